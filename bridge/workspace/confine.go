@@ -1,0 +1,102 @@
+// Package workspace reads, writes, lists and watches the files of a project.
+//
+// A path is relative to the project's folder, or absolute. Nothing outside that folder is ever opened, whether by
+// name or through a symlink. A write is atomic, and happens only if the file is still as its writer last read it.
+package workspace
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+var (
+	// ErrOutside means that a path, or a symlink on it, leaves the project.
+	ErrOutside = errors.New("outside the project")
+	// ErrBadPath means that a path cannot name what was asked for, such as a folder given for a file.
+	ErrBadPath = errors.New("not a usable path")
+)
+
+// maxPathBytes is Linux's own limit, and the highest of the common systems.
+const maxPathBytes = 4096
+
+// Resolve returns path as an absolute path under projectDir as spelled. The file need not exist.
+func Resolve(projectDir, path string) (abs string, err error) {
+	at, err := locate(projectDir, path)
+	return at.abs, err
+}
+
+// A location is a path known to stay inside its project.
+type location struct {
+	abs    string // under the project's folder as spelled
+	rel    string // the same, from that folder
+	root   string // the project's real folder
+	target string // what rel really is, from root, with no symlink on it
+}
+
+// locate follows symlinks itself because os.Root refuses every absolute one, even into the project. Files are still
+// opened through os.Root, which holds if a link changes in between.
+func locate(projectDir, path string) (location, error) {
+	if len(path) > maxPathBytes || strings.ContainsRune(path, 0) {
+		return location{}, fmt.Errorf("%.80q is %w", path, ErrBadPath)
+	}
+	root, err := filepath.EvalSymlinks(projectDir)
+	if err != nil {
+		return location{}, fmt.Errorf("the project's folder: %w", err)
+	}
+	named := path
+	if !filepath.IsAbs(named) {
+		named = filepath.Join(projectDir, named)
+	}
+	rel, ok := within(projectDir, named)
+	if !ok {
+		rel, ok = within(root, named)
+	}
+	if !ok {
+		return location{}, fmt.Errorf("%s is %w", path, ErrOutside)
+	}
+	followed, err := followLinks(filepath.Join(root, rel))
+	if err != nil {
+		return location{}, fmt.Errorf("%s is %w: %w", path, ErrBadPath, err)
+	}
+	target, ok := within(root, followed)
+	if !ok {
+		return location{}, fmt.Errorf("%s links to a place %w", path, ErrOutside)
+	}
+	return location{abs: filepath.Join(projectDir, rel), rel: rel, root: root, target: target}, nil
+}
+
+func within(dir, path string) (rel string, ok bool) {
+	rel, err := filepath.Rel(dir, path)
+	return rel, err == nil && filepath.IsLocal(rel)
+}
+
+// followLinks is filepath.EvalSymlinks for a path whose end may be missing, or be a link to something missing.
+func followLinks(path string) (string, error) {
+	const maxLinks = 40
+	missing := ""
+	for links := 0; links < maxLinks; {
+		followed, err := filepath.EvalSymlinks(path)
+		if !errors.Is(err, fs.ErrNotExist) || path == filepath.Dir(path) {
+			return filepath.Join(followed, missing), err
+		}
+		link, err := os.Readlink(path)
+		if err != nil {
+			path, missing = filepath.Dir(path), filepath.Join(filepath.Base(path), missing)
+			continue
+		}
+		if !filepath.IsAbs(link) {
+			dir, err := filepath.EvalSymlinks(filepath.Dir(path))
+			if err != nil {
+				return "", err
+			}
+			link = filepath.Join(dir, link)
+		}
+		path = filepath.Clean(link)
+		links++
+	}
+	return "", errors.New("too many links")
+}

@@ -1,0 +1,92 @@
+package workspace
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"syscall"
+)
+
+// MaxFileBytes is the most that is read or saved. A table of 100,000 rows by 20 columns takes about 20 MB.
+const MaxFileBytes = 128 << 20
+
+// ErrTooLarge means that a file is over the limit.
+var ErrTooLarge = errors.New("too large")
+
+// Read returns a file's bytes, and its revision, which depends on those bytes alone.
+func Read(projectDir, path string) (data []byte, revision string, err error) {
+	return ReadAtMost(projectDir, path, MaxFileBytes)
+}
+
+// ReadAtMost is Read with a lower limit. A larger file is refused unread.
+func ReadAtMost(projectDir, path string, limit int64) (data []byte, revision string, err error) {
+	at, err := locate(projectDir, path)
+	if err != nil {
+		return nil, "", err
+	}
+	if data, err = at.read(min(limit, MaxFileBytes)); err != nil {
+		return nil, "", err
+	}
+	return data, revisionOf(data), nil
+}
+
+func (at location) read(limit int64) ([]byte, error) {
+	file, err := at.open()
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }()
+	info, err := file.Stat()
+	if err != nil {
+		return nil, err
+	}
+	if !info.Mode().IsRegular() {
+		return nil, fmt.Errorf("%s is %w: it is not a file", at.rel, ErrBadPath)
+	}
+	if info.Size() > limit {
+		return nil, at.tooLarge(info.Size(), limit)
+	}
+	buffer := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
+	size, err := buffer.ReadFrom(io.LimitReader(file, limit+1))
+	if size > limit {
+		return nil, at.tooLarge(size, limit)
+	}
+	return buffer.Bytes(), err
+}
+
+// open does not block, as it otherwise would on a named pipe.
+func (at location) open() (*os.File, error) {
+	root, err := os.OpenRoot(at.root)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = root.Close() }()
+	file, err := root.OpenFile(at.target, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	if err != nil {
+		return nil, at.explain(err)
+	}
+	return file, nil
+}
+
+// explain words a system error with the path that the user knows, in place of a system call and a temporary file.
+func (at location) explain(err error) error {
+	if errno, ok := errors.AsType[syscall.Errno](err); ok {
+		err = errno
+	}
+	return fmt.Errorf("%s: %w", at.rel, err)
+}
+
+func (at location) tooLarge(size, limit int64) error {
+	const megabyte = 1 << 20
+	return fmt.Errorf("%s is %w: %.1f MB, and the limit is %.1f MB",
+		at.rel, ErrTooLarge, float64(size)/megabyte, float64(limit)/megabyte)
+}
+
+func revisionOf(data []byte) string {
+	sum := sha256.Sum256(data)
+	return hex.EncodeToString(sum[:16])
+}

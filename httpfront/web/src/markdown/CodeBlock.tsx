@@ -1,0 +1,30 @@
+import { lazy, Suspense } from "react";
+import { CopyButton } from "../ui/CopyButton";
+import "./code.css";
+
+const Highlighted = lazy(() => import("./Highlighted"));
+
+/** Highlighting longer code would hold up typing while it streams. */
+const maxHighlighted = 30_000;
+
+export function CodeBlock({ code, language }: { code: string; language?: string }) {
+  return (
+    <div className="code-block">
+      <div className="code-block-bar">
+        <span>{language}</span>
+        <CopyButton text={code} />
+      </div>
+      <pre tabIndex={0}>
+        <code>
+          {language && code.length <= maxHighlighted ? (
+            <Suspense fallback={code}>
+              <Highlighted code={code} language={language} />
+            </Suspense>
+          ) : (
+            code
+          )}
+        </code>
+      </pre>
+    </div>
+  );
+}

@@ -9,6 +9,9 @@ const Agent = "pi"
 type Message struct {
 	Info  Info   `json:"info"`
 	Parts []Part `json:"parts"`
+
+	// Ended is when the model stopped writing a reply, which is when its tools start.
+	Ended int64 `json:"-"`
 }
 
 // Kind tells apart the messages that neither the user nor the model wrote.

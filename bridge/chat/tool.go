@@ -1,0 +1,169 @@
+package chat
+
+import (
+	"cmp"
+	"encoding/json"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tidwall/gjson"
+)
+
+// Progress marks a call that has no result yet as running, with the text of partial (which may be nil)
+// as its output so far. Copies of m are left as they were.
+func (m *Message) Progress(callID string, partial *PiMessage) (Part, bool) {
+	i := slices.IndexFunc(m.Parts, func(part Part) bool { return part.CallID == callID && part.awaitsResult() })
+	if i < 0 {
+		return Part{}, false
+	}
+	metadata := object{}
+	if partial != nil {
+		metadata.set("output", partial.Content.Text())
+	}
+	m.Parts = slices.Clone(m.Parts)
+	input := m.Parts[i].State.Input
+	m.Parts[i].State = &ToolState{
+		Status:   ToolRunning,
+		Input:    input,
+		Title:    toolTitle(input),
+		Metadata: metadata.encode(),
+		Time:     &Span{Start: m.Ended},
+	}
+	return m.Parts[i], true
+}
+
+func (p Part) awaitsResult() bool {
+	return p.Type == PartTool && (p.State.Status == ToolPending || p.State.Status == ToolRunning)
+}
+
+func (m *Message) callPart(contentIndex int, call PiBlock) Part {
+	part := m.part(contentIndex, PartTool)
+	// The SDK requires both, and a call that has only begun to stream may have neither.
+	part.CallID, part.Tool = cmp.Or(call.ID, part.ID), cmp.Or(call.Name, "unknown")
+	part.State = &ToolState{Status: ToolPending, Input: toolInput(call), Raw: new("")}
+	return part
+}
+
+// resolve folds results into their calls. Some providers repeat a call id; those pair up in order.
+func (m *Message) resolve(results []*PiMessage) {
+	byCall := make(map[string][]*PiMessage, len(results))
+	for _, result := range results {
+		byCall[result.ToolCallID] = append(byCall[result.ToolCallID], result)
+	}
+	for i, part := range m.Parts {
+		callID := strings.TrimPrefix(part.CallID, part.ID) // empty again if the call came without one
+		if waiting := byCall[callID]; part.Type == PartTool && len(waiting) > 0 {
+			m.Parts[i].State = m.resultState(part, waiting[0])
+			byCall[callID] = waiting[1:]
+		}
+	}
+}
+
+func (m *Message) resultState(call Part, result *PiMessage) *ToolState {
+	text := result.Content.Text()
+	metadata := decodeObject(result.Details)
+	if patch, ok := metadata["patch"]; ok && call.Tool == "edit" {
+		metadata["diff"] = patch // Pi's own diff is numbered for the terminal
+		delete(metadata, "patch")
+	}
+	if code, ok := exitCode(text, result.IsError); ok && call.Tool == "bash" {
+		metadata.set("exit", code)
+	}
+	state := endedState(call.State.Input, text, result.IsError)
+	state.Metadata = metadata.encode()
+	state.Time = &Span{Start: m.Ended, End: max(m.Ended, result.Timestamp)}
+	for i, block := range result.Content {
+		if block.Type == BlockImage {
+			state.Attachments = append(state.Attachments, m.imagePart(PartID(call.ID, i), block))
+		}
+	}
+	return state
+}
+
+// bashPart is the one part of a command that the user ran with "!".
+func (m *Message) bashPart(run *PiMessage) Part {
+	input, metadata := object{}, object{}
+	input.set("command", run.Command)
+	if run.ExitCode != nil {
+		metadata.set("exit", *run.ExitCode)
+	}
+	text := run.Output
+	if run.Cancelled {
+		text = strings.TrimLeft(text+"\n\nCommand cancelled", "\n")
+	}
+	part := m.part(0, PartTool)
+	part.CallID, part.Tool = part.ID, "bash"
+	part.State = endedState(input.encode(), text, run.Cancelled)
+	part.State.Metadata = metadata.encode()
+	part.State.Time = &Span{Start: m.Info.Time.Created, End: m.Ended}
+	return part
+}
+
+func endedState(input json.RawMessage, text string, failed bool) *ToolState {
+	if failed {
+		return &ToolState{Status: ToolError, Input: input, Error: &text}
+	}
+	return &ToolState{Status: ToolCompleted, Input: input, Title: toolTitle(input), Output: &text}
+}
+
+// exitCode reads the last line of a bash result, the only place where Pi stores the code.
+func exitCode(text string, failed bool) (int, bool) {
+	if !failed {
+		return 0, true
+	}
+	digits, found := strings.CutPrefix(text[strings.LastIndexByte(text, '\n')+1:], "Command exited with code ")
+	code, err := strconv.Atoi(digits)
+	return code, found && err == nil
+}
+
+func toolInput(call PiBlock) json.RawMessage {
+	input := decodeObject(call.Arguments)
+	if path, ok := input["path"]; ok && (call.Name == "read" || call.Name == "write" || call.Name == "edit") {
+		input["filePath"] = path
+	}
+	if call.Name == "edit" {
+		edit := gjson.ParseBytes(call.Arguments) // older versions of Pi take one edit, at the top
+		if edits := edit.Get("edits").Array(); len(edits) == 1 {
+			edit = edits[0]
+		}
+		if old := edit.Get("oldText"); old.Exists() {
+			input.set("oldString", old.Str)
+			input.set("newString", edit.Get("newText").Str)
+		}
+	}
+	return input.encode()
+}
+
+const maxToolTitle = 200
+
+func toolTitle(input json.RawMessage) *string {
+	for _, key := range []string{"command", "pattern", "path"} {
+		if title := gjson.GetBytes(input, key).Str; title != "" {
+			return new(prefix(title, maxToolTitle))
+		}
+	}
+	return new("")
+}
+
+// object is a JSON object whose values stay as Pi wrote them.
+type object map[string]json.RawMessage
+
+// decodeObject is empty for anything but an object, since the SDK allows nothing else.
+func decodeObject(data json.RawMessage) object {
+	var members object
+	if json.Unmarshal(data, &members) != nil || members == nil {
+		return object{}
+	}
+	return members
+}
+
+// set takes strings and numbers, which always encode.
+func (o object) set(key string, value any) {
+	o[key], _ = json.Marshal(value)
+}
+
+func (o object) encode() json.RawMessage {
+	data, _ := json.Marshal(o) // every value was decoded or encoded before
+	return data
+}

@@ -1,0 +1,13 @@
+// Package surface is the host half of the surface bridge: it asks the browser what is selected,
+// carries the agent's edits to it, and words both for the model.
+//
+// The browser parks a poll, and each call here becomes one operation in that poll's answer.
+// The guarantees:
+//
+//   - An operation is handed over at most once, to the browser that was used last.
+//   - With nobody polling, a call fails at once. The gap between two polls counts as polling.
+//   - An operation reported as undelivered or aborted has not run and never will.
+//     One that was handed over and not settled is reported as unknown.
+//   - A late or repeated settle changes nothing.
+//   - Every answer is validated. The browser is a boundary.
+package surface

@@ -1,0 +1,81 @@
+package surface
+
+import (
+	"encoding/json"
+	"fmt"
+
+	"github.com/pi-easel/pi-easel/rpc"
+)
+
+// The two routes of the bridge.
+const (
+	PollPath   = "/api/data-canvas/ops"
+	SettlePath = "/api/data-canvas/settle"
+)
+
+// Operation is one call, as the browser receives it.
+type Operation struct {
+	ID        string `json:"id"`
+	SessionID string `json:"sessionId"`
+	Op        string `json:"op"`
+	Source    string `json:"source,omitempty"`
+	Document  string `json:"document,omitempty"`
+	Payload   any    `json:"payload"`
+}
+
+const (
+	opReadSelection = "read-selection"
+	opReadDocument  = "read-document"
+	opOpen          = "open"
+	opApply         = "apply"
+)
+
+// Result is the browser's answer to an operation.
+type Result struct {
+	ID    string          `json:"id"`
+	OK    bool            `json:"ok"`
+	Value json.RawMessage `json:"value,omitempty"`
+	Error struct {
+		Code    string `json:"code"`
+		Message string `json:"message"`
+		Index   *int   `json:"index"`
+	} `json:"error,omitzero"`
+}
+
+// Why a call failed. Each is the Reason of an [rpc.Error].
+const (
+	NotOpen     = "not-open"
+	Undelivered = "undelivered"
+	Refused     = "refused"
+	Conflict    = "conflict"
+	Aborted     = "aborted"
+	Unknown     = "unknown"
+)
+
+func fail(code, format string, args ...any) error {
+	return &rpc.Error{Reason: code, Message: code + ": " + fmt.Sprintf(format, args...)}
+}
+
+const maxErrorBytes = 8 << 10
+
+func (r Result) err() error {
+	if r.OK {
+		return nil
+	}
+	code, message := r.Error.Code, cut(r.Error.Message, maxErrorBytes)
+	switch code {
+	case NotOpen, Undelivered, Conflict, Aborted, Unknown:
+	default:
+		code = Refused
+	}
+	if r.Error.Index != nil {
+		message = fmt.Sprintf("ops[%d]: %s", *r.Error.Index, message)
+	}
+	return fail(code, "%s", message)
+}
+
+// Session is the session that a call is for.
+type Session struct {
+	ID        string
+	Directory string
+}

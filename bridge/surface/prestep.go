@@ -1,0 +1,105 @@
+package surface
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/pi-easel/pi-easel/bridge/chat"
+	"github.com/pi-easel/pi-easel/rpc"
+)
+
+// readWindow is short so that context never delays the user's message.
+const readWindow = 600 * time.Millisecond
+
+// detailVersion is the format of what is stored with a message in Pi's session.
+const detailVersion = 1
+
+// PreStep reads the selection for one input and says what joins it. It cannot fail: without an
+// answer the input goes alone, with a warning for the user.
+func (b *Broker) PreStep(ctx context.Context, s Session, language string) rpc.PreStepResult {
+	result := rpc.PreStepResult{Tools: b.Attached(s.ID)}
+	selections, err := b.readSelections(ctx, s, purposeSend, readWindow)
+	if failure, ok := errors.AsType[*rpc.Error](err); ok {
+		switch failure.Reason {
+		case NotOpen:
+		case Undelivered, Unknown:
+			result.Warning = "The message went without the selection: the page did not answer in time."
+		default:
+			result.Warning = "The message went without the selection (" + failure.Message + ")."
+		}
+	}
+	if len(selections) == 0 {
+		return result
+	}
+
+	detail := struct {
+		Version    int              `json:"version"`
+		Text       string           `json:"text"`
+		Selections []chat.Selection `json:"selections"`
+	}{Version: detailVersion, Text: describeSelections(s, selections)}
+	var mentions []string
+	for _, selection := range selections {
+		record := selection.record(language)
+		detail.Selections = append(detail.Selections, record)
+		mentions = append(mentions, record.Mention)
+		result.Images = append(result.Images, selection.imageBlocks()...)
+	}
+	result.Mention = strings.Join(mentions, " ")
+	result.Detail, _ = json.Marshal(detail) // it holds only strings
+	return result
+}
+
+func (s Selection) record(language string) chat.Selection {
+	name := displayName(s.Resource)
+	record := chat.Selection{
+		Mention:  mention(name, s.count(), language),
+		Surface:  s.Source,
+		Document: name,
+		Path:     s.Resource.Path,
+	}
+	for _, row := range s.Elements {
+		record.Elements = append(record.Elements, gjson.GetBytes(row, "id").Str)
+	}
+	return record
+}
+
+func mention(name string, count int, language string) string {
+	unit := "elements"
+	if strings.HasPrefix(language, "zh") {
+		unit = "个元素"
+	} else if count == 1 {
+		unit = "element"
+	}
+	return fmt.Sprintf(`@"%s · %d %s"`, name, count, unit)
+}
+
+const maxDisplayRunes = 60
+
+// displayName is a document's name with nothing in it that could end or disguise a mention.
+func displayName(r Resource) string {
+	for _, candidate := range []string{r.Display, filepath.Base(r.Path)} {
+		name := []rune(strings.TrimSpace(strings.Map(dropUnsafe, candidate)))
+		if len(name) > maxDisplayRunes {
+			return string(name[:maxDisplayRunes-1]) + "…"
+		}
+		if len(name) > 0 {
+			return string(name)
+		}
+	}
+	return "document"
+}
+
+func dropUnsafe(r rune) rune {
+	if r == '"' || r == '“' || r == '”' || unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp) {
+		return -1
+	}
+	return r
+}

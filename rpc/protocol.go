@@ -1,0 +1,347 @@
+// Package rpc is the wire between Pi's extension and the sidecar: newline-delimited JSON-RPC 2.0.
+//
+// This file and sidecar/extension/protocol.ts define the protocol, one for each side.
+package rpc
+
+import "encoding/json"
+
+// Version is exchanged at initialize. It rises only when a change would break the other side.
+const Version = 1
+
+// Requests from the extension.
+const (
+	Initialize      = "initialize"             // InitializeParams → InitializeResult
+	PreStep         = "agent/pre-step"         // PreStepParams → PreStepResult
+	Claim           = "session/claim"          // ClaimParams → null, or why the session cannot be had
+	SurfaceTool     = "surface/tool"           // ToolParams → ToolResult
+	SurfaceIsLive   = "surface/isLive"         // Target → bool
+	SurfaceRead     = "surface/readSelections" // Call → selections
+	SurfaceApply    = "surface/apply"          // ApplyParams → the page's result
+	SurfaceRegister = "surface/register"       // RegisterParams → null
+)
+
+// Notifications from the extension. They are handled in the order sent.
+const (
+	SessionStarted = "session/started" // Started
+	SessionChanged = "session/changed" // State
+	SessionEntry   = "session/entry"   // Entry
+	SessionEvent   = "session/event"   // Event
+	SessionEnded   = "session/ended"   // Target
+	SurfaceAbort   = "surface/abort"   // Call
+)
+
+// Requests from the sidecar. Each is answered after the notifications that it causes.
+const (
+	SendUserMessage = "sendUserMessage"   // Send → Sent
+	SessionSync     = "session/sync"      // Target → null
+	SessionAbort    = "session/abort"     // AbortParams → null
+	SessionRename   = "session/rename"    // RenameParams → null
+	SessionModel    = "session/configure" // ConfigureParams → null
+	SessionCompact  = "session/compact"   // CompactParams → null
+	SessionNavigate = "session/navigate"  // NavigateParams → null
+	SessionFork     = "session/fork"      // ForkParams → Forked
+	SessionReopen   = "session/reopen"    // Target → null
+	SessionLeave    = "session/leave"     // LeaveParams → null
+	ListCatalog     = "catalog/list"      // no params → Catalog
+)
+
+// InitializeParams introduces a Pi process.
+type InitializeParams struct {
+	Version int    `json:"version"`
+	PID     int    `json:"pid"`
+	Mode    string `json:"mode"` // Pi's own: tui, rpc, json or print
+
+	// Command starts this same Pi again, and Extension is our extension as it has loaded it.
+	Command   []string `json:"command,omitempty"`
+	Extension string   `json:"extension,omitempty"`
+
+	// Token and Port carry the secret and the address over a restart of the sidecar.
+	Token string `json:"token,omitempty"`
+	Port  int    `json:"port,omitempty"`
+}
+
+// InitializeResult says where the page is.
+type InitializeResult struct {
+	Version int    `json:"version"`
+	URL     string `json:"url"`
+	// Recording asks for every entry, even those in the file, so that a script stands alone.
+	Recording bool `json:"recording,omitempty"`
+}
+
+// Target names a session by Pi's own id.
+type Target struct {
+	SessionID string `json:"sessionId"`
+}
+
+// Started announces the one session that a connection holds. It is repeated after a reload.
+type Started struct {
+	State
+	Cwd        string `json:"cwd"`
+	SessionDir string `json:"sessionDir,omitempty"`
+	Created    int64  `json:"created"`
+	// Untrusted is set when the project has resources of its own and Pi skipped them.
+	Untrusted bool `json:"untrusted,omitempty"`
+	// RetryDelay is Pi's first pause before a retry, in milliseconds; each further one doubles.
+	RetryDelay int64 `json:"retryDelay,omitempty"`
+}
+
+// State is all that can change about a session, sent whole whenever any of it does.
+type State struct {
+	Target
+	File   string `json:"file,omitempty"`   // empty until Pi has written it
+	LeafID string `json:"leafId,omitempty"` // the end of the active branch
+	LastID string `json:"lastId,omitempty"` // the newest entry that Pi knows of
+
+	Busy       bool     `json:"busy,omitempty"`
+	Compacting bool     `json:"compacting,omitempty"`
+	Queue      []Queued `json:"queue,omitempty"`
+	Waiting    *Dialog  `json:"waiting,omitempty"`
+
+	Model          *ModelRef     `json:"model,omitempty"`
+	Thinking       string        `json:"thinking,omitempty"`
+	ThinkingLevels []string      `json:"thinkingLevels,omitempty"`
+	Context        *ContextUsage `json:"context,omitempty"`
+}
+
+// Ways to deliver a prompt while Pi is running.
+const (
+	Steer    = "steer"
+	FollowUp = "followUp"
+)
+
+// Queued is a prompt that waits for its turn.
+type Queued struct {
+	ID       string `json:"id"`
+	Text     string `json:"text"`
+	Delivery string `json:"delivery"`
+}
+
+// Dialog is an extension's question to the user.
+type Dialog struct {
+	Kind  string `json:"kind"`
+	Title string `json:"title"`
+}
+
+// ModelRef names a model.
+type ModelRef struct {
+	ProviderID string `json:"providerID"`
+	ModelID    string `json:"modelID"`
+}
+
+// ContextUsage has no Tokens or Percent between a compaction and the next reply.
+type ContextUsage struct {
+	Tokens        *int64   `json:"tokens"`
+	ContextWindow int64    `json:"contextWindow"`
+	Percent       *float64 `json:"percent"`
+}
+
+// Entry is a line of a session that has no file to read it from.
+type Entry struct {
+	Target
+	Entry json.RawMessage `json:"entry"`
+}
+
+// Types of an [Event].
+const (
+	ReplyStart = "reply_start" // Message, without content
+	BlockSet   = "block"       // Index, and the Block as it starts or, for a tool call, ends
+	BlockDelta = "delta"       // Index, Delta
+	ToolOutput = "tool"        // CallID, and as Message the result so far
+	Delivered  = "delivered"   // InputID: the next user message is that input
+	RunEnd     = "run_end"     // Pi will now retry, go on, or settle
+)
+
+// Event is progress that is not in the session's entries yet.
+type Event struct {
+	Target
+	Type    string          `json:"type"`
+	Message json.RawMessage `json:"message,omitempty"`
+	Index   int             `json:"index,omitempty"`
+	Block   json.RawMessage `json:"block,omitempty"`
+	Delta   string          `json:"delta,omitempty"`
+	CallID  string          `json:"callId,omitempty"`
+	InputID string          `json:"inputId,omitempty"`
+}
+
+// Content is a block of text or a base64 image, as Pi takes them.
+type Content struct {
+	Type     string `json:"type"`
+	Text     string `json:"text,omitempty"`
+	Data     string `json:"data,omitempty"`
+	MimeType string `json:"mimeType,omitempty"`
+}
+
+// Send is a prompt. Its InputID comes back in the pre-step, the queue and the Delivered event.
+type Send struct {
+	Target
+	InputID  string    `json:"inputId"`
+	Text     string    `json:"text"`
+	Images   []Content `json:"images,omitempty"`
+	Delivery string    `json:"delivery"`
+}
+
+// What Pi did with a prompt.
+const (
+	SentStarted  = "started"
+	SentQueued   = "queued"
+	SentHandled  = "handled"  // it was an extension's command
+	SentDeferred = "deferred" // Pi is compacting and would lose it: send it again later
+)
+
+// Sent answers a [Send].
+type Sent struct {
+	Disposition string `json:"disposition"`
+}
+
+// PreStepParams is one input from the user, or with no Text a run that has none.
+type PreStepParams struct {
+	Target
+	InputID string    `json:"inputId"`
+	Text    string    `json:"text"`
+	Images  []Content `json:"images,omitempty"`
+}
+
+// PreStepResult is what joins the input.
+type PreStepResult struct {
+	// Tools turns the surface tools on.
+	Tools   bool      `json:"tools,omitempty"`
+	Mention string    `json:"mention,omitempty"`
+	Images  []Content `json:"images,omitempty"`
+	// Detail is stored with the message as it is. Its field "text" is the hidden message.
+	Detail json.RawMessage `json:"detail,omitempty"`
+	// Warning is for the user at the terminal.
+	Warning string `json:"warning,omitempty"`
+	// Refused stops the input and hands it back. Taken stops it because the sidecar will send it again.
+	Refused bool `json:"refused,omitempty"`
+	Taken   bool `json:"taken,omitempty"`
+}
+
+// ClaimParams asks for a session file that Pi is about to open.
+type ClaimParams struct {
+	File string `json:"file"`
+}
+
+// AbortParams stops the run.
+type AbortParams struct {
+	Target
+	// KeepEditor leaves the terminal's editor as it is; else Pi moves the queued prompts into it.
+	KeepEditor bool `json:"keepEditor,omitempty"`
+}
+
+// RenameParams names the session.
+type RenameParams struct {
+	Target
+	Name string `json:"name"`
+}
+
+// ConfigureParams sets whichever of the two is given.
+type ConfigureParams struct {
+	Target
+	Model    *ModelRef `json:"model,omitempty"`
+	Thinking string    `json:"thinking,omitempty"`
+}
+
+// CompactParams compacts the context.
+type CompactParams struct {
+	Target
+	Instructions string `json:"instructions,omitempty"`
+}
+
+// NavigateParams moves to an entry, or to just before it if it is a prompt, and records the move.
+type NavigateParams struct {
+	Target
+	EntryID string `json:"entryId"`
+	Revert  string `json:"revert,omitempty"` // the message that the move reverts
+}
+
+// ForkParams copies the branch that ends at LeafID into a new file, without switching to it.
+type ForkParams struct {
+	Target
+	LeafID string `json:"leafId"`
+}
+
+// Forked has no File if the branch holds no conversation.
+type Forked struct {
+	File string `json:"file,omitempty"`
+}
+
+// LeaveParams moves Pi to a new session, because another process writes this one.
+type LeaveParams struct {
+	Target
+	Reason string `json:"reason"`
+}
+
+// Call names a surface request, so that it can be aborted.
+type Call struct {
+	Target
+	CallID string `json:"callId"`
+}
+
+// ToolParams is the model's call of a surface tool.
+type ToolParams struct {
+	Call
+	Name      string          `json:"name"`
+	Arguments json.RawMessage `json:"arguments"`
+}
+
+// ToolResult goes to the model.
+type ToolResult struct {
+	Content []Content `json:"content"`
+}
+
+// ApplyParams is another extension's edit.
+type ApplyParams struct {
+	Call
+	Source string          `json:"source"`
+	Ops    json.RawMessage `json:"ops"`
+}
+
+// RegisterParams adds a browser module.
+type RegisterParams struct {
+	ID         string `json:"id"`
+	ModulePath string `json:"modulePath"`
+}
+
+// Catalog is what a Pi offers in its folder.
+type Catalog struct {
+	Current  *ModelRef `json:"current,omitempty"`
+	Models   []Model   `json:"models"`
+	Tools    []Tool    `json:"tools"`
+	Commands []Command `json:"commands"`
+}
+
+// Model is one that Pi has a key for.
+type Model struct {
+	ID             string   `json:"id"`
+	Name           string   `json:"name"`
+	Provider       string   `json:"provider"`
+	ProviderName   string   `json:"providerName"`
+	API            string   `json:"api"`
+	ContextWindow  int64    `json:"contextWindow"`
+	MaxTokens      int64    `json:"maxTokens"`
+	Reasoning      bool     `json:"reasoning"`
+	Images         bool     `json:"images"`
+	ThinkingLevels []string `json:"thinkingLevels"`
+	Cost           struct {
+		Input      float64 `json:"input"`
+		Output     float64 `json:"output"`
+		CacheRead  float64 `json:"cacheRead"`
+		CacheWrite float64 `json:"cacheWrite"`
+	} `json:"cost"`
+}
+
+// Tool is one that the model can call.
+type Tool struct {
+	Name        string          `json:"name"`
+	Description string          `json:"description"`
+	Parameters  json.RawMessage `json:"parameters"`
+}
+
+// Command is an extension's command, a prompt template or a skill.
+type Command struct {
+	Name        string `json:"name"`
+	Description string `json:"description"`
+	Source      string `json:"source"` // extension, prompt or skill
+	Path        string `json:"path"`
+	Scope       string `json:"scope"`
+}

@@ -60,6 +60,7 @@ type PiMessage struct {
 	ToolCallID string          `json:"toolCallId,omitempty"` // tool result
 	ToolName   string          `json:"toolName,omitempty"`
 	IsError    bool            `json:"isError,omitempty"`
+	DurationMs float64         `json:"durationMs,omitempty"`
 	Details    json.RawMessage `json:"details,omitempty"` // also custom
 
 	Command   string `json:"command,omitempty"` // bash

@@ -73,6 +73,9 @@ func (m *Message) resultState(call Part, result *PiMessage) *ToolState {
 	state := endedState(call.State.Input, text, result.IsError)
 	state.Metadata = metadata.encode()
 	state.Time = &Span{Start: m.Ended, End: max(m.Ended, result.Timestamp)}
+	if took := int64(result.DurationMs); took > 0 { // calls may run one after another
+		state.Time.Start = max(m.Ended, state.Time.End-took)
+	}
 	for i, block := range result.Content {
 		if block.Type == BlockImage {
 			state.Attachments = append(state.Attachments, m.imagePart(PartID(call.ID, i), block))

@@ -1,0 +1,179 @@
+package history
+
+import (
+	"cmp"
+	"regexp"
+	"strings"
+	"unicode"
+
+	"github.com/pi-easel/pi-easel/bridge/chat"
+	"github.com/tidwall/gjson"
+)
+
+// Summary is a session as the list shows it. Its status is idle or failed; only a running Pi knows more.
+type Summary struct {
+	chat.Session
+	Path string // empty for a session without a file
+}
+
+// digest is a Summary in the making, folded from a file's lines in order.
+// Its fields are exported because the cache stores it.
+type digest struct {
+	ID        string // empty until the header has been read
+	Directory string
+	Foreign   bool // the file starts with something other than a header
+	Created   int64
+	Active    int64 // when the user or the model last wrote
+	Name      string
+	Prompt    string
+	Tokens    int64
+	Cost      float64
+
+	// These describe the branch that ends at Leaf, the last entry.
+	Leaf   string
+	Failed bool
+	Revert string
+}
+
+// addLine reports whether the lines after this one are worth reading.
+func (d *digest) addLine(l line) bool {
+	if e, intact := parseEntry(l); intact {
+		d.add(&e)
+	}
+	return !d.Foreign
+}
+
+func (d *digest) add(e *entry) {
+	if d.ID == "" {
+		d.begin(e)
+		return
+	}
+	if e.kind == typeHeader {
+		return
+	}
+	d.follow(e)
+	if e.spoken() {
+		d.Active = e.time()
+	}
+	if e.kind == typeName {
+		d.Name = shorten(gjson.Get(e.text, "name").Str, maxName)
+	}
+	if e.role == chat.RoleUser && d.Prompt == "" {
+		d.Prompt = promptTitle(e.firstText())
+	}
+	if e.usage != "" && (e.role != "" || e.kind == typeUsage) {
+		gjson.Parse(e.usage).ForEach(d.count)
+	}
+}
+
+func (d *digest) begin(header *entry) {
+	if d.Foreign = d.Foreign || header.kind != typeHeader || header.id == ""; d.Foreign {
+		return
+	}
+	d.Directory = strings.Clone(gjson.Get(header.text, "cwd").Str)
+	d.ID = strings.Clone(chat.SessionID(d.Directory, header.id))
+	d.Created = header.stored()
+}
+
+// follow keeps up with the active branch without a tree: an entry either continues it or starts afresh.
+func (d *digest) follow(e *entry) {
+	continues := e.parent == d.Leaf
+	if !continues || e.visible() {
+		d.Revert = ""
+	}
+	if !continues || e.spoken() {
+		d.Failed = e.role == chat.RoleAssistant && e.stopReason == chat.StopError
+	}
+	if messageID, from, ok := e.move(); ok {
+		d.Revert = messageID
+		if continues && from != d.Leaf { // a fork copied the entry, but not the branch that it left
+			d.Revert = ""
+		}
+	}
+	d.Leaf = strings.Clone(e.id)
+}
+
+// count adds up usage as Pi's own session statistics do.
+func (d *digest) count(key, value gjson.Result) bool {
+	switch key.Str {
+	case "input", "output", "cacheRead", "cacheWrite":
+		d.Tokens += int64(amount(value))
+	case "cost":
+		d.Cost += amount(value.Get("total"))
+	}
+	return true
+}
+
+// amount ignores a number so absurd that the total, and so the whole list, might no longer encode.
+func amount(value gjson.Result) float64 {
+	if value.Num < 0 || value.Num > 1e12 {
+		return 0
+	}
+	return value.Num
+}
+
+// updated ignores renames and other bookkeeping, so that the list is in the order of Pi's own.
+func (d *digest) updated() int64 {
+	return max(d.Created, d.Active)
+}
+
+func (d *digest) summary(path string) Summary {
+	title := cmp.Or(d.Name, d.Prompt)
+	session := chat.Session{
+		ID:        d.ID,
+		Directory: d.Directory,
+		Title:     title,
+		Time:      chat.SessionTime{Created: d.Created, Updated: d.updated()},
+		Summary:   chat.SessionSummary{Title: title, Tokens: d.Tokens, Cost: d.Cost},
+		Status:    chat.Idle,
+	}
+	if d.Failed {
+		session.Status = chat.Failed
+	}
+	if d.Revert != "" {
+		session.Revert = &chat.Revert{MessageID: d.Revert}
+	}
+	return Summary{Session: session, Path: path}
+}
+
+// The longest title, in characters, that is taken from a prompt and from a session's name.
+const (
+	maxTitle = 120
+	maxName  = 500
+)
+
+var (
+	leadingMentions = regexp.MustCompile(`^(?:\s*@"[^"\n]* · \d+ (?:elements?|个元素)")+`)
+	leadingSkill    = regexp.MustCompile(`^<skill name="([^"\n]+)"`)
+)
+
+// promptTitle is what the user typed, without what Pi and Easel put in front of it, unless that is all.
+func promptTitle(prompt string) string {
+	skill := ""
+	if match := leadingSkill.FindStringSubmatch(prompt); match != nil {
+		if _, rest, closed := strings.Cut(prompt, "\n</skill>"); closed {
+			skill, prompt = "/skill:"+match[1], rest
+		}
+	}
+	mentions := leadingMentions.FindString(prompt)
+	return cmp.Or(shorten(prompt[len(mentions):], maxTitle), shorten(skill+" "+mentions, maxTitle))
+}
+
+// shorten copies text onto one line of at most limit characters.
+func shorten(text string, limit int) string {
+	var short []rune
+	gap := false
+	for _, r := range text {
+		if unicode.IsSpace(r) || unicode.IsControl(r) {
+			gap = len(short) > 0
+			continue
+		}
+		if gap {
+			short, gap = append(short, ' '), false
+		}
+		if short = append(short, r); len(short) > limit {
+			return string(short[:limit-1]) + "…"
+		}
+	}
+	return string(short)
+}

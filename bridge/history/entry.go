@@ -1,0 +1,194 @@
+package history
+
+import (
+	"strings"
+	"time"
+
+	"github.com/pi-easel/pi-easel/bridge/chat"
+	"github.com/tidwall/gjson"
+)
+
+// Types of entry that are more to us than a link in the tree.
+const (
+	typeHeader        = "session"
+	typeMessage       = "message"
+	typeCustomMessage = "custom_message"
+	typeCompaction    = "compaction"
+	typeBranchSummary = "branch_summary"
+	typeModelChange   = "model_change"
+	typeName          = "session_info"
+	typeUsage         = "usage"
+	typeCustom        = "custom"
+)
+
+// moveType is the custom type of the entry that Easel appends after it moves in the tree.
+const moveType = "easel-move"
+
+// entry is the outline of a line: all that the list and the index need, found without decoding any content.
+// Its strings are borrowed from the line.
+type entry struct {
+	line
+	kind, id, parent string
+	timestamp        string
+
+	role       string // of the message that it holds or stands for, if any
+	sent       int64  // that message's own timestamp
+	display    bool
+	model      chat.ModelRef
+	stopReason string
+	customType string
+	usage      string // JSON
+}
+
+// parseEntry outlines a line. If the line is damaged, the outline has whatever could still be read.
+func parseEntry(l line) (e entry, intact bool) {
+	e.line = l
+	if head, ok := plainResultHead(l.text); ok {
+		gjson.Parse(head).ForEach(e.field)
+		e.role = chat.RoleToolResult
+		return e, true
+	}
+	if l.text == "" || l.text[0] != '{' {
+		return e, false
+	}
+	gjson.Parse(l.text).ForEach(e.field)
+	switch e.kind {
+	case typeMessage:
+		if e.role == "hookMessage" { // formats 1 and 2
+			e.role = chat.RoleCustom
+		}
+	case typeCustomMessage:
+		e.role = chat.RoleCustom
+	case typeCompaction:
+		e.role = chat.RoleCompactionSummary
+	case typeBranchSummary:
+		e.role = chat.RoleBranchSummary
+	default:
+		e.role = ""
+	}
+	return e, gjson.Valid(l.text)
+}
+
+func (e *entry) field(key, value gjson.Result) bool {
+	switch key.Str {
+	case "type":
+		e.kind = value.Str
+	case "id":
+		e.id = value.Str
+	case "parentId":
+		e.parent = value.Str
+	case "timestamp":
+		e.timestamp = value.Str
+	case "customType":
+		e.customType = value.Str
+	case "modelId":
+		e.model.ModelID = value.Str
+	case "message":
+		value.ForEach(e.messageField)
+	case "provider", "display", "usage":
+		e.messageField(key, value)
+	}
+	return true
+}
+
+func (e *entry) messageField(key, value gjson.Result) bool {
+	switch key.Str {
+	case "role":
+		e.role = value.Str
+	case "timestamp":
+		e.sent = int64(value.Num)
+	case "display":
+		e.display = value.Type == gjson.True
+	case "provider":
+		e.model.ProviderID = value.Str
+	case "model":
+		e.model.ModelID = value.Str
+	case "stopReason":
+		e.stopReason = value.Str
+	case "usage":
+		e.usage = value.Raw
+	}
+	return true
+}
+
+// plainResultHead recognises a tool result exactly as Pi lays it out, whole and without usage, and returns
+// what comes before its message. These lines are most of any history and nothing else in them is needed.
+// Damage inside one shows when it is decoded for a page.
+func plainResultHead(text string) (string, bool) {
+	const longestHead = 200
+	head, _, found := strings.Cut(text[:min(len(text), longestHead)], `,"message":{"role":"toolResult",`)
+	if !found || !strings.HasPrefix(head, `{"type":"message","id":`) || !strings.Contains(head, `,"parentId":`) {
+		return "", false
+	}
+	body, closed := strings.CutSuffix(text, "}}")
+	if !closed || !strings.HasSuffix(strings.TrimRight(body, "0123456789"), `,"timestamp":`) {
+		return "", false
+	}
+	// Colons are far rarer in text than the letters of the key.
+	for before := range strings.SplitSeq(body[len(head):], ":") {
+		if strings.HasSuffix(before, `"usage"`) || strings.HasSuffix(before, `"parentId"`) {
+			return "", false
+		}
+	}
+	return head, true
+}
+
+// stored is when the entry was written.
+func (e *entry) stored() int64 {
+	at, err := time.Parse(time.RFC3339, e.timestamp)
+	if err != nil {
+		return 0
+	}
+	return at.UnixMilli()
+}
+
+// time is when the entry's message was made.
+func (e *entry) time() int64 {
+	if e.sent > 0 {
+		return e.sent
+	}
+	return e.stored()
+}
+
+func (e *entry) visible() bool {
+	return (&chat.PiMessage{Role: e.role, Display: e.display}).Visible()
+}
+
+// spoken reports whether the user or the model wrote the entry.
+func (e *entry) spoken() bool {
+	return e.role == chat.RoleUser || e.role == chat.RoleAssistant
+}
+
+// move reads an entry that records a move in the tree. Its message id is empty unless it is a revert.
+func (e *entry) move() (messageID, from string, ok bool) {
+	if e.kind != typeCustom || e.customType != moveType {
+		return "", "", false
+	}
+	return strings.Clone(gjson.Get(e.text, "data.revert").Str), gjson.Get(e.text, "data.from").Str, true
+}
+
+// message is the object that holds the fields of the entry's message.
+func (e *entry) message() gjson.Result {
+	if e.kind == typeMessage {
+		return gjson.Get(e.text, "message")
+	}
+	return gjson.Parse(e.text)
+}
+
+// firstText is the first text in the entry's message that is not blank.
+func (e *entry) firstText() string {
+	message := e.message()
+	if command := message.Get("command"); e.role == chat.RoleBash {
+		return "!" + command.Str
+	}
+	content := message.Get("content")
+	if !content.IsArray() {
+		return content.Str + message.Get("summary").Str
+	}
+	for _, block := range content.Array() {
+		if text := block.Get("text").Str; strings.TrimSpace(text) != "" {
+			return text
+		}
+	}
+	return ""
+}

@@ -1,0 +1,170 @@
+package history
+
+import (
+	"strconv"
+	"strings"
+	"unique"
+
+	"github.com/pi-easel/pi-easel/bridge/chat"
+	"github.com/tidwall/gjson"
+)
+
+// ref is a node's place in an index. A parent always comes before its children, so no file makes a cycle.
+type ref = int32
+
+// root is the node before the first entry.
+const root ref = 0
+
+// node is what is remembered of an entry: where it is, never what it says.
+type node struct {
+	id     string
+	offset int64
+	length int32
+	parent ref
+	role   string // empty unless it is a visible message or a tool result
+	sent   int64
+	gap    bool // something unreadable came between it and its parent
+
+	// The rest describe the branch that ends here.
+	position chat.Position
+	shown    ref // the last node that adds to what the branch shows
+	reply    ref // the model's last message, to which tool results belong
+	revert   *revert
+}
+
+// revert is a move back in the tree that no message has followed yet.
+type revert struct {
+	messageID string
+	from      ref
+}
+
+// heads are the messages that a node shows, in order and without their content.
+// If it has a role other than a tool result's, the last is its own.
+func (n *node) heads() []chat.PiMessage {
+	var heads []chat.PiMessage
+	if n.gap {
+		heads = append(heads, chat.PiMessage{Role: chat.RoleDamage, Timestamp: n.sent - 1})
+	}
+	if n.role == chat.RoleCompactionSummary {
+		heads = append(heads, chat.PiMessage{Role: chat.RoleCompaction, Timestamp: n.sent})
+	}
+	if n.speaks() {
+		model := n.position.Model
+		heads = append(heads, chat.PiMessage{Role: n.role, Timestamp: n.sent, Display: true, Provider: model.ProviderID, Model: model.ModelID})
+	}
+	return heads
+}
+
+// speaks reports whether the entry is a message of its own.
+func (n *node) speaks() bool {
+	return n.role != "" && n.role != chat.RoleToolResult
+}
+
+// index is the tree of a session's entries. Nodes never change once added, so a copy of the slice is a snapshot.
+type index struct {
+	digest digest
+	nodes  []node
+	byID   map[string]ref
+	linear bool // format 1: entries have no ids, and each follows the one before
+
+	lost      map[string]ref // where the children of an unreadable entry go
+	damaged   bool           // an unreadable line has been seen
+	damagedAt ref            // the last node before the latest of those
+}
+
+func newIndex() *index {
+	return &index{nodes: []node{root: {}}, byID: map[string]ref{"": root}, lost: map[string]ref{}}
+}
+
+func (x *index) last() ref {
+	return ref(len(x.nodes) - 1)
+}
+
+// addLine reports whether the lines after this one are worth reading.
+func (x *index) addLine(l line) bool {
+	e, intact := parseEntry(l)
+	switch {
+	case !intact:
+		x.skip(&e)
+	case x.digest.ID == "":
+		x.digest.add(&e)
+		x.linear = gjson.Get(e.text, "version").Num < 2
+		x.nodes = []node{root: {position: chat.Position{SessionID: x.digest.ID, Directory: x.digest.Directory, Model: keep(e.model)}}}
+	case e.kind != typeHeader:
+		x.digest.add(&e)
+		x.add(&e)
+	}
+	return !x.digest.Foreign
+}
+
+func (x *index) skip(e *entry) {
+	x.damaged, x.damagedAt = true, x.last()
+	if parent, known := x.byID[e.parent]; known && e.parent != "" {
+		x.lost[strings.Clone(e.id)] = parent
+	}
+}
+
+func (x *index) add(e *entry) {
+	self := x.last() + 1
+	n := node{id: strings.Clone(e.id), offset: e.offset, length: int32(len(e.text))}
+	if x.linear || e.id == "" {
+		n.id = "entry-" + strconv.Itoa(int(self))
+	}
+	n.parent, n.gap = x.parentOf(e)
+	parent := &x.nodes[n.parent]
+	n.position, n.shown, n.reply, n.revert = parent.position, parent.shown, parent.reply, parent.revert
+
+	if e.visible() || e.role == chat.RoleToolResult {
+		n.role = unique.Make(e.role).Value()
+	}
+	if n.role != "" || n.gap {
+		n.shown, n.sent = self, e.time()
+	}
+	if n.role == chat.RoleAssistant {
+		n.reply = self
+	}
+	if (n.role == chat.RoleAssistant || e.kind == typeModelChange) && e.model != n.position.Model {
+		n.position.Model = keep(e.model)
+	}
+	for _, head := range n.heads() {
+		n.position, n.revert = n.position.After(&head), nil
+	}
+	if messageID, from, ok := e.move(); ok {
+		n.revert = x.revertOf(messageID, from)
+	}
+	x.nodes = append(x.nodes, n)
+	x.byID[n.id] = self
+}
+
+// parentOf bridges a missing parent, where Pi would drop everything before it.
+func (x *index) parentOf(e *entry) (parent ref, gap bool) {
+	if x.linear || e.id == "" {
+		return x.last(), x.damaged && x.damagedAt == x.last()
+	}
+	if parent, known := x.byID[e.parent]; known {
+		return parent, false
+	}
+	parent, known := x.lost[e.parent]
+	if !known {
+		if parent = x.last(); x.damaged {
+			parent = x.damagedAt
+		}
+		x.lost[strings.Clone(e.parent)] = parent
+	}
+	return parent, x.damaged || parent != root
+}
+
+func (x *index) revertOf(messageID, fromID string) *revert {
+	from, known := x.byID[fromID]
+	if messageID == "" || !known {
+		return nil
+	}
+	if earlier := x.nodes[from].revert; earlier != nil {
+		from = earlier.from
+	}
+	return &revert{messageID: messageID, from: from}
+}
+
+func keep(model chat.ModelRef) chat.ModelRef {
+	return chat.ModelRef{ProviderID: strings.Clone(model.ProviderID), ModelID: strings.Clone(model.ModelID)}
+}

@@ -1,0 +1,111 @@
+package history
+
+import (
+	"bytes"
+	"encoding/json"
+	"math/bits"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// pattern finds a text in any case, eight bytes at a step and without copying what it searches.
+//
+// It looks for two of the text's bytes at the right distance, ignoring the bits in which their cases
+// differ, and compares in full only there. Cases of a different length in UTF-8, such as the Kelvin
+// sign for k, do not match.
+type pattern struct {
+	text        string
+	first, last probe
+}
+
+// probe is one byte of a pattern, repeated in each byte of a word.
+type probe struct {
+	at           int
+	want, ignore uint64
+}
+
+const (
+	lowBits  = 0x0101010101010101
+	highBits = 0x8080808080808080
+)
+
+func newPattern(text string) pattern {
+	first, size := utf8.DecodeRuneInString(text)
+	last, _ := utf8.DecodeLastRuneInString(text)
+	return pattern{text: text, first: newProbe(first, size-1), last: newProbe(last, len(text)-1)}
+}
+
+// newProbe takes the last byte of a character, which says the most about it.
+func newProbe(r rune, at int) probe {
+	own := string(r)
+	want, ignore := own[len(own)-1], byte(0)
+	for other := unicode.SimpleFold(r); other != r; other = unicode.SimpleFold(other) {
+		if variant := string(other); len(variant) == len(own) {
+			ignore |= variant[len(own)-1] ^ want
+		}
+	}
+	return probe{at: at, want: uint64(want|ignore) * lowBits, ignore: uint64(ignore) * lowBits}
+}
+
+// index is where the pattern first occurs in text, or -1.
+func (p *pattern) index(text string) int {
+	starts := len(text) - len(p.text) + 1
+	if starts <= 0 {
+		return -1
+	}
+	firsts, lasts := text[p.first.at:], text[p.last.at:]
+	at := 0
+	for ; at+8 <= starts; at += 8 {
+		differ := (word(firsts[at:]) | p.first.ignore ^ p.first.want) | (word(lasts[at:]) | p.last.ignore ^ p.last.want)
+		for zeros := (differ - lowBits) &^ differ & highBits; zeros != 0; zeros &= zeros - 1 {
+			if start := at + bits.TrailingZeros64(zeros)/8; p.occursAt(text, start) {
+				return start
+			}
+		}
+	}
+	for ; at < starts; at++ {
+		if p.occursAt(text, at) {
+			return at
+		}
+	}
+	return -1
+}
+
+func (p *pattern) occursAt(text string, start int) bool {
+	return strings.EqualFold(text[start:start+len(p.text)], p.text)
+}
+
+func word(s string) uint64 {
+	_ = s[7]
+	return uint64(s[0]) | uint64(s[1])<<8 | uint64(s[2])<<16 | uint64(s[3])<<24 |
+		uint64(s[4])<<32 | uint64(s[5])<<40 | uint64(s[6])<<48 | uint64(s[7])<<56
+}
+
+// sieve passes every line of JSON that may hold a text, and few others, without decoding any.
+type sieve []pattern
+
+// newSieve looks for the text as Pi writes it, and for the escapes with which it could be written otherwise.
+func newSieve(text string) sieve {
+	var encoded bytes.Buffer
+	encoder := json.NewEncoder(&encoded)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(text) // a string always encodes
+	quoted := strings.TrimSpace(encoded.String())
+	// Go escapes these two, and Pi does not.
+	asPiWrites := strings.NewReplacer(`\\`, `\\`, `\u2028`, "\u2028", `\u2029`, "\u2029").Replace(quoted[1 : len(quoted)-1])
+	patterns := sieve{newPattern(asPiWrites), newPattern(`\u`)}
+	if strings.Contains(text, "/") {
+		patterns = append(patterns, newPattern(`\/`))
+	}
+	return patterns
+}
+
+func (s sieve) passes(line string) bool {
+	for i := range s {
+		if s[i].index(line) >= 0 {
+			return true
+		}
+	}
+	return false
+}

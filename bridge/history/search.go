@@ -1,0 +1,160 @@
+package history
+
+import (
+	"context"
+	"sort"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/pi-easel/pi-easel/bridge/chat"
+	"github.com/tidwall/gjson"
+)
+
+// How many bytes a snippet shows on each side of a match.
+const (
+	snippetBefore = 60
+	snippetAfter  = 160
+)
+
+// Hit is a session in which a text was found. It has no MessageID if only the session's name matched.
+type Hit struct {
+	Summary
+	MessageID string
+	Snippet   string
+}
+
+// Search finds a text, in any case, in titles and in all that a transcript shows on any branch.
+// It gives one hit for each session, newest first: the first on the active branch, if there is one.
+func (s *Store) Search(ctx context.Context, text string, query Query) ([]Hit, error) {
+	text = strings.ToValidUTF8(text, string(utf8.RuneError))
+	if strings.TrimSpace(text) == "" {
+		return []Hit{}, nil
+	}
+	wanted := search{pattern: newPattern(text), sieve: newSieve(text)}
+	hits := collect(ctx, s.matching(ctx, query, s.glance), query.Limit, func(session sighting) (Hit, bool) {
+		// A title may have the text where its file has other spacing.
+		summary, err := s.Describe(session.path)
+		if err != nil {
+			return Hit{}, false
+		}
+		hit := Hit{Summary: summary}
+		if hit.MessageID, hit.Snippet = wanted.inFile(ctx, session.path); hit.MessageID == "" {
+			hit.Snippet = wanted.snippet(summary.Title)
+		}
+		return hit, hit.Snippet != ""
+	})
+	s.cache.save(worthSaving)
+	return hits, ctx.Err()
+}
+
+type search struct {
+	pattern pattern
+	sieve   sieve
+}
+
+// inFile indexes a file only once it has a match, and outside the store, so as not to push out open sessions.
+func (w *search) inFile(ctx context.Context, path string) (messageID, snippet string) {
+	file, now, err := openSession(path)
+	if err != nil {
+		return "", ""
+	}
+	defer file.Close()
+	var tree *index
+	var active branch
+	// After a read error, what was found until then is still right.
+	_, _ = eachLine(file, 0, now.Size, func(l line) bool {
+		if !w.sieve.passes(l.text) {
+			return true
+		}
+		found := w.inEntry(l)
+		if found == "" {
+			return ctx.Err() == nil
+		}
+		if tree == nil {
+			tree = newIndex()
+			_, _ = eachLine(file, 0, now.Size, tree.addLine)
+			all := &snapshot{nodes: tree.nodes}
+			active = all.branch(root, all.showing(tree.last()))
+		}
+		id, onBranch := active.messageAt(l.offset)
+		if id != "" && (onBranch || messageID == "") {
+			messageID, snippet = id, found
+		}
+		return id == "" || !onBranch
+	})
+	return messageID, snippet
+}
+
+// messageAt is the message that shows the entry at an offset, and whether that entry is on the branch.
+func (b branch) messageAt(offset int64) (messageID string, onBranch bool) {
+	at := sort.Search(len(b.nodes), func(at int) bool { return b.nodes[at].offset >= offset })
+	if at == len(b.nodes) {
+		return "", false
+	}
+	_, onBranch = sort.Find(len(b.path), func(step int) int { return at - int(b.path[step]) })
+	n := &b.nodes[at]
+	if n.role == chat.RoleToolResult {
+		n = &b.nodes[n.reply]
+	}
+	return n.position.MessageID, onBranch
+}
+
+// inEntry is a snippet of the first match in what an entry shows, or empty.
+func (w *search) inEntry(l line) string {
+	e, intact := parseEntry(l)
+	if !intact || !e.visible() && e.role != chat.RoleToolResult {
+		return ""
+	}
+	return first(e.message(), w.inField)
+}
+
+// inField searches a field of a message or of one of its blocks.
+func (w *search) inField(key string, value gjson.Result) string {
+	switch key {
+	case "content":
+		if value.IsArray() {
+			return first(value, func(_ string, block gjson.Result) string { return first(block, w.inField) })
+		}
+		return w.snippet(value.Str)
+	case "text", "thinking", "name", "summary", "command", "output", "errorMessage":
+		return w.snippet(value.Str)
+	case "arguments":
+		return w.inValues(value, 0)
+	}
+	return ""
+}
+
+// inValues searches a call's arguments without their keys.
+func (w *search) inValues(value gjson.Result, depth int) string {
+	const deepest = 32 // each level is scanned again, so what lies below this is searched as plain text
+	if value.Type != gjson.JSON || depth == deepest {
+		return w.snippet(value.String())
+	}
+	return first(value, func(_ string, member gjson.Result) string { return w.inValues(member, depth+1) })
+}
+
+// first is the first snippet that find gives for the members of an object or array.
+func first(parent gjson.Result, find func(key string, value gjson.Result) string) (snippet string) {
+	parent.ForEach(func(key, value gjson.Result) bool {
+		snippet = find(key.Str, value)
+		return snippet == ""
+	})
+	return snippet
+}
+
+// snippet is the first match in text with the words around it, or empty.
+func (w *search) snippet(text string) string {
+	at := w.pattern.index(text)
+	if at < 0 {
+		return ""
+	}
+	start, end := max(at-snippetBefore, 0), min(at+len(w.pattern.text)+snippetAfter, len(text))
+	snippet := strings.ToValidUTF8(text[start:end], "")
+	if start > 0 {
+		snippet = "…" + snippet
+	}
+	if end < len(text) {
+		snippet += "…"
+	}
+	return shorten(snippet, len(snippet))
+}

@@ -1,0 +1,141 @@
+// Package history is a read-only index and pager over Pi's session files.
+//
+// Nothing is read until it is asked for, and a file that has grown is read from where it was left. Memory
+// holds a short record for each session and an index of offsets for the few that are open, never content.
+// A line that cannot be read costs only that line. Everything here is safe for concurrent use.
+package history
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// ErrNotFound is wrapped by the error for a session, entry or message that does not exist.
+var ErrNotFound = errors.New("not found")
+
+// maxTranscripts is how many indexes are kept. One takes about 250 bytes for each entry.
+const maxTranscripts = 8
+
+// Config says where Pi's sessions are.
+type Config struct {
+	AgentDir   string
+	SessionDir string // Pi's --session-dir, if any
+	Cwd        string // the project whose settings count, and the base of relative paths
+}
+
+// Store is all the sessions in Pi's folders.
+type Store struct {
+	config Config
+	cache  cache
+	// watching, if set, is called once Watch will miss nothing more. Tests wait for it.
+	watching func()
+
+	mu          sync.Mutex // guards the rest
+	added       []string
+	dirAdded    chan struct{}     // closed and replaced when added grows
+	paths       map[string]string // where each session was last seen, by id
+	transcripts []*Transcript     // the most recently used is last
+}
+
+// Open reads nothing yet.
+func Open(config Config) *Store {
+	s := &Store{config: config, dirAdded: make(chan struct{}), paths: map[string]string{}}
+	s.config.AgentDir = s.resolve(config.AgentDir)
+	s.cache.path = filepath.Join(s.config.AgentDir, "easel", "cache", cacheName)
+	return s
+}
+
+// Close saves the cache.
+func (s *Store) Close() {
+	s.cache.save(1)
+}
+
+// Transcript is the index of a session's file, brought up to date.
+func (s *Store) Transcript(path string) (*Transcript, error) {
+	t := s.recent(path)
+	if t == nil {
+		t = &Transcript{path: path, index: newIndex()}
+	}
+	current, _, err := t.open()
+	if err != nil {
+		return nil, err
+	}
+	current.close()
+
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.transcripts = append(slices.DeleteFunc(s.transcripts, func(t *Transcript) bool { return t.path == path }), t)
+	s.transcripts = slices.Delete(s.transcripts, 0, max(len(s.transcripts)-maxTranscripts, 0))
+	return t, nil
+}
+
+func (s *Store) recent(path string) *Transcript {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if i := slices.IndexFunc(s.transcripts, func(t *Transcript) bool { return t.path == path }); i >= 0 {
+		return s.transcripts[i]
+	}
+	return nil
+}
+
+// Describe summarises one file, reading only what is new in it.
+func (s *Store) Describe(path string) (Summary, error) {
+	if s.recent(path) != nil {
+		return s.describeOpen(path)
+	}
+	r, err := s.whole(path)
+	if err != nil {
+		return Summary{}, err
+	}
+	return r.Digest.summary(path), nil
+}
+
+// describeOpen takes the summary from the file's index, which reads the same lines.
+func (s *Store) describeOpen(path string) (Summary, error) {
+	t, err := s.Transcript(path)
+	if err != nil {
+		return Summary{}, err
+	}
+	r := t.record()
+	s.cache.put(path, r)
+	return r.Digest.summary(path), nil
+}
+
+// Find is the session with an id. It reads only that session's file, unless the file is not named after it.
+func (s *Store) Find(id string) (Summary, error) {
+	s.mu.Lock()
+	path, seen := s.paths[id]
+	s.mu.Unlock()
+	if seen {
+		if summary, err := s.describeFound(path); err == nil && summary.ID == id {
+			return summary, nil
+		}
+	}
+	paths := sessionPaths(s.folders())
+	named := slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return idInName(path) != id })
+	for _, candidates := range [][]string{named, paths} {
+		sessions := s.survey(candidates, s.glance)
+		if i := slices.IndexFunc(sessions, func(found sighting) bool { return found.id == id }); i >= 0 {
+			return s.describeFound(sessions[i].path)
+		}
+	}
+	return Summary{}, fmt.Errorf("session %s: %w", id, ErrNotFound)
+}
+
+// describeFound indexes a file that it has to read through anyway, since a session is mostly found to be opened.
+func (s *Store) describeFound(path string) (Summary, error) {
+	if r, known := s.cache.get(path); known && !r.Partial {
+		return s.Describe(path)
+	}
+	return s.describeOpen(path)
+}
+
+// idInName is the id in a name that Pi gave: TIME_ID.jsonl.
+func idInName(path string) string {
+	_, id, _ := strings.Cut(strings.TrimSuffix(filepath.Base(path), extension), "_")
+	return id
+}

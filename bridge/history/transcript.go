@@ -1,0 +1,237 @@
+package history
+
+import (
+	"bytes"
+	"fmt"
+	"iter"
+	"os"
+	"sort"
+	"sync"
+	"time"
+
+	"github.com/pi-easel/pi-easel/bridge/chat"
+)
+
+// Transcript pages through one session. It holds an index and reads content when asked.
+//
+// A leaf is the id of one of Pi's entries, or "" for the place before the first. Format 1 has no ids, so they
+// are made up, and last only until Pi migrates the file. An unknown leaf or message is [ErrNotFound].
+//
+// While the session is reverted (see [Transcript.Reverted]), the methods that deal in messages show the
+// branch that it was reverted from.
+type Transcript struct {
+	path string // empty if the session has no file
+
+	mu     sync.Mutex // guards the rest
+	index  *index
+	mark   bookmark
+	memory []byte // the entries of a session without a file
+}
+
+// NewMemory is the transcript of a session that has no file. Its entries come through [Transcript.Append].
+func NewMemory(sessionID, directory string) *Transcript {
+	x := newIndex()
+	x.digest = digest{ID: sessionID, Directory: directory, Created: time.Now().UnixMilli()}
+	x.nodes[root].position = chat.Position{SessionID: sessionID, Directory: directory}
+	return &Transcript{index: x}
+}
+
+// Append adds an entry to a transcript that [NewMemory] made. A header only sets the time of creation.
+func (t *Transcript) Append(entryJSON []byte) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	next := trimLine(entryJSON, int64(len(t.memory)))
+	t.memory = append(t.memory, entryJSON...)
+	if e, intact := parseEntry(next); intact && e.kind == typeHeader {
+		t.index.digest.Created = e.stored()
+	}
+	t.index.addLine(next)
+}
+
+// Summary describes the session as far as it has been read.
+func (t *Transcript) Summary() Summary {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.index.digest.summary(t.path)
+}
+
+// Last is the last entry, which is where Pi resumes.
+func (t *Transcript) Last() string {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.index.nodes[t.index.last()].id
+}
+
+// Has reports whether entryID can serve as a leaf.
+func (t *Transcript) Has(entryID string) bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	_, known := t.index.byID[entryID]
+	return known
+}
+
+// LeafBefore is the entry that was the last before a change.
+func (t *Transcript) LeafBefore(c Change) string {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	nodes := t.index.nodes
+	later := sort.Search(len(nodes), func(i int) bool { return nodes[i].offset+int64(nodes[i].length) > c.PreviousSize })
+	return nodes[later-1].id
+}
+
+// Position is what the next message at leaf follows, reverted or not. An unknown leaf has the first position.
+func (t *Transcript) Position(leaf string) chat.Position {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.index.nodes[t.index.byID[leaf]].position
+}
+
+// Reverted reports whether the session at leaf has gone back to before a message, and none has followed yet.
+// from is the leaf that undoes it, however many reverts came in a row.
+func (t *Transcript) Reverted(leaf string) (messageID, from string, ok bool) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	revert := t.index.nodes[t.index.byID[leaf]].revert
+	if revert == nil {
+		return "", "", false
+	}
+	return revert.messageID, t.index.nodes[revert.from].id, true
+}
+
+// Page is the last limit messages before a message, or before the end if before is empty, oldest first.
+// A limit of zero or less means all. more reports that there are older ones.
+func (t *Transcript) Page(leaf, before string, limit int) (msgs []chat.Message, more bool, err error) {
+	b, err := t.branch(leaf)
+	if err != nil {
+		return nil, false, err
+	}
+	defer b.close()
+	slots, more, err := b.page(before, limit)
+	if err != nil {
+		return nil, false, err
+	}
+	msgs = make([]chat.Message, len(slots))
+	for i, slot := range slots {
+		if msgs[i], err = b.project(slot); err != nil {
+			return nil, false, err
+		}
+	}
+	return msgs, more, nil
+}
+
+// All is every message, oldest first, with only one in memory at a time. It ends at the first error.
+func (t *Transcript) All(leaf string) iter.Seq2[chat.Message, error] {
+	return func(yield func(chat.Message, error) bool) {
+		b, err := t.branch(leaf)
+		if err != nil {
+			yield(chat.Message{}, err)
+			return
+		}
+		defer b.close()
+		b.messages(0)(yield)
+	}
+}
+
+// Message is one message of the branch.
+func (t *Transcript) Message(leaf, messageID string) (chat.Message, error) {
+	return withSlot(t, leaf, messageID, branch.project)
+}
+
+// Before is the leaf at which the branch ends just before a message.
+func (t *Transcript) Before(leaf, messageID string) (entryID string, err error) {
+	return withSlot(t, leaf, messageID, func(b branch, s slot) (string, error) {
+		return b.nodes[b.node(s.step).parent].id, nil
+	})
+}
+
+// Entry is the entry that holds a message.
+func (t *Transcript) Entry(leaf, messageID string) (entryID string, err error) {
+	return withSlot(t, leaf, messageID, func(b branch, s slot) (string, error) { return b.node(s.step).id, nil })
+}
+
+// Since is the messages that are new or different at leaf to against leaf from, in order, at a cost
+// proportional to the change. ok is false if what to shows does not extend what from showed,
+// or if from is gone because the file was rewritten.
+func (t *Transcript) Since(from, to string) (changed []chat.Message, ok bool, err error) {
+	s, leaves, err := t.open(from, to)
+	if err != nil {
+		if !t.Has(from) && t.Has(to) {
+			err = nil
+		}
+		return nil, false, err
+	}
+	defer s.close()
+	return s.since(s.showing(leaves[0]), s.showing(leaves[1]))
+}
+
+func withSlot[T any](t *Transcript, leaf, messageID string, use func(branch, slot) (T, error)) (none T, err error) {
+	b, err := t.branch(leaf)
+	if err != nil {
+		return none, err
+	}
+	defer b.close()
+	slot, err := b.find(messageID)
+	if err != nil {
+		return none, err
+	}
+	return use(b, slot)
+}
+
+// branch is all that is shown at leaf. The caller closes it.
+func (t *Transcript) branch(leaf string) (branch, error) {
+	s, leaves, err := t.open(leaf)
+	if err != nil {
+		return branch{}, err
+	}
+	return s.branch(root, s.showing(leaves[0])), nil
+}
+
+// open catches up with the file, so that offsets are never used on one that has been rewritten,
+// and finds some leaves. The caller closes the snapshot.
+func (t *Transcript) open(leafIDs ...string) (*snapshot, []ref, error) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	s := &snapshot{source: bytes.NewReader(t.memory), close: func() {}}
+	if t.path != "" {
+		file, now, err := openSession(t.path)
+		if err != nil {
+			return nil, nil, err
+		}
+		s.source, s.close = file, func() { _ = file.Close() }
+		if err := t.catchUp(file, now); err != nil {
+			s.close()
+			return nil, nil, err
+		}
+	}
+	s.nodes = t.index.nodes
+	leaves := make([]ref, len(leafIDs))
+	for i, id := range leafIDs {
+		var known bool
+		if leaves[i], known = t.index.byID[id]; !known {
+			s.close()
+			return nil, nil, fmt.Errorf("entry %s: %w", id, ErrNotFound)
+		}
+	}
+	return s, leaves, nil
+}
+
+func (t *Transcript) catchUp(file *os.File, now stamp) error {
+	if !t.mark.holds(file, now) {
+		t.index, t.mark = newIndex(), bookmark{}
+	}
+	if err := t.mark.advance(file, now, t.index.addLine); err != nil {
+		t.index, t.mark = newIndex(), bookmark{}
+		return err
+	}
+	if t.index.digest.ID == "" {
+		return notASession(t.path)
+	}
+	return nil
+}
+
+// record is what the transcript knows that the list needs too.
+func (t *Transcript) record() record {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return record{Digest: t.index.digest, Mark: t.mark}
+}

@@ -1,0 +1,125 @@
+import { File, FilePlus } from "lucide-react";
+import { type KeyboardEvent, useEffect, useId, useLayoutEffect, useMemo, useRef, useState } from "react";
+import { searchFiles } from "./api";
+import { fileName, type Project } from "./paths";
+import { text } from "./words";
+import "./quick-open.css";
+
+interface Choice {
+  path: string;
+  create: boolean;
+}
+
+interface Props {
+  project: Project;
+  /** Asks for the name of a new file, starting from this one. */
+  newName?: string;
+  canCreate(path: string): Promise<boolean>;
+  onChoose(choice: Choice): void;
+  onClose(): void;
+}
+
+/** Finds a file by a few letters of its path, or names a new one. */
+export function QuickOpen({ project, newName, canCreate, onChoose, onClose }: Props) {
+  const dialog = useRef<HTMLDialogElement>(null);
+  const input = useRef<HTMLInputElement>(null);
+  const id = useId();
+  const [query, setQuery] = useState(newName ?? "");
+  const [active, setActive] = useState(0);
+  const [shown, setShown] = useState<{ choices: Choice[]; error?: string }>();
+
+  const search = useMemo(async () => {
+    const name = query.trim();
+    const [paths, creatable] = await Promise.all([searchFiles(project, name), canCreate(name)]);
+    const found = paths.map((path) => ({ path, create: false }));
+    const created = creatable && !paths.includes(name) ? [{ path: name, create: true }] : [];
+    return newName ? [...created, ...found.filter(({ path }) => path === name)] : [...found, ...created];
+  }, [project, query, newName, canCreate]);
+
+  useLayoutEffect(() => {
+    dialog.current?.showModal();
+    if (newName) input.current?.setSelectionRange(0, newName.lastIndexOf("."));
+  }, [newName]);
+
+  useEffect(() => {
+    let latest = true;
+    search.then(
+      (choices) => latest && setShown({ choices }),
+      (error: Error) => latest && setShown({ choices: [], error: error.message }),
+    );
+    return () => {
+      latest = false;
+    };
+  }, [search]);
+
+  useEffect(() => {
+    document.getElementById(`${id}-${active}`)?.scrollIntoView({ block: "nearest" });
+  }, [id, active]);
+
+  function choose(choice: Choice | undefined) {
+    if (!choice || !dialog.current?.open) return;
+    dialog.current.close();
+    onClose();
+    onChoose(choice);
+  }
+
+  async function onKeyDown(event: KeyboardEvent) {
+    event.stopPropagation();
+    if (event.nativeEvent.isComposing) return;
+    const count = shown?.choices.length || 1;
+    if (event.key === "ArrowDown" || event.key === "ArrowUp") {
+      event.preventDefault();
+      setActive((active + (event.key === "ArrowDown" ? 1 : count - 1)) % count);
+    }
+    // A quick typist presses Enter while the list still shows an earlier query's files.
+    if (event.key === "Enter") choose((await search.catch(() => []))[active]);
+  }
+
+  const title = newName ? text.newFile : text.quickOpen;
+  return (
+    <dialog
+      ref={dialog}
+      className="quick-open"
+      aria-label={title}
+      onClose={onClose}
+      onKeyDown={onKeyDown}
+      onClick={(event) => event.target === dialog.current && dialog.current.close()}
+    >
+      <input
+        ref={input}
+        role="combobox"
+        aria-label={title}
+        aria-expanded={Boolean(shown?.choices.length)}
+        aria-controls={id}
+        aria-activedescendant={shown?.choices[active] && `${id}-${active}`}
+        placeholder={text.placeholder}
+        spellCheck={false}
+        autoCapitalize="off"
+        maxLength={256}
+        value={query}
+        onChange={(event) => {
+          setQuery(event.target.value);
+          setActive(0);
+        }}
+      />
+      <div id={id} role="listbox" aria-label={text.files} hidden={!shown?.choices.length}>
+        {shown?.choices.map((choice, index) => (
+          <button
+            type="button"
+            role="option"
+            key={choice.path}
+            id={`${id}-${index}`}
+            tabIndex={-1}
+            aria-selected={index === active}
+            onClick={() => choose(choice)}
+          >
+            {choice.create ? <FilePlus size={15} /> : <File size={15} />}
+            <span>{choice.create ? text.create(choice.path) : fileName(choice.path)}</span>
+            {!choice.create && <small>{choice.path.slice(0, -fileName(choice.path).length)}</small>}
+          </button>
+        ))}
+      </div>
+      {shown?.choices.length === 0 && <p role="status">{shown.error ?? (newName ? text.noKind : text.noMatch)}</p>}
+    </dialog>
+  );
+}

@@ -1,0 +1,7 @@
+/** What the page uses of the surface bridge. Surfaces use contract.ts instead. */
+export { MentionText } from "./chip/MentionText";
+export { SelectionChip } from "./chip/SelectionChip";
+export { findFiles, openFile } from "./opening";
+export { SurfacePanel, usePanel } from "./SurfacePanel";
+export { sendWithSelection } from "./sending";
+export { showSession, startSurfaces } from "./start";

@@ -1,0 +1,31 @@
+import type { KeyboardEvent, PointerEvent } from "react";
+import { text } from "./words";
+
+const keySteps: Record<string, number> = { ArrowUp: -0.05, ArrowDown: 0.05 };
+
+/** Between the two halves. `share` is the upper one's part of the height. */
+export function Divider({ share, onChange }: { share: number; onChange(share: number): void }) {
+  const set = (wanted: number) => onChange(Math.min(Math.max(wanted, 0.15), 0.85));
+
+  function drag({ currentTarget, pointerId, clientY }: PointerEvent<HTMLElement>) {
+    const area = currentTarget.parentElement?.getBoundingClientRect();
+    const bar = currentTarget.parentElement?.firstElementChild?.clientHeight ?? 0;
+    if (area && currentTarget.hasPointerCapture(pointerId)) set((clientY - area.top - bar) / (area.height - 2 * bar));
+  }
+
+  function step({ key }: KeyboardEvent) {
+    if (keySteps[key]) set(share + keySteps[key]);
+  }
+
+  return (
+    <hr
+      className="surface-divider"
+      tabIndex={0}
+      aria-label={text.resize}
+      aria-valuenow={Math.round(share * 100)}
+      onPointerDown={(event) => event.currentTarget.setPointerCapture(event.pointerId)}
+      onPointerMove={drag}
+      onKeyDown={step}
+    />
+  );
+}

@@ -1,0 +1,75 @@
+import { FolderTree, PanelRightClose, Search } from "lucide-react";
+import { type CSSProperties, useEffect, useState } from "react";
+import { documents } from "../documents";
+import { paneOf } from "../layout";
+import { panel, quickOpen, setOpen, visibleDocuments } from "../panel";
+import { shownProject } from "../project";
+import { useStore } from "../store";
+import { Divider } from "./Divider";
+import { DocumentPane } from "./DocumentPane";
+import { Explorer } from "./Explorer";
+import { TabBar } from "./TabBar";
+import { Tool } from "./Tool";
+import { text } from "./words";
+import "./panel.css";
+
+/**
+ * Every loaded document is a child of one grid and is only placed by its pane, because moving a view to another
+ * parent would remount it.
+ */
+export function Panel() {
+  const project = useStore(shownProject);
+  const state = useStore(panel);
+  const loaded = useStore(documents);
+  const { layout } = state;
+  const onScreen = visibleDocuments(state);
+  const [exploring, setExploring] = useState(false);
+  const [share, setShare] = useState(0.5);
+  const empty = layout.panes.length === 0;
+
+  // A view that moved without changing size has to measure its position again.
+  useEffect(() => void dispatchEvent(new Event("resize")), [state, exploring]);
+
+  useEffect(() => setExploring(false), [onScreen[0]]);
+
+  const tools = (
+    <>
+      {!empty && (
+        <Tool icon={FolderTree} label={text.files} pressed={exploring} onClick={() => setExploring(!exploring)} />
+      )}
+      {project && <Tool icon={Search} label={text.quickOpen} onClick={() => quickOpen.set({})} />}
+      <Tool icon={PanelRightClose} label={text.closePanel} onClick={() => setOpen(false)} />
+    </>
+  );
+  return (
+    <div
+      className="surface-panel"
+      data-split={layout.panes.length === 2}
+      style={{ "--first": `${share}fr`, "--second": `${1 - share}fr` } as CSSProperties}
+    >
+      {empty && (
+        <div className="surface-bar">
+          <h2>{text.files}</h2>
+          {tools}
+        </div>
+      )}
+      {layout.panes.map((pane, index) => (
+        <TabBar key={index} layout={layout} pane={pane} index={index}>
+          {index === 0 && tools}
+        </TabBar>
+      ))}
+      {state.open && (empty || exploring) && (
+        <Explorer project={project} current={onScreen} floating={!empty} onClose={() => setExploring(false)} />
+      )}
+      {layout.panes.length === 2 && <Divider share={share} onChange={setShare} />}
+      {loaded.map((open) => (
+        <DocumentPane
+          key={open.key}
+          document={open}
+          pane={Math.max(paneOf(layout, open.path), 0)}
+          shown={onScreen.includes(open.path)}
+        />
+      ))}
+    </div>
+  );
+}

@@ -7,6 +7,7 @@ import (
 	"hash/crc32"
 	"io"
 	"io/fs"
+	"strings"
 	"sync"
 	"unsafe"
 
@@ -38,7 +39,7 @@ func eachLine(file io.ReaderAt, from, to int64, visit func(line) bool) (int64, e
 			return from, err
 		}
 		next := trimLine(data, from)
-		if err != nil && !(gjson.Valid(next.text) && next.text[0] == '{') {
+		if err != nil && (!strings.HasPrefix(next.text, "{") || !gjson.Valid(next.text)) {
 			return from, nil
 		}
 		from += length

@@ -54,7 +54,8 @@ func (s *Store) Watch(ctx context.Context, report func(Change)) error {
 			w.flush()
 		case event := <-events.Events:
 			w.note(event)
-		case <-events.Errors: // events were lost
+		case err := <-events.Errors:
+			slog.Debug("events were lost, so every session folder is looked at again", "error", err)
 			w.stale = true
 		case <-w.dirAdded:
 			w.stale, w.dirAdded = true, nil

@@ -1,0 +1,83 @@
+package workspace
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+)
+
+var sampleProject = map[string]string{
+	".git/config":             "",
+	".git/info/exclude":       "private.txt\n",
+	".gitignore":              "\uFEFFbuild/\r\n# a comment\r\n*.log\r\n!keep.log\r\n",
+	"Main.excalidraw":         "12345",
+	"build/main.js":           "",
+	"debug.log":               "",
+	"docs/.gitignore":         "/draft.md\n",
+	"docs/domain.md":          "",
+	"docs/draft.md":           "",
+	"docs/main-ideas.md":      "",
+	"docs/my animation.md":    "",
+	"escape":                  "-> ../outside",
+	"escape.txt":              "-> ../outside/secret.txt",
+	"keep.log":                "",
+	"loop":                    "-> .",
+	"main/图表.csv":             "",
+	"node_modules/x/main.js":  "",
+	"private.txt":             "",
+	"src/deep/draft.md":       "-> ../../docs/domain.md",
+	"src/deep/nested/main.go": "",
+}
+
+func TestFindRanksNamesAboveFoldersAndSkipsWhatIsIgnored(t *testing.T) {
+	dir := newProject(t, sampleProject)
+	for query, want := range map[Query][]string{
+		{"main", File, 10}: {
+			"Main.excalidraw", "src/deep/nested/main.go", "docs/main-ideas.md", "docs/domain.md", "main/图表.csv",
+			"docs/my animation.md",
+		},
+		{"main", File, 1}:           {"Main.excalidraw"},
+		{"main", Directory, 10}:     {"main/"},
+		{"MY ANIM", File, 10}:       {"docs/my animation.md"},
+		{"sdn.go", File, 10}:        {"src/deep/nested/main.go"},
+		{"图", "", 10}:               {"main/图表.csv"},
+		{".log", File, 10}:          {"keep.log"},
+		{"draft", File, 10}:         {"src/deep/draft.md"},
+		{"private", File, 10}:       {},
+		{"secret", File, 10}:        {},
+		{"escape.txt", File, 10}:    {},
+		{"build/main.js", File, 10}: {"build/main.js"},
+		{"keep.log", File, 10}:      {"keep.log"},
+		{"", File, 3}:               {".gitignore", "Main.excalidraw", "keep.log"},
+	} {
+		got, err := Find(t.Context(), dir, query)
+		must(t, err)
+		if diff := cmp.Diff(want, got); diff != "" {
+			t.Errorf("%+v (-want +got):\n%s", query, diff)
+		}
+	}
+}
+
+func TestListPutsFoldersFirstAndMarksWhatIsIgnored(t *testing.T) {
+	dir := newProject(t, sampleProject)
+	for folder, want := range map[string][]string{
+		"": {
+			"directory build true", "directory docs false", "directory loop false", "directory main false",
+			"directory node_modules true", "directory src false", "file .gitignore false", "file debug.log true",
+			"file keep.log false", "file Main.excalidraw false", "file private.txt true",
+		},
+		"build":    {"file build/main.js true"},
+		"src/deep": {"directory src/deep/nested false", "file src/deep/draft.md false"},
+	} {
+		entries, err := List(dir, folder)
+		must(t, err)
+		var got []string
+		for _, entry := range entries {
+			got = append(got, fmt.Sprintf("%s %s %v", entry.Type, entry.Path, entry.Ignored))
+		}
+		if diff := cmp.Diff(want, got); diff != "" {
+			t.Errorf("%q (-want +got):\n%s", folder, diff)
+		}
+	}
+}

@@ -1,5 +1,5 @@
 import { File, FilePlus } from "lucide-react";
-import { type KeyboardEvent, useEffect, useId, useLayoutEffect, useMemo, useRef, useState } from "react";
+import { type KeyboardEvent, useEffect, useId, useLayoutEffect, useRef, useState } from "react";
 import { searchFiles } from "./api";
 import { fileName, type Project } from "./paths";
 import { text } from "./words";
@@ -27,30 +27,29 @@ export function QuickOpen({ project, newName, canCreate, onChoose, onClose }: Pr
   const [query, setQuery] = useState(newName ?? "");
   const [active, setActive] = useState(0);
   const [shown, setShown] = useState<{ choices: Choice[]; error?: string }>();
-
-  const search = useMemo(async () => {
-    const name = query.trim();
-    const [paths, creatable] = await Promise.all([searchFiles(project, name), canCreate(name)]);
-    const found = paths.map((path) => ({ path, create: false }));
-    const created = creatable && !paths.includes(name) ? [{ path: name, create: true }] : [];
-    return newName ? [...created, ...found.filter(({ path }) => path === name)] : [...found, ...created];
-  }, [project, query, newName, canCreate]);
+  const search = useRef<Promise<Choice[]>>(null);
 
   useLayoutEffect(() => {
     dialog.current?.showModal();
     if (newName) input.current?.setSelectionRange(0, newName.lastIndexOf("."));
   }, [newName]);
 
-  useEffect(() => {
-    let latest = true;
-    search.then(
-      (choices) => latest && setShown({ choices }),
-      (error: Error) => latest && setShown({ choices: [], error: error.message }),
+  useLayoutEffect(() => {
+    const stale = new AbortController();
+    const name = query.trim();
+    search.current = Promise.all([searchFiles(project, name, stale.signal), canCreate(name)]).then(
+      ([paths, creatable]) => {
+        const found = paths.map((path) => ({ path, create: false }));
+        const created = creatable && !paths.includes(name) ? [{ path: name, create: true }] : [];
+        return newName ? [...created, ...found.filter(({ path }) => path === name)] : [...found, ...created];
+      },
     );
-    return () => {
-      latest = false;
-    };
-  }, [search]);
+    search.current.then(
+      (choices) => stale.signal.aborted || setShown({ choices }),
+      (error: Error) => stale.signal.aborted || setShown({ choices: [], error: error.message }),
+    );
+    return () => stale.abort();
+  }, [project, query, newName, canCreate]);
 
   useEffect(() => {
     document.getElementById(`${id}-${active}`)?.scrollIntoView({ block: "nearest" });
@@ -72,7 +71,7 @@ export function QuickOpen({ project, newName, canCreate, onChoose, onClose }: Pr
       setActive((active + (event.key === "ArrowDown" ? 1 : count - 1)) % count);
     }
     // A quick typist presses Enter while the list still shows an earlier query's files.
-    if (event.key === "Enter") choose((await search.catch(() => []))[active]);
+    if (event.key === "Enter") choose((await search.current?.catch(() => []))?.[active]);
   }
 
   const title = newName ? text.newFile : text.quickOpen;

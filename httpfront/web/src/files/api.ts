@@ -31,8 +31,8 @@ export function listFolder(project: Project, path: string, signal?: AbortSignal)
 }
 
 /** The best matches first, as paths from the project's folder. */
-export function searchFiles(project: Project, query: string): Promise<string[]> {
-  return get(route(project, "find", { query }));
+export function searchFiles(project: Project, query: string, signal?: AbortSignal): Promise<string[]> {
+  return get(route(project, "find", { query }), signal);
 }
 
 /** Gives null if the file is still at revision `known`. From then on `easel.file` events tell of its changes. */

@@ -13,6 +13,7 @@ interface Rows {
   elements: ElementRow[];
   images?: ElementImage[];
   total?: number;
+  notes?: string[];
 }
 
 /** Cuts one of the `sharers` parts of an answer to what the sidecar takes. `total` keeps the true count. */
@@ -20,7 +21,9 @@ export function withinBudget<T extends Rows>(part: T, sharers = 1): T {
   const elements = rowsWithin(part.elements.slice(0, maxRows), rowChars / sharers);
   const images = part.images && imagesWithin(part.images, imageChars / sharers);
   const total = part.total ?? (elements.length < part.elements.length ? part.elements.length : undefined);
-  return { ...part, elements, images, total };
+  const left = part.images?.filter((image) => !images?.includes(image)).map(({ elementId }) => elementId) ?? [];
+  const note = `These images were too large or too many to attach: ${left.join(", ")}.`;
+  return { ...part, elements, images, total, notes: left.length > 0 ? [...(part.notes ?? []), note] : part.notes };
 }
 
 function rowsWithin(rows: ElementRow[], budget: number): ElementRow[] {

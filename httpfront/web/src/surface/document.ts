@@ -32,7 +32,7 @@ let opened = 0;
 export class OpenDocument implements SurfaceDocument {
   readonly state = new Store<DocumentState>({ phase: "loading", unsaved: false });
   readonly disk: DiskFile;
-  readonly seen = new Ledger(() => this.disk.project.sessionId);
+  readonly seen = new Ledger(() => `${this.disk.project.sessionId} ${this.path}`);
   /** Tells this document from an earlier one on the same path. */
   readonly key = ++opened;
   text = "";
@@ -72,7 +72,9 @@ export class OpenDocument implements SurfaceDocument {
   /** Saves now what is unsaved. A failure shows in `state`. */
   flush(): Promise<void> {
     return this.inTurn(async () => {
-      if (this.state.get().unsaved && !this.awaitsChoice()) await this.save().catch(() => {});
+      if (!this.state.get().unsaved || this.awaitsChoice()) return;
+      // Only a look at the disk tells a deleted file from a changed one.
+      await this.save().catch((error) => (hasStatus(error, 409) ? this.followDisk() : undefined));
     });
   }
 
@@ -104,10 +106,14 @@ export class OpenDocument implements SurfaceDocument {
   /** Runs `use` once the view shows the file as it is now: the agent may just have changed it with another tool. */
   withView<T>(use: (view: SurfaceView) => T | Promise<T>): Promise<T> {
     return this.inTurn(async () => {
-      await this.followDisk();
+      await Promise.all([this.followDisk(), this.seen.sync()]);
       if (this.closed) throw new OperationError("not-open", `The user closed ${this.name}; call surface_open first.`);
       if (!this.view) throw new OperationError("refused", `${this.name} cannot be opened: ${this.trouble()}`);
-      return use(this.view);
+      try {
+        return await use(this.view);
+      } finally {
+        void this.seen.sync();
+      }
     });
   }
 

@@ -1,33 +1,84 @@
+import { createStore, delMany, update } from "idb-keyval";
 import type { SeenLedger } from "./contract";
 
-/** What an agent last saw of one document. Each session has an agent of its own, so each has its own record. */
-export class Ledger implements SeenLedger {
-  private readonly bySession = new Map<string, Map<string, string>>();
+interface Memory {
+  stored: Map<string, string>;
+  /** Not stored yet. Undefined stands for an element to forget. */
+  pending: Map<string, string | undefined>;
+}
 
-  constructor(private readonly sessionId: () => string) {}
+const database = createStore("easel-seen", "ledgers");
+const recentKey = "recent";
+const keptLedgers = 100;
+
+/**
+ * What an agent last saw of one document. Each session has an agent of its own, and so a memory of its own. It is kept
+ * in the browser's database, because the user may change an element after a reload, or in another tab.
+ */
+export class Ledger implements SeenLedger {
+  private readonly memories = new Map<string, Memory>();
+
+  /** `key` names the document and the session that it is used in now. */
+  constructor(private readonly key: () => string) {}
 
   remember(id: string, value: string): void {
-    this.values().set(id, value);
+    this.memory().pending.set(id, value);
   }
 
   isStale(id: string, value: string): boolean {
-    return (this.values().get(id) ?? value) !== value;
+    const { stored, pending } = this.memory();
+    return ((pending.has(id) ? pending : stored).get(id) ?? value) !== value;
   }
 
   forget(id: string): void {
-    this.values().delete(id);
+    this.memory().pending.set(id, undefined);
   }
 
-  /** Returns a function that puts the record back as it is now. */
+  /** Returns a function that takes back what has been recorded since. */
   checkpoint(): () => void {
-    const sessionId = this.sessionId();
-    const copy = new Map(this.values());
-    return () => this.bySession.set(sessionId, copy);
+    const memory = this.memory();
+    const pending = new Map(memory.pending);
+    return () => {
+      memory.pending = pending;
+    };
   }
 
-  private values(): Map<string, string> {
-    const values = this.bySession.get(this.sessionId()) ?? new Map<string, string>();
-    this.bySession.set(this.sessionId(), values);
-    return values;
+  /** Stores what this tab has recorded, and learns what other tabs have. */
+  async sync(): Promise<void> {
+    const key = this.key();
+    const memory = this.memory();
+    try {
+      await update<Memory["stored"]>(key, (stored = new Map()) => absorb(memory, stored), database);
+      await markRecent(key);
+    } catch {
+      // Where the browser refuses storage, everything stays pending, and still protects this tab.
+    }
   }
+
+  private memory(): Memory {
+    const memory = this.memories.get(this.key()) ?? { stored: new Map(), pending: new Map() };
+    this.memories.set(this.key(), memory);
+    return memory;
+  }
+}
+
+function absorb(memory: Memory, stored: Memory["stored"]): Memory["stored"] {
+  for (const [id, value] of memory.pending) {
+    if (value === undefined) stored.delete(id);
+    else stored.set(id, value);
+  }
+  memory.pending = new Map();
+  memory.stored = stored;
+  return stored;
+}
+
+async function markRecent(key: string): Promise<void> {
+  let dropped: string[] = [];
+  const reorder = (keys: string[] = []) => {
+    const recent = [key, ...keys.filter((other) => other !== key)];
+    dropped = recent.splice(keptLedgers);
+    return recent;
+  };
+  await update(recentKey, reorder, database);
+  if (dropped.length > 0) await delMany(dropped, database);
 }

@@ -1,0 +1,56 @@
+import { beforeEach, expect, test } from "vitest";
+import { shownProject } from "./project";
+import { dismiss, markSent, publish, setVisible, shownSelections, touch } from "./selections";
+import { registerSource } from "./sources";
+
+const select = (source, path, ...ids) =>
+  publish(source, { resource: { path, display: path }, elements: ids.map((id) => ({ id, type: "box" })) });
+const shown = () => shownSelections.get().map(({ selection }) => selection.resource.path);
+const first = () => shownSelections.get()[0];
+
+registerSource({ id: "late", order: 20 });
+registerSource({ id: "early", order: 10 });
+
+beforeEach(() => {
+  shownProject.set({ sessionId: "one", directory: "/p" });
+  for (const source of ["early", "late"]) {
+    publish(source, null);
+    setVisible(source, true);
+  }
+});
+
+test("selections are listed in the order of their sources, one for each document", () => {
+  select("late", "/p/c", "x");
+  select("early", "/p/a", "x");
+  select("early", "/p/b", "x");
+  expect(shown()).toEqual(["/p/a", "/p/b", "/p/c"]);
+  publish("early", null, "/p/a");
+  expect(shown()).toEqual(["/p/b", "/p/c"]);
+});
+
+test("a selection stays with the session that it was made in", () => {
+  select("early", "/p/a", "x");
+  shownProject.set({ sessionId: "two", directory: "/p" });
+  expect(shown()).toEqual([]);
+  shownProject.set({ sessionId: "one", directory: "/p" });
+  expect(shown()).toEqual(["/p/a"]);
+});
+
+test("the agent's edit of a sent selection does not make it new, but the user's does", () => {
+  select("early", "/p/a", "x", "y");
+  markSent(first(), true);
+  select("early", "/p/a", "x");
+  expect(first().standing.sent).toBe(true);
+  touch("/p/a");
+  select("early", "/p/a", "x");
+  expect(first().standing.sent).toBe(false);
+});
+
+test("a dismissed selection stays away until something else is selected", () => {
+  select("early", "/p/a", "x");
+  dismiss(first());
+  select("early", "/p/a", "x");
+  expect(shown()).toEqual([]);
+  select("early", "/p/a", "x", "y");
+  expect(shown()).toEqual(["/p/a"]);
+});

@@ -58,7 +58,7 @@ func (b branch) node(step int) *node {
 func (b branch) slots(step int) []slot {
 	var slots []slot
 	position := b.nodes[b.node(step).parent].position
-	for _, head := range b.node(step).heads() {
+	for head := range b.node(step).heads {
 		next := position.After(&head)
 		slots = append(slots, slot{id: next.MessageID, step: step, head: head, before: position})
 		position = next
@@ -123,6 +123,7 @@ func (b branch) project(slot slot) (chat.Message, error) {
 	if err != nil {
 		return chat.Message{}, err
 	}
+	damaged := own.Role == chat.RoleDamage
 	// The id and the place of a message come from the index, whatever a full decoding makes of the line.
 	own.Role, own.Timestamp, own.Display = slot.head.Role, slot.head.Timestamp, true
 	var results []*chat.PiMessage
@@ -132,6 +133,9 @@ func (b branch) project(slot slot) (chat.Message, error) {
 		}
 	}
 	message := slot.before.Project(own, results...)
+	if damaged {
+		message.Info.Kind = chat.KindDamage
+	}
 	if slot.id != b.node(len(b.path)-1).position.MessageID {
 		message.Interrupt()
 	}
@@ -186,6 +190,7 @@ func (s *snapshot) decode(n *node) (*chat.PiMessage, error) {
 // undecodable stands in for an entry that looked whole to the index.
 func undecodable(data []byte) *chat.PiMessage {
 	return &chat.PiMessage{
+		Role:       chat.RoleDamage,
 		ToolCallID: gjson.GetBytes(data, "message.toolCallId").Str,
 		IsError:    true,
 		Content:    chat.PiContent{{Type: chat.BlockText, Text: "This entry is damaged in the session's file."}},

@@ -42,6 +42,7 @@ func TestDamageStaysLocal(t *testing.T) {
 		"deleted line":    {func(l []string) { l[3] = "" }, "1 2 [damage] 4 5"},
 		"first entry":     {func(l []string) { l[1] = "null" }, "[damage] 2 3 4 5"},
 		"two lines fused": {func(l []string) { l[2], l[3] = l[2][:90]+l[3], "" }, "1 [damage] 4 5"},
+		"zeros in a text": {func(l []string) { l[3] = strings.Replace(l[3], `"3"`, "\"\x00\"", 1) }, "1 2 [damage] 4 5"},
 		"stray line":      {func(l []string) { l[2] += "\nnot JSON" }, "1 2 3 4 5"},
 		"parent cycle":    {func(l []string) { l[1] = strings.Replace(l[1], "null", `"00000005"`, 1) }, "1 2 3 4 5"},
 		"odd field":       {func(l []string) { l[2] = strings.Replace(l[2], `"acme"`, "7", 1) }, "1 2 3 4 5"},

@@ -62,7 +62,7 @@ func (d *digest) add(e *entry) {
 		d.Prompt = promptTitle(e.firstText())
 	}
 	if e.usage != "" && (e.role != "" || e.kind == typeUsage) {
-		gjson.Parse(e.usage).ForEach(d.count)
+		d.count(&scanner{rest: e.usage})
 	}
 }
 
@@ -94,22 +94,24 @@ func (d *digest) follow(e *entry) {
 }
 
 // count adds up usage as Pi's own session statistics do.
-func (d *digest) count(key, value gjson.Result) bool {
-	switch key.Str {
-	case "input", "output", "cacheRead", "cacheWrite":
-		d.Tokens += int64(amount(value))
-	case "cost":
-		d.Cost += amount(value.Get("total"))
+func (d *digest) count(usage *scanner) {
+	const absurd = 1e12 // enough such numbers would make a total, and so the whole list, impossible to encode
+	for key := range usage.members() {
+		switch key {
+		case "input", "output", "cacheRead", "cacheWrite":
+			d.Tokens += int64(usage.number(absurd))
+		case "cost":
+			for key := range usage.members() {
+				if key == "total" {
+					d.Cost += usage.number(absurd)
+				} else {
+					usage.value()
+				}
+			}
+		default:
+			usage.value()
+		}
 	}
-	return true
-}
-
-// amount ignores a number so absurd that the total, and so the whole list, might no longer encode.
-func amount(value gjson.Result) float64 {
-	if value.Num < 0 || value.Num > 1e12 {
-		return 0
-	}
-	return value.Num
 }
 
 // updated ignores renames and other bookkeeping, so that the list is in the order of Pi's own.

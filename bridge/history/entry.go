@@ -44,14 +44,12 @@ type entry struct {
 func parseEntry(l line) (e entry, intact bool) {
 	e.line = l
 	if head, ok := plainResultHead(l.text); ok {
-		gjson.Parse(head).ForEach(e.field)
+		e.read(&scanner{rest: head})
 		e.role = chat.RoleToolResult
 		return e, true
 	}
-	if l.text == "" || l.text[0] != '{' {
-		return e, false
-	}
-	gjson.Parse(l.text).ForEach(e.field)
+	s := scanner{rest: l.text}
+	e.read(&s)
 	switch e.kind {
 	case typeMessage:
 		if e.role == "hookMessage" { // formats 1 and 2
@@ -66,54 +64,58 @@ func parseEntry(l line) (e entry, intact bool) {
 	default:
 		e.role = ""
 	}
-	return e, gjson.Valid(l.text)
+	return e, strings.HasPrefix(l.text, "{") && s.finished()
 }
 
-func (e *entry) field(key, value gjson.Result) bool {
-	switch key.Str {
-	case "type":
-		e.kind = value.Str
-	case "id":
-		e.id = value.Str
-	case "parentId":
-		e.parent = value.Str
-	case "timestamp":
-		e.timestamp = value.Str
-	case "customType":
-		e.customType = value.Str
-	case "modelId":
-		e.model.ModelID = value.Str
-	case "message":
-		value.ForEach(e.messageField)
-	case "provider", "display", "usage":
-		e.messageField(key, value)
+func (e *entry) read(s *scanner) {
+	for key := range s.members() {
+		switch key {
+		case "type":
+			e.kind = s.text()
+		case "id":
+			e.id = s.text()
+		case "parentId":
+			e.parent = s.text()
+		case "timestamp":
+			e.timestamp = s.text()
+		case "customType":
+			e.customType = s.text()
+		case "modelId":
+			e.model.ModelID = s.text()
+		case "message":
+			for key := range s.members() {
+				e.readMessageField(s, key)
+			}
+		default: // some entries have a message's fields themselves
+			e.readMessageField(s, key)
+		}
 	}
-	return true
 }
 
-func (e *entry) messageField(key, value gjson.Result) bool {
-	switch key.Str {
+func (e *entry) readMessageField(s *scanner, key string) {
+	const latestTime = 8.64e15 // of a JavaScript date
+	switch key {
 	case "role":
-		e.role = value.Str
+		e.role = s.text()
 	case "timestamp":
-		e.sent = int64(value.Num)
+		e.sent = int64(s.number(latestTime))
 	case "display":
-		e.display = value.Type == gjson.True
+		e.display = s.value() == "true"
 	case "provider":
-		e.model.ProviderID = value.Str
+		e.model.ProviderID = s.text()
 	case "model":
-		e.model.ModelID = value.Str
+		e.model.ModelID = s.text()
 	case "stopReason":
-		e.stopReason = value.Str
+		e.stopReason = s.text()
 	case "usage":
-		e.usage = value.Raw
+		e.usage = s.value()
+	default:
+		s.value()
 	}
-	return true
 }
 
 // plainResultHead recognises a tool result exactly as Pi lays it out, whole and without usage, and returns
 // what comes before its message. These lines are most of any history and nothing else in them is needed.
-// Damage inside one shows when it is decoded for a page.
 func plainResultHead(text string) (string, bool) {
 	const longestHead = 200
 	head, _, found := strings.Cut(text[:min(len(text), longestHead)], `,"message":{"role":"toolResult",`)

@@ -1,9 +1,9 @@
 package history
 
 import (
+	"slices"
 	"strconv"
 	"strings"
-	"unique"
 
 	"github.com/pi-easel/pi-easel/bridge/chat"
 	"github.com/tidwall/gjson"
@@ -40,19 +40,17 @@ type revert struct {
 
 // heads are the messages that a node shows, in order and without their content.
 // If it has a role other than a tool result's, the last is its own.
-func (n *node) heads() []chat.PiMessage {
-	var heads []chat.PiMessage
-	if n.gap {
-		heads = append(heads, chat.PiMessage{Role: chat.RoleDamage, Timestamp: n.sent - 1})
+func (n *node) heads(yield func(chat.PiMessage) bool) {
+	if n.gap && !yield(chat.PiMessage{Role: chat.RoleDamage, Timestamp: n.sent - 1}) {
+		return
 	}
-	if n.role == chat.RoleCompactionSummary {
-		heads = append(heads, chat.PiMessage{Role: chat.RoleCompaction, Timestamp: n.sent})
+	if n.role == chat.RoleCompactionSummary && !yield(chat.PiMessage{Role: chat.RoleCompaction, Timestamp: n.sent}) {
+		return
 	}
 	if n.speaks() {
 		model := n.position.Model
-		heads = append(heads, chat.PiMessage{Role: n.role, Timestamp: n.sent, Display: true, Provider: model.ProviderID, Model: model.ModelID})
+		yield(chat.PiMessage{Role: n.role, Timestamp: n.sent, Display: true, Provider: model.ProviderID, Model: model.ModelID})
 	}
-	return heads
 }
 
 // speaks reports whether the entry is a message of its own.
@@ -115,7 +113,7 @@ func (x *index) add(e *entry) {
 	n.position, n.shown, n.reply, n.revert = parent.position, parent.shown, parent.reply, parent.revert
 
 	if e.visible() || e.role == chat.RoleToolResult {
-		n.role = unique.Make(e.role).Value()
+		n.role = strings.Clone(e.role)
 	}
 	if n.role != "" || n.gap {
 		n.shown, n.sent = self, e.time()
@@ -126,11 +124,14 @@ func (x *index) add(e *entry) {
 	if (n.role == chat.RoleAssistant || e.kind == typeModelChange) && e.model != n.position.Model {
 		n.position.Model = keep(e.model)
 	}
-	for _, head := range n.heads() {
+	for head := range n.heads {
 		n.position, n.revert = n.position.After(&head), nil
 	}
 	if messageID, from, ok := e.move(); ok {
 		n.revert = x.revertOf(messageID, from)
+	}
+	if len(x.nodes) == cap(x.nodes) { // append alone grows a long slice by a quarter, copying it five times over
+		x.nodes = slices.Grow(x.nodes, len(x.nodes))
 	}
 	x.nodes = append(x.nodes, n)
 	x.byID[n.id] = self
@@ -140,6 +141,9 @@ func (x *index) add(e *entry) {
 func (x *index) parentOf(e *entry) (parent ref, gap bool) {
 	if x.linear || e.id == "" {
 		return x.last(), x.damaged && x.damagedAt == x.last()
+	}
+	if e.parent == x.nodes[x.last()].id {
+		return x.last(), false
 	}
 	if parent, known := x.byID[e.parent]; known {
 		return parent, false

@@ -7,11 +7,8 @@ import (
 	"hash/crc32"
 	"io"
 	"io/fs"
-	"strings"
 	"sync"
 	"unsafe"
-
-	"github.com/tidwall/gjson"
 )
 
 // maxLine is the longest string that Node can hold, so Pi writes no longer line.
@@ -39,7 +36,7 @@ func eachLine(file io.ReaderAt, from, to int64, visit func(line) bool) (int64, e
 			return from, err
 		}
 		next := trimLine(data, from)
-		if err != nil && (!strings.HasPrefix(next.text, "{") || !gjson.Valid(next.text)) {
+		if err != nil && !wholeObject(next.text) {
 			return from, nil
 		}
 		from += length
@@ -67,11 +64,14 @@ func readLine(reader *bufio.Reader) (data []byte, length int64, err error) {
 }
 
 func trimLine(data []byte, offset int64) line {
-	rest := bytes.TrimLeft(bytes.TrimPrefix(data, []byte("\uFEFF")), " \t\r\n")
-	return line{borrow(bytes.TrimRight(rest, " \t\r\n")), offset + int64(len(data)-len(rest))}
+	text := bytes.TrimSpace(bytes.TrimPrefix(data, []byte("\uFEFF")))
+	if len(text) == 0 {
+		return line{}
+	}
+	return line{borrow(text), offset + int64(cap(data)-cap(text))}
 }
 
-// borrow lets gjson scan a buffer without copying it.
+// borrow lets a buffer be scanned as a string without a copy.
 func borrow(data []byte) string {
 	return unsafe.String(unsafe.SliceData(data), len(data))
 }

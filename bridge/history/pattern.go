@@ -3,7 +3,6 @@ package history
 import (
 	"bytes"
 	"encoding/json"
-	"math/bits"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -54,32 +53,37 @@ func (p *pattern) index(text string) int {
 	if starts <= 0 {
 		return -1
 	}
-	firsts, lasts := text[p.first.at:], text[p.last.at:]
-	at := 0
-	for ; at+8 <= starts; at += 8 {
-		differ := (word(firsts[at:]) | p.first.ignore ^ p.first.want) | (word(lasts[at:]) | p.last.ignore ^ p.last.want)
-		for zeros := (differ - lowBits) &^ differ & highBits; zeros != 0; zeros &= zeros - 1 {
-			if start := at + bits.TrailingZeros64(zeros)/8; p.occursAt(text, start) {
-				return start
+	firsts, lasts := text[p.first.at:][:starts], text[p.last.at:][:starts]
+	for at := 0; at < starts; {
+		at += p.skip(firsts[at:], lasts[at:])
+		for end := min(at+8, starts); at < end; at++ {
+			if p.first.admits(firsts[at]) && p.last.admits(lasts[at]) && strings.EqualFold(text[at:at+len(p.text)], p.text) {
+				return at
 			}
-		}
-	}
-	for ; at < starts; at++ {
-		if p.occursAt(text, at) {
-			return at
 		}
 	}
 	return -1
 }
 
-func (p *pattern) occursAt(text string, start int) bool {
-	return strings.EqualFold(text[start:start+len(p.text)], p.text)
+// skip counts the bytes, in whole words, before the first word in which both probes agree somewhere.
+func (p *pattern) skip(firsts, lasts string) int {
+	first, last, at := p.first, p.last, 0
+	for lasts = lasts[:len(firsts)]; at < len(firsts)-7; at += 8 {
+		differ := (word(firsts, at) | first.ignore ^ first.want) | (word(lasts, at) | last.ignore ^ last.want)
+		if (differ-lowBits)&^differ&highBits != 0 { // one of its bytes is zero
+			break
+		}
+	}
+	return at
 }
 
-func word(s string) uint64 {
-	_ = s[7]
-	return uint64(s[0]) | uint64(s[1])<<8 | uint64(s[2])<<16 | uint64(s[3])<<24 |
-		uint64(s[4])<<32 | uint64(s[5])<<40 | uint64(s[6])<<48 | uint64(s[7])<<56
+func (p probe) admits(b byte) bool {
+	return b|byte(p.ignore) == byte(p.want)
+}
+
+func word(s string, at int) uint64 {
+	return uint64(s[at]) | uint64(s[at+1])<<8 | uint64(s[at+2])<<16 | uint64(s[at+3])<<24 |
+		uint64(s[at+4])<<32 | uint64(s[at+5])<<40 | uint64(s[at+6])<<48 | uint64(s[at+7])<<56
 }
 
 // sieve passes every line of JSON that may hold a text, and few others, without decoding any.

@@ -1,5 +1,6 @@
 import react from "@vitejs/plugin-react";
 import { defineConfig } from "vite";
+import { excalidrawOffline } from "./plugins/excalidraw-offline.ts";
 import { gzipAssets } from "./plugins/gzip-assets.ts";
 import { katexWoff2 } from "./plugins/katex-woff2.ts";
 
@@ -7,6 +8,7 @@ export default defineConfig({
   plugins: [
     react(),
     katexWoff2(),
+    excalidrawOffline(),
     // Last, so that it sees what the others wrote.
     gzipAssets(),
   ],

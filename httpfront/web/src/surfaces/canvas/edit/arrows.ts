@@ -1,0 +1,140 @@
+import { alongPath, type End, ends, extentOf, isSolid, pathOf, type SceneElement } from "../scene/element";
+import {
+  between,
+  boxAround,
+  center,
+  clamp,
+  covers,
+  crosses,
+  distance,
+  encloses,
+  fractionsOf,
+  grow,
+  midpoint,
+  type Point,
+  pointAt,
+  shift,
+} from "../scene/geometry";
+import type { Draft } from "./draft";
+import { fitLabel } from "./labels";
+import { curvedRoute, elbowRoute, type Terminal, through, tipGap } from "./routes";
+
+/** The arrow's points, starting from this end. */
+const pathFrom = (arrow: SceneElement, end: End) => (end === "startBinding" ? pathOf(arrow) : pathOf(arrow).reverse());
+
+/**
+ * Where this end of the arrow belongs now. `was` is its target as the arrow last met it: an arrow that the user
+ * drew off centre keeps heading for the same part of the target.
+ */
+function terminal(draft: Draft, arrow: SceneElement, end: End, was?: SceneElement): Terminal {
+  const [tip = [0, 0], next = tip] = pathFrom(arrow, end);
+  const binding = arrow[end];
+  const outline = draft.find(binding?.elementId);
+  if (!binding || !outline) return { aim: tip, gap: 0 };
+  const atCenter = {
+    outline,
+    aim: center(outline),
+    gap: clamp(binding.gap || tipGap, 1, 32),
+    port: binding.fixedPoint,
+  };
+  if (!binding.focus || arrow.elbowed) return atCenter;
+
+  const met = was?.id === outline.id ? was : outline;
+  const [dx, dy] = shift(tip, next, -1);
+  const [cx, cy] = shift(center(met), next, -1);
+  const nearest = between(next, tip, (dx * cx + dy * cy) / (dx * dx + dy * dy || 1));
+  return covers(met, nearest) ? { ...atCenter, aim: pointAt(outline, fractionsOf(met, nearest)) } : atCenter;
+}
+
+const terminals = (draft: Draft, arrow: SceneElement, was?: SceneElement) =>
+  [terminal(draft, arrow, "startBinding", was), terminal(draft, arrow, "endBinding", was)] as const;
+
+/** What an arrow should not pass through: not its own ends, nor a box around one of them, nor a box inside one. */
+export function obstaclesOf(draft: Draft, arrow: SceneElement, path: readonly Point[]): SceneElement[] {
+  const own = ends.map((end) => {
+    const target = draft.find(arrow[end]?.elementId);
+    return target ? extentOf(target) : boxAround(pathFrom(arrow, end).slice(0, 1));
+  });
+  return draft.near(grow(boxAround(path), 16)).filter((other) => {
+    const extent = extentOf(other);
+    return isSolid(other) && !own.some((box) => encloses(extent, box) || encloses(box, extent));
+  });
+}
+
+function setPath(draft: Draft, arrow: SceneElement, path: readonly Point[]): void {
+  const [start = [0, 0]] = path;
+  // Excalidraw drops an element of no size when it opens a file.
+  const visible = path.some((point) => distance(point, start) > 0) ? path : [start, shift(start, [1, 0])];
+  draft.patch(arrow.id, alongPath(visible));
+  fitLabel(draft, arrow.id);
+}
+
+/** Binds one end of the arrow to an element, or frees it. */
+export function bind(draft: Draft, id: string, end: End, target: SceneElement | null): void {
+  draft.patch(id, { [end]: target && { elementId: target.id, focus: 0, gap: tipGap } });
+}
+
+/** Runs the arrow through `bends`, or, without any, straight until {@link routeArrows} finds its course. */
+export function steer(draft: Draft, id: string, bends?: readonly Point[], was?: SceneElement): void {
+  const arrow = draft.get(id);
+  const [from, to] = terminals(draft, arrow, was);
+  setPath(draft, arrow, through(from, bends ?? [], to));
+  if (bends && !arrow.elbowed) draft.unrouted.delete(id);
+  else draft.unrouted.add(id);
+}
+
+/** Keeps an arrow on a target that has moved or changed size since it `was`. */
+export function follow(draft: Draft, arrow: SceneElement, was: SceneElement): void {
+  const path = pathOf(arrow);
+  const bends = path.slice(1, -1);
+  const chord = [...path.slice(0, 1), ...path.slice(-1)];
+  const isDetour = () =>
+    obstaclesOf(draft, arrow, chord).some((other) => other.id !== was.id && crosses(chord, extentOf(other)));
+  if (bends.length === 0 || arrow.elbowed || isDetour()) {
+    steer(draft, arrow.id, undefined, was);
+    return;
+  }
+  // Bends that somebody chose are kept, each moving as much as it is near the end that moved.
+  const moved = shift(center(draft.get(was.id)), center(was), -1);
+  const [first = 0, last = 0] = ends.map((end) => Number(arrow[end]?.elementId === was.id));
+  const share = (i: number) => first + ((last - first) * (i + 1)) / (bends.length + 1);
+  const carried = bends.map((bend, i) => shift(bend, moved, share(i)));
+  steer(draft, arrow.id, carried, was);
+}
+
+/** Finds a course for each arrow that needs one, around boxes and clear of arrows between the same two elements. */
+export function routeArrows(draft: Draft): void {
+  for (const id of draft.unrouted) {
+    draft.unrouted.delete(id);
+    const arrow = draft.find(id);
+    if (!arrow) continue;
+    const [from, to] = terminals(draft, arrow);
+    if (!arrow.elbowed && !(from.outline && to.outline)) continue;
+    const path = (arrow.elbowed ? elbowRoute : curvedRoute)(from, to, {
+      obstacles: (candidate) => obstaclesOf(draft, arrow, candidate).map(extentOf),
+      taken: twinsOf(draft, arrow).map((twin) => midpoint(pathOf(twin))),
+      label: draft.labelOf(id) ?? { width: 0, height: 0 },
+    });
+    setPath(draft, arrow, path);
+    if (arrow.elbowed) pinElbow(draft, draft.get(id));
+  }
+}
+
+function twinsOf(draft: Draft, arrow: SceneElement): SceneElement[] {
+  const pairOf = (other: SceneElement) => JSON.stringify(ends.map((end) => other[end]?.elementId).sort());
+  const pair = pairOf(arrow);
+  return draft
+    .arrowsAt(arrow.endBinding?.elementId ?? "")
+    .filter((other) => other.id !== arrow.id && !draft.unrouted.has(other.id) && pairOf(other) === pair);
+}
+
+/** Excalidraw holds an elbow arrow by fixed points on its targets, and drops a binding that has none. */
+function pinElbow(draft: Draft, arrow: SceneElement): void {
+  draft.patch(arrow.id, { fixedSegments: null });
+  for (const end of ends) {
+    const [binding, target] = [arrow[end], draft.find(arrow[end]?.elementId)];
+    const [tip] = pathFrom(arrow, end);
+    if (!binding || !target || !tip) continue;
+    draft.patch(arrow.id, { [end]: { ...binding, fixedPoint: fractionsOf(target, tip) } });
+  }
+}

@@ -1,0 +1,154 @@
+import RBush, { type BBox } from "rbush";
+import { ends, extentOf, isEdited, randomId, randomInteger, type SceneElement } from "../scene/element";
+import type { Box } from "../scene/geometry";
+import { Scene } from "../scene/scene";
+import { defaultStyle } from "../scene/style";
+
+export interface Font {
+  fontSize: number;
+  fontFamily: number;
+  lineHeight?: number;
+}
+
+/** Measures text, wrapping it if there is a `maxWidth`. */
+export type Typesetter = (
+  text: string,
+  font: Font,
+  maxWidth?: number,
+) => { text: string; width: number; height: number; lineHeight: number };
+
+export interface Change {
+  /** Undefined if the id is new to the scene. */
+  before: SceneElement | undefined;
+  after: SceneElement;
+}
+
+interface Footprint extends BBox {
+  id: string;
+}
+
+const corners = ({ x, y, width, height }: Box): BBox => ({ minX: x, minY: y, maxX: x + width, maxY: y + height });
+
+/** The ids whose `boundElements` should list this element. */
+const boundTo = (element: SceneElement | undefined) =>
+  !element || element.isDeleted ? [] : [element.containerId, ...ends.map((end) => element[end]?.elementId)];
+
+/**
+ * A working copy of a scene. It never mutates the elements that it was given, so dropping it abandons a call, and
+ * it keeps both sides of every binding in step, so no edit can leave one dangling.
+ */
+export class Draft extends Scene {
+  /** Arrows whose course is ours to choose, once everything else has its place. */
+  readonly unrouted = new Set<string>();
+  /** What the model should know. */
+  readonly notes: string[] = [];
+  readonly #before = new Map<string, SceneElement | undefined>();
+  /** Stacking order; equal ranks stack in the order of their creation. */
+  readonly #ranks = new Map<string, number>();
+  readonly #footprints = new Map<string, Footprint>();
+  readonly #tree = new RBush<Footprint>();
+
+  constructor(
+    elements: readonly SceneElement[],
+    readonly typeset: Typesetter,
+  ) {
+    super(elements);
+    for (const [rank, { id }] of elements.entries()) this.#ranks.set(id, rank);
+    this.#tree.load(this.all().map((element) => this.#footprint(element)));
+  }
+
+  /** For an id that is known to exist. */
+  get(id: string): SceneElement {
+    const element = this.elements.get(id);
+    if (!element) throw new Error(`no element ${JSON.stringify(id)}`);
+    return element;
+  }
+
+  wasDeleted(id: string): boolean {
+    return this.elements.get(id)?.isDeleted ?? false;
+  }
+
+  near(box: Box): SceneElement[] {
+    return this.#tree.search(corners(box)).map(({ id }) => this.get(id));
+  }
+
+  /** A label goes right above its container, and anything else on top. */
+  add(fields: Partial<SceneElement> & { type: string }): SceneElement {
+    const element: SceneElement = {
+      id: randomId(),
+      ...{ x: 0, y: 0, width: 0, height: 0, angle: 0 },
+      ...defaultStyle,
+      ...{ roundness: null, groupIds: [], frameId: null, link: null, locked: false },
+      ...{ seed: randomInteger(), version: 0, versionNonce: 0, updated: 0, isDeleted: false },
+      ...fields,
+      index: null,
+      boundElements: [],
+    };
+    this.#ranks.set(element.id, this.#ranks.get(element.containerId ?? "") ?? this.elements.size);
+    this.#put(element);
+    return element;
+  }
+
+  /** Stacks a new element, and its label, beneath the others. */
+  sink(id: string, others: readonly SceneElement[]): void {
+    const lowest = others.reduce((rank, other) => Math.min(rank, this.#ranks.get(other.id) ?? 0), Infinity);
+    for (const sunk of [id, this.labelOf(id)?.id ?? id]) this.#ranks.set(sunk, lowest - 0.001);
+  }
+
+  patch(id: string, fields: Partial<SceneElement>): SceneElement {
+    this.#put({ ...this.get(id), ...fields });
+    return this.get(id);
+  }
+
+  /** Deletes the element and its label. As in Excalidraw, its arrows and a frame's children stay, set free. */
+  remove(id: string): void {
+    for (const other of this.attachedTo(id)) {
+      if (other.containerId === id) this.remove(other.id);
+      if (other.frameId === id) this.patch(other.id, { frameId: null });
+      for (const end of ends) if (other[end]?.elementId === id) this.patch(other.id, { [end]: null });
+    }
+    this.patch(id, { isDeleted: true });
+  }
+
+  changes(): Change[] {
+    return [...this.#before]
+      .map(([id, before]) => ({ before, after: this.get(id) }))
+      .filter(({ before, after }) => (before ? isEdited(before, after) : !after.isDeleted));
+  }
+
+  /** The whole scene for Excalidraw, which notices an edit by its version. */
+  finish(): SceneElement[] {
+    const result = new Map<string, SceneElement | undefined>([...this.elements, ...this.#before]);
+    for (const { before, after } of this.changes()) {
+      const version = (before?.version ?? 0) + 1;
+      result.set(after.id, { ...after, version, versionNonce: randomInteger(), updated: Date.now() });
+    }
+    const rank = ({ id }: SceneElement) => this.#ranks.get(id) ?? 0;
+    return [...result.values()].filter((element) => element !== undefined).sort((a, b) => rank(a) - rank(b));
+  }
+
+  #put(element: SceneElement): void {
+    const previous = this.elements.get(element.id);
+    if (!this.#before.has(element.id)) this.#before.set(element.id, previous);
+    this.store(element);
+
+    const footprint = this.#footprints.get(element.id);
+    if (footprint) this.#tree.remove(footprint);
+    if (!element.isDeleted) this.#tree.insert(this.#footprint(element));
+
+    const [was, is] = [boundTo(previous), boundTo(element)];
+    for (const id of new Set([...was, ...is])) {
+      const target = this.find(id);
+      if (!target || was.includes(id) === is.includes(id)) continue;
+      const others = (target.boundElements ?? []).filter((bound) => bound.id !== element.id);
+      const boundElements = is.includes(id) ? [...others, { id: element.id, type: element.type }] : others;
+      this.patch(target.id, { boundElements });
+    }
+  }
+
+  #footprint(element: SceneElement): Footprint {
+    const footprint = { id: element.id, ...corners(extentOf(element)) };
+    this.#footprints.set(element.id, footprint);
+    return footprint;
+  }
+}

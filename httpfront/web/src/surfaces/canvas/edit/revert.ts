@@ -1,0 +1,67 @@
+import { bookkeeping, differingFields, ends, isEdited, type SceneElement } from "../scene/element";
+import { sameBox } from "../scene/geometry";
+import { follow, routeArrows, steer } from "./arrows";
+import { type Change, Draft, type Typesetter } from "./draft";
+import { fitLabel, fitText } from "./labels";
+
+/** The draft derives `boundElements`, and Excalidraw assigns `index`. */
+const derived = new Set([...bookkeeping, "boundElements", "index"]);
+
+const course = ["x", "y", "width", "height", "points"];
+
+/**
+ * The scene with a call's changes taken back. Whatever the user has done since stays: a field is restored only
+ * while it still has the value that the call gave it.
+ */
+export function revert(elements: readonly SceneElement[], changes: Change[], typeset: Typesetter): SceneElement[] {
+  const draft = new Draft(elements, typeset);
+  const current = new Map(elements.map((element) => [element.id, element]));
+  const edits = changes.flatMap(({ before, after }) => {
+    const now = current.get(after.id);
+    return now && (after.isDeleted || !now.isDeleted) ? { before, after, now } : [];
+  });
+
+  // Deleted elements return first, unbound, so that bindings to them can return too.
+  for (const { before, now } of edits) {
+    if (!before || before.isDeleted) draft.remove(now.id);
+    else if (now.isDeleted) draft.patch(now.id, { isDeleted: false, boundElements: [], ...detached(now, () => true) });
+  }
+  for (const { before, after, now } of edits) {
+    if (!before || before.isDeleted) continue;
+    const usersOwn = new Set<string>(differingFields(after, now));
+    if (now.points && course.some((field) => usersOwn.has(field))) for (const field of course) usersOwn.add(field);
+    const fields = differingFields(before, after).filter((field) => !derived.has(field) && !usersOwn.has(field));
+    const restored = { ...now, ...Object.fromEntries(fields.map((field) => [field, before[field]])) };
+    const { boundElements } = draft.get(now.id);
+    draft.patch(now.id, { ...restored, boundElements, ...detached(restored, (id) => !draft.find(id)) });
+    if (restored.containerId && !draft.find(restored.containerId)) draft.remove(now.id);
+  }
+
+  const isUntouched = new Map(edits.map(({ after, now }) => [now.id, !isEdited({ ...after, index: now.index }, now)]));
+  for (const { now } of edits) refit(draft, now, (id) => isUntouched.get(id) === true);
+  routeArrows(draft);
+  return draft.finish();
+}
+
+/** The fields that free an element from those of its targets that are `gone`. */
+function detached(element: SceneElement, gone: (id: string) => boolean): Partial<SceneElement> {
+  const fields: Partial<SceneElement> = {};
+  for (const end of ends) if (element[end] && gone(element[end].elementId)) fields[end] = null;
+  for (const key of ["containerId", "frameId"] as const) if (element[key] && gone(element[key])) fields[key] = null;
+  return fields;
+}
+
+/** Where the user's later work and the restored fields meet, labels and arrows have to be laid out again. */
+function refit(draft: Draft, was: SceneElement, isExact: (id: string) => boolean): void {
+  const element = draft.find(was.id);
+  if (!element) return;
+  if (!isExact(was.id)) {
+    if (element.type === "text" && !element.containerId) fitText(draft, was.id);
+    else fitLabel(draft, element.containerId ?? was.id);
+    if (element.type === "arrow" && ends.some((end) => element[end])) steer(draft, was.id);
+  }
+  if (sameBox(was, draft.get(was.id))) return;
+  for (const arrow of draft.arrowsAt(was.id)) {
+    if (!isExact(arrow.id) || !isExact(was.id)) follow(draft, arrow, was);
+  }
+}

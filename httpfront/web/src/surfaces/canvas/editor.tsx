@@ -1,0 +1,98 @@
+import "@excalidraw/excalidraw/index.css";
+import "./canvas.css";
+import { Excalidraw, MainMenu } from "@excalidraw/excalidraw";
+import type { ExcalidrawImperativeAPI, ExcalidrawProps } from "@excalidraw/excalidraw/types";
+import { useSyncExternalStore } from "react";
+import { createRoot } from "react-dom/client";
+import { words } from "../../i18n";
+
+const langCode = words({ en: "en", zh: "zh-CN", pt: "pt-BR" });
+
+const darkScheme = matchMedia("(prefers-color-scheme: dark)");
+
+function onSchemeChange(notify: () => void): () => void {
+  darkScheme.addEventListener("change", notify);
+  return () => darkScheme.removeEventListener("change", notify);
+}
+
+/** The document saves the one file. `saveFileToDisk` is not a listed option, but turns its shortcut off. */
+const canvasActions = {
+  export: false,
+  loadScene: false,
+  saveAsImage: false,
+  saveFileToDisk: false,
+  saveToActiveFile: false,
+  toggleTheme: false,
+} as const;
+
+const noEmbed = () => <span />;
+
+function Editor(props: Pick<ExcalidrawProps, "excalidrawAPI" | "onChange">) {
+  const isDark = useSyncExternalStore(onSchemeChange, () => darkScheme.matches);
+  return (
+    <Excalidraw
+      {...props}
+      langCode={langCode}
+      theme={isDark ? "dark" : "light"}
+      UIOptions={{ canvasActions }}
+      aiEnabled={false}
+      validateEmbeddable={false}
+      renderEmbeddable={noEmbed}
+    >
+      <MainMenu>
+        <MainMenu.DefaultItems.SearchMenu />
+        <MainMenu.DefaultItems.Help />
+        <MainMenu.DefaultItems.ClearCanvas />
+        <MainMenu.Separator />
+        <MainMenu.DefaultItems.ChangeCanvasBackground />
+      </MainMenu>
+    </Excalidraw>
+  );
+}
+
+/**
+ * Excalidraw hears key releases on the whole document: an arrow key rebinds the selected arrows, and a space can
+ * clear the selection. Those typed elsewhere, as in the chat, stop short of it.
+ */
+function keepKeyFromEditor(event: KeyboardEvent): void {
+  const isOutside =
+    event.target instanceof Element && event.target !== document.body && !event.target.closest(".excalidraw");
+  if (isOutside && (event.key === " " || event.key?.startsWith("Arrow"))) event.stopPropagation();
+}
+
+export interface MountedEditor {
+  api: ExcalidrawImperativeAPI;
+  /** The element that holds the editor. */
+  host: HTMLElement;
+  unmount(): void;
+}
+
+/** Shows an empty Excalidraw, and resolves once it takes a scene. */
+export async function mountEditor(container: HTMLElement): Promise<MountedEditor> {
+  const host = container.appendChild(document.createElement("div"));
+  host.className = "canvas-surface";
+  const handle = Promise.withResolvers<ExcalidrawImperativeAPI>();
+  const started = Promise.withResolvers<unknown>();
+  const root = createRoot(host.appendChild(document.createElement("div")), { onUncaughtError: started.reject });
+  root.render(<Editor excalidrawAPI={handle.resolve} onChange={started.resolve} />);
+
+  // The style panel opens on the first selection, which must not cause a request.
+  const panelFonts = [400, 500, 600, 700].map((weight) => document.fonts.load(`${weight} 1em Assistant`));
+  await Promise.all([started.promise, ...panelFonts]);
+  const api = await handle.promise;
+
+  const listeners = new AbortController();
+  document.body.addEventListener("keyup", (event) => keepKeyFromEditor(event), listeners);
+  // Excalidraw notices a new size, but not a new position, such as after the panel splits.
+  host.addEventListener("pointerenter", () => api.refresh());
+  return {
+    api,
+    host,
+    unmount() {
+      listeners.abort();
+      host.remove();
+      // The page may be in the middle of a render, during which React cannot unmount another root.
+      queueMicrotask(() => root.unmount());
+    },
+  };
+}

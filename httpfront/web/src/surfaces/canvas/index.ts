@@ -1,0 +1,32 @@
+import { words } from "../../i18n";
+import type { SurfaceModule } from "../../surface/contract";
+import { manual } from "./manual";
+
+const id = "excalidraw";
+
+const blank = {
+  type: "excalidraw",
+  version: 2,
+  source: "pi-easel",
+  elements: [],
+  appState: { viewBackgroundColor: "#ffffff" },
+  files: {},
+};
+
+const canvas: SurfaceModule = (bridge) => {
+  bridge.registerSource({
+    id,
+    label: words({ en: "Canvas", zh: "画布", pt: "Quadro" }),
+    icon: "M3 3h8v7H3zM17.5 14a3.5 3.5 0 1 0 0 7a3.5 3.5 0 0 0 0-7M7 10v5.5a2 2 0 0 0 2 2h5",
+    order: 10,
+    accepts: (path) => /\.excalidraw$/i.test(path),
+    blank: { name: "drawing.excalidraw", content: () => `${JSON.stringify(blank, null, 2)}\n` },
+    operations: manual,
+    async mount(container, document) {
+      const { mountCanvas } = await import("./view");
+      return mountCanvas(container, document, (selection) => bridge.publish(id, selection, document.path));
+    },
+  });
+};
+
+export default canvas;

@@ -1,6 +1,7 @@
 import { Check, Copy } from "lucide-react";
 import { useState } from "react";
 import { words } from "../i18n";
+import { IconButton } from "./IconButton";
 
 const t = words({
   en: { copy: "Copy", copied: "Copied" },
@@ -10,7 +11,6 @@ const t = words({
 
 export function CopyButton({ text }: { text: string }) {
   const [copied, setCopied] = useState(false);
-  const label = copied ? t.copied : t.copy;
 
   async function copy() {
     await navigator.clipboard.writeText(text);
@@ -18,9 +18,5 @@ export function CopyButton({ text }: { text: string }) {
     setTimeout(() => setCopied(false), 1500);
   }
 
-  return (
-    <button type="button" className="icon-button" aria-label={label} title={label} onClick={copy}>
-      {copied ? <Check size={14} /> : <Copy size={14} />}
-    </button>
-  );
+  return <IconButton icon={copied ? Check : Copy} label={copied ? t.copied : t.copy} onClick={copy} />;
 }

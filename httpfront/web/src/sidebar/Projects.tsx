@@ -1,0 +1,77 @@
+import { ChevronRight, Plus } from "lucide-react";
+import { useMemo, useState } from "react";
+import type { Session } from "../api/chat";
+import { words } from "../i18n";
+import { createSession } from "../session/actions";
+import { useAddress } from "../state/address";
+import { folderName, instance } from "../state/instance";
+import { useMirror } from "../state/mirror";
+import { report } from "../state/notices";
+import { sessions } from "../state/sessions";
+import { IconButton } from "../ui/IconButton";
+import { Pending } from "../ui/Pending";
+import { SessionLink } from "./SessionLink";
+
+const t = words({
+  en: { none: "No sessions yet.", more: (n: number) => `${n} more`, newIn: (name: string) => `New session in ${name}` },
+  zh: { none: "还没有会话。", more: (n: number) => `还有 ${n} 个`, newIn: (name: string) => `在 ${name} 中新建会话` },
+  pt: { none: "Nenhuma sessão.", more: (n: number) => `Mais ${n}`, newIn: (name: string) => `Nova sessão em ${name}` },
+});
+
+const firstShown = 6;
+const moreShown = 30;
+/** Projects further down start folded, which bounds what a long history draws. */
+const unfoldedProjects = 8;
+
+/** The sidecar's own project, then the others by their latest work. */
+export function Projects() {
+  const { value, error } = useMirror(sessions);
+  const own = useMirror(instance).value?.cwd;
+  const projects = useMemo(() => {
+    const newestFirst = (value ?? []).toSorted((a, b) => b.time.updated - a.time.updated);
+    const groups = [...Map.groupBy(newestFirst, ({ directory }) => directory)];
+    return groups.sort(([a], [b]) => Number(b === own) - Number(a === own));
+  }, [value, own]);
+
+  if (!value) return <Pending error={error} />;
+  if (projects.length === 0) return <p className="stand-in">{t.none}</p>;
+  return projects.map(([directory, list], at) => (
+    <Project key={directory} directory={directory} list={list} recent={at < unfoldedProjects} />
+  ));
+}
+
+function Project({ directory, list, recent }: { directory: string; list: Session[]; recent: boolean }) {
+  const current = useAddress(({ session }) => session);
+  const [toggled, setToggled] = useState<boolean>();
+  const [limit, setLimit] = useState(firstShown);
+  const open = toggled ?? recent;
+  const shown = list.filter(({ id, status }, at) => (open && at < limit) || id === current || status === "running");
+  const name = folderName(directory);
+  return (
+    <section className="project">
+      <div className="project-head">
+        <button
+          type="button"
+          className="plain grow"
+          title={directory}
+          aria-expanded={open}
+          onClick={() => setToggled(!open)}
+        >
+          <span className="clip">{name}</span>
+          <ChevronRight size={12} className="chevron" />
+        </button>
+        <IconButton icon={Plus} label={t.newIn(name)} onClick={() => createSession(directory).catch(report)} />
+      </div>
+      <ul>
+        {shown.map((session) => (
+          <SessionLink key={session.id} session={session} current={session.id === current} />
+        ))}
+      </ul>
+      {open && shown.length < list.length && (
+        <button type="button" className="plain project-more" onClick={() => setLimit(limit + moreShown)}>
+          {t.more(list.length - shown.length)}
+        </button>
+      )}
+    </section>
+  );
+}

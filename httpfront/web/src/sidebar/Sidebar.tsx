@@ -1,0 +1,60 @@
+import { Bell, BellOff, FolderPlus, Search, SquarePen } from "lucide-react";
+import { type KeyboardEvent, useState } from "react";
+import logo from "../easel.svg";
+import { words } from "../i18n";
+import { createSession } from "../session/actions";
+import { askFolder, sessionWords } from "../session/dialogs";
+import { toggleAlerts, useAlerts } from "../state/alerts";
+import { report } from "../state/notices";
+import { IconButton } from "../ui/IconButton";
+import { arrowTarget, belongsToIME } from "../ui/keys";
+import { Projects } from "./Projects";
+import { SearchResults } from "./SearchResults";
+import "./sidebar.css";
+
+const t = words({
+  en: { sessions: "Sessions", search: "Search all history", alerts: "Notify me when a turn ends" },
+  zh: { sessions: "会话", search: "搜索全部历史", alerts: "每轮结束时通知我" },
+  pt: { sessions: "Sessões", search: "Buscar no histórico", alerts: "Avisar quando um turno terminar" },
+});
+
+export const searchID = "search";
+
+export function Sidebar({ hidden }: { hidden: boolean }) {
+  const [query, setQuery] = useState("");
+  const alerts = useAlerts().enabled;
+  return (
+    <nav className="session-nav" aria-label={t.sessions} hidden={hidden} onKeyDown={moveWithArrows}>
+      <div className="bar">
+        <img src={logo} alt="" width={22} height={22} />
+        <strong className="grow">Easel</strong>
+        {"Notification" in window && (
+          <IconButton icon={alerts ? Bell : BellOff} label={t.alerts} aria-pressed={alerts} onClick={toggleAlerts} />
+        )}
+        <IconButton icon={FolderPlus} label={sessionWords.inFolder} onClick={askFolder} />
+        <IconButton icon={SquarePen} label={sessionWords.untitled} onClick={() => createSession().catch(report)} />
+      </div>
+      <label className="session-search">
+        <Search size={14} />
+        <input
+          id={searchID}
+          type="search"
+          aria-label={t.search}
+          placeholder={t.search}
+          value={query}
+          onChange={(event) => setQuery(event.target.value)}
+        />
+      </label>
+      <div className="session-list">{query.trim() ? <SearchResults query={query.trim()} /> : <Projects />}</div>
+    </nav>
+  );
+}
+
+function moveWithArrows(event: KeyboardEvent<HTMLElement>): void {
+  const stops = [...event.currentTarget.querySelectorAll<HTMLElement>("input, a")];
+  const at = stops.indexOf(event.target as HTMLElement);
+  const target = arrowTarget(event, at, stops.length);
+  if (at < 0 || target === undefined || belongsToIME(event)) return;
+  event.preventDefault();
+  stops[target]?.focus();
+}

@@ -1,0 +1,115 @@
+import { ArrowDown } from "lucide-react";
+import { useEffect, useEffectEvent, useLayoutEffect, useMemo, useRef } from "react";
+import { Virtualizer, type VirtualizerHandle } from "virtua";
+import { words } from "../i18n";
+import { useAddress } from "../state/address";
+import { useDesk } from "../state/drafts";
+import { useMirror } from "../state/mirror";
+import { notify, report } from "../state/notices";
+import { type ShownSession, useBusy } from "../state/shown";
+import type { Messages } from "../state/transcript";
+import { IconButton } from "../ui/IconButton";
+import { useLoad } from "../ui/useLoad";
+import { Activity } from "./Activity";
+import { Aside } from "./Aside";
+import { Prompt } from "./Prompt";
+import { Reply } from "./Reply";
+import { toRows } from "./rows";
+import { useFollow } from "./useFollow";
+import "./transcript.css";
+
+const t = words({
+  en: {
+    label: "Conversation",
+    earlier: "Load earlier turns",
+    latest: "Jump to the latest",
+    gone: "What the link points to is not on this branch.",
+  },
+  zh: { label: "对话", earlier: "加载更早的对话", latest: "跳到最新", gone: "链接指向的内容不在当前分支上。" },
+  pt: {
+    label: "Conversa",
+    earlier: "Carregar turnos anteriores",
+    latest: "Ir para o fim",
+    gone: "O destino do link não está neste ramo.",
+  },
+});
+
+/** The height of the space above the first row, in pixels. */
+const headroom = 40;
+/** Older messages load when the top is this near, in pixels. */
+const lookahead = 400;
+
+export function Transcript({ session, messages }: { session: ShownSession; messages: Messages }) {
+  const { transcript } = session;
+  const reverted = useMirror(session.info).value?.revert?.messageID;
+  const rows = useMemo(
+    () => toRows(reverted ? messages.list.filter(({ info }) => info.id < reverted) : messages.list),
+    [messages.list, reverted],
+  );
+  const busy = useBusy();
+  const scroller = useRef<HTMLElement>(null);
+  const list = useRef<VirtualizerHandle>(null);
+  const { following, follow } = useFollow(scroller, true);
+
+  const sent = useDesk(session.id).sending.at(-1);
+  useEffect(() => {
+    if (sent) follow(true);
+  }, [sent, follow]);
+
+  const linked = useAddress(({ message }) => message);
+  const reached = useLoad(linked, (signal) => transcript.reach(linked ?? "", signal).then(() => linked)).value;
+  const found = reached !== undefined && messages.list.some(({ info }) => info.id === reached);
+  const target = found ? rows.find(({ lastID }) => lastID >= reached) : undefined;
+
+  const place = useEffectEvent((message?: string) => {
+    if (message && !target) notify("warning", t.gone);
+    follow(!target);
+    if (target) list.current?.scrollToIndex(rows.indexOf(target), { align: "start", offset: -headroom });
+    else list.current?.scrollToIndex(rows.length - 1, { align: "start" });
+  });
+  useLayoutEffect(() => place(reached), [reached]);
+
+  const loadOlder = () => transcript.loadOlder().catch(report);
+
+  return (
+    <div className="transcript-frame">
+      <section ref={scroller} className="transcript" aria-label={t.label} tabIndex={0}>
+        <div className="transcript-top" style={{ height: headroom }}>
+          {messages.hasOlder && (
+            <button type="button" className="plain" onClick={loadOlder}>
+              {t.earlier}
+            </button>
+          )}
+        </div>
+        <div>
+          <Virtualizer
+            ref={list}
+            scrollRef={scroller}
+            data={rows}
+            startMargin={headroom}
+            shift={messages.prepended}
+            onScroll={(offset) => offset < lookahead && !following && loadOlder()}
+          >
+            {(row, at) => (
+              <div key={row.key} className="column transcript-row" data-linked={row === target || undefined}>
+                {row.type === "prompt" && <Prompt message={row.message} />}
+                {row.type === "aside" && <Aside message={row.message} />}
+                {row.type === "reply" && (
+                  <Reply
+                    row={row}
+                    live={busy && at === rows.length - 1}
+                    linked={row === target ? reached : undefined}
+                  />
+                )}
+              </div>
+            )}
+          </Virtualizer>
+        </div>
+        <Activity last={messages.list.at(-1)?.info} />
+      </section>
+      {!following && (
+        <IconButton icon={ArrowDown} label={t.latest} className="to-latest" onClick={() => follow(true)} />
+      )}
+    </div>
+  );
+}

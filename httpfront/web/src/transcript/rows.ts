@@ -1,0 +1,66 @@
+import type { FilePart, Message, MessageInfo, TextPart, ToolPart } from "../api/chat";
+
+export type Step = ToolPart | TextPart;
+
+/** A stretch of the model's work: the steps that it took, then what it said. It may span many messages. */
+export interface ReplyRow {
+  type: "reply";
+  key: string;
+  /** The last message that it shows something of. */
+  lastID: string;
+  steps: Step[];
+  said?: TextPart | FilePart;
+  /** Set on the last row of a turn, whose tokens and cost it totals. */
+  end?: { info: MessageInfo; tokens: number; cost: number };
+}
+
+/** A prompt, or an aside: a message that neither the user nor the model wrote. */
+export interface MessageRow {
+  type: "prompt" | "aside";
+  key: string;
+  lastID: string;
+  message: Message;
+}
+
+export type Row = ReplyRow | MessageRow;
+
+/** The transcript as the list shows it. A row keeps its key as it grows. */
+export function toRows(messages: Message[]): Row[] {
+  const rows: Row[] = [];
+  let turn = { tokens: 0, cost: 0 };
+
+  function lastReply(info: MessageInfo, key: string, fits: (row: ReplyRow) => boolean): ReplyRow {
+    const last = rows.at(-1);
+    const row: ReplyRow =
+      last?.type === "reply" && !last.end && fits(last) ? last : { type: "reply", key, lastID: "", steps: [] };
+    if (row !== last) rows.push(row);
+    row.lastID = info.id;
+    return row;
+  }
+
+  for (const message of messages) {
+    const { info, parts } = message;
+    // A compaction comes as two messages, of which the second has the summary.
+    if (info.kind === "compaction" && info.role === "user") continue;
+    if (info.kind || info.role === "user") {
+      rows.push({ type: info.kind ? "aside" : "prompt", key: info.id, lastID: info.id, message });
+      continue;
+    }
+    for (const part of parts) {
+      if ("text" in part && !part.text.trim()) continue;
+      const open = () => lastReply(info, part.id, (row) => !row.said);
+      if (part.type === "tool" || part.type === "reasoning") open().steps.push(part);
+      else if (part.type === "text" || part.type === "file") open().said = part;
+    }
+    turn = { tokens: turn.tokens + tokensOf(info), cost: turn.cost + (info.cost ?? 0) };
+    if (info.error || (info.time.completed && info.finish !== "tool-calls")) {
+      lastReply(info, info.id, () => true).end = { info, ...turn };
+      turn = { tokens: 0, cost: 0 };
+    }
+  }
+  return rows;
+}
+
+function tokensOf({ tokens }: MessageInfo): number {
+  return tokens ? tokens.input + tokens.output + tokens.cache.read + tokens.cache.write : 0;
+}

@@ -1,0 +1,50 @@
+import * as Radix from "@radix-ui/react-dialog";
+import { X } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { create } from "zustand";
+import { words } from "../i18n";
+import { IconButton } from "./IconButton";
+
+const t = words({ en: { close: "Close" }, zh: { close: "关闭" }, pt: { close: "Fechar" } });
+
+const useOpenDialog = create<{ dialog: ReactNode }>(() => ({ dialog: null }));
+
+/** Shows an element that renders a {@link Dialog}, in place of any other. */
+export function openDialog(dialog: ReactNode): void {
+  useOpenDialog.setState({ dialog });
+}
+
+export function closeDialog(): void {
+  openDialog(null);
+}
+
+export function DialogHost() {
+  return useOpenDialog().dialog;
+}
+
+export function Dialog({ title, wide, children }: { title: string; wide?: boolean; children: ReactNode }) {
+  const [opener] = useState(focusedControl);
+  return (
+    <Radix.Root open onOpenChange={closeDialog}>
+      <Radix.Portal>
+        <Radix.Overlay className="scrim" />
+        <Radix.Content
+          className={wide ? "floating dialog wide" : "floating dialog"}
+          aria-describedby={undefined}
+          onCloseAutoFocus={() => document.activeElement === document.body && opener?.focus()}
+        >
+          <Radix.Title>{title}</Radix.Title>
+          {children}
+          <IconButton icon={X} label={t.close} className="dialog-close" onClick={closeDialog} />
+        </Radix.Content>
+      </Radix.Portal>
+    </Radix.Root>
+  );
+}
+
+// A menu is gone by the time the dialog closes, so focus returns to the button that opened it.
+function focusedControl(): HTMLElement | null {
+  const focused = document.activeElement as HTMLElement | null;
+  const menuButton = focused?.closest("[role=menu]")?.getAttribute("aria-labelledby");
+  return menuButton ? document.getElementById(menuButton) : focused;
+}

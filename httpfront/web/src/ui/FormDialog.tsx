@@ -1,0 +1,45 @@
+import { type ComponentProps, type ReactNode, useState, useTransition } from "react";
+import { words } from "../i18n";
+import { closeDialog, Dialog } from "./Dialog";
+import { Pending, Spinner } from "./Pending";
+
+const t = words({ en: { cancel: "Cancel" }, zh: { cancel: "取消" }, pt: { cancel: "Cancelar" } });
+
+interface Props {
+  title: string;
+  action: string;
+  /** The one text field, if there is one. */
+  field?: ComponentProps<"input"> & { "aria-label": string };
+  /** A rejection is shown, and the dialog stays open with what was typed. */
+  onSubmit(value: string): Promise<unknown>;
+  children?: ReactNode;
+}
+
+export function FormDialog({ title, action, field, onSubmit, children }: Props) {
+  const [value, setValue] = useState(String(field?.defaultValue ?? ""));
+  const [error, setError] = useState<unknown>();
+  const [working, start] = useTransition();
+  return (
+    <Dialog title={title}>
+      <form
+        onSubmit={(event) => {
+          event.preventDefault();
+          start(() => onSubmit(value.trim()).then(closeDialog, setError));
+        }}
+      >
+        {children}
+        {field && <input className="field" {...field} onChange={(event) => setValue(event.target.value)} />}
+        {error !== undefined && <Pending error={error} />}
+        <div className="form-buttons">
+          <button type="button" className="button" onClick={closeDialog}>
+            {t.cancel}
+          </button>
+          <button type="submit" className="button primary" disabled={working}>
+            {working && <Spinner />}
+            {action}
+          </button>
+        </div>
+      </form>
+    </Dialog>
+  );
+}

@@ -1,6 +1,7 @@
 package chat
 
 import (
+	"crypto/sha1"
 	"encoding/binary"
 	"fmt"
 	"math"
@@ -47,7 +48,9 @@ func (p Position) After(m *PiMessage) Position {
 // messageID leads with the place on the branch, so that ids ascend; the hash tells branches apart.
 // Entry ids play no part: a streaming reply has none, and Pi's migrations replace them.
 func (p Position) messageID(timestamp int64) string {
-	id := uuid.NewSHA1(uuid.NameSpaceURL, strconv.AppendInt([]byte(p.SessionID), timestamp, 10))
+	hash := sha1.Sum(strconv.AppendInt(append(make([]byte, 0, 64), p.SessionID...), timestamp, 10))
+	id := uuid.UUID(hash[:])
+	id[6], id[8] = id[6]&0x0f|0x50, id[8]&0x3f|0x80 // the version and variant of a UUID made with SHA-1
 	binary.BigEndian.PutUint32(id[0:], p.Ordinal)
 	binary.BigEndian.PutUint16(id[4:], p.Sub)
 	return id.String()

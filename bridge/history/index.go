@@ -1,7 +1,6 @@
 package history
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 
@@ -70,8 +69,12 @@ type index struct {
 	damagedAt ref            // the last node before the latest of those
 }
 
-func newIndex() *index {
-	return &index{nodes: []node{root: {}}, byID: map[string]ref{"": root}, lost: map[string]ref{}}
+// newIndex makes room for the entries of a typical file of some size; growing to that took a fifth of the time to open one.
+func newIndex(fileSize int64) *index {
+	entries := 1 + min(fileSize/2500, 50_000)
+	x := &index{nodes: make([]node, 1, entries), byID: make(map[string]ref, entries), lost: map[string]ref{}}
+	x.byID[""] = root
+	return x
 }
 
 func (x *index) last() ref {
@@ -87,7 +90,7 @@ func (x *index) addLine(l line) bool {
 	case x.digest.ID == "":
 		x.digest.add(&e)
 		x.linear = gjson.Get(e.text, "version").Num < 2
-		x.nodes = []node{root: {position: chat.Position{SessionID: x.digest.ID, Directory: x.digest.Directory, Model: keep(e.model)}}}
+		x.nodes[root].position = chat.Position{SessionID: x.digest.ID, Directory: x.digest.Directory, Model: keep(e.model)}
 	case e.kind != typeHeader:
 		x.digest.add(&e)
 		x.add(&e)
@@ -129,9 +132,6 @@ func (x *index) add(e *entry) {
 	}
 	if messageID, from, ok := e.move(); ok {
 		n.revert = x.revertOf(messageID, from)
-	}
-	if len(x.nodes) == cap(x.nodes) { // append alone grows a long slice by a quarter, copying it five times over
-		x.nodes = slices.Grow(x.nodes, len(x.nodes))
 	}
 	x.nodes = append(x.nodes, n)
 	x.byID[n.id] = self

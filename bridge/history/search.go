@@ -71,7 +71,7 @@ func (w *search) inFile(ctx context.Context, path string) (messageID, snippet st
 			return ctx.Err() == nil
 		}
 		if tree == nil {
-			tree = newIndex()
+			tree = newIndex(now.Size)
 			_, _ = eachLine(file, 0, now.Size, tree.addLine)
 			all := &snapshot{nodes: tree.nodes}
 			active = all.branch(root, all.showing(tree.last()))

@@ -58,7 +58,7 @@ func (s *Store) Close() {
 func (s *Store) Transcript(path string) (*Transcript, error) {
 	t := s.recent(path)
 	if t == nil {
-		t = &Transcript{path: path, index: newIndex()}
+		t = &Transcript{path: path, index: newIndex(0)}
 	}
 	current, _, err := t.open()
 	if err != nil {

@@ -30,7 +30,7 @@ type Transcript struct {
 
 // NewMemory is the transcript of a session that has no file. Its entries come through [Transcript.Append].
 func NewMemory(sessionID, directory string) *Transcript {
-	x := newIndex()
+	x := newIndex(0)
 	x.digest = digest{ID: sessionID, Directory: directory, Created: time.Now().UnixMilli()}
 	x.nodes[root].position = chat.Position{SessionID: sessionID, Directory: directory}
 	return &Transcript{index: x}
@@ -216,11 +216,11 @@ func (t *Transcript) open(leafIDs ...string) (*snapshot, []ref, error) {
 }
 
 func (t *Transcript) catchUp(file *os.File, now stamp) error {
-	if !t.mark.holds(file, now) {
-		t.index, t.mark = newIndex(), bookmark{}
+	if t.mark == (bookmark{}) || !t.mark.holds(file, now) {
+		t.index, t.mark = newIndex(now.Size), bookmark{}
 	}
 	if err := t.mark.advance(file, now, t.index.addLine); err != nil {
-		t.index, t.mark = newIndex(), bookmark{}
+		t.mark = bookmark{} // start over next time
 		return err
 	}
 	if t.index.digest.ID == "" {

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 
 	"github.com/tidwall/gjson"
 )
@@ -109,8 +110,13 @@ func openSession(path string) (*os.File, stamp, error) {
 	if err != nil {
 		return nil, now, err
 	}
-	file, err := os.Open(path)
+	file, err := openPlain(path)
 	return file, now, err
+}
+
+// openPlain spares the four system calls in which os.Open finds out that a plain file cannot be polled.
+func openPlain(path string) (*os.File, error) {
+	return os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 }
 
 func notASession(path string) error {

@@ -31,7 +31,7 @@ func (s *Store) refresh(path string, partial bool) (record, error) {
 	}
 	r, known := s.cache.get(path)
 	if !known || r.Mark.Stamp != now || r.Partial && !partial {
-		if r, err = reread(path, r, partial && (!known || r.Partial)); err != nil {
+		if r, err = reread(path, now, r, partial && (!known || r.Partial)); err != nil {
 			return record{}, err
 		}
 		s.cache.put(path, r)
@@ -42,8 +42,8 @@ func (s *Store) refresh(path string, partial bool) (record, error) {
 	return r, nil
 }
 
-func reread(path string, r record, endsOnly bool) (record, error) {
-	file, now, err := openSession(path)
+func reread(path string, now stamp, r record, endsOnly bool) (record, error) {
+	file, err := openPlain(path)
 	if err != nil {
 		return record{}, err
 	}

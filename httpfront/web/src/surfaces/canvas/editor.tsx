@@ -5,6 +5,7 @@ import type { ExcalidrawImperativeAPI, ExcalidrawProps } from "@excalidraw/excal
 import { useSyncExternalStore } from "react";
 import { createRoot } from "react-dom/client";
 import { words } from "../../i18n";
+import { repairAria } from "./aria";
 
 const langCode = words({ en: "en", zh: "zh-CN", pt: "pt-BR" });
 
@@ -71,6 +72,7 @@ export interface MountedEditor {
 export async function mountEditor(container: HTMLElement): Promise<MountedEditor> {
   const host = container.appendChild(document.createElement("div"));
   host.className = "canvas-surface";
+  repairAria(host);
   const handle = Promise.withResolvers<ExcalidrawImperativeAPI>();
   const started = Promise.withResolvers<unknown>();
   const root = createRoot(host.appendChild(document.createElement("div")), { onUncaughtError: started.reject });

@@ -1,6 +1,5 @@
 import { convertToExcalidrawElements, FONT_FAMILY } from "@excalidraw/excalidraw";
 import type { Typesetter } from "./edit/draft";
-import type { SceneElement } from "./scene/element";
 import { defaultFont } from "./scene/style";
 
 type Skeleton = NonNullable<Parameters<typeof convertToExcalidrawElements>[0]>[number];
@@ -25,17 +24,4 @@ export async function loadFonts(text: string, families: Iterable<number | undefi
   const names = Object.entries(FONT_FAMILY).flatMap(([name, id]) => (wanted.has(id) ? name : []));
   const characters = [...new Set(text)].join("");
   await Promise.all(names.map((name) => document.fonts.load(`20px "${name}", Xiaolai`, characters)));
-}
-
-/** Gives a size to text that a file has none for, as files written by a model often do. */
-export function measured(element: SceneElement): SceneElement {
-  if (element.type !== "text" || (element.width && element.height && element.fontSize && element.fontFamily)) {
-    return element;
-  }
-  const font = {
-    fontSize: element.fontSize ?? defaultFont.fontSize,
-    fontFamily: element.fontFamily ?? defaultFont.fontFamily,
-  };
-  const { width, height, lineHeight } = typeset(element.text ?? "", font);
-  return { ...element, ...font, width: element.width || width, height, lineHeight };
 }

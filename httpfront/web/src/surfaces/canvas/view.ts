@@ -13,6 +13,7 @@ import type {
 } from "../../surface/contract";
 import { applyOperations } from "./edit/apply";
 import { revert } from "./edit/revert";
+import { expandShorthand } from "./edit/shorthand";
 import { type MountedEditor, mountEditor } from "./editor";
 import { convertDiagrams } from "./mermaid";
 import { imagesOf, pictureOf } from "./pictures";
@@ -23,7 +24,7 @@ import { fingerprint, rowOf } from "./scene/rows";
 import { Scene } from "./scene/scene";
 import { fonts } from "./scene/style";
 import { Spotlight } from "./spotlight";
-import { loadFonts, measured, typeset } from "./typeset";
+import { loadFonts, typeset } from "./typeset";
 
 type Publish = (selection: SurfaceSelection | null) => void;
 
@@ -41,6 +42,16 @@ export async function mountCanvas(container: HTMLElement, document: SurfaceDocum
     editor.unmount();
     throw error;
   }
+}
+
+/** The file's elements, with everything that Excalidraw needs filled in. */
+async function elementsOf(file: DrawingFile): Promise<SceneElement[]> {
+  const stored = file.elements;
+  const restored: readonly SceneElement[] = restoreElements(stored as never, null, { repairBindings: true });
+  const text = JSON.stringify(stored.map(({ text, label }) => text ?? label));
+  await loadFonts(text, new Set(restored.map(({ fontFamily }) => fontFamily)));
+  // A file edited as text keeps its nonces, by which Excalidraw's history would take it for unchanged.
+  return expandShorthand(restored, stored, typeset).map((element) => ({ ...element, versionNonce: randomInteger() }));
 }
 
 class CanvasView implements SurfaceView {
@@ -62,13 +73,20 @@ class CanvasView implements SurfaceView {
   }
 
   async open(): Promise<void> {
-    await this.#load(this.file);
-    this.#spotlight.scrollTo(this.#scene().all());
+    const elements = await elementsOf(this.file);
+    // Together, so that the drawing is painted once, at its final zoom.
+    flushSync(() => {
+      this.#adopt(this.file, elements);
+      this.#spotlight.scrollTo(this.#scene().all());
+    });
     this.#stopWatching = this.editor.api.onChange(() => this.#noticeChanges());
   }
 
-  reload(text: string): Promise<void> {
-    return this.#load(new DrawingFile(text));
+  async reload(text: string): Promise<void> {
+    const file = new DrawingFile(text);
+    const elements = await elementsOf(file);
+    // The settings are React state, and `serialize` may be called next.
+    flushSync(() => this.#adopt(file, elements));
   }
 
   serialize(): string {
@@ -158,33 +176,20 @@ class CanvasView implements SurfaceView {
     return rows;
   }
 
-  async #load(file: DrawingFile): Promise<void> {
+  #adopt(file: DrawingFile, elements: readonly SceneElement[]): void {
     const { api } = this.editor;
-    const restored: readonly SceneElement[] = restoreElements(file.elements as never, null, { repairBindings: true });
-    const text = restored.map((element) => element.text ?? "").join("");
-    await loadFonts(text, new Set(restored.map(({ fontFamily }) => fontFamily)));
-    // A file edited as text keeps its nonces, by which Excalidraw's history would take it for unchanged.
-    const elements = restored.map((element) => ({ ...measured(element), versionNonce: randomInteger() }));
-    flushSync(() => {
-      api.updateScene({
-        elements: elements as never,
-        appState: file.settings,
-        captureUpdate: CaptureUpdateAction.NEVER,
-      });
-      this.file = file;
-      this.#loaded = elements.map((element) => ({ ...element }));
-      this.#last = { drawing: this.#signature(file.settings), selectedIds: {} };
-    });
+    api.updateScene({ elements: elements as never, appState: file.settings, captureUpdate: CaptureUpdateAction.NEVER });
     api.addFiles(file.images as unknown as BinaryFileData[]);
     api.history.clear();
+    this.file = file;
+    this.#loaded = elements.map((element) => ({ ...element }));
+    this.#last = { drawing: this.#signature(file.settings), selectedIds: {} };
   }
 
   /** Replaces the scene as one undo step. The bridge saves it, so it does not count as an edit of the user's. */
   #commit(elements: readonly SceneElement[]): void {
-    flushSync(() => {
-      this.editor.api.updateScene({ elements: elements as never, captureUpdate: CaptureUpdateAction.IMMEDIATELY });
-      this.#last = { drawing: this.#signature(), selectedIds: {} };
-    });
+    this.editor.api.updateScene({ elements: elements as never, captureUpdate: CaptureUpdateAction.IMMEDIATELY });
+    this.#last = { drawing: this.#signature(), selectedIds: {} };
   }
 
   #noticeChanges(): void {

@@ -46,6 +46,28 @@ describe("labels", () => {
     expect(covers(board.get("a"), [x, y]) && covers(board.get("a"), [x + width, y + height])).toBe(true);
   });
 
+  test("a box widens for a longer label only where there is room", () => {
+    const board = pair();
+    const fields = { text: "a label that takes four lines in a box of the usual width" };
+    board.apply(["update", { id: "b", fields }], ["update", { id: "a", fields }]);
+    expect(["a", "b"].map((id) => [board.get(id).width > 160, board.get(id).height > 80])).toEqual([
+      [false, true],
+      [true, true],
+    ]);
+  });
+
+  test("a label stays readable on a new fill, and keeps a colour of its own", () => {
+    const board = pair();
+    board.apply(["update", { id: "b", fields: { textColor: "red" } }]);
+    board.apply(...["a", "b"].map((id) => ["update", { id, fields: { backgroundColor: "#123" } }]));
+    expect([board.label("a").strokeColor, board.label("b").strokeColor]).toEqual(["#ffffff", "#e03131"]);
+  });
+
+  test("a label that hides its arrow is reported", () => {
+    const { notes } = pair().apply(["place", { id: "b", rightOf: "a", gap: 60 }]);
+    expect(notes).toContain("Arrow ab is too short for its label; leave a wider gap.");
+  });
+
   test("a label moves with its box, and empty text removes it", () => {
     const board = pair();
     board.apply(["move", { id: "a", dx: -70, dy: 300 }]);

@@ -19,6 +19,9 @@ import type { Draft } from "./draft";
 import { fitLabel } from "./labels";
 import { curvedRoute, elbowRoute, type Terminal, through, tipGap } from "./routes";
 
+/** The space that a route keeps from what it passes. */
+const clearance = 12;
+
 /** The arrow's points, starting from this end. */
 const pathFrom = (arrow: SceneElement, end: End) => (end === "startBinding" ? pathOf(arrow) : pathOf(arrow).reverse());
 
@@ -49,16 +52,23 @@ function terminal(draft: Draft, arrow: SceneElement, end: End, was?: SceneElemen
 const terminals = (draft: Draft, arrow: SceneElement, was?: SceneElement) =>
   [terminal(draft, arrow, "startBinding", was), terminal(draft, arrow, "endBinding", was)] as const;
 
-/** What an arrow should not pass through: not its own ends, nor a box around one of them, nor a box inside one. */
-export function obstaclesOf(draft: Draft, arrow: SceneElement, path: readonly Point[]): SceneElement[] {
-  const own = ends.map((end) => {
+/** Whether the arrow should keep out of `other`: not if that is one of its ends, or around or inside one. */
+export function obstructs(draft: Draft, arrow: SceneElement, other: SceneElement): boolean {
+  const extent = extentOf(other);
+  const isApart = (end: End) => {
     const target = draft.find(arrow[end]?.elementId);
-    return target ? extentOf(target) : boxAround(pathFrom(arrow, end).slice(0, 1));
-  });
-  return draft.near(grow(boxAround(path), 16)).filter((other) => {
-    const extent = extentOf(other);
-    return isSolid(other) && !own.some((box) => encloses(extent, box) || encloses(box, extent));
-  });
+    const own = target ? extentOf(target) : boxAround(pathFrom(arrow, end).slice(0, 1));
+    return !encloses(extent, own) && !encloses(own, extent);
+  };
+  return isSolid(other) && ends.every(isApart);
+}
+
+function isBlocked(draft: Draft, arrow: SceneElement, path: readonly Point[]): boolean {
+  return draft
+    .near(grow(boxAround(path), clearance))
+    .some(
+      (other) => isSolid(other) && crosses(path, grow(extentOf(other), clearance)) && obstructs(draft, arrow, other),
+    );
 }
 
 function setPath(draft: Draft, arrow: SceneElement, path: readonly Point[]): void {
@@ -88,9 +98,8 @@ export function follow(draft: Draft, arrow: SceneElement, was: SceneElement): vo
   const path = pathOf(arrow);
   const bends = path.slice(1, -1);
   const chord = [...path.slice(0, 1), ...path.slice(-1)];
-  const isDetour = () =>
-    obstaclesOf(draft, arrow, chord).some((other) => other.id !== was.id && crosses(chord, extentOf(other)));
-  if (bends.length === 0 || arrow.elbowed || isDetour()) {
+  // Bends that only led around something are chosen anew.
+  if (bends.length === 0 || arrow.elbowed || isBlocked(draft, arrow, chord)) {
     steer(draft, arrow.id, undefined, was);
     return;
   }
@@ -111,7 +120,7 @@ export function routeArrows(draft: Draft): void {
     const [from, to] = terminals(draft, arrow);
     if (!arrow.elbowed && !(from.outline && to.outline)) continue;
     const path = (arrow.elbowed ? elbowRoute : curvedRoute)(from, to, {
-      obstacles: (candidate) => obstaclesOf(draft, arrow, candidate).map(extentOf),
+      isBlocked: (candidate) => isBlocked(draft, arrow, candidate),
       taken: twinsOf(draft, arrow).map((twin) => midpoint(pathOf(twin))),
       label: draft.labelOf(id) ?? { width: 0, height: 0 },
     });

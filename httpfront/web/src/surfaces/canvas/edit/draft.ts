@@ -46,15 +46,24 @@ export class Draft extends Scene {
   /** Stacking order; equal ranks stack in the order of their creation. */
   readonly #ranks = new Map<string, number>();
   readonly #footprints = new Map<string, Footprint>();
+  readonly #typeset = new Map<string, ReturnType<Typesetter>>();
   readonly #tree = new RBush<Footprint>();
 
   constructor(
     elements: readonly SceneElement[],
-    readonly typeset: Typesetter,
+    private readonly typesetter: Typesetter,
   ) {
     super(elements);
     for (const [rank, { id }] of elements.entries()) this.#ranks.set(id, rank);
     this.#tree.load(this.all().map((element) => this.#footprint(element)));
+  }
+
+  /** Remembers, since a label is measured again whenever its box or arrow changes. */
+  typeset(...request: Parameters<Typesetter>): ReturnType<Typesetter> {
+    const key = JSON.stringify(request);
+    const set = this.#typeset.get(key) ?? this.typesetter(...request);
+    this.#typeset.set(key, set);
+    return set;
   }
 
   /** For an id that is known to exist. */

@@ -69,7 +69,7 @@ function surround(call: Call, element: SceneElement, members: SceneElement[], fi
     }
     return;
   }
-  setFields(call, element.id, { verticalAlign: "top", ...fields });
+  setFields(call, element.id, { verticalAlign: "top", rounded: false, ...fields });
   const title = call.labelOf(element.id)?.height ?? 0;
   setFields(call, element.id, { y: box.y - title, height: box.height + title });
   call.sink(element.id, [...members, ...call.near(box).filter((other) => other.points)]);

@@ -1,9 +1,9 @@
 import { alongPath, boxOf, isFrame, isLinear, isShape, pathOf, type SceneElement, shapeTypes } from "../scene/element";
 import { fractionsOf, pointAt, sameBox } from "../scene/geometry";
-import { fonts, roundnessOf } from "../scene/style";
+import { fonts, labelColorOf, roundnessOf } from "../scene/style";
 import { bind, follow, steer } from "./arrows";
 import type { Call } from "./call";
-import { addLabel, fitLabel, fitText } from "./labels";
+import { addLabel, fitLabel, fitText, widenForLabel } from "./labels";
 import * as check from "./payload";
 import { translate } from "./position";
 
@@ -76,6 +76,7 @@ export function setFields(call: Call, id: string, fields: Fields): void {
   setStyle(call, was, fields);
   setWords(call, was, fields);
   resize(call, call.get(id), fields);
+  if (isShape(was) && was.width > 0 && fields.text && !fields.width) widenForLabel(call, id);
   if (isLinear(was)) setCourse(call, call.get(id), fields);
 
   if (hasAny(fields, { ...wordFields, ...shapeFields, width: true, height: true })) {
@@ -101,7 +102,7 @@ function setStyle(call: Call, element: SceneElement, fields: Fields): void {
 }
 
 function setWords(call: Call, element: SceneElement, fields: Fields): void {
-  const { text, strokeColor, textColor } = fields;
+  const { text } = fields;
   if (isFrame(element)) {
     if (text !== undefined) call.patch(element.id, { name: text || null });
     return;
@@ -114,13 +115,15 @@ function setWords(call: Call, element: SceneElement, fields: Fields): void {
   }
   if (text && (isShape(element) || element.type === "arrow")) words ??= addLabel(call, call.get(element.id));
   if (!words) return;
-  // A label in its container's colour stays in it, as when the user picks a colour.
-  const inherited = words.strokeColor === element.strokeColor && strokeColor !== "transparent" && strokeColor;
+  // A label follows a new colour of its container, unless it was given one of its own.
+  const isPlain = words !== element && [element.strokeColor, labelColorOf(element)].includes(words.strokeColor);
+  const follows = isPlain && hasAny(fields, { strokeColor: true, backgroundColor: true, fillStyle: true });
+  const color = fields.textColor ?? (follows ? labelColorOf(call.get(element.id)) : undefined);
   call.patch(words.id, {
     ...pick(fields, { ...fontFields, opacity: true }),
     ...(text && { originalText: text.replace(/\r\n?/g, "\n") }),
     ...(fields.fontFamily && { lineHeight: undefined }),
-    strokeColor: textColor ?? (inherited || words.strokeColor),
+    ...(color && { strokeColor: color }),
   });
 }
 

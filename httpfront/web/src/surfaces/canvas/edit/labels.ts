@@ -1,6 +1,6 @@
-import { pathOf, type SceneElement } from "../scene/element";
-import { type Box, center, midpoint, rotate } from "../scene/geometry";
-import { arrowFontSize, defaultFont } from "../scene/style";
+import { isSolid, pathOf, type SceneElement } from "../scene/element";
+import { type Box, center, encloses, midpoint, rotate } from "../scene/geometry";
+import { arrowFontSize, defaultFont, labelColorOf } from "../scene/style";
 import type { Draft, Font } from "./draft";
 
 /** Excalidraw's own space between a label and its box. Using the same keeps the wrapping when the user edits. */
@@ -31,7 +31,7 @@ export function addLabel(draft: Draft, container: SceneElement): SceneElement {
     containerId: container.id,
     textAlign: "center",
     verticalAlign: "middle",
-    strokeColor: container.strokeColor === "transparent" ? "#1e1e1e" : container.strokeColor,
+    strokeColor: labelColorOf(container),
   });
 }
 
@@ -53,6 +53,20 @@ export function naturalSize(draft: Draft, shape: SceneElement, width?: number): 
   const roomy = (length: number, least: number) =>
     Math.max(least, Math.ceil(((length + 2 * padding) * slack + 20) / 20) * 20);
   return { width: width ?? roomy(set.width, usualSize.width), height: roomy(set.height, usualSize.height) };
+}
+
+/** Widens a shape that is too small for a new label, if there is room beside it, so that it need not grow tall. */
+export function widenForLabel(draft: Draft, id: string): void {
+  const shape = draft.get(id);
+  const label = draft.labelOf(id);
+  if (!label) return;
+  const inside = (length: number) => length / slackOf(shape) - 2 * padding;
+  const { height } = draft.typeset(label.originalText ?? "", fontOf(label), inside(shape.width));
+  if (height <= inside(shape.height)) return;
+  const { width } = naturalSize(draft, shape);
+  const needed = { ...shape, width: width + 60 };
+  const isInTheWay = (other: SceneElement) => isSolid(other) && other.id !== id && !encloses(other, needed);
+  if (width > shape.width && !draft.near(needed).some(isInTheWay)) draft.patch(id, { width });
 }
 
 /** Wraps the label anew and grows the shape until it fits, without breaking a word. */

@@ -31,11 +31,12 @@ export function translate(draft: Draft, elements: readonly SceneElement[], [dx, 
   };
 
   const before = draft.subjectsOf(moving);
+  const beforeById = new Map<string | undefined, SceneElement>(before.map((element) => [element.id, element]));
   const arrows = draft.subjectsOf(before.flatMap(({ id }) => [id, ...draft.arrowsAt(id).map((arrow) => arrow.id)]));
   for (const element of before) if (!isBound(element)) step(element);
   for (const arrow of arrows.filter(isBound)) {
     const targets = ends.map((end) => arrow[end]?.elementId);
-    const was = before.find(({ id }) => targets.includes(id));
+    const was = beforeById.get(targets[0]) ?? beforeById.get(targets[1]);
     if (targets.every((id) => (id ? moving.has(id) : moving.has(arrow.id)))) step(arrow);
     else if (was) follow(draft, arrow, was);
     else if (!targets.every(stays)) {

@@ -1,4 +1,4 @@
-import { bookkeeping, differingFields, ends, isEdited, type SceneElement } from "../scene/element";
+import { bookkeeping, differingFields, ends, isEdited, pathOf, type SceneElement } from "../scene/element";
 import { sameBox } from "../scene/geometry";
 import { follow, routeArrows, steer } from "./arrows";
 import { type Change, Draft, type Typesetter } from "./draft";
@@ -54,14 +54,14 @@ function detached(element: SceneElement, gone: (id: string) => boolean): Partial
 /** Where the user's later work and the restored fields meet, labels and arrows have to be laid out again. */
 function refit(draft: Draft, was: SceneElement, isExact: (id: string) => boolean): void {
   const element = draft.find(was.id);
-  if (!element) return;
+  if (!element || !isEdited(was, element)) return;
   if (!isExact(was.id)) {
     if (element.type === "text" && !element.containerId) fitText(draft, was.id);
+    else if (element.type === "arrow") steer(draft, was.id, pathOf(element).slice(1, -1));
     else fitLabel(draft, element.containerId ?? was.id);
-    if (element.type === "arrow" && ends.some((end) => element[end])) steer(draft, was.id);
+  } else if (element.containerId && !isExact(element.containerId)) {
+    fitLabel(draft, element.containerId);
   }
   if (sameBox(was, draft.get(was.id))) return;
-  for (const arrow of draft.arrowsAt(was.id)) {
-    if (!isExact(arrow.id) || !isExact(was.id)) follow(draft, arrow, was);
-  }
+  for (const arrow of draft.arrowsAt(was.id)) if (!isExact(arrow.id)) follow(draft, arrow, was);
 }

@@ -1,6 +1,6 @@
 import { ends, extentOf, isFrame, isSolid, pathOf, type SceneElement } from "../scene/element";
 import { crosses, encloses, grow, overlap } from "../scene/geometry";
-import { obstaclesOf } from "./arrows";
+import { obstructs } from "./arrows";
 import type { Call } from "./call";
 
 const maxNotes = 20;
@@ -23,12 +23,19 @@ function* flaws(call: Call, moved: readonly SceneElement[]): Generator<string> {
     }
   }
   for (const element of moved) {
+    if (hidesItsArrow(call, element))
+      yield `Arrow ${element.containerId} is too short for its label; leave a wider gap.`;
     for (const other of call.near(extentOf(element))) {
       const [a, b] = element.id < other.id ? [element, other] : [other, element];
       const flaw = a.id !== b.id && !belongTogether(call, a, b) && (clash(call, a, b) ?? clash(call, b, a));
       if (flaw) yield flaw;
     }
   }
+}
+
+function hidesItsArrow(call: Call, label: SceneElement): boolean {
+  const arrow = call.find(label.containerId);
+  return arrow?.type === "arrow" && !call.laidOut.has(arrow.id) && encloses(grow(label, 16), extentOf(arrow));
 }
 
 function belongTogether(call: Call, a: SceneElement, b: SceneElement): boolean {
@@ -46,8 +53,7 @@ function clash(call: Call, a: SceneElement, b: SceneElement): string | undefined
       : undefined;
   }
   if (a.type === "arrow" && !isFrame(b)) {
-    const path = pathOf(a);
-    const isHit = crosses(path, body) && obstaclesOf(call, a, path).some(({ id }) => id === b.id);
+    const isHit = crosses(pathOf(a), body) && obstructs(call, a, b);
     return isHit ? `Overlap: arrow ${a.id} crosses ${b.id}.` : undefined;
   }
   if (call.find(a.containerId)?.type === "arrow" && overlap(a, body) && !isFrame(b) && !encloses(body, a)) {

@@ -17,11 +17,11 @@ import {
 /** The space between an arrow's tip and its target. */
 export const tipGap = 6;
 
-/** The space that a route keeps from what it passes. */
-const clearance = 12;
-
 /** How far an elbow arrow runs straight out of a box. */
 const stub = 30;
+
+/** The cost of an elbow arrow that runs through its own box. */
+const absurd = 1e9;
 
 /** Where an arrow starts or ends: on an outline, or, with none, at the point itself. */
 export interface Terminal {
@@ -34,8 +34,8 @@ export interface Terminal {
 }
 
 export interface Surroundings {
-  /** The boxes that the path would have to avoid. */
-  obstacles(path: readonly Point[]): Box[];
+  /** Whether the path crosses or grazes a box. */
+  isBlocked(path: readonly Point[]): boolean;
   /** The midpoints of other arrows between the same two elements. */
   taken: readonly Point[];
   /** The size of the arrow's label. */
@@ -48,11 +48,10 @@ export function through(from: Terminal, bends: readonly Point[], to: Terminal): 
   return [tip(from, bends[0] ?? to.aim), ...bends, tip(to, bends.at(-1) ?? from.aim)];
 }
 
-/** How many things are in the way of a path. */
-function conflicts(path: readonly Point[], { obstacles, taken, label }: Surroundings): number {
+function isClear(path: readonly Point[], { isBlocked, taken, label }: Surroundings): boolean {
   const [x, y] = midpoint(path);
   const crowds = ([u, v]: Point) => Math.abs(u - x) < label.width + 24 && Math.abs(v - y) < label.height + 24;
-  return obstacles(path).filter((box) => crosses(path, grow(box, clearance))).length + taken.filter(crowds).length;
+  return !taken.some(crowds) && !isBlocked(path);
 }
 
 /** A straight line if that is clear, or else the gentlest curve that is. Failing both, the straight line. */
@@ -61,7 +60,7 @@ export function curvedRoute(from: Terminal, to: Terminal, around: Surroundings):
   let plainest: Point[] | undefined;
   for (const bends of options) {
     const path = through(from, bends, to);
-    if (conflicts(path, around) === 0) return path;
+    if (isClear(path, around)) return path;
     plainest ??= path;
   }
   return plainest ?? [];
@@ -114,7 +113,7 @@ function portsOf({ outline, aim, port }: Terminal): Port[] {
   });
 }
 
-/** The shortest path of level and upright segments, counting corners and anything in the way as extra length. */
+/** The shortest path of level and upright segments, counting corners as extra length, and clear if any is. */
 export function elbowRoute(from: Terminal, to: Terminal, around: Surroundings): Point[] {
   const candidates = portsOf(from).flatMap((a) =>
     portsOf(to).flatMap((b) =>
@@ -124,17 +123,12 @@ export function elbowRoute(from: Terminal, to: Terminal, around: Surroundings): 
         const length = segmentsOf([a.tip, ...inner, b.tip]).reduce((sum, [p, q]) => sum + distance(p, q), 0);
         const own = [from, to].filter(({ outline }) => outline && crosses(inner, grow(outline, tipGap + 1))).length;
         const collapsed = distance(a.tip, b.tip) === 0 ? 1 : 0;
-        return { path, cost: length + 60 * path.length + a.cost + b.cost + 1e6 * (own + collapsed) };
+        return { path, cost: length + 60 * path.length + a.cost + b.cost + absurd * (own + collapsed) };
       }),
     ),
   );
-  let best = { path: [from.aim, to.aim], cost: Infinity };
-  for (const { path, cost } of candidates.sort((a, b) => a.cost - b.cost)) {
-    if (cost >= best.cost) break;
-    const total = cost + 2000 * conflicts(path, around);
-    if (total < best.cost) best = { path, cost: total };
-  }
-  return best.path;
+  candidates.sort((a, b) => a.cost - b.cost);
+  return (candidates.find(({ path, cost }) => cost < absurd && isClear(path, around)) ?? candidates[0])?.path ?? [];
 }
 
 function cornersBetween([ax, ay]: Point, [bx, by]: Point): Point[][] {

@@ -57,7 +57,7 @@ export class DrawingFile {
   }
 
   /** Copies, for Excalidraw to restore. */
-  get elements(): Json[] {
+  get elements(): (Json & { id: string })[] {
     return [...this.#stored].map(([id, element]) => ({ ...structuredClone(element), id }));
   }
 
@@ -107,10 +107,16 @@ export class DrawingFile {
       }
     }
 
-    const written = [...live.values()].flatMap((element) => {
+    // A label that the file only implies is written out, along with its container, once either is edited.
+    const unitOf = ({ id, containerId }: SceneElement) => (this.#stored.has(id) ? id : (containerId ?? id));
+    const edited = new Set<string>();
+    for (const element of live.values()) {
       const original = shown.get(element.id);
-      const kept = original && !isEdited(original, element) ? this.#stored.get(element.id) : undefined;
-      return [kept ?? element, ...(unshown.get(element.id) ?? [])];
+      if (!original || isEdited(original, element)) edited.add(unitOf(element));
+    }
+    const written = [...live.values()].flatMap((element) => {
+      const form = edited.has(unitOf(element)) ? element : (this.#stored.get(element.id) ?? []);
+      return [form, unshown.get(element.id) ?? []].flat();
     });
     return [...(unshown.get(null) ?? []), ...written];
   }

@@ -101,12 +101,15 @@ export const segmentsOf = (path: readonly Point[]) =>
   path.slice(1).map((end, i): [Point, Point] => [path[i] ?? end, end]);
 
 /** Whether any segment of the path passes through the box. */
-export function crosses(path: readonly Point[], box: Box): boolean {
-  const [cx, cy] = center(box);
-  return segmentsOf(path).some(([a, b]) => {
-    const [dx, dy] = shift(b, a, -1);
-    const offLine = Math.abs(dx * (cy - a[1]) - dy * (cx - a[0]));
-    return overlap(boxAround([a, b]), box) && 2 * offLine < Math.abs(dx) * box.height + Math.abs(dy) * box.width;
+export function crosses(path: readonly Point[], { x, y, width, height }: Box): boolean {
+  return path.some((b, i) => {
+    const a = path[i - 1];
+    if (!a || Math.max(a[0], b[0]) <= x || Math.min(a[0], b[0]) >= x + width) return false;
+    if (Math.max(a[1], b[1]) <= y || Math.min(a[1], b[1]) >= y + height) return false;
+    const dx = b[0] - a[0];
+    const dy = b[1] - a[1];
+    const offLine = Math.abs(dx * (y + height / 2 - a[1]) - dy * (x + width / 2 - a[0]));
+    return 2 * offLine < Math.abs(dx) * height + Math.abs(dy) * width;
   });
 }
 

@@ -1,7 +1,7 @@
 import type { ElementRow } from "../../../surface/contract";
 import { boxOf, isFrame, isLinear, pathOf, type SceneElement } from "./element";
 import type { Scene } from "./scene";
-import { arrowFontSize, defaultFont, defaultStyle, fonts } from "./style";
+import { arrowFontSize, defaultFont, defaultStyle, fonts, labelColorOf } from "./style";
 
 /** A longer path says more as a picture. */
 const maxPoints = 12;
@@ -64,7 +64,7 @@ function styleOf(element: SceneElement, words: SceneElement | undefined): Elemen
       Object.entries(fonts).find(([, id]) => id === words.fontFamily)?.[0] ?? words.fontFamily,
       "hand",
     );
-    note("textColor", words.strokeColor, element.strokeColor);
+    note("textColor", words.strokeColor, words === element ? element.strokeColor : labelColorOf(element));
     note("textAlign", words.textAlign, words === element ? "left" : "center");
     note("verticalAlign", words.verticalAlign, words === element ? words.verticalAlign : "middle");
   }

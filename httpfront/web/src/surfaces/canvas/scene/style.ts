@@ -1,3 +1,5 @@
+import type { SceneElement } from "./element";
+
 /** What Excalidraw gives a new element. */
 export const defaultStyle = {
   strokeColor: "#1e1e1e",
@@ -35,3 +37,13 @@ export const palette: Record<string, readonly [line: string, fill: string]> = {
 
 /** Excalidraw rounds a rectangle by a fixed radius (3) and everything else in proportion (2). */
 export const roundnessOf = (type: string) => ({ type: type === "rectangle" ? 3 : 2 });
+
+/** A label takes its container's line colour, but on a solid fill whichever of black and white can be read. */
+export function labelColorOf({ type, strokeColor, backgroundColor, fillStyle }: SceneElement): string {
+  const hex = /^#([\da-f]{6})$/i.exec(backgroundColor.replace(/^#(.)(.)(.)$/, "#$1$1$2$2$3$3"))?.[1];
+  if (!hex || fillStyle !== "solid" || type === "arrow") {
+    return strokeColor === "transparent" ? defaultStyle.strokeColor : strokeColor;
+  }
+  const channel = (at: number) => Number.parseInt(hex.slice(at, at + 2), 16);
+  return 0.3 * channel(0) + 0.59 * channel(2) + 0.11 * channel(4) < 128 ? "#ffffff" : defaultStyle.strokeColor;
+}

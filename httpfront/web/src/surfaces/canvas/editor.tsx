@@ -9,6 +9,15 @@ import { repairAria } from "./aria";
 
 const langCode = words({ en: "en", zh: "zh-CN", pt: "pt-BR" });
 
+const stopped = words({
+  en: (cause: string) => `Excalidraw cannot show this drawing: ${cause}`,
+  zh: (cause) => `Excalidraw 无法显示此绘图：${cause}`,
+  pt: (cause) => `O Excalidraw não consegue mostrar este desenho: ${cause}`,
+});
+
+export const cannotShow = (cause: unknown) =>
+  new Error(stopped(cause instanceof Error ? cause.message : String(cause)));
+
 const darkScheme = matchMedia("(prefers-color-scheme: dark)");
 
 function onSchemeChange(notify: () => void): () => void {
@@ -26,8 +35,6 @@ const canvasActions = {
   toggleTheme: false,
 } as const;
 
-const noEmbed = () => <span />;
-
 function Editor(props: Pick<ExcalidrawProps, "excalidrawAPI" | "onChange">) {
   const isDark = useSyncExternalStore(onSchemeChange, () => darkScheme.matches);
   return (
@@ -38,7 +45,6 @@ function Editor(props: Pick<ExcalidrawProps, "excalidrawAPI" | "onChange">) {
       UIOptions={{ canvasActions }}
       aiEnabled={false}
       validateEmbeddable={false}
-      renderEmbeddable={noEmbed}
     >
       <MainMenu>
         <MainMenu.DefaultItems.SearchMenu />
@@ -65,6 +71,8 @@ export interface MountedEditor {
   api: ExcalidrawImperativeAPI;
   /** The element that holds the editor. */
   host: HTMLElement;
+  /** Aborted if Excalidraw fails while drawing. Its scene is empty from then on, and must not be saved. */
+  crashed: AbortSignal;
   unmount(): void;
 }
 
@@ -75,7 +83,14 @@ export async function mountEditor(container: HTMLElement): Promise<MountedEditor
   repairAria(host);
   const handle = Promise.withResolvers<ExcalidrawImperativeAPI>();
   const started = Promise.withResolvers<unknown>();
-  const root = createRoot(host.appendChild(document.createElement("div")), { onUncaughtError: started.reject });
+  const crash = new AbortController();
+  const root = createRoot(host.appendChild(document.createElement("div")), {
+    onUncaughtError(error) {
+      crash.abort(cannotShow(error));
+      host.textContent = crash.signal.reason.message;
+      started.reject(crash.signal.reason);
+    },
+  });
   root.render(<Editor excalidrawAPI={handle.resolve} onChange={started.resolve} />);
 
   // The style panel opens on the first selection, which must not cause a request.
@@ -90,6 +105,7 @@ export async function mountEditor(container: HTMLElement): Promise<MountedEditor
   return {
     api,
     host,
+    crashed: crash.signal,
     unmount() {
       listeners.abort();
       host.remove();

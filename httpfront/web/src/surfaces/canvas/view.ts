@@ -1,4 +1,4 @@
-import { CaptureUpdateAction, hashElementsVersion, restoreElements } from "@excalidraw/excalidraw";
+import { CaptureUpdateAction, hashElementsVersion } from "@excalidraw/excalidraw";
 import type { AppState, BinaryFileData } from "@excalidraw/excalidraw/types";
 import { flushSync } from "react-dom";
 import type {
@@ -13,11 +13,11 @@ import type {
 } from "../../surface/contract";
 import { applyOperations } from "./edit/apply";
 import { revert } from "./edit/revert";
-import { expandShorthand } from "./edit/shorthand";
 import { type MountedEditor, mountEditor } from "./editor";
 import { convertDiagrams } from "./mermaid";
 import { imagesOf, pictureOf } from "./pictures";
-import { extentOf, randomInteger, type SceneElement } from "./scene/element";
+import { elementsOf } from "./restore";
+import { extentOf, type SceneElement } from "./scene/element";
 import { DrawingFile, type Settings } from "./scene/file";
 import { union } from "./scene/geometry";
 import { fingerprint, rowOf } from "./scene/rows";
@@ -42,16 +42,6 @@ export async function mountCanvas(container: HTMLElement, document: SurfaceDocum
     editor.unmount();
     throw error;
   }
-}
-
-/** The file's elements, with everything that Excalidraw needs filled in. */
-async function elementsOf(file: DrawingFile): Promise<SceneElement[]> {
-  const stored = file.elements;
-  const restored: readonly SceneElement[] = restoreElements(stored as never, null, { repairBindings: true });
-  const text = JSON.stringify(stored.map(({ text, label }) => text ?? label));
-  await loadFonts(text, new Set(restored.map(({ fontFamily }) => fontFamily)));
-  // A file edited as text keeps its nonces, by which Excalidraw's history would take it for unchanged.
-  return expandShorthand(restored, stored, typeset).map((element) => ({ ...element, versionNonce: randomInteger() }));
 }
 
 class CanvasView implements SurfaceView {
@@ -79,6 +69,7 @@ class CanvasView implements SurfaceView {
       this.#adopt(this.file, elements);
       this.#spotlight.scrollTo(this.#scene().all());
     });
+    this.editor.crashed.throwIfAborted();
     this.#stopWatching = this.editor.api.onChange(() => this.#noticeChanges());
   }
 
@@ -87,6 +78,7 @@ class CanvasView implements SurfaceView {
     const elements = await elementsOf(file);
     // The settings are React state, and `serialize` may be called next.
     flushSync(() => this.#adopt(file, elements));
+    this.editor.crashed.throwIfAborted();
   }
 
   serialize(): string {
@@ -153,6 +145,7 @@ class CanvasView implements SurfaceView {
   }
 
   #elements(): readonly SceneElement[] {
+    this.editor.crashed.throwIfAborted();
     return this.editor.api.getSceneElementsIncludingDeleted();
   }
 

@@ -1,0 +1,43 @@
+import { type LucideIcon, Redo2, Undo2 } from "lucide-react";
+import { words } from "../i18n";
+import type { Direction, History } from "./history";
+import "./tools.css";
+
+const t = words({
+  en: { undo: "Undo", redo: "Redo" },
+  zh: { undo: "撤销", redo: "重做" },
+  pt: { undo: "Desfazer", redo: "Refazer" },
+});
+
+interface ToolProps {
+  icon: LucideIcon;
+  label: string;
+  disabled?: boolean;
+  pressed?: boolean;
+  onClick(): void;
+}
+
+export function Tool({ icon: Icon, label, disabled, pressed, onClick }: ToolProps) {
+  return (
+    <button
+      type="button"
+      className="icon-button"
+      title={label}
+      aria-label={label}
+      aria-pressed={pressed}
+      disabled={disabled}
+      onClick={onClick}
+    >
+      <Icon size={16} aria-hidden />
+    </button>
+  );
+}
+
+export function HistoryTools<T>({ history, onStep }: { history: History<T>; onStep(direction: Direction): void }) {
+  return (
+    <span className="editing-group">
+      <Tool icon={Undo2} label={t.undo} disabled={!history.canUndo} onClick={() => onStep("undo")} />
+      <Tool icon={Redo2} label={t.redo} disabled={!history.canRedo} onClick={() => onStep("redo")} />
+    </span>
+  );
+}

@@ -1,0 +1,67 @@
+import { useEffect, useLayoutEffect, useRef, useSyncExternalStore } from "react";
+import { VList, type VListHandle } from "virtua";
+import { CellView } from "./CellView";
+import type { Notebook } from "./notebook";
+import { t } from "./words";
+
+export function CellList({ notebook }: { notebook: Notebook }) {
+  const { file, cells, selected, active, editing, flash, reveal } = useSyncExternalStore(
+    notebook.subscribe,
+    notebook.get,
+  );
+  const frame = useRef<HTMLDivElement>(null);
+  const list = useRef<VListHandle>(null);
+  const activeIndex = Math.max(0, notebook.indexOf(active));
+
+  useLayoutEffect(() => {
+    if (reveal) list.current?.scrollToIndex(notebook.indexOf(reveal.key), { align: "nearest" });
+  }, [notebook, reveal]);
+
+  // Text selected in prose or an output stays the notebook's selection when the user goes on to type a message.
+  useEffect(() => {
+    const listener = () => {
+      const selection = document.getSelection();
+      const node = selection?.rangeCount ? selection.getRangeAt(0).commonAncestorContainer : null;
+      const part = (node instanceof Element ? node : node?.parentElement)?.closest<HTMLElement>("[data-passage]");
+      if (!part || !frame.current?.contains(part)) return;
+      notebook.selectPassage({
+        key: Number(part.dataset.key),
+        where: part.dataset.passage ?? "",
+        text: String(selection),
+      });
+    };
+    document.addEventListener("selectionchange", listener);
+    return () => document.removeEventListener("selectionchange", listener);
+  }, [notebook]);
+
+  if (cells.length === 0) {
+    return (
+      <div className="notebook-empty">
+        <p>{t.empty}</p>
+        <button type="button" className="button" onClick={() => notebook.insert("below")}>
+          {t.addCell}
+        </button>
+      </div>
+    );
+  }
+  return (
+    <div className="notebook-cells" ref={frame}>
+      <VList ref={list} data={cells} keepMounted={[activeIndex]}>
+        {(cell, index) => (
+          <CellView
+            key={cell.key}
+            notebook={notebook}
+            cell={cell}
+            number={index + 1}
+            language={file.language}
+            active={index === activeIndex}
+            selected={selected.has(cell.key)}
+            editing={cell.key === editing}
+            flashing={flash?.has(cell.key) ?? false}
+            focusRequest={reveal?.focus && reveal.key === cell.key ? reveal : undefined}
+          />
+        )}
+      </VList>
+    </div>
+  );
+}

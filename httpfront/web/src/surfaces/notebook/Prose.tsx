@@ -1,0 +1,51 @@
+import { marked } from "marked";
+import { createElement, useMemo } from "react";
+import { lex, type Token } from "../../markdown/lex";
+import { Markdown } from "../../markdown/Markdown";
+import { Html } from "./Html";
+import { type Picture, pictureUrl } from "./outputs";
+
+/** Markdown as Jupyter has it: with attachments, bare LaTeX environments and some HTML. */
+export function Prose({ text, attachments }: { text: string; attachments?: Map<string, Picture> }) {
+  let source = text;
+  for (const [name, picture] of attachments ?? []) {
+    for (const spelling of [name, encodeURI(name.toWellFormed())]) {
+      source = source.replaceAll(`attachment:${spelling}`, () => pictureUrl(picture));
+    }
+  }
+  return useMemo(
+    () =>
+      passages(source).map(({ html, raw }, key) =>
+        html
+          ? createElement(Html, { key, html: marked.parse(raw, { async: false }) })
+          : createElement(Markdown, { key, text: raw }),
+      ),
+    [source],
+  );
+}
+
+/** Runs of blocks that go to one renderer: the shared one shows HTML as text, and the sanitiser knows no maths. */
+function passages(source: string): { html: boolean; raw: string }[] {
+  const runs: { html: boolean; raw: string }[] = [];
+  const tokens = lex(source);
+  // A reference link may be defined in another run.
+  const definitions = tokens.flatMap(({ type, raw }) => (type === "def" ? `\n\n${raw}` : [])).join("");
+  for (const token of tokens) {
+    const last = runs.at(-1);
+    const bareMaths = token.type === "paragraph" && /^\\begin\{[^$]*\\end\{[a-zA-Z*]+\}\s*$/.test(token.raw);
+    const raw = bareMaths ? `$$${token.raw.trim()}$$\n` : token.raw;
+    const html =
+      token.type === "space" ? last?.html === true : !bareMaths && contains(token, "html") && !contains(token, "math");
+    if (last?.html === html) last.raw += raw;
+    else runs.push({ html, raw });
+  }
+  return runs.map(({ html, raw }) => ({ html, raw: raw + definitions }));
+}
+
+function contains(block: Token, type: Token["type"]): boolean {
+  let found = false;
+  marked.walkTokens([block], (token) => {
+    found ||= token.type === type;
+  });
+  return found;
+}

@@ -1,0 +1,47 @@
+import { ArrowDown, ArrowUp, BetweenHorizontalEnd, BetweenHorizontalStart, Pencil, Trash2 } from "lucide-react";
+import { useSyncExternalStore } from "react";
+import { HistoryTools, Tool } from "../../editing/Tools";
+import { type CellType, cellTypes } from "./cell";
+import type { Notebook } from "./notebook";
+import { t } from "./words";
+
+export function Toolbar({ notebook }: { notebook: Notebook }) {
+  const { cells, selected } = useSyncExternalStore(notebook.subscribe, notebook.get);
+  const first = cells.find(({ key }) => selected.has(key));
+  const move = (distance: 1 | -1) => {
+    notebook.move(distance);
+    notebook.reveal(false);
+  };
+  const edit = () => {
+    if (first) notebook.edit(first.key);
+    notebook.reveal(true);
+  };
+  return (
+    <div className="editing-bar">
+      <HistoryTools history={notebook.history} onStep={(direction) => notebook.step(direction, false)} />
+      <span className="editing-group">
+        <Tool icon={BetweenHorizontalStart} label={t.insertAbove} onClick={() => notebook.insert("above")} />
+        <Tool icon={BetweenHorizontalEnd} label={t.insertBelow} onClick={() => notebook.insert("below")} />
+        <Tool icon={ArrowUp} label={t.moveUp} disabled={!first} onClick={() => move(-1)} />
+        <Tool icon={ArrowDown} label={t.moveDown} disabled={!first} onClick={() => move(1)} />
+        <Tool icon={Pencil} label={t.edit} disabled={!first} onClick={edit} />
+        <Tool icon={Trash2} label={t.remove} disabled={!first} onClick={() => notebook.remove()} />
+      </span>
+      <select
+        aria-label={t.type}
+        disabled={!first}
+        value={first?.type ?? "code"}
+        onChange={({ target }) => notebook.retype(target.value as CellType)}
+      >
+        {cellTypes.map((type) => (
+          <option key={type} value={type}>
+            {t.types[type]}
+          </option>
+        ))}
+      </select>
+      <span className="notebook-about" title={t.notRun}>
+        {t.count(cells.length)} · {t.notRun}
+      </span>
+    </div>
+  );
+}

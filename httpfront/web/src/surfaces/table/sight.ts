@@ -1,0 +1,134 @@
+import { excerpt } from "../../editing/excerpt";
+import { sameKeys } from "../../editing/keyed";
+import { conflict } from "../../editing/operations";
+import { carry, type Entry, hasSeen } from "../../editing/seen";
+import type { SeenLedger } from "../../surface/contract";
+import { cellName, columnName, type Range, span } from "./address";
+import { headers, rowValues, type Sheet } from "./sheet";
+
+export type Axis = "rows" | "columns";
+
+const maxReported = 20;
+
+/**
+ * What the agent has seen of a table, by address. Equal values cannot show that B5 has become another row's cell,
+ * so each row and column is recorded too.
+ */
+export class Sight {
+  /** Keys mean nothing to another tab, or once the file is reopened; the ledger outlasts both. */
+  private readonly opening = Math.random().toString(36).slice(2);
+
+  constructor(private readonly ledger: SeenLedger) {}
+
+  /** The agent learns where the table ends, and may append there. */
+  showEdges(sheet: Sheet): void {
+    this.showPlace(sheet, "rows", sheet.rows.length);
+    this.showPlace(sheet, "columns", sheet.columns.length);
+  }
+
+  showPlace(sheet: Sheet, axis: Axis, index: number): void {
+    for (const entry of this.place(sheet, axis, index)) this.ledger.remember(...entry);
+  }
+
+  /** The values in a range, which the agent is about to get. */
+  show(sheet: Sheet, { top, left, bottom, right }: Range): string[][] {
+    const columns = span(left, right);
+    return this.showCells(
+      sheet,
+      span(top, bottom).map((row) => ({ row, columns })),
+    );
+  }
+
+  showCells(sheet: Sheet, cells: { row: number; columns: number[] }[]): string[][] {
+    for (const column of new Set(cells.flatMap(({ columns }) => columns))) this.showPlace(sheet, "columns", column);
+    return cells.map(({ row, columns }) => {
+      const values = rowValues(sheet, row);
+      this.showPlace(sheet, "rows", row);
+      for (const column of columns) this.ledger.remember(...cell(values, row, column));
+      return columns.map((column) => values[column] ?? "");
+    });
+  }
+
+  /**
+   * Refuses cells that are not what the agent saw at their addresses. The refusal gives their values, so those then
+   * count as seen. `axes` are the ones whose places matter.
+   */
+  check(sheet: Sheet, rows: number[], columns: number[], axes: Axis[]): void {
+    const seenRows = rows.filter((row) => hasSeen(this.ledger, placeName("rows", row)));
+    for (const axis of axes) {
+      const moved = (axis === "rows" ? seenRows : columns).find((index) => this.isDisplaced(sheet, axis, index));
+      if (moved === undefined) continue;
+      const [row = 0, column = 0] = axis === "rows" ? [moved, columns[0]] : [rows[0], moved];
+      throw conflict(
+        `the user has inserted, deleted or replaced ${axis}, so ${placeName(axis, moved)} is not the one that you saw: ${this.report(sheet, row, column)}. Call surface_read for the current addresses`,
+      );
+    }
+    const stale = [];
+    for (const row of seenRows) {
+      const values = rowValues(sheet, row);
+      for (const column of columns) {
+        if (stale.length === maxReported || !this.ledger.isStale(...cell(values, row, column))) continue;
+        stale.push(this.report(sheet, row, column));
+      }
+    }
+    if (stale.length > 0) {
+      throw conflict(
+        `the user has edited this since you saw it: ${stale.join(", ")}. Retry only if your edit still fits`,
+      );
+    }
+  }
+
+  /** Follows the agent's own call from `before` to `after`. */
+  follow(before: Sheet, after: Sheet): void {
+    const [rows, columns] = [destinations(before.rows, after.rows), destinations(before.columns, after.columns)];
+    const sameColumns = sameKeys(before.columns, after.columns);
+    const placeMoves = (axis: Axis, index: number, to?: number) => {
+      const targets = to === undefined ? [] : this.place(after, axis, to);
+      return this.place(before, axis, index).map((from, part) => ({ from, to: targets[part] }));
+    };
+    const rowMoves = rows.flatMap((toRow, row) => {
+      const untouched = toRow === row && before.rows[row] === after.rows[row] && sameColumns;
+      if (untouched || !hasSeen(this.ledger, placeName("rows", row))) return [];
+      const [old, values] = [rowValues(before, row), rowValues(after, toRow ?? -1)];
+      const cellMoves = columns.map((toColumn, column) => ({
+        from: cell(old, row, column),
+        to: toRow === undefined || toColumn === undefined ? undefined : cell(values, toRow, toColumn),
+      }));
+      return [...placeMoves("rows", row, toRow), ...cellMoves];
+    });
+    carry(this.ledger, [...rowMoves, ...columns.flatMap((to, column) => placeMoves("columns", column, to))]);
+  }
+
+  /** A place holds the same row or column if that has the same key, as after an edit, or the same content. */
+  private isDisplaced(sheet: Sheet, axis: Axis, index: number): boolean {
+    return this.place(sheet, axis, index).every((entry) => this.ledger.isStale(...entry));
+  }
+
+  private place(sheet: Sheet, axis: Axis, index: number): Entry[] {
+    const name = placeName(axis, index);
+    const content = axis === "rows" ? sheet.rows[index]?.raw : (headers(sheet)[index] ?? rowValues(sheet, 0)[index]);
+    return [
+      [name, content ?? ""],
+      [`${name} key`, `${this.opening} ${sheet[axis][index]?.key}`],
+    ];
+  }
+
+  private report(sheet: Sheet, top: number, left: number): string {
+    const [value = ""] = this.show(sheet, { top, left, bottom: top + 1, right: left + 1 }).flat();
+    return `${cellName(top, left)} is now ${JSON.stringify(excerpt(value, 300))}`;
+  }
+}
+
+function placeName(axis: Axis, index: number): string {
+  return axis === "rows" ? `row ${index + 1}` : `column ${columnName(index)}`;
+}
+
+function cell(values: string[], row: number, column: number): Entry {
+  return [cellName(row, column), values[column] ?? ""];
+}
+
+/** For each index of `from`, and for the place just past its end, the index in `to`. */
+function destinations(from: Sheet[Axis], to: Sheet[Axis]): (number | undefined)[] {
+  const indexes = new Map(to.map(({ key }, index) => [key, index]));
+  return [...from.map(({ key }) => indexes.get(key)), to.length];
+}

@@ -1,0 +1,73 @@
+import { language, words } from "../../i18n";
+
+const n = (count: number) => count.toLocaleString(language);
+
+export const t = words({
+  en: {
+    table: "Table",
+    openQuote: (line: number) =>
+      `A quote opens on line ${line} and does not close at the end of its cell. Close it, or double it ("") inside a quoted cell.`,
+    tooLarge: (rows: number, columns: number) => `A table can have at most ${n(rows)} rows and ${n(columns)} columns.`,
+    unquotable: "This file does not quote its cells, so a value cannot hold a tab or a line break.",
+    binary: "This file holds NUL bytes, so it is binary or UTF-16. Save it as UTF-8 to open it.",
+    size: (rows: number, columns: number) =>
+      `${n(rows)} ${rows === 1 ? "row" : "rows"} × ${n(columns)} ${columns === 1 ? "column" : "columns"}`,
+    shown: (rows: number) => `${n(rows)} shown`,
+    filter: "Filter rows",
+    filterColumn: "Column to filter by",
+    anyColumn: "Any column",
+    ascending: "Sort the view ascending",
+    descending: "Sort the view descending",
+    insertRow: "Insert row above",
+    insertColumn: "Insert column to the left",
+    deleteRows: "Delete selected rows",
+    deleteColumns: "Delete selected columns",
+    edit: (address: string) => `Edit ${address}`,
+    separator: "Read with separator",
+    separators: { ",": "Comma", ";": "Semicolon", "\t": "Tab", "|": "Bar" },
+  },
+  zh: {
+    table: "表格",
+    openQuote: (line) => `第 ${line} 行的引号没有在单元格末尾闭合。请补上引号，或在带引号的单元格内写成两个（""）。`,
+    tooLarge: (rows, columns) => `表格最多 ${n(rows)} 行、${n(columns)} 列。`,
+    unquotable: "此文件的单元格不加引号，因此值中不能有制表符或换行。",
+    binary: "此文件含有 NUL 字节，是二进制或 UTF-16 文件。请另存为 UTF-8 后再打开。",
+    size: (rows, columns) => `${n(rows)} 行 × ${n(columns)} 列`,
+    shown: (rows) => `显示 ${n(rows)} 行`,
+    filter: "筛选行",
+    filterColumn: "筛选所依据的列",
+    anyColumn: "任意列",
+    ascending: "视图按升序排列",
+    descending: "视图按降序排列",
+    insertRow: "在上方插入行",
+    insertColumn: "在左侧插入列",
+    deleteRows: "删除所选行",
+    deleteColumns: "删除所选列",
+    edit: (address) => `编辑 ${address}`,
+    separator: "读取所用的分隔符",
+    separators: { ",": "逗号", ";": "分号", "\t": "制表符", "|": "竖线" },
+  },
+  pt: {
+    table: "Tabela",
+    openQuote: (line) =>
+      `Há aspas abertas na linha ${line} que não fecham no fim da célula. Feche-as, ou duplique-as ("") dentro de uma célula entre aspas.`,
+    tooLarge: (rows, columns) => `Uma tabela pode ter no máximo ${n(rows)} linhas e ${n(columns)} colunas.`,
+    unquotable: "Este arquivo não usa aspas nas células, então um valor não pode ter tabulação nem quebra de linha.",
+    binary: "Este arquivo tem bytes NUL, logo é binário ou UTF-16. Salve-o como UTF-8 para abri-lo.",
+    size: (rows, columns) =>
+      `${n(rows)} ${rows === 1 ? "linha" : "linhas"} × ${n(columns)} ${columns === 1 ? "coluna" : "colunas"}`,
+    shown: (rows) => `${n(rows)} à vista`,
+    filter: "Filtrar linhas",
+    filterColumn: "Coluna a filtrar",
+    anyColumn: "Qualquer coluna",
+    ascending: "Ver em ordem crescente",
+    descending: "Ver em ordem decrescente",
+    insertRow: "Inserir linha acima",
+    insertColumn: "Inserir coluna à esquerda",
+    deleteRows: "Excluir as linhas selecionadas",
+    deleteColumns: "Excluir as colunas selecionadas",
+    edit: (address) => `Editar ${address}`,
+    separator: "Ler com o separador",
+    separators: { ",": "Vírgula", ";": "Ponto e vírgula", "\t": "Tabulação", "|": "Barra" },
+  },
+});

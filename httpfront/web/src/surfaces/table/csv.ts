@@ -22,7 +22,7 @@ export interface Line {
 
 export class OpenQuoteError extends Error {}
 
-const [quote, cr, lf] = [34, 13, 10];
+const [quote, space, cr, lf] = [34, 32, 13, 10];
 
 export function* scanLines(text: string, dialect: Dialect): Generator<Line> {
   for (let start = 0; start < text.length; ) {
@@ -47,8 +47,9 @@ export function splitFields(raw: string, dialect: Dialect): string[] {
 
 function fieldEnd(text: string, start: number, dialect: Dialect): number {
   const separator = dialect.separator.charCodeAt(0);
-  const quoted = dialect.quotes && text.charCodeAt(start) === quote;
-  const closed = quoted ? closingQuote(text, start) + 1 : start;
+  const opening = openingQuote(text, start, dialect);
+  const quoted = opening >= 0;
+  const closed = quoted ? closingQuote(text, opening) + 1 : start;
   let stop = closed;
   for (; stop < text.length; stop++) {
     const code = text.charCodeAt(stop);
@@ -61,6 +62,13 @@ function fieldEnd(text: string, start: number, dialect: Dialect): number {
   return stop;
 }
 
+/** -1 if the field is bare. Files typed by hand put a space between the separator and the quote. */
+function openingQuote(text: string, start: number, { quotes, separator }: Dialect): number {
+  let at = start;
+  while (separator !== "\t" && text.charCodeAt(at) === space) at++;
+  return quotes && text.charCodeAt(at) === quote ? at : -1;
+}
+
 function closingQuote(text: string, opening: number): number {
   let at = text.indexOf('"', opening + 1);
   while (at >= 0 && text.charCodeAt(at + 1) === quote) at = text.indexOf('"', at + 2);
@@ -68,11 +76,12 @@ function closingQuote(text: string, opening: number): number {
 }
 
 export function isQuoted(field: string, dialect: Dialect): boolean {
-  return dialect.quotes && field.charCodeAt(0) === quote && closingQuote(field, 0) === field.length - 1;
+  const opening = openingQuote(field, 0, dialect);
+  return opening >= 0 && closingQuote(field, opening) === field.length - 1;
 }
 
 export function decodeField(field: string, dialect: Dialect): string {
-  return isQuoted(field, dialect) ? field.slice(1, -1).replaceAll('""', '"') : field;
+  return isQuoted(field, dialect) ? field.slice(field.indexOf('"') + 1, -1).replaceAll('""', '"') : field;
 }
 
 export function encodeField(value: string, dialect: Dialect, alwaysQuote = false): string {

@@ -101,6 +101,10 @@ test("a quote that never closes is reported with its line", () => {
   expect(() => open('a,b\n1,2\n"3,4\n5,"6"\n')).toThrow("line 3");
 });
 
+test("a quoted cell may follow a space", () => {
+  expect(valuesOf(open('nut, "big, red", 7'))).toEqual([["nut", "big, red", " 7"]]);
+});
+
 test("tab-separated text may hold unbalanced quotes", () => {
   const sheet = open('name\tsize\n"disk\t5"x\nrod\t"7\n', "a.TSV");
   expect(valuesOf(sheet)[2]).toEqual(["rod", '"7']);

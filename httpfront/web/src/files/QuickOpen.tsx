@@ -11,7 +11,7 @@ interface Choice {
 }
 
 interface Props {
-  project: Project;
+  project: Project | null;
   /** Asks for the name of a new file, starting from this one. */
   newName?: string;
   canCreate(path: string): Promise<boolean>;
@@ -35,6 +35,7 @@ export function QuickOpen({ project, newName, canCreate, onChoose, onClose }: Pr
   }, [newName]);
 
   useLayoutEffect(() => {
+    if (!project) return setShown({ choices: [], error: text.noSession });
     const stale = new AbortController();
     const name = query.trim();
     search.current = Promise.all([searchFiles(project, name, stale.signal), canCreate(name)]).then(

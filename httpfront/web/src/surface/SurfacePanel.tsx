@@ -1,15 +1,13 @@
 import { lazy, Suspense, useState } from "react";
 import { createPortal } from "react-dom";
+import { useStore } from "zustand";
 import { QuickOpen } from "../files/QuickOpen";
 import { documents } from "./documents";
 import { surfacesLoaded } from "./modules";
-import { notice } from "./notice";
 import { canCreate, createFile, openFile } from "./opening";
 import { panel, quickOpen, setOpen } from "./panel";
 import { shownProject } from "./project";
-import { useStore } from "./store";
 import { text } from "./words";
-import "./notice.css";
 
 const Panel = lazy(() =>
   Promise.all([import("./panel/Panel"), surfacesLoaded()]).then(
@@ -32,30 +30,24 @@ export function SurfacePanel() {
   return (
     <>
       <Suspense>{wanted && <Panel />}</Suspense>
-      {createPortal(<Overlays />, document.body)}
+      <QuickOpenOnRequest />
     </>
   );
 }
 
-/** What must show even while the panel's column is hidden. */
-function Overlays() {
+function QuickOpenOnRequest() {
   const project = useStore(shownProject);
   const asked = useStore(quickOpen);
-  const message = useStore(notice);
-  return (
-    <>
-      {project && asked && (
-        <QuickOpen
-          project={project}
-          newName={asked.newName}
-          canCreate={canCreate}
-          onChoose={({ path, create }) => (create ? createFile(path) : openFile(path))}
-          onClose={() => quickOpen.set(null)}
-        />
-      )}
-      <div className="surface-notice" aria-live="polite">
-        {message && <p>{message}</p>}
-      </div>
-    </>
+  if (!asked) return null;
+  const dialog = (
+    <QuickOpen
+      project={project}
+      newName={asked.newName}
+      canCreate={canCreate}
+      onChoose={({ path, create }) => (create ? createFile(path) : openFile(path))}
+      onClose={() => quickOpen.setState(null)}
+    />
   );
+  // The panel's column may be hidden.
+  return createPortal(dialog, document.body);
 }

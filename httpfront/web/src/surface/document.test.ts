@@ -50,7 +50,7 @@ async function open(content) {
     file.changed();
   };
   const agentWrites = (text) => file.apply([{ op: "update", payload: { text } }]);
-  return { file, editor, type, agentWrites, problem: () => file.state.get().problem?.kind };
+  return { file, editor, type, agentWrites, problem: () => file.state.getState().problem?.kind };
 }
 
 beforeEach(() => {
@@ -80,7 +80,7 @@ test("an edit made while a save is under way is saved too", async () => {
   };
   type("b");
   await file.flush();
-  expect(file.state.get().unsaved).toBe(true);
+  expect(file.state.getState().unsaved).toBe(true);
   await onDisk("c");
 });
 
@@ -123,7 +123,7 @@ test("a broken file is never saved over, and opens once it is mended", async () 
 
   disk.content = "mended";
   await file.refresh();
-  expect([file.state.get().phase, editor.text]).toEqual(["ready", "mended"]);
+  expect([file.state.getState().phase, editor.text]).toEqual(["ready", "mended"]);
 });
 
 test("a file that is not UTF-8 is not mounted", async () => {
@@ -155,7 +155,7 @@ test("an edit by the agent that cannot be saved is taken back, with what it had 
   disk.fault = () => failure(500);
   await expect(agentWrites("b")).rejects.toMatchObject({ code: "refused" });
   expect([editor.text, file.seen.isStale("text", "a")]).toEqual(["a", false]);
-  expect(file.state.get()).toEqual({ phase: "ready", unsaved: false });
+  expect(file.state.getState()).toEqual({ phase: "ready", unsaved: false });
 });
 
 test("an edit by the agent whose save got no answer is unknown, and is taken back on disk too", async () => {

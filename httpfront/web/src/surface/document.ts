@@ -1,11 +1,10 @@
+import { createStore } from "zustand";
 import { hasStatus } from "../files/api";
 import { fileName, type Project } from "../files/paths";
 import type { Applied, Operation, SurfaceDocument, SurfaceSource, SurfaceView } from "./contract";
 import { DiskFile, type Version } from "./disk";
 import { Ledger } from "./ledger";
-import { reasonOf } from "./notice";
-import { OperationError } from "./refusal";
-import { Store } from "./store";
+import { OperationError, reasonOf } from "./refusal";
 
 export interface DocumentState {
   /** A broken document has no view, so nothing can be saved over its file. */
@@ -30,7 +29,7 @@ let opened = 0;
  * user's edits come at any time.
  */
 export class OpenDocument implements SurfaceDocument {
-  readonly state = new Store<DocumentState>({ phase: "loading", unsaved: false });
+  readonly state = createStore<DocumentState>(() => ({ phase: "loading", unsaved: false }));
   readonly disk: DiskFile;
   readonly seen = new Ledger(() => `${this.disk.project.sessionId} ${this.path}`);
   /** Tells this document from an earlier one on the same path. */
@@ -38,7 +37,7 @@ export class OpenDocument implements SurfaceDocument {
   text = "";
   view: SurfaceView | undefined;
   /** Changes whenever the view is reloaded or unmounted, which ends what can be undone. */
-  readonly generation = new Store(0);
+  readonly generation = createStore(() => 0);
   private readonly container = Promise.withResolvers<HTMLElement>();
   private turn: Promise<unknown> = this.container.promise;
   private edits = 0;
@@ -72,7 +71,7 @@ export class OpenDocument implements SurfaceDocument {
   /** Saves now what is unsaved. A failure shows in `state`. */
   flush(): Promise<void> {
     return this.inTurn(async () => {
-      if (!this.state.get().unsaved || this.awaitsChoice()) return;
+      if (!this.state.getState().unsaved || this.awaitsChoice()) return;
       // Only a look at the disk tells a deleted file from a changed one.
       await this.save().catch((error) => (hasStatus(error, 409) ? this.followDisk() : undefined));
     });
@@ -81,7 +80,7 @@ export class OpenDocument implements SurfaceDocument {
   /** Looks at the disk, unless `revision` is the one already shown. */
   refresh(revision?: string): Promise<void> {
     return this.inTurn(async () => {
-      if (revision !== this.disk.base.revision || this.state.get().problem) await this.followDisk();
+      if (revision !== this.disk.base.revision || this.state.getState().problem) await this.followDisk();
     });
   }
 
@@ -187,7 +186,7 @@ export class OpenDocument implements SurfaceDocument {
     } catch (error) {
       return this.cannotRead(error);
     }
-    if (version && this.state.get().unsaved && ![before, version.text].includes(this.view?.serialize?.())) {
+    if (version && this.state.getState().unsaved && ![before, version.text].includes(this.view?.serialize?.())) {
       this.update({ problem: { kind: "conflict" } });
     } else if (version) {
       await this.show(version);
@@ -199,7 +198,7 @@ export class OpenDocument implements SurfaceDocument {
 
   /** A view outlasts a file that is gone or out of reach, since it may hold the only copy. */
   private cannotRead(error: unknown): void {
-    if (!this.view || (hasStatus(error, 413) && !this.state.get().unsaved)) {
+    if (!this.view || (hasStatus(error, 413) && !this.state.getState().unsaved)) {
       this.disk.forget();
       this.break({ kind: "unreadable", reason: reasonOf(error) });
     } else if (hasStatus(error, 404)) {
@@ -211,7 +210,7 @@ export class OpenDocument implements SurfaceDocument {
     this.disk.base = version;
     if (version.text === undefined) return this.break({ kind: "not-utf8" });
     this.text = version.text;
-    this.generation.set(this.generation.get() + 1);
+    this.generation.setState(this.generation.getState() + 1);
     this.update({ unsaved: false, problem: undefined });
     try {
       if (this.view?.reload) await this.view.reload(version.text);
@@ -233,7 +232,7 @@ export class OpenDocument implements SurfaceDocument {
   private unmount(): void {
     const view = this.view;
     this.view = undefined;
-    this.generation.set(this.generation.get() + 1);
+    this.generation.setState(this.generation.getState() + 1);
     try {
       view?.unmount();
     } catch (error) {
@@ -247,13 +246,13 @@ export class OpenDocument implements SurfaceDocument {
   }
 
   private awaitsChoice(): boolean {
-    const kind = this.state.get().problem?.kind;
+    const kind = this.state.getState().problem?.kind;
     return kind === "conflict" || kind === "deleted";
   }
 
   /** The problem, for the model. */
   private trouble(): string {
-    const { problem } = this.state.get();
+    const { problem } = this.state.getState();
     if (problem && "reason" in problem) return problem.reason;
     if (problem?.kind === "not-utf8") return "it is not UTF-8 text.";
     const event = problem?.kind === "deleted" ? "was deleted from disk" : "changed on disk while it had unsaved edits";
@@ -261,10 +260,10 @@ export class OpenDocument implements SurfaceDocument {
   }
 
   private update(change: Partial<DocumentState>): void {
-    const state = this.state.get();
+    const state = this.state.getState();
     const next = { ...state, ...change };
     if (next.phase !== state.phase || next.unsaved !== state.unsaved || next.problem !== state.problem) {
-      this.state.set(next);
+      this.state.setState(next);
     }
   }
 }

@@ -1,3 +1,4 @@
+import { createStore } from "zustand";
 import { fileExists, hasStatus, writeFile } from "../files/api";
 import type { Project } from "../files/paths";
 import { OpenDocument } from "./document";
@@ -8,22 +9,21 @@ import { shownProject } from "./project";
 import { OperationError } from "./refusal";
 import { publish, setVisible } from "./selections";
 import { sourceFor, sources } from "./sources";
-import { Store } from "./store";
 import { forgetEdits } from "./undo";
 
 /**
  * Every loaded document. A tab gets one when it first comes on screen, and keeps it while behind another tab or
  * another project, with its unsaved edits and its undo history.
  */
-export const documents = new Store<OpenDocument[]>([]);
+export const documents = createStore<OpenDocument[]>(() => []);
 
-export const documentAt = (path: string) => documents.get().find((open) => open.path === path);
+export const documentAt = (path: string) => documents.getState().find((open) => open.path === path);
 
 /** Shows the file's tab, and gives its document. */
 export async function openDocument(path: string): Promise<OpenDocument> {
   showDocument(path);
   await surfacesLoaded();
-  const opened = paneOf(panel.get().layout, path) >= 0 && load(path);
+  const opened = paneOf(panel.getState().layout, path) >= 0 && load(path);
   if (!opened) throw new OperationError("not-open", `No surface shows ${path} in this session.`);
   return opened;
 }
@@ -34,7 +34,7 @@ export async function createIfMissing(project: Project, path: string): Promise<b
   if (exists) return false;
   const blank = sourceFor(path)?.blank;
   if (!blank) {
-    const examples = sources.get().flatMap((source) => source.blank?.name ?? []);
+    const examples = sources.getState().flatMap((source) => source.blank?.name ?? []);
     throw new Error(`${path} does not exist. Only files named like ${examples.join(", ")} can be created.`);
   }
   try {
@@ -53,7 +53,7 @@ export function closeDocument(path: string): void {
   if (open) unload(open);
 }
 
-export const unsavedDocuments = () => documents.get().filter((open) => open.state.get().unsaved);
+export const unsavedDocuments = () => documents.getState().filter((open) => open.state.getState().unsaved);
 
 export async function flushDocuments(): Promise<void> {
   await Promise.all(unsavedDocuments().map((open) => open.flush()));
@@ -68,8 +68,8 @@ export function followPanel(): void {
   };
   panel.subscribe(follow);
   sources.subscribe(() => {
-    for (const open of documents.get()) {
-      if (open.source !== sourceFor(open.path) && !open.state.get().unsaved) unload(open);
+    for (const open of documents.getState()) {
+      if (open.source !== sourceFor(open.path) && !open.state.getState().unsaved) unload(open);
     }
     follow();
   });
@@ -82,13 +82,13 @@ function loadVisible(): void {
 }
 
 function load(path: string): OpenDocument | undefined {
-  const project = shownProject.get();
+  const project = shownProject.getState();
   const source = sourceFor(path);
   if (documentAt(path) || !project || !source) return documentAt(path);
   const open = new OpenDocument(project, path, source);
-  open.state.subscribe(() => open.state.get().phase === "broken" && publish(source.id, null, path));
+  open.state.subscribe(() => open.state.getState().phase === "broken" && publish(source.id, null, path));
   open.generation.subscribe(() => forgetEdits((edit) => edit.document === open));
-  documents.set([...documents.get(), open]);
+  documents.setState([...documents.getState(), open], true);
   markVisible();
   return open;
 }
@@ -97,14 +97,17 @@ function unload(open: OpenDocument): void {
   open.close();
   publish(open.source.id, null, open.path);
   setVisible(open.source.id, false, open.path);
-  documents.set(documents.get().filter((other) => other !== open));
+  documents.setState(
+    documents.getState().filter((other) => other !== open),
+    true,
+  );
 }
 
 function markVisible(): void {
-  const project = shownProject.get();
+  const project = shownProject.getState();
   const onScreen = visibleDocuments();
-  for (const open of documents.get()) {
+  for (const open of documents.getState()) {
     setVisible(open.source.id, onScreen.includes(open.path), open.path);
-    if (project && paneOf(panel.get().layout, open.path) >= 0) open.disk.project = project;
+    if (project && paneOf(panel.getState().layout, open.path) >= 0) open.disk.project = project;
   }
 }

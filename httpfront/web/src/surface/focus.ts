@@ -1,16 +1,17 @@
 import { fileExists } from "../files/api";
 import { absolutePath, fileName } from "../files/paths";
+import { notify } from "../state/notices";
 import type { FocusRequest } from "./contract";
 import { documentAt, openDocument } from "./documents";
-import { notify, reasonOf } from "./notice";
 import { shownProject } from "./project";
+import { reasonOf } from "./refusal";
 import { renew } from "./selections";
 import { text } from "./words";
 
 let waiting: FocusRequest | null = null;
 
 export function requestFocus(request: FocusRequest): void {
-  const project = shownProject.get();
+  const project = shownProject.getState();
   if (!project) return;
   const latest = { ...request, document: absolutePath(project.directory, request.document) };
   waiting = latest;
@@ -26,9 +27,9 @@ export function takeFocus(sourceId: string, document: string): FocusRequest | nu
 
 async function deliver(request: FocusRequest): Promise<void> {
   const { document: path, elementIds } = request;
-  const project = shownProject.get();
+  const project = shownProject.getState();
   const exists = project && (documentAt(path) || (await fileExists(project, path)));
-  if (waiting !== request || shownProject.get() !== project) return;
+  if (waiting !== request || shownProject.getState() !== project) return;
   if (!exists) return drop(text.fileGone(fileName(path)));
 
   const opened = await openDocument(path);
@@ -39,11 +40,12 @@ async function deliver(request: FocusRequest): Promise<void> {
     const found = view.focus(elementIds).length;
     const gone = elementIds.length - found;
     if (found > 0) renew(path);
-    if (gone > 0) notify(found ? text.someGone(gone, elementIds.length, opened.name) : text.allGone(opened.name));
+    if (gone > 0)
+      notify("warning", found ? text.someGone(gone, elementIds.length, opened.name) : text.allGone(opened.name));
   });
 }
 
 function drop(reason: string): void {
   waiting = null;
-  notify(reason);
+  notify("warning", reason);
 }

@@ -1,6 +1,7 @@
 import { get } from "../api/http";
+import { notify } from "../state/notices";
 import type { SurfaceBridge, SurfaceModule } from "./contract";
-import { notify, reasonOf } from "./notice";
+import { reasonOf } from "./refusal";
 import { text } from "./words";
 
 const imports = new Map<string, Promise<void>>();
@@ -38,7 +39,7 @@ export async function surfacesLoaded(): Promise<void> {
 function run(id: string, url: string): Promise<void> {
   const running = import(/* @vite-ignore */ url)
     .then((module: { default: SurfaceModule }) => module.default(surfaceBridge))
-    .catch((error) => notify(text.moduleFailed(id, reasonOf(error))));
+    .catch((error) => notify("warning", text.moduleFailed(id, reasonOf(error))));
   imports.set(url, running);
   return running;
 }

@@ -6,10 +6,10 @@ import type { OpenDocument } from "./document";
 import { createIfMissing, documentAt, openDocument } from "./documents";
 import { paneOf } from "./layout";
 import { surfacesLoaded } from "./modules";
-import { reasonOf } from "./notice";
+
 import { panel, visibleDocuments } from "./panel";
 import { shownProject } from "./project";
-import { OperationError } from "./refusal";
+import { OperationError, reasonOf } from "./refusal";
 import { readSelections } from "./sending";
 import { sourceFor } from "./sources";
 import { recordEdit } from "./undo";
@@ -80,7 +80,7 @@ async function apply(document: OpenDocument, sessionId: string, operations: Oper
 }
 
 function projectOf({ sessionId }: HostOperation): Project {
-  const project = shownProject.get();
+  const project = shownProject.getState();
   if (project?.sessionId === sessionId) return project;
   throw new OperationError("not-open", "No browser tab shows this session now; ask the user to open it with /easel.");
 }
@@ -92,7 +92,7 @@ async function target(operation: HostOperation): Promise<OpenDocument> {
   const { source, document } = operation;
   const fits = (path: string) => !source || source === (documentAt(path)?.source ?? sourceFor(path))?.id;
   const path = document ? absolutePath(directory, document) : visibleDocuments().find(fits);
-  if (path && fits(path) && paneOf(panel.get().layout, path) >= 0) return openDocument(path);
+  if (path && fits(path) && paneOf(panel.getState().layout, path) >= 0) return openDocument(path);
   const subject = document ? `${document} is not` : `No ${source ? `${source} ` : ""}document is`;
   throw new OperationError("not-open", `${subject} open in the browser; call surface_open first.`);
 }

@@ -8,3 +8,6 @@ export class OperationError extends Error {
     super(message);
   }
 }
+
+/** Surfaces are other people's code, and may throw anything. */
+export const reasonOf = (error: unknown) => (error instanceof Error ? error.message : String(error));

@@ -5,14 +5,14 @@ import { registerSource } from "./sources";
 
 const select = (source, path, ...ids) =>
   publish(source, { resource: { path, display: path }, elements: ids.map((id) => ({ id, type: "box" })) });
-const shown = () => shownSelections.get().map(({ selection }) => selection.resource.path);
-const first = () => shownSelections.get()[0];
+const shown = () => shownSelections.getState().map(({ selection }) => selection.resource.path);
+const first = () => shownSelections.getState()[0];
 
 registerSource({ id: "late", order: 20 });
 registerSource({ id: "early", order: 10 });
 
 beforeEach(() => {
-  shownProject.set({ sessionId: "one", directory: "/p" });
+  shownProject.setState({ sessionId: "one", directory: "/p" });
   for (const source of ["early", "late"]) {
     publish(source, null);
     setVisible(source, true);
@@ -30,9 +30,9 @@ test("selections are listed in the order of their sources, one for each document
 
 test("a selection stays with the session that it was made in", () => {
   select("early", "/p/a", "x");
-  shownProject.set({ sessionId: "two", directory: "/p" });
+  shownProject.setState({ sessionId: "two", directory: "/p" });
   expect(shown()).toEqual([]);
-  shownProject.set({ sessionId: "one", directory: "/p" });
+  shownProject.setState({ sessionId: "one", directory: "/p" });
   expect(shown()).toEqual(["/p/a"]);
 });
 

@@ -1,7 +1,7 @@
+import { createStore } from "zustand";
 import type { SurfaceSelection, SurfaceSource } from "./contract";
 import { shownProject } from "./project";
 import { sources } from "./sources";
-import { Store } from "./store";
 
 /** What the user has done with a selection. It outlasts the republishing that follows an edit by the agent. */
 interface Standing {
@@ -28,7 +28,7 @@ const visible = new Set<string>();
 let revision = 0;
 
 /** What the chip shows and a message carries: on screen, made in this session, and in the order of the sources. */
-export const shownSelections = new Store<ShownSelection[]>([]);
+export const shownSelections = createStore<ShownSelection[]>(() => []);
 
 const keyOf = (sourceId: string, document = "") => `${sourceId}\n${document}`;
 
@@ -78,7 +78,7 @@ export function markSent({ standing }: ShownSelection, sent: boolean): void {
 }
 
 function freshStanding(): Standing {
-  return { sessionId: shownProject.get()?.sessionId, dismissed: false, sent: false, touched: false };
+  return { sessionId: shownProject.getState()?.sessionId, dismissed: false, sent: false, touched: false };
 }
 
 function carriesOn(previous: Published, next: SurfaceSelection): boolean {
@@ -88,17 +88,18 @@ function carriesOn(previous: Published, next: SurfaceSelection): boolean {
 }
 
 function refresh(): void {
-  const sessionId = shownProject.get()?.sessionId;
+  const sessionId = shownProject.getState()?.sessionId;
   const onScreen = [...published]
     .filter(([key, { sourceId }]) => visible.has(key) || visible.has(keyOf(sourceId)))
     .map(([, entry]) => entry)
     .filter(({ standing }) => !standing.dismissed && standing.sessionId === sessionId);
-  shownSelections.set(
+  shownSelections.setState(
     sources
-      .get()
+      .getState()
       .flatMap((source) =>
         onScreen.filter((entry) => entry.sourceId === source.id).map((entry) => ({ ...entry, source })),
       ),
+    true,
   );
 }
 

@@ -22,8 +22,8 @@ let lastSent: ShownSelection[] = [];
 
 /** Wraps each prompt from this tab, so that it carries what the chip shows now, whatever is selected by then. */
 export async function sendWithSelection(send: (clientId: string) => Promise<void>): Promise<void> {
-  const shown = shownSelections.get();
-  const prompt = { sessionId: shownProject.get()?.sessionId, shown, answer: answerWith(shown), read: false };
+  const shown = shownSelections.getState();
+  const prompt = { sessionId: shownProject.getState()?.sessionId, shown, answer: answerWith(shown), read: false };
   prompts.push(prompt);
   try {
     const prepared = Promise.allSettled([prompt.answer, flushDocuments()]);
@@ -40,7 +40,7 @@ export async function sendWithSelection(send: (clientId: string) => Promise<void
 
 /** A prompt from elsewhere, such as the terminal, gets only what has not been sent yet. */
 export async function readSelections(sessionId: string, purpose: unknown): Promise<unknown[]> {
-  const shown = sessionId === shownProject.get()?.sessionId ? shownSelections.get() : [];
+  const shown = sessionId === shownProject.getState()?.sessionId ? shownSelections.getState() : [];
   if (purpose !== "send") return answerWith(shown);
   const prompt = prompts.find((waiting) => waiting.sessionId === sessionId && !waiting.read);
   if (prompt) prompt.read = true;

@@ -14,6 +14,7 @@ import { registerSource } from "./sources";
 /** Call once, when the secret is in place. */
 export function startSurfaces(): void {
   handToModules({ registerSource, publish, setVisible, requestFocus, takeFocus });
+  loadRegisteredSurfaces();
   followPanel();
   startPoll(perform);
   subscribeEvents({ onEvent, onConnection() {} });
@@ -29,9 +30,9 @@ export function startSurfaces(): void {
 }
 
 export function showSession(session: { id: string; directory: string } | null): void {
-  const shown = shownProject.get();
+  const shown = shownProject.getState();
   if (session?.id === shown?.sessionId && session?.directory === shown?.directory) return;
-  shownProject.set(session && { sessionId: session.id, directory: session.directory });
+  shownProject.setState(session && { sessionId: session.id, directory: session.directory });
   setShownSession(session?.id ?? null);
 }
 
@@ -43,14 +44,14 @@ function onEvent({ type, properties }: ServerEvent): void {
   if (type === "server.connected") void flushDocuments();
   if (type === "server.connected" && !resumed) {
     loadRegisteredSurfaces();
-    for (const open of documents.get()) void open.refresh();
+    for (const open of documents.getState()) void open.refresh();
   }
 }
 
 function openOnCtrlP(event: KeyboardEvent): void {
   const pressed = (event.ctrlKey || event.metaKey) && !event.shiftKey && !event.altKey && event.key === "p";
-  if (!pressed || !shownProject.get()) return;
+  if (!pressed) return;
   event.preventDefault();
   event.stopPropagation();
-  quickOpen.set({});
+  quickOpen.setState({}, true);
 }

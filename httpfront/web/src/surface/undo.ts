@@ -1,8 +1,9 @@
+import { createStore } from "zustand";
+import { notify } from "../state/notices";
 import type { Applied } from "./contract";
 import type { OpenDocument } from "./document";
-import { notify, reasonOf } from "./notice";
 import { showDocument } from "./panel";
-import { Store } from "./store";
+import { reasonOf } from "./refusal";
 import { text } from "./words";
 
 export interface AgentEdit {
@@ -15,15 +16,18 @@ export interface AgentEdit {
 const depth = 20;
 
 /** What the Undo button can take back, oldest first. */
-export const agentEdits = new Store<AgentEdit[]>([]);
+export const agentEdits = createStore<AgentEdit[]>(() => []);
 
 export function recordEdit(sessionId: string, document: OpenDocument, applied: Applied): void {
-  const edit = { sessionId, document, generation: document.generation.get(), applied };
-  agentEdits.set([...agentEdits.get(), edit].slice(-depth));
+  const edit = { sessionId, document, generation: document.generation.getState(), applied };
+  agentEdits.setState([...agentEdits.getState(), edit].slice(-depth), true);
 }
 
 export function forgetEdits(unwanted: (edit: AgentEdit) => boolean): void {
-  agentEdits.set(agentEdits.get().filter((edit) => !unwanted(edit)));
+  agentEdits.setState(
+    agentEdits.getState().filter((edit) => !unwanted(edit)),
+    true,
+  );
 }
 
 export async function undoEdit(edit: AgentEdit): Promise<void> {
@@ -32,12 +36,12 @@ export async function undoEdit(edit: AgentEdit): Promise<void> {
   showDocument(document.path);
   try {
     await document.withView(async () => {
-      if (edit.generation !== document.generation.get()) throw new Error(text.reloaded(document.name));
+      if (edit.generation !== document.generation.getState()) throw new Error(text.reloaded(document.name));
       await edit.applied.undo();
       document.changed();
     });
     await document.flush();
   } catch (error) {
-    notify(text.undoFailed(reasonOf(error)));
+    notify("warning", text.undoFailed(reasonOf(error)));
   }
 }

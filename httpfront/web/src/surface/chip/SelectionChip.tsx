@@ -1,10 +1,10 @@
 import { Check, LocateFixed, Undo2, X } from "lucide-react";
 import { useEffect, useRef, useState } from "react";
+import { useStore } from "zustand";
 import { requestFocus } from "../focus";
 import { shownProject } from "../project";
 import { SourceIcon } from "../SourceIcon";
 import { dismiss, type ShownSelection, shownSelections } from "../selections";
-import { useStore } from "../store";
 import { agentEdits, forgetEdits, undoEdit } from "../undo";
 import { text } from "../words";
 import "./chip.css";

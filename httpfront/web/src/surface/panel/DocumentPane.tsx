@@ -1,11 +1,11 @@
 import { FileWarning } from "lucide-react";
 import { useEffect, useRef } from "react";
+import { useStore } from "zustand";
+import { report } from "../../state/notices";
 import type { OpenDocument, Problem } from "../document";
 import { closeDocument } from "../documents";
-import { notify, reasonOf } from "../notice";
 import { showDocument } from "../panel";
 import { touch } from "../selections";
-import { useStore } from "../store";
 import { text } from "./words";
 
 interface Props {
@@ -87,7 +87,7 @@ function Banner({ document, problem }: { document: OpenDocument; problem: Proble
 
 function Action({ label, run }: { label: string; run(): Promise<void> }) {
   return (
-    <button type="button" className="button" onClick={() => run().catch((error) => notify(reasonOf(error)))}>
+    <button type="button" className="button" onClick={() => run().catch(report)}>
       {label}
     </button>
   );

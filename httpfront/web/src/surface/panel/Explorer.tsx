@@ -1,10 +1,11 @@
+import { useStore } from "zustand";
 import { FileTree } from "../../files/FileTree";
 import type { Project } from "../../files/paths";
+import { text as fileText } from "../../files/words";
 import { openFile } from "../opening";
 import { quickOpen } from "../panel";
 import { SourceIcon } from "../SourceIcon";
 import { sourceFor, sources } from "../sources";
-import { useStore } from "../store";
 import { text } from "./words";
 
 interface Props {
@@ -18,7 +19,7 @@ interface Props {
 /** The project's files, and a button for each kind of document that can be made. */
 export function Explorer({ project, current, floating, onClose }: Props) {
   const kinds = useStore(sources).filter((source) => source.blank);
-  if (!project) return <p className="surface-message">{text.noSession}</p>;
+  if (!project) return <p className="surface-message">{fileText.noSession}</p>;
   return (
     <nav
       className="surface-explorer"
@@ -37,7 +38,7 @@ export function Explorer({ project, current, floating, onClose }: Props) {
             type="button"
             className="button"
             key={source.id}
-            onClick={() => quickOpen.set({ newName: source.blank?.name })}
+            onClick={() => quickOpen.setState({ newName: source.blank?.name }, true)}
           >
             <SourceIcon source={source} />
             {text.create(source.label)}

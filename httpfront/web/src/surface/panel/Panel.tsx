@@ -1,10 +1,10 @@
 import { FolderTree, PanelRightClose, Search } from "lucide-react";
 import { type CSSProperties, useEffect, useState } from "react";
+import { useStore } from "zustand";
 import { documents } from "../documents";
 import { paneOf } from "../layout";
 import { panel, quickOpen, setOpen, visibleDocuments } from "../panel";
 import { shownProject } from "../project";
-import { useStore } from "../store";
 import { Divider } from "./Divider";
 import { DocumentPane } from "./DocumentPane";
 import { Explorer } from "./Explorer";
@@ -37,7 +37,7 @@ export function Panel() {
       {!empty && (
         <Tool icon={FolderTree} label={text.files} pressed={exploring} onClick={() => setExploring(!exploring)} />
       )}
-      {project && <Tool icon={Search} label={text.quickOpen} onClick={() => quickOpen.set({})} />}
+      {project && <Tool icon={Search} label={text.quickOpen} onClick={() => quickOpen.setState({}, true)} />}
       <Tool icon={PanelRightClose} label={text.closePanel} onClick={() => setOpen(false)} />
     </>
   );

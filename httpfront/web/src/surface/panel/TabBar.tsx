@@ -1,5 +1,6 @@
 import { ArrowDownToLine, ArrowUpToLine, Rows2, TriangleAlert, X } from "lucide-react";
 import { type KeyboardEvent, type ReactNode, useEffect, useRef } from "react";
+import { useStore } from "zustand";
 import { fileName } from "../../files/paths";
 import type { OpenDocument } from "../document";
 import { closeDocument, documentAt } from "../documents";
@@ -7,7 +8,6 @@ import { type Layout, moveTab, type Pane } from "../layout";
 import { arrange, showDocument } from "../panel";
 import { SourceIcon } from "../SourceIcon";
 import { sourceFor } from "../sources";
-import { useStore } from "../store";
 import { Tool } from "./Tool";
 import { text } from "./words";
 
@@ -88,6 +88,6 @@ function SaveMark({ document }: { document: OpenDocument }) {
 
 async function closeOnceSaved(path: string): Promise<void> {
   const open = documentAt(path);
-  if (open?.state.get().unsaved) await open.flush();
-  if (!open?.state.get().unsaved || confirm(text.discard(open.name))) closeDocument(path);
+  if (open?.state.getState().unsaved) await open.flush();
+  if (!open?.state.getState().unsaved || confirm(text.discard(open.name))) closeDocument(path);
 }

@@ -1,6 +1,7 @@
 import { FolderTree, PanelRightClose, Search } from "lucide-react";
 import { type CSSProperties, useEffect, useState } from "react";
 import { useStore } from "zustand";
+import { IconButton } from "../../ui/IconButton";
 import { documents } from "../documents";
 import { paneOf } from "../layout";
 import { panel, quickOpen, setOpen, visibleDocuments } from "../panel";
@@ -9,7 +10,6 @@ import { Divider } from "./Divider";
 import { DocumentPane } from "./DocumentPane";
 import { Explorer } from "./Explorer";
 import { TabBar } from "./TabBar";
-import { Tool } from "./Tool";
 import { text } from "./words";
 import "./panel.css";
 
@@ -35,10 +35,15 @@ export function Panel() {
   const tools = (
     <>
       {!empty && (
-        <Tool icon={FolderTree} label={text.files} pressed={exploring} onClick={() => setExploring(!exploring)} />
+        <IconButton
+          icon={FolderTree}
+          label={text.files}
+          aria-pressed={exploring}
+          onClick={() => setExploring(!exploring)}
+        />
       )}
-      {project && <Tool icon={Search} label={text.quickOpen} onClick={() => quickOpen.setState({}, true)} />}
-      <Tool icon={PanelRightClose} label={text.closePanel} onClick={() => setOpen(false)} />
+      {project && <IconButton icon={Search} label={text.quickOpen} onClick={() => quickOpen.setState({}, true)} />}
+      <IconButton icon={PanelRightClose} label={text.closePanel} onClick={() => setOpen(false)} />
     </>
   );
   return (

@@ -2,13 +2,13 @@ import { ArrowDownToLine, ArrowUpToLine, Rows2, TriangleAlert, X } from "lucide-
 import { type KeyboardEvent, type ReactNode, useEffect, useRef } from "react";
 import { useStore } from "zustand";
 import { fileName } from "../../files/paths";
+import { IconButton } from "../../ui/IconButton";
 import type { OpenDocument } from "../document";
 import { closeDocument, documentAt } from "../documents";
 import { type Layout, moveTab, type Pane } from "../layout";
 import { arrange, showDocument } from "../panel";
 import { SourceIcon } from "../SourceIcon";
 import { sourceFor } from "../sources";
-import { Tool } from "./Tool";
 import { text } from "./words";
 
 interface Props {
@@ -46,7 +46,7 @@ export function TabBar({ layout, pane, index, children }: Props) {
         ))}
       </div>
       {(split || tabs.length > 1) && (
-        <Tool
+        <IconButton
           icon={split ? (index === 0 ? ArrowDownToLine : ArrowUpToLine) : Rows2}
           label={split ? text.move : text.split}
           onClick={() => arrange((now) => moveTab(now, front))}

@@ -1,5 +1,5 @@
 import Anser from "anser";
-import { type CSSProperties, createElement, memo } from "react";
+import { type CSSProperties, memo } from "react";
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: these are terminal controls
 const titleOrLink = /\x1b\][^\x07\x1b]*(\x07|\x1b\\)/g;
@@ -7,9 +7,11 @@ const titleOrLink = /\x1b\][^\x07\x1b]*(\x07|\x1b\\)/g;
 /** Terminal output as coloured text. It is inline: put it in a `<pre>`. */
 export const Ansi = memo(function Ansi({ text }: { text: string }) {
   const lines = text.replace(titleOrLink, "").split("\n").map(lastOverwrite);
-  return Anser.ansiToJson(lines.join("\n"), { remove_empty: true }).map((run, at) =>
-    createElement("span", { key: at, style: styleOf(run) }, run.content),
-  );
+  return Anser.ansiToJson(lines.join("\n"), { remove_empty: true }).map((run, at) => (
+    <span key={at} style={styleOf(run)}>
+      {run.content}
+    </span>
+  ));
 });
 
 /** A progress bar redraws its line after each carriage return. */

@@ -1,5 +1,15 @@
 import type { Token as AnyToken, Tokens } from "marked";
-import { createElement, Fragment, lazy, memo, type ReactNode, Suspense, useDeferredValue, useMemo } from "react";
+import {
+  createElement,
+  Fragment,
+  lazy,
+  memo,
+  type ReactNode,
+  Suspense,
+  useDeferredValue,
+  useMemo,
+  useRef,
+} from "react";
 import { CodeBlock } from "./CodeBlock";
 import { lex, type Token } from "./lex";
 import "./markdown.css";
@@ -12,18 +22,18 @@ const Formula = lazy(() => import("./Formula"));
  */
 export const Markdown = memo(function Markdown({ text }: { text: string }) {
   const shown = useDeferredValue(text);
-  const blocks = useMemo(() => lex(shown).map((token, at) => createElement(Block, { key: at, token })), [shown]);
+  const tokens = useRef<Token[]>([]);
+  const blocks = useMemo(() => {
+    tokens.current = lex(shown, tokens.current);
+    return tokens.current.map((token, at) => <Block key={at} token={token} />);
+  }, [shown]);
   return <div className="markdown">{blocks}</div>;
 });
 
-// While a reply streams, only its last block is drawn again. A reference link changes when its definition arrives.
-const Block = memo(
-  ({ token }: { token: Token }) => render(token),
-  (before, after) => before.token.raw === after.token.raw && !/\]\[/.test(after.token.raw),
-);
+const Block = memo(({ token }: { token: Token }) => render(token));
 
 function renderAll(tokens: AnyToken[]): ReactNode {
-  return tokens.map((token, at) => createElement(Fragment, { key: at }, render(token as Token)));
+  return tokens.map((token, at) => <Fragment key={at}>{render(token as Token)}</Fragment>);
 }
 
 function render(token: Token): ReactNode {

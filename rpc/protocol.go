@@ -11,6 +11,7 @@ const Version = 1
 // Requests from the extension.
 const (
 	Initialize      = "initialize"             // InitializeParams → InitializeResult
+	OpenPage        = "page/open"              // OpenParams → Opened
 	PreStep         = "agent/pre-step"         // PreStepParams → PreStepResult
 	Claim           = "session/claim"          // ClaimParams → null, or why the session cannot be had
 	SurfaceTool     = "surface/tool"           // ToolParams → ToolResult
@@ -68,10 +69,26 @@ type InitializeResult struct {
 	Recording bool `json:"recording,omitempty"`
 }
 
+// OpenParams asks for the page.
+type OpenParams struct {
+	// LinkOnly starts no browser.
+	LinkOnly bool `json:"linkOnly,omitempty"`
+}
+
+// Opened says whether a browser was started. If not, the user needs the link.
+type Opened struct {
+	Opened bool `json:"opened"`
+	// SessionID completes the link. The secret is the extension's to add, and so stays out of recordings.
+	SessionID string `json:"sessionId"`
+}
+
 // Target names a session by Pi's own id.
 type Target struct {
 	SessionID string `json:"sessionId"`
 }
+
+// Session is the id, from any params that embed a Target.
+func (t Target) Session() string { return t.SessionID }
 
 // Started announces the one session that a connection holds. It is repeated after a reload.
 type Started struct {
@@ -79,8 +96,8 @@ type Started struct {
 	Cwd        string `json:"cwd"`
 	SessionDir string `json:"sessionDir,omitempty"`
 	Created    int64  `json:"created"`
-	// Untrusted is set when the project has resources of its own and Pi skipped them.
-	Untrusted bool `json:"untrusted,omitempty"`
+	// Trusted says whether Pi loaded the project's own resources. It is absent if there are none.
+	Trusted *bool `json:"trusted,omitempty"`
 	// RetryDelay is Pi's first pause before a retry, in milliseconds; each further one doubles.
 	RetryDelay int64 `json:"retryDelay,omitempty"`
 }
@@ -252,6 +269,7 @@ type NavigateParams struct {
 	Target
 	EntryID string `json:"entryId"`
 	Revert  string `json:"revert,omitempty"` // the message that the move reverts
+	From    string `json:"from,omitempty"`   // where undoing that leads, if not to the current leaf
 }
 
 // ForkParams copies the branch that ends at LeafID into a new file, without switching to it.

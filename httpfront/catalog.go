@@ -1,0 +1,122 @@
+package httpfront
+
+import (
+	"encoding/json"
+	"net/http"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/gorilla/mux"
+
+	"github.com/pi-easel/pi-easel/rpc"
+)
+
+func (s *Server) catalogRoutes(r *mux.Router) {
+	r.Handle("/config/providers", answer(fromCatalog(s, configuredProviders))).Methods(http.MethodGet)
+	r.Handle("/provider", answer(fromCatalog(s, allProviders))).Methods(http.MethodGet)
+	r.Handle("/command", answer(fromCatalog(s, commands))).Methods(http.MethodGet)
+	r.Handle("/skill", answer(fromCatalog(s, skills))).Methods(http.MethodGet)
+	r.Handle("/experimental/tool", answer(fromCatalog(s, tools))).Methods(http.MethodGet)
+	r.Handle("/experimental/tool/ids", answer(fromCatalog(s, toolIDs))).Methods(http.MethodGet)
+}
+
+// fromCatalog serves a view of what Pi offers in the request's folder.
+func fromCatalog[T any](s *Server, shape func(rpc.Catalog) T) func(*http.Request) (T, error) {
+	return func(r *http.Request) (T, error) {
+		catalog, err := s.hub.Catalog(r.Context(), s.directory(r))
+		return shape(catalog), err
+	}
+}
+
+// currentFirst orders models as clients expect: they preselect the first.
+func currentFirst(catalog rpc.Catalog) []rpc.Model {
+	models := slices.Clone(catalog.Models)
+	if i := slices.IndexFunc(models, func(m rpc.Model) bool {
+		return catalog.Current != nil && *catalog.Current == rpc.ModelRef{ProviderID: m.Provider, ModelID: m.ID}
+	}); i > 0 {
+		return slices.Insert(slices.Delete(models, i, i+1), 0, catalog.Models[i])
+	}
+	return models
+}
+
+type providerList struct {
+	Providers []provider        `json:"providers"`
+	Default   map[string]string `json:"default"`
+}
+
+func configuredProviders(catalog rpc.Catalog) providerList {
+	list := providerList{Providers: []provider{}, Default: map[string]string{}}
+	for _, m := range currentFirst(catalog) {
+		i := slices.IndexFunc(list.Providers, func(p provider) bool { return p.ID == m.Provider })
+		if i < 0 {
+			i, list.Default[m.Provider] = len(list.Providers), m.ID
+			list.Providers = append(list.Providers, provider{
+				ID: m.Provider, Name: m.ProviderName, Source: "config", Env: []string{}, Models: map[string]model{},
+			})
+		}
+		list.Providers[i].Models[m.ID] = sdkModel(m)
+	}
+	return list
+}
+
+func allProviders(catalog rpc.Catalog) any {
+	list := configuredProviders(catalog)
+	return struct {
+		All       []provider        `json:"all"`
+		Default   map[string]string `json:"default"`
+		Connected []string          `json:"connected"`
+	}{list.Providers, list.Default, mapSlice(list.Providers, func(p provider) string { return p.ID })}
+}
+
+type command struct {
+	Name        string   `json:"name"`
+	Description string   `json:"description"`
+	Source      string   `json:"source"`
+	Template    string   `json:"template"`
+	Hints       []string `json:"hints"`
+}
+
+func commands(catalog rpc.Catalog) []command {
+	return mapSlice(catalog.Commands, func(c rpc.Command) command {
+		// Pi expands it; to a client, the command stands for itself.
+		listed := command{Name: c.Name, Description: c.Description, Source: "command", Template: "/" + c.Name + " $ARGUMENTS", Hints: []string{"$ARGUMENTS"}}
+		if c.Source == "skill" {
+			listed.Source = c.Source
+		}
+		return listed
+	})
+}
+
+type skill struct {
+	Name        string `json:"name"`
+	Description string `json:"description"`
+	Location    string `json:"location"`
+	Content     string `json:"content"`
+	Source      string `json:"source"`
+}
+
+func skills(catalog rpc.Catalog) []skill {
+	list := []skill{}
+	for _, c := range catalog.Commands {
+		if c.Source == "skill" {
+			content, _ := os.ReadFile(c.Path) // Pi lists a skill whose file has gone, until it reloads
+			list = append(list, skill{strings.TrimPrefix(c.Name, "skill:"), c.Description, c.Path, string(content), c.Scope})
+		}
+	}
+	return list
+}
+
+type tool struct {
+	ID          string          `json:"id"`
+	Description string          `json:"description"`
+	Parameters  json.RawMessage `json:"parameters"`
+}
+
+func tools(catalog rpc.Catalog) []tool {
+	return mapSlice(catalog.Tools, func(t rpc.Tool) tool { return tool{t.Name, t.Description, t.Parameters} })
+}
+
+func toolIDs(catalog rpc.Catalog) []string {
+	return mapSlice(catalog.Tools, func(t rpc.Tool) string { return t.Name })
+}

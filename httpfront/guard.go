@@ -1,0 +1,106 @@
+package httpfront
+
+import (
+	"crypto/subtle"
+	"fmt"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+)
+
+// maxRequests bounds the requests being served at once, event streams and polls included.
+const maxRequests = 1024
+
+const healthPath = "/global/health"
+
+// dataPolicy is for everything but the page: nothing in it may run or load, even if opened directly.
+const dataPolicy = "default-src 'none'; frame-ancestors 'none'; sandbox"
+
+// guard admits a request or refuses it. Whoever gets past it can run commands as the user.
+func (s *Server) guard(w http.ResponseWriter, r *http.Request) error {
+	header := w.Header()
+	header.Set("Content-Security-Policy", dataPolicy)
+	header.Set("X-Content-Type-Options", "nosniff")
+	header.Set("Referrer-Policy", "same-origin")
+	header.Set("Cache-Control", "no-store")
+	if err := s.checkHost(r); err != nil {
+		return err
+	}
+	if err := s.checkOrigin(w, r); err != nil {
+		return err
+	}
+	if r.Method == http.MethodOptions { // a preflight carries no credentials
+		header.Set("Access-Control-Allow-Methods", "GET, POST, PUT, PATCH, DELETE")
+		header.Set("Access-Control-Allow-Headers", r.Header.Get("Access-Control-Request-Headers"))
+		header.Set("Access-Control-Max-Age", "600")
+		w.WriteHeader(http.StatusNoContent)
+		return nil
+	}
+	if s.serveStatic(w, r) {
+		return nil
+	}
+	if r.URL.Path != healthPath && !s.hasSecret(r) {
+		return failWith(http.StatusUnauthorized, "the secret is missing or wrong; type /easel in Pi, or open the link that pi-easel printed")
+	}
+	select {
+	case s.requests <- struct{}{}:
+		defer func() { <-s.requests }()
+	default:
+		return failWith(http.StatusTooManyRequests, "%d requests are open already, which is the limit", maxRequests)
+	}
+	if err := s.record(r); err != nil {
+		return err
+	}
+	s.router.ServeHTTP(w, r)
+	return nil
+}
+
+// checkHost stops a site whose name resolves to loopback. Any port passes, for ssh -L.
+func (s *Server) checkHost(r *http.Request) error {
+	name := strings.ToLower((&url.URL{Host: r.Host}).Hostname())
+	if name == "127.0.0.1" || name == "localhost" || name == "::1" ||
+		slices.ContainsFunc(s.config.AllowOrigins, func(origin *url.URL) bool { return origin.Hostname() == name }) {
+		return nil
+	}
+	return notAllowed("host", r.Host, "https://"+r.Host)
+}
+
+// checkOrigin stops other pages, those on other local ports included.
+func (s *Server) checkOrigin(w http.ResponseWriter, r *http.Request) error {
+	origin := r.Header.Get("Origin")
+	if origin == "" || origin == "http://"+r.Host {
+		return nil
+	}
+	if !slices.ContainsFunc(s.config.AllowOrigins, func(allowed *url.URL) bool { return allowed.String() == origin }) {
+		return notAllowed("origin", origin, origin)
+	}
+	w.Header().Set("Access-Control-Allow-Origin", origin)
+	w.Header().Set("Access-Control-Expose-Headers", "X-Next-Cursor, X-Event-Id, ETag")
+	w.Header().Add("Vary", "Origin")
+	return nil
+}
+
+func notAllowed(what, value, origin string) error {
+	return failWith(http.StatusForbidden,
+		"the %s %.200s is not allowed; if it is yours, pass --allow-origin %.200s or add it to allowOrigin in easel/settings.json in Pi's agent folder",
+		what, value, origin)
+}
+
+func (s *Server) hasSecret(r *http.Request) bool {
+	_, given, basic := r.BasicAuth()
+	if scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " "); !basic && strings.EqualFold(scheme, "Bearer") {
+		given = token
+	}
+	return given != "" && subtle.ConstantTimeCompare([]byte(given), []byte(s.config.Token)) == 1
+}
+
+// ParseOrigin reads an origin as a user would give it, and spells it as a browser will.
+func ParseOrigin(text string) (*url.URL, error) {
+	u, err := url.Parse(strings.ToLower(strings.TrimSpace(text)))
+	if err != nil || u.Scheme == "" || u.Hostname() == "" || strings.Contains(u.Host, "*") || strings.Trim(u.Path, "/") != "" {
+		return nil, fmt.Errorf("%q is not an origin such as https://easel.example.com or http://localhost:5173", text)
+	}
+	defaultPort := map[string]string{"http": ":80", "https": ":443"}[u.Scheme]
+	return &url.URL{Scheme: u.Scheme, Host: strings.TrimSuffix(u.Host, defaultPort)}, nil
+}

@@ -1,0 +1,164 @@
+package httpfront
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"log/slog"
+	"net/http"
+	"strconv"
+
+	"github.com/pi-easel/pi-easel/bridge/live"
+	"github.com/pi-easel/pi-easel/bridge/workspace"
+	"github.com/pi-easel/pi-easel/rpc"
+)
+
+// Limits on a request's body.
+const (
+	smallBody = 1 << 20
+	// largeBody is for what may hold images: a prompt, or a surface's answer.
+	largeBody = 32 << 20
+)
+
+// handler writes its own response, unless it fails.
+type handler func(http.ResponseWriter, *http.Request) error
+
+func (h handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	if err := h(w, r); err != nil {
+		writeError(w, r, err)
+	}
+}
+
+// answer makes a handler of a function whose result is the response, as JSON.
+func answer[T any](serve func(*http.Request) (T, error)) handler {
+	return func(w http.ResponseWriter, r *http.Request) error {
+		result, err := serve(r)
+		if err == nil {
+			writeJSON(w, http.StatusOK, result)
+		}
+		return err
+	}
+}
+
+// always answers with a constant.
+func always(body string) handler {
+	return answer(func(*http.Request) (json.RawMessage, error) { return json.RawMessage(body), nil })
+}
+
+func writeJSON(w http.ResponseWriter, status int, value any) {
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(status)
+	_ = json.NewEncoder(w).Encode(value) // a client that has gone cannot be told
+}
+
+// readBody refuses a body over the limit before reading it, if its length is declared.
+func readBody(r *http.Request, limit int64) ([]byte, error) {
+	if r.ContentLength > limit {
+		return nil, &http.MaxBytesError{Limit: limit}
+	}
+	return io.ReadAll(http.MaxBytesReader(nil, r.Body, limit))
+}
+
+// decode reads a JSON body. No body counts as an empty object.
+func decode[T any](r *http.Request, limit int64) (body T, err error) {
+	data, err := readBody(r, limit)
+	if err != nil || len(bytes.TrimSpace(data)) == 0 {
+		return body, err
+	}
+	if err := json.Unmarshal(data, &body); err != nil {
+		return body, failWith(http.StatusBadRequest, "the body is not the JSON that this route takes: %v", err)
+	}
+	return body, nil
+}
+
+// queryInt reads a whole number from the query. It is zero if absent or empty.
+func queryInt(r *http.Request, name string) (int64, error) {
+	text := r.URL.Query().Get(name)
+	if text == "" {
+		return 0, nil
+	}
+	number, err := strconv.ParseInt(text, 10, 64)
+	if err != nil || number < 0 {
+		return 0, failWith(http.StatusBadRequest, "%s must be a whole number, not %.40q", name, text)
+	}
+	return number, nil
+}
+
+type statusError struct {
+	error
+	status int
+}
+
+func failWith(status int, format string, args ...any) error {
+	return statusError{fmt.Errorf(format, args...), status}
+}
+
+var statuses = []struct {
+	kind   error
+	status int
+}{
+	{live.ErrInvalid, http.StatusBadRequest},
+	{live.ErrNotFound, http.StatusNotFound},
+	{live.ErrConflict, http.StatusConflict},
+	{live.ErrTooMany, http.StatusTooManyRequests},
+	{workspace.ErrOutside, http.StatusForbidden},
+	{workspace.ErrBadPath, http.StatusBadRequest},
+	{workspace.ErrConflict, http.StatusConflict},
+	{workspace.ErrTooLarge, http.StatusRequestEntityTooLarge},
+	{fs.ErrNotExist, http.StatusNotFound},
+	{fs.ErrPermission, http.StatusForbidden},
+	{context.Canceled, http.StatusServiceUnavailable},
+}
+
+func statusOf(err error) int {
+	if explicit, ok := errors.AsType[statusError](err); ok {
+		return explicit.status
+	}
+	if _, fromPi := errors.AsType[*rpc.Error](err); fromPi {
+		return http.StatusUnprocessableEntity
+	}
+	for _, known := range statuses {
+		if errors.Is(err, known.kind) {
+			return known.status
+		}
+	}
+	return http.StatusInternalServerError
+}
+
+// writeError answers in the union of PiAgentUI's form and the SDK's.
+func writeError(w http.ResponseWriter, r *http.Request, err error) {
+	if tooLarge, ok := errors.AsType[*http.MaxBytesError](err); ok {
+		err = failWith(http.StatusRequestEntityTooLarge, "the body may have at most %d MB", tooLarge.Limit>>20)
+	}
+	var body struct {
+		Error string `json:"error"`
+		Name  string `json:"name"`
+		Data  struct {
+			Message string `json:"message"`
+		} `json:"data"`
+	}
+	body.Error, body.Name, body.Data.Message = err.Error(), "UnknownError", err.Error()
+	status := statusOf(err)
+	switch status {
+	case http.StatusBadRequest:
+		body.Name = "BadRequest"
+	case http.StatusNotFound:
+		body.Name = "NotFoundError"
+	case http.StatusInternalServerError:
+		slog.Error("request failed", "method", r.Method, "path", r.URL.Path, "error", err)
+	}
+	writeJSON(w, status, body)
+}
+
+// mapSlice converts each item. Its result is never nil, which JSON would spell as null.
+func mapSlice[T, U any](items []T, convert func(T) U) []U {
+	converted := make([]U, len(items))
+	for i, item := range items {
+		converted[i] = convert(item)
+	}
+	return converted
+}

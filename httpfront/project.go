@@ -1,0 +1,78 @@
+package httpfront
+
+import (
+	"net/http"
+	"os"
+	"slices"
+
+	"github.com/gorilla/mux"
+
+	"github.com/pi-easel/pi-easel/bridge/chat"
+	"github.com/pi-easel/pi-easel/bridge/history"
+)
+
+func (s *Server) projectRoutes(r *mux.Router) {
+	r.Handle(healthPath, answer(s.health)).Methods(http.MethodGet)
+	r.Handle("/api/health", answer(s.health)).Methods(http.MethodGet)
+	r.Handle("/api/easel/instance", answer(s.instance)).Methods(http.MethodGet)
+	r.Handle("/path", answer(s.paths)).Methods(http.MethodGet)
+	r.Handle("/project", answer(s.listProjects)).Methods(http.MethodGet)
+	r.Handle("/project/current", answer(s.currentProject)).Methods(http.MethodGet)
+	r.Handle("/agent", always(agents)).Methods(http.MethodGet)
+}
+
+// agents has the one that Pi is, in the union of both clients' forms.
+const agents = `[{"id":"` + chat.Agent + `","name":"` + chat.Agent + `","description":"The Pi coding agent",` +
+	`"mode":"primary","hidden":false,"permission":[],"options":{}}]`
+
+func (s *Server) health(*http.Request) (any, error) {
+	return struct {
+		Healthy bool   `json:"healthy"`
+		Version string `json:"version"`
+		Status  string `json:"status"`
+		Pi      string `json:"pi"`
+	}{true, s.config.Version, "ok", "ready"}, nil
+}
+
+func (s *Server) instance(*http.Request) (map[string]string, error) {
+	home, _ := os.UserHomeDir() // without one, paths are shown in full
+	return map[string]string{"version": s.config.Version, "cwd": s.config.Cwd, "home": home, "sessionId": s.hub.Terminal()}, nil
+}
+
+func (s *Server) paths(r *http.Request) (map[string]string, error) {
+	home, _ := os.UserHomeDir()
+	agentDir, directory := s.config.AgentDir, s.directory(r)
+	return map[string]string{"home": home, "state": agentDir, "config": agentDir, "worktree": directory, "directory": directory}, nil
+}
+
+type project struct {
+	ID        string           `json:"id"`
+	Worktree  string           `json:"worktree"`
+	Time      chat.SessionTime `json:"time"`
+	Sandboxes []string         `json:"sandboxes"`
+}
+
+func newProject(directory string, time chat.SessionTime) project {
+	return project{chat.ProjectID(directory), directory, time, []string{}}
+}
+
+// projects are the folders that have sessions, most recently used first.
+func (s *Server) projects(r *http.Request, directory string) ([]project, error) {
+	sessions, err := s.hub.Sessions(r.Context(), history.Query{Directory: directory})
+	projects := []project{}
+	for _, session := range sessions {
+		if i := slices.IndexFunc(projects, func(p project) bool { return p.Worktree == session.Directory }); i >= 0 {
+			projects[i].Time.Created = min(projects[i].Time.Created, session.Time.Created)
+		} else {
+			projects = append(projects, newProject(session.Directory, session.Time))
+		}
+	}
+	return projects, err
+}
+
+func (s *Server) listProjects(r *http.Request) ([]project, error) { return s.projects(r, "") }
+
+func (s *Server) currentProject(r *http.Request) (project, error) {
+	projects, err := s.projects(r, s.directory(r))
+	return append(projects, newProject(s.directory(r), chat.SessionTime{}))[0], err
+}

@@ -1,0 +1,54 @@
+package httpfront
+
+import (
+	"net/http"
+	"time"
+
+	"github.com/gorilla/mux"
+
+	"github.com/pi-easel/pi-easel/bridge/surface"
+)
+
+func (s *Server) surfaceRoutes(r *mux.Router) {
+	r.Handle(surface.PollPath, answer(s.poll)).Methods(http.MethodGet)
+	r.Handle(surface.SettlePath, answer(s.settle)).Methods(http.MethodPost)
+	r.Handle("/api/easel/surfaces", answer(s.listModules)).Methods(http.MethodGet)
+}
+
+const maxPolledSessions = 100
+
+func (s *Server) poll(r *http.Request) (map[string][]surface.Operation, error) {
+	query := r.URL.Query()
+	sessions := query["sessionId"]
+	if len(sessions) == 0 || len(sessions) > maxPolledSessions {
+		return nil, failWith(http.StatusBadRequest, "a poll names 1 to %d sessions, each as sessionId", maxPolledSessions)
+	}
+	hold := surface.MaxHold
+	if query.Has("hold") {
+		milliseconds, err := queryInt(r, "hold")
+		if err != nil {
+			return nil, err
+		}
+		hold = time.Duration(min(milliseconds, hold.Milliseconds())) * time.Millisecond
+	}
+	operations := s.hub.Surfaces.Poll(r.Context(), query.Get("clientId"), sessions, hold)
+	return map[string][]surface.Operation{"operations": append([]surface.Operation{}, operations...)}, nil
+}
+
+func (s *Server) settle(r *http.Request) (map[string]int, error) {
+	body, err := decode[struct {
+		SessionID string
+		Results   []surface.Result
+	}](r, largeBody)
+	if err != nil {
+		return nil, err
+	}
+	if body.SessionID == "" {
+		return nil, failWith(http.StatusBadRequest, "a settle needs sessionId and results")
+	}
+	return map[string]int{"settled": s.hub.Surfaces.Settle(body.SessionID, body.Results)}, nil
+}
+
+func (s *Server) listModules(*http.Request) ([]surface.Module, error) {
+	return append([]surface.Module{}, s.hub.Surfaces.Modules()...), nil
+}

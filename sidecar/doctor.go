@@ -1,0 +1,112 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/http"
+	"os/exec"
+	"strings"
+	"time"
+
+	"github.com/pi-easel/pi-easel/bridge/history"
+)
+
+// doctor runs each check, and says for one that fails what to do.
+func doctor(ctx context.Context, opts options) error {
+	settingsErr := opts.applySettings()
+	a := newApp(opts)
+	defer a.hub.Close()
+	fmt.Printf("pi-easel %s\n\n", version)
+	failed := 0
+	for _, check := range []struct {
+		name string
+		run  func(context.Context) (string, error)
+	}{
+		{"settings", func(context.Context) (string, error) { return a.settingsPath(), settingsErr }},
+		{"folder", a.checkFolder},
+		{"page", a.checkPage},
+		{"port", a.checkPort},
+		{"pi", a.checkPi},
+		{"models", a.checkModels},
+		{"history", a.checkHistory},
+		{"sidecars", a.checkSidecars},
+	} {
+		patient, cancel := context.WithTimeout(ctx, 30*time.Second)
+		finding, err := check.run(patient)
+		cancel()
+		verdict := "ok"
+		if err != nil {
+			verdict, finding = "FAIL", err.Error()
+			failed++
+		}
+		fmt.Printf("%-5s %-9s %s\n", verdict, check.name, finding)
+	}
+	fmt.Printf("\nThe log is %s\n", a.logPath())
+	if failed > 0 {
+		return fmt.Errorf("%d of the checks failed", failed)
+	}
+	return nil
+}
+
+func (a *app) checkFolder(context.Context) (string, error) {
+	dir := a.registry.Path()
+	if err := a.registry.SweepLeases(); err != nil {
+		return "", fmt.Errorf("cannot write to %s, so Pis cannot agree on who owns a session: %w", dir, err)
+	}
+	return dir, nil
+}
+
+func (a *app) checkPage(context.Context) (string, error) {
+	page, err := a.page()
+	if err != nil {
+		return "", err
+	}
+	if _, err := fs.Stat(page, "index.html"); err != nil {
+		return "", errors.New("this pi-easel was compiled without its page; run scripts/build")
+	}
+	return cmp.Or(a.uiDir, "built in"), nil
+}
+
+func (a *app) checkPort(context.Context) (string, error) {
+	listener, err := listenFrom(a.port)
+	if err != nil {
+		return "", fmt.Errorf("%w; set another port in %s", err, a.settingsPath())
+	}
+	return "the next sidecar gets " + listener.Addr().String(), listener.Close()
+}
+
+func (a *app) checkPi(ctx context.Context) (string, error) {
+	output, err := exec.CommandContext(ctx, a.pi, "--version").CombinedOutput()
+	if err != nil {
+		return "", fmt.Errorf("%s does not run (%w); it needs Node 22.19 or newer. Install @earendil-works/pi-coding-agent, or name it with --pi. %.300s", a.pi, err, output)
+	}
+	return "version " + strings.TrimSpace(string(output)), nil
+}
+
+// checkModels starts Pi as a worker would be, which also shows that the extension loads in it.
+func (a *app) checkModels(ctx context.Context) (string, error) {
+	catalog, err := a.hub.Catalog(ctx, a.cwd)
+	if err == nil && len(catalog.Models) == 0 {
+		err = errors.New("no model has a key; run pi and type /login")
+	}
+	return fmt.Sprintf("%d usable, and the extension loads", len(catalog.Models)), err
+}
+
+func (a *app) checkHistory(ctx context.Context) (string, error) {
+	sessions, err := a.hub.Sessions(ctx, history.Query{})
+	return fmt.Sprintf("%d sessions", len(sessions)), err
+}
+
+func (a *app) checkSidecars(ctx context.Context) (string, error) {
+	var running []string
+	for _, instance := range a.registry.Instances() {
+		if _, err := call(ctx, instance, http.MethodGet, "/api/easel/instance", nil); err != nil {
+			return "", fmt.Errorf("pid %d does not answer (%w); end it, and Pi starts another", instance.PID, err)
+		}
+		running = append(running, fmt.Sprintf("%s in %s", instance.URL, instance.Cwd))
+	}
+	return cmp.Or(strings.Join(running, ", "), "none is running"), nil
+}

@@ -1,0 +1,166 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"log/slog"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/pi-easel/pi-easel/httpfront"
+)
+
+const defaultPort = 4747
+
+// options are the flags of every command, and for a sidecar that Pi starts, the settings.
+type options struct {
+	port         int
+	token        string
+	tokenFile    string
+	agentDir     string
+	sessionDir   string
+	cwd          string
+	pi           string
+	extension    string
+	uiDir        string
+	allowOrigins []*url.URL
+	logLevel     slog.Level
+	maxWorkers   int
+	workerIdle   time.Duration
+
+	record string // stdio
+	byPi   bool
+
+	script    string // replay
+	keepServe bool
+}
+
+func (o *options) flags(command string) *flag.FlagSet {
+	f := flag.NewFlagSet(command, flag.ContinueOnError)
+	f.IntVar(&o.port, "port", defaultPort, "loopback `port`; 0 for any, and a busy one means the next")
+	f.StringVar(&o.token, "token", "", "the `secret`, for tests: other users can see arguments (default: a random one)")
+	f.StringVar(&o.tokenFile, "token-file", "", "keep the secret in this `file`, so that links stay valid")
+	f.StringVar(&o.agentDir, "agent-dir", "", "Pi's agent `folder` (default: $PI_CODING_AGENT_DIR, else ~/.pi/agent)")
+	f.StringVar(&o.sessionDir, "session-dir", "", "Pi's session `folder`, if overridden")
+	f.StringVar(&o.cwd, "cwd", ".", "the project `folder` for new sessions")
+	f.StringVar(&o.pi, "pi", "pi", "the Pi `program` that workers run")
+	f.StringVar(&o.extension, "extension", "", "Easel's extension `file`, for workers (default: the one beside this program)")
+	f.StringVar(&o.uiDir, "ui-dir", "", "serve another front end's build from this `folder`")
+	f.Func("allow-origin", "also admit this `origin`, a proxy's or another client's; may repeat", o.allowOrigin)
+	f.TextVar(&o.logLevel, "log-level", slog.LevelInfo, "the `level` debug, info, warn or error")
+	f.IntVar(&o.maxWorkers, "max-workers", 8, "the `number` of sessions that may run at once, besides the terminal's")
+	f.DurationVar(&o.workerIdle, "worker-idle", 5*time.Minute, "end a worker after this `time` idle")
+	switch command {
+	case "stdio":
+		f.StringVar(&o.record, "record", "", "write the traffic to this `file`, as a replay script")
+		f.BoolVar(&o.byPi, "by-pi", false, "for the extension: read easel/settings.json, and take secret and port from initialize")
+	case "replay":
+		f.BoolVar(&o.keepServe, "serve", false, "keep the page up afterwards")
+	}
+	return f
+}
+
+func (o *options) allowOrigin(list string) error {
+	for text := range strings.SplitSeq(list, ",") {
+		origin, err := httpfront.ParseOrigin(text)
+		if err != nil {
+			return err
+		}
+		o.allowOrigins = append(o.allowOrigins, origin)
+	}
+	return nil
+}
+
+func parseOptions(command string, args []string) (o options, err error) {
+	f := o.flags(command)
+	f.SetOutput(io.Discard)
+	err = f.Parse(args)
+	if err == nil && command == "replay" { // flags may follow the file
+		if o.script = f.Arg(0); o.script == "" {
+			err = errors.New("replay needs a script")
+		} else {
+			err = f.Parse(f.Args()[1:])
+		}
+	}
+	if err == nil {
+		err = o.check(f.Args())
+	}
+	switch {
+	case errors.Is(err, flag.ErrHelp):
+		printFlags(f)
+		return o, err
+	case err != nil:
+		fmt.Fprintf(os.Stderr, "pi-easel: %v; see pi-easel %s --help\n", err, command)
+		return o, errUsage
+	}
+	return o, o.resolvePaths()
+}
+
+func (o *options) check(extra []string) error {
+	switch {
+	case len(extra) > 0:
+		return fmt.Errorf("unexpected argument %q", extra[0])
+	case o.port < 0 || o.port > maxPort:
+		return fmt.Errorf("the port must be 0 to %d", maxPort)
+	case o.maxWorkers < 1 || o.workerIdle < time.Millisecond:
+		return errors.New("--max-workers and --worker-idle must be positive")
+	}
+	return nil
+}
+
+func printFlags(f *flag.FlagSet) {
+	fmt.Printf("Flags of pi-easel %s:\n\n", f.Name())
+	f.VisitAll(func(option *flag.Flag) {
+		argument, help := flag.UnquoteUsage(option)
+		if option.DefValue != "" && option.DefValue != "false" {
+			help += " (default: " + option.DefValue + ")"
+		}
+		fmt.Printf("  %-24s %s\n", "--"+option.Name+" "+strings.ToUpper(argument), help)
+	})
+}
+
+// resolvePaths makes every path absolute, since workers run in other folders.
+func (o *options) resolvePaths() (err error) {
+	o.agentDir = cmp.Or(o.agentDir, os.Getenv("PI_CODING_AGENT_DIR"), "~/.pi/agent")
+	o.extension = cmp.Or(o.extension, extensionBeside())
+	paths := []*string{&o.agentDir, &o.sessionDir, &o.cwd, &o.extension, &o.uiDir}
+	if filepath.Base(o.pi) != o.pi {
+		paths = append(paths, &o.pi)
+	}
+	for _, path := range paths {
+		if *path, err = absolute(*path, "."); err != nil {
+			return err
+		}
+	}
+	o.cwd, err = filepath.EvalSymlinks(o.cwd) // Pi knows a project by its real name
+	return err
+}
+
+// absolute resolves a path that may be empty, start with ~, or be relative to base.
+func absolute(path, base string) (string, error) {
+	if path == "~" || strings.HasPrefix(path, "~/") {
+		home, err := os.UserHomeDir()
+		return filepath.Join(home, path[1:]), err
+	}
+	if path == "" || filepath.IsAbs(path) {
+		return path, nil
+	}
+	return filepath.Abs(filepath.Join(base, path))
+}
+
+// extensionBeside finds the extension in the package whose bin folder holds this program.
+func extensionBeside() string {
+	program, _ := os.Executable()
+	program, _ = filepath.EvalSymlinks(program)
+	path := filepath.Join(filepath.Dir(program), "..", "sidecar", "extension", "index.ts")
+	if _, err := os.Stat(path); err != nil {
+		return ""
+	}
+	return path
+}

@@ -1,0 +1,66 @@
+package main
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// settings is <agent dir>/easel/settings.json. It is the user's alone: a project's files never set these.
+type settings struct {
+	Port        *int    `json:"port"`
+	AllowOrigin origins `json:"allowOrigin"`
+	UIDir       string  `json:"uiDir"`
+	Record      string  `json:"record"`
+}
+
+// origins is a list, which may be written as one string.
+type origins []string
+
+func (o *origins) UnmarshalJSON(data []byte) error {
+	if data[0] == '"' {
+		data = fmt.Appendf(nil, "[%s]", data)
+	}
+	return json.Unmarshal(data, (*[]string)(o))
+}
+
+func (o *options) settingsPath() string { return filepath.Join(o.agentDir, "easel", "settings.json") }
+
+// applySettings reads the settings over the options. Relative paths start at the settings' own folder.
+func (o *options) applySettings() (err error) {
+	path := o.settingsPath()
+	defer func() {
+		if err != nil {
+			err = fmt.Errorf("%s: %w", path, err)
+		}
+	}()
+	data, err := os.ReadFile(path)
+	if data = bytes.TrimSpace(bytes.TrimPrefix(data, []byte("\ufeff"))); errors.Is(err, fs.ErrNotExist) || err == nil && len(data) == 0 {
+		return nil
+	}
+	var s settings
+	if err == nil {
+		err = json.Unmarshal(data, &s)
+	}
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		return fmt.Errorf("line %d: %w", 1+bytes.Count(data[:syntax.Offset], []byte("\n")), err)
+	}
+	if err != nil {
+		return err
+	}
+	if s.Port != nil {
+		o.port = *s.Port
+	}
+	if len(s.AllowOrigin) > 0 {
+		err = o.allowOrigin(strings.Join(s.AllowOrigin, ","))
+	}
+	var uiErr, recordErr error
+	o.uiDir, uiErr = absolute(s.UIDir, filepath.Dir(path))
+	o.record, recordErr = absolute(s.Record, filepath.Dir(path))
+	return errors.Join(err, uiErr, recordErr, o.check(nil))
+}

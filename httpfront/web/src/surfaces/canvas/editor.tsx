@@ -67,6 +67,14 @@ function keepKeyFromEditor(event: KeyboardEvent): void {
   if (isOutside && (event.key === " " || event.key?.startsWith("Arrow"))) event.stopPropagation();
 }
 
+/** A dropped drawing would replace this one, and be saved over its file. */
+function dropOnlyImages(event: DragEvent): void {
+  const file = event.dataTransfer?.files[0];
+  if (!file || file.type.startsWith("image/")) return;
+  event.preventDefault();
+  event.stopPropagation();
+}
+
 export interface MountedEditor {
   api: ExcalidrawImperativeAPI;
   /** The element that holds the editor. */
@@ -102,6 +110,7 @@ export async function mountEditor(container: HTMLElement): Promise<MountedEditor
   document.body.addEventListener("keyup", (event) => keepKeyFromEditor(event), listeners);
   // Excalidraw notices a new size, but not a new position, such as after the panel splits.
   host.addEventListener("pointerenter", () => api.refresh());
+  host.addEventListener("drop", dropOnlyImages, { capture: true });
   return {
     api,
     host,

@@ -12,7 +12,7 @@ export const manual = {
     "fontFamily (hand|normal|code), textAlign, verticalAlign, link",
   update:
     '{id, fields}. fields: text (also the label of a box or arrow, or a frame\'s name; "" removes a label), x, y, width, ' +
-    "height, STYLE, a box's type, a line's points, and what connect takes. Labels and arrows follow; a box grows to fit",
+    "height, STYLE, a box's type, a line's points, and what connect takes (from or to also reroutes). Labels and arrows follow; a box grows to fit",
   delete: "{id} or {ids}. Takes the label too; arrows to it stay, unbound",
   connect:
     "{from, to, id?, text?, elbowed?, startArrowhead?, endArrowhead?, STYLE}. An arrow bound to both elements and " +

@@ -45,6 +45,7 @@ func (s *Server) projectEvents(w http.ResponseWriter, r *http.Request) error {
 func (s *Server) streamEvents(w http.ResponseWriter, r *http.Request, appendData func([]byte, feed.Event) []byte, only string) error {
 	reader := s.hub.Follow(r.Header.Get("Last-Event-ID"))
 	defer reader.Close()
+	go s.files.Run(r.Context())
 	w.Header().Set("Content-Type", "text/event-stream")
 	w.Header().Set("Cache-Control", "no-cache, no-transform")
 	w.Header().Set("X-Accel-Buffering", "no")

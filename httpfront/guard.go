@@ -76,7 +76,7 @@ func (s *Server) checkOrigin(w http.ResponseWriter, r *http.Request) error {
 		return notAllowed("origin", origin, origin)
 	}
 	w.Header().Set("Access-Control-Allow-Origin", origin)
-	w.Header().Set("Access-Control-Expose-Headers", "X-Next-Cursor, X-Event-Id, ETag")
+	w.Header().Set("Access-Control-Expose-Headers", "X-Next-Cursor, X-Event-Id, X-Revision, ETag")
 	w.Header().Add("Vary", "Origin")
 	return nil
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/gorilla/mux"
 
 	"github.com/pi-easel/pi-easel/bridge/live"
+	"github.com/pi-easel/pi-easel/bridge/workspace"
 	"github.com/pi-easel/pi-easel/rpc"
 )
 
@@ -36,16 +37,18 @@ type Server struct {
 	config   Config
 	hub      *live.Hub
 	router   *mux.Router
+	files    *workspace.Watcher
 	requests chan struct{} // holds one token for each request being served
 }
 
 // New sets up the routes.
 func New(hub *live.Hub, config Config) *Server {
 	s := &Server{config: config, hub: hub, router: mux.NewRouter(), requests: make(chan struct{}, maxRequests)}
+	s.files = workspace.NewWatcher(s.announceChange)
 	s.router.SkipClean(true) // an unclean path is unknown; the redirect would be HTML
 	for _, routes := range []func(*mux.Router){
 		s.eventRoutes, s.sessionRoutes, s.messageRoutes, s.promptRoutes, s.questionRoutes, s.catalogRoutes,
-		s.projectRoutes, s.surfaceRoutes, s.piAgentUIRoutes, s.switchedOffRoutes,
+		s.projectRoutes, s.surfaceRoutes, s.fileRoutes, s.piAgentUIRoutes, s.switchedOffRoutes,
 	} {
 		routes(s.router)
 	}

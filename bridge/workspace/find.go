@@ -3,6 +3,7 @@ package workspace
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"io/fs"
 	"path"
 	"path/filepath"
@@ -23,6 +24,9 @@ type Query struct {
 // node_modules and what .gitignore names, but finds any file by its exact path. It looks at the MaxEntries nearest
 // entries, and does not follow links to folders.
 func Find(ctx context.Context, projectDir string, query Query) ([]string, error) {
+	if len(query.Text) > maxPathBytes {
+		return nil, fmt.Errorf("a query of %d bytes is %w", len(query.Text), ErrBadPath)
+	}
 	type match struct {
 		path string
 		rank int

@@ -23,11 +23,14 @@ type Change struct {
 	Revision  string `json:"revision"` // empty if the file is gone or cannot be read
 }
 
-// Watcher notices changes to the files that pages have opened. The zero value is ready to use.
+// Watcher notices changes to the files that pages have opened.
 //
 // It polls these few files, which unlike a subscription to their folders also follows a replaced symlink, a folder that
 // git removes and makes again, and a network or container mount.
 type Watcher struct {
+	report func(Change)
+	turn   chan struct{} // held by the one Run that is looking
+
 	mu    sync.Mutex // guards files; only Run touches a file's info and pending
 	files []*watched
 }
@@ -36,6 +39,11 @@ type watched struct {
 	directory, path string
 	info            fs.FileInfo // nil while the file is missing
 	pending         bool        // it has changed since the last report
+}
+
+// NewWatcher does nothing until it is run.
+func NewWatcher(report func(Change)) *Watcher {
+	return &Watcher{report: report, turn: make(chan struct{}, 1)}
 }
 
 // Watch adds a file, which need not exist. Its first report covers a change made since the page read it.
@@ -56,7 +64,16 @@ func (w *Watcher) Watch(projectDir, path string) {
 
 // Run reports changes until ctx ends. A file is reported once it has been still for an interval, so that a writer who
 // empties it first is not caught halfway.
-func (w *Watcher) Run(ctx context.Context, report func(Change)) {
+//
+// Call it for each listener: the calls take turns, and with none nothing is polled. What changes meanwhile is reported
+// to the next.
+func (w *Watcher) Run(ctx context.Context) {
+	select {
+	case w.turn <- struct{}{}:
+		defer func() { <-w.turn }()
+	case <-ctx.Done():
+		return
+	}
 	for tick := time.Tick(watchInterval); ; {
 		select {
 		case <-ctx.Done():
@@ -69,7 +86,7 @@ func (w *Watcher) Run(ctx context.Context, report func(Change)) {
 		for _, file := range files {
 			if file.settled() {
 				_, revision, _ := Read(file.directory, file.path)
-				report(Change{Directory: file.directory, Path: file.path, Revision: revision})
+				w.report(Change{Directory: file.directory, Path: file.path, Revision: revision})
 			}
 		}
 	}

@@ -13,9 +13,10 @@ func TestWatcherFollowsAFileThroughEveryKindOfChange(t *testing.T) {
 		dir := newProject(t, map[string]string{"data/real.csv": "first", "link.csv": "-> data/real.csv"})
 		target := filepath.Join(dir, "data/real.csv")
 		changes := make(chan Change, 8)
-		var watcher Watcher
+		watcher := NewWatcher(func(change Change) { changes <- change })
 		watcher.Watch(dir, "link.csv")
-		go watcher.Run(t.Context(), func(change Change) { changes <- change })
+		go watcher.Run(t.Context())
+		go watcher.Run(t.Context())
 
 		for _, step := range []struct {
 			what   string

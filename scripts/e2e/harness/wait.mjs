@@ -1,0 +1,28 @@
+import { readFileSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
+
+export const PATIENCE = Number(process.env.EASEL_TEST_PATIENCE ?? 45_000);
+
+/** Resolves with the first truthy result of `probe`, for what has no event to wait on. A throw counts as not yet. */
+export async function until(probe, what = String(probe)) {
+  let cause;
+  for (const deadline = Date.now() + PATIENCE; Date.now() < deadline; await sleep(20)) {
+    try {
+      const result = await probe();
+      if (result) return result;
+    } catch (error) {
+      cause = error;
+    }
+  }
+  throw new Error(`timed out waiting for ${typeof what === "function" ? what() : what}`, { cause });
+}
+
+/** Whether a process is running. One that has ended unreaped is not. */
+export function alive(pid) {
+  try {
+    process.kill(pid, 0);
+    return process.platform !== "linux" || !/\) Z /.test(readFileSync(`/proc/${pid}/stat`, "utf8"));
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,63 @@
+import { spawn } from "node:child_process";
+import { existsSync } from "node:fs";
+import { connect, type Socket } from "node:net";
+import { join, resolve } from "node:path";
+import type { Readable, Writable } from "node:stream";
+import { fileURLToPath } from "node:url";
+import { getAgentDir } from "@earendil-works/pi-coding-agent";
+
+export const extensionPath = fileURLToPath(new URL("index.ts", import.meta.url));
+const root = resolve(extensionPath, "../../..");
+
+/** One connection to a sidecar. Nothing in it keeps Pi's process alive. */
+export interface Channel {
+  input: Readable;
+  output: Writable;
+  /** Resolves, with the reason, once the sidecar has gone. */
+  closed: Promise<string>;
+}
+
+/** The command that starts this same Pi again. A Bun-compiled Pi has no script to name. */
+export function piCommand(): string[] {
+  const script = process.argv[1];
+  return script && existsSync(script) && !("bun" in process.versions) ? [process.execPath, script] : [process.execPath];
+}
+
+/** A checkout has one binary; a packed release has one for each platform. */
+function binary(): string {
+  const suffix = process.platform === "win32" ? ".exe" : "";
+  const packed = join(root, "bin", `pi-easel-${process.platform}-${process.arch}${suffix}`);
+  return existsSync(packed) ? packed : join(root, "bin", `pi-easel${suffix}`);
+}
+
+export function spawnSidecar(): Channel {
+  const args = ["stdio", "--by-pi", "--agent-dir", getAgentDir()];
+  const sessionDirAt = process.argv.indexOf("--session-dir");
+  if (sessionDirAt > 0) args.push(...process.argv.slice(sessionDirAt, sessionDirAt + 2));
+  // Detached, so that Ctrl+Z and a closing terminal do not reach it. It ends when its stdin does.
+  const child = spawn(binary(), args, { detached: true, windowsHide: true });
+  child.unref();
+  for (const pipe of [child.stdin, child.stdout, child.stderr]) (pipe as Socket).unref();
+  child.stdin.on("close", () => child.kill());
+
+  let complaint = "";
+  child.stderr.setEncoding("utf8").on("data", (text: string) => {
+    complaint = (complaint + text).slice(0, 500);
+  });
+  const closed = new Promise<string>((done) => {
+    child.on("error", (error: NodeJS.ErrnoException) =>
+      done(error.code === "ENOENT" ? `${binary()} is missing; run scripts/build in ${root}` : error.message),
+    );
+    child.on("close", (code, signal) =>
+      done(complaint.split("\n")[0] || `the sidecar stopped (${signal ?? `exit code ${code}`})`),
+    );
+  });
+  return { input: child.stdout, output: child.stdin, closed };
+}
+
+/** A worker's sidecar is the process that started it. */
+export function dialSidecar(address: string): Channel {
+  const socket = connect(address).unref();
+  const closed = new Promise<string>((done) => socket.on("close", () => done("the sidecar has gone")));
+  return { input: socket, output: socket, closed };
+}

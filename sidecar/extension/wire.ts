@@ -1,0 +1,45 @@
+import type { Readable, Writable } from "node:stream";
+import { JSONRPCClient, JSONRPCServer, JSONRPCServerAndClient } from "json-rpc-2.0";
+
+/** What may wait for a sidecar that has stopped reading, before it counts as gone. */
+const MAX_UNREAD = 128 << 20;
+
+export type Serve = (method: string, params: unknown) => Promise<unknown>;
+
+/** Speaks newline-delimited JSON-RPC on two streams. It never throws and never prints. */
+export function openWire(input: Readable, output: Writable, serve: Serve): JSONRPCServerAndClient {
+  const quiet = { errorListener: (): void => {} };
+  const server = new JSONRPCServer(quiet);
+  server.handleMethodNotFound = async ({ id, method, params }) => {
+    if (id === undefined) return null;
+    try {
+      return { jsonrpc: "2.0", id, result: (await serve(method, params)) ?? null };
+    } catch (error) {
+      return { jsonrpc: "2.0", id, error: { code: -32000, message: messageOf(error) } };
+    }
+  };
+  const client = new JSONRPCClient((message) => {
+    if (output.writableLength > MAX_UNREAD) output.destroy();
+    if (!output.writable) throw new Error("the sidecar is not running");
+    output.write(`${JSON.stringify(message)}\n`);
+  });
+  const wire = new JSONRPCServerAndClient(server, client, quiet);
+  const receive = async (line: string): Promise<void> => wire.receiveAndSend(JSON.parse(line));
+
+  // Not readline, which also ends a line at U+2028.
+  let unfinished = "";
+  input.setEncoding("utf8").on("data", (chunk: string) => {
+    const lines = chunk.split("\n");
+    lines[0] = unfinished + lines[0];
+    unfinished = lines.pop() ?? "";
+    for (const line of lines) receive(line).catch(quiet.errorListener);
+  });
+  input.on("close", () => wire.rejectAllPendingRequests("the sidecar stopped"));
+  input.on("error", quiet.errorListener);
+  output.on("error", quiet.errorListener);
+  return wire;
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

@@ -41,6 +41,10 @@ function onEvent({ type, properties }: ServerEvent): void {
   if (type === "easel.surfaces") loadRegisteredSurfaces();
   if (type === "easel.file") void documentAt(path)?.refresh(revision);
   if (type === "easel.notice" && code === "selection-dropped") unmarkSent();
+  // A restarted sidecar finds no file of a session until its Pi has named that session again.
+  if (type === "session.created" || type === "session.updated") {
+    for (const open of documents.getState()) if (open.state.getState().problem?.kind === "deleted") void open.refresh();
+  }
   if (type === "server.connected") void flushDocuments();
   if (type === "server.connected" && !resumed) {
     loadRegisteredSurfaces();

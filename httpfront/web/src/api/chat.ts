@@ -32,7 +32,8 @@ export interface SessionState {
   queue: { id: string; text: string; delivery: Delivery }[];
   compacting: boolean;
   waiting?: { kind: string; title?: string };
-  context?: { tokens: number; contextWindow: number; percent: number };
+  /** After a compaction, Pi does not know the use until the next reply. */
+  context?: { tokens: number | null; contextWindow: number; percent: number | null };
   untrusted: boolean;
 }
 
@@ -66,7 +67,7 @@ export interface MessageInfo {
   selections?: SentSelection[];
   modelID?: string;
   cost?: number;
-  tokens?: { input: number; output: number; cache: { read: number; write: number } };
+  tokens?: { input: number; output: number; reasoning: number; cache: { read: number; write: number } };
   finish?: string;
   error?: Failure;
 }

@@ -8,7 +8,7 @@ const nearlyFull = 80;
 
 export function ContextMeter() {
   const context = useShownState()?.context;
-  if (!context?.contextWindow) return null;
+  if (context?.tokens == null || context.percent == null) return null;
   const percent = Math.round(context.percent);
   const label = `${t.context}: ${formatCount(context.tokens)} / ${formatCount(context.contextWindow)}`;
   return (

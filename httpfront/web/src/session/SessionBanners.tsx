@@ -58,7 +58,7 @@ export function SessionBanners() {
           {t.reverted}
         </Banner>
       )}
-      {waiting && (
+      {waiting && holder?.kind === "terminal" && (
         <Banner icon={Terminal} warning>
           {t.waiting}: <strong>{waiting.title || waiting.kind}</strong>
         </Banner>

@@ -68,8 +68,11 @@ export const sessionWords = words({
 });
 const t = sessionWords;
 
-export function titleOf(session: Session): string {
-  return session.title || t.untitled;
+/** The server's title for a session with neither a name nor a prompt. */
+const untitled = "New session";
+
+export function titleOf({ title }: Session): string {
+  return title === untitled ? t.untitled : title;
 }
 
 export function askRename({ id, title }: Session): void {

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { toRows } from "./rows";
 
-const tokens = { input: 100, output: 10, cache: { read: 5, write: 0 } };
+const tokens = { input: 100, output: 6, reasoning: 4, cache: { read: 5, write: 0 } };
 const message = (id, info, ...parts) => ({
   info: { id, role: "assistant", time: { created: 1, completed: 2 }, tokens, cost: 1, finish: "tool-calls", ...info },
   parts: parts.map((part, at) => ({ id: `${id}.${at}`, messageID: id, ...part })),

@@ -62,5 +62,5 @@ export function toRows(messages: Message[]): Row[] {
 }
 
 function tokensOf({ tokens }: MessageInfo): number {
-  return tokens ? tokens.input + tokens.output + tokens.cache.read + tokens.cache.write : 0;
+  return tokens ? tokens.input + tokens.output + tokens.reasoning + tokens.cache.read + tokens.cache.write : 0;
 }

@@ -1,5 +1,6 @@
-import { lazy, Suspense } from "react";
+import { lazy } from "react";
 import { CopyButton } from "../ui/CopyButton";
+import { Fallback } from "../ui/Fallback";
 import "./code.css";
 
 const Highlighted = lazy(() => import("./Highlighted"));
@@ -17,9 +18,9 @@ export function CodeBlock({ code, language }: { code: string; language?: string 
       <pre tabIndex={0}>
         <code>
           {language && code.length <= maxHighlighted ? (
-            <Suspense fallback={code}>
+            <Fallback to={code}>
               <Highlighted code={code} language={language} />
-            </Suspense>
+            </Fallback>
           ) : (
             code
           )}

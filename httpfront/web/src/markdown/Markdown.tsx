@@ -10,6 +10,7 @@ import {
   useMemo,
   useRef,
 } from "react";
+import { Fallback } from "../ui/Fallback";
 import { CodeBlock } from "./CodeBlock";
 import { lex, type Token } from "./lex";
 import "./markdown.css";
@@ -53,7 +54,7 @@ function render(token: Token): ReactNode {
     case "list":
       return createElement(token.ordered ? "ol" : "ul", { start: token.start || undefined }, renderAll(token.items));
     case "list_item":
-      return <li>{renderAll(token.tokens)}</li>;
+      return <li className={token.task ? "markdown-task" : undefined}>{renderAll(token.tokens)}</li>;
     case "checkbox":
       return token.checked ? "☑ " : "☐ ";
     case "table":
@@ -64,9 +65,9 @@ function render(token: Token): ReactNode {
       return <code>{token.text}</code>;
     case "math":
       return (
-        <Suspense fallback={token.raw}>
+        <Fallback to={token.raw}>
           <Formula tex={token.tex} display={token.display} />
-        </Suspense>
+        </Fallback>
       );
     case "link":
       return renderLink(token.href, token.autolink ? token.text : renderAll(token.tokens));

@@ -1,4 +1,4 @@
-import { CircleAlert, CircleHelp, Dot, LoaderCircle, Terminal } from "lucide-react";
+import { Circle, CircleAlert, CircleHelp, LoaderCircle, Terminal } from "lucide-react";
 import { memo } from "react";
 import type { Session } from "../api/chat";
 import { words } from "../i18n";
@@ -29,7 +29,7 @@ const t = words({
   },
 });
 
-const icons = { asking: CircleHelp, running: LoaderCircle, error: CircleAlert, unread: Dot, terminal: Terminal };
+const icons = { asking: CircleHelp, running: LoaderCircle, error: CircleAlert, unread: Circle, terminal: Terminal };
 
 export const SessionLink = memo(function SessionLink({ session, current }: { session: Session; current: boolean }) {
   const mark = useMark(session, current);

@@ -16,7 +16,7 @@ export const useSeen = create<Seen>()(persist(() => ({ since: Date.now(), times:
 addEventListener("storage", ({ key }) => key === name && useSeen.persist.rehydrate());
 
 export function isUnread({ id, time }: Session, seen: Seen): boolean {
-  return time.updated > (seen.times[id] ?? seen.since);
+  return time.updated > (seen.times[id] ?? Math.max(seen.since, time.created));
 }
 
 export function markSeen({ id, time }: Session): void {

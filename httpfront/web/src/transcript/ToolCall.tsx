@@ -9,12 +9,13 @@ import {
   SquareTerminal,
   Wrench,
 } from "lucide-react";
-import { lazy, memo, Suspense, useRef } from "react";
+import { lazy, memo, useRef } from "react";
 import { Ansi } from "../ansi/Ansi";
 import type { ToolPart } from "../api/chat";
 import { words } from "../i18n";
 import { CodeBlock } from "../markdown/CodeBlock";
 import { openFile } from "../surface";
+import { Fallback } from "../ui/Fallback";
 import { Spinner } from "../ui/Pending";
 import { Image } from "./Content";
 import { useWhole } from "./deferred";
@@ -88,9 +89,9 @@ function Details({ part }: { part: ToolPart }) {
   function body() {
     if (diff)
       return (
-        <Suspense>
+        <Fallback to={<CodeBlock code={diff} />}>
           <Diff patch={diff} />
-        </Suspense>
+        </Fallback>
       );
     if (tool === "bash")
       return <Output command={text(input.command)} output={output} running={state.status === "running"} />;

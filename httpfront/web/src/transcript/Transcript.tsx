@@ -1,4 +1,4 @@
-import { ArrowDown } from "lucide-react";
+import { ArrowDown, TriangleAlert } from "lucide-react";
 import { useEffect, useEffectEvent, useLayoutEffect, useMemo, useRef } from "react";
 import { Virtualizer, type VirtualizerHandle } from "virtua";
 import { words } from "../i18n";
@@ -8,10 +8,12 @@ import { useMirror } from "../state/mirror";
 import { notify, report } from "../state/notices";
 import { type ShownSession, useBusy } from "../state/shown";
 import type { Messages } from "../state/transcript";
+import { Fallback } from "../ui/Fallback";
 import { IconButton } from "../ui/IconButton";
 import { useLoad } from "../ui/useLoad";
 import { Activity } from "./Activity";
 import { Aside } from "./Aside";
+import { Mark } from "./Mark";
 import { Prompt } from "./Prompt";
 import { Reply } from "./Reply";
 import { toRows } from "./rows";
@@ -23,13 +25,21 @@ const t = words({
     label: "Conversation",
     earlier: "Load earlier turns",
     latest: "Jump to the latest",
+    broken: "This cannot be shown.",
     gone: "What the link points to is not on this branch.",
   },
-  zh: { label: "对话", earlier: "加载更早的对话", latest: "跳到最新", gone: "链接指向的内容不在当前分支上。" },
+  zh: {
+    label: "对话",
+    earlier: "加载更早的对话",
+    latest: "跳到最新",
+    broken: "无法显示此内容。",
+    gone: "链接指向的内容不在当前分支上。",
+  },
   pt: {
     label: "Conversa",
     earlier: "Carregar turnos anteriores",
     latest: "Ir para o fim",
+    broken: "Não foi possível mostrar isto.",
     gone: "O destino do link não está neste ramo.",
   },
 });
@@ -92,15 +102,23 @@ export function Transcript({ session, messages }: { session: ShownSession; messa
           >
             {(row, at) => (
               <div key={row.key} className="column transcript-row" data-linked={row === target || undefined}>
-                {row.type === "prompt" && <Prompt message={row.message} />}
-                {row.type === "aside" && <Aside message={row.message} />}
-                {row.type === "reply" && (
-                  <Reply
-                    row={row}
-                    live={busy && at === rows.length - 1}
-                    linked={row === target ? reached : undefined}
-                  />
-                )}
+                <Fallback
+                  to={
+                    <Mark icon={TriangleAlert} tone="warning">
+                      {t.broken}
+                    </Mark>
+                  }
+                >
+                  {row.type === "prompt" && <Prompt message={row.message} />}
+                  {row.type === "aside" && <Aside message={row.message} />}
+                  {row.type === "reply" && (
+                    <Reply
+                      row={row}
+                      live={busy && at === rows.length - 1}
+                      linked={row === target ? reached : undefined}
+                    />
+                  )}
+                </Fallback>
               </div>
             )}
           </Virtualizer>

@@ -23,7 +23,9 @@ export const optionID = (list: string, at: number) => `${list}-${at}`;
 /** A list that is steered from a text field, which keeps the focus. */
 export function Options({ id, label, options, active }: Props) {
   const list = useRef<VirtualizerHandle>(null);
-  useEffect(() => list.current?.scrollToIndex(active, { align: "nearest" }), [active]);
+  useEffect(() => {
+    list.current?.scrollToIndex(active, { align: "nearest" });
+  }, [active]);
   return (
     <div
       id={id}
@@ -33,7 +35,7 @@ export function Options({ id, label, options, active }: Props) {
       className="option-list"
       onMouseDown={(event) => event.preventDefault()}
     >
-      <Virtualizer ref={list} data={options} itemSize={32} ssrCount={Math.min(options.length, 12)}>
+      <Virtualizer ref={list} data={options} itemSize={32}>
         {(option, at) => (
           // biome-ignore lint/a11y/useKeyWithClickEvents: the text field takes the keys
           <div

@@ -1,7 +1,7 @@
 /**
  * The browser half: shows `.checklist` files, which hold a JSON list of items.
  *
- * @import { Operation, SurfaceBridge, SurfaceDocument, SurfaceView } from "../../httpfront/web/src/surface/contract"
+ * @import { Operation, SurfaceBridge, SurfaceDocument, SurfaceView } from "../../httpfront/web/src/surface/contract.ts"
  * @typedef {{ id: string, text: string, done: boolean }} Item
  */
 

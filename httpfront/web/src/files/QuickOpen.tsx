@@ -56,10 +56,15 @@ export function QuickOpen({ project, newName, canCreate, onChoose, onClose }: Pr
     document.getElementById(`${id}-${active}`)?.scrollIntoView({ block: "nearest" });
   }, [id, active]);
 
+  // The dialog's own close event comes late enough to close the next one too.
+  function close() {
+    dialog.current?.close();
+    onClose();
+  }
+
   function choose(choice: Choice | undefined) {
     if (!choice || !dialog.current?.open) return;
-    dialog.current.close();
-    onClose();
+    close();
     onChoose(choice);
   }
 
@@ -71,8 +76,11 @@ export function QuickOpen({ project, newName, canCreate, onChoose, onClose }: Pr
       event.preventDefault();
       setActive((active + (event.key === "ArrowDown" ? 1 : count - 1)) % count);
     }
+    if (event.key !== "Enter") return;
+    // Closing hands the focus back, and the key would go on to act there.
+    event.preventDefault();
     // A quick typist presses Enter while the list still shows an earlier query's files.
-    if (event.key === "Enter") choose((await search.current?.catch(() => []))?.[active]);
+    choose((await search.current?.catch(() => []))?.[active]);
   }
 
   const title = newName ? text.newFile : text.quickOpen;
@@ -81,9 +89,9 @@ export function QuickOpen({ project, newName, canCreate, onChoose, onClose }: Pr
       ref={dialog}
       className="quick-open"
       aria-label={title}
-      onClose={onClose}
+      onCancel={close}
       onKeyDown={onKeyDown}
-      onClick={(event) => event.target === dialog.current && dialog.current.close()}
+      onClick={(event) => event.target === dialog.current && close()}
     >
       <input
         ref={input}

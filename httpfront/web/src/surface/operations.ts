@@ -14,9 +14,6 @@ import { readSelections } from "./sending";
 import { sourceFor } from "./sources";
 import { recordEdit } from "./undo";
 
-/** A model may call surface_open and surface_apply in one breath, so later calls wait for a file being created. */
-let creating: Promise<unknown> = Promise.resolve();
-
 /** Carries out what the sidecar asks. It never rejects: a failure is an answer too. */
 export async function perform(operation: HostOperation): Promise<Outcome> {
   try {
@@ -47,12 +44,9 @@ async function open(operation: HostOperation) {
   const project = projectOf(operation);
   if (!operation.document) throw new Error("Name the file to open.");
   const path = absolutePath(project.directory, operation.document);
-  const shown = createIfMissing(project, path).then(async (created) => {
-    projectOf(operation);
-    return { created, document: await openDocument(path) };
-  });
-  creating = Promise.allSettled([creating, shown]).then(() => {});
-  const { created, document } = await shown;
+  const created = await createIfMissing(project, path);
+  projectOf(operation); // the user may have left the session meanwhile
+  const document = await openDocument(path);
   const { total, notes = [] } = await document.withView((view) => view.read({ offset: 0, limit: 0, picture: false }));
   return { ...envelope(document), created, operations: document.source.operations, total, notes };
 }
@@ -87,7 +81,7 @@ function projectOf({ sessionId }: HostOperation): Project {
 
 /** Finds the document that an operation means, and brings its tab forward. */
 async function target(operation: HostOperation): Promise<OpenDocument> {
-  await Promise.all([creating, surfacesLoaded()]);
+  await surfacesLoaded();
   const { directory } = projectOf(operation);
   const { source, document } = operation;
   const fits = (path: string) => !source || source === (documentAt(path)?.source ?? sourceFor(path))?.id;

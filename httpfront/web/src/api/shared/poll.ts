@@ -39,7 +39,7 @@ export function startPoll(performer: typeof perform): void {
   perform = performer;
   handovers.listen(({ tab, operation }) => tab === thisTab && answer(operation));
   joinRoster(() => shownSessions().join() === polled.join() || poll());
-  whenLeader(poll);
+  whenLeader(takeOver);
   // A poll that was parked before the connection broke may never return.
   let wasDown = false;
   subscribeEvents({
@@ -60,17 +60,30 @@ async function poll(): Promise<void> {
   polled = sessions;
   let failures = 0;
   while (polled === sessions && sessions.length > 0 && isLeader()) {
-    const query = new URLSearchParams({ hold: String(holdMs), clientId: clientId() });
-    for (const id of sessions) query.append("sessionId", id);
     try {
-      const overdue = AbortSignal.timeout(2 * holdMs);
-      const { operations } = await get<{ operations: HostOperation[] }>(`${opsRoute}?${query}`, overdue);
-      operations.forEach(route);
+      await collect(sessions, holdMs);
       failures = 0;
     } catch {
       await pause(++failures);
     }
   }
+}
+
+/** A poll that returns at once proves that the last leader's is no longer parked, where it would swallow a read. */
+async function takeOver(): Promise<void> {
+  try {
+    if (shownSessions().length > 0) await collect(shownSessions(), 0);
+  } finally {
+    void poll();
+  }
+}
+
+async function collect(sessions: string[], hold: number): Promise<void> {
+  const query = new URLSearchParams({ hold: String(hold), clientId: clientId() });
+  for (const id of sessions) query.append("sessionId", id);
+  const overdue = AbortSignal.timeout(hold + holdMs);
+  const { operations } = await get<{ operations: HostOperation[] }>(`${opsRoute}?${query}`, overdue);
+  operations.forEach(route);
 }
 
 function route(operation: HostOperation): void {

@@ -24,39 +24,39 @@ export function topic<T>(name: string) {
   };
 }
 
+/** The signal ends the term. The result, if a promise, settles when the work has been taken over. */
+type Duty = (term: AbortSignal) => unknown;
+
 const pings = topic<string>("ping");
 const pongs = topic<string>("pong");
 const unanswered = new Map<string, () => void>();
-const duties: ((term: AbortSignal) => void)[] = [];
+const duties: Duty[] = [];
 let candidacy: AbortController | undefined;
 let term: AbortSignal | undefined;
+let atWork: Promise<unknown> | undefined;
 
 export const isLeader = () => term?.aborted === false;
 
-/** Calls `duty` each time that this tab becomes the leader. The signal ends the term. */
-export function whenLeader(duty: (term: AbortSignal) => void): void {
+/** Calls `duty` each time that this tab becomes the leader. */
+export function whenLeader(duty: Duty): void {
   duties.push(duty);
-  if (term && isLeader()) duty(term);
+  if (term && isLeader()) void duty(term);
   if (!candidacy) join();
 }
 
-/** Settles once a leader has heard all that this tab has posted, or this tab has set out to replace it. */
-export function reachLeader(): Promise<void> {
-  if (isLeader()) return Promise.resolve();
-  return new Promise((resolve) => {
+/** Settles once a leader, this tab if need be, is at work and has heard all that this tab has posted. */
+export async function reachLeader(): Promise<void> {
+  if (!isLeader()) {
     const id = randomId();
-    const finish = () => {
-      unanswered.delete(id);
-      clearTimeout(timer);
-      resolve();
-    };
-    const timer = setTimeout(() => {
-      if (!isLeader()) stand({ steal: true });
-      finish();
-    }, leaderPatienceMs);
-    unanswered.set(id, finish);
-    pings.post(id);
-  });
+    const timer = setTimeout(() => stand({ steal: true }), leaderPatienceMs);
+    await new Promise<void>((answered) => {
+      unanswered.set(id, answered);
+      pings.post(id);
+    });
+    unanswered.delete(id);
+    clearTimeout(timer);
+  }
+  await atWork;
 }
 
 /** Calls `listener` when the tab is closed, or has crashed. */
@@ -98,8 +98,8 @@ function stand({ steal }: { steal: boolean }): void {
   const lead = async () => {
     if (signal.aborted) return;
     term = signal;
-    for (const finish of unanswered.values()) finish();
-    for (const duty of duties) duty(signal);
+    atWork = Promise.allSettled(duties.map((duty) => duty(signal)));
+    for (const answered of unanswered.values()) answered();
     await new Promise((ended) => signal.addEventListener("abort", ended));
   };
   if (!channel) return void lead();

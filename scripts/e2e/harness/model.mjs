@@ -17,8 +17,8 @@ const models = [
   { id: "text-only", input: ["text"], cost },
 ];
 
-/** The directive that calls a tool. */
-export const tool = (name, args) => `[[tool ${name} ${JSON.stringify(args)} ]]`;
+/** The directive that calls a tool. Brackets in its arguments are spaced, since two would end it. */
+export const tool = (name, args) => `[[tool ${name} ${JSON.stringify(args).replace(/\](?=\])/g, "] ")} ]]`;
 
 export async function startModel(agentDir, settings) {
   const gates = new Map();

@@ -1,4 +1,5 @@
-import { type LucideIcon, Redo2, Undo2 } from "lucide-react";
+import { type LucideProps, Redo2, Undo2 } from "lucide-react";
+import type { ComponentType } from "react";
 import { words } from "../i18n";
 import type { Direction, History } from "./history";
 import "./tools.css";
@@ -10,7 +11,7 @@ const t = words({
 });
 
 interface ToolProps {
-  icon: LucideIcon;
+  icon: ComponentType<LucideProps>;
   label: string;
   disabled?: boolean;
   pressed?: boolean;
@@ -27,6 +28,8 @@ export function Tool({ icon: Icon, label, disabled, pressed, onClick }: ToolProp
       aria-pressed={pressed}
       disabled={disabled}
       onClick={onClick}
+      // A click leaves the keyboard in the document.
+      onMouseDown={(event) => event.preventDefault()}
     >
       <Icon size={16} aria-hidden />
     </button>

@@ -65,7 +65,13 @@ export function SourceEditor({ notebook, cell, language, editing }: Props) {
   }, [notebook, cell]);
 
   useLayoutEffect(() => {
-    if (editing && parent.current?.closest("section") === document.activeElement) editor.current?.focus();
+    const view = editor.current;
+    if (editing && parent.current?.closest("section") === document.activeElement) view?.focus();
+    if (editing || !view || view.state.selection.main.empty) return;
+    // Text that would no longer be sent must not look selected.
+    following.current = true;
+    view.dispatch({ selection: { anchor: view.state.selection.main.head } });
+    following.current = false;
   }, [editing]);
 
   return <div className="notebook-source" ref={parent} />;

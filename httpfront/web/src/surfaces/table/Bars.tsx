@@ -1,10 +1,10 @@
 import {
-  ArrowDownAZ,
-  ArrowUpZA,
+  ArrowDownZA,
+  ArrowUpAZ,
   BetweenHorizontalStart,
   BetweenVerticalStart,
-  FoldHorizontal,
-  FoldVertical,
+  ListX,
+  type LucideProps,
 } from "lucide-react";
 import { useSyncExternalStore } from "react";
 import { preview } from "../../editing/excerpt";
@@ -15,6 +15,8 @@ import { fileRow } from "./selection";
 import { headers } from "./sheet";
 import type { Table } from "./table";
 import { t } from "./words";
+
+const ColumnsX = (props: LucideProps) => <ListX {...props} style={{ rotate: "90deg" }} />;
 
 export function Toolbar({ table }: { table: Table }) {
   const { sheet, criteria, selection } = useSyncExternalStore(table.subscribe, table.get);
@@ -33,21 +35,21 @@ export function Toolbar({ table }: { table: Table }) {
         <Tool icon={BetweenHorizontalStart} label={t.insertRow} onClick={() => table.insert("rows")} />
         <Tool icon={BetweenVerticalStart} label={t.insertColumn} onClick={() => table.insert("columns")} />
         <Tool
-          icon={FoldVertical}
+          icon={ListX}
           label={t.deleteRows}
           disabled={!active || selection.columns.length > 0}
           onClick={() => table.remove("rows")}
         />
         <Tool
-          icon={FoldHorizontal}
+          icon={ColumnsX}
           label={t.deleteColumns}
           disabled={!active || selection.rows.length > 0}
           onClick={() => table.remove("columns")}
         />
       </span>
       <span className="editing-group">
-        <Tool icon={ArrowDownAZ} label={t.ascending} {...sortTool(false)} />
-        <Tool icon={ArrowUpZA} label={t.descending} {...sortTool(true)} />
+        <Tool icon={ArrowUpAZ} label={t.ascending} {...sortTool(false)} />
+        <Tool icon={ArrowDownZA} label={t.descending} {...sortTool(true)} />
       </span>
       <span className="table-filter">
         <input

@@ -119,6 +119,9 @@ export function Grid({ table }: { table: Table }) {
     if (direction) {
       event.preventDefault();
       table.step(direction);
+    } else if (event.key.startsWith("Arrow") && !selection.current) {
+      event.preventDefault();
+      table.advance(0, 0);
     } else if (!shortcut && (/^\S$/u.test(event.key) || event.key === "Dead")) {
       // The editor has the focus before the key takes effect, so the browser types it there.
       event.cancel();
@@ -128,7 +131,13 @@ export function Grid({ table }: { table: Table }) {
 
   return (
     <div className="table-frame" ref={frame}>
-      <div className="table-grid" onPointerDownCapture={() => table.finishTyping()}>
+      <div
+        className="table-grid"
+        data-idle={!table.active}
+        onPointerDownCapture={() => table.finishTyping()}
+        // The grid would select a cell whenever it regains the focus, and the next message would carry that cell.
+        onFocusCapture={(event) => !table.active && event.stopPropagation()}
+      >
         <DataEditorCore
           ref={grid}
           width="100%"

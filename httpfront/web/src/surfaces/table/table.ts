@@ -166,6 +166,7 @@ export class Table extends Store<TableState> {
   }
 
   insert(axis: Axis): void {
+    this.finishTyping();
     const { sheet, order } = this.get();
     const { x, y } = this.active ?? { x: sheet.columns.length, y: order.length };
     if (axis === "columns") this.edit(() => insertColumns(sheet, Math.min(x, sheet.columns.length), 1));
@@ -174,6 +175,7 @@ export class Table extends Store<TableState> {
   }
 
   remove(axis: Axis): void {
+    this.finishTyping();
     const { active } = this;
     const inside = this.ranges.flatMap((range) => clip(range, this.get().sheet) ?? []);
     const doomed = new Set(
@@ -185,6 +187,7 @@ export class Table extends Store<TableState> {
   }
 
   step(direction: Direction): void {
+    this.finishTyping();
     const { sheet } = this.get();
     const restored = this.history.step(direction, sheet);
     if (!restored) return;

@@ -1,0 +1,229 @@
+import assert from "node:assert/strict";
+import { after, before, test } from "node:test";
+import { applying, Desk } from "./harness/desk.mjs";
+import { until } from "./harness/world.mjs";
+
+const png = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg==";
+const markdown = (id, source, rest) => ({ ...rest, cell_type: "markdown", id, metadata: {}, source: [source] });
+const code = (id, source, ...outputs) => ({
+  cell_type: "code",
+  execution_count: 1,
+  id,
+  metadata: {},
+  outputs,
+  source: [source],
+});
+const display = (data) => ({ data, metadata: {}, output_type: "display_data" });
+const file = (...cells) =>
+  `${JSON.stringify({ cells, metadata: { ours: { scale: 1 } }, nbformat: 4, nbformat_minor: 5 }, null, 1).replace('"scale": 1', '"scale": 1.0')}\n`;
+
+const failure = {
+  ename: "NameError",
+  evalue: "name 'totl' is not defined",
+  output_type: "error",
+  traceback: ["\u001b[0;31mNameError\u001b[0m at line 1"],
+};
+const svg = (inside) =>
+  `<svg xmlns="http://www.w3.org/2000/svg" width="40" height="20"><rect width="20" height="20"/>${inside}</svg>`;
+const study = file(
+  markdown(
+    "intro",
+    "# Study\n\nEnergy is $E=mc^2$.\n\nIn <b>bold</b> ![pasted](attachment:a.png)\n\n\\begin{align}a&=b\\end{align}",
+    { attachments: { "a.png": { "image/png": png } } },
+  ),
+  code(
+    "plot",
+    "plot()",
+    display({ "image/png": `${png}\n`, "text/plain": "<Figure>" }),
+    display({ "image/svg+xml": svg("") }),
+  ),
+  code(
+    "frame",
+    "frame",
+    display({ "text/html": "<table><tr><th>qty</th></tr><tr><td>007</td></tr></table>", "text/plain": "qty 007" }),
+  ),
+  code("failed", "print(totl)", failure),
+);
+
+// Every address is the page's own, so a load that got through would reach only the sidecar under test.
+const run = "window.ran = true";
+const html = `<script>${run}</script><img src="/leak" onerror="${run}"><iframe src="/leak"></iframe><a href="javascript:${run}">link</a><style>@import "/leak";</style><p style="background:url(/leak)">kept</p>${svg(`<script>${run}</script>`)}`;
+const scripted = file(
+  markdown("prose", `${html}\n\n![picture](/leak)`),
+  code(
+    "rich",
+    "",
+    display({ "text/html": html }),
+    display({ "application/javascript": run }),
+    display({ "image/svg+xml": svg(`<script>${run}</script><image href="/leak"/>`) }),
+  ),
+);
+const short = file(code("a", "x = 1"), code("b", "y = 2"));
+
+let desk;
+before(async () => {
+  desk = await Desk.create({
+    "study.ipynb": study,
+    "scripted.ipynb": scripted,
+    "keys.ipynb": short,
+    "guarded.ipynb": short,
+    "long.ipynb": file(...Array.from({ length: 500 }, (_, n) => code(`c${n}`, `step(${n})`))),
+    "old.ipynb": '{"nbformat": 3, "nbformat_minor": 0, "worksheets": []}',
+    "main.py": "import os\n\ndef main():\n    return os.getcwd()\n",
+    "data.csv": "a,b\n1,2\n",
+    "blob.bin": "a\0b",
+  });
+});
+after(() => desk.world.close());
+
+const cell = (pane, number) => pane.getByRole("region", { name: `Cell ${number}`, exact: true });
+const select = (pane, number, modifiers) => cell(pane, number).click({ position: { x: 20, y: 12 }, modifiers });
+async function press(...keys) {
+  for (const key of keys) await desk.page.keyboard.press(key);
+}
+
+test("Markdown, maths and stored outputs are shown", async () => {
+  const pane = await desk.open("study.ipynb");
+  await pane.getByRole("heading", { name: "Study" }).waitFor();
+  await until(async () => (await pane.locator(".katex").count()) === 2);
+  await pane.locator("b", { hasText: "bold" }).waitFor();
+  await pane.getByRole("cell", { name: "007" }).waitFor();
+  await until(() =>
+    pane.locator("img").evaluateAll((images) => images.filter(({ naturalWidth }) => naturalWidth).length === 3),
+  );
+  assert.ok(await pane.getByText("NameError", { exact: true }).evaluate(({ style }) => style.color));
+  assert.deepEqual(await desk.violations(pane), []);
+});
+
+test("select a failed cell, ask, see the edit, and undo it to the file's own bytes", async () => {
+  const pane = desk.pane("study.ipynb");
+  await select(pane, 4);
+  const { text, rows, images } = await desk.ask(
+    `Fix this ${applying("study.ipynb", ["update", { id: "failed", fields: { source: "print(total)" } }])}`,
+  );
+  assert.match(text, /@"study · 1 element" Fix this/);
+  assert.deepEqual(rows[0].outputs, [
+    { error: "NameError: name 'totl' is not defined", traceback: "NameError at line 1" },
+  ]);
+  assert.deepEqual(images, []);
+  assert.equal(desk.world.read("study.ipynb"), study.replace("print(totl)", "print(total)"));
+  await cell(pane, 4).getByText("print(total)").waitFor();
+  await cell(pane, 4).getByText("Stale output").waitFor();
+  assert.ok(await desk.composer.evaluate((field) => field === document.activeElement));
+
+  await desk.page.getByRole("button", { name: "Undo edit" }).click();
+  await desk.saved("study.ipynb", study);
+  await pane.getByText("Stale output").waitFor({ state: "detached" });
+});
+
+test("the plots of selected cells reach the model as images", async () => {
+  const pane = desk.pane("study.ipynb");
+  await select(pane, 2);
+  await select(pane, 3, ["Shift"]);
+  const { rows, images } = await desk.ask("Explain");
+  assert.deepEqual(
+    rows.map(({ id }) => id),
+    ["plot", "frame"],
+  );
+  assert.deepEqual(
+    images.map((url) => url.split(";")[0]),
+    ["data:image/png", "data:image/jpeg"],
+  );
+});
+
+test("text selected in code or in an output goes with its cell", async () => {
+  const pane = desk.pane("study.ipynb");
+  await cell(pane, 4).getByRole("textbox").click();
+  await press("End", "ArrowLeft", "Control+Shift+ArrowLeft");
+  const [inCode] = (await desk.ask("What is this?")).rows;
+  assert.deepEqual([inCode.id, inCode.selected, inCode.selectedIn], ["failed", "totl", "source, line 1"]);
+  await pane.getByRole("cell", { name: "007" }).dblclick();
+  const [inOutput] = (await desk.ask("And this?")).rows;
+  assert.deepEqual([inOutput.id, inOutput.selected.trim(), inOutput.selectedIn], ["frame", "007", "output"]);
+});
+
+test("no script in a notebook runs and nothing that it names loads, even without the page's policy", async (t) => {
+  const page = await desk.pi.page({ bypassCSP: true });
+  t.after(() => page.context().close());
+  const requests = [];
+  page.on("request", (request) => requests.push(request.url()));
+  const pane = await (await new Desk(desk.world, desk.pi, page).ready()).open("scripted.ipynb");
+  await pane.getByText("needs Jupyter").waitFor();
+  for (const link of await pane.getByText("link", { exact: true }).all()) await link.click();
+  assert.equal(await pane.getByText("kept").count(), 2);
+  assert.equal(
+    await pane.locator(".notebook-cells").locator("script, iframe, style, svg, [onerror], [href]").count(),
+    0,
+  );
+  assert.equal(await page.evaluate(() => window.ran), undefined);
+  assert.deepEqual(
+    requests.filter((url) => url.includes("/leak") && !url.startsWith("data:")),
+    [],
+  );
+});
+
+test("the keyboard alone edits, inserts, retypes, moves and deletes cells, and undoes it all", async () => {
+  const pane = await desk.open("keys.ipynb");
+  const cells = () =>
+    JSON.parse(desk.world.read("keys.ipynb")).cells.map((each) => `${each.cell_type} ${each.source.join("")}`);
+  await cell(pane, 1).focus();
+  await press("Enter", "End", "0", "Escape", "b");
+  await desk.page.keyboard.type("# Note");
+  await press("Escape", "m", "Alt+ArrowUp", "End", "Delete");
+  await until(() => cells().join() === "markdown # Note,code x = 10", cells);
+  await pane.getByRole("heading", { name: "Note" }).dblclick();
+  await press("End", "s", "Shift+Enter");
+  await pane.getByRole("heading", { name: "Notes" }).waitFor();
+  await until(async () => {
+    await press("Control+z");
+    return pane.getByRole("button", { name: "Undo", exact: true }).isDisabled();
+  });
+  await desk.saved("keys.ipynb", short);
+});
+
+test("the agent cannot overwrite a cell that the user has edited since", async () => {
+  const pane = await desk.open("guarded.ipynb");
+  await select(pane, 1);
+  await desk.ask("Look");
+  await select(pane, 1);
+  await press("Enter", "End", "5", "Escape", "Escape");
+  const { text } = await desk.ask(applying("guarded.ipynb", ["update", { id: "#1", fields: { source: "x = 2" } }]));
+  assert.match(text, /source "x = 15"/);
+  await desk.saved("guarded.ipynb", short.replace("x = 1", "x = 15"));
+});
+
+test("the chip in a sent message reopens a long notebook at its cell", async () => {
+  const pane = await desk.open("long.ipynb");
+  await select(pane, 1);
+  await press("End");
+  await desk.ask("The last");
+  await desk.page.getByTitle("Close long.ipynb").click();
+  await desk.page.getByTestId("mention").last().click();
+  await until(() =>
+    pane
+      .locator('[aria-current="true"]', { hasText: "step(499)" })
+      .evaluate((element) => element.getBoundingClientRect().bottom <= innerHeight + 1),
+  );
+});
+
+test("format 3 and a binary file each get a message", async () => {
+  await (await desk.open("old.ipynb")).getByText("jupyter nbconvert --to notebook").waitFor();
+  await (await desk.open("blob.bin")).getByText("binary file").waitFor();
+});
+
+test("lines of a read-only text file and cells of a table go in one message", async () => {
+  const table = await desk.open("data.csv");
+  const text = await desk.open("main.py");
+  await text.locator(".cm-line span", { hasText: "return" }).waitFor();
+  await desk.page.getByRole("button", { name: "Split the panel" }).click();
+  await text.locator(".cm-gutterElement", { hasText: /^3$/ }).click();
+  await text.locator(".cm-gutterElement", { hasText: /^4$/ }).click({ modifiers: ["Shift"] });
+  await press("x");
+  await table.locator(".dvn-scroller").click({ position: { x: 70, y: 70 } });
+  assert.deepEqual((await desk.ask("Compare")).rows, [
+    { id: "A2", type: "cell", header: "a", value: "1" },
+    { id: "L3-L4", type: "lines", text: "def main():\n    return os.getcwd()" },
+  ]);
+});
+
+test("the page raised no error", () => assert.deepEqual(desk.world.pageErrors, []));

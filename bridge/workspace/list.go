@@ -51,7 +51,7 @@ func List(projectDir, path string) ([]Entry, error) {
 		if child.Type() == fs.ModeSymlink {
 			info, err = stat(projectDir, rel)
 		}
-		if err != nil || child.Name() == ".git" || !(info.IsDir() || info.Mode().IsRegular()) {
+		if err != nil || child.Name() == ".git" || !info.IsDir() && !info.Mode().IsRegular() {
 			continue
 		}
 		entry := Entry{

@@ -1,20 +1,12 @@
-import { lazy, Suspense, useState } from "react";
+import { type ReactNode, useEffect, useState } from "react";
 import { createPortal } from "react-dom";
 import { useStore } from "zustand";
 import { QuickOpen } from "../files/QuickOpen";
-import { documents } from "./documents";
 import { surfacesLoaded } from "./modules";
 import { canCreate, createFile, openFile } from "./opening";
 import { panel, quickOpen, setOpen } from "./panel";
 import { shownProject } from "./project";
 import { text } from "./words";
-
-const Panel = lazy(() =>
-  Promise.all([import("./panel/Panel"), surfacesLoaded()]).then(
-    ([{ Panel }]) => ({ default: Panel }),
-    () => ({ default: () => <p role="alert">{text.panelFailed}</p> }),
-  ),
-);
 
 /** It opens itself when the agent or a chip opens a file. */
 export function usePanel(): { open: boolean; setOpen(open: boolean): void } {
@@ -24,12 +16,22 @@ export function usePanel(): { open: boolean; setOpen(open: boolean): void } {
 /** Fills its parent. Keep it mounted while the panel is closed: it holds the documents' views. */
 export function SurfacePanel() {
   const { open } = useStore(panel);
-  const hasDocuments = useStore(documents).length > 0;
-  const [wanted, setWanted] = useState(false);
-  if (!wanted && (open || hasDocuments)) setWanted(true);
+  const choosing = useStore(quickOpen) !== null;
+  const wanted = open || choosing;
+  const [content, setContent] = useState<ReactNode>();
+
+  // React.lazy would hold the first document back for 300 ms, to keep a fallback from flickering.
+  useEffect(() => {
+    if (!wanted) return;
+    Promise.all([import("./panel/Panel"), surfacesLoaded()]).then(
+      ([{ Panel }]) => setContent(<Panel />),
+      () => setContent(<p role="alert">{text.panelFailed}</p>),
+    );
+  }, [wanted]);
+
   return (
     <>
-      <Suspense>{wanted && <Panel />}</Suspense>
+      {content}
       <QuickOpenOnRequest />
     </>
   );

@@ -62,6 +62,7 @@ export interface SurfaceDocument {
   readonly seen: SeenLedger;
 }
 
+/** It outlasts the view and is shared among tabs, so a value must mean the same after the file is reopened. */
 export interface SeenLedger {
   /** Record each element that goes to the agent, in `prepare` and `read`, and each that it edits. */
   remember(id: string, value: string): void;
@@ -148,7 +149,10 @@ export interface Applied {
   changed: string[];
   /** What the model should know, such as overlaps. */
   notes?: string[];
-  /** Takes this call back, for the Undo button, and for a save that fails. The bridge saves afterwards. */
+  /**
+   * Takes this call back, for the Undo button, and for a save that fails. The bridge saves afterwards.
+   * Keep what the user has edited since, or throw.
+   */
   undo(): void | Promise<void>;
 }
 

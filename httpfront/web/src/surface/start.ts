@@ -38,17 +38,26 @@ export function showSession(session: { id: string; directory: string } | null): 
 
 function onEvent({ type, properties }: ServerEvent): void {
   const { resumed, path, revision, code } = Object(properties);
-  if (type === "easel.surfaces") loadRegisteredSurfaces();
-  if (type === "easel.file") void documentAt(path)?.refresh(revision);
-  if (type === "easel.notice" && code === "selection-dropped") unmarkSent();
-  // A restarted sidecar finds no file of a session until its Pi has named that session again.
-  if (type === "session.created" || type === "session.updated") {
-    for (const open of documents.getState()) if (open.state.getState().problem?.kind === "deleted") void open.refresh();
-  }
-  if (type === "server.connected") void flushDocuments();
-  if (type === "server.connected" && !resumed) {
-    loadRegisteredSurfaces();
-    for (const open of documents.getState()) void open.refresh();
+  switch (type) {
+    case "server.connected":
+      if (!resumed) loadRegisteredSurfaces();
+      for (const open of documents.getState()) if (!resumed || open.state.getState().problem) void open.refresh();
+      void flushDocuments();
+      break;
+    // A restarted sidecar finds no file of a session until its Pi has named that session again.
+    case "session.created":
+    case "session.updated":
+      for (const open of documents.getState())
+        if (open.state.getState().problem?.kind === "deleted") void open.refresh();
+      break;
+    case "easel.file":
+      void documentAt(path)?.refresh(revision);
+      break;
+    case "easel.surfaces":
+      loadRegisteredSurfaces();
+      break;
+    case "easel.notice":
+      if (code === "selection-dropped") unmarkSent();
   }
 }
 

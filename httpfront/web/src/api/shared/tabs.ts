@@ -48,13 +48,13 @@ export function whenLeader(duty: Duty): void {
 export async function reachLeader(): Promise<void> {
   if (!isLeader()) {
     const id = randomId();
-    const timer = setTimeout(() => stand({ steal: true }), leaderPatienceMs);
+    const timer = setInterval(() => stand({ steal: true }), leaderPatienceMs);
     await new Promise<void>((answered) => {
       unanswered.set(id, answered);
       pings.post(id);
     });
     unanswered.delete(id);
-    clearTimeout(timer);
+    clearInterval(timer);
   }
   await atWork;
 }

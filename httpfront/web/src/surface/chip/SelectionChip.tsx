@@ -71,7 +71,7 @@ function Segment({ entry }: { entry: ShownSelection }) {
             <li key={id}>
               <button type="button" onClick={() => (source.focusElement ? source.focusElement(id, path) : focus([id]))}>
                 <small>{type}</small>
-                <span>{label?.slice(0, 200) || id}</span>
+                <span>{String(label || id).slice(0, 200)}</span>
               </button>
             </li>
           ))}

@@ -30,6 +30,7 @@ export function Panel() {
   // A view that moved without changing size has to measure its position again.
   useEffect(() => void dispatchEvent(new Event("resize")), [state, exploring]);
 
+  // The list makes way for a file, however that was opened.
   useEffect(() => setExploring(false), [onScreen[0]]);
 
   const tools = (
@@ -49,6 +50,7 @@ export function Panel() {
   return (
     <div
       className="surface-panel"
+      onPointerDownCapture={({ target }) => (target as Element).closest(".surface-document") && setExploring(false)}
       data-split={layout.panes.length === 2}
       style={{ "--first": `${share}fr`, "--second": `${1 - share}fr` } as CSSProperties}
     >

@@ -1,4 +1,4 @@
-import { ArrowDownToLine, ArrowUpToLine, Rows2, TriangleAlert, X } from "lucide-react";
+import { ArrowUpDown, Rows2, TriangleAlert, X } from "lucide-react";
 import { type KeyboardEvent, type ReactNode, useEffect, useRef } from "react";
 import { useStore } from "zustand";
 import { fileName } from "../../files/paths";
@@ -47,7 +47,7 @@ export function TabBar({ layout, pane, index, children }: Props) {
       </div>
       {(split || tabs.length > 1) && (
         <IconButton
-          icon={split ? (index === 0 ? ArrowDownToLine : ArrowUpToLine) : Rows2}
+          icon={split ? ArrowUpDown : Rows2}
           label={split ? text.move : text.split}
           onClick={() => arrange((now) => moveTab(now, front))}
         />

@@ -3,7 +3,7 @@ import { useAddress } from "../state/address";
 
 // The chat keeps its room: on a phone, or beside a panel in a small window, the sidebar is a drawer over it.
 const phone = matchMedia("(max-width: 760px)");
-const small = matchMedia("(max-width: 1200px)");
+const small = matchMedia("(max-width: 1360px)");
 
 function onResize(listener: () => void): () => void {
   addEventListener("resize", listener);

@@ -1,15 +1,5 @@
 import type { Token as AnyToken, Tokens } from "marked";
-import {
-  createElement,
-  Fragment,
-  lazy,
-  memo,
-  type ReactNode,
-  Suspense,
-  useDeferredValue,
-  useMemo,
-  useRef,
-} from "react";
+import { createElement, Fragment, lazy, memo, type ReactNode, useDeferredValue, useMemo, useRef } from "react";
 import { Fallback } from "../ui/Fallback";
 import { CodeBlock } from "./CodeBlock";
 import { lex, type Token } from "./lex";

@@ -1,47 +1,53 @@
-import { type RefObject, useEffect, useRef, useState } from "react";
+import { type RefObject, useCallback, useEffect, useRef, useState } from "react";
 
 /** How near the end still counts as at it, in pixels. */
 const slack = 24;
 
-/**
- * Keeps a scroller at its end while its content grows, until the user scrolls up.
- * Scrolling back to the end resumes it.
- */
+function measure({ scrollTop, scrollHeight, clientHeight }: HTMLElement) {
+  return { above: scrollTop, below: scrollHeight - scrollTop - clientHeight };
+}
+
+/** Keeps a scroller at its end while its content grows, until the user scrolls up. Scrolling to the end resumes it. */
 export function useFollow(scroller: RefObject<HTMLElement | null>, atFirst: boolean) {
   const [following, setFollowing] = useState(atFirst);
   const pinned = useRef(atFirst);
-  const [follow] = useState(() => (wanted: boolean) => {
-    pinned.current = wanted;
-    setFollowing(wanted);
-    if (wanted) scroller.current?.scrollTo({ top: scroller.current.scrollHeight });
-  });
+  const last = useRef({ above: 0, below: 0 });
+
+  const follow = useCallback(
+    (wanted: boolean) => {
+      pinned.current = wanted;
+      setFollowing(wanted);
+      if (!scroller.current) return;
+      if (wanted) scroller.current.scrollTop = scroller.current.scrollHeight;
+      // One scroll event may stand for both this move and the user's next, which must not cancel out.
+      last.current = measure(scroller.current);
+    },
+    [scroller],
+  );
 
   useEffect(() => {
     const element = scroller.current;
     if (!element) return;
-    let last = { top: element.scrollTop, height: element.scrollHeight };
-    const atEnd = () => element.scrollHeight - element.scrollTop - element.clientHeight < slack;
 
-    function onScroll(this: HTMLElement) {
-      const now = { top: this.scrollTop, height: this.scrollHeight };
-      // The position also moves up when rows above it shrink, but then by no more than they did.
-      const byUser = last.top - now.top > Math.max(0, last.height - now.height) + 1;
-      if (byUser && now.height - now.top - this.clientHeight > 1) follow(false);
-      else if (now.top > last.top && atEnd() && !pinned.current) follow(true);
-      last = now;
-    }
+    const onScroll = () => {
+      const [before, now] = [last.current, measure(element)];
+      last.current = now;
+      // Rows that shrink also move the position up, but not away from the end.
+      if (now.above < before.above && now.below > before.below + 1) follow(false);
+      else if (now.above > before.above && now.below < slack) follow(true);
+    };
     // What the user unfolds must stay under the pointer.
-    function onClick({ target }: MouseEvent) {
+    const onClick = ({ target }: MouseEvent) => {
       if (target instanceof Element && target.closest("[aria-expanded=false]")) pinned.current = false;
-    }
-    const growth = new ResizeObserver(() => follow(pinned.current || atEnd()));
+    };
+    const growth = new ResizeObserver(() => follow(pinned.current || measure(element).below < 1));
 
-    const listening = new AbortController();
-    element.addEventListener("scroll", onScroll, { signal: listening.signal });
-    element.addEventListener("click", onClick, { signal: listening.signal });
+    element.addEventListener("scroll", onScroll);
+    element.addEventListener("click", onClick);
     for (const box of [element, ...element.children]) growth.observe(box);
     return () => {
-      listening.abort();
+      element.removeEventListener("scroll", onScroll);
+      element.removeEventListener("click", onClick);
       growth.disconnect();
     };
   }, [scroller, follow]);

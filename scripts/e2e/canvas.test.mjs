@@ -170,12 +170,15 @@ test("a call is highlighted, leaves focus and selection alone, and is one step f
   await select(onA);
   await composer().focus();
   const flashes = await page.evaluateHandle(() => {
-    const names = [];
-    addEventListener("animationstart", ({ animationName }) => names.push(animationName));
-    return names;
+    const counts = [];
+    addEventListener(
+      "animationstart",
+      ({ target }) => target.matches(".canvas-flash") && counts.push(target.childElementCount),
+    );
+    return counts;
   });
   await edit();
-  await until(async () => (await flashes.jsonValue()).filter((name) => name === "canvas-mark").length === 3);
+  await until(async () => (await flashes.jsonValue()).includes(3));
   assert.ok(await composer().evaluate((input) => input === document.activeElement));
   assert.deepEqual(
     rowsIn(await call("surface_read", { scope: "selection" })).map(({ id }) => id),

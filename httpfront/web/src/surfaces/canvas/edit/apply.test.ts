@@ -101,6 +101,16 @@ describe("arrows", () => {
     expectJoined(board, "ac");
   });
 
+  test("a detour takes the side that is free of other arrows", () => {
+    const sides = ["above", "below"].map((side) => {
+      const board = pair();
+      board.apply(["add", { id: "c", rightOf: "b" }], ["add", { id: "d", [side]: "b", gap: 300 }]);
+      board.apply(["connect", { from: "b", to: "d" }], ["connect", { id: "ac", from: "a", to: "c", text: "skips" }]);
+      return board.label("ac").y < 0 ? "above" : "below";
+    });
+    expect(sides).toEqual(["below", "above"]);
+  });
+
   test("a detour straightens once it is not needed, and chosen bends stay", () => {
     const board = pair();
     board.apply(["add", { id: "c", rightOf: "b" }], ["connect", { id: "ac", from: "a", to: "c" }]);

@@ -11,9 +11,11 @@ import {
   fractionsOf,
   grow,
   midpoint,
+  overlap,
   type Point,
   pointAt,
   shift,
+  union,
 } from "../scene/geometry";
 import type { Draft } from "./draft";
 import { fitLabel } from "./labels";
@@ -71,6 +73,18 @@ function isBlocked(draft: Draft, arrow: SceneElement, path: readonly Point[]): b
     );
 }
 
+function isCluttered(draft: Draft, arrow: SceneElement, path: readonly Point[]): boolean {
+  const { width = 0, height = 0 } = draft.labelOf(arrow.id) ?? {};
+  const [x, y] = midpoint(path);
+  const label = grow({ x: x - width / 2, y: y - height / 2, width, height }, 4);
+  return draft.near(union([boxAround(path), label])).some((other) => {
+    if (other.id === arrow.id || other.containerId === arrow.id) return false;
+    if (other.points) return crosses(pathOf(other), label);
+    if (other.containerId) return crosses(path, other) || overlap(label, other);
+    return overlap(label, extentOf(other)) && obstructs(draft, arrow, other);
+  });
+}
+
 function setPath(draft: Draft, arrow: SceneElement, path: readonly Point[]): void {
   const [start = [0, 0]] = path;
   // Excalidraw drops an element of no size when it opens a file.
@@ -121,6 +135,7 @@ export function routeArrows(draft: Draft): void {
     if (!arrow.elbowed && !(from.outline && to.outline)) continue;
     const path = (arrow.elbowed ? elbowRoute : curvedRoute)(from, to, {
       isBlocked: (candidate) => isBlocked(draft, arrow, candidate),
+      isCluttered: (candidate) => isCluttered(draft, arrow, candidate),
       taken: twinsOf(draft, arrow).map((twin) => midpoint(pathOf(twin))),
       label: draft.labelOf(id) ?? { width: 0, height: 0 },
     });

@@ -33,6 +33,8 @@ function* flaws(call: Call, moved: readonly SceneElement[]): Generator<string> {
   }
 }
 
+const isArrowLabel = (call: Call, element: SceneElement) => call.find(element.containerId)?.type === "arrow";
+
 function hidesItsArrow(call: Call, label: SceneElement): boolean {
   const arrow = call.find(label.containerId);
   return arrow?.type === "arrow" && !call.laidOut.has(arrow.id) && encloses(grow(label, 16), extentOf(arrow));
@@ -44,6 +46,9 @@ function belongTogether(call: Call, a: SceneElement, b: SceneElement): boolean {
 }
 
 function clash(call: Call, a: SceneElement, b: SceneElement): string | undefined {
+  if (isArrowLabel(call, a) && isArrowLabel(call, b) && overlap(a, b)) {
+    return `Overlap: the labels of arrows ${a.containerId} and ${b.containerId}.`;
+  }
   if (!isSolid(b)) return undefined;
   // Touching is not overlapping.
   const body = grow(extentOf(b), -1);
@@ -56,7 +61,7 @@ function clash(call: Call, a: SceneElement, b: SceneElement): string | undefined
     const isHit = crosses(pathOf(a), body) && obstructs(call, a, b);
     return isHit ? `Overlap: arrow ${a.id} crosses ${b.id}.` : undefined;
   }
-  if (call.find(a.containerId)?.type === "arrow" && overlap(a, body) && !isFrame(b) && !encloses(body, a)) {
+  if (isArrowLabel(call, a) && overlap(a, body) && !isFrame(b) && !encloses(body, a)) {
     return `Overlap: the label of arrow ${a.containerId} covers part of ${b.id}; leave a wider gap.`;
   }
   return undefined;

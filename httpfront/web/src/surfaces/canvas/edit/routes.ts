@@ -17,6 +17,9 @@ import {
 /** The space between an arrow's tip and its target. */
 export const tipGap = 6;
 
+/** How many clear but cluttered curves to pass over before settling for the first. */
+const patience = 8;
+
 /** How far an elbow arrow runs straight out of a box. */
 const stub = 30;
 
@@ -36,6 +39,8 @@ export interface Terminal {
 export interface Surroundings {
   /** Whether the path crosses or grazes a box. */
   isBlocked(path: readonly Point[]): boolean;
+  /** Whether the path crosses a label, or would put its own label on something. */
+  isCluttered(path: readonly Point[]): boolean;
   /** The midpoints of other arrows between the same two elements. */
   taken: readonly Point[];
   /** The size of the arrow's label. */
@@ -57,13 +62,16 @@ function isClear(path: readonly Point[], { isBlocked, taken, label }: Surroundin
 /** A straight line if that is clear, or else the gentlest curve that is. Failing both, the straight line. */
 export function curvedRoute(from: Terminal, to: Terminal, around: Surroundings): Point[] {
   const options = from.outline && from.outline === to.outline ? loops(from.outline) : bows(through(from, [], to));
+  const clear: Point[][] = [];
   let plainest: Point[] | undefined;
   for (const bends of options) {
     const path = through(from, bends, to);
-    if (isClear(path, around)) return path;
     plainest ??= path;
+    if (!isClear(path, around)) continue;
+    if (bends.length === 0 || !around.isCluttered(path)) return path;
+    if (clear.push(path) === patience) break;
   }
-  return plainest ?? [];
+  return clear[0] ?? plainest ?? [];
 }
 
 /** Bends to either side of the line, ever further out, starting with none. */

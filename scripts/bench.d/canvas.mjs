@@ -85,7 +85,7 @@ try {
     ["Canvas, at the median", "Result", "Target"],
     [
       row("Selection read, 100 labelled boxes", few, 10),
-      row("Selection read, 5,000 labelled boxes (the window is 600 ms)", many, 300),
+      row("Selection read, 5,000 labelled boxes, against half the 600 ms window", many, 300),
       row("200 operations in one call, until on disk", call, 500),
     ],
   );

@@ -86,3 +86,22 @@ test("a tab takes over from a leader that is stuck, which catches up when it run
   await stuck.send("[[say awake]]");
   await other.page.getByText("awake", { exact: true }).waitFor();
 });
+
+test("a tab about to be frozen hands over the lead and stops answering, until it resumes", async (t) => {
+  const frozen = await newTab(t);
+  const other = await newTab(t, frozen);
+  await other.open("cold.checklist", checklist("milk", "eggs"));
+  await frozen.open("cold.checklist");
+  await other.item("eggs").click();
+  await frozen.item("milk").click();
+  // The page gets the warning alone, and goes on running so that the test can reach it.
+  const announce = (type) => frozen.page.evaluate((name) => document.dispatchEvent(new Event(name)), type);
+  const read = async () => (await fromPi(tool("surface_read", { scope: "selection" }))).results[0];
+
+  const takenOver = other.page.waitForRequest(/data-canvas\/ops\?hold=20000/);
+  await announce("freeze");
+  await takenOver;
+  assert.match(await read(), /"id":"eggs"/);
+  await announce("resume");
+  assert.match(await read(), /"id":"milk"/);
+});

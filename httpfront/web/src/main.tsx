@@ -3,6 +3,7 @@ import "./theme.css";
 import { secret, takeSecretFromAddress } from "./api/secret";
 import { App } from "./app/App";
 import { language } from "./i18n";
+import { startAlerts } from "./state/alerts";
 import { startSync } from "./state/sync";
 import { startSurfaces } from "./surface";
 
@@ -19,5 +20,6 @@ for (const type of ["hashchange", "storage"]) {
 
 document.documentElement.lang = language === "zh" ? "zh-Hans" : language;
 startSync();
+startAlerts();
 startSurfaces();
 createRoot(document.getElementById("root") as HTMLElement).render(<App />);

@@ -158,7 +158,6 @@ interface EventProperties {
   "session.updated": { info: Session };
   "session.deleted": unknown;
   "session.status": { status: Status };
-  "session.idle": unknown;
   "session.error": { error: Failure };
   "message.updated": { info: MessageInfo };
   "message.removed": { messageID: string };

@@ -36,7 +36,7 @@ export function App() {
   if (locked) return <Locked />;
   return (
     <div className="app" data-drawer={sidebar.drawer || undefined}>
-      <Sidebar hidden={!sidebar.open} />
+      <Sidebar hidden={!sidebar.open} onDone={() => sidebar.drawer && sidebar.setOpen(false)} />
       {sidebar.drawer && sidebar.open && <div className="scrim" aria-hidden onClick={toggleSidebar} />}
       <main>
         <Header sidebarOpen={sidebar.open} toggleSidebar={toggleSidebar} />

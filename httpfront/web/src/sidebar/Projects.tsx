@@ -35,18 +35,29 @@ export function Projects() {
 
   if (!value) return <Pending error={error} />;
   if (projects.length === 0) return <p className="stand-in">{t.none}</p>;
-  return projects.map(([directory, list], at) => (
-    <Project key={directory} directory={directory} list={list} recent={at < unfoldedProjects} />
-  ));
+  const namesakes = Map.groupBy(projects, ([directory]) => folderName(directory));
+  return projects.map(([directory, list], at) => {
+    const name = folderName(directory, namesakes.get(folderName(directory))?.length === 1 ? 1 : 2);
+    return <Project key={directory} directory={directory} name={name} list={list} recent={at < unfoldedProjects} />;
+  });
 }
 
-function Project({ directory, list, recent }: { directory: string; list: Session[]; recent: boolean }) {
+function Project({
+  directory,
+  name,
+  list,
+  recent,
+}: {
+  directory: string;
+  name: string;
+  list: Session[];
+  recent: boolean;
+}) {
   const current = useAddress(({ session }) => session);
   const [toggled, setToggled] = useState<boolean>();
   const [limit, setLimit] = useState(firstShown);
   const open = toggled ?? recent;
   const shown = list.filter(({ id, status }, at) => (open && at < limit) || id === current || status === "running");
-  const name = folderName(directory);
   return (
     <section className="project">
       <div className="project-head">

@@ -20,11 +20,18 @@ const t = words({
 
 export const searchID = "search";
 
-export function Sidebar({ hidden }: { hidden: boolean }) {
+/** `onDone` is called when the user follows a link or presses Escape. */
+export function Sidebar({ hidden, onDone }: { hidden: boolean; onDone(): void }) {
   const [query, setQuery] = useState("");
   const alerts = useAlerts().enabled;
   return (
-    <nav className="session-nav" aria-label={t.sessions} hidden={hidden} onKeyDown={moveWithArrows}>
+    <nav
+      className="session-nav"
+      aria-label={t.sessions}
+      hidden={hidden}
+      onKeyDown={(event) => (event.key === "Escape" && !event.defaultPrevented ? onDone() : moveWithArrows(event))}
+      onClick={({ target }) => (target as Element).closest("a") && onDone()}
+    >
       <div className="bar">
         <img src={logo} alt="" width={22} height={22} />
         <strong className="grow">Easel</strong>
@@ -32,8 +39,10 @@ export function Sidebar({ hidden }: { hidden: boolean }) {
           <IconButton icon={alerts ? Bell : BellOff} label={t.alerts} aria-pressed={alerts} onClick={toggleAlerts} />
         )}
         <IconButton icon={FolderPlus} label={sessionWords.inFolder} onClick={askFolder} />
-        <IconButton icon={SquarePen} label={sessionWords.untitled} onClick={() => createSession().catch(report)} />
       </div>
+      <button type="button" className="plain new-session" onClick={() => createSession().catch(report)}>
+        <SquarePen size={14} /> {sessionWords.untitled}
+      </button>
       <label className="session-search">
         <Search size={14} />
         <input

@@ -1,5 +1,6 @@
 import { create } from "zustand";
 import { persist } from "zustand/middleware";
+import type { Session } from "../api/chat";
 import { words } from "../i18n";
 import { navigate, useAddress } from "./address";
 import { notify } from "./notices";
@@ -31,17 +32,21 @@ export async function toggleAlerts(): Promise<void> {
   useAlerts.setState({ enabled });
 }
 
-export function alertTurnEnded(sessionID: string): void {
-  const watching = document.hasFocus() && useAddress.getState().session === sessionID;
-  if (watching || !useAlerts.getState().enabled) return;
-  const session = sessions.value?.find(({ id }) => id === sessionID);
-  // The tag makes one notification of those that each tab raises.
-  const alert = new Notification(session?.title || "Easel", {
-    body: session?.status === "error" ? t.failed : t.done,
-    tag: sessionID,
+/** Comparing lists, not listening for an event, also tells of turns that ended while the page was disconnected. */
+export function startAlerts(): void {
+  sessions.store.subscribe(({ value: now = [] }, { value: before = [] }) => {
+    if (!useAlerts.getState().enabled) return;
+    const ran = new Set(before.flatMap(({ id, status }) => (status === "running" ? id : [])));
+    now.filter(({ id, status }) => ran.has(id) && status !== "running").forEach(announce);
   });
-  alert.onclick = () => {
+}
+
+function announce({ id, title, status }: Session): void {
+  if (document.hasFocus() && useAddress.getState().session === id) return;
+  // The tag makes one notification of those that each tab raises.
+  const notification = new Notification(title, { body: status === "error" ? t.failed : t.done, tag: id });
+  notification.onclick = () => {
     focus();
-    navigate({ session: sessionID });
+    navigate({ session: id });
   };
 }

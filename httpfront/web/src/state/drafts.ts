@@ -34,6 +34,10 @@ export function useDesk(session: string): Desk {
   return useDesks((desks) => desks[session] ?? clear);
 }
 
+export function useLastSent(session: string): Draft | undefined {
+  return useDesks((desks) => desks[session]?.sending.at(-1));
+}
+
 export function isBlank({ text, images }: Draft): boolean {
   return !text.trim() && images.length === 0;
 }

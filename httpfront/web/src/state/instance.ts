@@ -7,8 +7,9 @@ export const instance = new Mirror<Instance>(
   (value, { type, properties }) => (type === "easel.terminal" ? { ...value, sessionId: properties.sessionID } : value),
 );
 
-export function folderName(directory: string): string {
-  return directory.split(/[\\/]/).findLast(Boolean) ?? directory;
+/** The last `depth` names of a path. */
+export function folderName(directory: string, depth = 1): string {
+  return directory.split(/[\\/]/).filter(Boolean).slice(-depth).join("/") || directory;
 }
 
 export function expandHome(path: string): string {

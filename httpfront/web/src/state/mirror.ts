@@ -24,7 +24,8 @@ export class Mirror<T> {
   readonly store = createStore<Snapshot<T>>(() => ({}));
   value?: T;
   private contains?: string;
-  private duringFetch?: ServerEvent[];
+  /** For each fetch under way, oldest first, the events since it began. */
+  private readonly fetches: ServerEvent[][] = [];
   private timer?: ReturnType<typeof setTimeout>;
 
   constructor(
@@ -32,13 +33,13 @@ export class Mirror<T> {
     private readonly reduce: (value: T, event: ServerEvent) => T,
   ) {}
 
-  /** Of overlapping calls, the last one counts. */
+  /** Calls may overlap. The result of one never replaces that of a later one. */
   async refresh(): Promise<void> {
     const events: ServerEvent[] = [];
-    this.duringFetch = events;
+    this.fetches.push(events);
     const result = await this.fetch().catch((error: unknown) => ({ error }));
-    if (this.duringFetch !== events) return;
-    this.duringFetch = undefined;
+    if (!this.fetches.includes(events)) return;
+    this.fetches.splice(0, this.fetches.indexOf(events) + 1);
     if ("error" in result) return this.store.setState(result);
     this.contains = result.eventID;
     this.value = events.filter((event) => this.isNew(event)).reduce(this.reduce, result.value);
@@ -46,7 +47,7 @@ export class Mirror<T> {
   }
 
   apply(event: ServerEvent): void {
-    this.duringFetch?.push(event);
+    for (const events of this.fetches) events.push(event);
     if (this.value === undefined || !this.isNew(event)) return;
     this.value = this.reduce(this.value, event);
     if (event.type === "message.part.delta") this.timer ??= setTimeout(() => this.publish(), deltaInterval);

@@ -3,7 +3,6 @@ import { subscribeEvents } from "../api/shared/events";
 import { words } from "../i18n";
 import { showSession } from "../surface";
 import { navigate, useAddress } from "./address";
-import { alertTurnEnded } from "./alerts";
 import { ConnectionWatch, useConnection } from "./connection";
 import { instance } from "./instance";
 import { notify } from "./notices";
@@ -75,7 +74,6 @@ function dispatch(event: ServerEvent): void {
 
   const { type, properties } = event;
   if (type === "server.connected" && !properties.resumed) refresh();
-  if (type === "session.idle") alertTurnEnded(properties.sessionID);
   if (type === "session.deleted" && properties.sessionID === useShown.getState()?.id) navigate({}, "replaceState");
   if (type === "easel.notice") {
     const { sessionID, level, code, message } = properties;

@@ -6,8 +6,6 @@ export interface Messages {
   /** The end of the active branch, in ascending order of id. */
   list: Message[];
   hasOlder: boolean;
-  /** The last change added older messages, so the view must hold its place from the end. */
-  prepended?: boolean;
 }
 
 const firstPage = 30;
@@ -53,7 +51,7 @@ export class Transcript {
     if (!before || !this.mirror.value?.hasOlder) return;
     const { messages, hasOlder } = await api.page(this.sessionID, limit, before);
     if (before !== this.firstID()) return;
-    this.mirror.update(({ list }) => ({ list: [...messages, ...list], hasOlder, prepended: true }));
+    this.mirror.update(({ list }) => ({ list: [...messages, ...list], hasOlder }));
   }
 }
 

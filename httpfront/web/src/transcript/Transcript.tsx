@@ -3,13 +3,14 @@ import { useEffect, useEffectEvent, useLayoutEffect, useMemo, useRef } from "rea
 import { Virtualizer, type VirtualizerHandle } from "virtua";
 import { words } from "../i18n";
 import { useAddress } from "../state/address";
-import { useDesk } from "../state/drafts";
+import { useLastSent } from "../state/drafts";
 import { useMirror } from "../state/mirror";
 import { notify, report } from "../state/notices";
 import { type ShownSession, useBusy } from "../state/shown";
 import type { Messages } from "../state/transcript";
 import { Fallback } from "../ui/Fallback";
 import { IconButton } from "../ui/IconButton";
+import { Pending } from "../ui/Pending";
 import { useLoad } from "../ui/useLoad";
 import { Activity } from "./Activity";
 import { Aside } from "./Aside";
@@ -61,13 +62,15 @@ export function Transcript({ session, messages }: { session: ShownSession; messa
   const list = useRef<VirtualizerHandle>(null);
   const { following, follow } = useFollow(scroller, true);
 
-  const sent = useDesk(session.id).sending.at(-1);
+  const sent = useLastSent(session.id);
   useEffect(() => {
     if (sent) follow(true);
   }, [sent, follow]);
 
   const linked = useAddress(({ message }) => message);
-  const reached = useLoad(linked, (signal) => transcript.reach(linked ?? "", signal).then(() => linked)).value;
+  const { value: reached, error } = useLoad(linked, (signal) =>
+    transcript.reach(linked ?? "", signal).then(() => linked),
+  );
   const found = reached !== undefined && messages.list.some(({ info }) => info.id === reached);
   const target = found ? rows.find(({ lastID }) => lastID >= reached) : undefined;
 
@@ -78,6 +81,13 @@ export function Transcript({ session, messages }: { session: ShownSession; messa
     else list.current?.scrollToIndex(rows.length - 1, { align: "start" });
   });
   useLayoutEffect(() => place(reached), [reached]);
+
+  // When older messages arrive, the list must hold its place from the end.
+  const first = messages.list[0]?.info.id ?? "";
+  const drawnFirst = useRef(first);
+  useLayoutEffect(() => {
+    drawnFirst.current = first;
+  }, [first]);
 
   const loadOlder = () => transcript.loadOlder().catch(report);
 
@@ -97,7 +107,7 @@ export function Transcript({ session, messages }: { session: ShownSession; messa
             scrollRef={scroller}
             data={rows}
             startMargin={headroom}
-            shift={messages.prepended}
+            shift={first < drawnFirst.current}
             onScroll={(offset) => offset < lookahead && !following && loadOlder()}
           >
             {(row, at) => (
@@ -125,6 +135,7 @@ export function Transcript({ session, messages }: { session: ShownSession; messa
         </div>
         <Activity last={messages.list.at(-1)?.info} />
       </section>
+      {linked && !reached && <Pending error={error} />}
       {!following && (
         <IconButton icon={ArrowDown} label={t.latest} className="to-latest" onClick={() => follow(true)} />
       )}

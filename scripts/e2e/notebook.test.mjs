@@ -28,7 +28,7 @@ const svg = (inside) =>
 const study = file(
   markdown(
     "intro",
-    "# Study\n\nEnergy is $E=mc^2$.\n\nIn <b>bold</b> ![pasted](attachment:a.png)\n\n\\begin{align}a&=b\\end{align}",
+    "# Study\n\nEnergy is $E=mc^2$, or $ h \\nu $, for $5 or $10.\n\nIn <b>bold</b> ![pasted](attachment:a.png)\n\n\\begin{align}a&=b\\end{align}",
     { attachments: { "a.png": { "image/png": png } } },
   ),
   code(
@@ -85,7 +85,7 @@ async function press(...keys) {
 test("Markdown, maths and stored outputs are shown", async () => {
   const pane = await desk.open("study.ipynb");
   await pane.getByRole("heading", { name: "Study" }).waitFor();
-  await until(async () => (await pane.locator(".katex").count()) === 2);
+  await until(async () => (await pane.locator(".katex").count()) === 3);
   await pane.locator("b", { hasText: "bold" }).waitFor();
   await pane.getByRole("cell", { name: "007" }).waitFor();
   await until(() =>

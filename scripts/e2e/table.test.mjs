@@ -38,6 +38,16 @@ async function press(...keys) {
   for (const key of keys) await desk.page.keyboard.press(key);
 }
 
+test("no surface's code is loaded before a document needs it", async () => {
+  const mounts = () =>
+    desk.page.evaluate(
+      () => performance.getEntriesByType("resource").filter(({ name }) => /\/mount-.*\.js$/.test(name)).length,
+    );
+  assert.equal(await mounts(), 0);
+  await open("stock.CSV");
+  assert.equal(await mounts(), 1);
+});
+
 test("select, ask, see the edit, and undo it to the file's own bytes", async () => {
   const { pane, click, shows } = await open("stock.CSV");
   await click(4);

@@ -55,5 +55,6 @@ export function replaceText(view: EditorView, text: string, moveCursor = false):
   view.dispatch({
     changes: { from, to: old.length - tail, insert: next.slice(from, next.length - tail) },
     selection: moveCursor ? { anchor: next.length - tail } : undefined,
+    scrollIntoView: moveCursor,
   });
 }

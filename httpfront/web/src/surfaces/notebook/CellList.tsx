@@ -14,7 +14,9 @@ export function CellList({ notebook }: { notebook: Notebook }) {
   const activeIndex = Math.max(0, notebook.indexOf(active));
 
   useLayoutEffect(() => {
-    if (reveal) list.current?.scrollToIndex(notebook.indexOf(reveal.key), { align: "nearest" });
+    const index = notebook.indexOf(reveal?.key);
+    if (list.current && index >= 0 && !fillsView(list.current, index))
+      list.current.scrollToIndex(index, { align: "nearest" });
   }, [notebook, reveal]);
 
   // Text selected in prose or an output stays the notebook's selection when the user goes on to type a message.
@@ -64,4 +66,11 @@ export function CellList({ notebook }: { notebook: Notebook }) {
       </VList>
     </div>
   );
+}
+
+/** Scrolling to a cell that is taller than the view would lose the user's place in it. */
+function fillsView(list: VListHandle, index: number): boolean {
+  const top = list.getItemOffset(index) - list.scrollOffset;
+  const [size, middle] = [list.getItemSize(index), list.viewportSize / 2];
+  return middle > 0 && size > list.viewportSize && top < middle && top + size > middle;
 }

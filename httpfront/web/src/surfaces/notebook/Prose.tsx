@@ -2,11 +2,25 @@ import { marked } from "marked";
 import { createElement, useMemo } from "react";
 import { lex, type Token } from "../../markdown/lex";
 import { Markdown } from "../../markdown/Markdown";
+import { Fallback } from "../../ui/Fallback";
 import { Html } from "./Html";
 import { type Picture, pictureUrl } from "./outputs";
 
+interface Props {
+  text: string;
+  attachments?: Map<string, Picture>;
+}
+
 /** Markdown as Jupyter has it: with attachments, bare LaTeX environments and some HTML. */
-export function Prose({ text, attachments }: { text: string; attachments?: Map<string, Picture> }) {
+export function Prose(props: Props) {
+  return (
+    <Fallback key={props.text} to={<pre className="notebook-log">{props.text}</pre>}>
+      <Blocks {...props} />
+    </Fallback>
+  );
+}
+
+function Blocks({ text, attachments }: Props) {
   let source = text;
   for (const [name, picture] of attachments ?? []) {
     for (const spelling of [name, encodeURI(name.toWellFormed())]) {
@@ -32,14 +46,20 @@ function passages(source: string): { html: boolean; raw: string }[] {
   const definitions = tokens.flatMap(({ type, raw }) => (type === "def" ? `\n\n${raw}` : [])).join("");
   for (const token of tokens) {
     const last = runs.at(-1);
-    const bareMaths = token.type === "paragraph" && /^\\begin\{[^$]*\\end\{[a-zA-Z*]+\}\s*$/.test(token.raw);
-    const raw = bareMaths ? `$$${token.raw.trim()}$$\n` : token.raw;
-    const html =
-      token.type === "space" ? last?.html === true : !bareMaths && contains(token, "html") && !contains(token, "math");
+    const html = token.type === "space" ? last?.html === true : contains(token, "html") && !contains(token, "math");
+    const raw = html || contains(token, "code") ? token.raw : withStrictMaths(token.raw);
     if (last?.html === html) last.raw += raw;
     else runs.push({ html, raw });
   }
   return runs.map(({ html, raw }) => ({ html, raw: raw + definitions }));
+}
+
+/** Jupyter also takes a bare `\begin{align}`, and `$ x^2 $` with spaces, for maths. */
+function withStrictMaths(block: string): string {
+  if (/^\\begin\{[^$]*\\end\{[a-zA-Z*]+\}\s*$/.test(block)) return `$$${block.trim()}$$\n`;
+  return block.replace(/`[^`]*`|\\\$|\$\$[^$]*\$\$|\$([^$\n]+)\$/g, (match, tex?: string) =>
+    tex && /^ .* $|[\\^_=]/.test(tex) ? `$${tex.trim()}$` : match,
+  );
 }
 
 function contains(block: Token, type: Token["type"]): boolean {

@@ -59,13 +59,14 @@ function describeCells(
     const cell = cells[index] as Cell;
     const id = cellId(cells, index);
     const outputs = outputsOf(cell);
+    const texts = describeOutputs(outputs);
     const row = fitted(share, (limit) => ({
       id,
       type: cell.type,
       ...(cell.id && { number: index + 1 }),
       ...(passage?.key === cell.key && { selected: excerpt(passage.text, limit), selectedIn: passage.where }),
       source: excerpt(cell.source, limit),
-      ...(outputs.length > 0 && { outputs: describeOutputs(outputs, limit) }),
+      ...(outputs.length > 0 && { outputs: texts.map((output) => shortened(output, limit)) }),
       ...(isStale(cell) && { stale: "the source was edited after these outputs were made" }),
     }));
     used += bytesOf(row);
@@ -88,8 +89,17 @@ function fitted(bytes: number, build: (limit: number) => ElementRow): ElementRow
   return row;
 }
 
-function describeOutputs(outputs: Output[], limit: number): Record<string, string>[] {
-  const plain = (text: string) => excerpt(Anser.ansiToText(text), limit);
+function shortened(output: Record<string, string>, limit: number): Record<string, string> {
+  return Object.fromEntries(Object.entries(output).map(([name, text]) => [name, excerpt(text, limit)]));
+}
+
+/** Without colours, and of a progress bar only its last state. */
+function plain(text: string): string {
+  const lines = Anser.ansiToText(text).split("\n");
+  return lines.map((line) => line.split("\r").findLast(Boolean) ?? "").join("\n");
+}
+
+function describeOutputs(outputs: Output[]): Record<string, string>[] {
   const described = (output: Output): Record<string, string> => {
     if (output.kind === "error") return { error: plain(output.summary), traceback: plain(output.text) };
     if (output.kind !== "result") return { [output.kind]: plain(output.text) };

@@ -5,7 +5,13 @@ import { NotebookFile } from "./file";
 
 const content = {
   cells: [
-    { attachments: {}, cell_type: "markdown", id: "a", metadata: { z: 1, a: 2 }, source: ["# Café\n", "a/b"] },
+    {
+      attachments: {},
+      cell_type: "markdown",
+      id: "a",
+      metadata: { z: '}],"', 'a":\\': "\\" },
+      source: ["# Café\n", "a/b"],
+    },
     {
       cell_type: "code",
       execution_count: 2,

@@ -1,6 +1,5 @@
 /** Edits JSON as text. Parsing and printing it again would respell numbers such as 1.0, escapes and spacing. */
 
-import { visit } from "jsonc-parser";
 import { t } from "./words";
 
 const maxDepth = 200;
@@ -49,45 +48,58 @@ function lineBreak({ lineEnd, indent }: Style, depth: number): string {
 
 /** Cuts a valid object or array that stands at `depth`. An empty one gets the spacing that members would need. */
 export function split(json: string, style: Style, depth: number): Container {
-  const spans: { start: number; valueStart: number; end: number; name?: string }[] = [];
-  let level = 0;
-  let property: { start: number; name: string } | undefined;
-  const begin = (offset: number) => {
-    if (level === 1) spans.push({ start: offset, valueStart: offset, end: offset, ...property });
-    if (++level > maxDepth) throw new Error(t.tooDeep(maxDepth));
-  };
-  const end = (offset: number, length: number) => {
-    const span = spans.at(-1);
-    if (--level === 1 && span) span.end = offset + length;
-  };
-  visit(json, {
-    onObjectProperty(name, start) {
-      if (level === 1) property = { start, name };
-    },
-    onObjectBegin: begin,
-    onArrayBegin: begin,
-    onObjectEnd: end,
-    onArrayEnd: end,
-    onLiteralValue(_, offset, length) {
-      begin(offset);
-      end(offset, length);
-    },
+  const cuts = punctuation(json);
+  const pieces = cuts.slice(1).map((cut, index) => {
+    const padded = json.slice((cuts[index] ?? 0) + 1, cut);
+    return { start: cut - padded.trimStart().length, text: padded.trim() };
   });
+  const spans = pieces.flatMap(({ start, text }) => (text ? { start, end: start + text.length, text } : []));
   const [first, last] = [spans[0], spans.at(-1)];
   const open = first ? json.slice(0, first.start) : json.charAt(0) + lineBreak(style, depth + 1);
   const close = last ? json.slice(last.end) : lineBreak(style, depth) + json.slice(-1);
-  const members = spans.map(({ start, valueStart, end, name }, index) => {
+  const members = spans.map(({ text }, index): Member => {
     const [left, right] = index === 0 ? [first, spans[1]] : [spans[index - 1], spans[index]];
-    const gap = left && right ? json.slice(left.end, right.start) : `,${open.slice(1)}`;
-    return { gap, name, label: json.slice(start, valueStart), value: json.slice(valueStart, end) };
+    const gap = left && right ? json.slice(left.end, right.start) : comma(open);
+    if (open.includes("[")) return { gap, label: "", value: text };
+    const nameEnd = closingQuote(text, 0) + 1;
+    const value = text.slice(text.indexOf(":", nameEnd) + 1).trimStart();
+    return { gap, name: JSON.parse(text.slice(0, nameEnd)), label: text.slice(0, -value.length), value };
   });
   return { open, members, close };
+}
+
+/** The offsets of a container's own brackets and commas. Strings, which are most of a notebook, are skipped whole. */
+function punctuation(json: string): number[] {
+  const offsets = [];
+  for (let at = 0, level = 0; at < json.length; at++) {
+    const character = json[at];
+    if (character === '"') at = closingQuote(json, at);
+    else if (character === "[" || character === "{") {
+      if (++level === 1) offsets.push(at);
+      if (level > maxDepth) throw new Error(t.tooDeep(maxDepth));
+    } else if (character === "]" || character === "}") {
+      if (--level === 0) offsets.push(at);
+    } else if (character === "," && level === 1) offsets.push(at);
+  }
+  return offsets;
+}
+
+function closingQuote(json: string, opening: number): number {
+  for (let at = json.indexOf('"', opening + 1); ; at = json.indexOf('"', at + 1)) {
+    let backslashes = 0;
+    while (json[at - 1 - backslashes] === "\\") backslashes++;
+    if (backslashes % 2 === 0) return at;
+  }
+}
+
+function comma(open: string): string {
+  return `,${open.slice(1)}`;
 }
 
 /** A member to add, spaced like the others. */
 export function newMember({ open, members: [like] }: Container, value: string, name?: string): Member {
   const colon = like?.label.slice(like.label.lastIndexOf('"') + 1) ?? ":";
-  return { gap: like?.gap ?? `,${open.slice(1)}`, name, label: name === undefined ? "" : `"${name}"${colon}`, value };
+  return { gap: like?.gap ?? comma(open), name, label: name === undefined ? "" : `"${name}"${colon}`, value };
 }
 
 export function join({ open, members, close }: Container): string {

@@ -157,7 +157,9 @@ export class Notebook extends Store<NotebookState> {
     if (!restored) return;
     this.display(restored);
     this.document.changed();
-    const changed = restored.find((cell, index) => cell !== cells[index]) ?? restored.at(-1);
+    const kept = new Set(cells);
+    const shifted = restored.find((cell, index) => cell !== cells[index]);
+    const changed = restored.find((cell) => !kept.has(cell)) ?? shifted ?? restored.at(-1);
     if (changed && changed.key !== this.get().editing) this.select(changed.key);
     this.reveal(focus);
   }

@@ -41,7 +41,7 @@ export function notebookView(
       const { cells, file } = notebook.get();
       const indexes = ids?.map((id) => requireIndex(cells, id)) ?? [...cells.keys()];
       const page = describePage(cells, indexes.slice(offset, offset + limit), sight);
-      const notes = [`${cells.length} cells; code is ${preview(file.language)}; outputs are as last saved`];
+      const notes = [`code is ${preview(file.language)}; outputs are as last saved`];
       if (!picture && page.pictures.length > 0) notes.push("ask for a picture to see the images");
       return { ...(picture ? await withImages(page) : { elements: page.elements }), total: indexes.length, notes };
     },

@@ -82,8 +82,9 @@ export function deleteColumns(sheet: Sheet, doomed: (index: number) => boolean):
 }
 
 function mapFields(sheet: Sheet, change: (fields: string[]) => string[]): Sheet {
+  const hasCells = ({ raw }: Row) => raw !== "" && raw !== `sep=${sheet.separator}`;
   const rows = sheet.rows.map((row) =>
-    row.raw === "" ? row : { ...row, raw: change(splitFields(row.raw, sheet)).join(sheet.separator) },
+    hasCells(row) ? { ...row, raw: change(splitFields(row.raw, sheet)).join(sheet.separator) } : row,
   );
   return { ...sheet, rows };
 }

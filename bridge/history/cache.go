@@ -19,8 +19,9 @@ const cacheName = "sessions-1.gob"
 // cache keeps each file's record across restarts. A record is checked against its file before every use,
 // so the cache may be stale, missing, damaged or replaced by another sidecar's at any time.
 type cache struct {
-	path string
-	load sync.Once
+	path    string
+	load    sync.Once
+	writing sync.Mutex // held while the file is written
 
 	mu      sync.Mutex // guards the rest
 	records map[string]record
@@ -68,8 +69,22 @@ func (c *cache) forgetMissing(listed []string) {
 	}
 }
 
-// save writes the cache if that spares a restart from reading at least worth bytes.
-func (c *cache) save(worth int64) {
+// saveSoon writes the cache behind the caller's back, unless only a few lines are new.
+func (c *cache) saveSoon() {
+	if c.writing.TryLock() {
+		go c.write(1 << 20)
+	}
+}
+
+// save returns once everything is written.
+func (c *cache) save() {
+	c.writing.Lock()
+	c.write(1)
+}
+
+// write writes the cache if that spares a restart from reading at least worth bytes, and releases c.writing.
+func (c *cache) write(worth int64) {
+	defer c.writing.Unlock()
 	c.mu.Lock()
 	if c.unsaved < worth {
 		c.mu.Unlock()

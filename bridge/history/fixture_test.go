@@ -111,7 +111,9 @@ type desk struct {
 
 func newDesk(t *testing.T) desk {
 	t.Setenv("PI_CODING_AGENT_SESSION_DIR", "")
-	return desk{Open(Config{AgentDir: filepath.Join(t.TempDir(), "agent"), Cwd: t.TempDir()}), t}
+	store := Open(Config{AgentDir: filepath.Join(t.TempDir(), "agent"), Cwd: t.TempDir()})
+	t.Cleanup(store.Close)
+	return desk{store, t}
 }
 
 func (d desk) restarted() desk {

@@ -10,9 +10,6 @@ import (
 	"sync/atomic"
 )
 
-// worthSaving keeps a list from rewriting the cache for the few lines that are new since the last one.
-const worthSaving = 1 << 20
-
 // Query selects sessions. Each zero value selects all.
 type Query struct {
 	Directory string
@@ -41,7 +38,7 @@ func (s *Store) List(ctx context.Context, query Query) ([]Summary, error) {
 		summary, err := s.Describe(session.path)
 		return summary, err == nil
 	})
-	s.cache.save(worthSaving)
+	s.cache.saveSoon()
 	return summaries, ctx.Err()
 }
 

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"io"
 	"slices"
+	"sync"
 )
 
 // record is what is known of one file.
@@ -59,6 +60,10 @@ func reread(path string, now stamp, r record, endsOnly bool) (record, error) {
 	return r, err
 }
 
+const tailSpan = 4 << 10
+
+var tails = sync.Pool{New: func() any { return new([tailSpan]byte) }}
+
 // readEnds finds the header and the last message of the user or the model.
 // Each is nearly always within the first span that is tried.
 func readEnds(file io.ReaderAt, size int64) (d digest, err error) {
@@ -71,8 +76,11 @@ func readEnds(file io.ReaderAt, size int64) (d digest, err error) {
 			return d, err
 		}
 	}
-	for span := int64(4 << 10); ; span *= 4 {
-		tail := make([]byte, min(span, size))
+	small := tails.Get().(*[tailSpan]byte)
+	defer tails.Put(small)
+	for span := int64(tailSpan); ; span *= 4 {
+		length := int(min(span, size))
+		tail := slices.Grow(small[:0], length)[:length]
 		if _, err := file.ReadAt(tail, size-int64(len(tail))); err != nil {
 			return d, err
 		}

@@ -43,7 +43,7 @@ func (s *Store) Search(ctx context.Context, text string, query Query) ([]Hit, er
 		}
 		return hit, hit.Snippet != ""
 	})
-	s.cache.save(worthSaving)
+	s.cache.saveSoon()
 	return hits, ctx.Err()
 }
 

@@ -51,7 +51,7 @@ func Open(config Config) *Store {
 
 // Close saves the cache.
 func (s *Store) Close() {
-	s.cache.save(1)
+	s.cache.save()
 }
 
 // Transcript is the index of a session's file, brought up to date.

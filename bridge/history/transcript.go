@@ -2,11 +2,13 @@ package history
 
 import (
 	"bytes"
+	"context"
 	"fmt"
 	"iter"
 	"os"
 	"sort"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/pi-easel/pi-easel/bridge/chat"
@@ -110,11 +112,16 @@ func (t *Transcript) Page(leaf, before string, limit int) (msgs []chat.Message, 
 	if err != nil {
 		return nil, false, err
 	}
-	msgs = make([]chat.Message, len(slots))
-	for i, slot := range slots {
-		if msgs[i], err = b.project(slot); err != nil {
-			return nil, false, err
+	var failure atomic.Pointer[error]
+	msgs = collect(context.Background(), slots, 0, func(s slot) (chat.Message, bool) {
+		message, err := b.project(s)
+		if err != nil {
+			failure.Store(&err)
 		}
+		return message, true
+	})
+	if err := failure.Load(); err != nil {
+		return nil, false, *err
 	}
 	return msgs, more, nil
 }

@@ -77,6 +77,23 @@ test("a lost connection shows instead of busy, and the page catches up with or w
   assert.equal(shown, stored.slice(0, shown.length));
 });
 
+test("a tab that was offline while the sidecar restarted catches up by itself", async (t) => {
+  const { page, reply, send } = chatIn(await pi.page());
+  t.after(() => page.close());
+  await send("[[say before the gap]]");
+  await reply("before the gap").waitFor();
+  await page.context().setOffline(true);
+  await page.getByText("Connection lost").waitFor();
+  process.kill(pi.sidecarPid, "SIGKILL");
+  await pi.idle();
+  await pi.ask("[[say in the gap]]");
+  await page.context().setOffline(false);
+  await reply("in the gap").waitFor();
+  await pi.ask("[[say after the gap]]");
+  await reply("after the gap").waitFor();
+  assert.equal(await reply("the gap").count(), 3);
+});
+
 test("a proxy that buffers the stream is named, and the chat still works", async (t) => {
   const { page, proxy, send, reply } = await throughProxy(t, "buffer");
   const buffering = page.getByRole("alert").getByText("A proxy is buffering the event stream");

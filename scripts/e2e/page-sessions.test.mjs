@@ -120,6 +120,7 @@ test("a fork opens without the prompt it was made from, and can be renamed and d
   await link(fork).getByText("<b>copy</b>").waitFor();
   await chat.menu("Delete");
   await button("Delete").click();
+  await page.getByRole("heading", { name: "What shall we do in project?" }).waitFor();
   await link(fork).waitFor({ state: "detached" });
   await page.goto(`${easel.url}/#session=${fork}`);
   await page.getByRole("heading", { name: "This session does not exist" }).waitFor();

@@ -60,7 +60,8 @@ function render(token: Token): ReactNode {
         </Fallback>
       );
     case "link":
-      return renderLink(token.href, token.autolink ? token.text : renderAll(token.tokens));
+      if (token.autolink) return renderLink(token.href, token.text);
+      return renderLink(decodeEntities(token.href), renderAll(token.tokens));
     case "image":
       if (token.href.startsWith("data:image/")) return <img src={token.href} alt={token.text} />;
       return renderLink(token.href, token.text || token.href);

@@ -38,6 +38,11 @@ export async function unrevert(sessionID: string): Promise<void> {
   show(await api.unrevert(sessionID));
 }
 
+export async function deleteSession(sessionID: string): Promise<void> {
+  await api.delete(sessionID);
+  if (useShown.getState()?.id === sessionID) navigate({}, "replaceState");
+}
+
 export async function stop(sessionID: string): Promise<void> {
   const { queued } = await api.stop(sessionID);
   handBack(sessionID, { text: queued.join("\n\n"), images: [] });

@@ -10,7 +10,7 @@ import { FormDialog } from "../ui/FormDialog";
 import { formatTime } from "../ui/format";
 import type { Option } from "../ui/Options";
 import { Picker } from "../ui/Picker";
-import { createSession, currentDirectory } from "./actions";
+import { createSession, currentDirectory, deleteSession } from "./actions";
 import { outline } from "./branches";
 
 export const sessionWords = words({
@@ -88,7 +88,7 @@ export function askRename({ id, title }: Session): void {
 
 export function askDelete(session: Session): void {
   openDialog(
-    <FormDialog title={t.delete} action={t.delete} onSubmit={() => api.delete(session.id)}>
+    <FormDialog title={t.delete} action={t.delete} onSubmit={() => deleteSession(session.id)}>
       <p>{t.deleteNote(titleOf(session))}</p>
     </FormDialog>,
   );

@@ -46,13 +46,15 @@ function showAddressed(): void {
   const { session } = useAddress.getState();
   const terminal = instance.value?.sessionId;
   if (!session && terminal) navigate({ session: terminal }, "replaceState");
-  else if (session !== useShown.getState()?.id) {
-    const shown = session ? new ShownSession(session) : undefined;
-    useShown.setState(shown, true);
-    shown?.info.store.subscribe(present);
-    shown?.refresh();
-    present();
-  }
+  else if (session !== useShown.getState()?.id) show(session);
+}
+
+function show(session: string | undefined): void {
+  const shown = session ? new ShownSession(session) : undefined;
+  useShown.setState(shown, true);
+  shown?.info.store.subscribe(present);
+  shown?.refresh();
+  present();
 }
 
 // Between two sessions the panel stays as it is, so that those of one project share their open documents.
@@ -74,7 +76,7 @@ function dispatch(event: ServerEvent): void {
 
   const { type, properties } = event;
   if (type === "server.connected" && !properties.resumed) refresh();
-  if (type === "session.deleted" && properties.sessionID === useShown.getState()?.id) navigate({}, "replaceState");
+  if (type === "session.deleted" && properties.sessionID === useShown.getState()?.id) show(properties.sessionID);
   if (type === "easel.notice") {
     const { sessionID, level, code, message } = properties;
     const elsewhere = sessions.value?.find(({ id }) => id === sessionID && id !== useShown.getState()?.id);

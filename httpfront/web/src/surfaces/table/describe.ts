@@ -6,29 +6,30 @@ import { area, clip, columnName, type Range, rangeName, requireAddress, span } f
 import { headerRow, headers, rowValues, type Sheet } from "./sheet";
 import type { Sight } from "./sight";
 
-/** The id of a selection that a sort or filter has scattered over too many ranges to list. */
-export const scatteredId = "selection";
 const maxRanges = 50;
 
 /** How much is shown of a range that is over its share of the budget. */
 const sample = { rows: 5, columns: 30, characters: 200 };
 
+/** The one id of a selection that a sort or filter has scattered over too many ranges to list. */
+export function scatteredId(ranges: Range[]): string | undefined {
+  return ranges[0] && ranges.length > maxRanges ? `${ranges.length} ranges from ${rangeName(ranges[0])}` : undefined;
+}
+
 /** The chip's rows. They cost nothing to make, however much is selected. */
 export function outline(sheet: Sheet, ranges: Range[]): ElementRow[] {
-  const row = (id: string, range: Range) => ({
-    id,
-    type: area(range) === 1 && id !== scatteredId ? "cell" : "range",
+  const id = scatteredId(ranges);
+  return (id ? ranges.slice(0, 1) : ranges).map((range) => ({
+    id: id ?? rangeName(range),
+    type: area(range) === 1 && !id ? "cell" : "range",
     text: preview(rowValues(sheet, range.top).slice(range.left, range.right).join(", ")),
-  });
-  const [first] = ranges;
-  return first && ranges.length > maxRanges
-    ? [row(scatteredId, first)]
-    : ranges.map((range) => row(rangeName(range), range));
+  }));
 }
 
 export function describeSelection(sheet: Sheet, ranges: Range[], sight: Sight): ElementRow[] {
   sight.showEdges(sheet);
-  if (ranges.length > maxRanges) return [describeScattered(sheet, ranges, sight)];
+  const scattered = scatteredId(ranges);
+  if (scattered) return [describeScattered(scattered, sheet, ranges, sight)];
   return ranges.map((range) => {
     const { top, left, bottom, right } = range;
     const id = rangeName(range);
@@ -54,19 +55,18 @@ export function describeSelection(sheet: Sheet, ranges: Range[], sight: Sight): 
   });
 }
 
-function describeScattered(sheet: Sheet, ranges: Range[], sight: Sight): ElementRow {
+function describeScattered(id: string, sheet: Sheet, ranges: Range[], sight: Sight): ElementRow {
   const names = headers(sheet);
   const firsts = ranges
     .slice(0, sample.rows)
     .map((range) => ({ ...range, bottom: range.top + 1, right: sampleEdge(range) }));
   const columns = new Set(firsts.flatMap(({ left, right }) => span(left, right)));
   return {
-    id: scatteredId,
+    id,
     type: "range",
-    ranges: ranges.length,
     cells: ranges.reduce((sum, range) => sum + area(range), 0),
     headers: Object.fromEntries([...columns].map((column) => [columnName(column), shortened(names)[column]])),
-    note: `these cells are scattered over the file; surface_read with ids ["${scatteredId}"] gives all their addresses and values`,
+    note: `these cells are scattered over the file; surface_read with ids ["${id}"] gives all their addresses and values`,
     sample: Object.fromEntries(firsts.map((range) => [rangeName(range), shortened(sight.show(sheet, range).flat())])),
   };
 }
@@ -95,9 +95,14 @@ function rowBytes(sheet: Sheet, row: number, { left, right }: Range): number {
 }
 
 /** One element for each row of the table, or of the ranges that `ids` name. */
-export function readPage(sheet: Sheet, request: ReadRequest, sight: Sight, scattered: () => Range[]): DocumentPage {
+export function readPage(
+  sheet: Sheet,
+  request: ReadRequest,
+  sight: Sight,
+  scattered: (id: string) => Range[] | undefined,
+): DocumentPage {
   const whole = { top: 0, left: 0, bottom: sheet.rows.length, right: sheet.columns.length };
-  const asked = request.ids?.flatMap((id) => (id === scatteredId ? scattered() : requireAddress(id, sheet))) ?? [whole];
+  const asked = request.ids?.flatMap((id) => scattered(id) ?? requireAddress(id, sheet)) ?? [whole];
   const elements: ElementRow[] = [];
   let [total, room] = [0, budgets.page];
   sight.showEdges(sheet);

@@ -53,7 +53,7 @@ export function parseSheet(file: string, path: string, separator?: Separator): S
 /** A newly read sheet in which the rows and columns that `old` had too keep their keys. */
 export function succeed(old: Sheet, loaded: Sheet): Sheet {
   const named = (sheet: Sheet) => {
-    const names = headers(sheet);
+    const names = columnLabels(sheet);
     return sheet.columns.map(({ key }, index) => ({ key, name: names[index] ?? "" }));
   };
   return {
@@ -83,13 +83,13 @@ export function rowValues(sheet: Sheet, index: number): string[] {
   return row ? splitFields(row.raw, sheet).map((field) => decodeField(field, sheet)) : [];
 }
 
-const knownHeaders = new WeakMap<Sheet, { row: number; names: string[] }>();
+const knownHeaders = new WeakMap<Sheet, { row: number; names: string[]; labels: string[] }>();
 
 function header(sheet: Sheet) {
   let known = knownHeaders.get(sheet);
   if (!known) {
     const row = sniffHeader(sheet.rows.slice(0, sampleRows).map((_, index) => rowValues(sheet, index)));
-    known = { row, names: rowValues(sheet, row) };
+    known = { row, names: rowValues(sheet, row), labels: rowValues(sheet, Math.max(0, row)) };
     knownHeaders.set(sheet, known);
   }
   return known;
@@ -102,4 +102,9 @@ export function headerRow(sheet: Sheet): number {
 
 export function headers(sheet: Sheet): readonly string[] {
   return header(sheet).names;
+}
+
+/** What tells columns apart: the header, or without one the first row. */
+export function columnLabels(sheet: Sheet): readonly string[] {
+  return header(sheet).labels;
 }

@@ -4,7 +4,7 @@ import { conflict } from "../../editing/operations";
 import { carry, type Entry, hasSeen } from "../../editing/seen";
 import type { SeenLedger } from "../../surface/contract";
 import { cellName, columnName, type Range, span } from "./address";
-import { headers, rowValues, type Sheet } from "./sheet";
+import { columnLabels, rowValues, type Sheet } from "./sheet";
 
 export type Axis = "rows" | "columns";
 
@@ -106,7 +106,7 @@ export class Sight {
 
   private place(sheet: Sheet, axis: Axis, index: number): Entry[] {
     const name = placeName(axis, index);
-    const content = axis === "rows" ? sheet.rows[index]?.raw : (headers(sheet)[index] ?? rowValues(sheet, 0)[index]);
+    const content = axis === "rows" ? sheet.rows[index]?.raw : columnLabels(sheet)[index];
     return [
       [name, content ?? ""],
       [`${name} key`, `${this.opening} ${sheet[axis][index]?.key}`],

@@ -97,8 +97,11 @@ describe("a selection", () => {
     const { table, drag, send, read } = open(long);
     table.arrange({ filter: "odd" });
     drag(0, 1, 1, 2500);
-    expect(send()).toMatchObject([{ id: "selection", cells: 2500 }]);
-    expect(read({ ids: ["selection"], limit: 2 })).toMatchObject({
+    const [{ id, cells }] = send();
+    expect(cells).toBe(2500);
+    drag(1, 1, 1, 100);
+    send();
+    expect(read({ ids: [id], limit: 2 })).toMatchObject({
       total: 2500,
       elements: [{ id: "A3" }, { id: "A5" }],
     });

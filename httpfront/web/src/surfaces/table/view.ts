@@ -5,7 +5,7 @@ import { describeSelection, outline, readPage, scatteredId } from "./describe";
 import { revert } from "./edits";
 import { applyOperations } from "./operations";
 import { relocate } from "./selection";
-import { serializeSheet } from "./sheet";
+import { type Sheet, serializeSheet } from "./sheet";
 import { Sight } from "./sight";
 import type { Table } from "./table";
 
@@ -17,8 +17,14 @@ export function tableView(
 ) {
   const sight = new Sight(document.seen);
   const resource = { path: document.path, display: displayName(document.path) };
-  let sent = { sheet: table.get().sheet, ranges: [] as Range[] };
-  const lastSent = () => relocate(sent.sheet, table.get().sheet, sent.ranges);
+  const sent = new Map<string, { sheet: Sheet; ranges: Range[] }>();
+  /** The cells of a scattered selection that is current, or was sent since the file was opened. */
+  const scattered = (id: string) => {
+    const earlier = sent.get(id);
+    if (parseAddress(id, table.get().sheet)) return undefined;
+    if (id === scatteredId(table.ranges)) return table.ranges;
+    return earlier && relocate(earlier.sheet, table.get().sheet, earlier.ranges);
+  };
 
   let published = table.get().selection;
   const unsubscribe = table.subscribe(() => {
@@ -33,10 +39,12 @@ export function tableView(
     serialize: () => serializeSheet(table.get().sheet),
     reload: (text) => table.reload(text),
     prepare(selection) {
-      sent = { sheet: table.get().sheet, ranges: table.ranges };
-      return { ...selection, elements: describeSelection(sent.sheet, sent.ranges, sight) };
+      const [{ sheet }, { ranges }] = [table.get(), table];
+      const id = scatteredId(ranges);
+      if (id) sent.set(id, { sheet, ranges });
+      return { ...selection, elements: describeSelection(sheet, ranges, sight) };
     },
-    read: (request) => readPage(table.get().sheet, request, sight, lastSent),
+    read: (request) => readPage(table.get().sheet, request, sight, scattered),
     apply(operations) {
       const before = table.get().sheet;
       const { sheet, created, changed, notes, touched } = applyOperations(before, operations, sight);
@@ -45,7 +53,7 @@ export function tableView(
     },
     focus(ids) {
       const { sheet } = table.get();
-      const rangesOf = (id: string) => (id === scatteredId ? lastSent() : [parseAddress(id, sheet) ?? []].flat());
+      const rangesOf = (id: string) => scattered(id) ?? [parseAddress(id, sheet) ?? []].flat();
       const found = ids.filter((id) => rangesOf(id).some((range) => clip(range, sheet)));
       if (found.length > 0) table.show(found.flatMap(rangesOf));
       return found;

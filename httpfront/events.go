@@ -64,7 +64,7 @@ func (s *Server) streamEvents(w http.ResponseWriter, r *http.Request, appendData
 			frame = append(appendData(fmt.Appendf(frame[:0], "id: %s\ndata: ", event.ID), event), "\n\n"...)
 			_ = response.SetWriteDeadline(time.Now().Add(writePatience))
 			if _, err := w.Write(frame); err != nil {
-				return nil //nolint:nilerr // the client has gone
+				return nil // the client has gone
 			}
 		}
 		if cap(frame) > smallBody {

@@ -25,9 +25,9 @@ func (s *session) claim() {
 			s.own(err)
 			return
 		}
-		s.barred = err
+		s.barred = err.Error()
 		close(s.claimed)
-		if err := s.call(s.hub.ctx, rpc.SessionLeave, rpc.LeaveParams{Target: s.target, Reason: err.Error()}, nil); err != nil {
+		if err := s.call(s.hub.ctx, rpc.SessionLeave, rpc.LeaveParams{Target: s.target, Reason: s.barred}, nil); err != nil {
 			slog.Warn("cannot move Pi off a session that it does not own", "session", s.id, "error", err)
 		}
 	}()

@@ -23,7 +23,7 @@ type session struct {
 
 	// claimed is closed once it is known whether this Pi may write the session. If not, barred says why.
 	claimed chan struct{}
-	barred  error
+	barred  string
 
 	// turn is held across each change that we ask of Pi, so that they arrive in order.
 	turn sync.Mutex

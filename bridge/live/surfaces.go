@@ -22,8 +22,8 @@ func (s *session) preStep(ctx context.Context, input rpc.PreStepParams) (rpc.Pre
 	case <-time.After(decisionWindow):
 		return rpc.PreStepResult{Refused: true, Warning: "Not sent: this session is still being taken over from a worker. Send it again."}, nil
 	}
-	if s.barred != nil {
-		return rpc.PreStepResult{Refused: true, Warning: "Not sent: " + s.barred.Error() + "."}, nil
+	if s.barred != "" {
+		return rpc.PreStepResult{Refused: true, Warning: "Not sent: " + s.barred + "."}, nil
 	}
 	if input.Text != "" && s.stale() && time.Since(arrived) < decisionWindow {
 		go s.resend(Prompt{Text: input.Text, Images: input.Images})

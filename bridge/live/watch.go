@@ -13,7 +13,11 @@ import (
 
 // startWatching publishes what other Pi processes do, as far as their files and leases show it.
 func (h *Hub) startWatching() {
-	go h.history.Watch(h.ctx, h.fileChanged)
+	go func() {
+		if err := h.history.Watch(h.ctx, h.fileChanged); err != nil && h.ctx.Err() == nil {
+			slog.Warn("cannot follow other Pis' sessions", "error", err)
+		}
+	}()
 	go h.watchLeases()
 }
 

@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
-import { json } from "node:stream/consumers";
+import { text } from "node:stream/consumers";
 
 /** A chat message's text. */
 export const textOf = ({ content }) =>
@@ -71,10 +71,11 @@ class Reply {
 
 /** Serves `respond(request, reply)` as the provider "scripted" of the Pi in agentDir. The first model is the default. */
 export async function serveModel({ agentDir, models, settings = {}, respond }) {
-  const requests = [];
+  const [bodies, requests] = [[], []];
   const server = createServer(async (request, response) => {
     try {
-      const body = await json(request);
+      bodies.push(await text(request));
+      const body = JSON.parse(bodies.at(-1));
       const reply = new Reply(response, requests.push(body));
       await respond(body, reply);
       reply.end();
@@ -90,6 +91,8 @@ export async function serveModel({ agentDir, models, settings = {}, respond }) {
   writeFileSync(join(agentDir, "models.json"), JSON.stringify({ providers }));
   writeFileSync(join(agentDir, "settings.json"), JSON.stringify({ ...defaults, ...settings }));
   return {
+    /** Each request as it was sent, and parsed. */
+    bodies,
     requests,
     close() {
       server.closeAllConnections();

@@ -3,6 +3,7 @@ package httpfront
 import (
 	"net/http"
 	"os"
+	"runtime"
 	"slices"
 
 	"github.com/gorilla/mux"
@@ -15,6 +16,7 @@ func (s *Server) projectRoutes(r *mux.Router) {
 	r.Handle(healthPath, answer(s.health)).Methods(http.MethodGet)
 	r.Handle("/api/health", answer(s.health)).Methods(http.MethodGet)
 	r.Handle("/api/easel/instance", answer(s.instance)).Methods(http.MethodGet)
+	r.Handle("/api/easel/runtime", answer(runtimeUse)).Methods(http.MethodGet)
 	r.Handle("/path", answer(s.paths)).Methods(http.MethodGet)
 	r.Handle("/project", answer(s.listProjects)).Methods(http.MethodGet)
 	r.Handle("/project/current", answer(s.currentProject)).Methods(http.MethodGet)
@@ -37,6 +39,14 @@ func (s *Server) health(*http.Request) (any, error) {
 func (s *Server) instance(*http.Request) (map[string]string, error) {
 	home, _ := os.UserHomeDir() // without one, paths are shown in full
 	return map[string]string{"version": s.config.Version, "cwd": s.config.Cwd, "home": home, "sessionId": s.hub.Terminal()}, nil
+}
+
+// runtimeUse is what the sidecar holds on to, for finding leaks.
+func runtimeUse(*http.Request) (map[string]uint64, error) {
+	runtime.GC()
+	var memory runtime.MemStats
+	runtime.ReadMemStats(&memory)
+	return map[string]uint64{"goroutines": uint64(runtime.NumGoroutine()), "heapBytes": memory.HeapAlloc}, nil
 }
 
 func (s *Server) paths(r *http.Request) (map[string]string, error) {

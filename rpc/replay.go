@@ -100,7 +100,8 @@ func (p *Player) expect(raw json.RawMessage, ids map[string]any) error {
 		delete(want, "id")
 	}
 	if result, ok := want["result"].(map[string]any); ok {
-		delete(result, "url") // the port is not the script's to choose
+		delete(result, "url") // these two describe the run that was recorded
+		delete(result, "recording")
 	}
 	expected := map[string]any(want)
 	if diff := cmp.Diff(expected, project(map[string]any(got), expected)); diff != "" {

@@ -1,5 +1,4 @@
 /** Easel's Pi extension. It starts the sidecar and relays; the sidecar decides. */
-import { setTimeout as sleep } from "node:timers/promises";
 import type { ExtensionAPI, ExtensionCommandContext, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { controls } from "./control.ts";
 import { offerHost } from "./host.ts";
@@ -10,7 +9,7 @@ import type { Methods, Target } from "./protocol.ts";
 import { sender } from "./send.ts";
 import { extensionPath } from "./sidecar.ts";
 import { registerTools } from "./tools.ts";
-import { messageOf } from "./wire.ts";
+import { messageOf, within } from "./wire.ts";
 
 /** Long enough for an idle worker to save and leave. */
 const CLAIM_DEADLINE = 10_000;
@@ -45,7 +44,7 @@ function relay(pi: ExtensionAPI, ctx: ExtensionContext, link: Link, registerModu
   pi.on("session_before_switch", async ({ targetSessionFile: file }) => {
     if (!file || !link.connected) return undefined;
     try {
-      await Promise.race([link.request("session/claim", { file }), sleep(CLAIM_DEADLINE, null, { ref: false })]);
+      await within(CLAIM_DEADLINE, link.request("session/claim", { file }));
       return undefined;
     } catch (error) {
       ctx.ui.notify(`Easel: not resumed, because ${messageOf(error)}.`, "warning");
@@ -97,8 +96,7 @@ async function runCommand(argument: string, ctx: ExtensionCommandContext, link: 
     return errand(ctx);
   }
   try {
-    const request = link.request("page/open", { linkOnly: argument === "link" });
-    const page = await Promise.race([request, sleep(3000, undefined, { ref: false })]);
+    const page = await within(3000, link.request("page/open", { linkOnly: argument === "link" }));
     if (!page) throw new Error("Easel's sidecar is not answering.");
     const address = `${link.url}/#token=${link.token}&session=${page.sessionId}`;
     ctx.ui.notify(page.opened ? "Easel is open in your browser. /easel link prints the link." : address, "info");

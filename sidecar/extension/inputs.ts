@@ -13,6 +13,7 @@ import type { Link } from "./link.ts";
 import type { Mirror } from "./mirror.ts";
 import type { Delivery, Detail, PreStepResult, Queued } from "./protocol.ts";
 import { activateTools } from "./tools.ts";
+import { within } from "./wire.ts";
 
 /** Just past the sidecar's own 600 ms, so that not even a hung one holds a prompt. */
 const DEADLINE = 900;
@@ -95,11 +96,10 @@ export class Inputs {
 
   private async preStep(inputId: string, text: string, images?: ImageContent[]): Promise<PreStepResult> {
     this.mirror.sync();
-    const late = { warning: "Easel did not answer in time, so the message went without any selection." };
-    const step: PreStepResult = await Promise.race([
-      this.link.request("agent/pre-step", { ...this.mirror.target, inputId, text, images }).catch(() => ({})),
-      sleep(DEADLINE, late, { ref: false }),
-    ]);
+    const asked = this.link.request("agent/pre-step", { ...this.mirror.target, inputId, text, images });
+    const step: PreStepResult = (await within(DEADLINE, asked).catch(() => ({}))) ?? {
+      warning: "Easel did not answer in time, so the message went without any selection.",
+    };
     if (step.tools) activateTools(this.pi);
     if (step.warning) this.ctx.ui.notify(step.warning, "warning");
     return step;

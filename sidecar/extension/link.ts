@@ -104,11 +104,11 @@ export class Link {
     const gaveUp = Promise.withResolvers<never>();
     const giveUp = (): void => gaveUp.reject(new Error("unknown: the sidecar did not answer; read before retrying"));
     // Both are past the sidecar's own deadlines, and matter only if it hangs.
-    let deadline = setTimeout(giveUp, 40_000).unref();
+    let deadline = setTimeout(giveUp, 40_000);
     const abort = (): void => {
       this.notify("surface/abort", call);
       clearTimeout(deadline);
-      deadline = setTimeout(giveUp, 2000).unref();
+      deadline = setTimeout(giveUp, 2000);
     };
     signal?.addEventListener("abort", abort);
     try {

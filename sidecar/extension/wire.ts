@@ -43,3 +43,14 @@ export function openWire(input: Readable, output: Writable, serve: Serve): JSONR
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+/** The promise's result, or undefined if it takes too long. Unlike our pipes, the timer keeps `pi -p` from exiting. */
+export async function within<T>(milliseconds: number, promise: Promise<T>): Promise<T | undefined> {
+  const late = Promise.withResolvers<undefined>();
+  const timer = setTimeout(late.resolve, milliseconds, undefined);
+  try {
+    return await Promise.race([promise, late.promise]);
+  } finally {
+    clearTimeout(timer);
+  }
+}

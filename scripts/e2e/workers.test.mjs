@@ -1,0 +1,169 @@
+// Sessions that run beside the terminal's.
+import assert from "node:assert/strict";
+import { mkdirSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { alive, piScript, textIn, textOf, tool, until, World } from "./harness/world.mjs";
+
+const holder = async (client, id) => (await client.get(`/session/${id}`)).holder;
+
+test("three sessions stream at once with no crossed events, and Stop ends only its own", async (t) => {
+  const world = await World.for(t);
+  const pi = await world.terminal();
+  const events = await pi.events();
+  const elsewhere = join(world.dir, "elsewhere");
+  mkdirSync(elsewhere);
+  const [a, b] = [await pi.post("/session"), await pi.post(`/session?directory=${elsewhere}`, { title: "B" })];
+  const sessions = { terminal: pi.sessionId, a: a.id, b: b.id };
+  await Promise.all(
+    Object.entries(sessions).map(([name, session]) => pi.send(`[[wait go]] [[say I am ${name}]]`, { session })),
+  );
+  for (const session of Object.values(sessions)) await pi.saying("waiting", session);
+  assert.deepEqual(Object.keys(await pi.get("/session/status")).sort(), Object.values(sessions).sort());
+
+  await pi.post(`/session/${a.id}/abort`);
+  assert.equal((await events.next("session.error")).sessionID, a.id);
+  world.model.open("go");
+  for (const session of Object.values(sessions))
+    await events.next("session.idle", ({ sessionID }) => sessionID === session);
+
+  const streamed = (session) =>
+    events.all
+      .flatMap(({ type, properties }) =>
+        type === "message.part.delta" && properties.sessionID === session ? properties.delta : [],
+      )
+      .join("");
+  assert.deepEqual(Object.values(sessions).map(streamed), ["waiting I am terminal", "waiting ", "waiting I am b"]);
+  assert.deepEqual([world.entries(b.id)[0].cwd, (await pi.get(`/session/${b.id}`)).title], [elsewhere, "B"]);
+  assert.deepEqual(
+    world.instances().map(({ sessionId }) => sessionId),
+    [pi.sessionId],
+    "one sidecar, and the terminal stays put",
+  );
+  assert.doesNotMatch(pi.screen(), /I am [ab]/);
+
+  await pi.ask(tool("bash", { command: "env | grep -ci pi_easel" }), { session: b.id });
+  const { parts } = (await pi.messages(b.id)).at(-2);
+  assert.match(
+    JSON.stringify(parts.find(({ type }) => type === "tool").state),
+    /"0\\n/,
+    "nothing leaks to the agent's commands",
+  );
+});
+
+test("kill -9 of a worker, of the sidecar and of Pi leaves no orphan and loses no finished message", async (t) => {
+  const world = await World.for(t);
+  const pi = await world.terminal();
+  const events = await pi.events();
+  const { id: session } = await pi.post("/session");
+  const hang = async (gate) => {
+    await pi.ask(`[[say before ${gate}]]`, { session });
+    await pi.send(`[[wait ${gate}]]`, { session });
+    await pi.saying("waiting", session);
+    return (await holder(pi, session)).pid;
+  };
+
+  process.kill(await hang("worker"), "SIGKILL");
+  assert.match((await events.next("session.error")).error.data.message, /Pi ended unexpectedly/);
+  await events.next("message.removed");
+
+  let worker = await hang("sidecar");
+  process.kill(pi.sidecarPid, "SIGKILL");
+  await until(() => !alive(worker) && world.instances()[0].sessionId);
+  const sidecar = world.instances()[0].pid;
+
+  worker = await hang("pi");
+  process.kill(pi.pid, "SIGKILL");
+  await until(() => !alive(worker) && !alive(sidecar));
+
+  const replies = (await (await world.serve()).messages(session)).filter(({ info }) => info.role === "assistant");
+  assert.deepEqual(replies.map(textIn), ["before worker", "before sidecar", "waiting ", "before pi", "waiting "]);
+});
+
+test("serve alone: viewing starts nothing, the cap refuses clearly, idle workers are reaped, and quitting saves", async (t) => {
+  const world = await World.for(t);
+  const easel = await world.serve(["--max-workers", "1", "--worker-idle", "400ms"]);
+  const [a, b] = [(await easel.post("/session")).id, (await easel.post("/session")).id];
+  await easel.send("[[wait a]]", { session: a });
+  await assert.rejects(easel.send("no room", { session: b }), { status: 429, message: /--max-workers/ });
+  await assert.rejects(easel.api("DELETE", `/session/${a}`), { status: 409 });
+
+  const { pid } = await holder(easel, a);
+  world.model.open("a");
+  await until(async () => !alive(pid) && !(await holder(easel, a)));
+  for (const view of [`/session/${a}/message`, `/api/easel/session/${a}/state`, `/api/easel/session/${a}/tree`])
+    await easel.get(view);
+  assert.equal(await holder(easel, a), undefined);
+
+  await easel.send("[[wait b]]", { session: b });
+  await easel.saying("waiting", b);
+  easel.child.kill("SIGINT");
+  assert.deepEqual(await easel.child.exited, [0, null]);
+  const { message } = world.entries(b).at(-1);
+  assert.deepEqual([textOf(message), message.stopReason], ["waiting ", "aborted"]);
+});
+
+test("a worker reopens a file that a Pi without Easel has added to", async (t) => {
+  const world = await World.for(t);
+  const easel = await world.serve();
+  const { id: session } = await easel.post("/session");
+  await easel.ask("one", { session });
+  await world.spawn(process.execPath, [piScript, "--session", world.sessionFile(session), "-p", "two"], {
+    stdio: "ignore",
+  }).exited;
+  await easel.ask("three", { session });
+  const seen = world.model.requests.at(-1).messages.filter(({ role }) => role === "user");
+  assert.deepEqual(seen.map(textOf), ["one", "two", "three"]);
+  assert.deepEqual((await easel.messages(session)).map(textIn), ["one", "ok", "two", "ok", "three", "ok"]);
+});
+
+const asking = `export default (pi) => {
+  pi.registerCommand("ask", { handler: async (_, { ui }) => {
+    const answers = [await ui.confirm("Sure?", "Really"), await ui.select("Pick", ["x", "y"]), await ui.input("Name", "hint"), await ui.editor("Edit", "old")];
+    ui.notify(JSON.stringify(answers), "warning");
+  } });
+  pi.registerCommand("brief", { handler: async (_, { ui }) => { await ui.confirm("Quick", "?", { timeout: 300 }); } });
+}`;
+
+test("a worker's dialogs are questions, and the terminal's are named", async (t) => {
+  const world = await World.for(t, { agentFiles: { "extensions/asking.ts": asking } });
+  const pi = await world.terminal();
+  const events = await pi.events();
+  const { id: session } = await pi.post("/session");
+  await pi.send("/ask", { session });
+  for (const [kind, answer] of [
+    ["confirm", "Yes"],
+    ["select", "y"],
+    ["input", undefined],
+    ["editor", "new\ntext"],
+  ]) {
+    const asked = await events.next("question.asked");
+    assert.deepEqual([asked.kind, asked.sessionID], [kind, session]);
+    assert.deepEqual(await pi.get("/question"), [asked], "a reloaded page finds it");
+    if (kind === "select")
+      await assert.rejects(pi.post(`/question/${asked.id}/reply`, { answers: [["z"]] }), { status: 400 });
+    await pi.post(`/question/${asked.id}/${answer ? "reply" : "reject"}`, { answers: [[answer]] });
+  }
+  const notice = await events.next("easel.notice");
+  assert.deepEqual([notice.level, JSON.parse(notice.message)], ["warning", [true, "y", null, "new\ntext"]]);
+
+  await pi.send("/brief", { session });
+  const { id } = await events.next("question.asked");
+  await events.next("question.rejected", ({ requestID }) => requestID === id);
+
+  await pi.send("/ask");
+  await until(async () => (await pi.state()).waiting);
+  assert.deepEqual((await pi.state()).waiting, { kind: "confirm", title: "Sure?" });
+  assert.deepEqual(await pi.get("/question"), []);
+});
+
+test("a worker loads a project's resources only where the user trusts it, and says when it did not", async (t) => {
+  const world = await World.for(t, { files: { ".pi/prompts/local.md": "From the project" } });
+  const run = async (client) => {
+    const { id: session } = await client.post("/session");
+    await client.ask("/local", { session });
+    return [textIn((await client.messages(session))[0]).trim(), (await client.state(session)).untrusted];
+  };
+  assert.deepEqual(await run(await world.serve()), ["/local", true]);
+  assert.deepEqual(await run(await world.rpc(["--approve"])), ["From the project", false]);
+});

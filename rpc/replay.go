@@ -1,7 +1,6 @@
 package rpc
 
 import (
-	"bufio"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -15,99 +14,147 @@ import (
 
 // Player plays Pi's side of a script against a sidecar.
 type Player struct {
+	// Pipe leads to the sidecar. It must take concurrent writes.
+	Pipe io.ReadWriter
 	// Client performs a browser's request. It must not wait for what later steps will cause.
 	Client func(context.Context, ClientRequest) error
 	// Patience is how long an expected message may take.
 	Patience time.Duration
 
-	incoming <-chan message
-	early    []message // sent by the sidecar, and not expected yet
+	incoming chan message
+	early    []message      // sent by the sidecar, and not expected yet
+	ids      map[string]any // the sidecar's request ids, from the script's to this run's
+	inputs   []string       // the same for its input ids, in pairs
 }
 
 type message map[string]any
+
+func (m message) id() string { return fmt.Sprint(m["id"]) }
 
 // Play sends and expects each step in turn, and describes the first difference.
 //
 // Concurrent messages may arrive in any order, so an expected answer is matched by its id and an
 // expected request by its method. Fields that the script does not mention are ignored, which
 // keeps old scripts passing when the protocol gains a field.
-func (p *Player) Play(ctx context.Context, steps []Step, pipe io.ReadWriter) error {
-	p.incoming = readMessages(ctx, pipe)
-	ids := map[string]any{} // the sidecar's request ids, from the script's to this run's
+func (p *Player) Play(ctx context.Context, steps []Step) error {
+	steps, catalog := withoutCatalog(steps)
+	p.incoming, p.ids = make(chan message, len(steps)), map[string]any{}
+	go p.receive(catalog)
 	for _, step := range steps {
 		var err error
 		switch {
 		case step.Client != nil:
 			err = p.Client(ctx, *step.Client)
 		case step.Pi != nil:
-			err = send(pipe, step.Pi, ids)
+			err = p.send(step.Pi)
 		default:
-			err = p.expect(step.Sidecar, ids)
+			err = p.expect(step.Sidecar)
 		}
 		if err != nil {
 			return fmt.Errorf("line %d: %w", step.Line, err)
 		}
 	}
 	if len(p.early) > 0 {
-		return fmt.Errorf("the sidecar sent more than the script expects:\n%s", cmp.Diff(nil, p.early))
+		return fmt.Errorf("the sidecar sent more than the script expects:\n%s", diff([]message{}, p.early))
 	}
 	return nil
 }
 
-func readMessages(ctx context.Context, r io.Reader) <-chan message {
-	messages := make(chan message)
-	go func() {
-		lines := json.NewDecoder(bufio.NewReader(r))
-		for {
-			var m message
-			if lines.Decode(&m) != nil {
-				return
-			}
-			select {
-			case messages <- m:
-			case <-ctx.Done():
-				return
-			}
+// Linger refuses whatever the sidecar asks after the script, until ctx ends.
+func (p *Player) Linger(ctx context.Context) {
+	for {
+		select {
+		case m := <-p.incoming:
+			_ = p.write(message{"id": m["id"], "error": message{"code": codeFailed, "message": "this session is a replay, and has no Pi"}})
+		case <-ctx.Done():
+			return
 		}
-	}()
-	return messages
+	}
 }
 
-func send(w io.Writer, raw json.RawMessage, ids map[string]any) error {
-	var m message
-	if err := json.Unmarshal(raw, &m); err != nil {
-		return err
+// withoutCatalog takes the catalog out of a script. Clients read it whenever they like, so it is
+// answered on demand and not expected.
+func withoutCatalog(steps []Step) (rest []Step, catalog any) {
+	catalog, asked := Catalog{}, map[string]bool{}
+	for _, step := range steps {
+		var ours, theirs message
+		_, _ = json.Unmarshal(step.Sidecar, &ours), json.Unmarshal(step.Pi, &theirs) // a step has at most one
+		switch {
+		case ours["method"] == ListCatalog:
+			asked[ours.id()] = true
+		case theirs["method"] == nil && asked[theirs.id()]:
+			catalog = theirs["result"]
+		default:
+			rest = append(rest, step)
+		}
 	}
-	if id, ok := ids[fmt.Sprint(m["id"])]; ok && m["method"] == nil {
+	return rest, catalog
+}
+
+func (p *Player) receive(catalog any) {
+	for lines := json.NewDecoder(p.Pipe); ; {
+		var m message
+		if lines.Decode(&m) != nil {
+			return
+		}
+		if m["method"] == ListCatalog {
+			_ = p.write(message{"id": m["id"], "result": catalog}) // the next read fails too
+		} else {
+			p.incoming <- m
+		}
+	}
+}
+
+func (p *Player) write(m message) error {
+	m["jsonrpc"] = "2.0"
+	return json.NewEncoder(p.Pipe).Encode(m)
+}
+
+func (p *Player) send(raw json.RawMessage) error {
+	m := message{}
+	if err := json.Unmarshal([]byte(strings.NewReplacer(p.inputs...).Replace(string(raw))), &m); err != nil || m == nil {
+		return fmt.Errorf("a message must be an object: %s", raw)
+	}
+	if id, ok := p.ids[m.id()]; ok && m["method"] == nil {
 		m["id"] = id
 	}
-	return json.NewEncoder(w).Encode(m)
+	return p.write(m)
 }
 
-func (p *Player) expect(raw json.RawMessage, ids map[string]any) error {
+func (p *Player) expect(raw json.RawMessage) error {
 	var want message
 	if err := json.Unmarshal(raw, &want); err != nil {
 		return err
 	}
 	got, ok := p.take(func(m message) bool {
-		return cmp.Equal(m["method"], want["method"]) && (want["method"] != nil || cmp.Equal(m["id"], want["id"]))
+		return cmp.Equal(m["method"], want["method"]) && (want["method"] != nil || m.id() == want.id())
 	})
 	if !ok {
-		return fmt.Errorf("the sidecar did not send this (-want +got):\n%s", cmp.Diff([]message{want}, p.early))
+		return fmt.Errorf("the sidecar did not send this (-want +got):\n%s", diff([]message{want}, p.early))
 	}
-	if want["method"] != nil {
-		ids[fmt.Sprint(want["id"])] = got["id"]
-		delete(want, "id")
-	}
-	if result, ok := want["result"].(map[string]any); ok {
-		delete(result, "url") // these two describe the run that was recorded
-		delete(result, "recording")
-	}
-	expected := map[string]any(want)
-	if diff := cmp.Diff(expected, project(map[string]any(got), expected)); diff != "" {
-		return fmt.Errorf("the sidecar sent something else (-want +got):\n%s", strings.ReplaceAll(diff, "\u00a0", " "))
+	p.forgive(want, got)
+	if d := diff(map[string]any(want), project(map[string]any(got), map[string]any(want))); d != "" {
+		return fmt.Errorf("the sidecar sent something else (-want +got):\n%s", d)
 	}
 	return nil
+}
+
+// forgive takes out of want what differs from run to run, and notes this run's ids.
+func (p *Player) forgive(want, got message) {
+	if want["method"] != nil {
+		p.ids[want.id()] = got["id"]
+		delete(want, "id")
+	}
+	wantParams, _ := want["params"].(map[string]any)
+	gotParams, _ := got["params"].(map[string]any)
+	if recorded, ok := wantParams["inputId"].(string); ok {
+		p.inputs = append(p.inputs, `"`+recorded+`"`, fmt.Sprintf("%q", gotParams["inputId"]))
+		delete(wantParams, "inputId")
+	}
+	result, _ := want["result"].(map[string]any)
+	delete(result, "url")
+	delete(result, "recording")
+	delete(result, "opened")
 }
 
 func (p *Player) take(matches func(message) bool) (message, bool) {
@@ -142,3 +189,6 @@ func project(got, want any) any {
 	}
 	return kept
 }
+
+// diff is cmp's, without the no-break spaces that it puts in at random.
+func diff(want, got any) string { return strings.ReplaceAll(cmp.Diff(want, got), "\u00a0", " ") }

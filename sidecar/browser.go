@@ -25,7 +25,7 @@ func (a *app) openPage(_ context.Context, params rpc.OpenParams) (rpc.Opened, er
 	self := a.self()
 	result := rpc.Opened{SessionID: self.SessionID}
 	launcher := browserLauncher()
-	if params.LinkOnly || launcher == nil {
+	if params.LinkOnly || launcher == nil || a.script != "" {
 		return result, nil
 	}
 	page := fmt.Sprintf(`<!doctype html><meta http-equiv="refresh" content="0;url=%[1]s"><a href="%[1]s">Easel</a>`,

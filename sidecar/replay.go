@@ -53,7 +53,8 @@ func replay(ctx context.Context, opts options) error {
 	go a.hub.Serve(ctx, theirs, nil)
 	playing, stop := context.WithCancel(ctx)
 	browser := &scriptedBrowser{sidecar: a.self(), operations: make(chan string, len(steps)), polling: map[string]bool{}}
-	err = (&rpc.Player{Client: browser.perform, Patience: replayPatience}).Play(playing, steps, ours)
+	player := &rpc.Player{Pipe: ours, Client: browser.perform, Patience: replayPatience}
+	err = player.Play(playing, steps)
 	stop()
 	if err != nil {
 		return fmt.Errorf("%s: %w", opts.script, err)
@@ -61,7 +62,7 @@ func replay(ctx context.Context, opts options) error {
 	fmt.Printf("%s: %d steps, as expected\n", opts.script, len(steps))
 	if opts.keepServe {
 		fmt.Println("Easel:", a.self().Link(a.hub.Terminal()))
-		<-ctx.Done()
+		player.Linger(ctx)
 	}
 	return nil
 }

@@ -6,8 +6,9 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/pi-easel/pi-easel/bridge/chat"
 	"github.com/tidwall/gjson"
+
+	"github.com/pi-easel/pi-easel/bridge/chat"
 )
 
 // Summary is a session as the list shows it. Its status is idle or failed; only a running Pi knows more.
@@ -144,10 +145,7 @@ const (
 	maxName  = 500
 )
 
-var (
-	leadingMentions = regexp.MustCompile(`^(?:\s*@"[^"\n]* · \d+ (?:elements?|个元素)")+`)
-	leadingSkill    = regexp.MustCompile(`^<skill name="([^"\n]+)"`)
-)
+var leadingSkill = regexp.MustCompile(`^<skill name="([^"\n]+)"`)
 
 // promptTitle is what the user typed, without what Pi and Easel put in front of it, unless that is all.
 func promptTitle(prompt string) string {
@@ -157,8 +155,7 @@ func promptTitle(prompt string) string {
 			skill, prompt = "/skill:"+match[1], rest
 		}
 	}
-	mentions := leadingMentions.FindString(prompt)
-	return cmp.Or(shorten(prompt[len(mentions):], maxTitle), shorten(skill+" "+mentions, maxTitle))
+	return cmp.Or(shorten(chat.TrimMentions(prompt), maxTitle), shorten(skill+" "+prompt, maxTitle))
 }
 
 // shorten copies text onto one line of at most limit characters.

@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"path/filepath"
 	"strings"
 	"time"
@@ -60,7 +59,7 @@ func (b *Broker) PreStep(ctx context.Context, s Session, language string) rpc.Pr
 func (s Selection) record(language string) chat.Selection {
 	name := displayName(s.Resource)
 	record := chat.Selection{
-		Mention:  mention(name, s.count(), language),
+		Mention:  chat.Mention(name, s.count(), language),
 		Surface:  s.Source,
 		Document: name,
 		Path:     s.Resource.Path,
@@ -69,16 +68,6 @@ func (s Selection) record(language string) chat.Selection {
 		record.Elements = append(record.Elements, gjson.GetBytes(row, "id").Str)
 	}
 	return record
-}
-
-func mention(name string, count int, language string) string {
-	unit := "elements"
-	if strings.HasPrefix(language, "zh") {
-		unit = "个元素"
-	} else if count == 1 {
-		unit = "element"
-	}
-	return fmt.Sprintf(`@"%s · %d %s"`, name, count, unit)
 }
 
 const maxDisplayRunes = 60

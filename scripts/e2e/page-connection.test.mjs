@@ -43,9 +43,9 @@ test("without its secret the page says how to get in, and the link then works in
   await page.goto(pi.url);
   await page.getByRole("heading", { name: "This page needs its link" }).waitFor();
   await page.getByText("/easel").waitFor();
-  await page.goto(pi.link());
-  await chatIn(page).box.waitFor();
-  assert.doesNotMatch(page.url(), /token/);
+  await page.goto(pi.link(""));
+  await chatIn(page).button("Model sees").waitFor();
+  assert.equal(page.url(), `${pi.url}/#session=${pi.sessionId}`);
 });
 
 test("a lost connection shows instead of busy, and the page catches up with or without the missed events", async (t) => {
@@ -85,7 +85,7 @@ test("a tab that was offline while the sidecar restarted catches up by itself", 
   await page.context().setOffline(true);
   await page.getByText("Connection lost").waitFor();
   process.kill(pi.sidecarPid, "SIGKILL");
-  await pi.idle();
+  await until(async () => (await pi.get(`/session/${pi.sessionId}`)).holder.here);
   await pi.ask("[[say in the gap]]");
   await page.context().setOffline(false);
   await reply("in the gap").waitFor();

@@ -33,18 +33,21 @@ export function App() {
     "Shift+O": () => createSession().catch(report),
   });
 
-  if (locked) return <Locked />;
+  // The app stays mounted while locked, so that unsaved documents outlast a change of secret.
   return (
-    <div className="app" data-drawer={sidebar.drawer || undefined}>
-      <Sidebar hidden={!sidebar.open} onDone={() => sidebar.drawer && sidebar.setOpen(false)} />
-      {sidebar.drawer && sidebar.open && <div className="scrim" aria-hidden onClick={toggleSidebar} />}
-      <main>
-        <Header sidebarOpen={sidebar.open} toggleSidebar={toggleSidebar} />
-        <Chat />
-      </main>
-      <PanelColumn />
-      <Notices />
-      <DialogHost />
-    </div>
+    <>
+      {locked && <Locked />}
+      <div className="app" hidden={locked} data-drawer={sidebar.drawer || undefined}>
+        <Sidebar hidden={!sidebar.open} onDone={() => sidebar.drawer && sidebar.setOpen(false)} />
+        {sidebar.drawer && sidebar.open && <div className="scrim" aria-hidden onClick={toggleSidebar} />}
+        <main>
+          <Header sidebarOpen={sidebar.open} toggleSidebar={toggleSidebar} />
+          <Chat />
+        </main>
+        <PanelColumn />
+        <Notices />
+        <DialogHost />
+      </div>
+    </>
   );
 }

@@ -1,4 +1,6 @@
 import { create } from "zustand";
+import { secret, takeSecretFromAddress } from "../api/secret";
+import { reconnectNow } from "../api/shared/events";
 
 /** What the fragment of the page's address names. */
 export interface Address {
@@ -13,7 +15,13 @@ function read(): Address {
 
 export const useAddress = create<Address>(read);
 
-addEventListener("hashchange", () => useAddress.setState(read()));
+addEventListener("hashchange", () => {
+  // A link opened in this tab may bring the secret of a new Pi on the same port.
+  const old = secret();
+  takeSecretFromAddress();
+  if (secret() !== old) reconnectNow();
+  useAddress.setState(read());
+});
 
 export function linkTo({ session, message }: Address): string {
   return `#${new URLSearchParams({ ...(session && { session }), ...(message && { message }) })}`;

@@ -2,6 +2,9 @@ import { type RefObject, useCallback, useEffect, useRef, useState } from "react"
 
 /** How near the end still counts as at it, in pixels. */
 const slack = 24;
+/** How long after an input a scroll may still be its effect, in milliseconds. */
+const momentum = 500;
+const inputs = ["wheel", "touchmove", "keydown", "pointerdown"];
 
 function measure({ scrollTop, scrollHeight, clientHeight }: HTMLElement) {
   return { above: scrollTop, below: scrollHeight - scrollTop - clientHeight };
@@ -29,11 +32,17 @@ export function useFollow(scroller: RefObject<HTMLElement | null>, atFirst: bool
     const element = scroller.current;
     if (!element) return;
 
-    const onScroll = () => {
+    let lastInput = -momentum;
+    const onInput = ({ timeStamp }: Event) => {
+      lastInput = timeStamp;
+    };
+    const onScroll = ({ timeStamp }: Event) => {
       const [before, now] = [last.current, measure(element)];
       last.current = now;
-      // Rows that shrink also move the position up, but not away from the end.
-      if (now.above < before.above && now.below > before.below + 1) follow(false);
+      // A change of layout moves the position too, so during one only a recent input shows that the user did.
+      const sameLayout = Math.abs(now.above + now.below - before.above - before.below) < 1;
+      const byUser = sameLayout || timeStamp - lastInput < momentum;
+      if (byUser && now.above < before.above && now.below > before.below + 1) follow(false);
       else if (now.above > before.above && now.below < slack) follow(true);
     };
     // What the user unfolds must stay under the pointer.
@@ -42,12 +51,14 @@ export function useFollow(scroller: RefObject<HTMLElement | null>, atFirst: bool
     };
     const growth = new ResizeObserver(() => follow(pinned.current || measure(element).below < 1));
 
-    element.addEventListener("scroll", onScroll);
-    element.addEventListener("click", onClick);
+    const listening = new AbortController();
+    const options = { passive: true, signal: listening.signal };
+    for (const type of inputs) element.addEventListener(type, onInput, options);
+    element.addEventListener("scroll", onScroll, options);
+    element.addEventListener("click", onClick, options);
     for (const box of [element, ...element.children]) growth.observe(box);
     return () => {
-      element.removeEventListener("scroll", onScroll);
-      element.removeEventListener("click", onClick);
+      listening.abort();
       growth.disconnect();
     };
   }, [scroller, follow]);

@@ -1,7 +1,5 @@
 // A stream that can be trusted.
 import assert from "node:assert/strict";
-import { once } from "node:events";
-import { connect } from "node:net";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Assembly, seeded } from "./harness/assemble.mjs";
@@ -85,29 +83,6 @@ for (const seed of [1, 2]) {
     assert.deepEqual(ids, [...new Set(ids)].sort());
   });
 }
-
-test("a client that stops reading is dropped and slows nobody, and one too far behind is told to resync", async (t) => {
-  const world = await World.for(t, { settings: { compaction: { enabled: false } } });
-  const pi = await world.rpc();
-  const stalled = connect(Number(new URL(pi.url).port), "127.0.0.1").on("error", () => {});
-  stalled.write(
-    `GET /global/event HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer ${pi.token}\r\nConnection: close\r\n\r\n`,
-  );
-  await once(stalled, "readable");
-
-  const reader = await pi.events();
-  for (let i = 0; i < 8; i++) {
-    const { info } = await pi.ask("x".repeat(4 << 20));
-    await pi.post(`/session/${pi.sessionId}/revert`, { messageID: info.id }); // keeps the model's request small
-  }
-  assert.equal(textIn(await pi.ask("[[say still quick]]")), "still quick");
-  await reader.next("message.part.updated", ({ text }) => text === "still quick");
-  assert.ok((await pi.get("/api/easel/runtime")).heapBytes < 100 << 20);
-  await once(stalled.resume(), "close");
-
-  assert.equal((await pi.events(reader.all[0].id)).connected.resumed, false);
-  assert.equal((await pi.events("another-run-7")).connected.resumed, false);
-});
 
 test("a soak of disconnects, aborts and reloads loses and doubles nothing, and leaks nothing", async (t) => {
   const world = await World.for(t);

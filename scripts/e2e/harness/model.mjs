@@ -9,7 +9,7 @@
 //   [[fail STATUS N]]   answer with that HTTP status, the first N times or always
 //   [[drop]]            say "dropping ", and cut the connection
 import { setTimeout as sleep } from "node:timers/promises";
-import { currentTurn, serveModel } from "../../lib/model-server.mjs";
+import { currentTurn, serveModel, textOf } from "../../lib/model-server.mjs";
 
 const cost = { input: 1, output: 2, cacheRead: 0, cacheWrite: 0 };
 const models = [
@@ -29,9 +29,9 @@ export async function startModel(agentDir, settings) {
     const { prompts, steps } = currentTurn(messages);
     // Pi drops an aborted reply, which joins two prompts into one run: give the second a directive.
     const prompt = prompts.findLast((text) => text.includes("[[") && !text.startsWith("<surface-")) ?? "";
-    if (prompt.includes("<conversation>")) {
+    if (textOf(messages[0]).includes("summarization assistant")) {
       // A compaction quotes old directives. Its own instructions may name a gate.
-      const [, name] = prompt.match(/wait for (\w+)\s*$/) ?? [];
+      const [, name] = prompts.at(-1).match(/wait for (\w+)\s*$/) ?? [];
       if (name) await gate(name).promise;
       return reply.say("A summary.");
     }

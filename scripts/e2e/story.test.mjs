@@ -1,0 +1,80 @@
+// The main job, with the real Pi in a terminal and real Chromium.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { assertRenamed, files, labelsIn, renameThese, selectTheBoxes, sendFromPage } from "./harness/story.mjs";
+import { root, until, World } from "./harness/world.mjs";
+
+async function openEasel(t) {
+  const world = await World.for(t, { files });
+  const pi = await world.terminal();
+  pi.type("before the page [[say Said in the terminal]]");
+  await pi.sees(/^ Said in the terminal/m);
+  pi.type("/easel");
+  const [link] = await pi.sees(/http:\S+#token=\S+/);
+  const page = await (await world.browser()).newPage();
+  await page.goto(link);
+  const reply = (text) => page.locator("[data-role=assistant]").getByText(text);
+  await reply("Said in the terminal").waitFor();
+  assert.ok(!page.url().includes(pi.token));
+  return { world, pi, page, reply };
+}
+
+test("select three boxes, ask from the page, and watch the reply stream while the drawing changes", async (t) => {
+  const { world, pi, page, reply } = await openEasel(t);
+  await selectTheBoxes(page);
+  await sendFromPage(page, `${renameThese} [[wait rest]] [[say All renamed]]`);
+
+  await reply("waiting").waitFor();
+  await assertRenamed(world);
+  await page.getByTestId("mention").getByText("main · 3 elements").waitFor();
+  world.model.open("rest");
+  await reply("waiting All renamed").waitFor();
+  await pi.sees('@"main · 3 elements" rename these');
+  await pi.sees("waiting All renamed");
+  assert.deepEqual(world.pageErrors, []);
+});
+
+test("select in the browser, ask from the terminal, and stop from either", async (t) => {
+  const { world, pi, page, reply } = await openEasel(t);
+  await selectTheBoxes(page);
+  pi.type(`${renameThese} [[wait never]]`);
+  await reply("waiting").waitFor();
+  await assertRenamed(world);
+  const stop = page.getByRole("button", { name: "Stop", exact: true });
+  await stop.click();
+  await pi.sees(/aborted/i);
+  await stop.waitFor({ state: "hidden" });
+
+  await sendFromPage(page, "from the page [[wait never]]");
+  await pi.sees(/from the page.*waiting/s);
+  pi.keys("Escape");
+  await stop.waitFor({ state: "hidden" });
+  assert.equal((await pi.messages()).at(-1).info.error.name, "MessageAbortedError");
+});
+
+test("scripts/run --demo, without a terminal, prints its link, stays up and acts on the selection", async (t) => {
+  const world = await World.for(t);
+  const env = { ...process.env, PI_CODING_AGENT_DIR: world.agentDir, TMPDIR: world.dir };
+  const demo = world.spawn(`${root}/scripts/run`, ["--demo"], { env, stdio: ["ignore", "pipe", "pipe"] });
+  const [, project, link] = await until(
+    () => demo.output.match(/ in (\S+) .*Easel: (\S+)\n/s),
+    () => demo.output,
+  );
+  const page = await (await world.browser()).newPage();
+  await page.goto(link);
+  await selectTheBoxes(page);
+  await sendFromPage(page, "rename these to Shop, Orders, Stock");
+  await page.getByText("Scripted demo model, not an AI.").first().waitFor();
+  await until(() => labelsIn(world.read(`${project}/main.excalidraw`)).join() === "Shop,Orders,Stock");
+
+  demo.kill("SIGTERM");
+  assert.deepEqual(await demo.exited, [0, null]);
+  await until(
+    () =>
+      fetch(new URL(link).origin).then(
+        () => false,
+        () => true,
+      ),
+    "the sidecar to end",
+  );
+});

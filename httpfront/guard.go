@@ -28,6 +28,10 @@ func (s *Server) guard(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	if err := s.checkOrigin(w, r); err != nil {
+		// Behind a proxy that is not allowed yet, the page must still load to show this refusal.
+		if r.Header.Get("Sec-Fetch-Site") == "same-origin" && s.serveStatic(w, r) {
+			return nil
+		}
 		return err
 	}
 	if r.Method == http.MethodOptions { // a preflight carries no credentials

@@ -46,6 +46,9 @@ func (h *Hub) fileChanged(change history.Change) {
 	if err != nil {
 		slog.Warn("cannot follow a session", "path", change.Path, "error", err)
 	}
+	if change.Rewritten {
+		a.publish("easel.reset", properties{})
+	}
 	a.publish("session.updated", properties{Info: info})
 }
 

@@ -45,11 +45,14 @@ test("it works through a tunnel to another port, and behind a named proxy whethe
 
   const browser = await world.browser({ ignoreHTTPSErrors: true });
   const page = await browser.newPage();
-  target = new URL((await world.serve()).url);
+  const unaware = await world.serve();
+  target = new URL(unaware.url);
   await page.goto(proxies[0]);
   assert.match(await page.content(), new RegExp(`--allow-origin ${proxies[0]}`));
-  await page.goto(proxies[1]);
+  await page.goto(unaware.link().replace(unaware.url, proxies[1]));
+  await sendFromPage(page, "hello");
   await page.getByText(`--allow-origin ${proxies[1]}`).waitFor();
+  await page.close();
 
   world.write(`${world.agentDir}/easel/settings.json`, JSON.stringify({ port: 0, allowOrigin: proxies }));
   const pi = await world.rpc();

@@ -43,5 +43,6 @@ stale() {
 npm_install() {
   stale "$1/node_modules/.package-lock.json" "$1/package-lock.json" || return 0
   say "installing packages in $1"
-  (cd "$1" && npm ci --include=dev --ignore-scripts --loglevel=error >&2)
+  # The first two flags undo those that pi install passes down to us.
+  (cd "$1" && npm ci --include=dev --legacy-peer-deps=false --ignore-scripts --loglevel=error >&2)
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -17,6 +18,7 @@ type settings struct {
 	AllowOrigin origins `json:"allowOrigin"`
 	UIDir       string  `json:"uiDir"`
 	Record      string  `json:"record"`
+	MaxWorkers  int     `json:"maxWorkers"`
 }
 
 // origins is a list, which may be written as one string.
@@ -56,6 +58,7 @@ func (o *options) applySettings() (err error) {
 	if s.Port != nil {
 		o.port = *s.Port
 	}
+	o.maxWorkers = cmp.Or(s.MaxWorkers, o.maxWorkers)
 	if len(s.AllowOrigin) > 0 {
 		err = o.allowOrigin(strings.Join(s.AllowOrigin, ","))
 	}

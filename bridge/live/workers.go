@@ -84,7 +84,7 @@ func (h *Hub) makeRoom() (oldest *hire, err error) {
 		}
 	}
 	if oldest == nil {
-		return nil, refuse(ErrTooMany, "%d sessions are running already, which is the limit; wait for one, stop one, or raise --max-workers", len(h.hires))
+		return nil, refuse(ErrTooMany, "%d sessions are running already, which is the limit; wait for one, stop one, or raise --max-workers (maxWorkers in the settings)", len(h.hires))
 	}
 	oldest.dismiss()
 	return oldest, nil

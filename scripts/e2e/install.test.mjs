@@ -5,7 +5,8 @@ import { cpSync, existsSync } from "node:fs";
 import { createServer } from "node:net";
 import { delimiter, join } from "node:path";
 import { test } from "node:test";
-import { assertRenamed, files, renameThese, selectTheBoxes, sendFromPage } from "./harness/story.mjs";
+import { chatIn } from "./harness/chat.mjs";
+import { assertRenamed, files, renameThese, selectTheBoxes } from "./harness/story.mjs";
 import { piScript, root, textIn, World } from "./harness/world.mjs";
 
 /** Runs with the machine's own npm and Go settings, and the world's agent folder. */
@@ -26,7 +27,7 @@ async function doTheMainJob(world) {
   const pi = await world.terminal([], { extension: [] });
   const page = await pi.page();
   await selectTheBoxes(page);
-  await sendFromPage(page, renameThese);
+  await chatIn(page).send(renameThese);
   await assertRenamed(world);
   const { id: session } = await pi.post("/session");
   assert.equal(textIn(await pi.ask("[[say from a worker]]", { session })), "from a worker");

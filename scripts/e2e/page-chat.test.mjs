@@ -1,7 +1,8 @@
 // The page on a terminal's session: composing, streaming, queueing and stopping.
 import assert from "node:assert/strict";
 import { after, afterEach, test } from "node:test";
-import { chatIn, PIXEL } from "./harness/chat.mjs";
+import { chatIn } from "./harness/chat.mjs";
+import { PNG } from "./harness/surface.mjs";
 import { textOf, tool, until, World } from "./harness/world.mjs";
 
 const world = await World.create({
@@ -74,7 +75,7 @@ test("a draft with a pasted and a dropped image survives a reload, and the model
     );
     drop(carrying("b.png", "image/png"));
     drop(carrying("c.zip", "application/zip"));
-  }, PIXEL);
+  }, PNG);
   await page.getByText("c.zip was not attached").waitFor();
   for (const name of ["a.png", "b.png"]) await page.getByRole("img", { name }).waitFor();
   await page.reload();

@@ -2,7 +2,8 @@
 import assert from "node:assert/strict";
 import { after, afterEach, test } from "node:test";
 import axe from "axe-core";
-import { answered, asked, called, chatIn, PIXEL, storeSession } from "./harness/chat.mjs";
+import { answered, asked, called, chatIn, storeSession } from "./harness/chat.mjs";
+import { PNG } from "./harness/surface.mjs";
 import { until, World } from "./harness/world.mjs";
 
 const world = await World.create();
@@ -67,7 +68,7 @@ test("search leads to the message, by keyboard alone, and so does its address", 
 });
 
 test("a large output, its image and a long prompt load only on demand", async (t) => {
-  const images = [{ type: "image", mimeType: "image/png", data: PIXEL }];
+  const images = [{ type: "image", mimeType: "image/png", data: PNG }];
   const session = storeSession(world, [
     asked(`${"long ".repeat(20_000)}end of prompt`),
     ...called("bash", { command: "dump" }, `${"line\n".repeat(5000)}end of output`, { images }),

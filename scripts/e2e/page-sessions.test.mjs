@@ -157,11 +157,13 @@ test("an extension's dialogs are answered in the page, across a reload, and its 
   assert.equal(await box.inputValue(), "");
 });
 
-test("a worker that dies is reported, not shown as busy", async () => {
+test("a worker that dies is reported, not shown as busy, and its queue comes back", async () => {
   await send("[[wait never]]");
   await button("Stop").waitFor();
   await easel.saying("waiting", first);
+  await easel.send("still queued", { session: first });
   process.kill((await easel.get(`/session/${first}`)).holder.pid, "SIGKILL");
+  await until(async () => (await page.getByRole("textbox", { name: "Message" }).inputValue()) === "still queued");
   await page.locator(".mark.danger").waitFor();
   await button("Stop").waitFor({ state: "detached" });
 });

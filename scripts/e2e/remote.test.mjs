@@ -6,7 +6,7 @@ import { request } from "node:http";
 import { createServer as createHttpsServer } from "node:https";
 import { connect, createServer } from "node:net";
 import { test } from "node:test";
-import { sendFromPage } from "./harness/story.mjs";
+import { chatIn } from "./harness/chat.mjs";
 import { World } from "./harness/world.mjs";
 
 test("it works through a tunnel to another port, and behind a named proxy whether or not that rewrites Host", async (t) => {
@@ -50,7 +50,7 @@ test("it works through a tunnel to another port, and behind a named proxy whethe
   await page.goto(proxies[0]);
   assert.match(await page.content(), new RegExp(`--allow-origin ${proxies[0]}`));
   await page.goto(unaware.link().replace(unaware.url, proxies[1]));
-  await sendFromPage(page, "hello");
+  await chatIn(page).send("hello");
   await page.getByText(`--allow-origin ${proxies[1]}`).waitFor();
   await page.close();
 
@@ -60,7 +60,7 @@ test("it works through a tunnel to another port, and behind a named proxy whethe
   for (const [i, origin] of [`http://localhost:${tunnel}`, ...proxies].entries()) {
     const tab = await browser.newPage();
     await tab.goto(pi.link().replace(pi.url, origin));
-    await sendFromPage(tab, `[[say through ${i}]]`);
+    await chatIn(tab).send(`[[say through ${i}]]`);
     await tab.locator("[data-role=assistant]").getByText(`through ${i}`).waitFor();
     await tab.close();
   }

@@ -1,7 +1,8 @@
 // The main job, with the real Pi in a terminal and real Chromium.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { assertRenamed, files, labelsIn, renameThese, selectTheBoxes, sendFromPage } from "./harness/story.mjs";
+import { chatIn } from "./harness/chat.mjs";
+import { assertRenamed, files, labelsIn, renameThese, selectTheBoxes } from "./harness/story.mjs";
 import { root, until, World } from "./harness/world.mjs";
 
 async function openEasel(t) {
@@ -22,7 +23,7 @@ async function openEasel(t) {
 test("select three boxes, ask from the page, and watch the reply stream while the drawing changes", async (t) => {
   const { world, pi, page, reply } = await openEasel(t);
   await selectTheBoxes(page);
-  await sendFromPage(page, `${renameThese} [[wait rest]] [[say All renamed]]`);
+  await chatIn(page).send(`${renameThese} [[wait rest]] [[say All renamed]]`);
 
   await reply("waiting").waitFor();
   await assertRenamed(world);
@@ -45,11 +46,21 @@ test("select in the browser, ask from the terminal, and stop from either", async
   await pi.sees(/aborted/i);
   await stop.waitFor({ state: "hidden" });
 
-  await sendFromPage(page, "from the page [[wait never]]");
+  await chatIn(page).send("from the page [[wait never]]");
   await pi.sees(/from the page.*waiting/s);
   pi.keys("Escape");
   await stop.waitFor({ state: "hidden" });
   assert.equal((await pi.messages()).at(-1).info.error.name, "MessageAbortedError");
+});
+
+test("on a phone the composer stays in reach of a selection", async (t) => {
+  const world = await World.for(t, { files });
+  const page = await (await world.rpc()).page({ viewport: { width: 390, height: 800 } });
+  await selectTheBoxes(page);
+  const { box, button } = chatIn(page);
+  await box.fill(renameThese);
+  await button("Send").click();
+  await assertRenamed(world);
 });
 
 test("scripts/run --demo, without a terminal, prints its link, stays up and acts on the selection", async (t) => {
@@ -63,7 +74,7 @@ test("scripts/run --demo, without a terminal, prints its link, stays up and acts
   const page = await (await world.browser()).newPage();
   await page.goto(link);
   await selectTheBoxes(page);
-  await sendFromPage(page, "rename these to Shop, Orders, Stock");
+  await chatIn(page).send("rename these to Shop, Orders, Stock");
   await page.getByText("Scripted demo model, not an AI.").first().waitFor();
   await until(() => labelsIn(world.read(`${project}/main.excalidraw`)).join() === "Shop,Orders,Stock");
 

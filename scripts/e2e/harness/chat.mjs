@@ -3,8 +3,6 @@ import { randomUUID } from "node:crypto";
 import { join } from "node:path";
 import { until } from "./wait.mjs";
 
-export const PIXEL = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg==";
-
 export function chatIn(page) {
   const box = page.getByRole("textbox", { name: "Message" });
   const sidebar = page.getByRole("navigation", { name: "Sessions" });

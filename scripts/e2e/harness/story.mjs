@@ -26,11 +26,6 @@ export async function selectTheBoxes(page) {
   }, "the boxes to be selected");
 }
 
-export async function sendFromPage(page, text) {
-  await page.getByRole("textbox", { name: "Message" }).fill(text);
-  await page.keyboard.press("Enter");
-}
-
 /** The model got the mention and the rows, and the file has the new labels. */
 export async function assertRenamed(world) {
   await until(() => labelsIn(world.read("main.excalidraw")).join() === "Web,API,Store", "the new labels on disk");

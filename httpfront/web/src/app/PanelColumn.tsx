@@ -18,7 +18,7 @@ function resize(width: number): void {
   useWidth.setState({ width: Math.min(Math.max(width, narrowest), widest) });
 }
 
-/** The surfaces' column: resizable beside the chat, and the whole screen on a phone. */
+/** The surfaces' column: resizable beside the chat, and above it on a phone. */
 export function PanelColumn() {
   const { open, setOpen } = usePanel();
   const { width } = useWidth();

@@ -4,6 +4,7 @@ import { words } from "../i18n";
 import { showSession } from "../surface";
 import { navigate, useAddress } from "./address";
 import { ConnectionWatch, useConnection } from "./connection";
+import { handBack } from "./drafts";
 import { instance } from "./instance";
 import { notify } from "./notices";
 import { questions, sessions } from "./sessions";
@@ -11,9 +12,15 @@ import { ShownSession, useShown } from "./shown";
 import { markSeen } from "./unread";
 
 const t = words({
-  en: { selectionDropped: "Your message went without the selection." },
-  zh: { selectionDropped: "消息已发送，但未附带所选内容。" },
-  pt: { selectionDropped: "Sua mensagem foi enviada sem a seleção." },
+  en: {
+    selectionDropped: "Your message went without the selection.",
+    notSent: "A queued message was not sent. It is back in the composer.",
+  },
+  zh: { selectionDropped: "消息已发送，但未附带所选内容。", notSent: "一条排队的消息未发送，已放回输入框。" },
+  pt: {
+    selectionDropped: "Sua mensagem foi enviada sem a seleção.",
+    notSent: "Uma mensagem da fila não foi enviada. Ela voltou para a caixa de texto.",
+  },
 });
 
 const mirrors = [instance, sessions, questions];
@@ -80,7 +87,8 @@ function dispatch(event: ServerEvent): void {
   if (type === "easel.notice") {
     const { sessionID, level, code, message } = properties;
     const elsewhere = sessions.value?.find(({ id }) => id === sessionID && id !== useShown.getState()?.id);
-    const text = code === "selection-dropped" ? t.selectionDropped : message;
+    if (code === "not-sent") handBack(sessionID, { text: message, images: [] });
+    const text = code === "selection-dropped" ? t.selectionDropped : code === "not-sent" ? t.notSent : message;
     notify(level, elsewhere?.title ? `${elsewhere.title}: ${text}` : text);
   }
 }

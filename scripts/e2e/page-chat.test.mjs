@@ -115,7 +115,7 @@ test("bash shows live in colour; finished steps fold; an edit is a diff, unified
   await reply(/edited$/).waitFor();
   assert.equal(await red.count(), 0);
 
-  await page.getByRole("button", { name: "3 steps bash, edit" }).click();
+  await page.getByRole("button", { name: "3 steps bash, edit", expanded: false }).click();
   const [removed, added] = [page.locator("del", { hasText: "two" }), page.locator("ins", { hasText: "deux" })];
   const sideBySide = async () => (await removed.boundingBox()).y === (await added.boundingBox()).y;
   assert.equal(await sideBySide(), false);
@@ -144,12 +144,19 @@ test("steering and follow-ups show in the queue, and Stop hands them back", asyn
   await send("[[wait never]]");
   await reply("waiting").waitFor();
   await send("turn left");
+  const picture = page.getByRole("img", { name: "queued.png" });
+  await page
+    .locator("input[type=file]")
+    .setInputFiles({ name: "queued.png", mimeType: "image/png", buffer: Buffer.from(PNG, "base64") });
+  await picture.waitFor();
   await send("then rest", "Alt+Enter");
   const queued = page.getByRole("list", { name: "Queue" }).getByRole("listitem");
   await until(async () => (await queued.allTextContents()).join() === "Steerturn left,Follow upthen rest");
   await box.fill("half a thought");
   await button("Stop").click();
   await chat.holds("turn left\n\nthen rest\n\nhalf a thought");
+  await picture.waitFor();
+  await page.getByRole("button", { name: /^Remove/ }).click();
   await queued.first().waitFor({ state: "detached" });
   await button("Stop").waitFor({ state: "detached" });
 });

@@ -79,7 +79,7 @@ export function ModelPickers({ target }: { target: Target }) {
               aria-label={`${t.thinking} ${thinking ?? ""}`}
               title={t.thinking}
             >
-              <Brain size={14} /> {thinking}
+              <Brain size={14} /> {thinking ?? t.thinking}
             </button>
           }
         >

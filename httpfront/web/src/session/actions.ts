@@ -1,7 +1,7 @@
 import type { Message, Session } from "../api/chat";
 import { api } from "../api/routes";
 import { navigate } from "../state/address";
-import { type Draft, handBack } from "../state/drafts";
+import { type Draft, handBack, handBackQueued } from "../state/drafts";
 import { instance } from "../state/instance";
 import { useShown } from "../state/shown";
 import { typedText } from "../transcript/stored-prompt";
@@ -45,7 +45,7 @@ export async function deleteSession(sessionID: string): Promise<void> {
 
 export async function stop(sessionID: string): Promise<void> {
   const { queued } = await api.stop(sessionID);
-  handBack(sessionID, { text: queued.join("\n\n"), images: [] });
+  handBackQueued(sessionID, queued);
 }
 
 function show(session: Session): void {

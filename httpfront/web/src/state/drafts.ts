@@ -64,6 +64,18 @@ export function handBack(session: string, returned: Draft): void {
   change(session, ({ draft }) => ({ draft: join([returned, draft]) }));
 }
 
+/** Pi's queue holds only the text of a prompt, so the last few sent with images are remembered here. */
+let illustrated: Draft[] = [];
+const maxIllustrated = 8;
+
+/** Hands back prompts that were queued and will not be sent, with the images that this tab sent in them. */
+export function handBackQueued(session: string, texts: string[]): void {
+  handBack(
+    session,
+    join(texts.map((text) => illustrated.findLast((sent) => sent.text === text) ?? { text, images: [] })),
+  );
+}
+
 /** Empties the composer, and returns what it held. */
 export function takeDraft(session: string): Draft {
   const { draft } = openDesk(session);
@@ -76,6 +88,8 @@ export async function sendDraft(session: string, deliver: (draft: Required<Draft
   const { draft } = openDesk(session);
   const sent = { ...draft, messageID: draft.messageID ?? crypto.randomUUID() };
   change(session, ({ sending }) => ({ draft: blank, sending: [...sending, sent] }));
+  illustrated = illustrated.filter(({ text }) => text !== sent.text).slice(1 - maxIllustrated);
+  if (sent.images.length > 0) illustrated.push({ text: sent.text, images: sent.images });
   try {
     await deliver(sent);
   } catch (error) {

@@ -4,7 +4,7 @@ import { words } from "../i18n";
 import { showSession } from "../surface";
 import { navigate, useAddress } from "./address";
 import { ConnectionWatch, useConnection } from "./connection";
-import { handBack } from "./drafts";
+import { handBackQueued } from "./drafts";
 import { instance } from "./instance";
 import { notify } from "./notices";
 import { questions, sessions } from "./sessions";
@@ -87,7 +87,7 @@ function dispatch(event: ServerEvent): void {
   if (type === "easel.notice") {
     const { sessionID, level, code, message } = properties;
     const elsewhere = sessions.value?.find(({ id }) => id === sessionID && id !== useShown.getState()?.id);
-    if (code === "not-sent") handBack(sessionID, { text: message, images: [] });
+    if (code === "not-sent") handBackQueued(sessionID, [message]);
     const text = code === "selection-dropped" ? t.selectionDropped : code === "not-sent" ? t.notSent : message;
     notify(level, elsewhere?.title ? `${elsewhere.title}: ${text}` : text);
   }

@@ -2,7 +2,9 @@ import assert from "node:assert/strict";
 import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { after, afterEach, before, test } from "node:test";
+import { crc32 } from "node:zlib";
 import { currentTurn } from "../lib/model-server.mjs";
+import { PNG } from "./harness/surface.mjs";
 import { textOf, tool, until, World } from "./harness/world.mjs";
 
 let world, pi, page, path;
@@ -295,6 +297,33 @@ test("a selected image goes as an image block, redrawn if models cannot take its
   const [first, second] = imagesIn((await send("what are these?")).at(-2));
   assert.equal(first, png);
   assert.match(second, /^data:image\/jpeg/);
+});
+
+test("a dropped image that has a drawing embedded joins this drawing as an image", async () => {
+  await open(pair);
+  const scene = JSON.stringify({ type: "excalidraw", elements: [box("theirs", 0, 0)] });
+  const mark = "application/vnd.excalidraw+json";
+  const payload = `<!-- payload-type:${mark} --><!-- payload-start -->${btoa(scene)}<!-- payload-end -->`;
+  const svg = `<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9">${payload}</svg>`;
+  const note = Buffer.from(`tEXt${mark}\0${scene}`);
+  const word = (number) => Buffer.from(number.toString(16).padStart(8, "0"), "hex");
+  const pixel = Buffer.from(PNG, "base64");
+  const png = Buffer.concat([
+    pixel.subarray(0, -12),
+    word(note.length - 4),
+    note,
+    word(crc32(note)),
+    pixel.subarray(-12),
+  ]);
+  const session = await page.context().newCDPSession(page);
+  const [x, y] = await onScreen(0);
+  for (const [i, [name, content]] of Object.entries({ "in.svg": svg, "in.png": png }).entries()) {
+    const data = { items: [], files: [world.write(name, content)], dragOperationsMask: 1 };
+    for (const type of ["dragEnter", "dragOver", "drop"])
+      await session.send("Input.dispatchDragEvent", { type, x, y, data });
+    await until(() => saved().filter(({ fileId }) => fileId).length === i + 1);
+  }
+  assert.ok(element("a") && !element("theirs"));
 });
 
 test("Mermaid becomes bound, editable elements beside the drawing", async () => {

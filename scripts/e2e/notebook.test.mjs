@@ -28,7 +28,7 @@ const svg = (inside) =>
 const study = file(
   markdown(
     "intro",
-    "# Study\n\nEnergy is $E=mc^2$, or $ h \\nu $, for $5 or $10.\n\nIn <b>bold</b> ![pasted](attachment:a.png)\n\n\\begin{align}a&=b\\end{align}",
+    "# Study\n\n![file](figures/a%20b.svg) `![code](figures/a%20b.svg)`\n\nEnergy is $E=mc^2$, or $ h \\nu $, for $5 or $10.\n\nIn <b>bold</b> ![pasted](attachment:a.png)\n\n\\begin{align}a&=b\\end{align}",
     { attachments: { "a.png": { "image/png": png } } },
   ),
   code(
@@ -71,6 +71,7 @@ before(async () => {
     "old.ipynb": '{"nbformat": 3, "nbformat_minor": 0, "worksheets": []}',
     "main.py": "import os\n\ndef main():\n    return os.getcwd()\n",
     "data.csv": "a,b\n1,2\n",
+    "figures/a b.svg": svg(""),
     "blob.bin": "a\0b",
   });
 });
@@ -89,8 +90,9 @@ test("Markdown, maths and stored outputs are shown", async () => {
   await pane.locator("b", { hasText: "bold" }).waitFor();
   await pane.getByRole("cell", { name: "007" }).waitFor();
   await until(() =>
-    pane.locator("img").evaluateAll((images) => images.filter(({ naturalWidth }) => naturalWidth).length === 3),
+    pane.locator("img").evaluateAll((images) => images.filter(({ naturalWidth }) => naturalWidth).length === 4),
   );
+  await pane.getByText("![code](figures/a%20b.svg)").waitFor();
   assert.ok(await pane.getByText("NameError", { exact: true }).evaluate(({ style }) => style.color));
   assert.deepEqual(await desk.violations(pane), []);
 });

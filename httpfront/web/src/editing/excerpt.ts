@@ -19,9 +19,11 @@ export function displayName(path: string): string {
   return fileName(path).replace(/(?<=.)\.[^.]*$/, "");
 }
 
+const utf8 = new TextEncoder();
+
 /** The size of a value in the model's text. */
 export function bytesOf(value: unknown): number {
-  return new TextEncoder().encode(JSON.stringify(value)).length;
+  return utf8.encode(JSON.stringify(value)).length;
 }
 
 /** Bytes of rows, below the host's own limits, so that everything that counts as seen is also delivered. */

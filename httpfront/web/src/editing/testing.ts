@@ -2,7 +2,7 @@ import type { SurfaceDocument } from "../surface/contract";
 
 /** A document as the bridge hands it to a surface, for tests. Pass `seen` to reopen one. */
 export function testDocument(path: string, text: string, seen = testLedger()): SurfaceDocument {
-  return { path, text, seen, changed() {} };
+  return { path, text, seen, changed() {}, readLinked: () => Promise.reject(new Error("no such file")) };
 }
 
 function testLedger(): SurfaceDocument["seen"] {

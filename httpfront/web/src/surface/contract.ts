@@ -58,6 +58,8 @@ export interface SurfaceDocument {
   readonly text: string;
   /** Call after each edit by the user. The document calls `serialize` and saves shortly after. */
   changed(): void;
+  /** Another file of the project, such as an image, by its path from this one's folder. */
+  readLinked(path: string, maxBytes: number): Promise<Blob>;
   /** What the agent last saw, so that it cannot overwrite what the user has changed since. */
   readonly seen: SeenLedger;
 }

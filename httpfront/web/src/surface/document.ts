@@ -1,10 +1,11 @@
 import { createStore } from "zustand";
-import { hasStatus } from "../files/api";
+import { hasStatus, readFile } from "../files/api";
 import { fileName, type Project } from "../files/paths";
 import type { Applied, Operation, SurfaceDocument, SurfaceSource, SurfaceView } from "./contract";
 import { DiskFile, type Version } from "./disk";
 import { Ledger } from "./ledger";
 import { OperationError, reasonOf } from "./refusal";
+import { whileRewriting } from "./selections";
 
 export interface DocumentState {
   /** A broken document has no view, so nothing can be saved over its file. */
@@ -67,6 +68,12 @@ export class OpenDocument implements SurfaceDocument {
     this.saveBy ??= Date.now() + longestWaitMs;
     this.saveAfter(Math.min(pauseMs, this.saveBy - Date.now()));
   };
+
+  async readLinked(path: string, maxBytes: number): Promise<Blob> {
+    const folder = this.path.slice(0, -this.name.length);
+    const stored = await readFile(this.disk.project, folder + path, "", maxBytes);
+    return new Blob(stored ? [stored.bytes] : []);
+  }
 
   /** Saves now what is unsaved. A failure shows in `state`. */
   flush(): Promise<void> {
@@ -149,7 +156,7 @@ export class OpenDocument implements SurfaceDocument {
   }
 
   private inTurn<T>(task: () => Promise<T>): Promise<T> {
-    const result = this.turn.then(task);
+    const result = this.turn.then(() => whileRewriting(this.path, task));
     this.turn = result.catch(() => {});
     return result;
   }
@@ -223,6 +230,7 @@ export class OpenDocument implements SurfaceDocument {
 
   private async mount(): Promise<void> {
     this.unmount();
+    void this.seen.sync();
     const place = document.createElement("div");
     (await this.container.promise).replaceChildren(place);
     if (!this.closed) this.view = await this.source.mount(place, this);

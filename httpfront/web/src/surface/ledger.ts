@@ -49,7 +49,7 @@ export class Ledger implements SeenLedger {
     const memory = this.memory();
     try {
       await update<Memory["stored"]>(key, (stored = new Map()) => absorb(memory, stored), database);
-      await markRecent(key);
+      markRecent(key).catch(reportError);
     } catch {
       // Where the browser refuses storage, everything stays pending, and still protects this tab.
     }

@@ -1,6 +1,6 @@
 import { beforeEach, expect, test } from "vitest";
 import { shownProject } from "./project";
-import { dismiss, markSent, publish, setVisible, shownSelections, touch } from "./selections";
+import { dismiss, markSent, publish, setVisible, shownSelections, touch, whileRewriting } from "./selections";
 import { registerSource } from "./sources";
 
 const select = (source, path, ...ids) =>
@@ -53,4 +53,11 @@ test("a dismissed selection stays away until something else is selected", () => 
   expect(shown()).toEqual([]);
   select("early", "/p/a", "x", "y");
   expect(shown()).toEqual(["/p/a"]);
+});
+
+test("a dismissed selection stays away when an edit shifts its addresses", async () => {
+  select("early", "/p/a", "B2");
+  dismiss(first());
+  await whileRewriting("/p/a", async () => select("early", "/p/a", "B3"));
+  expect(shown()).toEqual([]);
 });

@@ -25,6 +25,7 @@ export interface ShownSelection extends Published {
 
 const published = new Map<string, Published>();
 const visible = new Set<string>();
+const rewritten = new Set<string>();
 let revision = 0;
 
 /** What the chip shows and a message carries: on screen, made in this session, and in the order of the sources. */
@@ -60,6 +61,16 @@ export function touch(document: string): void {
   }
 }
 
+/** An edit that is not the user's may give the selected elements other ids, as a new row does to those below it. */
+export async function whileRewriting<T>(document: string, edit: () => Promise<T>): Promise<T> {
+  rewritten.add(document);
+  try {
+    return await edit();
+  } finally {
+    rewritten.delete(document);
+  }
+}
+
 /** The user asked for the document's selection again. A surface need not republish what has not changed. */
 export function renew(document: string): void {
   for (const entry of published.values()) {
@@ -83,6 +94,7 @@ function freshStanding(): Standing {
 
 function carriesOn(previous: Published, next: SurfaceSelection): boolean {
   if (previous.standing.touched) return false;
+  if (rewritten.has(next.resource.path)) return true;
   const before = new Set(previous.selection.elements.map(({ id }) => id));
   return next.elements.every(({ id }) => before.has(id));
 }

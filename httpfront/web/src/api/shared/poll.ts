@@ -84,6 +84,8 @@ async function collect(sessions: string[], hold: number): Promise<void> {
   const overdue = AbortSignal.timeout(hold + holdMs);
   const { operations } = await get<{ operations: HostOperation[] }>(`${opsRoute}?${query}`, overdue);
   operations.forEach(route);
+  // An answer that is ready at once, as a selection is, leaves ahead of the next poll.
+  await nextTask();
 }
 
 function route(operation: HostOperation): void {
@@ -103,6 +105,13 @@ async function answer(operation: HostOperation): Promise<void> {
       await pause(attempt);
     }
   }
+}
+
+/** Unlike a timer, this is not slowed in a hidden tab. */
+function nextTask(): Promise<unknown> {
+  const { port1, port2 } = new MessageChannel();
+  port2.postMessage(null);
+  return new Promise((onmessage) => Object.assign(port1, { onmessage }));
 }
 
 const pause = (failures: number) => new Promise((resolve) => setTimeout(resolve, retryDelayMs(failures)));

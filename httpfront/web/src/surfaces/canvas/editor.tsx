@@ -6,6 +6,7 @@ import { useSyncExternalStore } from "react";
 import { createRoot } from "react-dom/client";
 import { words } from "../../i18n";
 import { repairAria } from "./aria";
+import { dropOnlyImages } from "./drop";
 
 const langCode = words({ en: "en", zh: "zh-CN", pt: "pt-BR" });
 
@@ -65,14 +66,6 @@ function keepKeyFromEditor(event: KeyboardEvent): void {
   const isOutside =
     event.target instanceof Element && event.target !== document.body && !event.target.closest(".excalidraw");
   if (isOutside && (event.key === " " || event.key?.startsWith("Arrow"))) event.stopPropagation();
-}
-
-/** A dropped drawing would replace this one, and be saved over its file. */
-function dropOnlyImages(event: DragEvent): void {
-  const file = event.dataTransfer?.files[0];
-  if (!file || file.type.startsWith("image/")) return;
-  event.preventDefault();
-  event.stopPropagation();
 }
 
 export interface MountedEditor {

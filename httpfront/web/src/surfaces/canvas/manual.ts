@@ -17,7 +17,7 @@ export const manual = {
   connect:
     "{from, to, id?, text?, elbowed?, startArrowhead?, endArrowhead?, STYLE}. An arrow bound to both elements and " +
     "routed around others. Arrowheads: arrow, triangle, circle, diamond, bar, crowfoot_one, crowfoot_many, none",
-  move: "{id or ids, dx?, dy?} or {id or ids, x?, y?}. A frame takes its children along",
+  move: "{id or ids, dx?, dy?} or {id or ids, x?, y?}. A frame, a subgraph or a rectangle around others takes its contents along",
   place: "{id or ids, rightOf|leftOf|above|below:ID, gap?}. Moves them next to ID, as in add",
   align:
     "{ids, edge: left|center|right (a column) or top|middle|bottom (a row), gap?}. Lines the others up with the first; " +

@@ -1,6 +1,7 @@
 import { CaptureUpdateAction, hashElementsVersion } from "@excalidraw/excalidraw";
 import type { AppState, BinaryFileData } from "@excalidraw/excalidraw/types";
 import { flushSync } from "react-dom";
+import { budgets, displayName } from "../../editing/excerpt";
 import type {
   Applied,
   DocumentPage,
@@ -20,7 +21,7 @@ import { elementsOf } from "./restore";
 import { extentOf, type SceneElement } from "./scene/element";
 import { DrawingFile, type Settings } from "./scene/file";
 import { union } from "./scene/geometry";
-import { fingerprint, rowOf } from "./scene/rows";
+import { markSeen, rowOf } from "./scene/rows";
 import { Scene } from "./scene/scene";
 import { fonts } from "./scene/style";
 import { Spotlight } from "./spotlight";
@@ -89,7 +90,7 @@ class CanvasView implements SurfaceView {
   async prepare(selection: SurfaceSelection): Promise<SurfaceSelection> {
     const scene = this.#scene();
     const subjects = scene.subjectsOf(selection.elements.map(({ id }) => id));
-    const elements = this.#show(scene, subjects);
+    const elements = this.#show(scene, subjects, budgets.selection);
     return { resource: selection.resource, elements, images: await imagesOf(this.editor.api, subjects) };
   }
 
@@ -104,7 +105,7 @@ class CanvasView implements SurfaceView {
         `These span x ${Math.round(x)} to ${Math.round(x + width)}, y ${Math.round(y)} to ${Math.round(y + height)}.`,
       );
     }
-    const elements = this.#show(scene, subjects.slice(offset, offset + limit));
+    const elements = this.#show(scene, subjects.slice(offset, offset + limit), budgets.page);
     const images = picture ? await pictureOf(this.editor.api, scene, subjects) : undefined;
     return { elements, total: subjects.length, images, notes };
   }
@@ -163,9 +164,9 @@ class CanvasView implements SurfaceView {
   }
 
   /** Rows on their way to the agent. */
-  #show(scene: Scene, subjects: readonly SceneElement[]): ElementRow[] {
+  #show(scene: Scene, subjects: readonly SceneElement[], budget: number): ElementRow[] {
     const rows = subjects.map((element) => rowOf(scene, element));
-    for (const row of rows) this.document.seen.remember(row.id, fingerprint(row));
+    markSeen(this.document.seen, rows, budget);
     return rows;
   }
 
@@ -202,7 +203,6 @@ class CanvasView implements SurfaceView {
     const { path } = this.document;
     const scene = this.#scene();
     const elements = scene.subjectsOf(Object.keys(this.#last.selectedIds)).map((element) => rowOf(scene, element));
-    const display = path.replace(/^.*[/\\]/, "").replace(/\.excalidraw$/i, "");
-    this.publish(elements.length > 0 ? { resource: { path, display }, elements } : null);
+    this.publish(elements.length > 0 ? { resource: { path, display: displayName(path) }, elements } : null);
   }
 }

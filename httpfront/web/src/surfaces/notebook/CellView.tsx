@@ -73,7 +73,7 @@ export const CellView = memo(function CellView(props: Props) {
             onDoubleClick={() => notebook.edit(cell.key)}
           >
             {cell.source.trim() ? (
-              <Prose text={cell.source} attachments={attachmentsOf(cell)} />
+              <Prose text={cell.source} attachments={attachmentsOf(cell)} document={notebook.document} />
             ) : (
               <p className="notebook-note">{t.emptyMarkdown}</p>
             )}

@@ -2,13 +2,17 @@ import { marked } from "marked";
 import { createElement, useMemo } from "react";
 import { lex, type Token } from "../../markdown/lex";
 import { Markdown } from "../../markdown/Markdown";
+import type { SurfaceDocument } from "../../surface/contract";
 import { Fallback } from "../../ui/Fallback";
 import { Html } from "./Html";
+import { useLinkedImages } from "./linked";
 import { type Picture, pictureUrl } from "./outputs";
 
 interface Props {
   text: string;
   attachments?: Map<string, Picture>;
+  /** Where images in files are looked for. */
+  document?: SurfaceDocument;
 }
 
 /** Markdown as Jupyter has it: with attachments, bare LaTeX environments and some HTML. */
@@ -20,8 +24,8 @@ export function Prose(props: Props) {
   );
 }
 
-function Blocks({ text, attachments }: Props) {
-  let source = text;
+function Blocks({ text, attachments, document }: Props) {
+  let source = useLinkedImages(text, document);
   for (const [name, picture] of attachments ?? []) {
     for (const spelling of [name, encodeURI(name.toWellFormed())]) {
       source = source.replaceAll(`attachment:${spelling}`, () => pictureUrl(picture));

@@ -1,6 +1,6 @@
 import { isObject } from "../../editing/operations";
 import { type Cell, type CellType, createCell, readCell, writeCell } from "./cell";
-import { type Container, join, type Style, split, styleOf } from "./json";
+import { type Container, join, parse, type Style, split, styleOf } from "./json";
 import { t } from "./words";
 
 /** An `.ipynb` file as it was read. It writes any list of cells into the rest of its own text. */
@@ -53,7 +53,7 @@ export class NotebookFile {
 function parseNotebook(json: string): Record<string, unknown> & { cells: unknown[] } {
   let notebook: unknown;
   try {
-    notebook = JSON.parse(json);
+    notebook = parse(json);
   } catch (error) {
     throw new Error(t.notJson((error as Error).message));
   }

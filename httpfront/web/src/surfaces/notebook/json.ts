@@ -35,6 +35,12 @@ export function styleOf(json: string): Style {
   return { lineEnd, indent, ascii: !/[\u0080-\uffff]/.test(json) && /(?<!\\)\\u(?!00[0-7])[\da-f]{4}/i.test(json) };
 }
 
+/** Python also writes NaN and Infinity, which are read here as strings. */
+export function parse(json: string): unknown {
+  const tokens = /"[^"\\]*(?:\\.[^"\\]*)*"?|NaN|-?Infinity/g;
+  return JSON.parse(json.replace(tokens, (token) => (token.startsWith('"') ? token : `"${token}"`)));
+}
+
 /** `depth` is the number of containers around the value. */
 export function print(value: unknown, style: Style, depth = 0): string {
   const json = JSON.stringify(value, null, style.indent).replaceAll("\n", lineBreak(style, depth));

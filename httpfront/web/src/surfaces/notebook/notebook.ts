@@ -33,7 +33,7 @@ export class Notebook extends Store<NotebookState> {
   readonly history = new History<readonly Cell[]>();
   private typed?: { key: number; at: number; cells: readonly Cell[] };
 
-  constructor(private readonly document: SurfaceDocument) {
+  constructor(readonly document: SurfaceDocument) {
     const file = new NotebookFile(document.text);
     super({ file, cells: recallStale(document.path, file.cells), selected: new Set() });
   }

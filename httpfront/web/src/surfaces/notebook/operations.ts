@@ -118,11 +118,12 @@ function typeOf(value: unknown): CellType {
   return type;
 }
 
-/** Takes back the step from `before` to `after`. A source or type that has been edited since stays. */
+/** Takes back the step from `before` to `after`. A source or type that has been edited since stays, even in a new cell. */
 export function revert(before: readonly Cell[], after: readonly Cell[], current: readonly Cell[]): readonly Cell[] {
   if (current === after) return before;
-  const [was, became] = [byKey(before), byKey(after)];
-  return revertOrder(before, after, current).map((cell) => {
+  const [was, became, is] = [byKey(before), byKey(after), byKey(current)];
+  const undone = after.filter(({ key, source }) => was.has(key) || is.get(key)?.source === source);
+  return revertOrder(before, undone, current).map((cell) => {
     const [old, made] = [was.get(cell.key), became.get(cell.key)];
     if (!old || !made || old === made) return cell;
     return {

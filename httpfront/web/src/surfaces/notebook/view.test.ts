@@ -40,7 +40,11 @@ const set = (id, source) => ["update", { id, fields: { source } }];
 
 beforeEach(() => {
   const items = new Map();
-  vi.stubGlobal("sessionStorage", { getItem: (key) => items.get(key), setItem: (key, value) => items.set(key, value) });
+  vi.stubGlobal("localStorage", {
+    getItem: (key) => items.get(key),
+    setItem: (key, value) => items.set(key, value),
+    removeItem: (key) => items.delete(key),
+  });
 });
 
 test("a failed cell is sent with its traceback, without colour codes", async () => {
@@ -101,6 +105,22 @@ test("taking a call back keeps what the user typed since", () => {
   notebook.type(2, "mine");
   undo();
   expect(sources()).toEqual(["x = 1", "y", "mine"]);
+});
+
+test("taking a call back keeps a new cell that the user has typed in", () => {
+  const { notebook, apply, sources } = open();
+  const { undo } = apply(["add", { source: "one" }], ["add", { source: "two" }]);
+  notebook.type(notebook.get().cells.at(-1).key, "two, and mine");
+  undo();
+  expect(sources().slice(3)).toEqual(["two, and mine"]);
+});
+
+test("NaN and Infinity, as Python writes them, are read and saved as they are", () => {
+  const text = fileOf(cells).replace('"nbformat"', '"loss": [NaN, -Infinity, "a \\" NaN"], "nbformat"');
+  const { view, apply } = open(text);
+  apply(set("a", "x = NaN"));
+  expect(view.serialize()).toBe(text.replace("x = 1", "x = NaN"));
+  expect(open(view.serialize()).notebook.get().cells[0].source).toBe("x = NaN");
 });
 
 test("a run of typing is one undo step, apart from the agent's call within it", () => {

@@ -1,6 +1,6 @@
 /** Each edit returns a new sheet and rewrites only the fields that it must. */
 
-import { byKey, freshKey, revertOrder, sameKeys } from "../../editing/keyed";
+import { byKey, freshKey, type Keyed, revertOrder, sameKeys } from "../../editing/keyed";
 import { decodeField, encodeField, isQuoted, splitFields } from "./csv";
 import { checkSize, freshColumns, headers, type Row, type Sheet } from "./sheet";
 
@@ -89,22 +89,47 @@ function mapFields(sheet: Sheet, change: (fields: string[]) => string[]): Sheet 
   return { ...sheet, rows };
 }
 
-/** Takes back the step from `before` to `after`. A cell that has been edited since keeps its value. */
+/**
+ * Takes back the step from `before` to `after`. A cell that has been edited since keeps its value, and a new row or
+ * column with such a cell stays whole.
+ */
 export function revert(before: Sheet, after: Sheet, current: Sheet): Sheet {
   if (current === after) return before;
   // Read with another separator, the rows no longer split into the same columns.
   if (current.separator !== after.separator) return current;
-  const columns = revertOrder(before.columns, after.columns, current.columns);
   const [was, became, is] = [version(before), version(after), version(current)];
+  const kept = adopted(before, after, current);
+  const undone = <T extends Keyed>(items: readonly T[]) => items.filter(({ key }) => !kept.has(key));
+  const columns = revertOrder(before.columns, undone(after.columns), current.columns);
   const sameColumns = sameKeys(before.columns, after.columns);
-  const rows = revertOrder(before.rows, after.rows, current.rows).map((row) => {
+  const rows = revertOrder(before.rows, undone(after.rows), current.rows).map((row) => {
     if (sameColumns && was.row(row) === became.row(row) && is.row(row)) return row;
     const [old, made, now] = [was.fields(row), became.fields(row), is.fields(row)];
-    const fields = columns.map(({ key }) => (now.get(key) === made.get(key) ? old : now).get(key));
+    const stays = (key: number) => kept.has(row.key) || kept.has(key) || now.get(key) !== made.get(key);
+    const fields = columns.map(({ key }) => (stays(key) ? now : old).get(key));
     fields.length = fields.findLastIndex((field) => field !== undefined) + 1;
     return { ...row, raw: fields.join(current.separator) };
   });
   return { ...current, rows, columns };
+}
+
+/** The keys of the rows and columns that the step added, and that have been written in since. */
+function adopted(before: Sheet, after: Sheet, current: Sheet): Set<number | undefined> {
+  const added = (axis: "rows" | "columns") => {
+    const old = byKey<Keyed>(before[axis]);
+    return new Set<number | undefined>(after[axis].flatMap(({ key }) => (old.has(key) ? [] : key)));
+  };
+  const [rows, columns, became, is] = [added("rows"), added("columns"), version(after), version(current)];
+  const keys = new Set<number | undefined>();
+  for (const row of current.rows.filter((row) => row !== became.row(row))) {
+    const made = became.fields(row);
+    for (const [column, field] of is.fields(row)) {
+      if (decodeField(field, current) === decodeField(made.get(column) ?? "", after)) continue;
+      if (rows.has(row.key)) keys.add(row.key);
+      if (columns.has(column)) keys.add(column);
+    }
+  }
+  return keys;
 }
 
 function version(sheet: Sheet) {

@@ -203,6 +203,26 @@ describe("a call", () => {
   });
 });
 
+test("taking a call back keeps a new row or column that the user has typed in, and drops the others", () => {
+  const { view, apply, type } = open("a,b\n1,2\n");
+  const { undo } = apply(
+    [
+      "add",
+      {
+        rows: [
+          ["3", "4"],
+          ["5", "6"],
+        ],
+      },
+    ],
+    ["add", { columns: [["c"], ["d"]] }],
+  );
+  type("B4", "mine");
+  type("D2", "too");
+  undo();
+  expect(view.serialize()).toMatch(/^a,b,d\n1,2,too\n5,mine,?\n$/);
+});
+
 describe("the agent's update", () => {
   test("to a cell that the user has edited is refused once, with its value", () => {
     const { view, read, type, apply } = open();

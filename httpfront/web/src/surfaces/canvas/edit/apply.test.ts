@@ -269,3 +269,31 @@ describe("the user's work", () => {
     expect(board.get("ac").endBinding).toBeNull();
   });
 });
+
+test("undo keeps a new box that the user has typed in", () => {
+  const board = new Board();
+  const { undo } = board.apply(
+    ["add", { id: "a", text: "A" }],
+    ["add", { id: "b", text: "B" }],
+    ["add", { id: "c" }],
+    ["connect", { from: "a", to: "b" }],
+  );
+  board.userApplies(["update", { id: "b", text: "Mine" }], ["update", { id: "c", text: "Too" }]);
+  undo();
+  expect(board.live.map(({ id, text }) => text ?? id)).toEqual(["b", "Mine", "c", "Too"]);
+});
+
+test("rectangles around others take their own contents along, even as they swap places", () => {
+  const board = new Board();
+  board.apply(
+    ...[
+      ["a", 0],
+      ["b", 500],
+    ].flatMap(([id, x]) => [
+      ["add", { id, x, y: 0, text: id }],
+      ["add", { id: `around-${id}`, text: "Zone", around: [id] }],
+    ]),
+  );
+  board.apply(["move", { id: "around-a", dx: 500 }], ["move", { id: "around-b", dx: -500 }]);
+  expect([board.get("a").x, board.get("b").x]).toEqual([500, 0]);
+});

@@ -1,5 +1,5 @@
-import { boxOf, type SceneElement } from "../scene/element";
-import { union } from "../scene/geometry";
+import { boxOf, extentOf, type SceneElement } from "../scene/element";
+import { encloses, grow, union } from "../scene/geometry";
 import type { Call } from "./call";
 import { idFields, idsOf } from "./elements";
 import { placeLabel } from "./labels";
@@ -10,10 +10,25 @@ type Payload = Record<string, unknown>;
 
 const claimAll = (call: Call, ids: string[]) => call.claim([...new Set(ids.flatMap((id) => call.unit(id)))]);
 
+/** What moves with the elements. A rectangle with no label in its middle, such as a subgraph, holds what is on it. */
+function claimWithContents(call: Call, ids: string[]): SceneElement[] {
+  const holds = (outer?: SceneElement, inner?: SceneElement) =>
+    !outer || !inner || encloses(grow(extentOf(outer), -1), extentOf(inner));
+  const contentsOf = (outer: SceneElement) =>
+    call
+      .near(extentOf(outer))
+      .filter((inner) => !inner.containerId && !inner.locked && call.isAbove(inner.id, outer.id))
+      // Two that swap places stand on each other for a moment.
+      .filter((inner) => holds(outer, inner) && holds(call.original(outer.id), call.original(inner.id)));
+  const named = claimAll(call, ids);
+  const holders = named.filter(({ id, type }) => type === "rectangle" && call.labelOf(id)?.verticalAlign !== "middle");
+  return [...new Set([...named, ...holders.flatMap(contentsOf)])];
+}
+
 export function move(call: Call, payload: Payload): void {
   const fields = read(payload, { ...idFields, dx: coordinate, dy: coordinate, x: coordinate, y: coordinate });
   required(fields.dx ?? fields.dy ?? fields.x ?? fields.y, "dx, dy, x or y");
-  const elements = claimAll(call, idsOf(fields));
+  const elements = claimWithContents(call, idsOf(fields));
   const box = union(elements.map(boxOf));
   const { x = box.x, y = box.y, dx = 0, dy = 0 } = fields;
   translate(call, elements, [x - box.x + dx, y - box.y + dy]);
@@ -21,7 +36,7 @@ export function move(call: Call, payload: Payload): void {
 
 export function place(call: Call, payload: Payload): void {
   const fields = read(payload, { ...idFields, ...relativeFields });
-  const elements = claimAll(call, idsOf(fields));
+  const elements = claimWithContents(call, idsOf(fields));
   const offset = offsetBeside(call, extentOfAll(elements), elements, fields);
   translate(call, elements, required(offset, "one of rightOf, leftOf, above, below"));
 }
@@ -50,7 +65,7 @@ export function align(call: Call, payload: Payload): void {
   let previous = extentOfAll(call.unit(first));
   const line = previous[axis] + previous[sizes[axis]] * fraction;
   for (const id of others) {
-    const elements = claimAll(call, [id]);
+    const elements = claimWithContents(call, [id]);
     const box = extentOfAll(elements);
     const target = { ...box, [axis]: line - box[sizes[axis]] * fraction };
     if (fields.gap !== undefined) target[along] = previous[along] + previous[sizes[along]] + fields.gap;

@@ -66,11 +66,7 @@ export function obstructs(draft: Draft, arrow: SceneElement, other: SceneElement
 }
 
 function isBlocked(draft: Draft, arrow: SceneElement, path: readonly Point[]): boolean {
-  return draft
-    .near(grow(boxAround(path), clearance))
-    .some(
-      (other) => isSolid(other) && crosses(path, grow(extentOf(other), clearance)) && obstructs(draft, arrow, other),
-    );
+  return draft.meets(path, clearance, (other) => obstructs(draft, arrow, other));
 }
 
 function isCluttered(draft: Draft, arrow: SceneElement, path: readonly Point[]): boolean {

@@ -1,6 +1,6 @@
 import RBush, { type BBox } from "rbush";
-import { ends, extentOf, isEdited, randomId, randomInteger, type SceneElement } from "../scene/element";
-import type { Box } from "../scene/geometry";
+import { ends, extentOf, isEdited, isSolid, randomId, randomInteger, type SceneElement } from "../scene/element";
+import { type Box, crosses, grow, type Point } from "../scene/geometry";
 import { Scene } from "../scene/scene";
 import { defaultStyle } from "../scene/style";
 
@@ -27,6 +27,9 @@ interface Footprint extends BBox {
   id: string;
 }
 
+/** RBush's own layout: a footprint is a branch without children. */
+type Branch = BBox & { id?: string; children?: Branch[] };
+
 const corners = ({ x, y, width, height }: Box): BBox => ({ minX: x, minY: y, maxX: x + width, maxY: y + height });
 
 /** The ids whose `boundElements` should list this element. */
@@ -47,7 +50,9 @@ export class Draft extends Scene {
   readonly #ranks = new Map<string, number>();
   readonly #footprints = new Map<string, Footprint>();
   readonly #typeset = new Map<string, ReturnType<Typesetter>>();
-  readonly #tree = new RBush<Footprint>();
+  /** Apart, since the boxes around long arrows overlap everything and would slow each search for an obstacle. */
+  readonly #solids = new RBush<Footprint>();
+  readonly #others = new RBush<Footprint>();
 
   constructor(
     elements: readonly SceneElement[],
@@ -55,7 +60,9 @@ export class Draft extends Scene {
   ) {
     super(elements);
     for (const [rank, { id }] of elements.entries()) this.#ranks.set(id, rank);
-    this.#tree.load(this.all().map((element) => this.#footprint(element)));
+    for (const [tree, members] of Map.groupBy(this.all(), (element) => this.#treeOf(element))) {
+      tree.load(members.map((element) => this.#footprint(element)));
+    }
   }
 
   /** Remembers, since a label is measured again whenever its box or arrow changes. */
@@ -78,7 +85,25 @@ export class Draft extends Scene {
   }
 
   near(box: Box): SceneElement[] {
-    return this.#tree.search(corners(box)).map(({ id }) => this.get(id));
+    return [this.#solids, this.#others].flatMap((tree) => tree.search(corners(box))).map(({ id }) => this.get(id));
+  }
+
+  /** Whether the path comes within `margin` of a solid element that counts. It visits only the branches on its way. */
+  meets(path: readonly Point[], margin: number, counts: (element: SceneElement) => boolean): boolean {
+    const visit = ({ minX, minY, maxX, maxY, id = "", children }: Branch): boolean =>
+      crosses(path, grow({ x: minX, y: minY, width: maxX - minX, height: maxY - minY }, margin)) &&
+      (children ? children.some(visit) : counts(this.get(id)));
+    return visit(this.#solids.toJSON());
+  }
+
+  /** Whether `upper` is drawn over `lower`. */
+  isAbove(upper: string, lower: string): boolean {
+    return (this.#ranks.get(upper) ?? 0) > (this.#ranks.get(lower) ?? 0);
+  }
+
+  /** The element as the draft was given it, if it was. */
+  original(id: string): SceneElement | undefined {
+    return (this.#before.has(id) ? this.#before : this.elements).get(id);
   }
 
   /** A label goes right above its container, and anything else on top. */
@@ -142,8 +167,8 @@ export class Draft extends Scene {
     this.store(element);
 
     const footprint = this.#footprints.get(element.id);
-    if (footprint) this.#tree.remove(footprint);
-    if (!element.isDeleted) this.#tree.insert(this.#footprint(element));
+    if (previous && footprint) this.#treeOf(previous).remove(footprint);
+    if (!element.isDeleted) this.#treeOf(element).insert(this.#footprint(element));
 
     const [was, is] = [boundTo(previous), boundTo(element)];
     for (const id of new Set([...was, ...is])) {
@@ -153,6 +178,10 @@ export class Draft extends Scene {
       const boundElements = is.includes(id) ? [...others, { id: element.id, type: element.type }] : others;
       this.patch(target.id, { boundElements });
     }
+  }
+
+  #treeOf(element: SceneElement): RBush<Footprint> {
+    return isSolid(element) ? this.#solids : this.#others;
   }
 
   #footprint(element: SceneElement): Footprint {

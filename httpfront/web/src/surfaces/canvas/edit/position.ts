@@ -75,11 +75,9 @@ export function offsetBeside(
     y: y - box.height / 2 + down * ((anchor.height + box.height) / 2 + (fields.gap ?? usualGap.down)),
   };
   const ignored = new Set([...moving, ...moving.flatMap(({ id }) => call.childrenOf(id))].map(({ id }) => id));
-  const blockers = (spot: Box) =>
-    blockersOf(call, grow(spot, Math.min(margin, fields.gap ?? margin) - 1), ignored).filter(
-      (blocker) => !encloses(blocker, anchor),
-    );
-  const spot = nearestFree(wanted, across ? "y" : "x", blockers);
+  const room = Math.min(margin, fields.gap ?? margin) - 1;
+  const blockers = (area: Box) => blockersOf(call, grow(area, room), ignored).filter((box) => !encloses(box, anchor));
+  const spot = blockers(wanted).length > 0 ? nearestFree(wanted, across ? "y" : "x", room, blockers) : wanted;
   return [Math.round(spot.x) - box.x, Math.round(spot.y) - box.y];
 }
 
@@ -92,18 +90,22 @@ function blockersOf(draft: Draft, spot: Box, ignored: ReadonlySet<string>): Box[
 }
 
 /** Slides along one axis, whichever way is shorter, so that several boxes below one parent fan out. */
-function nearestFree(wanted: Box, axis: "x" | "y", blockers: (spot: Box) => Box[]): Box {
+function nearestFree(wanted: Box, axis: "x" | "y", room: number, blockers: (area: Box) => Box[]): Box {
   const size = axis === "x" ? "width" : "height";
-  const slide = (forward: boolean) => {
-    const spot = { ...wanted };
-    for (let found = blockers(spot); found.length > 0; found = blockers(spot)) {
-      const wall = union(found);
-      spot[axis] = forward ? wall[axis] + wall[size] + margin : wall[axis] - spot[size] - margin;
+  const lane = blockers({ ...wanted, [axis]: -1e9, [size]: 2e9 }).map((box) => ({
+    start: box[axis],
+    length: box[size],
+  }));
+  const slide = (from: number, walls: typeof lane) => {
+    let at = from;
+    for (const { start, length } of walls.sort((a, b) => a.start - b.start)) {
+      if (start < at + wanted[size] + room && at - room < start + length) at = start + length + margin;
     }
-    return spot;
+    return at - from;
   };
-  const [ahead, behind] = [slide(true), slide(false)];
-  return ahead[axis] - wanted[axis] <= wanted[axis] - behind[axis] ? ahead : behind;
+  const mirrored = lane.map(({ start, length }) => ({ start: -start - length, length }));
+  const [ahead, behind] = [slide(wanted[axis], lane), slide(-wanted[axis] - wanted[size], mirrored)];
+  return { ...wanted, [axis]: wanted[axis] + (ahead <= behind ? ahead : -behind) };
 }
 
 /** How far a new `box` must move to stand where the fields say. If they say nothing, it goes in free space. */

@@ -9,9 +9,11 @@ const derived = new Set([...bookkeeping, "boundElements", "index"]);
 
 const course = ["x", "y", "width", "height", "points"];
 
+const wordsOf = ({ originalText, name }: SceneElement) => originalText ?? name;
+
 /**
  * The scene with a call's changes taken back. Whatever the user has done since stays: a field is restored only
- * while it still has the value that the call gave it.
+ * while it still has the value that the call gave it, and a new element goes only if nobody has typed in it.
  */
 export function revert(elements: readonly SceneElement[], changes: Change[], typeset: Typesetter): SceneElement[] {
   const draft = new Draft(elements, typeset);
@@ -21,10 +23,16 @@ export function revert(elements: readonly SceneElement[], changes: Change[], typ
     return now && (after.isDeleted || !now.isDeleted) ? { before, after, now } : [];
   });
 
+  const written = new Map(changes.map(({ after }) => [after.id, wordsOf(after)]));
+  const typed = draft.all().filter((element) => wordsOf(element) !== written.get(element.id));
+  const adopted = new Set(typed.flatMap(({ id, containerId }) => [id, containerId]));
+
   // Deleted elements return first, unbound, so that bindings to them can return too.
   for (const { before, now } of edits) {
-    if (!before || before.isDeleted) draft.remove(now.id);
-    else if (now.isDeleted) draft.patch(now.id, { isDeleted: false, boundElements: [], ...detached(now, () => true) });
+    if (!before || before.isDeleted) {
+      if (!adopted.has(now.id)) draft.remove(now.id);
+    } else if (now.isDeleted)
+      draft.patch(now.id, { isDeleted: false, boundElements: [], ...detached(now, () => undefined) });
   }
   for (const { before, after, now } of edits) {
     if (!before || before.isDeleted) continue;
@@ -32,22 +40,30 @@ export function revert(elements: readonly SceneElement[], changes: Change[], typ
     if (now.points && course.some((field) => usersOwn.has(field))) for (const field of course) usersOwn.add(field);
     const fields = differingFields(before, after).filter((field) => !derived.has(field) && !usersOwn.has(field));
     const restored = { ...now, ...Object.fromEntries(fields.map((field) => [field, before[field]])) };
+    const hasRival = now.isDeleted && draft.labelOf(restored.containerId ?? "");
     const { boundElements } = draft.get(now.id);
-    draft.patch(now.id, { ...restored, boundElements, ...detached(restored, (id) => !draft.find(id)) });
-    if (restored.containerId && !draft.find(restored.containerId)) draft.remove(now.id);
+    draft.patch(now.id, { ...restored, boundElements, ...detached(restored, (id) => draft.find(id)) });
+    if (restored.containerId && (hasRival || !draft.find(restored.containerId))) draft.remove(now.id);
   }
 
   const isUntouched = new Map(edits.map(({ after, now }) => [now.id, !isEdited({ ...after, index: now.index }, now)]));
+  for (const { before, now } of edits) {
+    const isKept = (!before || before.isDeleted) && draft.find(now.id);
+    if (isKept) isUntouched.set(now.containerId ?? now.id, false);
+  }
   for (const { now } of edits) refit(draft, now, (id) => isUntouched.get(id) === true);
   routeArrows(draft);
   return draft.finish();
 }
 
-/** The fields that free an element from those of its targets that are `gone`. */
-function detached(element: SceneElement, gone: (id: string) => boolean): Partial<SceneElement> {
+/** The fields that free an element from those of its targets that are gone. An id may since have gone to an arrow. */
+function detached(element: SceneElement, find: (id: string) => SceneElement | undefined): Partial<SceneElement> {
   const fields: Partial<SceneElement> = {};
-  for (const end of ends) if (element[end] && gone(element[end].elementId)) fields[end] = null;
-  for (const key of ["containerId", "frameId"] as const) if (element[key] && gone(element[key])) fields[key] = null;
+  for (const end of ends) {
+    const target = element[end] && find(element[end].elementId);
+    if (element[end] && (!target || target.points)) fields[end] = null;
+  }
+  for (const key of ["containerId", "frameId"] as const) if (element[key] && !find(element[key])) fields[key] = null;
   return fields;
 }
 

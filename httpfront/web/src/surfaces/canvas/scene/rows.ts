@@ -1,4 +1,5 @@
-import type { ElementRow } from "../../../surface/contract";
+import { bytesOf } from "../../../editing/excerpt";
+import type { ElementRow, SeenLedger } from "../../../surface/contract";
 import { boxOf, isFrame, isLinear, pathOf, type SceneElement } from "./element";
 import type { Scene } from "./scene";
 import { arrowFontSize, defaultFont, defaultStyle, fonts, labelColorOf } from "./style";
@@ -78,4 +79,13 @@ function styleOf(element: SceneElement, words: SceneElement | undefined): Elemen
 export function fingerprint(row: ElementRow): string {
   const course = row.from && row.to ? { x: 0, y: 0, width: 0, height: 0 } : undefined;
   return JSON.stringify({ ...row, ...course, links: undefined });
+}
+
+/** The host may cut the rows past `budget` bytes, so a change by the user to one of those stays unseen. */
+export function markSeen(seen: SeenLedger, rows: readonly ElementRow[], budget: number): void {
+  for (const row of rows) {
+    if (budget >= 0) budget -= bytesOf(row);
+    const value = fingerprint(row);
+    if (budget >= 0 || !seen.isStale(row.id, value)) seen.remember(row.id, value);
+  }
 }

@@ -187,7 +187,7 @@ test("the agent creates and opens a file, and is told what it cannot do", async 
     ["surface_open", { path: "missing.txt" }, /does not exist.*todo.checklist/],
     ["surface_open", { path: "new/made.checklist" }, /Created and opened.*- add: /s],
     ["surface_apply", { ops: [add, { op: "paint", payload: {} }] }, /ops\[1\].*"paint".*- update: /s],
-    ["surface_apply", { ops: [add, { op: "delete", payload: { id: "x" } }] }, /ops\[1\].*no item x/],
+    ["surface_apply", { ops: [add, { op: "delete", payload: { id: "x" } }] }, /ops\[1\].*no item x.*delete takes: /s],
     ["surface_apply", { ops: [add] }, /made.checklist/],
     ["surface_read", { path: "front.txt" }, /text/],
     ["surface_read", { path: "new/made.checklist" }, /total="1".*milk/s],

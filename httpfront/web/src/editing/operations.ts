@@ -6,6 +6,11 @@ export function conflict(message: string): Refusal {
   return Object.assign(new Error(message), { code: "conflict" as const });
 }
 
+/** Models often address a whole call by what they last read, which would silently hit the wrong element. */
+export function shiftNote(now: string, then: string): string {
+  return `earlier operations of this call had moved addresses, so ${now} meant what was ${then} before the call; if you meant the old ${now}, read and repair it`;
+}
+
 /** Runs each operation by its handler. What a handler throws refuses the call, and names the operation. */
 export function runOperations(operations: Operation[], handlers: Record<string, (payload: Payload) => void>): void {
   operations.forEach(({ op, payload }, index) => {

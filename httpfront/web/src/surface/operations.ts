@@ -6,7 +6,6 @@ import type { OpenDocument } from "./document";
 import { createIfMissing, documentAt, openDocument } from "./documents";
 import { paneOf } from "./layout";
 import { surfacesLoaded } from "./modules";
-
 import { panel, visibleDocuments } from "./panel";
 import { shownProject } from "./project";
 import { OperationError, reasonOf } from "./refusal";
@@ -68,7 +67,14 @@ async function apply(document: OpenDocument, sessionId: string, operations: Oper
     const message = `${document.name} has no operation "${operations[index]?.op}". It has:\n${described.join("\n")}`;
     throw new OperationError("refused", message, index);
   }
-  const applied = await document.apply(operations.map(({ op, payload }) => ({ op, payload: payload ?? {} })));
+  const complete = operations.map(({ op, payload }) => ({ op, payload: payload ?? {} }));
+  const applied = await document.apply(complete).catch((error) => {
+    const { code, index = -1 } = Object(error) as Refusal;
+    const op = operations[index]?.op;
+    if (!op || code === "conflict") throw error;
+    // A model that acts on a selection has not called surface_open, and has guessed the payload.
+    throw new OperationError("refused", `${reasonOf(error)}\n${op} takes: ${document.source.operations[op]}`, index);
+  });
   recordEdit(sessionId, document, applied);
   return { ...envelope(document), created: applied.created, changed: applied.changed, notes: applied.notes };
 }

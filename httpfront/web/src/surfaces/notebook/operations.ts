@@ -1,5 +1,5 @@
 import { byKey, revertOrder } from "../../editing/keyed";
-import { fieldsOf, type Payload, runOperations } from "../../editing/operations";
+import { fieldsOf, type Payload, runOperations, shiftNote } from "../../editing/operations";
 import type { Operation } from "../../surface/contract";
 import { type Cell, type CellType, cellTypes } from "./cell";
 import type { NotebookFile } from "./file";
@@ -9,6 +9,7 @@ export interface Outcome {
   cells: readonly Cell[];
   created: string[];
   changed: string[];
+  notes: string[];
   /** Keys of the cells that were added, edited or moved. */
   touched: ReadonlySet<number>;
 }
@@ -34,6 +35,7 @@ class Draft {
   private readonly cells: Cell[];
   private readonly created: number[] = [];
   private readonly changed: string[] = [];
+  private readonly notes: string[] = [];
   private readonly written = new Set<number>();
   private readonly moved = new Set<number>();
 
@@ -81,12 +83,12 @@ class Draft {
   }
 
   commit(): Outcome {
-    const { cells, changed } = this;
+    const { cells, changed, notes } = this;
     this.sight.follow(this.original, cells);
     for (const [index, cell] of cells.entries()) if (this.written.has(cell.key)) this.sight.show(cell, index);
     const ids = new Map(cells.map(({ key }, index) => [key, cellId(cells, index)]));
     const created = this.created.flatMap((key) => ids.get(key) ?? []);
-    return { cells, created, changed, touched: new Set([...this.written, ...this.moved]) };
+    return { cells, created, changed, notes, touched: new Set([...this.written, ...this.moved]) };
   }
 
   private destination(before: unknown, after: unknown): number | undefined {
@@ -102,6 +104,7 @@ class Draft {
     const origin = this.original.findIndex(({ key }) => key === cell.key);
     const original = this.original[origin];
     if (original && id !== cell.id) this.sight.checkNumber(original, origin);
+    if (original && id !== cell.id && origin !== index) this.notes[0] ??= shiftNote(`#${index + 1}`, `#${origin + 1}`);
     if (original && overwriting) this.sight.checkContent(original, origin);
     return { cell, index };
   }

@@ -82,7 +82,10 @@ test("a call runs its operations in order, as one undo step", () => {
     ["delete", { id: "#3" }],
   );
   expect(sources()).toEqual(["# Title", "z = 3", "y = 2"]);
-  expect(applied).toMatchObject({ created: ["#1"], notes: [expect.stringContaining("#3 are stale")] });
+  expect(applied).toMatchObject({
+    created: ["#1"],
+    notes: [expect.stringContaining("#3 meant what was #2"), expect.stringContaining("#3 are stale")],
+  });
   notebook.step("undo", false);
   expect(view.serialize()).toBe(fileOf(cells, false));
 });

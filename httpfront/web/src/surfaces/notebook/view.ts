@@ -47,12 +47,12 @@ export function notebookView(
     },
     apply(operations) {
       const { file, cells: before } = notebook.get();
-      const { cells, created, changed, touched } = applyOperations(file, before, operations, sight);
+      const { cells, created, changed, notes, touched } = applyOperations(file, before, operations, sight);
       notebook.commit(cells, touched);
       const stale = cells.flatMap((cell, index) =>
         touched.has(cell.key) && isStale(cell) ? cellId(cells, index) : [],
       );
-      const notes = stale.length > 0 ? [`nothing was run, so the outputs of ${stale.join(", ")} are stale`] : [];
+      if (stale.length > 0) notes.push(`nothing was run, so the outputs of ${stale.join(", ")} are stale`);
       return { created, changed, notes, undo: () => notebook.commit(revert(before, cells, notebook.get().cells)) };
     },
     focus(ids) {

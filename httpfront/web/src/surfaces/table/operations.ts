@@ -1,9 +1,9 @@
-import { fieldsOf, type Payload, runOperations } from "../../editing/operations";
+import { fieldsOf, type Payload, runOperations, shiftNote } from "../../editing/operations";
 import type { Operation } from "../../surface/contract";
 import { type Address, area, clip, columnName, type Range, rangeName, requireAddress, span } from "./address";
 import { deleteColumns, deleteRows, insertColumns, insertRows, writeCells } from "./edits";
 import type { Sheet } from "./sheet";
-import type { Axis, Sight } from "./sight";
+import { type Axis, placeName, type Sight } from "./sight";
 
 const maxCells = 2_000_000;
 
@@ -45,6 +45,7 @@ class Draft implements Outcome {
   sheet: Sheet;
   private readonly indexes: Partial<Record<Axis, Map<number, number>>> = {};
   private cells = 0;
+  private shift?: string;
 
   constructor(
     private readonly original: Sheet,
@@ -102,6 +103,7 @@ class Draft implements Outcome {
 
   /** What the agent wrote, it has seen. */
   commit(): void {
+    if (this.shift) this.notes.push(this.shift);
     this.sight.follow(this.original, this.sheet);
     const { rows, columns } = this.sheet;
     const columnIndexes = new Map(columns.map(({ key }, index) => [key, index]));
@@ -117,6 +119,9 @@ class Draft implements Outcome {
     const origins = (axis: Axis, start: number, end: number) => {
       const [now, then] = [this.sheet[axis], this.original[axis]];
       this.indexes[axis] ??= new Map(then.map(({ key }, index) => [key, index]));
+      const origin = this.indexes[axis].get(now[start]?.key ?? -1) ?? start;
+      if (origin !== start && axes.includes(axis))
+        this.shift ??= shiftNote(placeName(axis, start), placeName(axis, origin));
       return span(start, end).flatMap((index) => {
         const item = now[index];
         return item ? (this.indexes[axis]?.get(item.key) ?? []) : then.length + index - now.length;

@@ -119,7 +119,7 @@ export class Sight {
   }
 }
 
-function placeName(axis: Axis, index: number): string {
+export function placeName(axis: Axis, index: number): string {
   return axis === "rows" ? `row ${index + 1}` : `column ${columnName(index)}`;
 }
 

@@ -203,6 +203,12 @@ describe("a call", () => {
   });
 });
 
+test("the agent hears when its own deletion has moved the next address", () => {
+  const remove = (...ids) => open("h\n2\n3\n4\n").apply(...ids.map((id) => ["delete", { id }])).notes;
+  expect(remove("2", "3")).toEqual([expect.stringContaining("row 3 meant what was row 4")]);
+  expect(remove("3", "2")).toEqual([]);
+});
+
 test("taking a call back keeps a new row or column that the user has typed in, and drops the others", () => {
   const { view, apply, type } = open("a,b\n1,2\n");
   const { undo } = apply(

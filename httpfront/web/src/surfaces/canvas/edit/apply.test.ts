@@ -221,7 +221,7 @@ test.each([
   ["draw", {}, /no operation "draw"; use add, update/],
   ["add", { type: "star" }, /type must be one of rectangle/],
   ["add", { id: "a" }, /id "a" is taken/],
-  ["add", { label: "x" }, /"label" is not a field here; use id, text/],
+  ["add", { title: "x" }, /"title" is not a field here; use id, text/],
   ["add", { id: "c", below: "c" }, /must name an element other than/],
   ["add", { x: 1, below: "a" }, /give one position/],
   ["add", { type: "text", text: " " }, /cannot be empty/],
@@ -296,4 +296,10 @@ test("rectangles around others take their own contents along, even as they swap 
   );
   board.apply(["move", { id: "around-a", dx: 500 }], ["move", { id: "around-b", dx: -500 }]);
   expect([board.get("a").x, board.get("b").x]).toEqual([500, 0]);
+});
+
+test("a label may be given as Excalidraw has it", () => {
+  const board = new Board();
+  board.apply(["add", { id: "a", label: "A" }], ["add", { id: "b", label: { text: "B", fontSize: 28 } }]);
+  expect([board.label("a"), board.label("b")]).toMatchObject([{ text: "A" }, { text: "B", fontSize: 28 }]);
 });

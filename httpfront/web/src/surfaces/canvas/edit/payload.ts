@@ -93,11 +93,13 @@ export function required<T>(value: T | undefined, field: string): T {
   return value;
 }
 
-/** Fields may stand in the payload itself, under `fields`, or, as rows give them, under `style`. */
+/** Fields may stand in the payload itself, under `fields`, or, as rows give them, under `style`. Excalidraw's `label` is `text`. */
 export function flatten(payload: Record<string, unknown>): Record<string, unknown> {
   const lift = (from: Record<string, unknown>, key: string) => {
     const { [key]: nested = {}, ...rest } = from;
     return { ...read({ [key]: nested }, { [key]: object })[key], ...rest };
   };
-  return lift(lift(payload, "fields"), "style");
+  const fields = lift(lift(payload, "fields"), "style");
+  const { label, ...rest } = fields;
+  return typeof label === "string" ? { text: label, ...rest } : lift(fields, "label");
 }

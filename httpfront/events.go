@@ -38,7 +38,7 @@ func (s *Server) globalEvents(w http.ResponseWriter, r *http.Request) error {
 func (s *Server) projectEvents(w http.ResponseWriter, r *http.Request) error {
 	return s.streamEvents(w, r, func(frame []byte, event feed.Event) []byte {
 		return append(frame, event.Payload...)
-	}, askedDirectory(r))
+	}, askedProject(r))
 }
 
 // streamEvents writes the feed, or one folder's part of it, until the client leaves or falls behind.

@@ -16,18 +16,19 @@ func (s *Server) record(r *http.Request) error {
 	if s.config.Recorder == nil {
 		return nil
 	}
-	path := r.URL.Path
-	onBridge := path == surface.PollPath || path == surface.SettlePath
-	changes := r.Method == http.MethodPost || r.Method == http.MethodPatch
-	terminal := s.hub.Terminal()
-	onTerminal := terminal != "" && strings.Contains(path, terminal) || path == "/api/messages/send" || strings.HasPrefix(path, "/api/sessions/")
-	if !onBridge && (!changes || !onTerminal) {
+	polls := r.URL.Path == surface.PollPath
+	if !polls && r.Method != http.MethodPost && r.Method != http.MethodPatch {
 		return nil
 	}
 	body, err := readBody(r, largeBody)
 	r.Body = io.NopCloser(bytes.NewReader(body))
-	if err == nil && (len(body) == 0 || json.Valid(body)) {
+	var named struct{ SessionID string }
+	if err != nil || len(body) > 0 && json.Unmarshal(body, &named) != nil {
+		return err
+	}
+	terminal := s.hub.Terminal()
+	if polls || terminal != "" && (named.SessionID == terminal || strings.Contains(r.URL.Path, terminal)) {
 		s.config.Recorder.Record(rpc.Step{Client: &rpc.ClientRequest{Method: r.Method, Path: r.URL.RequestURI(), Body: body}})
 	}
-	return err
+	return nil
 }

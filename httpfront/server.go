@@ -79,5 +79,14 @@ func askedDirectory(r *http.Request) string {
 	return filepath.Clean(directory)
 }
 
+// askedProject is that folder as Pi knows it: by its real name.
+func askedProject(r *http.Request) string {
+	directory := askedDirectory(r)
+	if resolved, err := filepath.EvalSymlinks(directory); err == nil && directory != "" {
+		return resolved
+	}
+	return directory
+}
+
 // directory is the project folder that the request names, or else the sidecar's own.
 func (s *Server) directory(r *http.Request) string { return cmp.Or(askedDirectory(r), s.config.Cwd) }

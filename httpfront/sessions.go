@@ -40,7 +40,7 @@ func ReleasePath(sessionID string) string { return "/api/easel/session/" + sessi
 func historyQuery(r *http.Request) (history.Query, error) {
 	limit, limitErr := queryInt(r, "limit")
 	since, sinceErr := queryInt(r, "start")
-	return history.Query{Directory: askedDirectory(r), Since: since, Limit: int(limit)}, errors.Join(limitErr, sinceErr)
+	return history.Query{Directory: askedProject(r), Since: since, Limit: int(limit)}, errors.Join(limitErr, sinceErr)
 }
 
 func (s *Server) listSessions(r *http.Request) ([]chat.Session, error) {

@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"reflect"
 	"strings"
 )
 
@@ -31,6 +32,26 @@ func (o *origins) UnmarshalJSON(data []byte) error {
 	return json.Unmarshal(data, (*[]string)(o))
 }
 
+// readSettings takes a missing or empty file as no settings.
+func readSettings(path string) (s settings, err error) {
+	data, err := os.ReadFile(path)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return s, err
+	}
+	if data = bytes.TrimPrefix(data, []byte("\ufeff")); len(bytes.TrimSpace(data)) == 0 {
+		return s, nil
+	}
+	err = json.Unmarshal(data, &s)
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		line := 1 + bytes.Count(data[:syntax.Offset-1], []byte("\n"))
+		return s, fmt.Errorf("line %d: %w; the file must be JSON in UTF-8, without comments or trailing commas", line, err)
+	}
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && wrong.Type.Kind() == reflect.Int {
+		return s, fmt.Errorf("%s must be a whole number, without quotes", wrong.Field)
+	}
+	return s, err
+}
+
 func (o *options) settingsPath() string { return filepath.Join(o.agentDir, "easel", "settings.json") }
 
 // applySettings reads the settings over the options. Relative paths start at the settings' own folder.
@@ -41,17 +62,7 @@ func (o *options) applySettings() (err error) {
 			err = fmt.Errorf("%s: %w", path, err)
 		}
 	}()
-	data, err := os.ReadFile(path)
-	if data = bytes.TrimSpace(bytes.TrimPrefix(data, []byte("\ufeff"))); errors.Is(err, fs.ErrNotExist) || err == nil && len(data) == 0 {
-		return nil
-	}
-	var s settings
-	if err == nil {
-		err = json.Unmarshal(data, &s)
-	}
-	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		return fmt.Errorf("line %d: %w", 1+bytes.Count(data[:syntax.Offset], []byte("\n")), err)
-	}
+	s, err := readSettings(path)
 	if err != nil {
 		return err
 	}

@@ -43,12 +43,13 @@ const (
 	SessionFork     = "session/fork"      // ForkParams → Forked
 	SessionReopen   = "session/reopen"    // Target → null
 	SessionLeave    = "session/leave"     // LeaveParams → null
+	SessionWarn     = "session/warn"      // WarnParams → null
 	ListCatalog     = "catalog/list"      // no params → Catalog
 )
 
 // InitializeParams introduces a Pi process.
 type InitializeParams struct {
-	Version int    `json:"version"`
+	Version int    `json:"version"` // the sidecar's own, if absent
 	PID     int    `json:"pid"`
 	Mode    string `json:"mode"` // Pi's own: tui, rpc, json or print
 
@@ -287,6 +288,12 @@ type Forked struct {
 type LeaveParams struct {
 	Target
 	Reason string `json:"reason"`
+}
+
+// WarnParams is for the user at the terminal.
+type WarnParams struct {
+	Target
+	Message string `json:"message"`
 }
 
 // Call names a surface request, so that it can be aborted.

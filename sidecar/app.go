@@ -150,7 +150,7 @@ func (a *app) announce(sessionID string) {
 	}
 }
 
-// close frees the port first, so that a successor can have it while the workers save.
+// close frees the port first, and withdraws the instance, so that a successor can start while the workers save.
 func (a *app) close() {
 	a.mu.Lock()
 	server := a.server
@@ -158,9 +158,9 @@ func (a *app) close() {
 	if server != nil {
 		_ = server.Close()
 	}
-	a.hub.Close()
 	_ = a.registry.Withdraw(os.Getpid()) // it may never have been written
 	_ = os.Remove(a.redirectPath())
+	a.hub.Close()
 }
 
 // askToRelease asks another of the user's sidecars to end an idle worker.

@@ -14,6 +14,9 @@ type ref = int32
 // root is the node before the first entry.
 const root ref = 0
 
+// madeUpID starts the id of an entry that has none. Its place in the file follows.
+const madeUpID = "entry-"
+
 // node is what is remembered of an entry: where it is, never what it says.
 type node struct {
 	id     string
@@ -109,7 +112,7 @@ func (x *index) add(e *entry) {
 	self := x.last() + 1
 	n := node{id: strings.Clone(e.id), offset: e.offset, length: int32(len(e.text))}
 	if x.linear || e.id == "" {
-		n.id = "entry-" + strconv.Itoa(int(self))
+		n.id = madeUpID + strconv.Itoa(int(self))
 	}
 	n.parent, n.gap = x.parentOf(e)
 	parent := &x.nodes[n.parent]

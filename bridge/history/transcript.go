@@ -7,6 +7,8 @@ import (
 	"iter"
 	"os"
 	"sort"
+	"strconv"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -38,15 +40,20 @@ func NewMemory(sessionID, directory string) *Transcript {
 	return &Transcript{index: x}
 }
 
-// Append adds an entry to a transcript that [NewMemory] made. A header only sets the time of creation.
+// Append adds an entry to a transcript that [NewMemory] made, unless it has it already.
+// A header only sets the time of creation.
 func (t *Transcript) Append(entryJSON []byte) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	next := trimLine(entryJSON, int64(len(t.memory)))
-	t.memory = append(t.memory, entryJSON...)
-	if e, intact := parseEntry(next); intact && e.kind == typeHeader {
+	e, intact := parseEntry(next)
+	if t.index.byID[e.id] != root {
+		return
+	}
+	if intact && e.kind == typeHeader {
 		t.index.digest.Created = e.stored()
 	}
+	t.memory = append(t.memory, entryJSON...)
 	t.index.addLine(next)
 }
 
@@ -70,6 +77,36 @@ func (t *Transcript) Has(entryID string) bool {
 	defer t.mu.Unlock()
 	_, known := t.index.byID[entryID]
 	return known
+}
+
+// Resolve is the id that an entry has now. A made-up one still finds its entry after Pi has migrated the file.
+func (t *Transcript) Resolve(entryID string) (current string, known bool) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if _, known = t.index.byID[entryID]; known {
+		return entryID, true
+	}
+	digits, madeUp := strings.CutPrefix(entryID, madeUpID)
+	if place, err := strconv.Atoi(digits); madeUp && err == nil && 0 < place && place < len(t.index.nodes) {
+		return t.index.nodes[place].id, true
+	}
+	return "", false
+}
+
+// PassesOver reports whether the file has a message between two entries that is not on the later one's branch.
+func (t *Transcript) PassesOver(earlier, later string) bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	from, known := t.index.byID[earlier]
+	ancestor := t.index.byID[later]
+	for at := ancestor; known && at > from; at-- {
+		if n := &t.index.nodes[at]; at == ancestor {
+			ancestor = n.parent
+		} else if n.speaks() {
+			return true
+		}
+	}
+	return false
 }
 
 // LeafBefore is the entry that was the last before a change.

@@ -51,9 +51,12 @@ func (h *Hub) Abort(ctx context.Context, id string) error {
 }
 
 func (h *Hub) stop(ctx context.Context, id string, keepEditor bool) ([]string, error) {
+	if h.stopStarting(id) {
+		return nil, nil
+	}
 	s := h.heldHere(id)
 	if s == nil {
-		return nil, h.stopUnheld(id)
+		return nil, h.mustBeUnheld(id)
 	}
 	h.rejectDialogs(func(q *Question) bool { return q.SessionID == id }) // a run that waits on one cannot end
 	s.turn.Lock()
@@ -80,20 +83,6 @@ func (h *Hub) stop(ctx context.Context, id string, keepEditor bool) ([]string, e
 	defer s.mu.Unlock()
 	defer s.publishState()
 	return s.takeBack(queue), nil
-}
-
-// stopUnheld ends a worker that is still starting, which fails the prompt that it was started for.
-func (h *Hub) stopUnheld(id string) error {
-	if _, err := h.find(id); err != nil {
-		return err
-	}
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	if w := h.hires[id]; w != nil && w.session == nil {
-		w.dismiss()
-		return nil
-	}
-	return h.mustBeUnheld(id)
 }
 
 const maxTitleRunes = 200

@@ -58,28 +58,21 @@ func (d *dialogs) take(matches func(*Question) bool) (taken []*Question) {
 	return taken
 }
 
+// relayUI shows a worker's notice or dialog. Until the worker has a session, a is whom it concerns.
 func (h *Hub) relayUI(w *hire, a announcer, request worker.UIRequest) {
 	if s := w.peer.current(); s != nil {
 		a = s.announcer
 	}
-	ask := QuestionAsk{Question: cmp.Or(request.Message, request.Title), Header: request.Title, Options: []QuestionOption{}}
-	switch request.Method {
-	case "confirm":
-		request.Options = []string{yes, no}
-	case "select":
-	case "input", "editor":
-		ask.Custom = true
-	case "notify":
-		if a.id != "" {
-			a.notify(cmp.Or(request.NotifyType, "info"), request.Message)
-		}
-		return
-	default:
+	if request.Method == worker.Notify {
+		a.notify(cmp.Or(request.NotifyType, "info"), request.Message)
 		return
 	}
-	if a.id == "" { // a probe has nobody to ask
-		_ = w.process.Answer(worker.UIResponse{ID: request.ID, Cancelled: true})
-		return
+	ask := QuestionAsk{
+		Question: cmp.Or(request.Message, request.Title), Header: request.Title, Options: []QuestionOption{},
+		Custom: request.Method == worker.Input || request.Method == worker.Editor,
+	}
+	if request.Method == worker.Confirm {
+		request.Options = []string{yes, no}
 	}
 	for _, label := range request.Options {
 		ask.Options = append(ask.Options, QuestionOption{Label: label})
@@ -126,7 +119,7 @@ func (h *Hub) Answer(id string, answers [][]string) error {
 	}
 	q := taken[0]
 	q.announcer.publish("question.replied", properties{RequestID: id, Answers: answers})
-	if q.Kind == "confirm" {
+	if q.Kind == worker.Confirm {
 		return q.hire.process.Answer(worker.UIResponse{ID: id, Confirmed: new(answer == yes)})
 	}
 	return q.hire.process.Answer(worker.UIResponse{ID: id, Value: &answer})

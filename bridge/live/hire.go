@@ -20,28 +20,22 @@ const startPatience = time.Minute
 
 // hire is a worker, from before its process starts until after it has ended.
 type hire struct {
-	id      string // of its session; empty for a probe
+	probe   bool // it has no session, and is only asked what Pi offers
 	owner   registry.Process
 	process *worker.Process
 	peer    *peer
 
-	arrival sync.Once
-	ready   chan struct{} // closed once session is set, or on a probe's start
-	session *session
-	gone    chan struct{} // closed once the process has ended and exit is set
-	exit    string
+	arrived chan struct{} // closed by arrive, once its extension has reported a session
+	arrive  func()
+	gone    chan struct{} // closed once the process has ended and all is cleared up
 
 	// Guarded by the hub's mutex.
+	id        string // of its session, which an extension's command may change
 	users     int
 	lastUsed  time.Time
+	welcomed  bool // it has started, and someone has had its session
+	stopped   bool // by the user, before that
 	dismissed bool
-}
-
-func (w *hire) arrive(s *session) {
-	w.arrival.Do(func() {
-		w.session = s
-		close(w.ready)
-	})
 }
 
 func (w *hire) dismiss() {
@@ -88,7 +82,7 @@ func (h *Hub) startWorker(summary history.Summary) (*hire, error) {
 	return w, nil
 }
 
-// launch starts a Pi in a folder. The hub is locked.
+// launch starts a Pi in a folder, as a probe if id is empty. The hub is locked.
 func (h *Hub) launch(id, directory string, args []string) (*hire, error) {
 	if err := h.ctx.Err(); err != nil {
 		return nil, refuse(ErrConflict, "Easel is shutting down")
@@ -99,7 +93,8 @@ func (h *Hub) launch(id, directory string, args []string) (*hire, error) {
 	if h.config.Extension == "" {
 		return nil, &rpc.Error{Message: "cannot start Pi: Easel's extension is not beside pi-easel; give its path with --extension"}
 	}
-	w := &hire{id: id, ready: make(chan struct{}), gone: make(chan struct{}), lastUsed: time.Now()}
+	w := &hire{id: id, probe: id == "", arrived: make(chan struct{}), gone: make(chan struct{}), lastUsed: time.Now()}
+	w.arrive = sync.OnceFunc(func() { close(w.arrived) })
 	w.peer = h.newPeer(w)
 	started := make(chan struct{})
 	defer close(started)
@@ -108,7 +103,9 @@ func (h *Hub) launch(id, directory string, args []string) (*hire, error) {
 		Args: append(args, h.inheritedArgs(directory)...),
 		OnUI: func(request worker.UIRequest) {
 			<-started
-			h.relayUI(w, h.announcer(id, directory), request)
+			if !w.probe {
+				h.relayUI(w, h.announcer(id, directory), request)
+			}
 		},
 	})
 	if err != nil {
@@ -146,38 +143,50 @@ func (h *Hub) supervise(w *hire) {
 	}
 	w.process.Stop() // without its channel it is of no use
 	<-w.process.Done()
-	w.exit = w.process.Exit()
 
 	h.mu.Lock()
-	failure := "Pi ended unexpectedly (" + w.exit + "). Send again to go on."
-	if w.dismissed {
+	failure := "Pi ended unexpectedly (" + w.process.Exit() + "). Send again to go on."
+	if w.dismissed || !w.welcomed { // whoever waits for its start is told why
 		failure = ""
 	}
+	id := w.id
 	w.dismissed = true
 	h.mu.Unlock()
 
 	h.rejectDialogs(func(q *Question) bool { return q.hire == w })
-	if w.id != "" {
-		if err := h.registry.Release(w.id, w.owner.PID); err != nil {
-			slog.Warn("cannot release a lease", "session", w.id, "error", err)
-		}
-		w.peer.leave(failure)
-		h.mu.Lock()
-		delete(h.hires, w.id)
-		h.mu.Unlock()
+	if !w.probe {
+		h.releaseLease(id, w.owner)
 	}
+	w.peer.leave(failure)
+	h.mu.Lock()
+	delete(h.hires, w.id)
+	h.mu.Unlock()
 	close(w.gone)
 }
 
+// awaitStart waits until both our extension and Pi itself are ready.
 func (w *hire) awaitStart(ctx context.Context) error {
+	late := time.After(startPatience)
+	for _, step := range []<-chan struct{}{w.arrived, w.process.Ready()} {
+		select {
+		case <-step:
+		case <-w.gone:
+			return &rpc.Error{Message: "Pi ended before it was ready (" + w.process.Exit() + ")"}
+		case <-late:
+			w.process.Stop()
+			<-w.gone
+			return &rpc.Error{Message: "Pi did not start within a minute (" + w.process.Exit() + ")"}
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+	return nil
+}
+
+func (w *hire) awaitEnd(ctx context.Context) error {
 	select {
-	case <-w.ready:
-		return nil
 	case <-w.gone:
-		return &rpc.Error{Message: "Pi ended before it was ready (" + w.exit + ")"}
-	case <-time.After(startPatience):
-		w.process.Stop()
-		return &rpc.Error{Message: "Pi did not start within a minute"}
+		return nil
 	case <-ctx.Done():
 		return ctx.Err()
 	}

@@ -139,11 +139,3 @@ func moveTo(dir, path string) error {
 	}
 	return err
 }
-
-// mustBeUnheld refuses a session that a Pi of another sidecar holds.
-func (h *Hub) mustBeUnheld(id string) error {
-	if lease, held := h.registry.Lease(id); held && lease.Sidecar != os.Getpid() {
-		return refusal{&registry.HeldError{Lease: lease}, ErrConflict}
-	}
-	return nil
-}

@@ -56,16 +56,67 @@ func (s *session) own(leaseErr error) {
 	s.publishInfo()
 	s.publishState()
 	if w := s.peer.hire; w != nil {
-		w.arrive(s)
-		return
+		delete(h.hires, w.id)
+		w.id, h.hires[s.id] = s.id, w
+		w.arrive()
+	} else {
+		h.moveTerminal(s)
 	}
-	moved := properties{}
-	if h.terminal != nil {
-		moved.Previous = h.terminal.id
-	}
+}
+
+// moveTerminal announces the parent Pi's new session. The hub is locked.
+func (h *Hub) moveTerminal(s *session) {
+	previous := h.terminal
 	h.terminal = s
 	h.config.OnTerminal(s.id)
-	s.publish("easel.terminal", moved)
+	if previous == nil {
+		s.publish("easel.terminal", properties{})
+		return
+	}
+	s.publish("easel.terminal", properties{Previous: previous.id})
+	if previous.id != s.id && previous.memory != nil { // it has ended, so nothing writes it any more
+		previous.publish("session.deleted", properties{Info: previous.info()})
+	}
+}
+
+// releaseLeases ends a Pi's leases, but for one.
+func (h *Hub) releaseLeases(pi registry.Process, except string) {
+	for id, lease := range h.registry.Leases() {
+		if lease.Process == pi && id != except {
+			h.releaseLease(id, pi)
+		}
+	}
+}
+
+func (h *Hub) releaseLease(id string, pi registry.Process) {
+	if err := h.registry.Release(id, pi.PID); err != nil {
+		slog.Warn("cannot release a lease", "session", id, "error", err)
+	}
+}
+
+// orphanPatience is a little more than a worker is given to save and exit.
+const orphanPatience = 6 * time.Second
+
+// outwaitOrphan waits while a session is held by a worker whose sidecar has ended: it is only saving its reply.
+func (h *Hub) outwaitOrphan(ctx context.Context, id string) {
+	for deadline := time.Now().Add(orphanPatience); ctx.Err() == nil && time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
+		lease, held := h.registry.Lease(id)
+		if !held || lease.Kind != registry.Worker || lease.Sidecar == os.Getpid() {
+			return
+		}
+		if _, running := h.registry.Instance(lease.Sidecar); running {
+			return
+		}
+	}
+}
+
+// mustBeUnheld refuses a session that does not exist, or that a Pi of another sidecar holds.
+func (h *Hub) mustBeUnheld(id string) error {
+	if lease, held := h.registry.Lease(id); held && lease.Sidecar != os.Getpid() {
+		return refusal{&registry.HeldError{Lease: lease}, ErrConflict}
+	}
+	_, err := h.find(id)
+	return err
 }
 
 // takeOver claims a lease, first ending the idle worker that may hold it, whichever sidecar's it is.
@@ -82,6 +133,7 @@ func (h *Hub) takeOver(ctx context.Context, lease registry.Lease) error {
 		refused = h.config.AskToRelease(ctx, owner, lease.SessionID)
 	}
 	slog.Debug("asked a worker to leave", "session", lease.SessionID, "refused", refused)
+	h.outwaitOrphan(ctx, lease.SessionID)
 	return h.registry.Claim(lease)
 }
 
@@ -100,33 +152,10 @@ func (p *peer) reserve(ctx context.Context, params rpc.ClaimParams) (any, error)
 	}
 	time.AfterFunc(reservation, func() { // another extension may cancel the switch
 		if s := p.current(); h.ctx.Err() == nil && (s == nil || s.id != target.ID) {
-			_ = h.registry.Release(target.ID, p.process.PID)
+			h.releaseLease(target.ID, p.process)
 		}
 	})
 	return nil, nil
-}
-
-// stale reports whether another program has appended to the file since Pi read it.
-func (s *session) stale() bool {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.memory != nil || s.started.Busy {
-		return false
-	}
-	t, err := s.transcript()
-	return err == nil && t.Last() != s.started.LastID
-}
-
-// refresh has Pi read a stale session again, so that its next entry does not branch the file.
-func (s *session) refresh(ctx context.Context) error {
-	if !s.stale() {
-		return nil
-	}
-	if err := s.call(ctx, rpc.SessionSync, s.target, nil); err != nil || !s.stale() {
-		return err // the entries were Pi's own, not reported yet
-	}
-	s.notify("info", "Another Pi added to this session, so it was opened again.")
-	return s.call(ctx, rpc.SessionReopen, s.target, nil)
 }
 
 // OwnerLink opens the session in the page of the sidecar whose Pi holds it.

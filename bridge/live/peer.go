@@ -83,7 +83,7 @@ func (p *peer) current() *session {
 
 func (p *peer) initialize(_ context.Context, params rpc.InitializeParams) (rpc.InitializeResult, error) {
 	switch {
-	case params.Version != rpc.Version:
+	case cmp.Or(params.Version, rpc.Version) != rpc.Version:
 		return rpc.InitializeResult{}, fmt.Errorf("the extension speaks protocol %d and pi-easel %d; build or install Easel again", params.Version, rpc.Version)
 	case p.mode != "":
 		return rpc.InitializeResult{}, errors.New("already initialized")
@@ -113,8 +113,8 @@ func (p *peer) start(started rpc.Started) error {
 	if p.mode == "" || started.SessionID == "" || started.Cwd == "" {
 		return errors.New("a session starts after initialize, and has an id and a cwd")
 	}
-	if p.hire != nil && p.hire.id == "" {
-		p.hire.arrive(nil) // a probe's session is nobody's business
+	if p.hire != nil && p.hire.probe {
+		p.hire.arrive() // a probe's session is nobody's business
 		return nil
 	}
 	if s := p.current(); s != nil && s.target == started.Target && s.directory == started.Cwd {
@@ -123,16 +123,13 @@ func (p *peer) start(started rpc.Started) error {
 		s.mu.Unlock()
 		return s.update(started.State) // it was reloaded or reopened
 	}
-	if err := p.finish(rpc.Target{}); err != nil {
-		return err
-	}
-	if started.SessionDir != "" {
-		p.hub.history.AddDir(started.SessionDir)
-	}
+	p.leave("")
+	p.hub.history.AddDir(started.SessionDir)
 	s := newSession(p, started)
 	p.mu.Lock()
 	p.session = s
 	p.mu.Unlock()
+	p.hub.releaseLeases(p.process, s.id) // Pi may have left a session while it had no sidecar to tell
 	s.claim()
 	return nil
 }
@@ -145,6 +142,7 @@ func (p *peer) finish(rpc.Target) error {
 	return nil
 }
 
+// leave stops serving the current session, if any, and returns it.
 func (p *peer) leave(failure string) *session {
 	p.mu.Lock()
 	s := p.session

@@ -96,6 +96,9 @@ func (s *session) update(state rpc.State) (err error) {
 	if state.LeafID != old.LeafID {
 		err = s.advance(old.LeafID)
 	}
+	if state.LastID != old.LastID {
+		s.noticeBranch(old.LastID)
+	}
 	if !state.Busy && old.Busy {
 		s.settle()
 	}

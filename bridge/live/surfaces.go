@@ -35,7 +35,7 @@ func (s *session) preStep(ctx context.Context, input rpc.PreStepParams) (rpc.Pre
 // resend sends a terminal's input the long way, which reopens a stale session first.
 func (s *session) resend(prompt Prompt) {
 	if _, err := s.hub.Send(s.hub.ctx, s.id, prompt); err != nil {
-		s.notify("error", "Not sent ("+err.Error()+"): "+prompt.Text)
+		s.warn("Not sent (" + err.Error() + "): " + prompt.Text)
 	}
 }
 

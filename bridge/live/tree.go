@@ -52,9 +52,10 @@ func (h *Hub) Unrevert(ctx context.Context, id string) (chat.Session, error) {
 // Move goes to a node of the session's tree.
 func (h *Hub) Move(ctx context.Context, id, entryID string) (chat.Session, error) {
 	return h.navigate(ctx, id, func(v View) (rpc.NavigateParams, error) {
-		if entryID == "" || !v.transcript.Has(entryID) {
+		current, known := v.transcript.Resolve(entryID)
+		if entryID == "" || !known {
 			return rpc.NavigateParams{}, refuse(ErrNotFound, "node %q not found in this session's tree", entryID)
 		}
-		return rpc.NavigateParams{EntryID: entryID}, nil
+		return rpc.NavigateParams{EntryID: current}, nil
 	})
 }

@@ -22,6 +22,12 @@ func (h *Hub) startWatching() {
 }
 
 func (h *Hub) fileChanged(change history.Change) {
+	h.mu.Lock()
+	delete(h.blanks, change.ID)
+	h.mu.Unlock()
+	if change.Removed { // an idle worker would go on in a file that has no header
+		_ = h.Release(h.ctx, change.ID)
+	}
 	if h.heldHere(change.ID) != nil {
 		return // its own Pi reports it
 	}

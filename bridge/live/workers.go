@@ -12,33 +12,29 @@ import (
 // it. The worker is not reaped until release is called.
 func (h *Hub) hold(ctx context.Context, id string) (s *session, release func(), err error) {
 	for {
+		h.outwaitOrphan(ctx, id)
 		summary, err := h.find(id)
 		if err != nil {
 			return nil, nil, err
 		}
-		s, w, leaving, err := h.engage(summary)
+		terminal, w, leaving, err := h.engage(summary)
 		switch {
 		case err != nil:
 			return nil, nil, err
+		case terminal != nil:
+			return terminal, func() {}, nil
 		case leaving != nil:
-			select {
-			case <-leaving.gone:
-				continue
-			case <-ctx.Done():
-				return nil, nil, ctx.Err()
+			if err := leaving.awaitEnd(ctx); err != nil {
+				return nil, nil, err
 			}
-		case w == nil:
-			return s, func() {}, nil
+			continue
 		}
 		release := func() {
 			h.mu.Lock()
 			defer h.mu.Unlock()
 			w.users, w.lastUsed = w.users-1, time.Now()
 		}
-		if s == nil {
-			s, err = h.welcome(ctx, w, summary)
-		}
-		if err != nil {
+		if s, err = h.welcome(ctx, w, id); err != nil {
 			release()
 			return nil, nil, err
 		}
@@ -46,16 +42,17 @@ func (h *Hub) hold(ctx context.Context, id string) (s *session, release func(), 
 	}
 }
 
-// engage finds or starts the Pi for a session, or names a worker that has to leave first.
-func (h *Hub) engage(summary history.Summary) (s *session, w, leaving *hire, err error) {
+// engage returns one of three: the session, if the terminal has it; its worker, started if need
+// be; or a worker that has to leave first.
+func (h *Hub) engage(summary history.Summary) (terminal *session, w, leaving *hire, err error) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	s, w = h.held[summary.ID], h.hires[summary.ID]
-	switch {
-	case s != nil:
-		w = s.peer.hire
-	case w != nil && w.session != nil && w.spare(): // an extension has moved it to another session
-		w.dismiss()
+	if s := h.held[summary.ID]; s != nil && s.peer.hire == nil {
+		return s, nil, nil, nil
+	}
+	switch w = h.hires[summary.ID]; {
+	case w != nil && w.dismissed:
+		return nil, nil, w, nil
 	case w == nil && len(h.hires) >= h.config.MaxWorkers:
 		leaving, err = h.makeRoom()
 		return nil, nil, leaving, err
@@ -64,13 +61,8 @@ func (h *Hub) engage(summary history.Summary) (s *session, w, leaving *hire, err
 			return nil, nil, nil, err
 		}
 	}
-	if w != nil && w.dismissed {
-		return nil, nil, w, nil
-	}
-	if w != nil {
-		w.users++
-	}
-	return s, w, nil, nil
+	w.users++
+	return nil, w, nil, nil
 }
 
 // makeRoom ends the worker that has been idle longest.
@@ -90,19 +82,39 @@ func (h *Hub) makeRoom() (oldest *hire, err error) {
 	return oldest, nil
 }
 
-// welcome waits for a new worker's session, and gives it the name that it was created with.
-func (h *Hub) welcome(ctx context.Context, w *hire, summary history.Summary) (*session, error) {
-	if err := w.awaitStart(ctx); err != nil {
+// welcome waits for a worker's session, and gives a new one the name that it was created with.
+func (h *Hub) welcome(ctx context.Context, w *hire, id string) (*session, error) {
+	err := w.awaitStart(ctx)
+	h.mu.Lock()
+	s, stopped := h.held[id], w.stopped
+	blank, unnamed := h.blanks[id]
+	unnamed = unnamed && !w.welcomed && blank.Title != untitled
+	w.welcomed = w.welcomed || err == nil
+	h.mu.Unlock()
+	switch {
+	case stopped:
+		return nil, refuse(ErrConflict, "stopped while Pi was starting; nothing was sent")
+	case err != nil:
 		return nil, err
-	}
-	s := w.session
-	if s.id != summary.ID || w.peer.current() != s {
-		return nil, refuse(ErrConflict, "the worker for this session has moved to another one; try again when that is idle")
-	}
-	if summary.Path == "" && summary.Title != untitled {
-		return s, s.call(ctx, rpc.SessionRename, rpc.RenameParams{Target: s.target, Name: summary.Title}, nil)
+	case s == nil || s.peer != w.peer:
+		return nil, refuse(ErrConflict, "Pi has just left this session; try again")
+	case unnamed:
+		return s, s.call(ctx, rpc.SessionRename, rpc.RenameParams{Target: s.target, Name: blank.Title}, nil)
 	}
 	return s, nil
+}
+
+// stopStarting ends the session's worker if a request is still waiting for it to start, which fails that request.
+func (h *Hub) stopStarting(id string) bool {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	w := h.hires[id]
+	if w == nil || w.welcomed || w.users == 0 {
+		return false
+	}
+	w.stopped = true
+	w.dismiss()
+	return true
 }
 
 func (h *Hub) reapWhenIdle(w *hire, idleFor time.Duration) {
@@ -128,9 +140,6 @@ func (h *Hub) reapWhenIdle(w *hire, idleFor time.Duration) {
 func (h *Hub) Release(ctx context.Context, id string) error {
 	h.mu.Lock()
 	w := h.hires[id]
-	if s := h.held[id]; s != nil {
-		w = s.peer.hire
-	}
 	spare := w != nil && (w.dismissed || w.spare())
 	if spare {
 		w.dismiss()
@@ -142,10 +151,5 @@ func (h *Hub) Release(ctx context.Context, id string) error {
 	case !spare:
 		return refuse(ErrConflict, "this session is running; stop it first")
 	}
-	select {
-	case <-w.gone:
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	}
+	return w.awaitEnd(ctx)
 }

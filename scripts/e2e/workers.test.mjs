@@ -1,6 +1,6 @@
 // Sessions that run beside the terminal's.
 import assert from "node:assert/strict";
-import { mkdirSync } from "node:fs";
+import { mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { alive, piScript, textIn, textOf, tool, until, World } from "./harness/world.mjs";
@@ -64,7 +64,7 @@ test("kill -9 of a worker, of the sidecar and of Pi leaves no orphan and loses n
   };
 
   process.kill(await hang("worker"), "SIGKILL");
-  assert.match((await events.next("session.error")).error.data.message, /Pi ended unexpectedly/);
+  assert.match((await events.next("session.error")).error.data.message, /Pi ended unexpectedly \(signal: killed\)/);
   await events.next("message.removed");
 
   let worker = await hang("sidecar");
@@ -103,9 +103,10 @@ test("serve alone: viewing starts nothing, the cap refuses clearly, idle workers
   assert.deepEqual([textOf(message), message.stopReason], ["waiting ", "aborted"]);
 });
 
-test("a worker reopens a file that a Pi without Easel has added to", async (t) => {
+test("a worker reopens a file that a Pi without Easel has added to, and leaves one that is deleted", async (t) => {
   const world = await World.for(t);
   const easel = await world.serve();
+  const events = await easel.events();
   const { id: session } = await easel.post("/session");
   await easel.ask("one", { session });
   await world.spawn(process.execPath, [piScript, "--session", world.sessionFile(session), "-p", "two"], {
@@ -115,6 +116,10 @@ test("a worker reopens a file that a Pi without Easel has added to", async (t) =
   const seen = world.model.requests.at(-1).messages.filter(({ role }) => role === "user");
   assert.deepEqual(seen.map(textOf), ["one", "two", "three"]);
   assert.deepEqual((await easel.messages(session)).map(textIn), ["one", "ok", "two", "ok", "three", "ok"]);
+
+  rmSync(world.sessionFile(session));
+  await events.next("session.deleted");
+  await assert.rejects(easel.send("four", { session }), { status: 404 });
 });
 
 const asking = `export default (pi) => {
@@ -166,4 +171,56 @@ test("a worker loads a project's resources only where the user trusts it, and sa
   };
   assert.deepEqual(await run(await world.serve()), ["/local", true]);
   assert.deepEqual(await run(await world.rpc(["--approve"])), ["From the project", false]);
+});
+
+const meddling = `import { existsSync } from "node:fs";
+const until = async (file) => { while (!existsSync(file)) await new Promise((go) => setTimeout(go, 20)); };
+export default (pi) => {
+  pi.on("session_start", async (_, { ui }) => {
+    ui.notify("starting");
+    await until("start");
+    if (existsSync("../ask")) await ui.confirm("Ready?", "");
+    pi.registerTool({ name: "late", label: "", description: "", parameters: { type: "object" }, execute() {} });
+  });
+  pi.on("input", async ({ text }) => {
+    if (text !== "slow") return;
+    await new Promise((go) => setTimeout(go, 400));
+    return { action: "transform", text: "transformed" };
+  });
+  pi.registerCommand("fresh", { handler: (_, ctx) => ctx.newSession() });
+}`;
+
+test("a worker bears with extensions that start slowly, hold up input, switch session or ask too early", async (t) => {
+  const world = await World.for(t, { agentFiles: { "extensions/meddling.ts": meddling } });
+  const easel = await world.serve();
+  const events = await easel.events();
+  const { id: session } = await easel.post("/session", { title: "kept" });
+  const stop = () => easel.post(`/api/easel/session/${session}/stop`);
+  const starting = () => events.next("easel.notice", ({ message }) => message === "starting");
+
+  const stopped = assert.rejects(easel.send("never", { session }), { status: 409, message: /nothing was sent/ });
+  await starting();
+  await stop();
+  world.write("start", "");
+  await stopped;
+
+  await easel.send("[[wait never]]", { session });
+  await easel.saying("waiting", session);
+  assert.deepEqual(
+    world.model.requests.map(({ tools }) => tools.at(-1).function.name),
+    ["late"],
+  );
+  assert.equal((await easel.get(`/session/${session}`)).title, "kept");
+  await easel.send("slow", { session });
+  await until(async () => (await easel.state(session)).queue.length);
+  assert.deepEqual(await stop(), { queued: ["slow"] });
+
+  const first = await holder(easel, session);
+  await easel.send("/fresh", { session });
+  const moved = await events.next("session.updated", ({ info }) => info.id !== session && info.holder);
+  assert.equal(textIn(await easel.ask("[[say moved]]", { session: moved.sessionID })), "moved");
+  assert.deepEqual(await holder(easel, moved.sessionID), first);
+
+  world.write("../ask", "");
+  await assert.rejects(easel.send("back", { session }), { status: 422, message: /asked "Ready\?" at the start/ });
 });

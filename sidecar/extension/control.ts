@@ -38,6 +38,7 @@ export function controls(pi: ExtensionAPI, ctx: ExtensionContext, link: Link): O
   return {
     "session/sync": () => {},
     "session/rename": ({ name }) => pi.setSessionName(name),
+    "session/warn": ({ message }) => ctx.ui.notify(`Easel: ${message}`, "warning"),
 
     "session/abort": ({ keepEditor }) => {
       const draft = keepEditor && ctx.hasPendingMessages() && ctx.mode === "tui" ? ctx.ui.getEditorText() : undefined;

@@ -17,6 +17,8 @@ import { within } from "./wire.ts";
 
 /** Just past the sidecar's own 600 ms, so that not even a hung one holds a prompt. */
 const DEADLINE = 900;
+/** An input that has not reached the queue by then was taken by another extension. */
+const QUEUEING = 5000;
 const SELECTION = "surface-selection";
 
 type Message = ContextWithSystemEvent["messages"][number];
@@ -29,7 +31,8 @@ export interface Input {
   at: number;
   /** Set if it arrived during a run. */
   delivery?: Delivery;
-  inQueue: boolean;
+  /** Its place in Pi's queue. Other extensions' handlers and the scaling of images come between us and it. */
+  place: "coming" | "queued" | "none";
   step: PreStepResult;
 }
 
@@ -87,7 +90,7 @@ export class Inputs {
     if (Date.now() - this.lastAt < 3) await sleep(3);
     this.lastAt = Date.now();
     const delivery = event.streamingBehavior;
-    const input: Input = { id, text: event.text, at: this.lastAt, delivery, inQueue: Boolean(delivery), step };
+    const input: Input = { id, text: event.text, at: this.lastAt, delivery, place: delivery ? "coming" : "none", step };
     this.pending.push(input);
     if (expected) this.expected.set(input, Object.assign(expected, { input }));
     if (!step.images) return { action: "continue" };
@@ -124,13 +127,14 @@ export class Inputs {
 
   /** Extensions cannot see Pi's queue, only whether it is empty. */
   private queue(): Queued[] {
-    if (!this.ctx.hasPendingMessages()) {
-      const justAdded = Date.now() - 100;
-      for (const input of this.pending) input.inQueue &&= input.at > justAdded;
-      return [];
+    const filled = this.ctx.hasPendingMessages();
+    for (const input of this.pending) {
+      const coming = input.place === "coming" && Date.now() - input.at < QUEUEING;
+      if (coming && filled) input.place = "queued";
+      else if (!coming && !(filled && input.place === "queued")) input.place = "none";
     }
-    return this.pending.flatMap(({ id, text, delivery, inQueue }) =>
-      delivery && inQueue ? { id, text, delivery } : [],
+    return this.pending.flatMap(({ id, text, delivery, place }) =>
+      delivery && place === "queued" ? { id, text, delivery } : [],
     );
   }
 }

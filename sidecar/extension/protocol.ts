@@ -164,5 +164,6 @@ export interface Methods {
   "session/fork"(params: Target & { leafId: string }): { file?: string };
   "session/reopen"(params: Target): Promise<void>;
   "session/leave"(params: Target & { reason: string }): Promise<void>;
+  "session/warn"(params: Target & { message: string }): void;
   "catalog/list"(): Catalog;
 }

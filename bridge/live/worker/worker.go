@@ -6,10 +6,7 @@
 package worker
 
 import (
-	"bufio"
 	"context"
-	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"log/slog"
@@ -18,10 +15,6 @@ import (
 	"strings"
 	"sync"
 	"time"
-
-	"github.com/tidwall/gjson"
-
-	"github.com/pi-easel/pi-easel/rpc"
 )
 
 // channelVariable tells the extension where to connect. It deletes the variable, so that a pi
@@ -41,34 +34,18 @@ type Spec struct {
 	OnUI func(UIRequest)
 }
 
-// UIRequest is Pi's extension_ui_request.
-type UIRequest struct {
-	ID          string   `json:"id"`
-	Method      string   `json:"method"`
-	Title       string   `json:"title"`
-	Message     string   `json:"message"`
-	Options     []string `json:"options"`
-	Placeholder string   `json:"placeholder"`
-	Prefill     string   `json:"prefill"`
-	NotifyType  string   `json:"notifyType"`
-}
-
-// UIResponse answers a dialog. One of its last three fields is set.
-type UIResponse struct {
-	Type      string  `json:"type"`
-	ID        string  `json:"id"`
-	Value     *string `json:"value,omitempty"`
-	Confirmed *bool   `json:"confirmed,omitempty"`
-	Cancelled bool    `json:"cancelled,omitempty"`
-}
-
 // Process is a running worker.
 type Process struct {
 	cmd      *exec.Cmd
 	listener net.Listener
+	unlisten func()
 	stop     context.CancelFunc
-	stderr   tail
+	ready    chan struct{}
 	done     chan struct{}
+
+	// Read once done is closed.
+	stderr  tail
+	stuckOn string // a dialog from before Pi was ready
 
 	writing sync.Mutex
 	stdin   io.WriteCloser
@@ -76,12 +53,12 @@ type Process struct {
 
 // Start launches Pi and does not wait for it.
 func Start(spec Spec) (*Process, error) {
-	listener, cleanUp, err := listen()
+	listener, unlisten, err := listen()
 	if err != nil {
 		return nil, err
 	}
 	ctx, stop := context.WithCancel(context.Background())
-	p := &Process{listener: listener, stop: stop, done: make(chan struct{})}
+	p := &Process{listener: listener, unlisten: sync.OnceFunc(unlisten), stop: stop, ready: make(chan struct{}), done: make(chan struct{})}
 	p.cmd = exec.CommandContext(ctx, spec.Command[0], spec.Command[1:]...)
 	p.cmd.Args = append(append(p.cmd.Args, "--mode", "rpc", "--extension", spec.Extension), spec.Args...)
 	p.cmd.Dir = spec.Dir
@@ -97,15 +74,18 @@ func Start(spec Spec) (*Process, error) {
 	}
 	if err != nil {
 		stop()
-		cleanUp()
+		p.unlisten()
 		return nil, err
 	}
-	go relay(output, spec.OnUI)
+	_ = p.send(command{getState}) // if Pi has ended already, Done says so
 	go func() {
 		slog.Debug("worker ended", "pid", p.PID(), "error", p.cmd.Wait())
 		_ = stdout.Close()
+	}()
+	go func() {
+		p.relay(output, spec.OnUI)
 		stop()
-		cleanUp()
+		p.unlisten()
 		close(p.done)
 	}()
 	return p, nil
@@ -113,7 +93,7 @@ func Start(spec Spec) (*Process, error) {
 
 // Accept waits for the extension to connect, or for the process to end.
 func (p *Process) Accept() (net.Conn, error) {
-	defer p.listener.Close()
+	defer p.unlisten() // now, so that not even kill -9 leaves a socket behind
 	return p.listener.Accept()
 }
 
@@ -123,65 +103,40 @@ func (p *Process) PID() int { return p.cmd.Process.Pid }
 // Stop asks Pi to save and exit, and does not wait.
 func (p *Process) Stop() { p.stop() }
 
+// Ready is closed once Pi has started all its extensions. A prompt sent earlier would lack their tools.
+func (p *Process) Ready() <-chan struct{} { return p.ready }
+
 // Done is closed once the process has ended.
 func (p *Process) Done() <-chan struct{} { return p.done }
 
 // Exit describes how the process ended. It is valid after Done.
 func (p *Process) Exit() string {
-	if last := strings.TrimSpace(string(p.stderr)); last != "" {
+	if p.stuckOn != "" {
+		return fmt.Sprintf("an extension asked %q at the start, when Pi can take an answer only in a terminal", p.stuckOn)
+	}
+	if last := strings.TrimSpace(string(p.stderr.text)); last != "" {
 		return fmt.Sprintf("%v: %s", p.cmd.ProcessState, last)
 	}
 	return p.cmd.ProcessState.String()
 }
 
-// Abort stops the run. It empties Pi's queue first, which in RPC mode would stay armed.
-func (p *Process) Abort() error {
-	type command struct {
-		Type string `json:"type"`
-	}
-	return errors.Join(p.send(command{"clear_queue"}), p.send(command{"abort"}))
-}
-
-// Answer replies to a dialog.
-func (p *Process) Answer(response UIResponse) error {
-	response.Type = "extension_ui_response"
-	return p.send(response)
-}
-
-func (p *Process) send(command any) error {
-	p.writing.Lock()
-	defer p.writing.Unlock()
-	return json.NewEncoder(p.stdin).Encode(command)
-}
-
-// maxUIRequest is above any dialog. Longer lines are events that the extension relays anyway.
-const maxUIRequest = 4 << 20
-
-func relay(output io.Reader, onUI func(UIRequest)) {
-	lines := bufio.NewReader(output)
-	for {
-		line, err := rpc.ReadLine(lines, maxUIRequest)
-		if err != nil && !errors.Is(err, rpc.ErrLineTooLong) {
-			return
-		}
-		switch gjson.GetBytes(line, "type").Str {
-		case "extension_ui_request":
-			var request UIRequest
-			if json.Unmarshal(line, &request) == nil {
-				onUI(request)
-			}
-		case "extension_error":
-			onUI(UIRequest{Method: "notify", NotifyType: "error", Message: gjson.GetBytes(line, "error").Str})
-		}
-	}
-}
-
 // tail keeps the end of what is written to it.
-type tail []byte
+type tail struct {
+	mu   sync.Mutex
+	text []byte
+}
 
 func (t *tail) Write(data []byte) (int, error) {
 	const keep = 1000
-	*t = append(*t, data...)
-	*t = (*t)[max(len(*t)-keep, 0):]
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.text = append(t.text, data...)
+	t.text = t.text[max(len(t.text)-keep, 0):]
 	return len(data), nil
+}
+
+func (t *tail) reset() {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.text = nil
 }

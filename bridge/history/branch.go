@@ -8,8 +8,9 @@ import (
 	"slices"
 	"sort"
 
-	"github.com/pi-easel/pi-easel/bridge/chat"
 	"github.com/tidwall/gjson"
+
+	"github.com/pi-easel/pi-easel/bridge/chat"
 )
 
 // snapshot is an index at one moment, with the bytes that it points into.
@@ -177,7 +178,7 @@ func (s *snapshot) decode(n *node) (*chat.PiMessage, error) {
 		Timestamp      string          `json:"timestamp"`
 	}
 	if chat.Decode(data, &stored) != nil {
-		return undecodable(data), nil
+		return undecodable(data), nil //nolint:nilerr // damage costs only this message
 	}
 	message := &stored.PiMessage
 	if stored.Message != nil {

@@ -4,8 +4,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/pi-easel/pi-easel/bridge/chat"
 	"github.com/tidwall/gjson"
+
+	"github.com/pi-easel/pi-easel/bridge/chat"
 )
 
 // Types of entry that are more to us than a link in the tree.

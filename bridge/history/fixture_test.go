@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/google/go-cmp/cmp"
+
 	"github.com/pi-easel/pi-easel/bridge/chat"
 )
 
@@ -77,12 +78,12 @@ func (s *script) reply(text string) string {
 	return s.assistant("stop", `{"type":"text","text":`+quote(text)+`}`)
 }
 
-func (s *script) calls(ids ...string) string {
+func (s *script) calls(ids ...string) {
 	var blocks []string
 	for _, id := range ids {
 		blocks = append(blocks, fmt.Sprintf(`{"type":"toolCall","id":%q,"name":"read","arguments":{"path":"src/%s.go"}}`, id, id))
 	}
-	return s.assistant("toolUse", strings.Join(blocks, ","))
+	s.assistant("toolUse", strings.Join(blocks, ","))
 }
 
 func (s *script) result(callID, text string) string {
@@ -90,13 +91,13 @@ func (s *script) result(callID, text string) string {
 }
 
 // move goes to a leaf as Easel does. With a message id, it is a revert.
-func (s *script) move(to, messageID string) string {
+func (s *script) move(to, messageID string) {
 	data := "{}"
 	if messageID != "" {
 		data = fmt.Sprintf(`{"revert":%q,"from":%q}`, messageID, s.leaf)
 	}
 	s.leaf = to
-	return s.add("custom", `"customType":"easel-move","data":`+data)
+	s.add("custom", `"customType":"easel-move","data":`+data)
 }
 
 func (s *script) text() string {

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/google/uuid"
+
 	"github.com/pi-easel/pi-easel/bridge/chat"
 )
 

@@ -4,8 +4,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/pi-easel/pi-easel/bridge/chat"
 	"github.com/tidwall/gjson"
+
+	"github.com/pi-easel/pi-easel/bridge/chat"
 )
 
 // ref is a node's place in an index. A parent always comes before its children, so no file makes a cycle.

@@ -7,7 +7,8 @@ import (
 )
 
 func TestScannerAcceptsWholeLinesAndNoBeginningOfOne(t *testing.T) {
-	lines := append(randomSession(1, 60).lines,
+	lines := randomSession(1, 60).lines
+	lines = append(lines,
 		`{ "id" : "a\\" , "message" : { "content" : [ "}\"", { } ] , "timestamp" : 5 } , "x" : null }`,
 		`{"message":[],"id":"\u0041"}`, `{}`)
 	for _, text := range lines {

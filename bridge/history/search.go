@@ -6,8 +6,9 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/pi-easel/pi-easel/bridge/chat"
 	"github.com/tidwall/gjson"
+
+	"github.com/pi-easel/pi-easel/bridge/chat"
 )
 
 // How many bytes a snippet shows on each side of a match.

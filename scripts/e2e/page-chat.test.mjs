@@ -38,7 +38,8 @@ test("a link with no session shows the terminal's, and loses its secret", async 
 test("the user's text shows as typed, and the reply as Markdown", async () => {
   const typed = "**not bold**  <b>x</b>\n    indented [[say |a|b|\n|-|-|\n|$x^2$|2|\n\n```js\nconst a = 1;\n```]]";
   await send(typed);
-  assert.equal(await prompt("not bold").locator(".prompt-text").innerText(), typed);
+  // A new row is hidden until it has been measured, and has no inner text until then.
+  assert.equal(await prompt("not bold").locator(".prompt-text:visible").innerText(), typed);
   await reply().locator("td .katex").waitFor();
   await reply().locator(".hljs-keyword", { hasText: "const" }).waitFor();
   await button("Copy", page.locator(".code-block")).click();

@@ -15,6 +15,9 @@ linters:
   exclusions:
     presets:
       - std-error-handling
+    rules:
+      - path: _test\.go # it cannot see a body that t.Cleanup or the test's context closes
+        linters: [bodyclose]
 
 formatters:
   enable:

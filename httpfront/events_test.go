@@ -22,7 +22,7 @@ func follow(t *testing.T, url, lastID string) (io.Reader, func() gjson.Result) {
 	request, _ := http.NewRequestWithContext(t.Context(), http.MethodGet, url, nil)
 	request.Header.Set("Authorization", "Bearer secret")
 	request.Header.Set("Last-Event-ID", lastID)
-	response, err := http.DefaultClient.Do(request) //nolint:bodyclose // the test's context closes it
+	response, err := http.DefaultClient.Do(request)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -77,19 +77,23 @@ type Hub struct {
 	hires    map[string]*hire
 	blanks   map[string]chat.Session // created here, and not written by any Pi yet
 	terminal *session                // the parent Pi's latest
+
+	introducing <-chan struct{} // from initialize, open until introduced is called
+	introduced  func()
 }
 
 // New reads nothing.
 func New(config Config) *Hub {
 	h := &Hub{
-		Feed:     feed.New(),
-		Surfaces: &surface.Broker{},
-		history:  history.Open(history.Config{AgentDir: config.AgentDir, SessionDir: config.SessionDir, Cwd: config.Cwd}),
-		registry: registry.Open(config.AgentDir),
-		config:   config,
-		held:     map[string]*session{},
-		hires:    map[string]*hire{},
-		blanks:   map[string]chat.Session{},
+		Feed:       feed.New(),
+		Surfaces:   &surface.Broker{},
+		history:    history.Open(history.Config{AgentDir: config.AgentDir, SessionDir: config.SessionDir, Cwd: config.Cwd}),
+		registry:   registry.Open(config.AgentDir),
+		config:     config,
+		introduced: func() {},
+		held:       map[string]*session{},
+		hires:      map[string]*hire{},
+		blanks:     map[string]chat.Session{},
 	}
 	h.ctx, h.cancel = context.WithCancel(context.Background())
 	h.watch = sync.OnceFunc(h.startWatching)
@@ -129,8 +133,18 @@ func (h *Hub) Terminal() string {
 	return h.terminal.id
 }
 
-// heldHere returns the session if one of this sidecar's Pis holds it, else nil.
+// introduction is how long the parent Pi may take from initialize to naming its session.
+const introduction = time.Second
+
+// heldHere returns the session if one of this sidecar's Pis holds it, else nil. Clients of a
+// restarted sidecar are quicker than its Pi, and must not be told that the session is another's.
 func (h *Hub) heldHere(id string) *session {
+	h.mu.Lock()
+	introducing := h.introducing
+	h.mu.Unlock()
+	if introducing != nil {
+		<-introducing
+	}
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	return h.held[id]

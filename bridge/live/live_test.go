@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/uuid"
 
@@ -124,4 +125,16 @@ func TestSessionWithoutAFileSurvivesAReloadAndGoesWithItsPi(t *testing.T) {
 	if got := pi.event("session.deleted").Get("sessionID").Str; got != first {
 		t.Errorf("deleted %s, want %s", got, first)
 	}
+}
+
+func TestAClientThatIsQuickerThanPiFindsItsSession(t *testing.T) {
+	pi := newFakePi(t)
+	id, sent := pi.state.SessionID, make(chan error)
+	go func() {
+		_, err := pi.hub.Send(t.Context(), id, Prompt{Text: "early"})
+		sent <- err
+	}()
+	time.Sleep(introduction / 20) // gives it the chance to fail
+	pi.start()
+	pi.must(<-sent)
 }

@@ -68,6 +68,7 @@ func (s *session) own(leaseErr error) {
 func (h *Hub) moveTerminal(s *session) {
 	previous := h.terminal
 	h.terminal = s
+	h.introduced()
 	h.config.OnTerminal(s.id)
 	if previous == nil {
 		s.publish("easel.terminal", properties{})

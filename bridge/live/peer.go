@@ -94,7 +94,9 @@ func (p *peer) initialize(_ context.Context, params rpc.InitializeParams) (rpc.I
 		return rpc.InitializeResult{Version: rpc.Version}, nil
 	}
 	h := p.hub
+	waiting, introduced := context.WithTimeout(h.ctx, introduction)
 	h.mu.Lock()
+	h.introducing, h.introduced = waiting.Done(), introduced
 	if len(params.Command) > 0 {
 		h.config.Pi, h.config.Extension = params.Command, params.Extension
 	}

@@ -110,7 +110,8 @@ func (h *Hub) leaseChanged(old, lease registry.Lease) {
 	case lease.Busy && !old.Busy:
 		a.publishStatus(busy)
 	case old.Busy && !lease.Busy:
-		if view, err := h.View(id); err == nil { // a crash leaves the last message unfinished
+		// A crash leaves the last message unfinished. Otherwise it is the file's to tell, in its own time.
+		if view, err := h.View(id); err == nil && lease.PID == 0 {
 			last, _, _ := view.Page("", 1)
 			for _, message := range last {
 				a.publishMessage(message, nil)

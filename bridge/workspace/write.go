@@ -41,7 +41,7 @@ func Save(projectDir, path string, data []byte, base string) (revision string, e
 		return "", err
 	case current == revision:
 		return revision, nil
-	case current == base && current == "":
+	case current == "" && base == "":
 		err = create(root, at.target, data)
 	case current == base:
 		err = overwrite(root, at.target, data)

@@ -36,6 +36,7 @@ for (const seed of [1, 2]) {
     const S = `/session/${pi.sessionId}`;
     const client = await resumingClient(pi);
     const assemblies = [new Assembly(pi.sessionId)];
+    const throughTheFile = await (await world.serve()).events();
     const bash = (command) => tool("bash", { command });
     const prompts = [
       "[[say plain \u2028 画布]]",
@@ -79,6 +80,10 @@ for (const seed of [1, 2]) {
     const stored = await (await world.serve()).messages(pi.sessionId);
     assert.ok(assemblies.length > 5 && world.entries(pi.sessionId).length > 50);
     for (const assembly of assemblies) assert.deepEqual(await client.play(assembly), stored);
+    await throughTheFile.next("message.part.updated", ({ id }) => id === stored.at(-1).parts.at(-1).id);
+    const followed = new Assembly(pi.sessionId);
+    for (const event of throughTheFile.all) followed.apply(event);
+    assert.deepEqual(followed.messages, stored, "as followed by another sidecar");
     const ids = stored.map(({ info }) => info.id);
     assert.deepEqual(ids, [...new Set(ids)].sort());
   });

@@ -1,6 +1,7 @@
 // The canvas, timed from inside the real Pi through the host API: to the sidecar, to Chromium, and back.
 import assert from "node:assert/strict";
 import { tool, until, World } from "../e2e/harness/world.mjs";
+import { detachablePage } from "./rig/detachable.mjs";
 import { figure, median, printTable, verdict } from "./rig/report.mjs";
 
 const READS = 31;
@@ -26,7 +27,7 @@ export default (pi) => {
 const world = await World.create({ agentFiles: { "extensions/stopwatch.ts": stopwatch } });
 try {
   const pi = await world.rpc();
-  const page = await pi.page();
+  const attached = await detachablePage(world, pi.link());
   let jobs = 0;
 
   async function time(method, args, expected) {
@@ -37,7 +38,7 @@ try {
     return ms;
   }
 
-  async function open(elements) {
+  async function open(page, elements) {
     const path = `drawing-${jobs++}.excalidraw`;
     world.write(path, JSON.stringify({ type: "excalidraw", elements }));
     const editor = page.getByRole("tabpanel", { name: path }).locator(".excalidraw-container");
@@ -52,8 +53,10 @@ try {
       ...{ id: `box-${i}`, type: "rectangle", x: (i % 70) * 200, y: Math.floor(i / 70) * 120, width: 160, height: 80 },
       label: { text: `Service ${i}` },
     }));
-    await (await open(boxes)).press("Control+a");
-    await page.getByTestId("selection-chip").getByText(`${count} elements`).waitFor();
+    await attached(async (page) => {
+      await (await open(page, boxes)).press("Control+a");
+      await page.getByTestId("selection-chip").getByText(`${count} elements`).waitFor();
+    });
     const times = [];
     while (times.length < READS) times.push(await time("readSelection", [], count));
     return median(times);
@@ -73,7 +76,7 @@ try {
     ];
     const times = [];
     while (times.length < CALLS) {
-      await open([]);
+      await attached((page) => open(page, []));
       times.push(await time("apply", [ops], 200));
     }
     return median(times);

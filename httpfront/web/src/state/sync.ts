@@ -1,7 +1,7 @@
 import type { ServerEvent } from "../api/chat";
 import { subscribeEvents } from "../api/shared/events";
 import { words } from "../i18n";
-import { showSession } from "../surface";
+import { hasSelection, showSession } from "../surface";
 import { navigate, useAddress } from "./address";
 import { ConnectionWatch, useConnection } from "./connection";
 import { handBackQueued } from "./drafts";
@@ -87,6 +87,7 @@ function dispatch(event: ServerEvent): void {
   if (type === "easel.notice") {
     const { sessionID, level, code, message } = properties;
     const elsewhere = sessions.value?.find(({ id }) => id === sessionID && id !== useShown.getState()?.id);
+    if (code === "selection-dropped" && !hasSelection()) return; // this tab had none to lose
     if (code === "not-sent") handBackQueued(sessionID, [message]);
     const text = code === "selection-dropped" ? t.selectionDropped : code === "not-sent" ? t.notSent : message;
     notify(level, elsewhere?.title ? `${elsewhere.title}: ${text}` : text);

@@ -31,6 +31,8 @@ let revision = 0;
 /** What the chip shows and a message carries: on screen, made in this session, and in the order of the sources. */
 export const shownSelections = createStore<ShownSelection[]>(() => []);
 
+export const hasSelection = (): boolean => shownSelections.getState().length > 0;
+
 const keyOf = (sourceId: string, document = "") => `${sourceId}\n${document}`;
 
 export function publish(sourceId: string, selection: SurfaceSelection | null, document?: string): void {

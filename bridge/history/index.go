@@ -86,18 +86,17 @@ func (x *index) last() ref {
 }
 
 // addLine reports whether the lines after this one are worth reading.
-func (x *index) addLine(l line) bool {
-	e, intact := parseEntry(l)
+func (x *index) addLine(e *entry, intact bool) bool {
 	switch {
 	case !intact:
-		x.skip(&e)
+		x.skip(e)
 	case x.digest.ID == "":
-		x.digest.add(&e)
+		x.digest.add(e)
 		x.linear = gjson.Get(e.text, "version").Num < 2
 		x.nodes[root].position = chat.Position{SessionID: x.digest.ID, Directory: x.digest.Directory, Model: keep(e.model)}
 	case e.kind != typeHeader:
-		x.digest.add(&e)
-		x.add(&e)
+		x.digest.add(e)
+		x.add(e)
 	}
 	return !x.digest.Foreign
 }

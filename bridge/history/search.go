@@ -73,7 +73,7 @@ func (w *search) inFile(ctx context.Context, path string) (messageID, snippet st
 		}
 		if tree == nil {
 			tree = newIndex(now.Size)
-			_, _ = eachLine(file, 0, now.Size, tree.addLine)
+			_ = new(bookmark).advanceParsed(file, now, tree.addLine)
 			all := &snapshot{nodes: tree.nodes}
 			active = all.branch(root, all.showing(tree.last()))
 		}

@@ -54,7 +54,7 @@ func (t *Transcript) Append(entryJSON []byte) {
 		t.index.digest.Created = e.stored()
 	}
 	t.memory = append(t.memory, entryJSON...)
-	t.index.addLine(next)
+	t.index.addLine(&e, intact)
 }
 
 // Summary describes the session as far as it has been read.
@@ -263,7 +263,7 @@ func (t *Transcript) catchUp(file *os.File, now stamp) error {
 	if t.mark == (bookmark{}) || !t.mark.holds(file, now) {
 		t.index, t.mark = newIndex(now.Size), bookmark{}
 	}
-	if err := t.mark.advance(file, now, t.index.addLine); err != nil {
+	if err := t.mark.advanceParsed(file, now, t.index.addLine); err != nil {
 		t.mark = bookmark{} // start over next time
 		return err
 	}

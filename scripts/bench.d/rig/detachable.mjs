@@ -11,7 +11,7 @@ export async function detachablePage(world, link) {
     `--user-data-dir=${join(world.dir, "chromium")}`,
     ...(process.getuid?.() === 0 ? ["--no-sandbox"] : []),
   ];
-  const browser = world.spawn(chromiumPath(), flags);
+  const browser = world.spawn(chromiumPath(), [...flags, "about:blank"]);
   world.onClose(() => browser.kill() && browser.exited);
   const [endpoint] = await until(() => browser.output.match(/ws:\S+(?=\s)/));
   async function attached(use) {

@@ -17,6 +17,7 @@ const keptLedgers = 100;
  */
 export class Ledger implements SeenLedger {
   private readonly memories = new Map<string, Memory>();
+  private timer?: ReturnType<typeof setTimeout>;
 
   /** `key` names the document and the session that it is used in now. */
   constructor(private readonly key: () => string) {}
@@ -53,6 +54,12 @@ export class Ledger implements SeenLedger {
     } catch {
       // Where the browser refuses storage, everything stays pending, and still protects this tab.
     }
+  }
+
+  /** Syncs once reads have paused. Storing a large selection takes a while, and no answer may queue behind it. */
+  syncSoon(): void {
+    clearTimeout(this.timer);
+    this.timer = setTimeout(() => this.sync(), 100);
   }
 
   private memory(): Memory {

@@ -68,7 +68,6 @@ function answerWith(shown: ShownSelection[]): Promise<unknown[]> {
 async function prepare(selection: SurfaceSelection): Promise<SurfaceSelection> {
   const document = documentAt(selection.resource.path);
   const prepared = await document?.view?.prepare?.(selection);
-  // Storing a large selection takes a while, and the answer must not queue behind it.
-  setTimeout(() => document?.seen.sync(), 100);
+  document?.seen.syncSoon();
   return prepared ?? selection;
 }

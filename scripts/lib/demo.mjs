@@ -49,6 +49,7 @@ async function respond({ messages, tools = [] }, reply) {
     }
   };
 
+  if (results[0]?.startsWith("Opened")) return say("The drawing is open.");
   if (results.length > 0) return say(`The edit came back with:\n\n\`\`\`\n${results.join("\n")}\n\`\`\``);
   const edits = selections
     .map(([block, file, surface]) => {
@@ -77,14 +78,11 @@ function plan(request, surface, rows) {
   const update = ({ id }, fields) => ({ op: "update", payload: { id, fields } });
   const names = /\bto (.+)/i.exec(request)?.[1].split(/\s*,\s*/) ?? [];
   if (surface === "table") {
-    const shout = (values) => values.map((row) => row.map((value) => names[0] ?? value.toUpperCase()));
-    return rows.flatMap((row) =>
-      row.values
-        ? update(row, { values: shout(row.values) })
-        : row.value === undefined
-          ? []
-          : update(row, { value: shout([[row.value]])[0][0] }),
-    );
+    const renamed = (value) => names[0] ?? value.toUpperCase();
+    return rows.flatMap((row) => {
+      const values = row.value === undefined ? row.values : [[row.value]];
+      return values ? update(row, { values: values.map((cells) => cells.map(renamed)) }) : [];
+    });
   }
   if (surface !== "excalidraw") return [];
   const shapes = rows.filter(({ type }) => ["rectangle", "ellipse", "diamond", "text"].includes(type));

@@ -13,6 +13,7 @@ const (
 	Initialize      = "initialize"             // InitializeParams → InitializeResult
 	OpenPage        = "page/open"              // OpenParams → Opened
 	PreStep         = "agent/pre-step"         // PreStepParams → PreStepResult
+	StepEnded       = "agent/step-ended"       // Target → null, once a steer that waited has been sent
 	Claim           = "session/claim"          // ClaimParams → null, or why the session cannot be had
 	SurfaceTool     = "surface/tool"           // ToolParams → ToolResult
 	SurfaceIsLive   = "surface/isLive"         // Target → bool

@@ -32,6 +32,25 @@ func TestFollowUpsWaitForAPiThatCannotClearItsQueue(t *testing.T) {
 	pi.event("session.idle")
 }
 
+func TestASteerWaitsOnlyForTheEndOfAStep(t *testing.T) {
+	pi := newFakePi(t)
+	pi.start()
+	pi.setBusy(true)
+	pi.send("afterwards")
+	_, err := pi.hub.Send(t.Context(), pi.state.SessionID, Prompt{Text: "turn left", Delivery: rpc.Steer})
+	pi.must(err)
+	if len(pi.asked) > 0 {
+		t.Fatalf("a Pi in mid-step was asked %s", <-pi.asked)
+	}
+	pi.tell(rpc.StepEnded, pi.state.Target)
+	if got := pi.expect(rpc.SendUserMessage).Get("text").Str; got != "turn left" {
+		t.Errorf("sent %q, want the steer", got)
+	}
+	if pi.tell(rpc.StepEnded, pi.state.Target); len(pi.asked) > 0 {
+		t.Errorf("a follow-up did not wait for the end of the run: %s", <-pi.asked)
+	}
+}
+
 func TestStopHandsBackWhatWasWaiting(t *testing.T) {
 	pi := newFakePi(t)
 	pi.start()

@@ -48,6 +48,7 @@ func (h *Hub) newPeer(w *hire) *peer {
 		rpc.OpenPage:        rpc.Request(p.openPage),
 		rpc.Claim:           rpc.Request(p.reserve),
 		rpc.PreStep:         request(p, (*session).preStep),
+		rpc.StepEnded:       request(p, (*session).stepEnded),
 		rpc.SurfaceTool:     request(p, (*session).runTool),
 		rpc.SurfaceIsLive:   request(p, (*session).isSurfaceLive),
 		rpc.SurfaceRead:     request(p, (*session).readSelections),

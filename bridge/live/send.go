@@ -3,7 +3,6 @@ package live
 import (
 	"cmp"
 	"context"
-	"slices"
 	"strings"
 	"time"
 
@@ -76,7 +75,7 @@ func (h *Hub) submit(ctx context.Context, id string, t *ticket) error {
 
 	s.mu.Lock()
 	full := len(s.outbox)+len(s.started.Queue) >= maxQueue
-	now := s.canTake(t) && (len(s.outbox) == 0 || !s.canTake(s.outbox[0])) // only a steer overtakes
+	now := s.canTake() && len(s.outbox) == 0
 	s.mu.Unlock()
 	if full {
 		return refuse(ErrTooMany, "%d prompts are queued already, which is the limit", maxQueue)
@@ -100,13 +99,6 @@ func (h *Hub) submit(ctx context.Context, id string, t *ticket) error {
 	return nil
 }
 
-// canTake reports whether a prompt is safe with Pi now. One sent during a compaction is lost. And
-// an RPC-mode Pi that is not our worker keeps its queue armed after Stop, so follow-ups wait here.
-func (s *session) canTake(t *ticket) bool {
-	canClearQueue := s.peer.hire != nil || s.peer.mode == "tui"
-	return !s.started.Compacting && (!s.started.Busy || canClearQueue || t.Delivery == rpc.Steer)
-}
-
 // deliver offers a prompt to Pi. The caller has the turn.
 func (s *session) deliver(ctx context.Context, t *ticket) (taken bool, err error) {
 	if err := s.refresh(ctx); err != nil {
@@ -124,73 +116,6 @@ func (s *session) deliver(ctx context.Context, t *ticket) (taken bool, err error
 	defer s.mu.Unlock()
 	t.disposition, t.Text, t.Images = sent.Disposition, "", nil // the ticket is remembered; its content need not be
 	return true, nil
-}
-
-// drain delivers the outbox in order, as Pi becomes able to take it.
-func (s *session) drain(ctx context.Context) {
-	for {
-		var t *ticket
-		err := s.await(ctx, func() bool {
-			if s.draining = len(s.outbox) > 0; s.draining {
-				t = s.outbox[0]
-				return s.canTake(t)
-			}
-			t = nil
-			return true
-		})
-		if err != nil || t == nil {
-			return
-		}
-		s.deliverFromOutbox(ctx, t)
-	}
-}
-
-func (s *session) deliverFromOutbox(ctx context.Context, t *ticket) {
-	s.turn.Lock()
-	defer s.turn.Unlock()
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if !slices.Contains(s.outbox, t) {
-		return // Stop has taken it back
-	}
-	t.inFlight = true
-	s.mu.Unlock()
-	taken, err := s.deliver(ctx, t)
-	s.mu.Lock()
-	t.inFlight = false
-	if err != nil {
-		s.hub.tickets.void(t.id)
-		s.publishFailure(err.Error())
-		s.returnTexts([]string{t.Text})
-	}
-	if taken || err != nil {
-		s.outbox = slices.DeleteFunc(s.outbox, func(other *ticket) bool { return other == t })
-	}
-	s.publishState()
-}
-
-// takeBack empties the outbox, and returns it after the prompts of Pi's queue that were not delivered.
-func (s *session) takeBack(queue []rpc.Queued) (texts []string) {
-	for _, t := range s.outbox {
-		if !t.inFlight {
-			queue = append(slices.Clip(queue), rpc.Queued{ID: t.id, Text: t.Text})
-		}
-	}
-	s.outbox = nil
-	for _, prompt := range queue {
-		if !s.inputs[prompt.ID] {
-			s.hub.tickets.void(prompt.ID)
-			texts = append(texts, prompt.Text)
-		}
-	}
-	return texts
-}
-
-// returnTexts shows prompts that will not be sent, so that the user can send them again.
-func (a announcer) returnTexts(texts []string) {
-	for _, text := range texts {
-		a.publish("easel.notice", properties{Level: "warning", Message: text, Code: "not-sent"})
-	}
 }
 
 // deliveryPatience bounds the wait for the id of a prompt that Pi has started.

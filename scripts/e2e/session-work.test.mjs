@@ -4,7 +4,7 @@ import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { after, before, describe, test } from "node:test";
 import { PNG } from "./harness/surface.mjs";
-import { textIn, textOf, until, World } from "./harness/world.mjs";
+import { textIn, textOf, tool, until, World } from "./harness/world.mjs";
 
 const options = {
   settings: { compaction: { keepRecentTokens: 1 }, retry: { baseDelayMs: 600, maxRetries: 1 } },
@@ -116,7 +116,7 @@ for (const [name, start] of Object.entries(holders)) {
       await pi.send("[[wait never]]");
       await pi.saying("waiting");
       await assert.rejects(pi.post(`${S}/revert`, { messageID: (await pi.messages())[0].info.id }), { status: 409 });
-      await pi.send("later 1");
+      await pi.send("later 1", { delivery: "steer" });
       await pi.send("later 2");
       assert.deepEqual(
         (await pi.state()).queue.map(({ text }) => text),
@@ -129,6 +129,24 @@ for (const [name, start] of Object.entries(holders)) {
         pi.screen?.().split("\n").slice(-8).join("\n") ?? "",
         /later/,
         "nor is it in the terminal's editor",
+      );
+    });
+
+    test("takes a steer after the current step, ahead of an earlier follow-up", async () => {
+      const asked = world.model.requests.length;
+      await pi.send(tool("bash", { command: "until test -e go; do sleep 0.02; done" }));
+      await until(async () => (await pi.messages()).at(-1).parts.some(({ state }) => state?.status === "running"));
+      await pi.send("afterwards");
+      await pi.send("turn left", { delivery: "steer" });
+      world.write("go", "");
+      await pi.idle();
+      const endings = world.model.requests.slice(asked + 1).map(({ messages }) => messages.slice(-2));
+      assert.deepEqual(
+        endings.map(([before, last]) => [before.role, textOf(last)]),
+        [
+          ["tool", "turn left"],
+          ["assistant", "afterwards"],
+        ],
       );
     });
 

@@ -46,9 +46,8 @@ function host({ stdin, stdout }) {
   stdout.setEncoding("utf8").on("data", (chunk) => {
     const lines = (unfinished + chunk).split("\n");
     unfinished = lines.pop();
-    for (const line of lines.filter((text) => /^\{"type":"(extension_ui_request|agent_settled)"/.test(text))) {
-      const { id, method, message, title, aborted } = JSON.parse(line);
-      if (aborted) command({ type: "clear_queue" }); // after Stop, nothing may stay armed
+    for (const line of lines.filter((text) => text.startsWith('{"type":"extension_ui_request"'))) {
+      const { id, method, message, title } = JSON.parse(line);
       if (method === "notify") console.log(message.startsWith("http") ? `Easel: ${message}` : message);
       if (["confirm", "select", "input", "editor"].includes(method)) {
         console.log(`Dismissed a dialog, which needs a terminal: ${title}`);

@@ -13,6 +13,8 @@ import { messageOf, within } from "./wire.ts";
 
 /** Long enough for an idle worker to save and leave. */
 const CLAIM_DEADLINE = 10_000;
+/** A steer that takes longer to arrive waits for the next step, rather than Pi for it. */
+const STEER_DEADLINE = 250;
 
 export default function easel(pi: ExtensionAPI): void {
   const link = Link.get();
@@ -51,6 +53,14 @@ function relay(pi: ExtensionAPI, ctx: ExtensionContext, link: Link, registerModu
       return { cancel: true };
     }
   });
+
+  // Under another program's RPC nothing of ours can empty Pi's queue, so the sidecar keeps steers until they are due.
+  if (ctx.mode === "rpc" && !link.parent) {
+    pi.on("turn_end", async ({ outcome }, { signal }) => {
+      if (outcome !== "completed" || signal?.aborted || !link.connected) return;
+      await within(STEER_DEADLINE, link.request("agent/step-ended", mirror.target)).catch(() => {});
+    });
+  }
 
   pi.on("session_shutdown", ({ reason, targetSessionFile }) => {
     mirror.close();

@@ -141,6 +141,7 @@ export interface Requests {
   }): { version: number; url: string; recording?: boolean };
   "page/open"(params: { linkOnly: boolean }): { opened: boolean; sessionId: string };
   "agent/pre-step"(params: Target & { inputId: string; text: string; images?: ImageContent[] }): PreStepResult;
+  "agent/step-ended"(params: Target): null;
   "session/claim"(params: { file: string }): null;
   "surface/tool"(params: Call & { name: string; arguments: unknown }): { content: (TextContent | ImageContent)[] };
   "surface/isLive"(params: Target): boolean;

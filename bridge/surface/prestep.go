@@ -25,7 +25,7 @@ const detailVersion = 1
 // answer the input goes alone, with a warning for the user.
 func (b *Broker) PreStep(ctx context.Context, s Session, language string) rpc.PreStepResult {
 	result := rpc.PreStepResult{Tools: b.Attached(s.ID)}
-	selections, err := b.readSelections(ctx, s, purposeSend, readWindow)
+	selections, err := b.readSelections(ctx, s, selectionRequest{Purpose: purposeSend}, readWindow)
 	if failure, ok := errors.AsType[*rpc.Error](err); ok {
 		switch failure.Reason {
 		case NotOpen:

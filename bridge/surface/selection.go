@@ -63,16 +63,20 @@ const (
 	purposeTool = "tool"
 )
 
-// ReadSelections asks what is selected in the documents that are on screen.
-func (b *Broker) ReadSelections(ctx context.Context, s Session) ([]Selection, error) {
-	return b.readSelections(ctx, s, purposeTool, deliveryWindow)
+// selectionRequest is the payload of a read. With a Limit, the agent is shown only that page of the answer.
+type selectionRequest struct {
+	Purpose string `json:"purpose"`
+	Offset  int    `json:"offset,omitempty"`
+	Limit   int    `json:"limit,omitempty"`
 }
 
-func (b *Broker) readSelections(ctx context.Context, s Session, purpose string, window time.Duration) ([]Selection, error) {
-	payload := struct {
-		Purpose string `json:"purpose"`
-	}{purpose}
-	answer, err := b.do(ctx, Operation{SessionID: s.ID, Op: opReadSelection, Payload: payload}, window)
+// ReadSelections asks what is selected in the documents that are on screen.
+func (b *Broker) ReadSelections(ctx context.Context, s Session) ([]Selection, error) {
+	return b.readSelections(ctx, s, selectionRequest{Purpose: purposeTool}, deliveryWindow)
+}
+
+func (b *Broker) readSelections(ctx context.Context, s Session, request selectionRequest, window time.Duration) ([]Selection, error) {
+	answer, err := b.do(ctx, Operation{SessionID: s.ID, Op: opReadSelection, Payload: request}, window)
 	if err != nil {
 		return nil, err
 	}

@@ -92,7 +92,7 @@ func (b *Broker) read(ctx context.Context, s Session, args toolArguments) ([]rpc
 		return b.readDocument(ctx, s, args)
 	}
 
-	selections, err := b.ReadSelections(ctx, s)
+	selections, err := b.readSelections(ctx, s, selectionRequest{purposeTool, args.Offset, args.Limit}, deliveryWindow)
 	if err != nil {
 		return nil, err
 	}

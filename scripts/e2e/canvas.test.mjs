@@ -223,6 +223,29 @@ test("an update to a label that the user has retyped is refused with the current
   await applied(rename);
 });
 
+test("a later page of a selection counts as seen, and the pages before it do not", async () => {
+  await open(pair);
+  await select(onA);
+  await page.keyboard.press("Control+a");
+  await chip().getByText("2 elements").waitFor();
+  const then = (...call) => tool(...call).replace("[[tool", "[[then");
+  const rename = (id) => then("surface_apply", { ops: [{ op: "update", payload: { id, fields: { text: "New" } } }] });
+  await pi.ask(
+    tool("bash", { command: `sed -i 's/Auth/Mine/;s/Store/Ours/' ${path}` }) +
+      then("surface_read", { ids: ["none"] }) + // a read of the document takes in the change on disk
+      then("surface_read", { scope: "selection", offset: 1 }) +
+      rename("b") +
+      rename("a"),
+  );
+  const [second, b, a] = currentTurn(lastRequest().messages).results.slice(-3);
+  assert.deepEqual(
+    rowsIn(second).map(({ text }) => text),
+    ["Ours"],
+  );
+  assert.match(b, /^Applied and saved/);
+  assert.match(a, /the user has changed "a"/);
+});
+
 test("opening does not rewrite, what is unknown survives an edit, and a change on disk is shown", async () => {
   const unknown = [{ id: "s", type: "sticker" }, box("dot", 0, 0, { width: 0, height: 0 })];
   const file = { ...pair, plugin: 1, elements: [{ ...pair.elements[0], mine: [1] }, ...unknown, pair.elements[1]] };

@@ -79,8 +79,11 @@ export interface SurfaceView {
   serialize?(): string;
   /** The file changed on disk: show this text instead. Throw if it is broken. Without it the view is remounted. */
   reload?(text: string): void | Promise<void>;
-  /** Called as a published selection goes to the agent: add what is too costly to publish, such as images. */
-  prepare?(selection: SurfaceSelection): SurfaceSelection | Promise<SurfaceSelection>;
+  /**
+   * Called as a published selection goes to the agent: add what is too costly to publish, such as images.
+   * Return every row. With `paging`, the agent will be shown only those.
+   */
+  prepare?(selection: SurfaceSelection, paging?: Paging): SurfaceSelection | Promise<SurfaceSelection>;
   read(request: ReadRequest): DocumentPage | Promise<DocumentPage>;
   /**
    * All or nothing, as one undo step, without taking the user's focus or selection. Refuse by throwing a
@@ -120,10 +123,14 @@ export interface ElementImage {
   data: string;
 }
 
-export interface ReadRequest {
-  /** Rows `offset` to `offset + limit` of the document, or of `ids`. */
+/** Rows `offset` to `offset + limit`. */
+export interface Paging {
   offset: number;
   limit: number;
+}
+
+/** A page of the document, or of `ids`. */
+export interface ReadRequest extends Paging {
   /** Only these elements. */
   ids?: string[];
   /** Also draw the document, or `ids`, as an image. */

@@ -27,7 +27,7 @@ export async function perform(operation: HostOperation): Promise<Outcome> {
 async function dispatch(operation: HostOperation): Promise<unknown> {
   switch (operation.op) {
     case "read-selection":
-      return readSelections(operation.sessionId, operation.payload?.purpose);
+      return readSelections(operation.sessionId, operation.payload ?? {});
     case "open":
       return open(operation);
     case "read-document":

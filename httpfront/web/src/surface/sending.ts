@@ -1,7 +1,7 @@
 import { clientId } from "../api/shared/poll";
 import { setSending } from "../api/shared/roster";
 import { withinBudget } from "./budget";
-import type { SurfaceSelection } from "./contract";
+import type { Paging, SurfaceSelection } from "./contract";
 import { documentAt, flushDocuments } from "./documents";
 import { shownProject } from "./project";
 import { markSent, type ShownSelection, shownSelections } from "./selections";
@@ -12,6 +12,10 @@ interface Prompt {
   shown: ShownSelection[];
   answer: Promise<unknown[]>;
   read: boolean;
+}
+
+interface SelectionRequest extends Partial<Paging> {
+  purpose?: "send" | "tool";
 }
 
 /** How long a prompt from this tab waits for its images and for unsaved edits to reach the disk. */
@@ -39,9 +43,10 @@ export async function sendWithSelection(send: (clientId: string) => Promise<void
 }
 
 /** A prompt from elsewhere, such as the terminal, gets only what has not been sent yet. */
-export async function readSelections(sessionId: string, purpose: unknown): Promise<unknown[]> {
+export async function readSelections(sessionId: string, request: SelectionRequest): Promise<unknown[]> {
   const shown = sessionId === shownProject.getState()?.sessionId ? shownSelections.getState() : [];
-  if (purpose !== "send") return answerWith(shown);
+  const { purpose, offset = 0, limit } = request;
+  if (purpose !== "send") return answerWith(shown, limit ? { offset, limit } : undefined);
   const prompt = prompts.find((waiting) => waiting.sessionId === sessionId && !waiting.read);
   if (prompt) prompt.read = true;
   lastSent = prompt?.shown ?? shown.filter(({ standing }) => !standing.sent);
@@ -54,10 +59,10 @@ export function unmarkSent(selections = lastSent): void {
   for (const selection of selections) markSent(selection, false);
 }
 
-function answerWith(shown: ShownSelection[]): Promise<unknown[]> {
+function answerWith(shown: ShownSelection[], paging?: Paging): Promise<unknown[]> {
   return Promise.all(
     shown.map(async ({ source, revision, selection }) => ({
-      ...withinBudget(await prepare(selection), shown.length),
+      ...withinBudget(await prepare(selection, paging), shown.length),
       source: source.id,
       revision,
       operations: Object.keys(source.operations),
@@ -65,9 +70,9 @@ function answerWith(shown: ShownSelection[]): Promise<unknown[]> {
   );
 }
 
-async function prepare(selection: SurfaceSelection): Promise<SurfaceSelection> {
+async function prepare(selection: SurfaceSelection, paging?: Paging): Promise<SurfaceSelection> {
   const document = documentAt(selection.resource.path);
-  const prepared = await document?.view?.prepare?.(selection);
+  const prepared = await document?.view?.prepare?.(selection, paging);
   document?.seen.syncSoon();
   return prepared ?? selection;
 }

@@ -5,8 +5,8 @@ import { budgets, displayName } from "../../editing/excerpt";
 import type {
   Applied,
   DocumentPage,
-  ElementRow,
   Operation,
+  Paging,
   ReadRequest,
   SurfaceDocument,
   SurfaceSelection,
@@ -87,10 +87,12 @@ class CanvasView implements SurfaceView {
     return this.file.merge(this.#loaded, { elements: this.#elements(), settings: this.#settings(), files });
   }
 
-  async prepare(selection: SurfaceSelection): Promise<SurfaceSelection> {
+  async prepare(selection: SurfaceSelection, paging?: Paging): Promise<SurfaceSelection> {
     const scene = this.#scene();
     const subjects = scene.subjectsOf(selection.elements.map(({ id }) => id));
-    const elements = this.#show(scene, subjects, budgets.selection);
+    const elements = subjects.map((element) => rowOf(scene, element));
+    const shown = paging ? elements.slice(paging.offset, paging.offset + paging.limit) : elements;
+    markSeen(this.document.seen, shown, paging ? budgets.page : budgets.selection);
     return { resource: selection.resource, elements, images: await imagesOf(this.editor.api, subjects) };
   }
 
@@ -105,7 +107,8 @@ class CanvasView implements SurfaceView {
         `These span x ${Math.round(x)} to ${Math.round(x + width)}, y ${Math.round(y)} to ${Math.round(y + height)}.`,
       );
     }
-    const elements = this.#show(scene, subjects.slice(offset, offset + limit), budgets.page);
+    const elements = subjects.slice(offset, offset + limit).map((element) => rowOf(scene, element));
+    markSeen(this.document.seen, elements, budgets.page);
     const images = picture ? await pictureOf(this.editor.api, scene, subjects) : undefined;
     return { elements, total: subjects.length, images, notes };
   }
@@ -161,13 +164,6 @@ class CanvasView implements SurfaceView {
 
   #signature(settings = this.#settings()): string {
     return JSON.stringify([hashElementsVersion(this.editor.api.getSceneElementsIncludingDeleted()), settings]);
-  }
-
-  /** Rows on their way to the agent. */
-  #show(scene: Scene, subjects: readonly SceneElement[], budget: number): ElementRow[] {
-    const rows = subjects.map((element) => rowOf(scene, element));
-    markSeen(this.document.seen, rows, budget);
-    return rows;
   }
 
   #adopt(file: DrawingFile, elements: readonly SceneElement[]): void {

@@ -2,7 +2,7 @@
 
 import Anser from "anser";
 import { budgets, bytesOf, excerpt } from "../../editing/excerpt";
-import type { ElementRow } from "../../surface/contract";
+import type { ElementRow, Paging } from "../../surface/contract";
 import { type Cell, isStale } from "./cell";
 import { attachmentsOf, type Output, outputsOf, type Picture, pictureOf } from "./outputs";
 import { cellId, type Sight } from "./sight";
@@ -29,15 +29,17 @@ export function describeSelection(
   indexes: number[],
   passage: Passage | undefined,
   sight: Sight,
+  { offset, limit }: Paging = { offset: 0, limit: indexes.length },
 ): Described {
-  const share = Math.max(minShare, budgets.selection / indexes.length);
-  const { elements, pictures } = describeCells(cells, indexes, sight, budgets.selection, share, passage);
-  const rest = indexes.slice(elements.length).map((index) => ({
+  const wanted = indexes.slice(offset, offset + limit);
+  const share = Math.max(minShare, budgets.selection / wanted.length);
+  const { elements, pictures } = describeCells(cells, wanted, sight, budgets.selection, share, passage);
+  const unshown = (index: number): ElementRow => ({
     id: cellId(cells, index),
     type: cells[index]?.type ?? "",
     note: "not shown; use surface_read",
-  }));
-  return { elements: [...elements, ...rest], pictures };
+  });
+  return { elements: indexes.map((index, place) => elements[place - offset] ?? unshown(index)), pictures };
 }
 
 /** As many of the cells as fit in a page. */

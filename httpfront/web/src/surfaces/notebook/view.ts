@@ -30,11 +30,11 @@ export function notebookView(
   return {
     serialize: () => notebook.serialize(),
     reload: (text) => notebook.reload(text),
-    async prepare(selection) {
+    async prepare(selection, paging) {
       const { cells, passage } = notebook.get();
       return {
         ...selection,
-        ...(await withImages(describeSelection(cells, notebook.selectedIndexes, passage, sight))),
+        ...(await withImages(describeSelection(cells, notebook.selectedIndexes, passage, sight, paging))),
       };
     },
     async read({ ids, offset, limit, picture }) {

@@ -76,6 +76,7 @@ type Hub struct {
 	held     map[string]*session
 	hires    map[string]*hire
 	blanks   map[string]chat.Session // created here, and not written by any Pi yet
+	trashed  map[string]bool         // deleted here, which the watcher has yet to notice
 	terminal *session                // the parent Pi's latest
 
 	introducing <-chan struct{} // from initialize, open until introduced is called
@@ -94,6 +95,7 @@ func New(config Config) *Hub {
 		held:       map[string]*session{},
 		hires:      map[string]*hire{},
 		blanks:     map[string]chat.Session{},
+		trashed:    map[string]bool{},
 	}
 	h.ctx, h.cancel = context.WithCancel(context.Background())
 	h.watch = sync.OnceFunc(h.startWatching)

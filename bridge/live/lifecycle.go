@@ -114,6 +114,7 @@ func (h *Hub) Delete(ctx context.Context, id string) error {
 	}
 	if summary.Path != "" {
 		err = moveTo(h.registry.Path("trash", filepath.Base(filepath.Dir(summary.Path))), summary.Path)
+		h.trashed[id] = err == nil
 	}
 	if err == nil {
 		delete(h.blanks, id)

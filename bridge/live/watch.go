@@ -23,8 +23,13 @@ func (h *Hub) startWatching() {
 
 func (h *Hub) fileChanged(change history.Change) {
 	h.mu.Lock()
+	published := change.Removed && h.trashed[change.ID]
+	delete(h.trashed, change.ID)
 	delete(h.blanks, change.ID)
 	h.mu.Unlock()
+	if published {
+		return
+	}
 	if change.Removed { // an idle worker would go on in a file that has no header
 		_ = h.Release(h.ctx, change.ID)
 	}

@@ -89,6 +89,12 @@ for (const [name, start] of Object.entries(holders)) {
       const trash = readdirSync(join(world.agentDir, "easel/trash"), { recursive: true });
       assert.deepEqual([existsSync(file), trash.some((path) => path.endsWith(`${fork.id}.jsonl`))], [false, true]);
       await assert.rejects(pi.get(`/session/${fork.id}`), { status: 404 });
+      await pi.ask("a turn, which gives the watcher time to notice");
+      assert.equal(
+        events.all.filter(({ type, properties }) => type === "session.deleted" && properties.info.id === fork.id)
+          .length,
+        1,
+      );
     });
 
     test("takes a name, a model, a thinking level, a template and an image", async () => {

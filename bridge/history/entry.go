@@ -17,6 +17,7 @@ const (
 	typeCompaction    = "compaction"
 	typeBranchSummary = "branch_summary"
 	typeModelChange   = "model_change"
+	typeThinking      = "thinking_level_change"
 	typeName          = "session_info"
 	typeUsage         = "usage"
 	typeCustom        = "custom"

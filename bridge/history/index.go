@@ -32,6 +32,7 @@ type node struct {
 	position chat.Position
 	shown    ref // the last node that adds to what the branch shows
 	reply    ref // the model's last message, to which tool results belong
+	thinking ref // the last choice of a thinking level
 	revert   *revert
 }
 
@@ -116,7 +117,8 @@ func (x *index) add(e *entry) {
 	}
 	n.parent, n.gap = x.parentOf(e)
 	parent := &x.nodes[n.parent]
-	n.position, n.shown, n.reply, n.revert = parent.position, parent.shown, parent.reply, parent.revert
+	n.position, n.revert = parent.position, parent.revert
+	n.shown, n.reply, n.thinking = parent.shown, parent.reply, parent.thinking
 
 	if e.visible() || e.role == chat.RoleToolResult {
 		n.role = strings.Clone(e.role)
@@ -126,6 +128,9 @@ func (x *index) add(e *entry) {
 	}
 	if n.role == chat.RoleAssistant {
 		n.reply = self
+	}
+	if e.kind == typeThinking {
+		n.thinking = self
 	}
 	if (n.role == chat.RoleAssistant || e.kind == typeModelChange) && e.model != n.position.Model {
 		n.position.Model = keep(e.model)

@@ -13,6 +13,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/pi-easel/pi-easel/bridge/chat"
 )
 
@@ -123,6 +125,21 @@ func (t *Transcript) Position(leaf string) chat.Position {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	return t.index.nodes[t.index.byID[leaf]].position
+}
+
+// Thinking is the thinking level at leaf, or empty if none was ever chosen.
+func (t *Transcript) Thinking(leaf string) (string, error) {
+	s, leaves, err := t.open(leaf)
+	if err != nil {
+		return "", err
+	}
+	defer s.close()
+	choice := s.nodes[leaves[0]].thinking
+	if choice == root {
+		return "", nil
+	}
+	line, err := s.read(&s.nodes[choice])
+	return gjson.GetBytes(line, "thinkingLevel").Str, err
 }
 
 // Reverted reports whether the session at leaf has gone back to before a message, and none has followed yet.

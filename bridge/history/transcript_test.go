@@ -150,6 +150,23 @@ func TestRevertedMessagesStayUntilTheNextOne(t *testing.T) {
 	same(t, transcript.Summary().Revert, nil)
 }
 
+func TestThinkingLevelIsTheLastOnTheBranch(t *testing.T) {
+	d, s := newDesk(t), newScript(1)
+	unset := s.user("one")
+	s.add("thinking_level_change", `"thinkingLevel":"low"`)
+	low := s.user("two")
+	s.add("thinking_level_change", `"thinkingLevel":"high"`)
+	high := s.user("three")
+	s.leaf = low
+	sibling := s.user("three again")
+	transcript := d.open(d.save(s))
+	for leaf, want := range map[string]string{unset: "", low: "low", high: "high", sibling: "low"} {
+		level, err := transcript.Thinking(leaf)
+		check(t, err)
+		same(t, level, want)
+	}
+}
+
 func TestForkOfARevertedSessionIsNotReverted(t *testing.T) {
 	d, s := newDesk(t), newScript(1)
 	s.user("one")

@@ -167,7 +167,8 @@ func (h *Hub) State(id string) (State, error) {
 		state.Model = new(rpc.ModelRef(model))
 		state.Context = h.storedContext(view, *state.Model)
 	}
-	return state, nil
+	state.Thinking, err = view.transcript.Thinking(view.leaf)
+	return state, err
 }
 
 // storedContext is the context that the last reply used, if the model's window is known without starting a Pi.

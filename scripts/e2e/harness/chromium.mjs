@@ -4,7 +4,7 @@ import { chromium as playwright } from "playwright-core";
 
 export { playwright };
 
-const names = ["chromium", "chromium-browser", "google-chrome"];
+const names = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"];
 
 export function chromiumPath() {
   const folders = process.env.PATH.split(delimiter);

@@ -15,7 +15,7 @@ export async function detachablePage(world, link) {
   world.onClose(() => browser.kill() && browser.exited);
   const [endpoint] = await until(() => browser.output.match(/ws:\S+(?=\s)/));
   async function attached(use) {
-    const connection = await playwright.connectOverCDP(endpoint);
+    const connection = await (await playwright()).connectOverCDP(endpoint);
     await use(await until(() => connection.contexts()[0].pages()[0]));
     await connection.close();
   }

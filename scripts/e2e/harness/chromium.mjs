@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
-import { chromium as playwright } from "playwright-core";
 
-export { playwright };
+/** Loading it takes a second, which a test without a browser need not pay. */
+export const playwright = async () => (await import("playwright-core")).chromium;
 
-const names = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"];
+const names = ["chromium", "chromium-browser", "google-chrome", "chromium-headless-shell"];
 
 export function chromiumPath() {
   const folders = process.env.PATH.split(delimiter);
@@ -13,6 +13,6 @@ export function chromiumPath() {
   return path;
 }
 
-export function launchChromium() {
-  return playwright.launch({ executablePath: chromiumPath(), args: ["--disable-gpu", "--disable-quic"] });
+export async function launchChromium() {
+  return (await playwright()).launch({ executablePath: chromiumPath(), args: ["--disable-gpu", "--disable-quic"] });
 }

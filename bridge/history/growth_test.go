@@ -67,7 +67,7 @@ func inOrder(t *testing.T, messages []chat.Message) {
 
 func TestFollowingAGrowingFileEqualsReadingItAfresh(t *testing.T) {
 	extensions := 0
-	for seed := range uint64(20) {
+	for seed := range uint64(60) {
 		d, s := newDesk(t), randomSession(seed, 40)
 		lister := desk{Open(d.config), t}
 		random, text := rand.New(rand.NewPCG(seed, 1)), s.text()
@@ -100,7 +100,7 @@ func TestFollowingAGrowingFileEqualsReadingItAfresh(t *testing.T) {
 			same(t, glanced.Digest.updated(), listed.Time.Updated)
 		}
 	}
-	if extensions < 300 {
+	if extensions < 1000 {
 		t.Fatalf("only %d steps extended the branch", extensions)
 	}
 }

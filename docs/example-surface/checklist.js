@@ -75,8 +75,9 @@ function mount(surfaceBridge, container, file) {
   show(items);
   return {
     serialize: () => `${JSON.stringify(items, null, 2)}\n`,
-    prepare(selection) {
-      chosen().forEach(remember);
+    prepare(selection, { offset, limit } = { offset: 0, limit: items.length }) {
+      const shown = chosen().slice(offset, offset + limit);
+      shown.forEach(remember);
       return selection;
     },
     read({ offset, limit, ids }) {

@@ -30,7 +30,7 @@ function open(text = fileOf(cells), seen = undefined) {
     view,
     reopen: () => open(view.serialize(), document.seen),
     sources: () => JSON.parse(view.serialize()).cells.map(({ source }) => [source].flat().join("")),
-    send: async () => (await view.prepare(selection)).elements,
+    send: async (paging) => (await view.prepare(selection, paging)).elements,
     read: (request = {}) => view.read({ offset: 0, limit: 100, picture: false, ...request }),
     apply: (...operations) => view.apply(operations.map(([op, payload]) => ({ op, payload }))),
   };
@@ -58,6 +58,17 @@ test("a failed cell is sent with its traceback, without colour codes", async () 
       source: "y",
       outputs: [{ error: "NameError: y", traceback: "NameError\n----> 1 y" }],
     },
+  ]);
+});
+
+test("a page of a selection has its own cells in full, and only names the others", async () => {
+  const { view, send } = open();
+  view.focus(["a", "b", "c"]);
+  const rows = await send({ offset: 1, limit: 1 });
+  expect(rows.map(({ id, source }) => [id, source])).toEqual([
+    ["a", undefined],
+    ["b", "y"],
+    ["c", undefined],
   ]);
 });
 

@@ -1,7 +1,7 @@
 // Package workspace reads, writes, lists and watches the files of a project.
 //
 // A path is relative to the project's folder, or absolute. Nothing outside that folder is ever opened, whether by
-// name or through a symlink. A write is atomic, and happens only if the file is still as its writer last read it.
+// name or through a symlink. A write happens only if the file is still as its writer last read it; see [Writer].
 package workspace
 
 import (

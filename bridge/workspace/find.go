@@ -4,11 +4,12 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"io/fs"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
+	"time"
 )
 
 // Query is a search by name.
@@ -24,37 +25,94 @@ type Query struct {
 // node_modules and what .gitignore names, but finds any file by its exact path. It looks at the MaxEntries nearest
 // entries, and does not follow links to folders.
 func Find(ctx context.Context, projectDir string, query Query) ([]string, error) {
+	var finder Finder
+	defer finder.remember(nil)
+	return finder.Find(ctx, projectDir, query)
+}
+
+// keepNames is how long a Finder remembers a project after its last search.
+const keepNames = time.Minute
+
+// Finder is [Find] for someone who is typing: it remembers the last project's names, and reads them again only if
+// one of its folders or ignore files has changed. The zero value is ready.
+type Finder struct {
+	reading sync.Mutex // held while names are checked or read, so that quick keys share one reading
+
+	mu     sync.Mutex // guards the rest
+	last   *names
+	forget *time.Timer
+}
+
+func (f *Finder) remember(last *names) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if f.forget != nil {
+		f.forget.Stop()
+	}
+	if f.last = last; last != nil {
+		f.forget = time.AfterFunc(keepNames, func() { f.remember(nil) })
+	}
+}
+
+func (f *Finder) namesIn(ctx context.Context, projectDir string) (all *names, err error) {
+	f.reading.Lock()
+	defer f.reading.Unlock()
+	f.mu.Lock()
+	all = f.last
+	f.mu.Unlock()
+	if all == nil || all.projectDir != projectDir || !all.current() {
+		// This goes on if the request is cancelled, since the next key needs the same names.
+		if all, err = readNames(projectDir); err != nil {
+			return nil, err
+		}
+	}
+	f.remember(all)
+	return all, ctx.Err()
+}
+
+type match struct {
+	*name
+	rank int
+}
+
+func bestFirst(a, b match) int {
+	if order := cmp.Or(a.rank-b.rank, a.depth-b.depth); order != 0 {
+		return order
+	}
+	return cmp.Compare(a.path, b.path)
+}
+
+// bestMatches is the first query.Limit matches, in order.
+func bestMatches(all []name, query Query) (best []match) {
+	wanted := fold(filepath.ToSlash(query.Text))
+	for i := range all {
+		found := match{&all[i], rankOf(all[i].folded, wanted)}
+		if found.rank < 0 || query.Type != "" && query.Type != found.kind() {
+			continue
+		}
+		if len(best) < query.Limit || len(best) > 0 && bestFirst(found, best[len(best)-1]) < 0 {
+			at, _ := slices.BinarySearchFunc(best, found, bestFirst)
+			best = slices.Insert(best, at, found)[:min(len(best)+1, query.Limit)]
+		}
+	}
+	return best
+}
+
+// Find is the function of that name.
+func (f *Finder) Find(ctx context.Context, projectDir string, query Query) ([]string, error) {
 	if len(query.Text) > maxPathBytes {
 		return nil, fmt.Errorf("a query of %d bytes is %w", len(query.Text), ErrBadPath)
 	}
-	type match struct {
-		path string
-		rank int
-	}
-	var matches []match
-	wanted := fold(filepath.ToSlash(query.Text))
-	err := walk(ctx, projectDir, func(path, kind string) {
-		if query.Type != "" && query.Type != kind {
-			return
-		}
-		if rank := rankOf(fold(path), wanted); rank >= 0 {
-			matches = append(matches, match{path, rank})
-		}
-	})
+	all, err := f.namesIn(ctx, projectDir)
 	if err != nil {
 		return nil, err
 	}
-	slices.SortFunc(matches, func(a, b match) int {
-		depth := strings.Count(a.path, "/") - strings.Count(b.path, "/")
-		return cmp.Or(a.rank-b.rank, depth, cmp.Compare(a.path, b.path))
-	})
-
 	paths := []string{}
 	if info, err := stat(projectDir, query.Text); err == nil && info.Mode().IsRegular() && query.Type != Directory {
-		at, _ := locate(projectDir, query.Text) // stat just did
+		at, _ := locate(projectDir, query.Text) // it cannot fail, since stat has just located it
 		paths = append(paths, filepath.ToSlash(at.rel))
 	}
-	for _, match := range matches {
+	for _, match := range bestMatches(all.entries, query) {
 		if len(paths) >= query.Limit {
 			break
 		}
@@ -73,60 +131,28 @@ func rankOf(candidate, wanted string) int {
 		return -1
 	}
 	name := path.Base(candidate)
-	return slices.Index([]bool{
-		wanted == "" || name == wanted || strings.TrimSuffix(name, path.Ext(name)) == wanted,
-		strings.HasPrefix(name, wanted),
-		strings.Contains(name, wanted),
-		strings.Contains(candidate, wanted),
-		holdsInOrder(name, wanted),
-		true,
-	}, true)
+	switch {
+	case wanted == "" || name == wanted || strings.TrimSuffix(name, path.Ext(name)) == wanted:
+		return 0
+	case strings.HasPrefix(name, wanted):
+		return 1
+	case strings.Contains(name, wanted):
+		return 2
+	case strings.Contains(candidate, wanted):
+		return 3
+	case holdsInOrder(name, wanted):
+		return 4
+	}
+	return 5
 }
 
 func holdsInOrder(text, letters string) bool {
 	for _, letter := range letters {
-		var found bool
-		if _, text, found = strings.Cut(text, string(letter)); !found {
+		at := strings.IndexRune(text, letter)
+		if at < 0 {
 			return false
 		}
+		text = text[at+1:] // the rest of a character matches nothing
 	}
 	return true
-}
-
-// walk goes breadth first, so that its limit costs only the deepest files.
-func walk(ctx context.Context, projectDir string, visit func(path, kind string)) error {
-	type folder struct {
-		rel   string
-		rules ignoreRules
-	}
-	top, err := locate(projectDir, ".")
-	if err != nil {
-		return err
-	}
-	queue := []folder{{".", rulesAbove(projectDir, ".")}}
-	for seen := 0; len(queue) > 0 && seen < MaxEntries && ctx.Err() == nil; queue = queue[1:] {
-		dir, rules := queue[0].rel, queue[0].rules
-		children, _ := location{rel: dir, root: top.root, target: dir}.readDir() // an unreadable folder has no matches
-		seen += len(children)
-		if slices.ContainsFunc(children, func(child fs.DirEntry) bool { return child.Name() == ".gitignore" }) {
-			rules = rules.enter(projectDir, dir)
-		}
-		for _, child := range children {
-			rel := filepath.Join(dir, child.Name())
-			switch {
-			case child.Name() == ".git" || rules.ignores(rel, child.IsDir()):
-			case child.IsDir():
-				visit(filepath.ToSlash(rel)+"/", Directory)
-				queue = append(queue, folder{rel, rules})
-			case child.Type().IsRegular() || isLinkToFile(projectDir, rel):
-				visit(filepath.ToSlash(rel), File)
-			}
-		}
-	}
-	return ctx.Err()
-}
-
-func isLinkToFile(projectDir, rel string) bool {
-	info, err := stat(projectDir, rel)
-	return err == nil && info.Mode().IsRegular()
 }

@@ -1,8 +1,13 @@
 package workspace
 
 import (
+	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 )
@@ -80,4 +85,29 @@ func TestListPutsFoldersFirstAndMarksWhatIsIgnored(t *testing.T) {
 			t.Errorf("%q (-want +got):\n%s", folder, diff)
 		}
 	}
+}
+
+func TestAFinderSeesNewFilesAndNewRules(t *testing.T) {
+	dir := t.TempDir()
+	write := func(name, content string, age time.Duration) {
+		t.Helper()
+		path, at := filepath.Join(dir, name), time.Now().Add(-age)
+		if err := errors.Join(os.WriteFile(path, []byte(content), 0o600), os.Chtimes(path, at, at), os.Chtimes(dir, at, at)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	var finder Finder
+	expect := func(want ...string) {
+		t.Helper()
+		if got, err := finder.Find(t.Context(), dir, Query{Text: "log", Limit: 9}); err != nil || !slices.Equal(got, want) {
+			t.Errorf("found %v, %v; want %v", got, err, want)
+		}
+	}
+	write("a.log", "", time.Hour)
+	write(".gitignore", "", time.Hour)
+	expect("a.log")
+	write("b.log", "", time.Minute)
+	expect("a.log", "b.log")
+	write(".gitignore", "*.l[a-z]g\n!b.*\n", time.Minute)
+	expect("b.log")
 }

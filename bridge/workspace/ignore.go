@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -12,12 +13,46 @@ const maxIgnoreBytes = 1 << 20
 
 // ignoreRules are the patterns in force in a folder, weakest first. They are read here, and not asked of git, because
 // a repository's configuration can make git run a program.
-type ignoreRules []gitignore.Pattern
+type ignoreRules []ignoreRule
+
+// An ignoreRule is a pattern with a quick test that rules out most paths, since matching one in full is slow.
+type ignoreRule struct {
+	gitignore.Pattern
+	// literal is a text that every matching path contains.
+	literal string
+	pairs   pairSet
+}
+
+var (
+	brackets    = regexp.MustCompile(`\[.*\]`)
+	literalRuns = regexp.MustCompile(`[^*?/\\! ]+`)
+)
+
+func parseRule(line string, domain []string) ignoreRule {
+	rule := ignoreRule{Pattern: gitignore.ParsePattern(line, domain)}
+	for _, run := range literalRuns.FindAllString(brackets.ReplaceAllString(line, "?"), -1) {
+		if len(run) > len(rule.literal) {
+			rule.literal = run
+		}
+	}
+	rule.pairs = pairsIn(rule.literal)
+	return rule
+}
+
+// A pairSet has a bit for each pair of neighbouring bytes in a text. A text has all the bits of any part of it.
+type pairSet uint64
+
+func pairsIn(text string) (set pairSet) {
+	for i := 1; i < len(text); i++ {
+		set |= 1 << ((text[i-1]*31 + text[i]) % 64)
+	}
+	return set
+}
 
 // rulesAbove gathers the rules from the project's folder down to the parent of dir.
 func rulesAbove(projectDir, dir string) ignoreRules {
 	if dir == "." {
-		return ignoreRules{gitignore.ParsePattern("node_modules/", nil)}.read(projectDir, ".git/info/exclude", nil)
+		return ignoreRules{parseRule("node_modules/", nil)}.read(projectDir, ".git/info/exclude", nil)
 	}
 	parent := filepath.Dir(dir)
 	return rulesAbove(projectDir, parent).enter(projectDir, parent)
@@ -33,14 +68,22 @@ func (rules ignoreRules) read(projectDir, file string, domain []string) ignoreRu
 	rules = slices.Clip(rules)
 	for line := range strings.Lines(strings.TrimPrefix(string(data), "\uFEFF")) {
 		if line = strings.TrimRight(line, "\r\n"); strings.TrimSpace(line) != "" && line[0] != '#' {
-			rules = append(rules, gitignore.ParsePattern(line, domain))
+			rules = append(rules, parseRule(line, domain))
 		}
 	}
 	return rules
 }
 
 func (rules ignoreRules) ignores(rel string, isDir bool) bool {
-	return gitignore.NewMatcher(rules).Match(segments(rel), isDir)
+	pairs := pairsIn(rel)
+	for i := range slices.Backward(rules) {
+		if rule := &rules[i]; rule.pairs&^pairs == 0 && strings.Contains(rel, rule.literal) {
+			if result := rule.Match(segments(rel), isDir); result != gitignore.NoMatch {
+				return result == gitignore.Exclude
+			}
+		}
+	}
+	return false
 }
 
 func segments(rel string) []string {

@@ -27,7 +27,7 @@ type Entry struct {
 	Name     string `json:"name"`
 	Path     string `json:"path"` // from the project's folder, with forward slashes
 	Absolute string `json:"absolute"`
-	Type     string `json:"type"`
+	Type     string `json:"type" ts:"FileType"`
 	Size     int64  `json:"size"`
 	Ignored  bool   `json:"ignored"`
 }

@@ -31,7 +31,7 @@ func ReadAtMost(projectDir, path string, limit int64) (data []byte, revision str
 	if data, err = at.read(min(limit, MaxFileBytes)); err != nil {
 		return nil, "", err
 	}
-	return data, revisionOf(data), nil
+	return data, Revision(data), nil
 }
 
 func (at location) read(limit int64) ([]byte, error) {
@@ -40,15 +40,9 @@ func (at location) read(limit int64) ([]byte, error) {
 		return nil, err
 	}
 	defer func() { _ = file.Close() }()
-	info, err := file.Stat()
+	info, err := at.statRegular(file, limit)
 	if err != nil {
 		return nil, err
-	}
-	if !info.Mode().IsRegular() {
-		return nil, fmt.Errorf("%s is %w: it is not a file", at.rel, ErrBadPath)
-	}
-	if info.Size() > limit {
-		return nil, at.tooLarge(info.Size(), limit)
 	}
 	buffer := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
 	size, err := buffer.ReadFrom(io.LimitReader(file, limit+1))
@@ -56,6 +50,20 @@ func (at location) read(limit int64) ([]byte, error) {
 		return nil, at.tooLarge(size, limit)
 	}
 	return buffer.Bytes(), err
+}
+
+// statRegular refuses anything but a regular file of at most limit bytes.
+func (at location) statRegular(file *os.File, limit int64) (os.FileInfo, error) {
+	info, err := file.Stat()
+	switch {
+	case err != nil:
+		return nil, err
+	case !info.Mode().IsRegular():
+		return nil, fmt.Errorf("%s is %w: it is not a file", at.rel, ErrBadPath)
+	case info.Size() > limit:
+		return nil, at.tooLarge(info.Size(), limit)
+	}
+	return info, nil
 }
 
 // open does not block, as it otherwise would on a named pipe.
@@ -72,7 +80,7 @@ func (at location) open() (*os.File, error) {
 	return file, nil
 }
 
-// explain words a system error with the path that the user knows, in place of a system call and a temporary file.
+// explain rewrites a system error to name the user's path, rather than a system call and a temporary file.
 func (at location) explain(err error) error {
 	if errno, ok := errors.AsType[syscall.Errno](err); ok {
 		err = errno
@@ -86,7 +94,10 @@ func (at location) tooLarge(size, limit int64) error {
 		at.rel, ErrTooLarge, float64(size)/megabyte, float64(limit)/megabyte)
 }
 
-func revisionOf(data []byte) string {
+// Revision is the revision of a file with these bytes.
+func Revision(data []byte) string {
 	sum := sha256.Sum256(data)
-	return hex.EncodeToString(sum[:16])
+	return formatRevision(sum[:])
 }
+
+func formatRevision(sum []byte) string { return hex.EncodeToString(sum[:16]) }

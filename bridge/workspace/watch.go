@@ -10,9 +10,9 @@ import (
 )
 
 const (
-	// watchInterval is soon enough for a person. The agent's calls look at the disk themselves.
+	// watchInterval is short enough for a person. The agent's calls do not depend on it, since they read the disk.
 	watchInterval = 200 * time.Millisecond
-	// maxWatched is far more than anyone has tabs. The file opened longest ago makes way.
+	// maxWatched is far above any real number of tabs. Beyond it, the file that was opened first is dropped.
 	maxWatched = 256
 )
 
@@ -28,8 +28,8 @@ type Change struct {
 // It polls these few files, which unlike a subscription to their folders also follows a replaced symlink, a folder that
 // git removes and makes again, and a network or container mount.
 type Watcher struct {
-	report func(Change)
-	turn   chan struct{} // held by the one Run that is looking
+	report  func(Change)
+	polling chan struct{} // a semaphore, held by the one Run that polls
 
 	mu    sync.Mutex // guards files; only Run touches a file's info and pending
 	files []*watched
@@ -43,7 +43,7 @@ type watched struct {
 
 // NewWatcher does nothing until it is run.
 func NewWatcher(report func(Change)) *Watcher {
-	return &Watcher{report: report, turn: make(chan struct{}, 1)}
+	return &Watcher{report: report, polling: make(chan struct{}, 1)}
 }
 
 // Watch adds a file, which need not exist. Its first report covers a change made since the page read it.
@@ -65,12 +65,12 @@ func (w *Watcher) Watch(projectDir, path string) {
 // Run reports changes until ctx ends. A file is reported once it has been still for an interval, so that a writer who
 // empties it first is not caught halfway.
 //
-// Call it for each listener: the calls take turns, and with none nothing is polled. What changes meanwhile is reported
-// to the next.
+// Call it for each listener: only one call polls at a time, and with none nothing is polled. A change made while
+// none runs is reported by the next.
 func (w *Watcher) Run(ctx context.Context) {
 	select {
-	case w.turn <- struct{}{}:
-		defer func() { <-w.turn }()
+	case w.polling <- struct{}{}:
+		defer func() { <-w.polling }()
 	case <-ctx.Done():
 		return
 	}

@@ -23,11 +23,11 @@ func TestWatcherFollowsAFileThroughEveryKindOfChange(t *testing.T) {
 			change func()
 			want   string
 		}{
-			{"first watched", func() {}, revisionOf([]byte("first"))},
-			{"written in place", func() { put(t, target, "second") }, revisionOf([]byte("second"))},
-			{"renamed over", func() { must(t, WriteAtomic(target, []byte("third!"), 0o644)) }, revisionOf([]byte("third!"))},
+			{"first watched", func() {}, Revision([]byte("first"))},
+			{"written in place", func() { put(t, target, "second") }, Revision([]byte("second"))},
+			{"renamed over", func() { must(t, WriteAtomic(target, []byte("third!"), 0o644)) }, Revision([]byte("third!"))},
 			{"folder removed", func() { must(t, os.RemoveAll(filepath.Dir(target))) }, ""},
-			{"made again", func() { put(t, target, "fourth") }, revisionOf([]byte("fourth"))},
+			{"made again", func() { put(t, target, "fourth") }, Revision([]byte("fourth"))},
 		} {
 			step.change()
 			if got, want := <-changes, (Change{dir, filepath.Join(dir, "link.csv"), step.want}); got != want {

@@ -1,115 +1,230 @@
 package workspace
 
 import (
-	"crypto/rand"
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"sync"
+
+	"github.com/pi-easel/pi-easel/bridge/internal/atomicfile"
 )
 
 // ErrConflict means that a file is no longer as its writer last read it.
 var ErrConflict = errors.New("changed on disk")
 
-// saving makes a check and its rename one step, so that of two saves on one revision only the first succeeds.
-var saving sync.Mutex
+// Writer changes project files without going over anyone else's change.
+//
+// Writers with one agent folder take turns, in any process. Other programs take no lock, so the file is checked again
+// once the new content is complete, just before the rename. A file whose hard links or owner a rename would lose, or
+// whose folder takes no new file, is written in place after a recovery copy. That is not atomic.
+type Writer struct {
+	journal journal
+	// beforeCommit lets a test act just before the last check of the file.
+	beforeCommit func()
+}
 
-// Save replaces a file that is still at revision base, or with an empty base creates it and its folders. It keeps the
-// file's mode and writes through a symlink. A file that already holds data is left alone, so a save can be repeated.
-func Save(projectDir, path string, data []byte, base string) (revision string, err error) {
-	at, err := locate(projectDir, path)
-	if err != nil {
-		return "", err
+// NewWriter does no I/O. With an empty agentDir the writer takes turns only within this process, and nothing cleans up
+// after a crash.
+func NewWriter(agentDir string) *Writer {
+	w := &Writer{beforeCommit: func() {}}
+	if agentDir != "" {
+		w.journal.dir = filepath.Join(agentDir, "easel", "writes")
 	}
-	if len(data) > MaxFileBytes {
-		return "", at.tooLarge(int64(len(data)), MaxFileBytes)
+	return w
+}
+
+// Edit is the new content of one file.
+type Edit struct {
+	Path string
+	// Base is the revision that the file must still have. If it is empty, the file is created, with its folders.
+	Base string
+	Data []byte
+	// Perm, unless it is zero, becomes the file's exact permissions, and a read-only file is replaced too.
+	Perm fs.FileMode
+}
+
+// Written describes a successful write.
+type Written struct {
+	// Path is absolute, with no symlink on it.
+	Path string
+	// Previous is the revision that was replaced, and is empty for a new file.
+	Previous, Revision string
+}
+
+// Write applies the edit, through a symlink if the path is one, or fails with [ErrConflict]. A file that is already as
+// the edit wants it is left alone, so a write can be repeated.
+func (w *Writer) Write(projectDir string, edit Edit) (Written, error) {
+	at, err := locate(projectDir, edit.Path)
+	if err != nil {
+		return Written{}, err
+	}
+	if len(edit.Data) > MaxFileBytes {
+		return Written{}, at.tooLarge(int64(len(edit.Data)), MaxFileBytes)
 	}
 	root, err := os.OpenRoot(at.root)
 	if err != nil {
-		return "", err
+		return Written{}, err
 	}
 	defer func() { _ = root.Close() }()
+	revision := Revision(edit.Data)
 
-	revision = revisionOf(data)
-	saving.Lock()
-	defer saving.Unlock()
-	current, err := at.revision()
+	journal, unlock, err := w.journal.lock()
+	if err != nil {
+		return Written{}, err
+	}
+	defer unlock()
+	old, err := at.inspect()
+	if err != nil {
+		return Written{}, err
+	}
 	switch {
-	case err != nil:
-		return "", err
-	case current == revision:
-		return revision, nil
-	case current == "" && base == "":
-		err = create(root, at.target, data)
-	case current == base:
-		err = overwrite(root, at.target, data)
-	case base == "":
-		return "", fmt.Errorf("%s already exists, or has %w", at.rel, ErrConflict)
+	case old.revision == revision && (edit.Perm == 0 || edit.Perm == old.info.Mode().Perm()):
+	case old.revision == edit.Base:
+		err = fileWrite{Edit: edit, at: at, root: root, old: old, journal: journal, beforeCommit: w.beforeCommit}.run()
+	case edit.Base == "":
+		return Written{}, fmt.Errorf("%s already exists, or has %w", at.rel, ErrConflict)
 	default:
-		return "", fmt.Errorf("%s has %w", at.rel, ErrConflict)
+		return Written{}, fmt.Errorf("%s has %w", at.rel, ErrConflict)
 	}
 	if err != nil {
-		return "", at.explain(err)
+		return Written{}, err
 	}
-	return revision, nil
+	return Written{Path: filepath.Join(at.root, at.target), Previous: old.revision, Revision: revision}, nil
 }
 
-// revision is empty for a missing file.
-func (at location) revision() (string, error) {
-	data, err := at.read(MaxFileBytes)
-	if errors.Is(err, fs.ErrNotExist) {
-		return "", nil
+// RemoveLeftovers deletes the temporary files that crashed writers left in projects. Every write does so too.
+func (w *Writer) RemoveLeftovers() {
+	if w.journal.dir == "" || len(w.journal.records()) == 0 {
+		return
 	}
-	return revisionOf(data), err
+	if _, unlock, err := w.journal.lock(); err == nil {
+		unlock()
+	}
 }
 
-func create(root *os.Root, name string, data []byte) error {
-	if err := root.MkdirAll(filepath.Dir(name), 0o777); err != nil {
-		return err
-	}
-	return replace(root, name, data, 0o666, false)
+// A fileWrite is an edit whose base has been found on disk. It runs under the journal's lock.
+type fileWrite struct {
+	Edit
+	at           location
+	root         *os.Root
+	old          fileState
+	journal      journal
+	beforeCommit func()
 }
 
-func overwrite(root *os.Root, name string, data []byte) error {
-	info, err := root.Stat(name)
-	if err != nil {
-		return err
+var errOwnerDiffers = errors.New("a new file would have another owner")
+
+func (w fileWrite) run() error {
+	if w.old.info == nil {
+		if err := w.root.MkdirAll(filepath.Dir(w.at.target), 0o777); err != nil {
+			return w.at.explain(err)
+		}
+		return w.byRename(atomicfile.Options{Perm: cmp.Or(w.Perm, 0o666), Umask: w.Perm == 0})
 	}
+	perm := w.old.info.Mode().Perm()
 	// A rename asks only for the folder's permission, and would go past the file's own.
-	if info.Mode().Perm()&0o222 == 0 {
-		return fmt.Errorf("the file is read-only: %w", fs.ErrPermission)
+	if w.Perm == 0 && perm&0o222 == 0 {
+		return fmt.Errorf("%s: the file is read-only: %w", w.at.rel, fs.ErrPermission)
 	}
-	return replace(root, name, data, info.Mode().Perm(), true)
+	if w.old.links > 1 {
+		return w.inPlace()
+	}
+	err := w.byRename(atomicfile.Options{Perm: cmp.Or(w.Perm, perm)})
+	if errors.Is(err, errOwnerDiffers) || errors.Is(err, fs.ErrPermission) {
+		return w.inPlace()
+	}
+	return err
+}
+
+func (w fileWrite) byRename(options atomicfile.Options) error {
+	options.Sync = true
+	options.Temporary = atomicfile.TemporaryName(w.at.target)
+	forget, err := w.journal.recordTemporary(w.at.root, options.Temporary)
+	if err != nil {
+		return err
+	}
+	defer forget()
+	options.BeforeRename = func() error {
+		// Who owns a new file depends on the system, the mount and the folder, so only the file itself can tell.
+		created, err := w.root.Stat(options.Temporary)
+		if err != nil {
+			return err
+		}
+		if w.old.info != nil && !sameOwner(w.old.info, created) {
+			return errOwnerDiffers
+		}
+		return w.checkUnchanged()
+	}
+	if err := atomicfile.WriteIn(w.root, w.at.target, w.Data, options); err != nil {
+		return w.at.explain(err)
+	}
+	return nil
+}
+
+func (w fileWrite) inPlace() error {
+	file, err := w.root.OpenFile(w.at.target, os.O_WRONLY, 0)
+	if err != nil {
+		return w.at.explain(err)
+	}
+	defer func() { _ = file.Close() }()
+	previous, err := w.at.read(MaxFileBytes)
+	if err != nil {
+		return err
+	}
+	recovery, err := w.journal.storeRecoveryCopy(w.at.target, previous)
+	if err != nil {
+		return err
+	}
+	if err = w.checkUnchanged(); err == nil {
+		if err = overwrite(file, w.Data); err != nil && overwrite(file, previous) != nil {
+			return fmt.Errorf("%w; what the file held is in %s", w.at.explain(err), recovery)
+		}
+	}
+	_ = os.RemoveAll(filepath.Dir(recovery))
+	if err == nil && w.Perm != 0 && w.Perm != w.old.info.Mode().Perm() {
+		err = file.Chmod(w.Perm)
+	}
+	if err != nil {
+		return w.at.explain(err)
+	}
+	return nil
+}
+
+// overwrite truncates last, so that the file keeps the disk space that its previous content would need.
+func overwrite(file *os.File, data []byte) error {
+	if _, err := file.WriteAt(data, 0); err != nil {
+		return err
+	}
+	if err := file.Truncate(int64(len(data))); err != nil {
+		return err
+	}
+	return file.Sync()
+}
+
+// checkUnchanged compares the content, since a timestamp can be too coarse to show a write. It ends with a stat, which
+// shows a write made while the content was being read.
+func (w fileWrite) checkUnchanged() error {
+	w.beforeCommit()
+	now, err := w.at.inspect()
+	if err != nil {
+		return err
+	}
+	last, _ := w.root.Stat(w.at.target) // nil for a missing file
+	if now.revision != w.old.revision || !sameState(w.old.info, last) || last != nil && last.Mode() != w.old.info.Mode() {
+		return ErrConflict
+	}
+	return nil
+}
+
+// Save is [Writer.Write] for a caller without an agent folder.
+func Save(projectDir, path string, data []byte, base string) (revision string, err error) {
+	written, err := NewWriter("").Write(projectDir, Edit{Path: path, Base: base, Data: data})
+	return written.Revision, err
 }
 
 // WriteAtomic is os.WriteFile where a reader sees the old file or the new one, never a part. It confines nothing.
 func WriteAtomic(path string, data []byte, perm fs.FileMode) error {
-	root, err := os.OpenRoot(filepath.Dir(path))
-	if err != nil {
-		return err
-	}
-	defer func() { _ = root.Close() }()
-	return replace(root, filepath.Base(path), data, perm, true)
-}
-
-// replace renames a finished temporary file over name. Unless exactPerm is set, the umask narrows perm.
-func replace(root *os.Root, name string, data []byte, perm fs.FileMode, exactPerm bool) error {
-	temporary := filepath.Join(filepath.Dir(name), ".easel-"+rand.Text()+".tmp")
-	file, err := root.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, perm)
-	if err != nil {
-		return err
-	}
-	_, err = file.Write(data)
-	if err == nil && exactPerm {
-		err = file.Chmod(perm)
-	}
-	if err = errors.Join(err, file.Sync(), file.Close()); err == nil {
-		err = root.Rename(temporary, name)
-	}
-	if err != nil {
-		_ = root.Remove(temporary)
-	}
-	return err
+	return atomicfile.Write(path, data, atomicfile.Options{Perm: perm, Sync: true})
 }

@@ -1,0 +1,106 @@
+package workspace
+
+import (
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+)
+
+// coarsestClock is the tick of a FAT drive. What changed more recently may change again without getting a new time.
+const coarsestClock = 2 * time.Second
+
+// name is a path from the project's folder. A folder's ends in a slash.
+type name struct {
+	path, folded string
+	depth        int
+}
+
+func (n *name) kind() string {
+	if strings.HasSuffix(n.path, "/") {
+		return Directory
+	}
+	return File
+}
+
+// names is all that can be found in a project.
+type names struct {
+	projectDir string
+	entries    []name
+	// sources are the folders and ignore files that were read, each with its time of change just before.
+	sources map[string]time.Time
+	read    time.Time
+}
+
+// current reports whether reading the names again would give the same.
+func (n *names) current() bool {
+	for path, changed := range n.sources {
+		if n.read.Sub(changed) < coarsestClock || !changedAt(path).Equal(changed) {
+			return false
+		}
+	}
+	return true
+}
+
+// changedAt is the zero time for what is missing.
+func changedAt(path string) time.Time {
+	info, err := os.Stat(path)
+	if err != nil {
+		return time.Time{}
+	}
+	return info.ModTime()
+}
+
+func (n *names) add(rel, suffix string) {
+	path := filepath.ToSlash(rel) + suffix
+	n.entries = append(n.entries, name{path, fold(path), strings.Count(path, "/")})
+}
+
+func (n *names) addSource(rel ...string) {
+	path := filepath.Join(n.projectDir, filepath.Join(rel...))
+	n.sources[path] = changedAt(path)
+}
+
+// readNames goes breadth first, so that its limit costs only the deepest files.
+func readNames(projectDir string) (*names, error) {
+	type folder struct {
+		rel   string
+		rules ignoreRules
+	}
+	top, err := locate(projectDir, ".")
+	if err != nil {
+		return nil, err
+	}
+	all := &names{projectDir: projectDir, sources: map[string]time.Time{}, read: time.Now()}
+	all.addSource(".git", "info", "exclude")
+	queue := []folder{{".", rulesAbove(projectDir, ".")}}
+	for seen := 0; len(queue) > 0 && seen < MaxEntries; queue = queue[1:] {
+		dir, rules := queue[0].rel, queue[0].rules
+		all.addSource(dir)
+		children, _ := location{rel: dir, root: top.root, target: dir}.readDir() // an unreadable folder has no matches
+		seen += len(children)
+		if slices.ContainsFunc(children, func(child fs.DirEntry) bool { return child.Name() == ".gitignore" }) {
+			all.addSource(dir, ".gitignore")
+			rules = rules.enter(projectDir, dir)
+		}
+		for _, child := range children {
+			rel := filepath.Join(dir, child.Name())
+			switch {
+			case child.Name() == ".git" || rules.ignores(rel, child.IsDir()):
+			case child.IsDir():
+				all.add(rel, "/")
+				queue = append(queue, folder{rel, rules})
+			case child.Type().IsRegular() || isLinkToFile(projectDir, rel):
+				all.add(rel, "")
+			}
+		}
+	}
+	return all, nil
+}
+
+func isLinkToFile(projectDir, rel string) bool {
+	info, err := stat(projectDir, rel)
+	return err == nil && info.Mode().IsRegular()
+}

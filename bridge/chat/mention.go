@@ -17,7 +17,17 @@ func Mention(name string, count int, language string) string {
 	return fmt.Sprintf(`@"%s · %d %s"`, name, count, unit)
 }
 
-var leadingMentions = regexp.MustCompile(`^(?:\s*@"[^"\n]* · \d+ (?:elements?|个元素)")+\s*`)
+const mentionsPattern = `^(?:\s*@"[^"\n]* · \d+ (?:elements?|个元素)")+\s*`
 
-// TrimMentions leaves what the user typed.
-func TrimMentions(text string) string { return text[len(leadingMentions.FindString(text)):] }
+var (
+	leadingMentions = regexp.MustCompile(mentionsPattern)
+	lineMentions    = regexp.MustCompile(`(?m)` + mentionsPattern)
+)
+
+// TrimMentions leaves what the user typed. In a message with notes, each note's line starts with a mention.
+func TrimMentions(text string) string {
+	if !leadingMentions.MatchString(text) {
+		return text
+	}
+	return lineMentions.ReplaceAllString(text, "")
+}

@@ -30,7 +30,7 @@ const (
 type Info struct {
 	ID        string      `json:"id"`
 	SessionID string      `json:"sessionID"`
-	Role      string      `json:"role"`
+	Role      string      `json:"role" ts:"Role"`
 	Kind      Kind        `json:"kind,omitempty"`
 	Time      MessageTime `json:"time"`
 	Agent     string      `json:"agent"`
@@ -100,6 +100,8 @@ type Error struct {
 type ErrorData struct {
 	Message     string `json:"message"`
 	IsRetryable bool   `json:"isRetryable"`
+	// Cause is set for a provider's error of a known kind.
+	Cause string `json:"cause,omitempty" ts:"'quota' | 'login' | 'rate-limit' | 'context' | 'image' | 'connection'"`
 }
 
 // Selection records what a mention stands for, so that a click on it can select the same again.
@@ -110,6 +112,12 @@ type Selection struct {
 	Document string   `json:"document"` // the name that the user saw
 	Path     string   `json:"path"`
 	Elements []string `json:"elements"`
+	// Place is the part of the document that it was made in, such as a page of a running app.
+	Place string `json:"place,omitempty"`
+	// Note is its number, if it was sent as a note.
+	Note int `json:"note,omitempty"`
+	// Snapshot says that Path names no document that could be opened.
+	Snapshot bool `json:"snapshot,omitempty"`
 }
 
 // Types of a [Part].
@@ -165,15 +173,15 @@ const (
 
 // ToolState is a tool call together with its result.
 type ToolState struct {
-	Status string `json:"status"`
+	Status string `json:"status" ts:"ToolStatus"`
 	// Input is Pi's arguments, plus the names that OpenCode's cards read: filePath, oldString, newString.
-	Input  json.RawMessage `json:"input"`
+	Input  json.RawMessage `json:"input" ts:"JsonObject | null"`
 	Raw    *string         `json:"raw,omitempty"` // pending
 	Title  *string         `json:"title,omitempty"`
 	Output *string         `json:"output,omitempty"`
 	Error  *string         `json:"error,omitempty"`
 	// Metadata is the result's details, plus diff (unified), exit, and output while it runs.
-	Metadata    json.RawMessage `json:"metadata,omitempty"`
+	Metadata    json.RawMessage `json:"metadata,omitempty" ts:"JsonObject"`
 	Time        *Span           `json:"time,omitempty"`
-	Attachments []Part          `json:"attachments,omitempty"`
+	Attachments []Part          `json:"attachments,omitempty" ts:"FilePart[]"`
 }

@@ -67,6 +67,8 @@ type PiMessage struct {
 	Output    string `json:"output,omitempty"`
 	ExitCode  *int   `json:"exitCode,omitempty"`
 	Cancelled bool   `json:"cancelled,omitempty"`
+	// ExcludeFromContext marks a "!!command", which the model does not see.
+	ExcludeFromContext bool `json:"excludeFromContext,omitempty"`
 
 	CustomType string `json:"customType,omitempty"` // custom
 	Display    bool   `json:"display,omitempty"`
@@ -76,9 +78,17 @@ type PiMessage struct {
 
 // PiSelection is the field that Easel adds to a user's message.
 type PiSelection struct {
-	Version    int         `json:"version"`
-	Text       string      `json:"text"` // for the model only
-	Selections []Selection `json:"selections"`
+	Version    int           `json:"version"`
+	Text       string        `json:"text,omitempty"` // for the model only
+	Selections []Selection   `json:"selections,omitempty"`
+	Viewed     *PiViewedFile `json:"viewed,omitempty"`
+}
+
+// PiViewedFile is the document that the panel showed when a message was sent. The extension gives the model Text only
+// where Path differs from the last one, since only it sees which messages are left after a compaction or on a branch.
+type PiViewedFile struct {
+	Path string `json:"path"`
+	Text string `json:"text,omitempty"` // empty if a selection in the same message names the file
 }
 
 // PiUsage is what one model call used. Reasoning is part of Output.

@@ -10,8 +10,8 @@ import (
 	"github.com/google/uuid"
 )
 
-// Position is the state of a branch after some entry: all that the next message needs to know
-// of those before it. A branch starts at a Position with only SessionID and Directory set.
+// Position is the state of a branch after some entry: everything about the earlier messages that
+// is needed to project the next one. A branch starts at a Position with only SessionID and Directory set.
 type Position struct {
 	SessionID string
 	Directory string
@@ -45,7 +45,7 @@ func (p Position) After(m *PiMessage) Position {
 	return p
 }
 
-// messageID leads with the place on the branch, so that ids ascend; the hash tells branches apart.
+// messageID starts with the place on the branch, so that ids ascend; the hash tells branches apart.
 // Entry ids play no part: a streaming reply has none, and Pi's migrations replace them.
 func (p Position) messageID(timestamp int64) string {
 	hash := sha1.Sum(strconv.AppendInt(append(make([]byte, 0, 64), p.SessionID...), timestamp, 10))

@@ -7,7 +7,7 @@ import (
 
 const damageNotice = "Part of this session's file is damaged, so something may be missing here."
 
-// Project is the message that m, which must be visible, makes when it follows p.
+// Project converts Pi's message m, which must be visible and comes after p, into the message that clients see.
 //
 // A reply takes the results that its tool calls have so far. It stays unfinished while it streams
 // (stop reason "pending") or lacks a result, unless it was aborted or failed.
@@ -34,17 +34,17 @@ func (p Position) Project(m *PiMessage, results ...*PiMessage) Message {
 		mark.Auto = new(false) // Pi does not record who asked
 		message.Parts = append(message.Parts, mark)
 	case RoleAssistant:
-		message.attribute(p, m)
-		message.reply(m, results)
+		message.setAssistant(p, m)
+		message.fillReply(m, results)
 	default:
-		message.attribute(p, m)
-		message.aside(m)
+		message.setAssistant(p, m)
+		message.fillOther(m)
 	}
 	return message
 }
 
-// attribute makes m an assistant message.
-func (m *Message) attribute(p Position, from *PiMessage) {
+// setAssistant makes m an assistant message.
+func (m *Message) setAssistant(p Position, from *PiMessage) {
 	m.Ended = max(p.Created, from.Stored)
 	m.Info.Role = RoleAssistant
 	m.Info.Assistant = &Assistant{
@@ -58,15 +58,15 @@ func (m *Message) attribute(p Position, from *PiMessage) {
 	}
 }
 
-// reply fills in what the model wrote.
-func (m *Message) reply(from *PiMessage, results []*PiMessage) {
+// fillReply fills in what the model wrote.
+func (m *Message) fillReply(from *PiMessage, results []*PiMessage) {
 	m.Parts = append(m.Parts, m.part(stepStartIndex, PartStepStart))
 	m.addContent(from.Content)
 	if from.StopReason == StopPending {
-		m.timeTexts(0)
+		m.setTextSpans(0)
 		return
 	}
-	m.timeTexts(m.Ended)
+	m.setTextSpans(m.Ended)
 	m.resolve(results)
 
 	m.Info.Finish = cmp.Or(from.StopReason, "unknown")
@@ -77,14 +77,15 @@ func (m *Message) reply(from *PiMessage, results []*PiMessage) {
 		m.Info.Error = newError(AbortedError, cmp.Or(from.ErrorMessage, "Aborted"))
 	case StopError:
 		m.Info.Error = newError(APIError, cmp.Or(from.ErrorMessage, "The model call failed"))
+		m.Info.Error.Data.Cause = causeOf(from.ErrorMessage)
 	}
-	if m.Info.Error != nil || !slices.ContainsFunc(m.Parts, Part.awaitsResult) {
+	if m.Info.Error != nil || !slices.ContainsFunc(m.Parts, Part.AwaitsResult) {
 		m.complete()
 	}
 }
 
-// aside fills in a message that neither the user nor the model wrote.
-func (m *Message) aside(from *PiMessage) {
+// fillOther fills in a message that neither the user nor the model wrote.
+func (m *Message) fillOther(from *PiMessage) {
 	m.Info.Finish, m.Info.Time.Completed = "stop", m.Ended
 	switch from.Role {
 	case RoleBash:
@@ -114,7 +115,7 @@ func (m *Message) Interrupt() {
 	m.Parts, m.Info.Assistant = slices.Clone(m.Parts), new(*m.Info.Assistant)
 	if m.Info.Finish == "" {
 		m.Info.Finish, m.Info.Error = StopAborted, newError(AbortedError, "Pi stopped before the reply was complete")
-		m.timeTexts(m.Ended)
+		m.setTextSpans(m.Ended)
 	}
 	m.complete()
 }
@@ -123,7 +124,7 @@ func (m *Message) complete() {
 	m.Info.Time.Completed = m.Ended
 	for i, part := range m.Parts {
 		switch {
-		case part.awaitsResult():
+		case part.AwaitsResult():
 			m.Parts[i].State = &ToolState{
 				Status: ToolError,
 				Input:  part.State.Input,
@@ -142,30 +143,40 @@ func (m *Message) complete() {
 // addContent keeps empty blocks too: a part that a client saw start must not vanish.
 func (m *Message) addContent(content PiContent) {
 	for i, block := range content {
-		var part Part
-		switch block.Type {
-		case BlockText:
-			part = m.part(i, PartText)
-			part.Text = new(block.Text)
-		case BlockThinking:
-			part = m.part(i, PartReasoning)
-			part.Text, part.Time = new(block.Thinking), &Span{Start: m.Info.Time.Created}
-		case BlockImage:
-			part = m.imagePart(PartID(m.Info.ID, i), block)
-		case BlockToolCall:
-			if m.Info.Kind != "" || m.Info.Role != RoleAssistant {
-				continue
-			}
-			part = m.callPart(i, block)
-		default:
-			continue
+		if part, ok := m.blockPart(i, block); ok {
+			m.Parts = append(m.Parts, part)
 		}
-		m.Parts = append(m.Parts, part)
 	}
 }
 
-// timeTexts gives a reply's texts their span; OpenCode's clients print a text once it has an end.
-func (m *Message) timeTexts(end int64) {
+func (m *Message) blockPart(index int, block PiBlock) (part Part, ok bool) {
+	switch block.Type {
+	case BlockText:
+		part = m.part(index, PartText)
+		part.Text = new(block.Text)
+	case BlockThinking:
+		part = m.part(index, PartReasoning)
+		part.Text, part.Time = new(block.Thinking), &Span{Start: m.Info.Time.Created}
+	case BlockImage:
+		part = m.imagePart(PartID(m.Info.ID, index), block)
+	case BlockToolCall:
+		return m.callPart(index, block), m.Info.Kind == "" && m.Info.Role == RoleAssistant
+	default:
+		return Part{}, false
+	}
+	return part, true
+}
+
+// StreamingPart is what one block of m becomes while m streams. ok is false if the block shows nothing.
+func (m *Message) StreamingPart(index int, block PiBlock) (part Part, ok bool) {
+	if part, ok = m.blockPart(index, block); part.Text != nil {
+		part.Time = &Span{Start: m.Info.Time.Created}
+	}
+	return part, ok
+}
+
+// setTextSpans gives a reply's texts their span; OpenCode's clients print a text once it has an end.
+func (m *Message) setTextSpans(end int64) {
 	for i, part := range m.Parts {
 		if part.Text != nil {
 			m.Parts[i].Time = &Span{Start: m.Info.Time.Created, End: end}

@@ -46,7 +46,7 @@ type SessionSummary struct {
 	Tokens int64   `json:"tokens"`
 	Cost   float64 `json:"cost"`
 
-	// The SDK requires these. They count version-control changes, which are switched off.
+	// The SDK requires these. They stay zero: a list of sessions reads no checkpoints.
 	Additions int `json:"additions"`
 	Deletions int `json:"deletions"`
 	Files     int `json:"files"`
@@ -59,7 +59,7 @@ type Revert struct {
 
 // Holder is the Pi process that writes a session.
 type Holder struct {
-	Kind string `json:"kind"` // "terminal" or "worker"
+	Kind string `json:"kind" ts:"HolderKind"` // "terminal" or "worker"
 	PID  int    `json:"pid"`
 	Here bool   `json:"here"` // connected to this sidecar
 }

@@ -13,27 +13,40 @@ import (
 // Progress marks a call that has no result yet as running, with the text of partial (which may be nil)
 // as its output so far. Copies of m are left as they were.
 func (m *Message) Progress(callID string, partial *PiMessage) (Part, bool) {
-	i := slices.IndexFunc(m.Parts, func(part Part) bool { return part.CallID == callID && part.awaitsResult() })
+	i := slices.IndexFunc(m.Parts, func(part Part) bool { return part.CallID == callID && part.AwaitsResult() })
 	if i < 0 {
 		return Part{}, false
 	}
+	m.Parts = slices.Clone(m.Parts)
+	m.Parts[i] = m.Running(m.Parts[i], partial)
+	return m.Parts[i], true
+}
+
+// Running is one of m's calls, marked as running with the text of partial (which may be nil) as its output so far.
+func (m *Message) Running(call Part, partial *PiMessage) Part {
 	metadata := object{}
 	if partial != nil {
 		metadata.set("output", partial.Content.Text())
 	}
-	m.Parts = slices.Clone(m.Parts)
-	input := m.Parts[i].State.Input
-	m.Parts[i].State = &ToolState{
+	input := call.State.Input
+	call.State = &ToolState{
 		Status:   ToolRunning,
 		Input:    input,
 		Title:    toolTitle(input),
 		Metadata: metadata.encode(),
 		Time:     &Span{Start: m.Ended},
 	}
-	return m.Parts[i], true
+	return call
 }
 
-func (p Part) awaitsResult() bool {
+// Answered is one of m's calls with its result.
+func (m *Message) Answered(call Part, result *PiMessage) Part {
+	call.State = m.resultState(call, result)
+	return call
+}
+
+// AwaitsResult reports whether the part is a call that has no result yet.
+func (p Part) AwaitsResult() bool {
 	return p.Type == PartTool && (p.State.Status == ToolPending || p.State.Status == ToolRunning)
 }
 
@@ -67,7 +80,7 @@ func (m *Message) resultState(call Part, result *PiMessage) *ToolState {
 		metadata["diff"] = patch // Pi's own diff is numbered for the terminal
 		delete(metadata, "patch")
 	}
-	if code, ok := exitCode(text, result.IsError); ok && call.Tool == "bash" {
+	if code, ok := exitCode(text, result.IsError); ok && (call.Tool == "bash" || call.Tool == "powershell") {
 		metadata.set("exit", code)
 	}
 	state := endedState(call.State.Input, text, result.IsError)
@@ -91,6 +104,9 @@ func (m *Message) bashPart(run *PiMessage) Part {
 	if run.ExitCode != nil {
 		metadata.set("exit", *run.ExitCode)
 	}
+	if run.ExcludeFromContext {
+		metadata.set("excludeFromContext", true)
+	}
 	text := run.Output
 	if run.Cancelled {
 		text = strings.TrimLeft(text+"\n\nCommand cancelled", "\n")
@@ -110,7 +126,7 @@ func endedState(input json.RawMessage, text string, failed bool) *ToolState {
 	return &ToolState{Status: ToolCompleted, Input: input, Title: toolTitle(input), Output: &text}
 }
 
-// exitCode reads the last line of a bash result, the only place where Pi stores the code.
+// exitCode reads the last line of a shell's result, the only place where Pi stores the code.
 func exitCode(text string, failed bool) (int, bool) {
 	if !failed {
 		return 0, true
@@ -161,7 +177,7 @@ func decodeObject(data json.RawMessage) object {
 	return members
 }
 
-// set takes strings and numbers, which always encode.
+// set takes strings, numbers and booleans, which always encode.
 func (o object) set(key string, value any) {
 	o[key], _ = json.Marshal(value)
 }

@@ -7,6 +7,7 @@ import (
 	"reflect"
 	"slices"
 	"sort"
+	"sync"
 
 	"github.com/tidwall/gjson"
 
@@ -18,6 +19,9 @@ type snapshot struct {
 	nodes  []node
 	source io.ReaderAt
 	close  func()
+	// lean allows messages to lack what [chat.Message.Lean] leaves out.
+	lean bool
+	kept *sync.Map
 }
 
 // slot is a message on a branch, before anything has been read for it.
@@ -34,15 +38,15 @@ type branch struct {
 	path []ref
 }
 
-// showing is the leaf whose branch is shown when the session is at leaf.
-func (s *snapshot) showing(leaf ref) ref {
+// shownLeaf is the leaf whose branch is shown when the session is at leaf.
+func (s *snapshot) shownLeaf(leaf ref) ref {
 	if revert := s.nodes[leaf].revert; revert != nil {
 		return revert.from
 	}
 	return leaf
 }
 
-// branch runs from the first node after the given one that is on the way to leaf.
+// branch returns leaf and those of its ancestors that come later in the file than after.
 func (s *snapshot) branch(after, leaf ref) branch {
 	var path []ref
 	for ; leaf > after; leaf = s.nodes[leaf].parent {
@@ -67,9 +71,13 @@ func (b branch) slots(step int) []slot {
 	return slots
 }
 
+// stepOf is where a message is, or would be.
+func (b branch) stepOf(messageID string) int {
+	return sort.Search(len(b.path), func(step int) bool { return b.node(step).position.MessageID >= messageID })
+}
+
 func (b branch) find(messageID string) (slot, error) {
-	step := sort.Search(len(b.path), func(step int) bool { return b.node(step).position.MessageID >= messageID })
-	if step < len(b.path) {
+	if step := b.stepOf(messageID); step < len(b.path) {
 		for _, slot := range b.slots(step) {
 			if slot.id == messageID {
 				return slot, nil
@@ -101,6 +109,20 @@ func (b branch) page(before string, limit int) (slots []slot, more bool, err err
 	}
 	slices.Reverse(slots)
 	return slots, more, nil
+}
+
+// later is the id of the message that comes count after a message, or after its place. It is empty if there is none.
+func (b branch) later(messageID string, count int) string {
+	for step := b.stepOf(messageID); step < len(b.path); step++ {
+		for _, slot := range b.slots(step) {
+			if slot.id > messageID {
+				if count--; count <= 0 {
+					return slot.id
+				}
+			}
+		}
+	}
+	return ""
 }
 
 // messages reads the messages from a step on, one at a time.
@@ -159,11 +181,18 @@ func (b branch) results(reply int) ([]*chat.PiMessage, error) {
 }
 
 func (s *snapshot) read(n *node) ([]byte, error) {
-	data := make([]byte, n.length)
-	if _, err := s.source.ReadAt(data, n.offset); err != nil {
-		return nil, fmt.Errorf("the session file changed while it was read: %w", err)
+	if s.lean && n.length > chunkBytes {
+		return s.readAbridged(n)
 	}
-	return data, nil
+	data := make([]byte, n.length)
+	return data, s.readAt(data, n.offset)
+}
+
+func (s *snapshot) readAt(data []byte, offset int64) error {
+	if _, err := s.source.ReadAt(data, offset); err != nil {
+		return fmt.Errorf("the session file changed while it was read: %w", err)
+	}
+	return nil
 }
 
 // decode reads the message that a node holds or stands for.
@@ -184,6 +213,9 @@ func (s *snapshot) decode(n *node) (*chat.PiMessage, error) {
 	if stored.Message != nil {
 		message = stored.Message
 	}
+	if message.CustomType == chat.ShellType && chat.Decode(message.Details, message) != nil {
+		return undecodable(data), nil //nolint:nilerr // as above
+	}
 	message.Stored = (&entry{timestamp: stored.Timestamp}).stored()
 	return message, nil
 }
@@ -198,15 +230,15 @@ func undecodable(data []byte) *chat.PiMessage {
 	}
 }
 
-// since is what a client that has the branch of from needs to have the branch of to.
+// since returns the messages that turn the branch at from into the branch at to.
 func (s *snapshot) since(from, to ref) (changed []chat.Message, ok bool, err error) {
 	from = s.nodes[from].shown
 	added := s.branch(from, to)
-	joint := to
+	forkPoint := to
 	if len(added.path) > 0 {
-		joint = added.node(0).parent
+		forkPoint = added.node(0).parent
 	}
-	if joint != from {
+	if forkPoint != from {
 		return nil, false, nil
 	}
 	if reply := s.nodes[from].reply; reply != root && s.nodes[to].shown != from {
@@ -223,8 +255,27 @@ func (s *snapshot) since(from, to ref) (changed []chat.Message, ok bool, err err
 	return changed, true, nil
 }
 
-// revised is the reply as it is at to, if that is not how it was at from.
-// No other message can change: it gains results, or a later message completes it.
+// resultsSince returns the tool results that lead from one leaf to another. ok is false if anything else is shown there.
+func (s *snapshot) resultsSince(from, to ref) (results []*chat.PiMessage, ok bool) {
+	for ; to > from; to = s.nodes[to].parent {
+		n := &s.nodes[to]
+		if n.isMessage() || n.gap || n.revert != nil {
+			return nil, false
+		}
+		if n.role == chat.RoleToolResult {
+			result, err := s.decode(n)
+			if err != nil {
+				return nil, false
+			}
+			results = append(results, result)
+		}
+	}
+	slices.Reverse(results)
+	return results, to == from
+}
+
+// revised returns the reply as it is at to, if it has changed since from. Only the last reply can change:
+// it gains tool results, or a later message completes it.
 func (s *snapshot) revised(reply, from, to ref) ([]chat.Message, error) {
 	var versions [2]chat.Message
 	for i, leaf := range []ref{from, to} {

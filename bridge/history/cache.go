@@ -4,13 +4,14 @@ import (
 	"bytes"
 	"encoding/binary"
 	"encoding/gob"
-	"errors"
 	"hash/crc32"
 	"log/slog"
 	"maps"
 	"os"
 	"path/filepath"
 	"sync"
+
+	"github.com/pi-easel/pi-easel/bridge/internal/atomicfile"
 )
 
 // cacheName changes whenever a record, or the way to make one, does.
@@ -69,7 +70,7 @@ func (c *cache) forgetMissing(listed []string) {
 	}
 }
 
-// saveSoon writes the cache behind the caller's back, unless only a few lines are new.
+// saveSoon writes the cache in the background, unless only a few lines are new.
 func (c *cache) saveSoon() {
 	if c.writing.TryLock() {
 		go c.write(1 << 20)
@@ -82,11 +83,11 @@ func (c *cache) save() {
 	c.write(1)
 }
 
-// write writes the cache if that spares a restart from reading at least worth bytes, and releases c.writing.
-func (c *cache) write(worth int64) {
+// write writes the cache if that spares a restart from reading at least minUnsaved bytes, and releases c.writing.
+func (c *cache) write(minUnsaved int64) {
 	defer c.writing.Unlock()
 	c.mu.Lock()
-	if c.unsaved < worth {
+	if c.unsaved < minUnsaved {
 		c.mu.Unlock()
 		return
 	}
@@ -117,14 +118,6 @@ func writeCache(path string, records map[string]record) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
-	draft, err := os.CreateTemp(filepath.Dir(path), "draft-*")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(draft.Name())
-	_, err = draft.Write(binary.BigEndian.AppendUint32(encoded.Bytes(), crc32.ChecksumIEEE(encoded.Bytes())))
-	if err := errors.Join(err, draft.Close()); err != nil {
-		return err
-	}
-	return os.Rename(draft.Name(), path)
+	data := binary.BigEndian.AppendUint32(encoded.Bytes(), crc32.ChecksumIEEE(encoded.Bytes()))
+	return atomicfile.Write(path, data, atomicfile.Options{Perm: 0o600}) // the checksum catches a lost write
 }

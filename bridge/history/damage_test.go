@@ -20,15 +20,15 @@ func numbered(count int) *script {
 }
 
 func TestTornLastLineShowsOnceItIsComplete(t *testing.T) {
-	d, s := newDesk(t), numbered(3)
+	store, s := newTestStore(t), numbered(3)
 	text := s.text()
-	path := d.write(d.pathOf(s), text[:len(text)-2])
-	same(t, gist(d.read(path)), []string{"1", "2"})
-	d.extend(path, "}")
-	same(t, gist(d.read(path)), []string{"1", "2", "3"})
+	path := store.write(store.pathOf(s), text[:len(text)-2])
+	same(t, gist(store.read(path)), []string{"1", "2"})
+	store.extend(path, "}")
+	same(t, gist(store.read(path)), []string{"1", "2", "3"})
 	s.reply("4")
-	d.extend(path, "\n"+s.lines[4]+"\n")
-	same(t, gist(d.read(path)), []string{"1", "2", "3", "4"})
+	store.extend(path, "\n"+s.lines[4]+"\n")
+	same(t, gist(store.read(path)), []string{"1", "2", "3", "4"})
 }
 
 func TestDamageStaysLocal(t *testing.T) {
@@ -54,22 +54,22 @@ func TestDamageStaysLocal(t *testing.T) {
 		}, "1 2 3 4 5"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			d, s := newDesk(t), numbered(5)
+			store, s := newTestStore(t), numbered(5)
 			c.damage(s.lines)
-			same(t, strings.Join(gist(d.read(d.save(s))), " "), c.want)
+			same(t, strings.Join(gist(store.read(store.save(s))), " "), c.want)
 		})
 	}
 }
 
 func TestDamagedResultCostsOnlyItsCall(t *testing.T) {
-	d, s := newDesk(t), newScript(1)
+	store, s := newTestStore(t), newScript(1)
 	s.calls("a", "b", "c")
 	s.result("a", "A")
 	s.result("b", "B")
 	s.result("c", "C")
 	s.lines[2] = s.lines[2][:150]
 	s.lines[3] = strings.Replace(s.lines[3], `"B"`, `"B`, 1)
-	same(t, gist(d.read(d.save(s))), []string{"read:error read:error read:completed", "[damage]"})
+	same(t, gist(store.read(store.save(s))), []string{"read:error read:error read:completed", "[damage]"})
 }
 
 func FuzzSessionReader(f *testing.F) {
@@ -80,12 +80,12 @@ func FuzzSessionReader(f *testing.F) {
 	f.Add(header+`{"type":"message","id":"a","parentId":"a","message":{"role":"assistant","content":[{"type":"toolCall"}],"usage":{"cost":{"total":1e999}}}}`, uint16(9))
 	f.Add(`{"type":"session","id":"x"}`+"\n[\n"+`{"type":"compaction","summary":{}}`+"\n"+`{"type":"message","message":null}`, uint16(40))
 	f.Fuzz(func(t *testing.T, text string, cut uint16) {
-		d := newDesk(t)
+		store := newTestStore(t)
 		at := min(int(cut), len(text))
-		path := d.write(d.pathOf(newScript(1)), text[:at])
-		_, _ = d.Transcript(path)
-		d.extend(path, text[at:])
-		transcript, err := d.Transcript(path)
+		path := store.write(store.pathOf(newScript(1)), text[:at])
+		_, _ = store.Transcript(path)
+		store.extend(path, text[at:])
+		transcript, err := store.Transcript(path)
 		if err != nil {
 			return
 		}
@@ -95,7 +95,7 @@ func FuzzSessionReader(f *testing.F) {
 			_, err = json.Marshal([]any{message, message.Lean()})
 			check(t, err)
 		}
-		hits, err := d.Search(t.Context(), "e", Query{})
+		hits, err := store.Search(t.Context(), "e", Query{})
 		check(t, err)
 		_, err = json.Marshal([]any{transcript.Summary(), transcript.Tree(transcript.Last()), hits})
 		check(t, err)

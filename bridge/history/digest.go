@@ -17,7 +17,7 @@ type Summary struct {
 	Path string // empty for a session without a file
 }
 
-// digest is a Summary in the making, folded from a file's lines in order.
+// digest accumulates a Summary from a file's lines, in order.
 // Its fields are exported because the cache stores it.
 type digest struct {
 	ID        string // empty until the header has been read
@@ -53,7 +53,7 @@ func (d *digest) add(e *entry) {
 		return
 	}
 	d.follow(e)
-	if e.spoken() {
+	if e.isUserOrAssistant() {
 		d.Active = e.time()
 	}
 	if e.kind == typeName {
@@ -76,13 +76,13 @@ func (d *digest) begin(header *entry) {
 	d.Created = header.stored()
 }
 
-// follow keeps up with the active branch without a tree: an entry either continues it or starts afresh.
+// follow tracks the active branch without building a tree: an entry either continues that branch or starts another.
 func (d *digest) follow(e *entry) {
 	continues := e.parent == d.Leaf
 	if !continues || e.visible() {
 		d.Revert = ""
 	}
-	if !continues || e.spoken() {
+	if !continues || e.isUserOrAssistant() {
 		d.Failed = e.role == chat.RoleAssistant && e.stopReason == chat.StopError
 	}
 	if messageID, from, ok := e.move(); ok {
@@ -96,15 +96,15 @@ func (d *digest) follow(e *entry) {
 
 // count adds up usage as Pi's own session statistics do.
 func (d *digest) count(usage *scanner) {
-	const absurd = 1e12 // enough such numbers would make a total, and so the whole list, impossible to encode
+	const maxUsage = 1e12 // larger numbers could add up to infinity, which JSON cannot encode
 	for key := range usage.members() {
 		switch key {
 		case "input", "output", "cacheRead", "cacheWrite":
-			d.Tokens += int64(usage.number(absurd))
+			d.Tokens += int64(usage.number(maxUsage))
 		case "cost":
 			for key := range usage.members() {
 				if key == "total" {
-					d.Cost += usage.number(absurd)
+					d.Cost += usage.number(maxUsage)
 				} else {
 					usage.value()
 				}
@@ -147,7 +147,7 @@ const (
 
 var leadingSkill = regexp.MustCompile(`^<skill name="([^"\n]+)"`)
 
-// promptTitle is what the user typed, without what Pi and Easel put in front of it, unless that is all.
+// promptTitle is what the user typed, without a leading skill or mentions. If nothing else is left, it shows those.
 func promptTitle(prompt string) string {
 	skill := ""
 	if match := leadingSkill.FindStringSubmatch(prompt); match != nil {

@@ -9,7 +9,7 @@ import (
 	"github.com/pi-easel/pi-easel/bridge/chat"
 )
 
-// Types of entry that are more to us than a link in the tree.
+// Types of entry whose content is read. Of any other, only its place in the tree is used.
 const (
 	typeHeader        = "session"
 	typeMessage       = "message"
@@ -39,6 +39,7 @@ type entry struct {
 	model      chat.ModelRef
 	stopReason string
 	customType string
+	inputID    string // of the prompt that Easel knew the message as
 	usage      string // JSON
 }
 
@@ -58,7 +59,9 @@ func parseEntry(l line) (e entry, intact bool) {
 			e.role = chat.RoleCustom
 		}
 	case typeCustomMessage:
-		e.role = chat.RoleCustom
+		if e.role = chat.RoleCustom; e.customType == chat.ShellType {
+			e.role = chat.RoleBash
+		}
 	case typeCompaction:
 		e.role = chat.RoleCompactionSummary
 	case typeBranchSummary:
@@ -109,6 +112,8 @@ func (e *entry) readMessageField(s *scanner, key string) {
 		e.model.ModelID = s.text()
 	case "stopReason":
 		e.stopReason = s.text()
+	case "easelInput":
+		e.inputID = gjson.Get(s.value(), "id").Str
 	case "usage":
 		e.usage = s.value()
 	default:
@@ -158,8 +163,13 @@ func (e *entry) visible() bool {
 	return (&chat.PiMessage{Role: e.role, Display: e.display}).Visible()
 }
 
-// spoken reports whether the user or the model wrote the entry.
-func (e *entry) spoken() bool {
+// answered reports whether the entry is a reply that a model completed. Any other may name a virtual model.
+func (e *entry) answered() bool {
+	return e.role == chat.RoleAssistant && e.stopReason != "error" && e.stopReason != "aborted"
+}
+
+// isUserOrAssistant reports whether the user or the model wrote the entry.
+func (e *entry) isUserOrAssistant() bool {
 	return e.role == chat.RoleUser || e.role == chat.RoleAssistant
 }
 
@@ -175,6 +185,9 @@ func (e *entry) move() (messageID, from string, ok bool) {
 func (e *entry) message() gjson.Result {
 	if e.kind == typeMessage {
 		return gjson.Get(e.text, "message")
+	}
+	if e.role == chat.RoleBash { // a custom message of Easel's
+		return gjson.Get(e.text, "details")
 	}
 	return gjson.Parse(e.text)
 }

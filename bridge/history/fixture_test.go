@@ -104,67 +104,67 @@ func (s *script) text() string {
 	return strings.Join(s.lines, "\n") + "\n"
 }
 
-// desk is a Store over folders of its own.
-type desk struct {
+// testStore is a Store over folders of its own.
+type testStore struct {
 	*Store
 	t *testing.T
 }
 
-func newDesk(t *testing.T) desk {
+func newTestStore(t *testing.T) testStore {
 	t.Setenv("PI_CODING_AGENT_SESSION_DIR", "")
 	store := Open(Config{AgentDir: filepath.Join(t.TempDir(), "agent"), Cwd: t.TempDir()})
 	t.Cleanup(store.Close)
-	return desk{store, t}
+	return testStore{store, t}
 }
 
-func (d desk) restarted() desk {
-	d.Close()
-	return desk{Open(d.config), d.t}
+func (store testStore) restarted() testStore {
+	store.Close()
+	return testStore{Open(store.config), store.t}
 }
 
-func (d desk) pathOf(s *script) string {
-	return filepath.Join(d.projectsRoot(), "--home-user-project--", "2025-02-19T21-20-00-000Z_"+s.id+".jsonl")
+func (store testStore) pathOf(s *script) string {
+	return filepath.Join(store.projectsRoot(), "--home-user-project--", "2025-02-19T21-20-00-000Z_"+s.id+".jsonl")
 }
 
-func (d desk) write(path, text string) string {
-	d.t.Helper()
-	check(d.t, os.MkdirAll(filepath.Dir(path), 0o700))
-	check(d.t, os.WriteFile(path, []byte(text), 0o600))
+func (store testStore) write(path, text string) string {
+	store.t.Helper()
+	check(store.t, os.MkdirAll(filepath.Dir(path), 0o700))
+	check(store.t, os.WriteFile(path, []byte(text), 0o600))
 	return path
 }
 
-func (d desk) extend(path, text string) {
-	d.t.Helper()
+func (store testStore) extend(path, text string) {
+	store.t.Helper()
 	file, err := os.OpenFile(path, os.O_APPEND|os.O_WRONLY, 0)
-	check(d.t, err)
+	check(store.t, err)
 	_, err = file.WriteString(text)
-	check(d.t, err)
-	check(d.t, file.Close())
+	check(store.t, err)
+	check(store.t, file.Close())
 }
 
-func (d desk) save(s *script) string {
-	d.t.Helper()
-	return d.write(d.pathOf(s), s.text())
+func (store testStore) save(s *script) string {
+	store.t.Helper()
+	return store.write(store.pathOf(s), s.text())
 }
 
-func (d desk) open(path string) *Transcript {
-	d.t.Helper()
-	transcript, err := d.Transcript(path)
-	check(d.t, err)
+func (store testStore) open(path string) *Transcript {
+	store.t.Helper()
+	transcript, err := store.Transcript(path)
+	check(store.t, err)
 	return transcript
 }
 
 // read is all that a file shows now.
-func (d desk) read(path string) []chat.Message {
-	d.t.Helper()
-	transcript := d.open(path)
-	return shown(d.t, transcript, transcript.Last())
+func (store testStore) read(path string) []chat.Message {
+	store.t.Helper()
+	transcript := store.open(path)
+	return shown(store.t, transcript, transcript.Last())
 }
 
-func (d desk) titles(query Query) []string {
-	d.t.Helper()
-	summaries, err := d.List(d.t.Context(), query)
-	check(d.t, err)
+func (store testStore) titles(query Query) []string {
+	store.t.Helper()
+	summaries, err := store.List(store.t.Context(), query)
+	check(store.t, err)
 	titles := []string{}
 	for _, summary := range summaries {
 		titles = append(titles, summary.Title)

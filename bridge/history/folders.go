@@ -35,12 +35,13 @@ func (s *Store) projectsRoot() string {
 	return filepath.Join(s.config.AgentDir, "sessions")
 }
 
-// folders is every folder that may hold sessions. Pi writes to the one override that wins,
-// but what it wrote under any other is history all the same.
+// folders is every folder that may hold sessions. Pi writes only to the override with the highest
+// precedence, but the others may hold earlier sessions.
 func (s *Store) folders() []string {
 	s.mu.Lock()
 	folders := slices.Clone(s.added)
 	s.mu.Unlock()
+	folders = append(folders, s.remembered()...)
 	for _, override := range []string{
 		s.config.SessionDir,
 		os.Getenv("PI_CODING_AGENT_SESSION_DIR"),
@@ -77,7 +78,7 @@ func (s *Store) resolve(path string) string {
 	return filepath.Clean(path)
 }
 
-// sessionPaths lists the files that may be sessions. A folder that cannot be read hides only its own.
+// sessionPaths lists the files that may be sessions. A folder that cannot be read is skipped.
 func sessionPaths(folders []string) []string {
 	var paths []string
 	for _, folder := range folders {

@@ -68,18 +68,18 @@ func inOrder(t *testing.T, messages []chat.Message) {
 func TestFollowingAGrowingFileEqualsReadingItAfresh(t *testing.T) {
 	extensions := 0
 	for seed := range uint64(60) {
-		d, s := newDesk(t), randomSession(seed, 40)
-		lister := desk{Open(d.config), t}
+		store, s := newTestStore(t), randomSession(seed, 40)
+		lister := testStore{Open(store.config), t}
 		random, text := rand.New(rand.NewPCG(seed, 1)), s.text()
 		size := len(s.lines[0])
-		path := d.write(d.pathOf(s), text[:size])
+		path := store.write(store.pathOf(s), text[:size])
 		client := []chat.Message{}
 		for size < len(text) {
 			previous := size
 			size = min(size+1+random.IntN(500), len(text))
-			d.extend(path, text[previous:size])
+			store.extend(path, text[previous:size])
 
-			transcript := d.open(path)
+			transcript := store.open(path)
 			changed, extends, err := transcript.Since(transcript.LeafBefore(Change{PreviousSize: int64(previous)}), transcript.Last())
 			check(t, err)
 			if extends {
@@ -88,14 +88,14 @@ func TestFollowingAGrowingFileEqualsReadingItAfresh(t *testing.T) {
 			} else {
 				client = shown(t, transcript, transcript.Last())
 			}
-			fresh := desk{Open(d.config), t}
+			fresh := testStore{Open(store.config), t}
 			sameJSON(t, client, fresh.read(path))
 			inOrder(t, client)
 
 			listed, err := lister.Describe(path)
 			check(t, err)
 			same(t, listed, fresh.open(path).Summary())
-			glanced, err := Open(d.config).glance(path)
+			glanced, err := Open(store.config).partialRecord(path)
 			check(t, err)
 			same(t, glanced.Digest.updated(), listed.Time.Updated)
 		}
@@ -124,8 +124,8 @@ func apply(t *testing.T, client, changed []chat.Message) []chat.Message {
 
 func TestEveryWayToReadABranchAgrees(t *testing.T) {
 	for seed := range uint64(60) {
-		d, s := newDesk(t), randomSession(seed, 60)
-		transcript := d.open(d.save(s))
+		store, s := newTestStore(t), randomSession(seed, 60)
+		transcript := store.open(store.save(s))
 		leaf := transcript.Last()
 		want := shown(t, transcript, leaf)
 

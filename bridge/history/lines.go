@@ -1,19 +1,12 @@
 package history
 
 import (
-	"bufio"
 	"bytes"
-	"errors"
 	"hash/crc32"
 	"io"
 	"io/fs"
-	"sync"
 	"unsafe"
 )
-
-// maxLine is the longest string that Node can hold, so Pi writes no longer line.
-// One that is longer is cut here, and then reads as damage.
-const maxLine = 512 << 20
 
 // line is one line of a session file, without the space around it.
 // Its text is borrowed from a buffer: whatever outlives the callback must be cloned.
@@ -22,43 +15,21 @@ type line struct {
 	offset int64
 }
 
-var readers = sync.Pool{New: func() any { return bufio.NewReaderSize(nil, 128<<10) }}
-
 // eachLine visits the lines between two offsets until visit returns false, and returns where to go on
 // from. A last line that is still being written is left for the next time.
 func eachLine(file io.ReaderAt, from, to int64, visit func(line) bool) (int64, error) {
-	reader := readers.Get().(*bufio.Reader)
-	defer readers.Put(reader)
-	reader.Reset(io.NewSectionReader(file, from, to-from))
+	buffer := buffers.Get().(*[]byte)
+	defer buffers.Put(buffer)
+	reader := chunkReader{file: file, offset: from, end: to}
 	for {
-		data, length, err := readLine(reader)
-		if err != nil && !errors.Is(err, io.EOF) {
-			return from, err
+		next, err := reader.read(buffer)
+		if err != nil || len(next.data) == 0 {
+			return reader.offset, err
 		}
-		next := trimLine(data, from)
-		if err != nil && !wholeObject(next.text) {
-			return from, nil
-		}
-		from += length
-		if next.text != "" && !visit(next) {
-			return from, nil
-		}
-	}
-}
-
-func readLine(reader *bufio.Reader) (data []byte, length int64, err error) {
-	for {
-		chunk, err := reader.ReadSlice('\n')
-		length += int64(len(chunk))
-		whole := !errors.Is(err, bufio.ErrBufferFull)
-		if whole && data == nil {
-			return chunk, length, err
-		}
-		if len(data) < maxLine {
-			data = append(data, chunk...)
-		}
-		if whole {
-			return data, length, err
+		for l := range next.lines {
+			if !visit(l) {
+				return l.offset + int64(len(l.text)), nil
+			}
 		}
 	}
 }
@@ -90,12 +61,12 @@ func stampOf(info fs.FileInfo) stamp {
 type bookmark struct {
 	Stamp  stamp
 	Offset int64
-	Seal   uint32
+	Seal   uint32 // checksumEnds at Offset; the cache file stores it under this name
 }
 
-// holds reports whether the file has only grown since. Pi appends, but rewrites an old format in place.
-func (b bookmark) holds(file io.ReaderAt, now stamp) bool {
-	return now == b.Stamp || now.Size > b.Stamp.Size && seal(file, b.Offset) == b.Seal
+// validFor reports whether the file has only grown since the bookmark. Pi appends, but rewrites an old format in place.
+func (b bookmark) validFor(file io.ReaderAt, now stamp) bool {
+	return now == b.Stamp || now.Size > b.Stamp.Size && checksumEnds(file, b.Offset) == b.Seal
 }
 
 // advance visits the lines that are new since the bookmark, and moves it.
@@ -107,15 +78,15 @@ func (b *bookmark) advance(file io.ReaderAt, now stamp, visit func(line) bool) e
 	if err != nil {
 		return err
 	}
-	*b = bookmark{Stamp: now, Offset: offset, Seal: seal(file, offset)}
+	*b = bookmark{Stamp: now, Offset: offset, Seal: checksumEnds(file, offset)}
 	return nil
 }
 
-// seal is a checksum of both ends of the bytes before offset.
-func seal(file io.ReaderAt, offset int64) uint32 {
+// checksumEnds is a checksum of both ends of the bytes before offset.
+func checksumEnds(file io.ReaderAt, offset int64) uint32 {
 	span := min(offset, 256)
 	ends := make([]byte, 2*span)
-	// A failed read leaves zeros, which break the seal as they should.
+	// A failed read leaves zeros, so the checksum differs and the file is read again.
 	_, _ = file.ReadAt(ends[:span], 0)
 	_, _ = file.ReadAt(ends[span:], offset-span)
 	return crc32.ChecksumIEEE(ends)

@@ -17,22 +17,43 @@ type Query struct {
 	Limit     int
 }
 
-// sighting is a session with what it is filtered and sorted by.
-type sighting struct {
+// listedSession is a session with what it is filtered and sorted by.
+type listedSession struct {
 	id, directory, path string
 	updated             int64
 }
 
+func (q Query) admits(session listedSession) bool {
+	return session.updated >= q.Since && (q.Directory == "" || samePath(q.Directory, session.directory))
+}
+
+// samePath compares as the system does, which on Windows ignores case and the kind of slash.
+func samePath(a, b string) bool {
+	rel, err := filepath.Rel(a, b)
+	return err == nil && rel == "."
+}
+
+func newestFirst(a, b listedSession) int {
+	if a.updated != b.updated {
+		return cmp.Compare(b.updated, a.updated)
+	}
+	return cmp.Compare(b.path, a.path)
+}
+
 // List is the sessions that match, newest first. With a limit it reads through only those that it returns.
 func (s *Store) List(ctx context.Context, query Query) ([]Summary, error) {
-	look := s.glance
-	if query == (Query{}) {
-		look = s.whole // every file will be needed
+	var sessions []listedSession
+	switch {
+	case query.Limit > 0:
+		sessions = s.newest(ctx, query)
+	case query == Query{}:
+		sessions = s.matching(ctx, query, s.fullRecord) // every file will be needed
+	default:
+		sessions = s.matching(ctx, query, s.partialRecord)
 	}
-	sessions := s.matching(ctx, query, look)
-	summaries := collect(ctx, sessions, query.Limit, func(session sighting) (Summary, bool) {
-		r, known := s.cache.get(session.path) // checked against the file a moment ago
-		if known && !r.Partial {
+	summaries := collect(ctx, sessions, 0, func(session listedSession) (Summary, bool) {
+		// Without a limit, it was checked against its file a moment ago.
+		if r, known := s.cache.get(session.path); known && !r.Partial && query.Limit <= 0 {
 			return r.Digest.summary(session.path), true
 		}
 		summary, err := s.Describe(session.path)
@@ -43,37 +64,33 @@ func (s *Store) List(ctx context.Context, query Query) ([]Summary, error) {
 }
 
 // matching is the sessions that a query's filters admit, newest first.
-func (s *Store) matching(ctx context.Context, query Query, look func(path string) (record, error)) []sighting {
-	paths := sessionPaths(s.folders())
+func (s *Store) matching(ctx context.Context, query Query, readRecord func(path string) (record, error)) []listedSession {
+	return slices.DeleteFunc(s.scan(ctx, s.folders(), readRecord), func(session listedSession) bool { return !query.admits(session) })
+}
+
+// scan is the sessions in all the folders, newest first.
+func (s *Store) scan(ctx context.Context, folders []string, readRecord func(path string) (record, error)) []listedSession {
+	paths := sessionPaths(folders)
 	s.cache.forgetMissing(paths)
-	sessions := s.survey(paths, func(path string) (record, error) {
+	return s.scanFiles(paths, func(path string) (record, error) {
 		if ctx.Err() != nil {
 			return record{}, ctx.Err()
 		}
-		return look(path)
-	})
-	return slices.DeleteFunc(sessions, func(session sighting) bool {
-		return session.updated < query.Since ||
-			query.Directory != "" && filepath.Clean(query.Directory) != filepath.Clean(session.directory)
+		return readRecord(path)
 	})
 }
 
-// survey is the sessions in some files, newest first. Of several copies of one, the newest stands for it.
-func (s *Store) survey(paths []string, look func(path string) (record, error)) []sighting {
-	sessions := collect(context.Background(), paths, 0, func(path string) (sighting, bool) {
-		r, err := look(path)
-		return sighting{id: r.Digest.ID, directory: r.Digest.Directory, path: path, updated: r.Digest.updated()}, err == nil
+// scanFiles is the sessions in some files, newest first. If several files have the same session, the newest is used.
+func (s *Store) scanFiles(paths []string, readRecord func(path string) (record, error)) []listedSession {
+	sessions := collect(context.Background(), paths, 0, func(path string) (listedSession, bool) {
+		r, err := readRecord(path)
+		return listedSession{id: r.Digest.ID, directory: r.Digest.Directory, path: path, updated: r.Digest.updated()}, err == nil
 	})
-	slices.SortFunc(sessions, func(a, b sighting) int {
-		if a.updated != b.updated {
-			return cmp.Compare(b.updated, a.updated)
-		}
-		return cmp.Compare(b.path, a.path)
-	})
+	slices.SortFunc(sessions, newestFirst)
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	seen := make(map[string]bool, len(sessions))
-	return slices.DeleteFunc(sessions, func(session sighting) bool {
+	return slices.DeleteFunc(sessions, func(session listedSession) bool {
 		if seen[session.id] {
 			return true
 		}

@@ -1,8 +1,6 @@
 package history
 
 import (
-	"bytes"
-	"encoding/json"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -54,15 +52,50 @@ func (p *pattern) index(text string) int {
 		return -1
 	}
 	firsts, lasts := text[p.first.at:][:starts], text[p.last.at:][:starts]
+	rare, compared := p.rareByteIn(text), 0
 	for at := 0; at < starts; {
-		at += p.skip(firsts[at:], lasts[at:])
+		if rare != nil {
+			at = rare.nextStart(at)
+		} else {
+			at += p.skip(firsts[at:], lasts[at:])
+		}
 		for end := min(at+8, starts); at < end; at++ {
-			if p.first.admits(firsts[at]) && p.last.admits(lasts[at]) && strings.EqualFold(text[at:at+len(p.text)], p.text) {
+			if !p.first.matches(firsts[at]) || !p.last.matches(lasts[at]) {
+				continue
+			}
+			if strings.EqualFold(text[at:at+len(p.text)], p.text) {
 				return at
+			}
+			// In repetitive text the probes agree everywhere, and comparing in full would take quadratic time.
+			if compared += len(p.text); compared > 4*len(text) {
+				return strings.Index(fold(text), fold(p.text))
 			}
 		}
 	}
 	return -1
+}
+
+// fold gives each character its lowest case of the same length in UTF-8, so that offsets stay as they are.
+func fold(text string) string {
+	folded := []byte(text)
+	for at, r := range text {
+		if 'a' <= r && r <= 'z' {
+			folded[at] -= 'a' - 'A'
+		} else if r >= utf8.RuneSelf && r != utf8.RuneError {
+			utf8.EncodeRune(folded[at:], lowestCase(r))
+		}
+	}
+	return borrow(folded)
+}
+
+func lowestCase(r rune) rune {
+	lowest := r
+	for other := unicode.SimpleFold(r); other != r; other = unicode.SimpleFold(other) {
+		if utf8.RuneLen(other) == utf8.RuneLen(r) {
+			lowest = min(lowest, other)
+		}
+	}
+	return lowest
 }
 
 // skip counts the bytes, in whole words, before the first word in which both probes agree somewhere.
@@ -77,39 +110,11 @@ func (p *pattern) skip(firsts, lasts string) int {
 	return at
 }
 
-func (p probe) admits(b byte) bool {
+func (p probe) matches(b byte) bool {
 	return b|byte(p.ignore) == byte(p.want)
 }
 
 func word(s string, at int) uint64 {
 	return uint64(s[at]) | uint64(s[at+1])<<8 | uint64(s[at+2])<<16 | uint64(s[at+3])<<24 |
 		uint64(s[at+4])<<32 | uint64(s[at+5])<<40 | uint64(s[at+6])<<48 | uint64(s[at+7])<<56
-}
-
-// sieve passes every line of JSON that may hold a text, and few others, without decoding any.
-type sieve []pattern
-
-// newSieve looks for the text as Pi writes it, and for the escapes with which it could be written otherwise.
-func newSieve(text string) sieve {
-	var encoded bytes.Buffer
-	encoder := json.NewEncoder(&encoded)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(text) // a string always encodes
-	quoted := strings.TrimSpace(encoded.String())
-	// Go escapes these two, and Pi does not.
-	asPiWrites := strings.NewReplacer(`\\`, `\\`, `\u2028`, "\u2028", `\u2029`, "\u2029").Replace(quoted[1 : len(quoted)-1])
-	patterns := sieve{newPattern(asPiWrites), newPattern(`\u`)}
-	if strings.Contains(text, "/") {
-		patterns = append(patterns, newPattern(`\/`))
-	}
-	return patterns
-}
-
-func (s sieve) passes(line string) bool {
-	for i := range s {
-		if s[i].index(line) >= 0 {
-			return true
-		}
-	}
-	return false
 }

@@ -15,13 +15,13 @@ type record struct {
 	Partial bool
 }
 
-// whole is the file's full record, brought up to date.
-func (s *Store) whole(path string) (record, error) {
+// fullRecord is the record of the whole file, brought up to date.
+func (s *Store) fullRecord(path string) (record, error) {
 	return s.refresh(path, false)
 }
 
-// glance is a record that is good enough to filter and sort by, at a cost that does not grow with the file.
-func (s *Store) glance(path string) (record, error) {
+// partialRecord is good enough to filter and sort by, at a cost that does not grow with the file.
+func (s *Store) partialRecord(path string) (record, error) {
 	return s.refresh(path, true)
 }
 
@@ -53,7 +53,7 @@ func reread(path string, now stamp, r record, endsOnly bool) (record, error) {
 		d, err := readEnds(file, now.Size)
 		return record{Digest: d, Mark: bookmark{Stamp: now}, Partial: true}, err
 	}
-	if r.Partial || !r.Mark.holds(file, now) {
+	if r.Partial || !r.Mark.validFor(file, now) {
 		r = record{}
 	}
 	err = r.Mark.advance(file, now, r.Digest.addLine)
@@ -86,7 +86,7 @@ func readEnds(file io.ReaderAt, size int64) (d digest, err error) {
 		}
 		// The first piece is the header, or the end of a line that started earlier.
 		for _, data := range slices.Backward(bytes.Split(tail, []byte("\n"))[1:]) {
-			if e, intact := parseEntry(trimLine(data, 0)); intact && e.spoken() {
+			if e, intact := parseEntry(trimLine(data, 0)); intact && e.isUserOrAssistant() {
 				d.Active = e.time()
 				return d, nil
 			}

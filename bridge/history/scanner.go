@@ -10,7 +10,7 @@ import (
 
 // scanner walks a line of JSON once, picking out members and noticing whether strings and brackets close.
 // gjson takes three passes for that: one to validate, and one for each level of nesting.
-// Faults of finer grain are left to show when the line is decoded.
+// Other syntax errors are found when the line is decoded.
 type scanner struct {
 	rest   string
 	broken bool

@@ -27,9 +27,9 @@ func TestOutlineDoesNotDependOnLayout(t *testing.T) {
 }
 
 func TestDeepNestingCostsOnlyItsOwnEntry(t *testing.T) {
-	d, s := newDesk(t), titled(1, "before")
+	store, s := newTestStore(t), titled(1, "before")
 	s.assistant("stop", strings.Repeat("[", 1_000_000)+strings.Repeat("]", 1_000_000))
 	s.user("after")
-	same(t, gist(d.read(d.save(s))), []string{"before", "[damage]", "after"})
-	same(t, len(d.search("[", Query{})), 0)
+	same(t, gist(store.read(store.save(s))), []string{"before", "[damage]", "after"})
+	same(t, len(store.search("[", Query{})), 0)
 }

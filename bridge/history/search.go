@@ -22,6 +22,8 @@ type Hit struct {
 	Summary
 	MessageID string
 	Snippet   string
+	// BranchEnd is set if the message is not on the active branch: it is the ID of a [Node] that ends a branch through it.
+	BranchEnd string
 }
 
 // Search finds a text, in any case, in titles and in all that a transcript shows on any branch.
@@ -31,15 +33,15 @@ func (s *Store) Search(ctx context.Context, text string, query Query) ([]Hit, er
 	if strings.TrimSpace(text) == "" {
 		return []Hit{}, nil
 	}
-	wanted := search{pattern: newPattern(text), sieve: newSieve(text)}
-	hits := collect(ctx, s.matching(ctx, query, s.glance), query.Limit, func(session sighting) (Hit, bool) {
+	wanted := search{pattern: newPattern(text), prefilter: newPrefilter(text)}
+	hits := collect(ctx, s.matching(ctx, query, s.partialRecord), query.Limit, func(session listedSession) (Hit, bool) {
 		// A title may have the text where its file has other spacing.
 		summary, err := s.Describe(session.path)
 		if err != nil {
 			return Hit{}, false
 		}
-		hit := Hit{Summary: summary}
-		if hit.MessageID, hit.Snippet = wanted.inFile(ctx, session.path); hit.MessageID == "" {
+		hit := wanted.inFile(ctx, session.path)
+		if hit.Summary = summary; hit.MessageID == "" {
 			hit.Snippet = wanted.snippet(summary.Title)
 		}
 		return hit, hit.Snippet != ""
@@ -49,55 +51,54 @@ func (s *Store) Search(ctx context.Context, text string, query Query) ([]Hit, er
 }
 
 type search struct {
-	pattern pattern
-	sieve   sieve
+	pattern   pattern
+	prefilter prefilter
 }
 
-// inFile indexes a file only once it has a match, and outside the store, so as not to push out open sessions.
-func (w *search) inFile(ctx context.Context, path string) (messageID, snippet string) {
+// inFile indexes a file only once it has a match. The index is not cached, so that it evicts no open session's.
+func (w *search) inFile(ctx context.Context, path string) (hit Hit) {
 	file, now, err := openSession(path)
 	if err != nil {
-		return "", ""
+		return hit
 	}
 	defer file.Close()
 	var tree *index
 	var active branch
-	// After a read error, what was found until then is still right.
-	_, _ = eachLine(file, 0, now.Size, func(l line) bool {
-		if !w.sieve.passes(l.text) {
-			return true
-		}
+	for l := range w.prefilter.lines(ctx, file, now.Size) {
 		found := w.inEntry(l)
 		if found == "" {
-			return ctx.Err() == nil
+			continue
 		}
 		if tree == nil {
 			tree = newIndex(now.Size)
 			_ = new(bookmark).advanceParsed(file, now, tree.addLine)
 			all := &snapshot{nodes: tree.nodes}
-			active = all.branch(root, all.showing(tree.last()))
+			active = all.branch(root, all.shownLeaf(tree.last()))
 		}
-		id, onBranch := active.messageAt(l.offset)
-		if id != "" && (onBranch || messageID == "") {
-			messageID, snippet = id, found
+		at, onBranch := active.messageAt(l.offset)
+		id := active.nodes[at].position.MessageID
+		switch {
+		case at == root || id == "":
+		case onBranch:
+			return Hit{MessageID: id, Snippet: found}
+		case hit.MessageID == "":
+			hit = Hit{MessageID: id, Snippet: found, BranchEnd: active.newestEnd(at)}
 		}
-		return id == "" || !onBranch
-	})
-	return messageID, snippet
+	}
+	return hit
 }
 
-// messageAt is the message that shows the entry at an offset, and whether that entry is on the branch.
-func (b branch) messageAt(offset int64) (messageID string, onBranch bool) {
+// messageAt is the message that shows the entry at an offset, or else root, and whether that entry is on the branch.
+func (b branch) messageAt(offset int64) (message ref, onBranch bool) {
 	at := sort.Search(len(b.nodes), func(at int) bool { return b.nodes[at].offset >= offset })
 	if at == len(b.nodes) {
-		return "", false
+		return root, false
 	}
 	_, onBranch = sort.Find(len(b.path), func(step int) int { return at - int(b.path[step]) })
-	n := &b.nodes[at]
-	if n.role == chat.RoleToolResult {
-		n = &b.nodes[n.reply]
+	if n := &b.nodes[at]; n.role == chat.RoleToolResult {
+		return n.reply, onBranch
 	}
-	return n.position.MessageID, onBranch
+	return ref(at), onBranch
 }
 
 // inEntry is a snippet of the first match in what an entry shows, or empty.

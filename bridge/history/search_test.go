@@ -1,20 +1,21 @@
 package history
 
 import (
+	"context"
 	"math/rand/v2"
 	"strings"
 	"testing"
 )
 
-func (d desk) search(text string, query Query) []Hit {
-	d.t.Helper()
-	hits, err := d.Search(d.t.Context(), text, query)
-	check(d.t, err)
+func (store testStore) search(text string, query Query) []Hit {
+	store.t.Helper()
+	hits, err := store.Search(store.t.Context(), text, query)
+	check(store.t, err)
 	return hits
 }
 
 func TestSearchLeadsToTheMessageThatShowsTheText(t *testing.T) {
-	d, s := newDesk(t), newScript(1)
+	store, s := newTestStore(t), newScript(1)
 	s.user(`say "hi"` + "\n\t" + `in C:\users <b> 画布 Sessão ПРИВЕТ`)
 	s.assistant("toolUse", `{"type":"thinking","thinking":"pondering"},{"type":"toolCall","id":"a","name":"edit","arguments":{"edits":[{"oldText":"nested value"}]}}`)
 	s.result("a", "tool output")
@@ -25,52 +26,68 @@ func TestSearchLeadsToTheMessageThatShowsTheText(t *testing.T) {
 	s.add("compaction", `"summary":"in brief"`)
 	s.add("custom_message", `"content":"concealed","display":false`)
 	s.message("system", `"content":"preamble"`)
-	messages := d.read(d.save(s))
+	messages := store.read(store.save(s))
 
 	for text, want := range map[string]int{
 		`SAY "hi"` + "\n\tin": 0, `c:\Users`: 0, "<b>": 0, "画布": 0, "布": 0, "SESSÃO": 0, "привет": 0,
 		"Pondering": 1, "nested value": 1, "tool output": 1, "CAFÉ": 2, "😀": 2, "a/b": 3, "line\u2028break": 4,
 		"make lint": 5, "all clean": 5, "in brief": 7,
 	} {
-		hits := d.search(text, Query{})
+		hits := store.search(text, Query{})
 		if len(hits) != 1 || hits[0].MessageID != messages[want].Info.ID {
 			t.Errorf("%q: got %+v, want message %d", text, hits, want)
 		}
 	}
 	for _, text := range []string{"parentId", "toolResult", "oldText", "u00e9", `\n`, "QkFTRQ", "concealed", "preamble", "acme", " "} {
-		if hits := d.search(text, Query{}); len(hits) > 0 {
+		if hits := store.search(text, Query{}); len(hits) > 0 {
 			t.Errorf("%q: got %+v, want nothing", text, hits)
 		}
 	}
 }
 
 func TestSearchPrefersTheActiveBranchButMissesNoOther(t *testing.T) {
-	d, s := newDesk(t), newScript(1)
+	store, s := newTestStore(t), newScript(1)
 	start := s.user("start")
 	s.reply("needle, abandoned")
 	s.leaf = start
 	s.reply(strings.Repeat("é", 100) + " needle,\nkept")
-	messages := d.read(d.save(s))
-	hit := d.search("needle", Query{})[0]
+	messages := store.read(store.save(s))
+	hit := store.search("needle", Query{})[0]
 	same(t, hit.MessageID, messages[1].Info.ID)
 	same(t, hit.Snippet, "…"+strings.Repeat("é", 29)+" needle, kept")
-	same(t, d.search("abandoned", Query{})[0].Snippet, "needle, abandoned")
+	same(t, store.search("abandoned", Query{})[0].Snippet, "needle, abandoned")
+}
+
+func TestAHitOnAnotherBranchNamesThatBranchsEnd(t *testing.T) {
+	store, s := newTestStore(t), newScript(1)
+	start := s.user("start")
+	s.assistant("toolUse", `{"type":"toolCall","id":"a","name":"bash","arguments":{}}`)
+	s.result("a", "in the output")
+	s.reply("done")
+	end := s.leaf
+	s.add("session_info", `"name":"Named"`)
+	s.leaf = start
+	s.reply("kept")
+	store.save(s)
+	for text, want := range map[string]string{"in the output": end, "done": end, "start": "", "kept": "", "named": ""} {
+		same(t, store.search(text, Query{})[0].BranchEnd, want)
+	}
 }
 
 func TestSearchFindsNamesAndGivesTheNewestFirst(t *testing.T) {
-	d, named := newDesk(t), titled(2, "prompt")
+	store, named := newTestStore(t), titled(2, "prompt")
 	named.add("session_info", `"name":"Old topic"`)
 	named.add("session_info", `"name":"Needle"`)
-	d.save(named)
-	d.save(titled(1, "needle 1"))
-	d.save(titled(3, "needle 3"))
-	d.save(titled(4, "hay"))
+	store.save(named)
+	store.save(titled(1, "needle 1"))
+	store.save(titled(3, "needle 3"))
+	store.save(titled(4, "hay"))
 	var snippets []string
-	for _, hit := range d.search("needle", Query{Limit: 2}) {
+	for _, hit := range store.search("needle", Query{Limit: 2}) {
 		snippets = append(snippets, hit.Snippet)
 	}
 	same(t, snippets, []string{"needle 3", "Needle"})
-	same(t, d.search("old topic", Query{}), []Hit{})
+	same(t, store.search("old topic", Query{}), []Hit{})
 }
 
 func TestPatternAgreesWithLowercasingBothSides(t *testing.T) {
@@ -83,11 +100,41 @@ func TestPatternAgreesWithLowercasingBothSides(t *testing.T) {
 		return runes
 	}
 	for range 20_000 {
-		hay, needle := string(text(random.IntN(40))), string(text(1+random.IntN(3)))
+		hay, needle := string(text(random.IntN(120))), string(text(1+random.IntN(3)))
 		wanted := newPattern(needle)
 		want := strings.Index(strings.ToLower(hay), strings.ToLower(needle))
-		if got := wanted.index(hay); got != want || want >= 0 && !newSieve(needle).passes(quote(hay)) {
+		if got := wanted.index(hay); got != want || want >= 0 && newPrefilter(needle).linesIn(chunk{data: []byte(quote(hay))}) == nil {
 			t.Fatalf("%q in %q: got %d, want %d", needle, hay, got, want)
 		}
 	}
+}
+
+func TestAPatternIsFoundInRepetitiveText(t *testing.T) {
+	run := strings.Repeat("aÄ", 100)
+	wanted := newPattern(run + "baÄ")
+	hay := strings.Repeat("Aä", 10_000)
+	same(t, wanted.index(hay), -1)
+	same(t, wanted.index(hay+"B"+hay), len(hay)-len(run))
+}
+
+func TestAPatternIsFoundByItsRareByteInEitherCase(t *testing.T) {
+	filler := strings.Repeat("often é ", minSampled)
+	wanted := newPattern("é quoTe")
+	for _, found := range []string{"É QUOTE", "é quote"} {
+		same(t, wanted.index("q"+filler+"Quota "+found+filler), len(filler)+7)
+		same(t, wanted.index(filler+found), len(filler))
+		same(t, wanted.index(filler+found[:len(found)-1]), -1)
+	}
+}
+
+func TestASearchStopsReadingWithItsRequest(t *testing.T) {
+	text := strings.Repeat(quote(strings.Repeat("needle ", chunkBytes/7))+"\n", 10)
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	seen := 0
+	for range newPrefilter("needle").lines(ctx, strings.NewReader(text), int64(len(text))) {
+		seen++
+		cancel()
+	}
+	same(t, seen, 1)
 }

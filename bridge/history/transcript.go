@@ -81,6 +81,14 @@ func (t *Transcript) Has(entryID string) bool {
 	return known
 }
 
+// MessageOfInput is the id of the message, on any branch, that has an input's id in its field easelInput.
+// It is empty if none has.
+func (t *Transcript) MessageOfInput(inputID string) string {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.index.nodes[t.index.byInput[inputID]].position.MessageID
+}
+
 // Resolve is the id that an entry has now. A made-up one still finds its entry after Pi has migrated the file.
 func (t *Transcript) Resolve(entryID string) (current string, known bool) {
 	t.mu.Lock()
@@ -88,8 +96,8 @@ func (t *Transcript) Resolve(entryID string) (current string, known bool) {
 	if _, known = t.index.byID[entryID]; known {
 		return entryID, true
 	}
-	digits, madeUp := strings.CutPrefix(entryID, madeUpID)
-	if place, err := strconv.Atoi(digits); madeUp && err == nil && 0 < place && place < len(t.index.nodes) {
+	digits, synthetic := strings.CutPrefix(entryID, syntheticIDPrefix)
+	if place, err := strconv.Atoi(digits); synthetic && err == nil && 0 < place && place < len(t.index.nodes) {
 		return t.index.nodes[place].id, true
 	}
 	return "", false
@@ -104,7 +112,7 @@ func (t *Transcript) PassesOver(earlier, later string) bool {
 	for at := ancestor; known && at > from; at-- {
 		if n := &t.index.nodes[at]; at == ancestor {
 			ancestor = n.parent
-		} else if n.speaks() {
+		} else if n.isMessage() {
 			return true
 		}
 	}
@@ -112,11 +120,17 @@ func (t *Transcript) PassesOver(earlier, later string) bool {
 }
 
 // LeafBefore is the entry that was the last before a change.
-func (t *Transcript) LeafBefore(c Change) string {
+func (t *Transcript) LeafBefore(c Change) string { return t.leafAt(c.PreviousSize) }
+
+// LeafAfter is the entry that was the last after a change. The file may have grown since, which is the next change.
+func (t *Transcript) LeafAfter(c Change) string { return t.leafAt(c.size) }
+
+// leafAt is the last entry when the file had a size.
+func (t *Transcript) leafAt(size int64) string {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	nodes := t.index.nodes
-	later := sort.Search(len(nodes), func(i int) bool { return nodes[i].offset+int64(nodes[i].length) > c.PreviousSize })
+	later := sort.Search(len(nodes), func(i int) bool { return nodes[i].offset+int64(nodes[i].length) > size })
 	return nodes[later-1].id
 }
 
@@ -125,6 +139,27 @@ func (t *Transcript) Position(leaf string) chat.Position {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	return t.index.nodes[t.index.byID[leaf]].position
+}
+
+// Models is what a branch records about its model.
+type Models struct {
+	// Last is named by the latest reply or change of model.
+	Last chat.ModelRef
+	// Chosen is named by the latest change of model, unless a reply has named it since. It may be a
+	// virtual model, whose replies name the models that it routes to.
+	Chosen chat.ModelRef
+}
+
+// Models describes the branch that ends at leaf.
+func (t *Transcript) Models(leaf string) Models {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	n := &t.index.nodes[t.index.byID[leaf]]
+	models := Models{Last: n.position.Model}
+	if n.chosen != root {
+		models.Chosen = t.index.nodes[n.chosen].position.Model
+	}
+	return models
 }
 
 // Thinking is the thinking level at leaf, or empty if none was ever chosen.
@@ -157,11 +192,22 @@ func (t *Transcript) Reverted(leaf string) (messageID, from string, ok bool) {
 // Page is the last limit messages before a message, or before the end if before is empty, oldest first.
 // A limit of zero or less means all. more reports that there are older ones.
 func (t *Transcript) Page(leaf, before string, limit int) (msgs []chat.Message, more bool, err error) {
+	return t.page(leaf, before, limit, false)
+}
+
+// LeanPage is Page for a caller that takes [chat.Message.Lean] of each message. It does not decode most of what
+// that leaves out, so long texts lack their middle.
+func (t *Transcript) LeanPage(leaf, before string, limit int) (msgs []chat.Message, more bool, err error) {
+	return t.page(leaf, before, limit, true)
+}
+
+func (t *Transcript) page(leaf, before string, limit int, lean bool) (msgs []chat.Message, more bool, err error) {
 	b, err := t.branch(leaf)
 	if err != nil {
 		return nil, false, err
 	}
 	defer b.close()
+	b.lean = lean
 	slots, more, err := b.page(before, limit)
 	if err != nil {
 		return nil, false, err
@@ -180,6 +226,16 @@ func (t *Transcript) Page(leaf, before string, limit int) (msgs []chat.Message, 
 	return msgs, more, nil
 }
 
+// Later is the id of the message that comes count after a message, which need not exist. It is empty past the end.
+func (t *Transcript) Later(leaf, messageID string, count int) (string, error) {
+	b, err := t.branch(leaf)
+	if err != nil {
+		return "", err
+	}
+	defer b.close()
+	return b.later(messageID, count), nil
+}
+
 // All is every message, oldest first, with only one in memory at a time. It ends at the first error.
 func (t *Transcript) All(leaf string) iter.Seq2[chat.Message, error] {
 	return func(yield func(chat.Message, error) bool) {
@@ -196,6 +252,19 @@ func (t *Transcript) All(leaf string) iter.Seq2[chat.Message, error] {
 // Message is one message of the branch.
 func (t *Transcript) Message(leaf, messageID string) (chat.Message, error) {
 	return withSlot(t, leaf, messageID, branch.project)
+}
+
+// Shows returns a test of whether the branch has a message, for a caller with many ids.
+func (t *Transcript) Shows(leaf string) (func(messageID string) bool, error) {
+	b, err := t.branch(leaf)
+	if err != nil {
+		return nil, err
+	}
+	b.close() // finding a message takes only the index
+	return func(messageID string) bool {
+		_, err := b.find(messageID)
+		return err == nil
+	}, nil
 }
 
 // Before is the leaf at which the branch ends just before a message.
@@ -222,7 +291,18 @@ func (t *Transcript) Since(from, to string) (changed []chat.Message, ok bool, er
 		return nil, false, err
 	}
 	defer s.close()
-	return s.since(s.showing(leaves[0]), s.showing(leaves[1]))
+	return s.since(s.shownLeaf(leaves[0]), s.shownLeaf(leaves[1]))
+}
+
+// ResultsSince is [Transcript.Since] for the case that only tool results are new, which ok reports. It reads only those,
+// and not the reply with all its other results.
+func (t *Transcript) ResultsSince(from, to string) (results []*chat.PiMessage, ok bool) {
+	s, leaves, err := t.open(from, to)
+	if err != nil {
+		return nil, false
+	}
+	defer s.close()
+	return s.resultsSince(leaves[0], leaves[1])
 }
 
 func withSlot[T any](t *Transcript, leaf, messageID string, use func(branch, slot) (T, error)) (none T, err error) {
@@ -244,7 +324,7 @@ func (t *Transcript) branch(leaf string) (branch, error) {
 	if err != nil {
 		return branch{}, err
 	}
-	return s.branch(root, s.showing(leaves[0])), nil
+	return s.branch(root, s.shownLeaf(leaves[0])), nil
 }
 
 // open catches up with the file, so that offsets are never used on one that has been rewritten,
@@ -264,7 +344,7 @@ func (t *Transcript) open(leafIDs ...string) (*snapshot, []ref, error) {
 			return nil, nil, err
 		}
 	}
-	s.nodes = t.index.nodes
+	s.nodes, s.kept = t.index.nodes, &t.index.kept
 	leaves := make([]ref, len(leafIDs))
 	for i, id := range leafIDs {
 		var known bool
@@ -277,7 +357,7 @@ func (t *Transcript) open(leafIDs ...string) (*snapshot, []ref, error) {
 }
 
 func (t *Transcript) catchUp(file *os.File, now stamp) error {
-	if t.mark == (bookmark{}) || !t.mark.holds(file, now) {
+	if t.mark == (bookmark{}) || !t.mark.validFor(file, now) {
 		t.index, t.mark = newIndex(now.Size), bookmark{}
 	}
 	if err := t.mark.advanceParsed(file, now, t.index.addLine); err != nil {

@@ -33,7 +33,7 @@ func (t *Transcript) Tree(leaf string) []Node {
 	for at := range s.nodes {
 		n := &s.nodes[at]
 		above[at] = above[n.parent]
-		if !n.speaks() {
+		if !n.isMessage() {
 			continue
 		}
 		text := s.outline(n)
@@ -61,13 +61,27 @@ func (s *snapshot) messageEnds() (last []ref, followed []bool) {
 		at, n := ref(i), &s.nodes[i]
 		above := message[n.parent]
 		message[at] = above
-		if n.speaks() {
+		if n.isMessage() {
 			message[at], last[at], followed[above] = at, at, true
 		} else if n.role == chat.RoleToolResult && above == n.reply {
 			last[above] = at
 		}
 	}
 	return last, followed
+}
+
+// newestEnd is the ID of the Node that ends the newest branch through a message.
+func (s *snapshot) newestEnd(message ref) string {
+	below, newest := make([]bool, len(s.nodes)), message
+	below[message] = true
+	for at := message + 1; int(at) < len(s.nodes); at++ {
+		n := &s.nodes[at]
+		if below[at] = below[n.parent]; below[at] && n.isMessage() {
+			newest = at
+		}
+	}
+	last, _ := s.messageEnds()
+	return s.nodes[last[newest]].id
 }
 
 func (s *snapshot) outline(n *node) string {

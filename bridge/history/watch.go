@@ -15,8 +15,8 @@ import (
 	"github.com/google/uuid"
 )
 
-// settle gathers the several writes of one step into one change.
-const settle = 25 * time.Millisecond
+// debounceDelay merges the writes that Pi makes in one step into one change.
+const debounceDelay = 25 * time.Millisecond
 
 // Change is a session's file appearing, growing or going away.
 type Change struct {
@@ -28,18 +28,22 @@ type Change struct {
 	Rewritten bool
 	// PreviousSize is for [Transcript.LeafBefore].
 	PreviousSize int64
+
+	size int64
 }
 
 // Watch reports what any process does to the sessions, one change at a time, until ctx ends.
 // It reads no session until that one changes, and fails only if the system refuses to watch at all.
 func (s *Store) Watch(ctx context.Context, report func(Change)) error {
-	events, err := fsnotify.NewWatcher()
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	events, err := newNotifier(ctx, s.poll)
 	if err != nil {
 		return fmt.Errorf("cannot watch Pi's sessions: %w", err)
 	}
-	defer events.Close()
 	w := &watcher{store: s, events: events, report: report, touched: map[string]bool{}}
 	w.seen = w.subscribe()
+	defer s.order.setWatched(false)
 	if s.watching != nil {
 		s.watching()
 	}
@@ -52,23 +56,23 @@ func (s *Store) Watch(ctx context.Context, report func(Change)) error {
 		case <-due:
 			due = nil
 			w.flush()
-		case event := <-events.Events:
+		case event := <-events.events:
 			w.note(event)
-		case err := <-events.Errors:
+		case err := <-events.errors:
 			slog.Debug("events were lost, so every session folder is looked at again", "error", err)
 			w.stale = true
 		case <-w.dirAdded:
 			w.stale, w.dirAdded = true, nil
 		}
 		if due == nil && (w.stale || len(w.touched) > 0) {
-			due = time.After(settle)
+			due = time.After(debounceDelay)
 		}
 	}
 }
 
 type watcher struct {
 	store    *Store
-	events   *fsnotify.Watcher
+	events   notifier
 	report   func(Change)
 	dirAdded <-chan struct{}
 
@@ -88,6 +92,7 @@ func (w *watcher) subscribe() map[string]stamp {
 	for _, folder := range w.folders {
 		w.watch(folder)
 	}
+	w.store.order.setWatched(true)
 	stamps := map[string]stamp{}
 	for _, path := range sessionPaths(w.folders) {
 		if now, err := statSession(path); err == nil && now.Size > 0 {
@@ -105,7 +110,7 @@ func (w *watcher) watch(folder string) {
 			return
 		}
 	}
-	if err := w.events.Add(folder); err != nil {
+	if err := w.events.add(folder); err != nil {
 		slog.Warn("sessions in this folder will not update live", "folder", folder, "error", err)
 	}
 }
@@ -119,6 +124,7 @@ func (w *watcher) note(event fsnotify.Event) {
 	case event.Op == fsnotify.Chmod:
 	case strings.HasSuffix(path, extension) && slices.Contains(w.folders, filepath.Dir(path)):
 		w.touched[path] = true
+		w.store.order.touch(path)
 	case filepath.Dir(path) == projects || leadsTo(projects) || slices.ContainsFunc(w.folders, leadsTo):
 		w.stale = true
 	}
@@ -170,5 +176,5 @@ func (w *watcher) changed(path string) {
 		return
 	}
 	w.seen[path] = now
-	w.report(Change{Summary: summary, Created: !known, Rewritten: now.Size <= before.Size, PreviousSize: before.Size})
+	w.report(Change{Summary: summary, Created: !known, Rewritten: now.Size <= before.Size, PreviousSize: before.Size, size: now.Size})
 }

@@ -1,0 +1,40 @@
+// Package refusal is the errors that a client causes, each with a message for the user.
+package refusal
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/pi-easel/pi-easel/bridge/history"
+)
+
+// The kinds of refusal, for [errors.Is].
+var (
+	ErrNotFound = history.ErrNotFound
+	ErrInvalid  = errors.New("invalid request")
+	ErrConflict = errors.New("conflict")
+	ErrTooMany  = errors.New("too many")
+)
+
+type refusal struct {
+	error
+	kind error
+	code string
+}
+
+func (r refusal) Is(kind error) bool { return kind == r.kind }
+
+// ErrorCode names the refusal for a client that words it itself. It is empty if only the kind is known.
+func (r refusal) ErrorCode() string { return r.code }
+
+func (r refusal) Unwrap() error { return r.error }
+
+// New returns an error of a kind. Its message is the formatted text alone.
+func New(kind error, format string, args ...any) error {
+	return Coded(kind, "", format, args...)
+}
+
+// Coded is New for a refusal that a user of the page can meet. The page's ui/error-words.ts must have its code.
+func Coded(kind error, code, format string, args ...any) error {
+	return refusal{fmt.Errorf(format, args...), kind, code}
+}

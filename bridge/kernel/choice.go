@@ -1,0 +1,179 @@
+package kernel
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/pi-easel/pi-easel/bridge/internal/jupyter"
+)
+
+// Declared is what a notebook's metadata says of its kernel. Either field may be empty.
+type Declared struct {
+	Language   string `json:"language,omitempty"`
+	KernelName string `json:"kernelName,omitempty"`
+}
+
+// Choice is a kernel that can be started.
+type Choice struct {
+	ID       string `json:"id"`
+	Name     string `json:"name"`
+	Language string `json:"language"`
+	// Program is what runs, such as the path of a Python.
+	Program string `json:"program"`
+	// KernelName is Jupyter's name for it, if it has one.
+	KernelName string `json:"kernelName,omitempty"`
+
+	spec   jupyter.Spec
+	prefix string // the environment that is activated for it, if any
+}
+
+const python = "python"
+
+// findChoices lists the kernels for a notebook, best first: the user's own choice, the project's virtual environment,
+// the active environment, the one that the notebook names, the other installed ones, and the Python on the PATH.
+// A notebook that declares nothing can have any of them.
+func findChoices(at Location, declared Declared, env jupyter.Environment, chosenID string) []Choice {
+	var choices []Choice
+	add := func(choice Choice) {
+		isSame := func(other Choice) bool { return other.ID == choice.ID }
+		if choice.Program != "" && !slices.ContainsFunc(choices, isSame) {
+			choices = append(choices, choice)
+		}
+	}
+	prefixes := append(projectEnvironments(at), env.Get("VIRTUAL_ENV"), env.Get("CONDA_PREFIX"))
+	prefixes = slices.DeleteFunc(prefixes, func(prefix string) bool { return !filepath.IsAbs(prefix) })
+	for _, prefix := range prefixes {
+		add(pythonChoice(jupyter.ProgramIn(prefix, python), prefix))
+	}
+	language := strings.ToLower(declared.Language)
+	specs := jupyter.InstalledSpecs(env, prefixes)
+	if i := slices.IndexFunc(specs, func(spec jupyter.Spec) bool { return strings.EqualFold(spec.Name, declared.KernelName) }); i >= 0 {
+		add(specChoice(specs[i]))
+		language = cmp.Or(language, specs[i].Language)
+	}
+	for _, spec := range specs {
+		add(specChoice(spec))
+	}
+	add(pythonChoice(cmp.Or(env.LookPath("python3"), env.LookPath(python)), ""))
+
+	if declared != (Declared{}) {
+		choices = slices.DeleteFunc(choices, func(c Choice) bool { return c.Language != cmp.Or(language, python) })
+	}
+	choices = moveToFront(choices, func(c Choice) bool { return c.Language == python })
+	return moveToFront(choices, func(c Choice) bool { return c.ID == chosenID })
+}
+
+func moveToFront(choices []Choice, wanted func(Choice) bool) []Choice {
+	i := slices.IndexFunc(choices, wanted)
+	if i < 0 {
+		return choices
+	}
+	return slices.Concat(choices[i:i+1], choices[:i], choices[i+1:])
+}
+
+// projectEnvironments are the places where a virtual environment may be, from the notebook's folder up to the project's.
+func projectEnvironments(at Location) (prefixes []string) {
+	for dir := filepath.Dir(at.Path); contains(at.Project, dir); dir = filepath.Dir(dir) {
+		prefixes = append(prefixes, filepath.Join(dir, ".venv"), filepath.Join(dir, "venv"))
+		if dir == filepath.Dir(dir) {
+			break
+		}
+	}
+	return prefixes
+}
+
+func contains(dir, path string) bool {
+	rel, err := filepath.Rel(dir, path)
+	return err == nil && filepath.IsLocal(rel)
+}
+
+func pythonChoice(program, prefix string) Choice {
+	name := "Python"
+	if prefix != "" {
+		name += " (" + filepath.Base(prefix) + ")"
+	}
+	return Choice{ID: "python:" + program, Name: name, Language: python, Program: program, spec: jupyter.PythonSpec(program), prefix: prefix}
+}
+
+func specChoice(spec jupyter.Spec) Choice {
+	return Choice{
+		ID: "spec:" + spec.Dir, Name: cmp.Or(spec.DisplayName, spec.Name), Language: spec.Language, Program: spec.Argv[0],
+		KernelName: spec.Name, spec: spec,
+	}
+}
+
+// comesWith reports whether starting the kernel runs something that came with the project.
+func (c Choice) comesWith(project string) bool {
+	return contains(project, c.Program) || contains(project, c.spec.Dir)
+}
+
+func (c Choice) launch(at Location, env jupyter.Environment) jupyter.Launch {
+	if c.prefix != "" {
+		env = env.Activate(c.prefix)
+	}
+	return jupyter.Launch{Spec: c.spec, Dir: filepath.Dir(at.Path), Env: env}
+}
+
+// Problem is why there is no kernel.
+type Problem struct {
+	Message string `json:"message"`
+	// Command fixes it, if one is known.
+	Command string `json:"command,omitempty"`
+}
+
+func (p Problem) Error() string {
+	if p.Command == "" {
+		return p.Message
+	}
+	return p.Message + " " + p.Command
+}
+
+func noKernel(at Location, declared Declared) *Problem {
+	if language := strings.ToLower(declared.Language); language != "" && language != python {
+		return &Problem{Message: "No Jupyter kernel for " + declared.Language + " is installed. Install one, so that jupyter kernelspec list shows it."}
+	}
+	return &Problem{
+		Message: "No Python was found in the project's .venv or venv, in an active environment, among Jupyter's kernels or on the PATH. Install Python, and then run:",
+		Command: newEnvironmentCommand("python3", at.Project),
+	}
+}
+
+// startProblem explains a kernel that did not start.
+func (c Choice) startProblem(at Location, err error) *Problem {
+	if !strings.Contains(err.Error(), "No module named ipykernel") {
+		return &Problem{Message: "The kernel " + c.Name + " (" + c.Program + ") did not start: " + err.Error()}
+	}
+	problem := &Problem{Message: "The Python at " + c.Program + " has no ipykernel. Choose another kernel, or run:"}
+	settings, _ := os.ReadFile(filepath.Join(c.prefix, "pyvenv.cfg")) // only a virtual environment has one
+	switch {
+	case c.prefix == "" && c.KernelName == "": // a system's own Python often refuses pip
+		problem.Command = newEnvironmentCommand(c.Program, at.Project)
+	case madeByUV.Match(settings): // such an environment has no pip
+		problem.Command = "uv pip install ipykernel --python " + shellWord(c.Program)
+	default:
+		problem.Command = shellWord(c.Program) + " -m pip install ipykernel"
+	}
+	return problem
+}
+
+func newEnvironmentCommand(program, project string) string {
+	venv := filepath.Join(project, ".venv")
+	return shellWord(program) + " -m venv " + shellWord(venv) + " && " + shellWord(filepath.Join(jupyter.ScriptsDir(venv), python)) + " -m pip install ipykernel"
+}
+
+var (
+	madeByUV  = regexp.MustCompile(`(?m)^uv *=`)
+	plainWord = regexp.MustCompile(`^([A-Za-z]:[\w\\.-]+|[\w/.-]+)$`)
+)
+
+// shellWord quotes a path for the user to paste into a shell.
+func shellWord(path string) string {
+	if plainWord.MatchString(path) {
+		return path
+	}
+	return "'" + strings.ReplaceAll(path, "'", `'\''`) + "'"
+}

@@ -1,0 +1,60 @@
+package kernel
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"sync"
+
+	"github.com/pi-easel/pi-easel/bridge/internal/jsonfile"
+)
+
+// preferences is the file of the user's decisions. It is read at each use, since other sidecars write it too.
+type preferences struct {
+	path    string
+	writing sync.Mutex
+}
+
+type decisions struct {
+	Version int `json:"version"`
+	// Kernels has the id of the chosen kernel, by the notebook's path.
+	Kernels map[string]string `json:"kernels"`
+	// Allowed has the projects whose own kernels may be started.
+	Allowed map[string]bool `json:"allowed"`
+}
+
+// read gives no decisions if the file is missing or damaged, and the user is then asked again.
+func (p *preferences) read() decisions {
+	var stored decisions
+	if jsonfile.Read(p.path, &stored) == nil && stored.Kernels != nil && stored.Allowed != nil {
+		return stored
+	}
+	return decisions{Version: 1, Kernels: map[string]string{}, Allowed: map[string]bool{}}
+}
+
+func (p *preferences) update(change func(decisions)) error {
+	p.writing.Lock()
+	defer p.writing.Unlock()
+	d := p.read()
+	change(d)
+	return jsonfile.Write(p.path, d)
+}
+
+// trustedInPi reports whether the user has saved their trust for the project, or for the nearest folder above it that
+// has a decision.
+func trustedInPi(agentDir, project string) bool {
+	var saved map[string]*bool
+	data, _ := os.ReadFile(filepath.Join(agentDir, "trust.json")) // without the file, nothing is trusted
+	_ = json.Unmarshal([]byte(strings.TrimPrefix(string(data), "\ufeff")), &saved)
+	dir, err := filepath.EvalSymlinks(project)
+	for previous := ""; err == nil && dir != previous; previous, dir = dir, filepath.Dir(dir) {
+		for path, trusted := range saved {
+			if trusted != nil && (path == dir || runtime.GOOS == "windows" && strings.EqualFold(path, dir)) {
+				return *trusted
+			}
+		}
+	}
+	return false
+}

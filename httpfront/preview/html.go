@@ -1,0 +1,145 @@
+package preview
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"slices"
+	"strings"
+
+	"golang.org/x/net/html"
+
+	"github.com/pi-easel/pi-easel/bridge/workspace"
+)
+
+func pickerTag(nonce string) string {
+	return `<script src="` + pickerPath + `" nonce="` + nonce + `"></script>`
+}
+
+// withPicker puts the picker at the start of the head, so that it runs before any script of the app's. It reads only
+// as far as that place, so a streamed page stays one.
+func withPicker(page io.Reader, nonce string) io.Reader {
+	var read bytes.Buffer
+	tokens := html.NewTokenizer(io.TeeReader(page, &read))
+	at := 0
+	for inHead := false; !inHead; {
+		kind := tokens.Next()
+		size, blank := len(tokens.Raw()), len(bytes.Trim(tokens.Raw(), "\ufeff \t\r\n")) == 0
+		name, _ := tokens.TagName()
+		inHead = kind == html.StartTagToken && string(name) == "head"
+		opens := kind == html.DoctypeToken || kind == html.CommentToken || kind == html.TextToken && blank ||
+			kind == html.StartTagToken && string(name) == "html"
+		if !opens && !inHead {
+			break
+		}
+		at += size
+	}
+	start := read.Bytes()
+	if bytes.HasPrefix(start, []byte("\xff\xfe")) || bytes.HasPrefix(start, []byte("\xfe\xff")) {
+		return io.MultiReader(&read, page) // UTF-16, in which our tag would be nonsense
+	}
+	return io.MultiReader(bytes.NewReader(slices.Concat(start[:at], []byte(pickerTag(nonce)), start[at:])), page)
+}
+
+// tag is the start of a visible element.
+type tag struct {
+	name string
+	line int
+	end  int    // the offset at which its name ends
+	text string // what follows it directly
+}
+
+// unmarked are the elements that nobody points at, and that dev servers add.
+var unmarked = []string{"html", "head", "title", "base", "meta", "link", "script", "style"}
+
+func scanTags(page []byte) (tags []tag) {
+	tokens := html.NewTokenizer(bytes.NewReader(page))
+	for at, line, follows := 0, 1, false; ; {
+		kind := tokens.Next()
+		raw := page[at:][:len(tokens.Raw())]
+		if kind == html.ErrorToken {
+			return tags
+		}
+		if kind == html.TextToken && follows {
+			tags[len(tags)-1].text = string(bytes.TrimSpace(raw))
+		}
+		name, _ := tokens.TagName()
+		if follows = (kind == html.StartTagToken || kind == html.SelfClosingTagToken) && !slices.Contains(unmarked, string(name)); follows {
+			tags = append(tags, tag{name: string(name), line: line, end: at + len("<") + len(name)})
+		}
+		at, line = at+len(raw), line+bytes.Count(raw, []byte("\n"))
+	}
+}
+
+// markLines gives each element of a page an attribute with its place in a file. lines are the same tags in that file.
+func markLines(page []byte, file string, lines []tag) []byte {
+	var marked bytes.Buffer
+	from := 0
+	for i, t := range scanTags(page) {
+		marked.Write(page[from:t.end])
+		fmt.Fprintf(&marked, ` data-easel-source="%s:%d"`, html.EscapeString(file), lines[i].line)
+		from = t.end
+	}
+	marked.Write(page[from:])
+	return marked.Bytes()
+}
+
+// markIfProjectFile marks a page that a server has sent, if exactly one of the project's files has the same elements
+// and text. A page that a program has made stays as it is.
+func markIfProjectFile(page []byte, project, urlPath string) []byte {
+	served := scanTags(page)
+	var found string
+	var lines []tag
+	for _, name := range candidateFiles(project, urlPath) {
+		data, _, _ := workspace.ReadAtMost(project, name, maxComparedBytes) // what cannot be read has no tags
+		tags := scanTags(data)
+		if len(tags) == 0 || !slices.EqualFunc(tags, served, func(a, b tag) bool { return a.name == b.name && a.text == b.text }) {
+			continue
+		}
+		if found != "" {
+			return page
+		}
+		found, lines = name, tags
+	}
+	if found == "" {
+		return page
+	}
+	return markLines(page, found, lines)
+}
+
+// candidateFiles are the files that a URL may stand for. The server's root may be two folders deep in the project, the
+// URL may start with a base path, and an app with routes answers every URL with its index.
+func candidateFiles(project, urlPath string) (names []string) {
+	roots := []string{"."}
+	for _, dir := range subfolders(project, ".") {
+		roots = append(append(roots, dir), subfolders(project, dir)...)
+	}
+	rest := strings.Trim(path.Clean("/"+urlPath), "/")
+	_, withoutBase, _ := strings.Cut(rest, "/")
+	for _, root := range roots {
+		for _, stem := range []string{rest, withoutBase, ""} {
+			for _, name := range []string{stem, stem + ".html", path.Join(stem, "index.html")} {
+				if name = path.Join(root, name); strings.HasSuffix(name, ".html") && stampOf(path.Join(project, name)).size > 0 {
+					names = append(names, name)
+				}
+			}
+		}
+	}
+	return slices.Compact(slices.Sorted(slices.Values(names)))
+}
+
+// maxSubfolders keeps a folder of data from slowing down every page.
+const maxSubfolders = 50
+
+func subfolders(project, dir string) (names []string) {
+	entries, _ := fs.ReadDir(os.DirFS(project), dir) // one that cannot be read has none
+	for _, entry := range entries {
+		if entry.IsDir() && entry.Name() != "node_modules" && !strings.HasPrefix(entry.Name(), ".") && len(names) < maxSubfolders {
+			names = append(names, path.Join(dir, entry.Name()))
+		}
+	}
+	return names
+}

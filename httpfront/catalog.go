@@ -15,6 +15,7 @@ import (
 func (s *Server) catalogRoutes(r *mux.Router) {
 	r.Handle("/config/providers", answer(fromCatalog(s, configuredProviders))).Methods(http.MethodGet)
 	r.Handle("/provider", answer(fromCatalog(s, allProviders))).Methods(http.MethodGet)
+	r.Handle("/api/easel/models", answer(fromCatalog(s, allModels))).Methods(http.MethodGet)
 	r.Handle("/command", answer(fromCatalog(s, commands))).Methods(http.MethodGet)
 	r.Handle("/skill", answer(fromCatalog(s, skills))).Methods(http.MethodGet)
 	r.Handle("/experimental/tool", answer(fromCatalog(s, tools))).Methods(http.MethodGet)
@@ -29,24 +30,51 @@ func fromCatalog[T any](s *Server, shape func(rpc.Catalog) T) func(*http.Request
 	}
 }
 
-// currentFirst orders models as clients expect: they preselect the first.
-func currentFirst(catalog rpc.Catalog) []rpc.Model {
-	models := slices.Clone(catalog.Models)
-	if i := slices.IndexFunc(models, func(m rpc.Model) bool {
-		return catalog.Current != nil && *catalog.Current == rpc.ModelRef{ProviderID: m.Provider, ModelID: m.ID}
-	}); i > 0 {
-		return slices.Insert(slices.Delete(models, i, i+1), 0, catalog.Models[i])
+// currentFirst lists the models that Pi's picker shows, as clients expect them: they preselect the first.
+func currentFirst(catalog rpc.Catalog) (models []rpc.Model) {
+	for _, m := range catalog.Models {
+		if catalog.Current != nil && *catalog.Current == m.Ref() {
+			models = slices.Insert(models, 0, m)
+		} else if !m.Hidden {
+			models = append(models, m)
+		}
 	}
 	return models
 }
 
-type providerList struct {
+// ModelList is every model that Pi can use, and the one that a new session starts with.
+type ModelList struct {
+	Models  []ListedModel `json:"models"`
+	Default *rpc.ModelRef `json:"default,omitempty"`
+}
+
+// ListedModel is what the page needs to know of a model.
+type ListedModel struct {
+	ProviderID     string   `json:"providerID"`
+	ModelID        string   `json:"modelID"`
+	Name           string   `json:"name"`
+	ProviderName   string   `json:"providerName"`
+	ContextWindow  int64    `json:"contextWindow"`
+	Images         bool     `json:"images"`
+	ThinkingLevels []string `json:"thinkingLevels"`
+	// Hidden models are outside Pi's enabledModels.
+	Hidden bool `json:"hidden"`
+}
+
+func allModels(catalog rpc.Catalog) ModelList {
+	return ModelList{Default: catalog.NewSessionModel(), Models: mapSlice(catalog.Models, func(m rpc.Model) ListedModel {
+		return ListedModel{m.Provider, m.ID, m.Name, m.ProviderName, m.ContextWindow, m.Images, m.ThinkingLevels, m.Hidden}
+	})}
+}
+
+// ProviderList is the models that Pi can use, and the default one of each provider.
+type ProviderList struct {
 	Providers []provider        `json:"providers"`
 	Default   map[string]string `json:"default"`
 }
 
-func configuredProviders(catalog rpc.Catalog) providerList {
-	list := providerList{Providers: []provider{}, Default: map[string]string{}}
+func configuredProviders(catalog rpc.Catalog) ProviderList {
+	list := ProviderList{Providers: []provider{}, Default: map[string]string{}}
 	for _, m := range currentFirst(catalog) {
 		i := slices.IndexFunc(list.Providers, func(p provider) bool { return p.ID == m.Provider })
 		if i < 0 {
@@ -69,7 +97,8 @@ func allProviders(catalog rpc.Catalog) any {
 	}{list.Providers, list.Default, mapSlice(list.Providers, func(p provider) string { return p.ID })}
 }
 
-type command struct {
+// Command is a slash command, in the SDK's form.
+type Command struct {
 	Name        string   `json:"name"`
 	Description string   `json:"description"`
 	Source      string   `json:"source"`
@@ -77,10 +106,10 @@ type command struct {
 	Hints       []string `json:"hints"`
 }
 
-func commands(catalog rpc.Catalog) []command {
-	return mapSlice(catalog.Commands, func(c rpc.Command) command {
+func commands(catalog rpc.Catalog) []Command {
+	return mapSlice(catalog.Commands, func(c rpc.Command) Command {
 		// Pi expands it; to a client, the command stands for itself.
-		listed := command{Name: c.Name, Description: c.Description, Source: "command", Template: "/" + c.Name + " $ARGUMENTS", Hints: []string{"$ARGUMENTS"}}
+		listed := Command{Name: c.Name, Description: c.Description, Source: "command", Template: "/" + c.Name + " $ARGUMENTS", Hints: []string{"$ARGUMENTS"}}
 		if c.Source == "skill" {
 			listed.Source = c.Source
 		}

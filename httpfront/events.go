@@ -19,8 +19,8 @@ func (s *Server) eventRoutes(r *mux.Router) {
 const (
 	// heartbeat lets a page notice a dead connection within seconds.
 	heartbeat = 5 * time.Second
-	// writePatience is how long a client may leave its socket full before it is dropped.
-	writePatience = 15 * time.Second
+	// writeTimeout is how long a client may leave its socket full before it is dropped.
+	writeTimeout = 15 * time.Second
 )
 
 func (s *Server) globalEvents(w http.ResponseWriter, r *http.Request) error {
@@ -45,7 +45,14 @@ func (s *Server) projectEvents(w http.ResponseWriter, r *http.Request) error {
 func (s *Server) streamEvents(w http.ResponseWriter, r *http.Request, appendData func([]byte, feed.Event) []byte, only string) error {
 	reader := s.hub.Follow(r.Header.Get("Last-Event-ID"))
 	defer reader.Close()
+	client := callerOf(r)
+	if client.browser {
+		s.countPages(1)
+		defer s.countPages(-1)
+		go s.hub.Kernels.PageOpened()
+	}
 	go s.files.Run(r.Context())
+	go s.previews.Watch(r.Context())
 	w.Header().Set("Content-Type", "text/event-stream")
 	w.Header().Set("Cache-Control", "no-cache, no-transform")
 	w.Header().Set("X-Accel-Buffering", "no")
@@ -58,11 +65,12 @@ func (s *Server) streamEvents(w http.ResponseWriter, r *http.Request, appendData
 	for frame, following := []byte(nil), true; following; {
 		for _, event := range batch {
 			position = event.ID
-			if only != "" && event.Directory != "" && event.Directory != only {
+			elsewhere := only != "" && event.Directory != "" && event.Directory != only
+			if elsewhere || event.Terminal != "" && !client.follows(event.Terminal) {
 				continue
 			}
 			frame = append(appendData(fmt.Appendf(frame[:0], "id: %s\ndata: ", event.ID), event), "\n\n"...)
-			_ = response.SetWriteDeadline(time.Now().Add(writePatience))
+			_ = response.SetWriteDeadline(time.Now().Add(writeTimeout))
 			if _, err := w.Write(frame); err != nil {
 				return nil // the client has gone
 			}
@@ -84,11 +92,24 @@ func (s *Server) streamEvents(w http.ResponseWriter, r *http.Request, appendData
 	return nil
 }
 
+func (s *Server) countPages(change int) {
+	s.pagesMu.Lock()
+	defer s.pagesMu.Unlock()
+	s.pages += change
+	if s.config.OnPages != nil {
+		s.config.OnPages(s.pages)
+	}
+}
+
+// ConnectionEvent holds the properties of server.connected and server.heartbeat.
+type ConnectionEvent struct {
+	Timestamp int64 `json:"timestamp"`
+	// Resumed says, on connecting, whether the stream continues from the client's last event.
+	Resumed *bool `json:"resumed,omitempty"`
+}
+
 // serverEvent is about one connection, and so is not in the feed. Its id is the client's place there.
 func serverEvent(id, eventType string, resumed *bool) feed.Event {
-	payload, _ := feed.Encode(id, eventType, struct { // these always encode
-		Timestamp int64 `json:"timestamp"`
-		Resumed   *bool `json:"resumed,omitempty"`
-	}{time.Now().UnixMilli(), resumed})
+	payload, _ := feed.Encode(id, eventType, ConnectionEvent{time.Now().UnixMilli(), resumed}) // this always encodes
 	return feed.Event{ID: id, Payload: payload}
 }

@@ -1,22 +1,18 @@
 package httpfront
 
 import (
-	"bytes"
 	"cmp"
-	"encoding/base64"
-	"fmt"
 	"net/http"
 	"strconv"
-	"unicode/utf8"
 
 	"github.com/gorilla/mux"
 
-	"github.com/pi-easel/pi-easel/bridge/history"
 	"github.com/pi-easel/pi-easel/bridge/workspace"
 )
 
 func (s *Server) fileRoutes(r *mux.Router) {
 	r.Handle("/api/easel/session/{id}/document", handler(s.saveDocument)).Methods(http.MethodPut)
+	r.Handle("/api/easel/session/{id}/encoding", handler(s.chooseEncoding)).Methods(http.MethodPut)
 	for path, serve := range map[string]handler{
 		"/api/easel/session/{id}/document": s.readDocument,
 		"/api/easel/session/{id}/files":    answer(s.listFiles),
@@ -24,6 +20,7 @@ func (s *Server) fileRoutes(r *mux.Router) {
 
 		"/file":         answer(s.listFiles),
 		"/file/content": answer(s.fileContent),
+		"/find":         answer(s.findText),
 		"/find/file":    answer(s.findFiles),
 
 		"/api/files/list": wrapped("files", s.listFiles),
@@ -42,8 +39,6 @@ func (s *Server) fileRoutes(r *mux.Router) {
 const (
 	defaultMatches = 50
 	maxMatches     = 1000
-	// maxContentBytes is lower than a document's limit, because these clients get the file inside JSON.
-	maxContentBytes = 16 << 20
 )
 
 // projectOf is the folder that confines the request's paths: its session's, if it names one.
@@ -54,9 +49,16 @@ func (s *Server) projectOf(r *http.Request) (string, error) {
 	return s.directory(r), nil
 }
 
-// readDocument sends a download, which a browser never renders in our origin.
+// askedFile is the request's project, and the absolute path of the file that its query names there.
+func (s *Server) askedFile(r *http.Request) (project, path string, err error) {
+	if project, err = s.projectOf(r); err == nil {
+		path, err = workspace.Resolve(project, r.URL.Query().Get("path"))
+	}
+	return project, path, err
+}
+
 func (s *Server) readDocument(w http.ResponseWriter, r *http.Request) error {
-	project, err := s.projectOf(r)
+	project, path, err := s.askedFile(r)
 	if err != nil {
 		return err
 	}
@@ -65,8 +67,8 @@ func (s *Server) readDocument(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	query := r.URL.Query()
-	s.files.Watch(project, query.Get("path"))
-	data, revision, err := workspace.ReadAtMost(project, query.Get("path"), cmp.Or(limit, workspace.MaxFileBytes))
+	s.files.Watch(project, path)
+	data, revision, err := workspace.ReadAtMost(project, path, cmp.Or(limit, workspace.MaxFileBytes))
 	if err != nil {
 		return err
 	}
@@ -75,15 +77,41 @@ func (s *Server) readDocument(w http.ResponseWriter, r *http.Request) error {
 		w.WriteHeader(http.StatusNoContent)
 		return nil
 	}
-	w.Header().Set("Content-Type", "application/octet-stream")
-	w.Header().Set("Content-Disposition", "attachment")
-	w.Header().Set("Content-Length", strconv.Itoa(len(data)))
-	_, _ = w.Write(data) // a client that has gone cannot be told
+	if query.Get("decode") == "true" {
+		var encoding string
+		if data, encoding, err = s.encodings.Decode(path, data); err != nil {
+			return err
+		}
+		if encoding != "utf-8" {
+			w.Header().Set("X-Encoding", encoding)
+		}
+	}
+	writeDownload(w, data)
 	return nil
 }
 
+func (s *Server) chooseEncoding(w http.ResponseWriter, r *http.Request) error {
+	_, path, err := s.askedFile(r)
+	if err == nil {
+		err = s.encodings.Choose(path, r.URL.Query().Get("encoding"))
+	}
+	if err == nil {
+		w.WriteHeader(http.StatusNoContent)
+	}
+	return err
+}
+
+// writeDownload sends a file in a way that a browser never renders in our origin.
+func writeDownload(w http.ResponseWriter, data []byte) {
+	w.Header().Set("Content-Type", "application/octet-stream")
+	w.Header().Set("X-Media-Type", http.DetectContentType(data))
+	w.Header().Set("Content-Disposition", "attachment")
+	w.Header().Set("Content-Length", strconv.Itoa(len(data)))
+	_, _ = w.Write(data) // a client that has gone cannot be told
+}
+
 func (s *Server) saveDocument(w http.ResponseWriter, r *http.Request) error {
-	project, err := s.projectOf(r)
+	project, path, err := s.askedFile(r)
 	if err != nil {
 		return err
 	}
@@ -91,12 +119,24 @@ func (s *Server) saveDocument(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	revision, err := workspace.Save(project, r.URL.Query().Get("path"), data, r.URL.Query().Get("base"))
-	if err == nil {
-		w.Header().Set("X-Revision", revision)
-		w.WriteHeader(http.StatusNoContent)
+	query := r.URL.Query()
+	if encoding := query.Get("encoding"); encoding != "" {
+		old, revision, _ := workspace.Read(project, path)
+		if revision != query.Get("base") {
+			old = nil // the write will say what has become of the file
+		}
+		if data, err = workspace.Encode(encoding, data, old); err != nil {
+			return err
+		}
 	}
-	return err
+	return s.hub.Checkpoints.TrackSave(path, func() error {
+		written, err := s.writer.Write(project, workspace.Edit{Path: path, Base: query.Get("base"), Data: data})
+		if err == nil {
+			w.Header().Set("X-Revision", written.Revision)
+			w.WriteHeader(http.StatusNoContent)
+		}
+		return err
+	})
 }
 
 func (s *Server) announceChange(change workspace.Change) {
@@ -126,28 +166,5 @@ func (s *Server) findFiles(r *http.Request) ([]string, error) {
 		wanted.Type = workspace.File
 	}
 	wanted.Type = cmp.Or(query.Get("type"), wanted.Type)
-	return workspace.Find(r.Context(), project, wanted)
-}
-
-type fileContent struct {
-	Type     string `json:"type"`
-	Content  string `json:"content"`
-	Encoding string `json:"encoding,omitempty"`
-	MimeType string `json:"mimeType,omitempty"`
-}
-
-// fileContent reads only in a project. Any folder can be listed, since that is how OpenCode's clients pick a new one.
-func (s *Server) fileContent(r *http.Request) (fileContent, error) {
-	project := s.directory(r)
-	if project != s.config.Cwd {
-		sessions, err := s.hub.Sessions(r.Context(), history.Query{Directory: project})
-		if len(sessions) == 0 {
-			return fileContent{}, cmp.Or(err, fmt.Errorf("%s has no session, and is %w", project, workspace.ErrOutside))
-		}
-	}
-	data, _, err := workspace.ReadAtMost(project, r.URL.Query().Get("path"), maxContentBytes)
-	if utf8.Valid(data) && !bytes.ContainsRune(data, 0) {
-		return fileContent{Type: "text", Content: string(data)}, err
-	}
-	return fileContent{"binary", base64.StdEncoding.EncodeToString(data), "base64", http.DetectContentType(data)}, nil
+	return s.finder.Find(r.Context(), project, wanted)
 }

@@ -87,6 +87,12 @@ func TestFileRoutes(t *testing.T) {
 		{"GET", "/file/content?path=data/dot.gif", 200, `"content":"R0lGODlhAA==","encoding":"base64","mimeType":"image/gif"`},
 		{"GET", "/file/content?path=escape", 403, "outside the project"},
 		{"GET", "/file/content?path=secret.txt&directory=" + filepath.Dir(p.dir), 403, "has no session"},
+		{"GET", "/find?pattern=outside&directory=" + filepath.Dir(p.dir), 403, `"code":"outside-project"`},
+		{"GET", "/project/current?directory=" + filepath.Dir(p.dir), 200, "worktree"},
+		{"GET", "/file/content?path=secret.txt&directory=" + filepath.Dir(p.dir), 200, `"type":"text"`},
+		{"GET", "/find?pattern=,b$", 200, `[{"path":{"text":"data/rows.csv"},"lines":{"text":"a,b\n"},"line_number":1,` +
+			`"absolute_offset":0,"submatches":[{"match":{"text":",b"},"start":1,"end":3}]}]`},
+		{"GET", "/find?pattern=nothing(", 200, `[]`},
 		{"GET", "/find/file?query=da&dirs=true&limit=2", 200, `["data/","data/dot.gif"]`},
 		{"GET", "/find/file?query=&type=directory", 200, `["data/"]`},
 

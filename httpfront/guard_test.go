@@ -3,7 +3,10 @@ package httpfront
 import (
 	"bytes"
 	"compress/gzip"
+	"context"
 	"io"
+	"log/slog"
+	"net"
 	"net/http"
 	"net/http/httptest"
 	"net/url"
@@ -11,11 +14,13 @@ import (
 	"strings"
 	"testing"
 	"testing/fstest"
+	"time"
 
 	"github.com/gorilla/mux"
 	"github.com/tidwall/gjson"
 
 	"github.com/pi-easel/pi-easel/bridge/live"
+	"github.com/pi-easel/pi-easel/rpc"
 )
 
 func newServer(t *testing.T, app fstest.MapFS) *Server {
@@ -37,8 +42,13 @@ func ask(s *Server, method, path, body string, headers ...string) *httptest.Resp
 		}
 	}
 	w := httptest.NewRecorder()
-	s.ServeHTTP(w, r)
+	s.ServeHTTP(w, onUsualPort(r))
 	return w
+}
+
+// onUsualPort makes a request look as if the server had accepted it on port 4747.
+func onUsualPort(r *http.Request) *http.Request {
+	return r.WithContext(context.WithValue(r.Context(), http.LocalAddrContextKey, &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1), Port: 4747}))
 }
 
 func TestEveryRouteRefusesAMissingSecretAForeignHostAndAForeignOrigin(t *testing.T) {
@@ -64,7 +74,7 @@ func TestEveryRouteRefusesAMissingSecretAForeignHostAndAForeignOrigin(t *testing
 				{"Origin", "http://easel.example", 403},
 				{"Origin", "null", 403},
 			} {
-				if path == healthPath && refusal.status == 401 {
+				if isPublic(path) && refusal.status == 401 {
 					continue
 				}
 				w := ask(s, method, path+"?token=secret", "", refusal.header, refusal.value)
@@ -177,5 +187,70 @@ func TestThePageNeedsNoSecretAndHasAStrictPolicy(t *testing.T) {
 	}
 	if w := ask(s, "GET", "/assets/a.js", "", "Accept-Encoding", "gzip"); w.Body.String() != zipped.String() || w.Header().Get("Content-Encoding") != "gzip" {
 		t.Errorf("compressed: %v", w.Header())
+	}
+}
+
+func TestPlainHTTPIsRefusedUnderANameThatIsAllowedWithHTTPS(t *testing.T) {
+	s := newServer(t, nil)
+	for _, host := range []string{"easel.example", "easel.example:8080"} {
+		if w := ask(s, "GET", "/session", "", "Host", host, "Origin", "http://"+host); w.Code != 403 {
+			t.Errorf("%s: %d", host, w.Code)
+		}
+	}
+}
+
+func TestAnUnfinishedRequestWithoutTheSecretHoldsNoSlotAndLosesItsConnection(t *testing.T) {
+	s := newServer(t, nil)
+	s.config.Recorder = rpc.NewRecorder(io.Discard)
+	s.requests = make(chan struct{}) // no slot is free, so a request that wants one gets 429
+	address := listen(t, s).Listener.Addr().String()
+	connections := map[net.Conn]string{}
+	for request, status := range map[string]string{
+		"POST " + healthPath: "405", "GET " + healthPath: "200", "GET " + challengePath: "401",
+		"POST /session": "401", "GET /": "200", "OPTIONS /session": "204",
+	} {
+		connection, err := net.Dial("tcp", address)
+		if err != nil {
+			t.Fatal(err)
+		}
+		t.Cleanup(func() { _ = connection.Close() })
+		_ = connection.SetDeadline(time.Now().Add(30 * time.Second))
+		_, _ = io.WriteString(connection, request+" HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9\r\n\r\n{")
+		connections[connection] = status
+	}
+	for connection, status := range connections {
+		if response, err := io.ReadAll(connection); err != nil || !strings.HasPrefix(string(response), "HTTP/1.1 "+status) {
+			t.Errorf("want %s and a closed connection, got %v after %q", status, err, response)
+		}
+	}
+}
+
+func TestASlowBodyWithTheSecretIsWaitedFor(t *testing.T) {
+	body, write := io.Pipe()
+	time.AfterFunc(publicBodyTimeout*3/2, func() {
+		_, _ = io.WriteString(write, "{}")
+		_ = write.Close()
+	})
+	request, _ := http.NewRequestWithContext(t.Context(), http.MethodPost, listen(t, newServer(t, nil)).URL+"/session", body)
+	request.Header.Set("Authorization", "Bearer secret")
+	response, err := http.DefaultClient.Do(request)
+	if err != nil || response.StatusCode != http.StatusOK {
+		t.Fatal(response, err)
+	}
+	_ = response.Body.Close()
+}
+
+func TestAPanicIsALogged500AndFreesItsSlot(t *testing.T) {
+	var log bytes.Buffer
+	defer slog.SetDefault(slog.Default())
+	slog.SetDefault(slog.New(slog.NewTextHandler(&log, nil)))
+	s := newServer(t, nil)
+	s.router.HandleFunc("/broken", func(http.ResponseWriter, *http.Request) { panic("out of range") })
+	w := ask(s, "GET", "/broken", "")
+	if w.Code != 500 || gjson.Get(w.Body.String(), "name").Str != "UnknownError" || len(s.requests) != 0 {
+		t.Errorf("%d %s, with %d slots held", w.Code, w.Body, len(s.requests))
+	}
+	if !strings.Contains(log.String(), "out of range") || !strings.Contains(log.String(), "guard_test.go") {
+		t.Errorf("the log lacks the cause or the stack: %s", &log)
 	}
 }

@@ -2,19 +2,13 @@ package httpfront
 
 import (
 	"bytes"
-	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
-	"io/fs"
 	"log/slog"
 	"net/http"
+	"runtime/debug"
 	"strconv"
-
-	"github.com/pi-easel/pi-easel/bridge/live"
-	"github.com/pi-easel/pi-easel/bridge/workspace"
-	"github.com/pi-easel/pi-easel/rpc"
 )
 
 // Limits on a request's body.
@@ -31,6 +25,19 @@ func (h handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if err := h(w, r); err != nil {
 		writeError(w, r, err)
 	}
+}
+
+// recoverPanic, deferred, logs a handler's panic and answers 500.
+func recoverPanic(w http.ResponseWriter, r *http.Request) {
+	cause := recover()
+	if cause == nil {
+		return
+	}
+	slog.Error("a handler panicked", "method", r.Method, "path", r.URL.Path, "panic", cause, "stack", string(debug.Stack()))
+	if w.Header().Get("Content-Type") != "" {
+		panic(http.ErrAbortHandler) // the response has begun, and must not pass for a whole one
+	}
+	writeError(w, r, errors.New("an internal error occurred; Easel's log has the details"))
 }
 
 // answer makes a handler of a function whose result is the response, as JSON.
@@ -86,72 +93,6 @@ func queryInt(r *http.Request, name string) (int64, error) {
 		return 0, failWith(http.StatusBadRequest, "%s must be a whole number, not %.40q", name, text)
 	}
 	return number, nil
-}
-
-type statusError struct {
-	error
-	status int
-}
-
-func failWith(status int, format string, args ...any) error {
-	return statusError{fmt.Errorf(format, args...), status}
-}
-
-var statuses = []struct {
-	kind   error
-	status int
-}{
-	{live.ErrInvalid, http.StatusBadRequest},
-	{live.ErrNotFound, http.StatusNotFound},
-	{live.ErrConflict, http.StatusConflict},
-	{live.ErrTooMany, http.StatusTooManyRequests},
-	{workspace.ErrOutside, http.StatusForbidden},
-	{workspace.ErrBadPath, http.StatusBadRequest},
-	{workspace.ErrConflict, http.StatusConflict},
-	{workspace.ErrTooLarge, http.StatusRequestEntityTooLarge},
-	{fs.ErrNotExist, http.StatusNotFound},
-	{fs.ErrPermission, http.StatusForbidden},
-	{context.Canceled, http.StatusServiceUnavailable},
-}
-
-func statusOf(err error) int {
-	if explicit, ok := errors.AsType[statusError](err); ok {
-		return explicit.status
-	}
-	if _, fromPi := errors.AsType[*rpc.Error](err); fromPi {
-		return http.StatusUnprocessableEntity
-	}
-	for _, known := range statuses {
-		if errors.Is(err, known.kind) {
-			return known.status
-		}
-	}
-	return http.StatusInternalServerError
-}
-
-// writeError answers in the union of PiAgentUI's form and the SDK's.
-func writeError(w http.ResponseWriter, r *http.Request, err error) {
-	if tooLarge, ok := errors.AsType[*http.MaxBytesError](err); ok {
-		err = failWith(http.StatusRequestEntityTooLarge, "the body may have at most %d MB", tooLarge.Limit>>20)
-	}
-	var body struct {
-		Error string `json:"error"`
-		Name  string `json:"name"`
-		Data  struct {
-			Message string `json:"message"`
-		} `json:"data"`
-	}
-	body.Error, body.Name, body.Data.Message = err.Error(), "UnknownError", err.Error()
-	status := statusOf(err)
-	switch status {
-	case http.StatusBadRequest:
-		body.Name = "BadRequest"
-	case http.StatusNotFound:
-		body.Name = "NotFoundError"
-	case http.StatusInternalServerError:
-		slog.Error("request failed", "method", r.Method, "path", r.URL.Path, "error", err)
-	}
-	writeJSON(w, status, body)
 }
 
 // mapSlice converts each item. Its result is never nil, which JSON would spell as null.

@@ -24,13 +24,11 @@ func (s *Server) listMessages(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	lean := r.URL.Query().Get("lean") == "1"
-	streamList(w, "[", "]", messages, func(message chat.Message) any {
-		if lean {
-			return message.Lean()
-		}
-		return message
-	})
+	shape := func(message chat.Message) any { return message.Lean() }
+	if r.URL.Query().Get("lean") != "1" {
+		shape = s.withTurnDiffs(r)
+	}
+	streamList(w, "[", "]", messages, shape)
 	return nil
 }
 
@@ -45,7 +43,16 @@ func (s *Server) transcript(w http.ResponseWriter, r *http.Request) (iter.Seq2[c
 		return nil, err
 	}
 	w.Header().Set("X-Event-Id", view.EventID)
-	before := r.URL.Query().Get("before")
+	query := r.URL.Query()
+	if query.Get("lean") == "1" {
+		view = view.ForLean()
+	}
+	before := query.Get("before")
+	if around := query.Get("around"); around != "" {
+		if before, err = view.Later(around, int(min(limit/2, math.MaxInt32))); err != nil {
+			return nil, err
+		}
+	}
 	if limit == 0 && before == "" {
 		return view.All(), nil
 	}

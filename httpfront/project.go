@@ -8,6 +8,7 @@ import (
 
 	"github.com/gorilla/mux"
 
+	"github.com/pi-easel/pi-easel/bridge/changes"
 	"github.com/pi-easel/pi-easel/bridge/chat"
 	"github.com/pi-easel/pi-easel/bridge/history"
 )
@@ -36,9 +37,22 @@ func (s *Server) health(*http.Request) (any, error) {
 	}{true, s.config.Version, "ok", "ready"}, nil
 }
 
-func (s *Server) instance(*http.Request) (map[string]string, error) {
+// Instance is what a page needs to know of the server, and of the terminal whose link opened it.
+type Instance struct {
+	Version string `json:"version"`
+	Cwd     string `json:"cwd"`
+	Home    string `json:"home"`
+	// SessionID is the terminal's session, or empty.
+	SessionID string `json:"sessionId"`
+}
+
+func (s *Server) instance(r *http.Request) (Instance, error) {
+	terminal := callerOf(r).terminal
+	if terminal.ID == "" {
+		terminal.SessionID = s.hub.Terminal()
+	}
 	home, _ := os.UserHomeDir() // without one, paths are shown in full
-	return map[string]string{"version": s.config.Version, "cwd": s.config.Cwd, "home": home, "sessionId": s.hub.Terminal()}, nil
+	return Instance{Version: s.config.Version, Cwd: s.defaultDirectory(r), Home: home, SessionID: terminal.SessionID}, nil
 }
 
 // runtimeUse is what the sidecar holds on to, for finding leaks.
@@ -60,10 +74,16 @@ type project struct {
 	Worktree  string           `json:"worktree"`
 	Time      chat.SessionTime `json:"time"`
 	Sandboxes []string         `json:"sandboxes"`
+	// VCS is what makes OpenCodeUI offer its view of a session's changes.
+	VCS string `json:"vcs,omitempty"`
 }
 
 func newProject(directory string, time chat.SessionTime) project {
-	return project{chat.ProjectID(directory), directory, time, []string{}}
+	p := project{ID: chat.ProjectID(directory), Worktree: directory, Time: time, Sandboxes: []string{}}
+	if changes.InRepository(directory) {
+		p.VCS = "git"
+	}
+	return p
 }
 
 // projects are the folders that have sessions, most recently used first.
@@ -83,6 +103,7 @@ func (s *Server) projects(r *http.Request, directory string) ([]project, error) 
 func (s *Server) listProjects(r *http.Request) ([]project, error) { return s.projects(r, "") }
 
 func (s *Server) currentProject(r *http.Request) (project, error) {
+	s.picked.add(s.directory(r))
 	projects, err := s.projects(r, s.directory(r))
 	return append(projects, newProject(s.directory(r), chat.SessionTime{}))[0], err
 }

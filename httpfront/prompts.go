@@ -7,13 +7,16 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"os"
 	"path"
+	"regexp"
 	"strings"
 
 	"github.com/gorilla/mux"
 
 	"github.com/pi-easel/pi-easel/bridge/chat"
 	"github.com/pi-easel/pi-easel/bridge/live"
+	"github.com/pi-easel/pi-easel/bridge/live/registry"
 	"github.com/pi-easel/pi-easel/bridge/surface"
 	"github.com/pi-easel/pi-easel/rpc"
 )
@@ -26,23 +29,33 @@ func (s *Server) promptRoutes(r *mux.Router) {
 	r.Handle("/api/easel/session/{id}/stop", answer(s.stop)).Methods(http.MethodPost)
 }
 
-// promptBody has the fields of a prompt and of a command, on either set of routes.
-type promptBody struct {
-	Parts              []promptPart
-	Text               string
-	Command, Arguments string
+// PromptBody has the fields of a prompt and of a command, on either set of routes.
+type PromptBody struct {
+	Parts     []PromptPart `json:"parts,omitempty"`
+	Text      string       `json:"text,omitempty"`
+	Command   string       `json:"command,omitempty"`
+	Arguments string       `json:"arguments,omitempty"`
 
-	Model     modelChoice
-	Variant   string
-	Delivery  string
-	MessageID string
-	ClientID  string
-	Language  string
-	SessionID string
-	NoReply   bool
+	Model     modelChoice `json:"model,omitzero"`
+	Variant   string      `json:"variant,omitempty"`
+	Delivery  string      `json:"delivery,omitempty" ts:"Delivery"`
+	MessageID string      `json:"messageID,omitempty"`
+	ClientID  string      `json:"clientId,omitempty"`
+	Language  string      `json:"language,omitempty"`
+	SessionID string      `json:"sessionID,omitempty"`
+	NoReply   bool        `json:"noReply,omitempty"`
+	// Draft says that the prompt is this revision of the session's draft.
+	Draft *int64 `json:"draft,omitempty"`
 }
 
-type promptPart struct{ Type, Text, Mime, Filename, URL string }
+// PromptPart is a prompt's text, or one of its files.
+type PromptPart struct {
+	Type     string `json:"type"`
+	Text     string `json:"text,omitempty"`
+	Mime     string `json:"mime,omitempty"`
+	Filename string `json:"filename,omitempty"`
+	URL      string `json:"url,omitempty"`
+}
 
 // modelChoice is {providerID, modelID}, or as commands send it, "provider/model".
 type modelChoice rpc.ModelRef
@@ -60,13 +73,13 @@ func (m *modelChoice) UnmarshalJSON(data []byte) error {
 	return nil
 }
 
-func (b promptBody) prompt() (live.Prompt, error) {
+func (b PromptBody) prompt() (live.Prompt, error) {
 	if b.NoReply {
 		return live.Prompt{}, failWith(http.StatusNotImplemented, "noReply is not supported: Pi answers every prompt")
 	}
 	prompt := live.Prompt{
 		Text: b.Text, Thinking: b.Variant, Delivery: b.Delivery,
-		MessageID: b.MessageID, ClientID: b.ClientID, Language: b.Language,
+		MessageID: b.MessageID, ClientID: b.ClientID, Language: b.Language, Draft: b.Draft,
 	}
 	if b.Command != "" {
 		prompt.Text = strings.TrimSpace("/" + strings.TrimPrefix(b.Command, "/") + " " + b.Arguments)
@@ -85,7 +98,25 @@ func (b promptBody) prompt() (live.Prompt, error) {
 // maxPromptImage is above a phone's photograph. Pi scales images down itself.
 const maxPromptImage = 20 << 20
 
-func (p promptPart) addTo(prompt *live.Prompt) error {
+// parseImage reads a data: URL.
+func parseImage(url string) (rpc.Content, error) {
+	mime, data, _ := strings.Cut(strings.TrimPrefix(url, "data:"), ";base64,")
+	return rpc.Content{Type: "image", Data: data, MimeType: mime}, surface.CheckImage(mime, data, maxPromptImage)
+}
+
+var slashBeforeDrive = regexp.MustCompile(`^/([A-Za-z]:)`)
+
+// mentionedPath reads a file: URL. OpenCodeUI does not escape its own, so a file of just that name comes first.
+func mentionedPath(fileURL string) string {
+	asWritten := slashBeforeDrive.ReplaceAllString(strings.TrimPrefix(fileURL, "file://"), "$1")
+	parsed, err := url.Parse(fileURL)
+	if _, missing := os.Lstat(asWritten); missing == nil || err != nil {
+		return asWritten
+	}
+	return slashBeforeDrive.ReplaceAllString(parsed.Path, "$1")
+}
+
+func (p PromptPart) addTo(prompt *live.Prompt) error {
 	text := p.Text
 	header, data, isData := strings.Cut(p.URL, ";base64,")
 	switch {
@@ -94,11 +125,11 @@ func (p promptPart) addTo(prompt *live.Prompt) error {
 		return fmt.Errorf("a part is text or file, not %.40q", p.Type)
 	case strings.HasPrefix(p.URL, "file:"):
 		// As in the terminal, a mention is a path for the model to read.
-		file, err := url.Parse(p.URL)
-		if err != nil || strings.Contains(prompt.Text, path.Base(file.Path)) {
-			return err
+		file := mentionedPath(p.URL)
+		if strings.Contains(prompt.Text, path.Base(file)) {
+			return nil
 		}
-		text = "@" + file.Path
+		text = "@" + file
 	case !isData || !strings.HasPrefix(header, "data:"):
 		return fmt.Errorf("a file's url is file: or data: in base64")
 	case strings.HasPrefix(header, "data:text/"):
@@ -108,9 +139,9 @@ func (p promptPart) addTo(prompt *live.Prompt) error {
 		}
 		text = fmt.Sprintf("<file name=%q>\n%s\n</file>", p.Filename, content)
 	default:
-		mime := strings.TrimPrefix(header, "data:")
-		prompt.Images = append(prompt.Images, rpc.Content{Type: "image", Data: data, MimeType: mime})
-		return surface.CheckImage(mime, data, maxPromptImage)
+		image, err := parseImage(p.URL)
+		prompt.Images = append(prompt.Images, image)
+		return err
 	}
 	if prompt.Text != "" {
 		prompt.Text += "\n"
@@ -121,7 +152,7 @@ func (p promptPart) addTo(prompt *live.Prompt) error {
 
 // send delivers the request's prompt to the session that its path names, or else its body.
 func (s *Server) send(r *http.Request) (receipt live.Receipt, err error) {
-	body, err := decode[promptBody](r, largeBody)
+	body, err := decode[PromptBody](r, largeBody)
 	if err != nil {
 		return receipt, err
 	}
@@ -158,7 +189,22 @@ func (s *Server) abort(r *http.Request) (bool, error) {
 	return true, s.hub.Abort(r.Context(), sessionID(r))
 }
 
-func (s *Server) stop(r *http.Request) (map[string][]string, error) {
+// Stopped says how a Stop went.
+type Stopped struct {
+	// Queued are the texts of the prompts that have gone back to the draft.
+	Queued []string `json:"queued"`
+	// Stuck is the kind of the session's Pi if the run is still going, and Message then says what to do.
+	Stuck   string `json:"stuck,omitempty" ts:"HolderKind"`
+	Message string `json:"message,omitempty"`
+}
+
+var stuckMessages = map[string]string{
+	registry.Worker:   "Pi has not stopped yet. Stop again to force it.",
+	registry.Terminal: "Pi is not answering. Look at its terminal: a tool may be stuck, or Pi may be suspended.",
+}
+
+func (s *Server) stop(r *http.Request) (Stopped, error) {
 	queued, err := s.hub.Stop(r.Context(), sessionID(r))
-	return map[string][]string{"queued": append([]string{}, queued...)}, err
+	state, _ := s.hub.State(sessionID(r)) // a session that has gone is not stuck
+	return Stopped{Queued: append([]string{}, queued...), Stuck: state.Stuck, Message: stuckMessages[state.Stuck]}, err
 }

@@ -5,24 +5,38 @@ package httpfront
 
 import (
 	"cmp"
+	"context"
 	"io/fs"
 	"net/http"
 	"net/url"
 	"path/filepath"
+	"sync"
 
 	"github.com/gorilla/mux"
 
 	"github.com/pi-easel/pi-easel/bridge/live"
 	"github.com/pi-easel/pi-easel/bridge/workspace"
+	"github.com/pi-easel/pi-easel/httpfront/preview"
 	"github.com/pi-easel/pi-easel/rpc"
 )
 
 // Config is what a server needs besides its hub.
 type Config struct {
-	Version  string
+	Version string
+	// Token, if any, is admitted from the start, with Cwd as its default folder. A server for
+	// several terminals is told of each by [Server.SetTerminal].
 	Token    string
 	Cwd      string
 	AgentDir string
+	// KeyFile keeps the digests of the browsers' keys for the next server. Only one running server may
+	// use a file. Without one, the keys end with this server.
+	KeyFile string
+	// OnPages, if any, is told how many of Easel's pages are open, each time that changes. It counts
+	// event streams that carry a browser's key; a browser's tabs may share one. Calls come one at a time.
+	OnPages func(open int)
+	// RenewTokens, if any, serves "Sign out everywhere". Before it returns, it must have replaced or
+	// withdrawn every token, by [Server.SetTerminal] or [Server.RemoveTerminal]. The server drops the keys.
+	RenewTokens func(context.Context) error
 	// AllowOrigins are the other clients and the proxies that may reach us, from [ParseOrigin].
 	AllowOrigins []*url.URL
 	// App is the page. Foreign marks it as another front end's build.
@@ -34,21 +48,44 @@ type Config struct {
 
 // Server serves one hub.
 type Server struct {
-	config   Config
-	hub      *live.Hub
-	router   *mux.Router
-	files    *workspace.Watcher
-	requests chan struct{} // holds one token for each request being served
+	config       Config
+	hub          *live.Hub
+	router       *mux.Router
+	files        *workspace.Watcher
+	writer       *workspace.Writer
+	encodings    *workspace.Encodings
+	finder       workspace.Finder
+	picked       pickedFolders
+	previews     *preview.Manager
+	requests     chan struct{} // holds one value for each authenticated request being served
+	tokens       tokenSet
+	keys         *keyStore
+	oneTimeLinks oneTimeLinks
+	// signOutMu keeps a token that is being renewed from being traded for a key that outlasts it.
+	signOutMu sync.RWMutex
+
+	pagesMu sync.Mutex
+	pages   int
 }
 
 // New sets up the routes.
 func New(hub *live.Hub, config Config) *Server {
 	s := &Server{config: config, hub: hub, router: mux.NewRouter(), requests: make(chan struct{}, maxRequests)}
+	s.keys = openKeyStore(config.KeyFile)
+	if config.Token != "" {
+		s.SetTerminal(Terminal{Token: config.Token, Cwd: config.Cwd})
+	}
 	s.files = workspace.NewWatcher(s.announceChange)
+	s.writer = workspace.NewWriter(config.AgentDir)
+	s.encodings = workspace.NewEncodings(config.AgentDir)
+	s.previews = s.newPreviews()
+	go s.writer.RemoveLeftovers()
+	go hub.Checkpoints.Sweep()
 	s.router.SkipClean(true) // an unclean path is unknown; the redirect would be HTML
 	for _, routes := range []func(*mux.Router){
-		s.eventRoutes, s.sessionRoutes, s.messageRoutes, s.promptRoutes, s.questionRoutes, s.catalogRoutes,
-		s.projectRoutes, s.surfaceRoutes, s.fileRoutes, s.piAgentUIRoutes, s.switchedOffRoutes,
+		s.eventRoutes, s.sessionRoutes, s.messageRoutes, s.promptRoutes, s.commandRoutes, s.draftRoutes, s.questionRoutes, s.catalogRoutes,
+		s.projectRoutes, s.surfaceRoutes, s.fileRoutes, s.changeRoutes, s.kernelRoutes, s.piAgentUIRoutes, s.switchedOffRoutes,
+		s.signInRoutes, s.previewRoutes,
 	} {
 		routes(s.router)
 	}
@@ -61,8 +98,12 @@ func New(hub *live.Hub, config Config) *Server {
 	return s
 }
 
+// Close closes the ports that the server has opened for previews.
+func (s *Server) Close() { s.previews.Close() }
+
 // ServeHTTP puts the guard before the router, so that no route can be left outside it.
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	defer recoverPanic(w, r)
 	handler(s.guard).ServeHTTP(w, r)
 }
 
@@ -88,5 +129,12 @@ func askedProject(r *http.Request) string {
 	return directory
 }
 
-// directory is the project folder that the request names, or else the sidecar's own.
-func (s *Server) directory(r *http.Request) string { return cmp.Or(askedDirectory(r), s.config.Cwd) }
+// directory is the project folder that the request names, or else its default.
+func (s *Server) directory(r *http.Request) string {
+	return cmp.Or(askedDirectory(r), s.defaultDirectory(r))
+}
+
+// defaultDirectory is the folder of the caller's terminal.
+func (s *Server) defaultDirectory(r *http.Request) string {
+	return cmp.Or(callerOf(r).terminal.Cwd, s.config.Cwd)
+}

@@ -27,6 +27,7 @@ func (s *Server) sessionRoutes(r *mux.Router) {
 
 	r.Handle("/api/easel/search", answer(s.search)).Methods(http.MethodGet)
 	r.Handle("/api/easel/session/{id}/state", answer(s.getState)).Methods(http.MethodGet)
+	r.Handle("/api/easel/session/{id}/warm", handler(s.warm)).Methods(http.MethodPost)
 	r.Handle("/api/easel/session/{id}/model", answer(s.configure)).Methods(http.MethodPost)
 	r.Handle("/api/easel/session/{id}/tree", answer(s.getTree)).Methods(http.MethodGet)
 	r.Handle("/api/easel/session/{id}/tree", answer(s.moveInTree)).Methods(http.MethodPost)
@@ -48,6 +49,7 @@ func (s *Server) listSessions(r *http.Request) ([]chat.Session, error) {
 	if err != nil {
 		return nil, err
 	}
+	s.picked.add(query.Directory)
 	text := r.URL.Query().Get("search")
 	if text == "" {
 		return s.hub.Sessions(r.Context(), query)
@@ -160,11 +162,24 @@ func (s *Server) moveInTree(r *http.Request) (chat.Session, error) {
 	return s.hub.Move(r.Context(), sessionID(r), body.ID)
 }
 
-func (s *Server) ownerLink(r *http.Request) (map[string]string, error) {
+// OwnerLink leads to the page of the sidecar that holds a session.
+type OwnerLink struct {
+	Link string `json:"link"`
+}
+
+func (s *Server) ownerLink(r *http.Request) (OwnerLink, error) {
 	link, err := s.hub.OwnerLink(sessionID(r))
-	return map[string]string{"link": link}, err
+	return OwnerLink{Link: link}, err
 }
 
 func (s *Server) release(r *http.Request) (bool, error) {
 	return true, s.hub.Release(r.Context(), sessionID(r))
+}
+
+func (s *Server) warm(w http.ResponseWriter, r *http.Request) error {
+	err := s.hub.Prepare(sessionID(r))
+	if err == nil {
+		w.WriteHeader(http.StatusNoContent)
+	}
+	return err
 }

@@ -20,9 +20,12 @@ import (
 
 const (
 	basePolicy = "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data: blob:; " +
+		"frame-src 'self' http://127.0.0.1:* http://localhost:*; " + // for previews
 		"object-src 'none'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
 	// foreignPolicy adds what other front ends' builds need. They still reach no other host.
 	foreignPolicy = basePolicy + "; script-src 'self' 'unsafe-inline' 'wasm-unsafe-eval' blob:; font-src 'self' data:"
+	// fontWorkerPolicy is for the worker that cuts fonts down for an SVG export. It needs eval, and can reach nothing.
+	fontWorkerPolicy = "default-src 'none'; script-src 'unsafe-eval'"
 )
 
 const unbuiltPage = `<!doctype html><meta charset="utf-8"><title>Easel</title>
@@ -113,6 +116,8 @@ func (s *Server) writeStatic(w http.ResponseWriter, name string, content io.Read
 	policy := basePolicy
 	if s.config.Foreign {
 		policy = foreignPolicy
+	} else if strings.HasPrefix(name, "assets/subset-worker.") {
+		policy = fontWorkerPolicy
 	}
 	w.Header().Set("Content-Security-Policy", policy)
 	w.Header().Set("Content-Type", cmp.Or(mime.TypeByExtension(path.Ext(name)), "application/octet-stream"))

@@ -17,22 +17,35 @@ func (s *Server) surfaceRoutes(r *mux.Router) {
 
 const maxPolledSessions = 100
 
-func (s *Server) poll(r *http.Request) (map[string][]surface.Operation, error) {
+// Polled holds the operations that a page is to perform.
+type Polled struct {
+	Operations []surface.Operation `json:"operations"`
+}
+
+func (s *Server) poll(r *http.Request) (Polled, error) {
 	query := r.URL.Query()
 	sessions := query["sessionId"]
-	if len(sessions) == 0 || len(sessions) > maxPolledSessions {
-		return nil, failWith(http.StatusBadRequest, "a poll names 1 to %d sessions, each as sessionId", maxPolledSessions)
+	anySession := query.Has("anySession")
+	if (len(sessions) == 0 && !anySession) || len(sessions) > maxPolledSessions {
+		return Polled{}, failWith(http.StatusBadRequest, "a poll names 1 to %d sessions, each as sessionId", maxPolledSessions)
 	}
 	hold := surface.MaxHold
 	if query.Has("hold") {
 		milliseconds, err := queryInt(r, "hold")
 		if err != nil {
-			return nil, err
+			return Polled{}, err
 		}
 		hold = time.Duration(min(milliseconds, hold.Milliseconds())) * time.Millisecond
 	}
-	operations := s.hub.Surfaces.Poll(r.Context(), query.Get("clientId"), sessions, hold)
-	return map[string][]surface.Operation{"operations": append([]surface.Operation{}, operations...)}, nil
+	if clientID := query.Get("clientId"); clientID != "" && query.Has("idle") {
+		s.hub.Surfaces.AllowIdleReads(clientID)
+	}
+	poll := s.hub.Surfaces.Poll
+	if anySession {
+		poll = s.hub.Surfaces.PollAnySession
+	}
+	operations := poll(r.Context(), query.Get("clientId"), sessions, hold)
+	return Polled{Operations: append([]surface.Operation{}, operations...)}, nil
 }
 
 func (s *Server) settle(r *http.Request) (map[string]int, error) {
@@ -49,6 +62,6 @@ func (s *Server) settle(r *http.Request) (map[string]int, error) {
 	return map[string]int{"settled": s.hub.Surfaces.Settle(body.SessionID, body.Results)}, nil
 }
 
-func (s *Server) listModules(*http.Request) ([]surface.Module, error) {
-	return append([]surface.Module{}, s.hub.Surfaces.Modules()...), nil
+func (s *Server) listModules(r *http.Request) ([]surface.Module, error) {
+	return append([]surface.Module{}, s.hub.Surfaces.ModulesFor(s.directory(r))...), nil
 }

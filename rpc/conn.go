@@ -61,8 +61,11 @@ func NewConn(methods map[string]Handler) *Conn {
 	return &Conn{methods: methods, ready: make(chan struct{})}
 }
 
-// partingTime bounds the wait for the last answers to be written, once the input has ended.
-const partingTime = time.Second
+// flushTimeout bounds the wait for the last answers to be written, once the input has ended.
+const flushTimeout = time.Second
+
+// answerTimeout bounds the wait for requests that are still being served when the input ends.
+const answerTimeout = 100 * time.Millisecond
 
 // Serve runs the connection until its input ends or ctx does. The recorder may be nil.
 func (c *Conn) Serve(ctx context.Context, pipe io.ReadWriter, recorder *Recorder) {
@@ -73,28 +76,29 @@ func (c *Conn) Serve(ctx context.Context, pipe io.ReadWriter, recorder *Recorder
 		stream.drain(pipe)
 	}()
 	logger := slog.NewLogLogger(slog.Default().Handler(), slog.LevelDebug)
-	c.conn = jsonrpc2.NewConn(ctx, parting{stream, &c.requests}, (*dispatcher)(c), jsonrpc2.SetLogger(logger))
+	c.conn = jsonrpc2.NewConn(ctx, delayedEOF{stream, &c.requests}, (*dispatcher)(c), jsonrpc2.SetLogger(logger))
 	close(c.ready)
 	<-c.conn.DisconnectNotify()
 	select {
 	case <-drained:
-	case <-time.After(partingTime):
+	case <-time.After(flushTimeout):
 	}
 }
 
-// parting holds back the end of the input, which closes the connection, while quick requests
-// are answered. That lets `echo REQUEST | pi-easel stdio` print its answer.
-type parting struct {
+// delayedEOF reports the end of the input only after running requests have been answered, because
+// jsonrpc2 closes the connection at that point.
+// That lets `echo REQUEST | pi-easel stdio` print its answer.
+type delayedEOF struct {
 	*lineStream
 	requests *sync.WaitGroup
 }
 
-func (p parting) ReadObject(v any) error {
-	err := p.lineStream.ReadObject(v)
+func (s delayedEOF) ReadObject(v any) error {
+	err := s.lineStream.ReadObject(v)
 	if err != nil {
-		ctx, answered := context.WithTimeout(context.Background(), partingTime/10)
+		ctx, answered := context.WithTimeout(context.Background(), answerTimeout)
 		go func() {
-			p.requests.Wait()
+			s.requests.Wait()
 			answered()
 		}()
 		<-ctx.Done()

@@ -1,9 +1,12 @@
 // Package rpc is the wire between Pi's extension and the sidecar: newline-delimited JSON-RPC 2.0.
 //
-// This file and sidecar/extension/protocol.ts define the protocol, one for each side.
+// Its types define the protocol. scripts/generate writes sidecar/extension/protocol.ts from them.
 package rpc
 
-import "encoding/json"
+import (
+	"cmp"
+	"encoding/json"
+)
 
 // Version is exchanged at initialize. It rises only when a change would break the other side.
 const Version = 1
@@ -14,6 +17,7 @@ const (
 	OpenPage        = "page/open"              // OpenParams → Opened
 	PreStep         = "agent/pre-step"         // PreStepParams → PreStepResult
 	StepEnded       = "agent/step-ended"       // Target → null, once a steer that waited has been sent
+	BeforeTool      = "agent/before-tool"      // BeforeToolParams → null, once the tool may run
 	Claim           = "session/claim"          // ClaimParams → null, or why the session cannot be had
 	SurfaceTool     = "surface/tool"           // ToolParams → ToolResult
 	SurfaceIsLive   = "surface/isLive"         // Target → bool
@@ -45,29 +49,46 @@ const (
 	SessionReopen   = "session/reopen"    // Target → null
 	SessionLeave    = "session/leave"     // LeaveParams → null
 	SessionWarn     = "session/warn"      // WarnParams → null
+	SessionWithdraw = "session/withdraw"  // WithdrawParams → null
+	SessionEntries  = "session/entries"   // Target → null; every entry is sent, now and from now on
 	ListCatalog     = "catalog/list"      // no params → Catalog
 )
 
 // InitializeParams introduces a Pi process.
 type InitializeParams struct {
-	Version int    `json:"version"` // the sidecar's own, if absent
+	Version int    `json:"version"` // if absent, the sidecar assumes its own version
 	PID     int    `json:"pid"`
-	Mode    string `json:"mode"` // Pi's own: tui, rpc, json or print
+	Mode    string `json:"mode"` // Pi's mode: tui, rpc, json or print
 
-	// Command starts this same Pi again, and Extension is our extension as it has loaded it.
+	// Command starts another Pi like this one. Extension is the path from which this Pi loaded Easel.
 	Command   []string `json:"command,omitempty"`
 	Extension string   `json:"extension,omitempty"`
+	// ToolLimits are those of Pi's command line, which workers keep to.
+	ToolLimits ToolLimits `json:"toolLimits,omitzero"`
+
+	// Methods lists what the extension serves beyond the first release of this protocol version.
+	// The sidecar sends no other new method.
+	Methods []string `json:"methods,omitempty"`
 
 	// Token and Port carry the secret and the address over a restart of the sidecar.
 	Token string `json:"token,omitempty"`
 	Port  int    `json:"port,omitempty"`
 }
 
+// ToolLimits are Pi's flags that limit the model's tools.
+type ToolLimits struct {
+	Tools          []string `json:"tools,omitzero"` // absent without --tools; an empty list allows none
+	ExcludeTools   []string `json:"excludeTools,omitempty"`
+	NoTools        bool     `json:"noTools,omitempty"`
+	NoBuiltinTools bool     `json:"noBuiltinTools,omitempty"`
+	NoMCP          bool     `json:"noMcp,omitempty"`
+}
+
 // InitializeResult says where the page is.
 type InitializeResult struct {
 	Version int    `json:"version"`
 	URL     string `json:"url"`
-	// Recording asks for every entry, even those in the file, so that a script stands alone.
+	// Recording asks for every entry, even those in the session's file, so that the script can be replayed without it.
 	Recording bool `json:"recording,omitempty"`
 }
 
@@ -75,13 +96,17 @@ type InitializeResult struct {
 type OpenParams struct {
 	// LinkOnly starts no browser.
 	LinkOnly bool `json:"linkOnly,omitempty"`
+	// QR asks for the link as a QR code, and starts no browser.
+	QR bool `json:"qr,omitempty"`
 }
 
 // Opened says whether a browser was started. If not, the user needs the link.
 type Opened struct {
 	Opened bool `json:"opened"`
-	// SessionID completes the link. The secret is the extension's to add, and so stays out of recordings.
+	// SessionID goes in the link. The extension adds the token itself, which keeps the token out of recordings.
 	SessionID string `json:"sessionId"`
+	// QR is the code and its caption, as lines for a terminal. It holds the token, so a recording sidecar makes none.
+	QR []string `json:"qr,omitempty"`
 }
 
 // Target names a session by Pi's own id.
@@ -100,8 +125,9 @@ type Started struct {
 	Created    int64  `json:"created"`
 	// Trusted says whether Pi loaded the project's own resources. It is absent if there are none.
 	Trusted *bool `json:"trusted,omitempty"`
-	// RetryDelay is Pi's first pause before a retry, in milliseconds; each further one doubles.
-	RetryDelay int64 `json:"retryDelay,omitempty"`
+	// RetryDelay is Pi's first pause before a retry, in milliseconds; each further one doubles, up to MaxRetryDelay.
+	RetryDelay    int64 `json:"retryDelay,omitempty"`
+	MaxRetryDelay int64 `json:"maxRetryDelay,omitempty"`
 }
 
 // State is all that can change about a session, sent whole whenever any of it does.
@@ -115,6 +141,11 @@ type State struct {
 	Compacting bool     `json:"compacting,omitempty"`
 	Queue      []Queued `json:"queue,omitempty"`
 	Waiting    *Dialog  `json:"waiting,omitempty"`
+
+	// What other extensions show in a terminal. A worker's comes over Pi's own RPC instead.
+	Questions []Question   `json:"questions,omitempty"`
+	Widgets   []Widget     `json:"widgets,omitempty"`
+	Statuses  []StatusText `json:"statuses,omitempty"`
 
 	Model          *ModelRef     `json:"model,omitempty"`
 	Thinking       string        `json:"thinking,omitempty"`
@@ -132,10 +163,10 @@ const (
 type Queued struct {
 	ID       string `json:"id"`
 	Text     string `json:"text"`
-	Delivery string `json:"delivery"`
+	Delivery string `json:"delivery" ts:"Delivery"`
 }
 
-// Dialog is an extension's question to the user.
+// Dialog is the kind and title of an open dialog, as Pi reports them. See also [Question].
 type Dialog struct {
 	Kind  string `json:"kind"`
 	Title string `json:"title"`
@@ -167,7 +198,10 @@ const (
 	BlockDelta = "delta"       // Index, Delta
 	ToolOutput = "tool"        // CallID, and as Message the result so far
 	Delivered  = "delivered"   // InputID: the next user message is that input
+	Dequeued   = "dequeued"    // InputID: it has gone from the queue to the terminal's editor
 	RunEnd     = "run_end"     // Pi will now retry, go on, or settle
+
+	CompactionFailed = "compaction_failed" // Error
 )
 
 // Event is progress that is not in the session's entries yet.
@@ -180,6 +214,7 @@ type Event struct {
 	Delta   string          `json:"delta,omitempty"`
 	CallID  string          `json:"callId,omitempty"`
 	InputID string          `json:"inputId,omitempty"`
+	Error   string          `json:"error,omitempty"`
 }
 
 // Content is a block of text or a base64 image, as Pi takes them.
@@ -195,8 +230,8 @@ type Send struct {
 	Target
 	InputID  string    `json:"inputId"`
 	Text     string    `json:"text"`
-	Images   []Content `json:"images,omitempty"`
-	Delivery string    `json:"delivery"`
+	Images   []Content `json:"images,omitempty" ts:"ImageContent[]"`
+	Delivery string    `json:"delivery" ts:"Delivery"`
 }
 
 // What Pi did with a prompt.
@@ -205,11 +240,13 @@ const (
 	SentQueued   = "queued"
 	SentHandled  = "handled"  // it was an extension's command
 	SentDeferred = "deferred" // Pi is compacting and would lose it: send it again later
+	// SentUnconfirmed means that Pi has done nothing with it yet. Another extension is holding it, or has taken it.
+	SentUnconfirmed = "unconfirmed"
 )
 
 // Sent answers a [Send].
 type Sent struct {
-	Disposition string `json:"disposition"`
+	Disposition string `json:"disposition" ts:"Disposition"`
 }
 
 // PreStepParams is one input from the user, or with no Text a run that has none.
@@ -217,22 +254,31 @@ type PreStepParams struct {
 	Target
 	InputID string    `json:"inputId"`
 	Text    string    `json:"text"`
-	Images  []Content `json:"images,omitempty"`
+	Images  []Content `json:"images,omitempty" ts:"ImageContent[]"`
 }
 
-// PreStepResult is what joins the input.
+// PreStepResult is what the sidecar adds to the input.
 type PreStepResult struct {
 	// Tools turns the surface tools on.
 	Tools   bool      `json:"tools,omitempty"`
 	Mention string    `json:"mention,omitempty"`
-	Images  []Content `json:"images,omitempty"`
+	Images  []Content `json:"images,omitempty" ts:"ImageContent[]"`
 	// Detail is stored with the message as it is. Its field "text" is the hidden message.
-	Detail json.RawMessage `json:"detail,omitempty"`
+	Detail json.RawMessage `json:"detail,omitempty" ts:"Detail"`
 	// Warning is for the user at the terminal.
 	Warning string `json:"warning,omitempty"`
-	// Refused stops the input and hands it back. Taken stops it because the sidecar will send it again.
+	// Refused stops the input and returns it to the editor. Taken stops it because the sidecar will send it again.
 	Refused bool `json:"refused,omitempty"`
 	Taken   bool `json:"taken,omitempty"`
+}
+
+// BeforeToolParams lets the sidecar record the project's files before a tool changes them.
+type BeforeToolParams struct {
+	Target
+	// Asked is when the tool began to wait, in milliseconds since 1970.
+	Asked int64 `json:"asked"`
+	// Path is the file that Pi's edit or write is about to change, as the model has spelled it.
+	Path string `json:"path,omitempty"`
 }
 
 // ClaimParams asks for a session file that Pi is about to open.
@@ -245,6 +291,12 @@ type AbortParams struct {
 	Target
 	// KeepEditor leaves the terminal's editor as it is; else Pi moves the queued prompts into it.
 	KeepEditor bool `json:"keepEditor,omitempty"`
+}
+
+// WithdrawParams drops the inputs that Pi has neither queued nor started.
+type WithdrawParams struct {
+	Target
+	InputIDs []string `json:"inputIds"`
 }
 
 // RenameParams names the session.
@@ -308,6 +360,17 @@ type ToolParams struct {
 	Call
 	Name      string          `json:"name"`
 	Arguments json.RawMessage `json:"arguments"`
+	// EditID is stored with the result of an edit, so that the page finds the edit's card in the transcript.
+	EditID string `json:"editId,omitempty"`
+	Turn   Turn   `json:"turn,omitzero"`
+}
+
+// Turn describes the user's message that the agent is working on.
+type Turn struct {
+	// Began is the message's time, in milliseconds since 1970.
+	Began int64 `json:"began"`
+	// Selected has the path of each selection and note that it carried.
+	Selected []string `json:"selected,omitempty"`
 }
 
 // ToolResult goes to the model.
@@ -319,7 +382,7 @@ type ToolResult struct {
 type ApplyParams struct {
 	Call
 	Source string          `json:"source"`
-	Ops    json.RawMessage `json:"ops"`
+	Ops    json.RawMessage `json:"ops" ts:"Operation[]"`
 }
 
 // RegisterParams adds a browser module.
@@ -334,7 +397,22 @@ type Catalog struct {
 	Models   []Model   `json:"models"`
 	Tools    []Tool    `json:"tools"`
 	Commands []Command `json:"commands"`
+	// Default is the model that Pi's settings give a new session, if they name one.
+	Default *ModelRef `json:"default,omitempty"`
 }
+
+// Model finds a model that Pi offers.
+func (c Catalog) Model(ref ModelRef) (Model, bool) {
+	for _, model := range c.Models {
+		if model.Ref() == ref {
+			return model, true
+		}
+	}
+	return Model{}, false
+}
+
+// NewSessionModel is the model that a new session starts with, or nil if Pi has none.
+func (c Catalog) NewSessionModel() *ModelRef { return cmp.Or(c.Default, c.Current) }
 
 // Model is one that Pi has a key for.
 type Model struct {
@@ -354,7 +432,14 @@ type Model struct {
 		CacheRead  float64 `json:"cacheRead"`
 		CacheWrite float64 `json:"cacheWrite"`
 	} `json:"cost"`
+	// Virtual models route each request to another model.
+	Virtual bool `json:"virtual,omitempty"`
+	// Hidden models are left out of Pi's picker by enabledModels or --models. They can still be named.
+	Hidden bool `json:"hidden,omitempty"`
 }
+
+// Ref names the model.
+func (m Model) Ref() ModelRef { return ModelRef{ProviderID: m.Provider, ModelID: m.ID} }
 
 // Tool is one that the model can call.
 type Tool struct {

@@ -1,6 +1,7 @@
 package rpc
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -9,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/google/go-cmp/cmp"
+	gocmp "github.com/google/go-cmp/cmp"
 )
 
 // Player plays Pi's side of a script against a sidecar.
@@ -18,13 +19,17 @@ type Player struct {
 	Pipe io.ReadWriter
 	// Client performs a browser's request. It must not wait for what later steps will cause.
 	Client func(context.Context, ClientRequest) error
-	// Patience is how long an expected message may take.
+	// Timeout is how long an expected message may take.
+	Timeout time.Duration
+	// Patience is used if Timeout is zero.
+	//
+	// Deprecated: Use Timeout.
 	Patience time.Duration
 
-	incoming chan message
-	early    []message      // sent by the sidecar, and not expected yet
-	ids      map[string]any // the sidecar's request ids, from the script's to this run's
-	inputs   []string       // the same for its input ids, in pairs
+	incoming  chan message
+	unmatched []message      // sent by the sidecar, and not yet matched with a step
+	ids       map[string]any // maps the sidecar's request ids in the script to those of this run
+	inputs    []string       // pairs of input ids: the script's, then this run's
 }
 
 type message map[string]any
@@ -54,8 +59,8 @@ func (p *Player) Play(ctx context.Context, steps []Step) error {
 			return fmt.Errorf("line %d: %w", step.Line, err)
 		}
 	}
-	if len(p.early) > 0 {
-		return fmt.Errorf("the sidecar sent more than the script expects:\n%s", diff([]message{}, p.early))
+	if len(p.unmatched) > 0 {
+		return fmt.Errorf("the sidecar sent more than the script expects:\n%s", diff([]message{}, p.unmatched))
 	}
 	return nil
 }
@@ -77,13 +82,13 @@ func (p *Player) Linger(ctx context.Context) {
 func withoutCatalog(steps []Step) (rest []Step, catalog any) {
 	catalog, asked := Catalog{}, map[string]bool{}
 	for _, step := range steps {
-		var ours, theirs message
-		_, _ = json.Unmarshal(step.Sidecar, &ours), json.Unmarshal(step.Pi, &theirs) // a step has at most one
+		var fromSidecar, fromPi message
+		_, _ = json.Unmarshal(step.Sidecar, &fromSidecar), json.Unmarshal(step.Pi, &fromPi) // a step has at most one
 		switch {
-		case ours["method"] == ListCatalog:
-			asked[ours.id()] = true
-		case theirs["method"] == nil && asked[theirs.id()]:
-			catalog = theirs["result"]
+		case fromSidecar["method"] == ListCatalog:
+			asked[fromSidecar.id()] = true
+		case fromPi["method"] == nil && asked[fromPi.id()]:
+			catalog = fromPi["result"]
 		default:
 			rest = append(rest, step)
 		}
@@ -127,20 +132,20 @@ func (p *Player) expect(raw json.RawMessage) error {
 		return err
 	}
 	got, ok := p.take(func(m message) bool {
-		return cmp.Equal(m["method"], want["method"]) && (want["method"] != nil || m.id() == want.id())
+		return gocmp.Equal(m["method"], want["method"]) && (want["method"] != nil || m.id() == want.id())
 	})
 	if !ok {
-		return fmt.Errorf("the sidecar did not send this (-want +got):\n%s", diff([]message{want}, p.early))
+		return fmt.Errorf("the sidecar did not send this (-want +got):\n%s", diff([]message{want}, p.unmatched))
 	}
-	p.forgive(want, got)
-	if d := diff(map[string]any(want), project(map[string]any(got), map[string]any(want))); d != "" {
+	p.dropVolatile(want, got)
+	if d := diff(map[string]any(want), keepMentioned(map[string]any(got), map[string]any(want))); d != "" {
 		return fmt.Errorf("the sidecar sent something else (-want +got):\n%s", d)
 	}
 	return nil
 }
 
-// forgive takes out of want what differs from run to run, and notes this run's ids.
-func (p *Player) forgive(want, got message) {
+// dropVolatile removes from want the fields that differ from run to run, and records this run's ids.
+func (p *Player) dropVolatile(want, got message) {
 	if want["method"] != nil {
 		p.ids[want.id()] = got["id"]
 		delete(want, "id")
@@ -158,24 +163,24 @@ func (p *Player) forgive(want, got message) {
 }
 
 func (p *Player) take(matches func(message) bool) (message, bool) {
-	timeout := time.After(p.Patience)
+	timeout := time.After(cmp.Or(p.Timeout, p.Patience))
 	for {
-		if i := slices.IndexFunc(p.early, matches); i >= 0 {
-			m := p.early[i]
-			p.early = slices.Delete(p.early, i, i+1)
+		if i := slices.IndexFunc(p.unmatched, matches); i >= 0 {
+			m := p.unmatched[i]
+			p.unmatched = slices.Delete(p.unmatched, i, i+1)
 			return m, true
 		}
 		select {
 		case m := <-p.incoming:
-			p.early = append(p.early, m)
+			p.unmatched = append(p.unmatched, m)
 		case <-timeout:
 			return nil, false
 		}
 	}
 }
 
-// project drops from got the fields that want does not mention. An error is always kept.
-func project(got, want any) any {
+// keepMentioned drops from got the fields that want does not mention. An error is always kept.
+func keepMentioned(got, want any) any {
 	gotFields, ok := got.(map[string]any)
 	wantFields, alsoOK := want.(map[string]any)
 	if !ok || !alsoOK {
@@ -184,11 +189,11 @@ func project(got, want any) any {
 	kept := map[string]any{}
 	for name, value := range gotFields {
 		if wanted, mentioned := wantFields[name]; mentioned || name == "error" {
-			kept[name] = project(value, wanted)
+			kept[name] = keepMentioned(value, wanted)
 		}
 	}
 	return kept
 }
 
-// diff is cmp's, without the no-break spaces that it puts in at random.
-func diff(want, got any) string { return strings.ReplaceAll(cmp.Diff(want, got), "\u00a0", " ") }
+// diff is go-cmp's, without the no-break spaces that it puts in at random.
+func diff(want, got any) string { return strings.ReplaceAll(gocmp.Diff(want, got), "\u00a0", " ") }

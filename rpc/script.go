@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
+	"slices"
 	"sync"
 
 	"github.com/tidwall/gjson"
@@ -73,17 +74,26 @@ func NewRecorder(w io.Writer) *Recorder {
 	return r
 }
 
-// Record adds a step, without the secret that initialize carries.
+// Record adds a step. It leaves out the secret, whichever side sends it, and the tool limits.
 func (r *Recorder) Record(step Step) {
 	if r == nil {
 		return
 	}
-	if token := gjson.GetBytes(step.Pi, "params.token"); token.Index > 0 {
-		step.Pi = bytes.Join([][]byte{step.Pi[:token.Index], step.Pi[token.Index+len(token.Raw):]}, []byte(`""`))
-	}
+	step.Pi = replaceValue(step.Pi, "params.token", `""`)
+	step.Sidecar = replaceValue(step.Sidecar, "params.token", `""`)
+	step.Pi = replaceValue(step.Pi, "params.toolLimits", `{}`)
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if err := r.out.Encode(step); err != nil {
 		slog.Warn("cannot record", "error", err)
 	}
+}
+
+// replaceValue returns a copy of message with the value at path replaced, or message itself if it has no such value.
+func replaceValue(message []byte, path, replacement string) []byte {
+	value := gjson.GetBytes(message, path)
+	if value.Index == 0 {
+		return message
+	}
+	return slices.Concat(message[:value.Index], []byte(replacement), message[value.Index+len(value.Raw):])
 }

@@ -101,7 +101,7 @@ func (s *lineStream) ReadObject(v any) error {
 	}
 }
 
-// decode reads one message into v. If the line is none, it tells the peer so.
+// decode reads one message into v. If the line is not a valid message, it sends the peer an error.
 func (s *lineStream) decode(line []byte, v any) bool {
 	if !json.Valid(line) {
 		s.refuse(nil, jsonrpc2.CodeParseError, "the line is not JSON")
@@ -113,7 +113,7 @@ func (s *lineStream) decode(line []byte, v any) bool {
 	}
 	id := gjson.GetBytes(line, "id")
 	if id.Type == gjson.Null && gjson.GetBytes(line, "error").Exists() {
-		return false // a complaint about a line of ours: it answers no call, and must get no answer
+		return false // the peer reports a bad line from us; answering that could start an endless exchange
 	}
 	reflect.ValueOf(v).Elem().SetZero() // a refused line may have left half a message there
 	if err := json.Unmarshal(line, v); err != nil {

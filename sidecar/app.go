@@ -1,10 +1,7 @@
 package main
 
 import (
-	"cmp"
 	"context"
-	"crypto/rand"
-	"errors"
 	"fmt"
 	"io/fs"
 	"log/slog"
@@ -12,55 +9,56 @@ import (
 	"net/http"
 	"os"
 	"strconv"
-	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/pi-easel/pi-easel/bridge/live"
 	"github.com/pi-easel/pi-easel/bridge/live/registry"
-	"github.com/pi-easel/pi-easel/bridge/workspace"
 	"github.com/pi-easel/pi-easel/httpfront"
 	"github.com/pi-easel/pi-easel/httpfront/web"
 	"github.com/pi-easel/pi-easel/rpc"
 )
 
-// app is one running sidecar: a hub, the server in front of it, and the file that announces them.
+// app is what a host and a sidecar that stands alone have in common: a hub, the server in front of
+// it, and the tokens that the server admits.
 type app struct {
 	options
 	hub      *live.Hub
 	registry registry.Registry
 	recorder *rpc.Recorder
+	lifetime *lifetime // only a host waits for it
+	// keyFile keeps the browsers' keys for the next sidecar. It may be set until the first listen.
+	keyFile string
 
-	mu       sync.Mutex
-	server   *http.Server
-	instance registry.Instance
+	listenMu     sync.Mutex // held while the fields below are set, which happens once
+	server       *http.Server
+	front        *httpfront.Server
+	address      *net.TCPAddr
+	startServing func()
+
+	mu          sync.Mutex // guards credentials
+	credentials []*credential
+	// renewed is set once tokens have been replaced. A terminal that was away then may bring back an old one.
+	renewed atomic.Bool
 }
 
 func newApp(opts options) *app {
-	a := &app{options: opts, registry: registry.Open(opts.agentDir)}
+	a := &app{options: opts, registry: registry.Open(opts.agentDir), lifetime: newLifetime()}
 	a.hub = live.New(live.Config{
 		AgentDir: opts.agentDir, SessionDir: opts.sessionDir, Cwd: opts.cwd,
-		Pi: []string{opts.pi}, Extension: opts.extension, MaxWorkers: opts.maxWorkers, WorkerIdle: opts.workerIdle,
-		Initialize: a.initialize, OpenPage: a.openPage, OnTerminal: a.announce, AskToRelease: askToRelease,
+		Pi: piCommand(opts.pi), Extension: opts.extension, MaxWorkers: opts.maxWorkers, WorkerIdle: opts.workerIdle,
+		AskToRelease: askToRelease, OnIdle: a.lifetime.recheck, NoCheckpoints: opts.noCheckpoints,
 	})
 	return a
 }
 
-func (a *app) initialize(params rpc.InitializeParams) (rpc.InitializeResult, error) {
-	if a.byPi {
-		if err := a.listen(cmp.Or(params.Port, a.port), params.Token); err != nil {
-			return rpc.InitializeResult{}, err
-		}
-	}
-	return rpc.InitializeResult{Version: rpc.Version, URL: a.self().URL, Recording: a.recorder != nil}, nil
-}
-
-// listen starts serving. Without a token it uses the options', or makes one.
-func (a *app) listen(port int, token string) (err error) {
-	if token = cmp.Or(token, a.token); token == "" {
-		if token, err = keptToken(a.tokenFile); err != nil {
-			return err
-		}
+// listen opens the first free port from port on, unless the app has one already.
+func (a *app) listen(port int) error {
+	a.listenMu.Lock()
+	defer a.listenMu.Unlock()
+	if a.server != nil {
+		return nil
 	}
 	page, err := a.page()
 	if err != nil {
@@ -70,26 +68,38 @@ func (a *app) listen(port int, token string) (err error) {
 	if err != nil {
 		return err
 	}
-	server := &http.Server{
-		Handler: httpfront.New(a.hub, httpfront.Config{
-			Version: version, Token: token, Cwd: a.cwd, AgentDir: a.agentDir,
-			AllowOrigins: a.allowOrigins, App: page, Foreign: a.uiDir != "", Recorder: a.recorder,
-		}),
+	a.address = listener.Addr().(*net.TCPAddr)
+	a.front = httpfront.New(a.hub, httpfront.Config{
+		Version: version, Cwd: a.cwd, AgentDir: a.agentDir, KeyFile: a.keyFile,
+		AllowOrigins: a.allowOrigins, App: page, Foreign: a.uiDir != "", Recorder: a.recorder,
+		OnPages: a.lifetime.setPages, RenewTokens: a.renewTokens,
+	})
+	if port != 0 && port != a.address.Port {
+		a.dropKeys() // the program that has the port can serve a page there which reads them
+	}
+	a.server = &http.Server{
+		Handler:           a.front,
 		ReadHeaderTimeout: 10 * time.Second,
 		IdleTimeout:       2 * time.Minute,
 		MaxHeaderBytes:    64 << 10,
 		ErrorLog:          slog.NewLogLogger(slog.Default().Handler(), slog.LevelWarn),
 	}
-	go func() { _ = server.Serve(listener) }() // it returns when closed
+	a.startServing = sync.OnceFunc(func() {
+		go func() { _ = a.server.Serve(listener) }() // it returns when closed
+	})
 
-	a.mu.Lock()
-	a.server = server
-	a.instance = registry.Instance{Process: registry.FindProcess(os.Getpid()), URL: "http://" + listener.Addr().String(), Token: token, Cwd: a.cwd}
-	a.mu.Unlock()
 	a.registry.Instances() // sweeps stale ones
-	a.announce("")
-	slog.Debug("listening", "url", a.self().URL, "swept", a.registry.SweepLeases())
+	slog.Debug("listening", "url", a.url(), "swept", a.registry.SweepLeases())
 	return nil
+}
+
+// url is valid once listen has succeeded.
+func (a *app) url() string { return "http://" + a.address.String() }
+
+func (a *app) dropKeys() {
+	if err := a.front.DropKeys(); err != nil {
+		slog.Warn("cannot remove the browsers' keys", "error", err)
+	}
 }
 
 func (a *app) page() (fs.FS, error) {
@@ -121,45 +131,26 @@ func listenFrom(port int) (listener net.Listener, err error) {
 	return listener, err
 }
 
-// keptToken reads the secret from a file, writing a new one there first if need be.
-func keptToken(path string) (string, error) {
-	if path == "" {
-		return rand.Text(), nil
+// stopServing frees the port and removes the app's files, so that a successor can start while the workers save.
+func (a *app) stopServing() {
+	a.listenMu.Lock()
+	defer a.listenMu.Unlock()
+	if a.server == nil {
+		return
 	}
-	data, err := os.ReadFile(path)
-	if token := strings.TrimSpace(strings.TrimPrefix(string(data), "\ufeff")); token != "" || err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return token, err
+	_ = a.server.Close()
+	a.front.Close()
+	if !a.remember {
+		a.dropKeys()
 	}
-	token := rand.Text()
-	return token, workspace.WriteAtomic(path, []byte(token+"\n"), 0o600)
+	for _, c := range a.allCredentials() {
+		c.unpublish()
+	}
+	_ = os.Remove(a.redirectPath()) // it may never have been written
 }
 
-func (a *app) self() registry.Instance {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	return a.instance
-}
-
-// announce writes the instance file, naming the terminal's session.
-func (a *app) announce(sessionID string) {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	a.instance.SessionID = sessionID
-	if err := a.registry.Announce(a.instance); err != nil {
-		slog.Warn("cannot write the instance file", "error", err)
-	}
-}
-
-// close frees the port first, and withdraws the instance, so that a successor can start while the workers save.
 func (a *app) close() {
-	a.mu.Lock()
-	server := a.server
-	a.mu.Unlock()
-	if server != nil {
-		_ = server.Close()
-	}
-	_ = a.registry.Withdraw(os.Getpid()) // it may never have been written
-	_ = os.Remove(a.redirectPath())
+	a.stopServing()
 	a.hub.Close()
 }
 

@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"html"
 	"log/slog"
@@ -10,39 +9,49 @@ import (
 	"os/exec"
 	"runtime"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/pi-easel/pi-easel/bridge/workspace"
-	"github.com/pi-easel/pi-easel/rpc"
 )
 
-// launchPatience is how long a launcher has to fail. One that is still running is the browser itself.
-const launchPatience = time.Second
+// launchTimeout is how long a launcher has to fail. One that is still running is the browser itself.
+const launchTimeout = time.Second
 
-// openPage starts the user's browser on a file that redirects to the link, because any local user
-// could read the secret in the browser's arguments.
-func (a *app) openPage(_ context.Context, params rpc.OpenParams) (rpc.Opened, error) {
-	self := a.self()
-	result := rpc.Opened{SessionID: self.SessionID}
-	launcher := browserLauncher()
-	if params.LinkOnly || launcher == nil || a.script != "" {
-		return result, nil
+// openBrowser starts the user's browser, and reports whether it did. env is the environment of the
+// terminal that asked, which may be on another display than the host's, or on none.
+//
+// The browser never gets the link itself, because any local user could read the secret in its arguments.
+func (a *app) openBrowser(link string, env []string) bool {
+	launcher := browserLauncher(env)
+	if launcher == nil {
+		return false
 	}
-	page := fmt.Sprintf(`<!doctype html><meta http-equiv="refresh" content="0;url=%[1]s"><a href="%[1]s">Easel</a>`,
-		html.EscapeString(self.Link(self.SessionID)))
-	err := workspace.WriteAtomic(a.redirectPath(), []byte(page), 0o600)
+	address, err := a.redirectTo(link)
 	if err == nil {
+		cmd := exec.Command(launcher[0], append(launcher[1:], address)...)
+		cmd.Env = env
 		ended := make(chan error, 1)
-		go func() { ended <- exec.Command(launcher[0], append(launcher[1:], a.redirectPath())...).Run() }()
+		go func() { ended <- cmd.Run() }()
 		select {
 		case err = <-ended:
-		case <-time.After(launchPatience):
+		case <-time.After(launchTimeout):
 		}
 	}
-	if result.Opened = err == nil; err != nil {
+	if err != nil {
 		slog.Info("cannot start a browser", "error", err)
 	}
-	return result, nil
+	return err == nil
+}
+
+// redirectTo returns what leads a browser to the link. That is a private file, except on Linux, where the browser may
+// be a snap, a Flatpak or Windows's own, and could not read one.
+func (a *app) redirectTo(link string) (string, error) {
+	if runtime.GOOS == "linux" {
+		return a.url() + a.front.OneTimePath(link), nil
+	}
+	page := fmt.Sprintf(`<!doctype html><meta http-equiv="refresh" content="0;url=%[1]s"><a href="%[1]s">Easel</a>`, html.EscapeString(link))
+	return a.redirectPath(), workspace.WriteAtomic(a.redirectPath(), []byte(page), 0o600)
 }
 
 func (a *app) redirectPath() string {
@@ -50,17 +59,25 @@ func (a *app) redirectPath() string {
 }
 
 // browserLauncher is nil where the user would not see a browser.
-func browserLauncher() []string {
+func browserLauncher(env []string) []string {
+	getenv := func(name string) string {
+		for _, entry := range env {
+			if value, found := strings.CutPrefix(entry, name+"="); found {
+				return value
+			}
+		}
+		return ""
+	}
 	switch {
-	case os.Getenv("SSH_CONNECTION") != "":
+	case getenv("SSH_CONNECTION") != "":
 		return nil
-	case os.Getenv("BROWSER") != "":
-		return []string{os.Getenv("BROWSER")}
+	case getenv("BROWSER") != "":
+		return []string{getenv("BROWSER")}
 	case runtime.GOOS == "darwin":
 		return []string{"open"}
-	case runtime.GOOS == "windows":
-		return []string{"rundll32", "url.dll,FileProtocolHandler"}
-	case cmp.Or(os.Getenv("DISPLAY"), os.Getenv("WAYLAND_DISPLAY")) != "":
+	case runtime.GOOS == "windows" || getenv("WSL_DISTRO_NAME") != "":
+		return []string{"rundll32.exe", "url.dll,FileProtocolHandler"}
+	case cmp.Or(getenv("DISPLAY"), getenv("WAYLAND_DISPLAY")) != "":
 		return []string{"xdg-open"}
 	}
 	return nil

@@ -32,10 +32,11 @@ func doctor(ctx context.Context, opts options) error {
 		{"pi", a.checkPi},
 		{"models", a.checkModels},
 		{"history", a.checkHistory},
+		{"host", a.checkHost},
 		{"sidecars", a.checkSidecars},
 	} {
-		patient, cancel := context.WithTimeout(ctx, 30*time.Second)
-		finding, err := check.run(patient)
+		limited, cancel := context.WithTimeout(ctx, 30*time.Second)
+		finding, err := check.run(limited)
 		cancel()
 		verdict := "ok"
 		if err != nil {
@@ -71,15 +72,19 @@ func (a *app) checkPage(context.Context) (string, error) {
 }
 
 func (a *app) checkPort(context.Context) (string, error) {
+	if host, running := a.registry.Host(); running && host.URL != "" {
+		return "the host has " + strings.TrimPrefix(host.URL, "http://"), nil
+	}
 	listener, err := listenFrom(a.port)
 	if err != nil {
 		return "", fmt.Errorf("%w; set another port in %s", err, a.settingsPath())
 	}
-	return "the next sidecar gets " + listener.Addr().String(), listener.Close()
+	return "the next host gets " + listener.Addr().String(), listener.Close()
 }
 
 func (a *app) checkPi(ctx context.Context) (string, error) {
-	output, err := exec.CommandContext(ctx, a.pi, "--version").CombinedOutput()
+	command := append(piCommand(a.pi), "--version")
+	output, err := exec.CommandContext(ctx, command[0], command[1:]...).CombinedOutput()
 	if err != nil {
 		return "", fmt.Errorf("%s does not run (%w); it needs Node 22.19 or newer. Install @earendil-works/pi-coding-agent, or name it with --pi. %.300s", a.pi, err, output)
 	}
@@ -98,6 +103,23 @@ func (a *app) checkModels(ctx context.Context) (string, error) {
 func (a *app) checkHistory(ctx context.Context) (string, error) {
 	sessions, err := a.hub.Sessions(ctx, history.Query{})
 	return fmt.Sprintf("%d sessions", len(sessions)), err
+}
+
+func (a *app) checkHost(ctx context.Context) (string, error) {
+	host, running := a.registry.Host()
+	if !running {
+		return "none is running; Pi or pi-easel open starts one", nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, hostTimeout)
+	defer cancel()
+	reply, err := askHost(ctx, a.registry, a.hello(purposeStatus))
+	switch {
+	case err != nil:
+		return "", fmt.Errorf("%w; end it, and Pi starts another", err)
+	case reply.Version != version:
+		return "", fmt.Errorf("pid %d is pi-easel %s, so new terminals get a page of their own; run pi-easel stop, then /easel", host.PID, reply.Version)
+	}
+	return fmt.Sprintf("pid %d; terminals attached: %d", host.PID, reply.Terminals), nil
 }
 
 func (a *app) checkSidecars(ctx context.Context) (string, error) {

@@ -9,7 +9,7 @@ import (
 
 func TestImportsPointOneWay(t *testing.T) {
 	const module = "github.com/pi-easel/pi-easel/"
-	layers := []string{"sidecar", "httpfront", "bridge", "rpc"}
+	layers := []string{"scripts", "sidecar", "httpfront", "bridge", "rpc"}
 	layerOf := func(path string) int {
 		folder, _, _ := strings.Cut(strings.TrimPrefix(path, module), "/")
 		return slices.Index(layers, folder)

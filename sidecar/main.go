@@ -18,7 +18,9 @@ const usage = `pi-easel serves a browser workspace for the Pi coding agent.
 
 Pi starts it for you: run pi, and type /easel. By hand:
 
-  pi-easel serve [flags]        serve all history, and run prompts in Pi workers
+  pi-easel open [flags]         open the page that all terminals share, starting it if need be
+  pi-easel stop [--force]       end it, until /easel or pi-easel open
+  pi-easel serve [flags]        serve all history on a port of its own, and run prompts in Pi workers
   pi-easel stdio [flags]        the same, speaking the extension's protocol on stdin and stdout
   pi-easel replay FILE [flags]  play Pi's side of a recorded script, and check the traffic
   pi-easel doctor [flags]       explain what is wrong with this set-up
@@ -31,11 +33,11 @@ Add --help after a command for its flags.
 var errUsage = errors.New("usage")
 
 func main() {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	ctx, cancel := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	// Otherwise a write to a Pi that has just died would end us before the workers have saved.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	err := run(ctx, os.Args[1:])
-	stop()
+	cancel()
 	switch {
 	case err == nil || errors.Is(err, flag.ErrHelp):
 	case errors.Is(err, errUsage):
@@ -51,7 +53,10 @@ func run(ctx context.Context, args []string) error {
 		fmt.Fprint(os.Stderr, usage)
 		return errUsage
 	}
-	commands := map[string]func(context.Context, options) error{"serve": serve, "stdio": stdio, "replay": replay, "doctor": doctor}
+	commands := map[string]func(context.Context, options) error{
+		"open": open, "stop": stop, "serve": serve, "stdio": stdio, "replay": replay, "doctor": doctor,
+		"host": hostAlone, // not in the usage: open runs it
+	}
 	switch name := args[0]; name {
 	case "--help", "-help", "-h", "help":
 		fmt.Print(usage)

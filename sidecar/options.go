@@ -20,33 +20,46 @@ const defaultPort = 4747
 
 // options are the flags of every command, and for a sidecar that Pi starts, the settings.
 type options struct {
-	port         int
-	token        string
-	tokenFile    string
-	agentDir     string
-	sessionDir   string
-	cwd          string
-	pi           string
-	extension    string
-	uiDir        string
-	allowOrigins []*url.URL
-	logLevel     slog.Level
-	maxWorkers   int
-	workerIdle   time.Duration
+	port          int
+	token         string
+	tokenFile     string
+	agentDir      string
+	sessionDir    string
+	cwd           string
+	pi            string
+	extension     string
+	uiDir         string
+	allowOrigins  []*url.URL
+	logLevel      slog.Level
+	maxWorkers    int
+	workerIdle    time.Duration
+	remember      bool // the browsers' keys outlast the host's orderly exit
+	noCheckpoints bool
 
 	record string // stdio
 	byPi   bool
 
 	script    string // replay
 	keepServe bool
+
+	force bool // stop
+
+	flagArgs []string        // the flags as they were typed
+	given    map[string]bool // their names
 }
 
 func (o *options) flags(command string) *flag.FlagSet {
 	f := flag.NewFlagSet(command, flag.ContinueOnError)
-	f.IntVar(&o.port, "port", defaultPort, "loopback `port`; 0 for any, and a busy one means the next")
-	f.StringVar(&o.token, "token", "", "the `secret`, for tests: other users can see arguments (default: a random one)")
-	f.StringVar(&o.tokenFile, "token-file", "", "keep the secret in this `file`, so that links stay valid")
 	f.StringVar(&o.agentDir, "agent-dir", "", "Pi's agent `folder` (default: $PI_CODING_AGENT_DIR, else ~/.pi/agent)")
+	if command == "stop" {
+		f.BoolVar(&o.force, "force", false, "stop even while sessions are running in Easel; their replies so far are saved")
+		return f
+	}
+	f.IntVar(&o.port, "port", defaultPort, "loopback `port`; 0 for any, and a busy one means the next")
+	if command != "open" && command != "host" { // a host's tokens are its terminals'
+		f.StringVar(&o.token, "token", "", "the `secret`, for tests: other users can see arguments (default: a random one)")
+		f.StringVar(&o.tokenFile, "token-file", "", "keep the secret in this `file`, so that links stay valid")
+	}
 	f.StringVar(&o.sessionDir, "session-dir", "", "Pi's session `folder`, if overridden")
 	f.StringVar(&o.cwd, "cwd", ".", "the project `folder` for new sessions")
 	f.StringVar(&o.pi, "pi", "pi", "the Pi `program` that workers run")
@@ -54,8 +67,8 @@ func (o *options) flags(command string) *flag.FlagSet {
 	f.StringVar(&o.uiDir, "ui-dir", "", "serve another front end's build from this `folder`")
 	f.Func("allow-origin", "also admit this `origin`, a proxy's or another client's; may repeat", o.allowOrigin)
 	f.TextVar(&o.logLevel, "log-level", slog.LevelInfo, "the `level` debug, info, warn or error")
-	f.IntVar(&o.maxWorkers, "max-workers", 8, "the `number` of sessions that may run at once, besides the terminal's")
-	f.DurationVar(&o.workerIdle, "worker-idle", 5*time.Minute, "end a worker after this `time` idle")
+	f.IntVar(&o.maxWorkers, "max-workers", o.maxWorkers, "the `number` of sessions that may run at once, besides the terminals'")
+	f.DurationVar(&o.workerIdle, "worker-idle", o.workerIdle, "end a worker after this `time` idle")
 	switch command {
 	case "stdio":
 		f.StringVar(&o.record, "record", "", "write the traffic to this `file`, as a replay script")
@@ -78,6 +91,7 @@ func (o *options) allowOrigin(list string) error {
 }
 
 func parseOptions(command string, args []string) (o options, err error) {
+	o = options{maxWorkers: 8, workerIdle: 5 * time.Minute, flagArgs: args, given: map[string]bool{}}
 	f := o.flags(command)
 	f.SetOutput(io.Discard)
 	err = f.Parse(args)
@@ -99,7 +113,24 @@ func parseOptions(command string, args []string) (o options, err error) {
 		fmt.Fprintf(os.Stderr, "pi-easel: %v; see pi-easel %s --help\n", err, command)
 		return o, errUsage
 	}
+	f.Visit(func(option *flag.Flag) { o.given[option.Name] = true })
 	return o, o.resolvePaths()
+}
+
+// applySettingsUnderFlags reads the settings, but keeps what the command line gave.
+func (o *options) applySettingsUnderFlags() error {
+	flags := *o
+	err := o.applySettings()
+	if o.given["port"] {
+		o.port = flags.port
+	}
+	if o.given["max-workers"] {
+		o.maxWorkers = flags.maxWorkers
+	}
+	if o.given["ui-dir"] {
+		o.uiDir = flags.uiDir
+	}
+	return err
 }
 
 func (o *options) check(extra []string) error {
@@ -126,10 +157,11 @@ func printFlags(f *flag.FlagSet) {
 }
 
 // resolvePaths makes every path absolute, since workers run in other folders.
+// A relative session folder stays so, because it belongs to each session's own project.
 func (o *options) resolvePaths() (err error) {
 	o.agentDir = cmp.Or(o.agentDir, os.Getenv("PI_CODING_AGENT_DIR"), "~/.pi/agent")
 	o.extension = cmp.Or(o.extension, extensionBeside())
-	paths := []*string{&o.agentDir, &o.sessionDir, &o.cwd, &o.extension, &o.uiDir}
+	paths := []*string{&o.agentDir, &o.cwd, &o.extension, &o.uiDir}
 	if filepath.Base(o.pi) != o.pi {
 		paths = append(paths, &o.pi)
 	}
@@ -158,7 +190,7 @@ func absolute(path, base string) (string, error) {
 func extensionBeside() string {
 	program, _ := os.Executable()
 	program, _ = filepath.EvalSymlinks(program)
-	path := filepath.Join(filepath.Dir(program), "..", "sidecar", "extension", "index.ts")
+	path := filepath.Join(filepath.Dir(program), "..", "sidecar", "Easel", "index.ts")
 	if _, err := os.Stat(path); err != nil {
 		return ""
 	}

@@ -21,7 +21,7 @@ import (
 	"github.com/pi-easel/pi-easel/rpc"
 )
 
-const replayPatience = 3 * time.Second
+const replayTimeout = 3 * time.Second
 
 func replay(ctx context.Context, opts options) error {
 	slog.SetLogLoggerLevel(opts.logLevel)
@@ -38,30 +38,36 @@ func replay(ctx context.Context, opts options) error {
 	// The replayed session must not meet the real one, in history or in the leases.
 	instances := registry.Open(opts.agentDir)
 	opts.agentDir, opts.sessionDir, opts.cwd = filepath.Join(scratch, "agent"), "", scratch
+	opts.noCheckpoints = true // no tool runs
 	a := newApp(opts)
 	a.registry = instances
 	if !opts.keepServe {
 		a.registry, a.port = registry.Open(opts.agentDir), 0
 	}
 	defer a.close()
-	if err := a.listen(a.port, ""); err != nil {
+	t := a.newTerminal(a.hello(purposeRelay), a.listenAlone)
+	if err := a.listenByHand(t.credential); err != nil {
 		return err
 	}
 
 	ours, theirs := net.Pipe()
 	defer ours.Close()
-	go a.hub.Serve(ctx, theirs, nil)
-	playing, stop := context.WithCancel(ctx)
-	browser := &scriptedBrowser{sidecar: a.self(), operations: make(chan string, len(steps)), polling: map[string]bool{}}
-	player := &rpc.Player{Pipe: ours, Client: browser.perform, Patience: replayPatience}
+	go t.serve(ctx, theirs)
+	playing, cancel := context.WithCancel(ctx)
+	browser := &scriptedBrowser{sidecar: t.credential.current(), operations: make(chan string, len(steps)), polling: map[string]bool{}}
+	player := &rpc.Player{Pipe: ours, Client: browser.perform, Timeout: replayTimeout}
 	err = player.Play(playing, steps)
-	stop()
+	cancel()
 	if err != nil {
 		return fmt.Errorf("%s: %w", opts.script, err)
 	}
 	fmt.Printf("%s: %d steps, as expected\n", opts.script, len(steps))
 	if opts.keepServe {
-		fmt.Println("Easel:", a.self().Link(a.hub.Terminal()))
+		// The pipe has no buffer, so this empty line is taken only once the last step has had its effect.
+		if _, err := fmt.Fprintln(ours); err != nil {
+			return err
+		}
+		fmt.Println("Easel:", t.credential.current().Link(t.pi.SessionID()))
 		player.Linger(ctx)
 	}
 	return nil
@@ -149,7 +155,7 @@ func (b *scriptedBrowser) settle(ctx context.Context, body []byte) error {
 		select {
 		case id := <-b.operations:
 			body = bytes.Replace(body, []byte(recorded.Raw), []byte(`"`+id+`"`), 1)
-		case <-time.After(replayPatience):
+		case <-time.After(replayTimeout):
 			return fmt.Errorf("the sidecar handed the page no operation to settle")
 		}
 	}

@@ -20,6 +20,8 @@ type settings struct {
 	UIDir       string  `json:"uiDir"`
 	Record      string  `json:"record"`
 	MaxWorkers  int     `json:"maxWorkers"`
+	Remember    bool    `json:"remember"`
+	Checkpoints *bool   `json:"checkpoints"`
 }
 
 // origins is a list, which may be written as one string.
@@ -49,6 +51,9 @@ func readSettings(path string) (s settings, err error) {
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && wrong.Type.Kind() == reflect.Int {
 		return s, fmt.Errorf("%s must be a whole number, without quotes", wrong.Field)
 	}
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && wrong.Type.Kind() == reflect.Bool {
+		return s, fmt.Errorf("%s must be true or false, without quotes", wrong.Field)
+	}
 	return s, err
 }
 
@@ -69,6 +74,8 @@ func (o *options) applySettings() (err error) {
 	if s.Port != nil {
 		o.port = *s.Port
 	}
+	o.remember = s.Remember
+	o.noCheckpoints = s.Checkpoints != nil && !*s.Checkpoints
 	o.maxWorkers = cmp.Or(s.MaxWorkers, o.maxWorkers)
 	if len(s.AllowOrigin) > 0 {
 		err = o.allowOrigin(strings.Join(s.AllowOrigin, ","))

@@ -12,5 +12,6 @@
 //     the last event that it contains.
 //   - No client can slow Pi or another client; see package feed.
 //
-// Locks nest in one order: a session's turn, then the hub's mutex, then a session's mutex.
+// The hub only finds the session that a call names. The work is done under bridge/internal: session
+// is one session, peer is the connection to one Pi, and pool runs the workers.
 package live

@@ -2,37 +2,24 @@ package live
 
 import (
 	"context"
-	"errors"
-	"fmt"
+	"io"
 	"sync"
 	"time"
 
-	"github.com/pi-easel/pi-easel/bridge/chat"
+	"github.com/pi-easel/pi-easel/bridge/changes"
 	"github.com/pi-easel/pi-easel/bridge/history"
+	"github.com/pi-easel/pi-easel/bridge/internal/catalog"
+	"github.com/pi-easel/pi-easel/bridge/internal/listing"
+	"github.com/pi-easel/pi-easel/bridge/internal/peer"
+	"github.com/pi-easel/pi-easel/bridge/internal/pool"
+	"github.com/pi-easel/pi-easel/bridge/internal/session"
+	"github.com/pi-easel/pi-easel/bridge/internal/unsent"
+	"github.com/pi-easel/pi-easel/bridge/kernel"
 	"github.com/pi-easel/pi-easel/bridge/live/feed"
 	"github.com/pi-easel/pi-easel/bridge/live/registry"
 	"github.com/pi-easel/pi-easel/bridge/surface"
 	"github.com/pi-easel/pi-easel/rpc"
 )
-
-// The kinds of refusal. An error of any of them has a message for the user.
-var (
-	ErrNotFound = history.ErrNotFound
-	ErrInvalid  = errors.New("invalid request")
-	ErrConflict = errors.New("conflict")
-	ErrTooMany  = errors.New("too many")
-)
-
-type refusal struct {
-	error
-	kind error
-}
-
-func (r refusal) Is(kind error) bool { return kind == r.kind }
-
-func refuse(kind error, format string, args ...any) error {
-	return refusal{fmt.Errorf(format, args...), kind}
-}
 
 // Config is what a hub needs from the program around it.
 type Config struct {
@@ -46,77 +33,83 @@ type Config struct {
 	MaxWorkers int
 	WorkerIdle time.Duration
 
-	// Initialize is called when the parent Pi introduces itself.
+	// NoCheckpoints records no turn's changes.
+	NoCheckpoints bool
+
+	// Initialize, OpenPage and OnTerminal are for [Hub.Serve]; see [TerminalConfig].
 	Initialize func(rpc.InitializeParams) (rpc.InitializeResult, error)
-	// OpenPage is called for /easel.
-	OpenPage func(context.Context, rpc.OpenParams) (rpc.Opened, error)
-	// OnTerminal is called when the parent Pi has moved to a session.
+	OpenPage   func(context.Context, rpc.OpenParams) (rpc.Opened, error)
 	OnTerminal func(sessionID string)
+
 	// AskToRelease asks another sidecar to end its idle worker.
 	AskToRelease func(ctx context.Context, owner registry.Instance, sessionID string) error
+	// OnIdle, which may be nil, is called in a goroutine of its own when [Hub.Busy] may have become false.
+	OnIdle func()
 }
 
 // Hub is every session that a sidecar can reach.
 type Hub struct {
-	Feed     *feed.Feed
-	Surfaces *surface.Broker
+	Feed        *feed.Feed
+	Surfaces    *surface.Broker
+	Checkpoints *changes.Store
+	Kernels     *kernel.Manager
 
-	history  *history.Store
-	registry registry.Registry
-	tickets  tickets
-	dialogs  dialogs
-	probes   probes
-	watch    func() // starts following other processes, once
-
-	ctx    context.Context // ends with Close
-	cancel context.CancelFunc
-
-	mu       sync.Mutex // guards all below, and each hire
-	config   Config
-	held     map[string]*session
-	hires    map[string]*hire
-	blanks   map[string]chat.Session // created here, and not written by any Pi yet
-	trashed  map[string]bool         // deleted here, which the watcher has yet to notice
-	terminal *session                // the parent Pi's latest
-
-	introducing <-chan struct{} // from initialize, open until introduced is called
-	introduced  func()
+	config    Config
+	started   time.Time
+	server    *peer.Server
+	terminals peer.Terminals
+	catalog   *catalog.Cache
+	watch     func() // starts following other processes, once
+	ctx       context.Context
+	cancel    context.CancelFunc
 }
 
 // New reads nothing.
-func New(config Config) *Hub {
-	h := &Hub{
-		Feed:       feed.New(),
-		Surfaces:   &surface.Broker{},
-		history:    history.Open(history.Config{AgentDir: config.AgentDir, SessionDir: config.SessionDir, Cwd: config.Cwd}),
-		registry:   registry.Open(config.AgentDir),
-		config:     config,
-		introduced: func() {},
-		held:       map[string]*session{},
-		hires:      map[string]*hire{},
-		blanks:     map[string]chat.Session{},
-		trashed:    map[string]bool{},
-	}
+func New(config Config) *Hub { return newHub(config, pool.Exec) }
+
+func newHub(config Config, launch pool.Launcher) *Hub {
+	h := &Hub{Feed: feed.New(), Surfaces: &surface.Broker{}, config: config, started: time.Now(), server: &peer.Server{AgentDir: config.AgentDir}}
 	h.ctx, h.cancel = context.WithCancel(context.Background())
-	h.watch = sync.OnceFunc(h.startWatching)
+	h.Checkpoints = changes.Open(changes.Config{AgentDir: config.AgentDir, Off: config.NoCheckpoints, OnChange: h.announceChanges})
+	h.Surfaces.OnEdit = h.Checkpoints.SurfaceEdit
+	h.Kernels = h.newKernels()
+	h.Surfaces.Kernels = h.Kernels
+	h.catalog = catalog.New(catalog.Config{
+		AgentDir: config.AgentDir,
+		Running:  h.runningPis,
+		Probe:    func(directory string) (rpc.Catalog, error) { return h.server.Probe(h.ctx, directory) },
+	})
+	h.server.Services = &session.Services{
+		Disk: listing.Disk{
+			History:  history.Open(history.Config{AgentDir: config.AgentDir, SessionDir: config.SessionDir, Cwd: config.Cwd}),
+			Registry: registry.Open(config.AgentDir),
+			Unsent:   unsent.Open(registry.Open(config.AgentDir).Path("unsent")),
+		},
+		Pool: pool.New(pool.Config{
+			Launch: launch, Max: config.MaxWorkers, IdleTimeout: config.WorkerIdle, AgentDir: config.AgentDir, OnIdle: config.OnIdle,
+			Defaults: pool.Settings{Command: config.Pi, Extension: config.Extension, SessionDir: config.SessionDir},
+		}),
+		Feed: h.Feed, Surfaces: h.Surfaces, Catalog: h.catalog, Checkpoints: h.Checkpoints,
+		ServeWorker: h.server.ServeWorker, AskToRelease: config.AskToRelease,
+	}
+	h.server.Sessions = session.NewMap(h.ctx, h.server.Services)
+	h.watch = sync.OnceFunc(h.server.Sessions.WatchExternal)
 	return h
 }
 
-// Close ends the workers, and waits until they have saved their replies.
+// Close ends the workers and the kernels, and waits until the workers have saved their replies.
 func (h *Hub) Close() {
 	h.cancel()
-	h.mu.Lock()
-	var leaving []*hire
-	for _, w := range h.hires {
-		w.dismiss()
-		leaving = append(leaving, w)
-	}
-	h.mu.Unlock()
-	for _, w := range leaving {
-		<-w.gone
-	}
-	h.history.Close()
+	var closing sync.WaitGroup
+	closing.Go(h.Kernels.Close)
+	h.server.Pool.Close()
+	closing.Wait()
+	h.Checkpoints.Close()
+	h.server.History.Close()
 }
+
+// Busy reports whether ending the hub would interrupt a worker or a notebook's cell.
+func (h *Hub) Busy() bool { return h.server.Pool.Busy() || h.Kernels.Busy() }
 
 // Follow opens the event feed for a client. The first one starts the watch on other processes.
 func (h *Hub) Follow(lastEventID string) *feed.Reader {
@@ -125,39 +118,65 @@ func (h *Hub) Follow(lastEventID string) *feed.Reader {
 	return reader
 }
 
-// Terminal is the id of the parent Pi's session, or empty.
-func (h *Hub) Terminal() string {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	if h.terminal == nil {
-		return ""
-	}
-	return h.terminal.id
+// NewTerminal returns a terminal for the caller to serve.
+func (h *Hub) NewTerminal(config TerminalConfig) *Terminal { return h.terminals.New(h.server, config) }
+
+// Serve speaks to the parent Pi until its input ends or ctx does. The recorder may be nil.
+func (h *Hub) Serve(ctx context.Context, pipe io.ReadWriter, recorder *rpc.Recorder) {
+	h.NewTerminal(TerminalConfig{
+		SessionDir: h.config.SessionDir, Recorder: recorder,
+		Initialize: h.config.Initialize, OpenPage: h.config.OpenPage, OnSession: h.config.OnTerminal,
+	}).Serve(ctx, pipe)
 }
 
-// introduction is how long the parent Pi may take from initialize to naming its session.
-const introduction = time.Second
+// Terminal is the session of the terminal that moved to one last, or empty.
+func (h *Hub) Terminal() string { return h.terminals.LatestSession() }
 
-// heldHere returns the session if one of this sidecar's Pis holds it, else nil. Clients of a
-// restarted sidecar are quicker than its Pi, and must not be told that the session is another's.
-func (h *Hub) heldHere(id string) *session {
-	h.mu.Lock()
-	introducing := h.introducing
-	h.mu.Unlock()
-	if introducing != nil {
-		<-introducing
-	}
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	return h.held[id]
+// Catalog lists the models, tools and commands that Pi has in a folder. If no Pi is running
+// there, one is started for a moment, without a session.
+func (h *Hub) Catalog(ctx context.Context, directory string) (rpc.Catalog, error) {
+	return h.catalog.Get(ctx, directory)
 }
 
-func (h *Hub) heldSessions() []*session {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	sessions := make([]*session, 0, len(h.held))
-	for _, s := range h.held {
-		sessions = append(sessions, s)
+func (h *Hub) runningPis() (sources []catalog.Source) {
+	for _, s := range h.server.Sessions.All() {
+		if b := s.Holder(); b != nil {
+			sources = append(sources, catalog.Source{Directory: b.Surface().Directory, List: b.Catalog})
+		}
 	}
-	return sessions
+	return sources
+}
+
+// restartWindow is how long after a hub's start the terminals of the one before it may take to connect.
+const restartWindow = 2 * time.Second
+
+// find returns the session that a client names. The clients of a restarted sidecar are quicker than
+// its terminals, and must not be told that a session is another's or does not exist.
+func (h *Hub) find(id string) (*session.Session, error) {
+	if s := h.server.Sessions.Peek(id); s == nil || s.Holder() == nil {
+		h.terminals.AwaitIntroductions()
+	}
+	s, err := h.server.Sessions.Find(id)
+	if remaining := restartWindow - time.Since(h.started); err == nil && remaining > 0 {
+		s.AwaitTerminal(h.ctx, remaining)
+	}
+	return s, err
+}
+
+// query is for a method of the session that a client names.
+func query[T any](h *Hub, id string, method func(*session.Session) (T, error)) (result T, err error) {
+	s, err := h.find(id)
+	if err != nil {
+		return result, err
+	}
+	return method(s)
+}
+
+// command is query for a method that has no result.
+func (h *Hub) command(id string, method func(*session.Session) error) error {
+	s, err := h.find(id)
+	if err != nil {
+		return err
+	}
+	return method(s)
 }

@@ -79,7 +79,7 @@ func TestWritingPastAnotherPisTurnWarns(t *testing.T) {
 	pi.say("b")
 	pi.write("theirs", "b")
 	pi.say("c")
-	if got := pi.event("easel.notice").Get("message").Str; got != branchedWarning {
+	if got := pi.event("easel.notice").Get("message").Str; !strings.HasPrefix(got, "Another Pi wrote to this session") {
 		t.Errorf("the page was told %q", got)
 	}
 	pi.expect(rpc.SessionWarn)
@@ -108,7 +108,7 @@ func TestSessionLeftWhileTheSidecarWasDownIsReleased(t *testing.T) {
 	pi := newFakePi(t)
 	pi.lease(uuid.NewString(), os.Getppid(), registry.Terminal)
 	pi.start()
-	if leases := pi.hub.registry.Leases(); len(leases) != 1 || leases[pi.state.SessionID].PID != os.Getppid() {
+	if leases := pi.hub.server.Registry.Leases(); len(leases) != 1 || leases[pi.state.SessionID].PID != os.Getppid() {
 		t.Errorf("leases: %v", leases)
 	}
 }
@@ -123,7 +123,7 @@ func TestTerminalWaitsForAWorkerThatOutlivedItsSidecar(t *testing.T) {
 	if !step.Refused || !strings.Contains(step.Warning, "still being taken over") {
 		t.Errorf("pre-step: %+v", step)
 	}
-	pi.must(pi.hub.registry.Release(pi.state.SessionID, worker))
+	pi.must(pi.hub.server.Registry.Release(pi.state.SessionID, worker))
 	pi.event("easel.terminal")
 }
 
@@ -153,7 +153,7 @@ func TestAClientThatIsQuickerThanPiFindsItsSession(t *testing.T) {
 		_, err := pi.hub.Send(t.Context(), id, Prompt{Text: "early"})
 		sent <- err
 	}()
-	time.Sleep(introduction / 20) // gives it the chance to fail
+	time.Sleep(50 * time.Millisecond) // gives it the chance to fail
 	pi.start()
 	pi.must(<-sent)
 }

@@ -7,6 +7,7 @@ import (
 	"net"
 	"os"
 	"path/filepath"
+	"sync"
 	"testing"
 	"time"
 
@@ -18,7 +19,7 @@ import (
 	"github.com/pi-easel/pi-easel/rpc"
 )
 
-const patience = 10 * time.Second
+const testTimeout = 10 * time.Second
 
 // fakePi is a parent Pi in RPC mode. It sends even notifications as requests, so that each has
 // been handled when tell returns.
@@ -50,8 +51,10 @@ func newFakePi(t *testing.T) *fakePi {
 	}
 	pi.conn = rpc.NewConn(methods)
 	ours, theirs := net.Pipe()
+	var serving sync.WaitGroup
+	t.Cleanup(serving.Wait)
 	t.Cleanup(func() { _ = ours.Close() })
-	go pi.hub.Serve(t.Context(), theirs, nil)
+	serving.Go(func() { pi.hub.Serve(t.Context(), theirs, nil) })
 	go pi.conn.Serve(t.Context(), ours, nil)
 	pi.tell(rpc.Initialize, rpc.InitializeParams{Version: rpc.Version, PID: os.Getppid(), Mode: "rpc"})
 	pi.state.SessionID = uuid.NewString()
@@ -109,7 +112,7 @@ func (pi *fakePi) send(text string) {
 }
 
 func (pi *fakePi) lease(id string, pid int, kind string) {
-	pi.must(pi.hub.registry.Claim(registry.Lease{Process: registry.FindProcess(pid), SessionID: id, Kind: kind}))
+	pi.must(pi.hub.server.Registry.Claim(registry.Lease{Process: registry.FindProcess(pid), SessionID: id, Kind: kind}))
 }
 
 // expect takes the hub's next request, and returns its params.
@@ -121,7 +124,7 @@ func (pi *fakePi) expect(method string) gjson.Result {
 			pi.Fatalf("asked %s, want %s", request, method)
 		}
 		return request.Get("params")
-	case <-time.After(patience):
+	case <-time.After(testTimeout):
 		pi.Fatalf("never asked %s", method)
 		return gjson.Result{}
 	}
@@ -130,7 +133,7 @@ func (pi *fakePi) expect(method string) gjson.Result {
 // event skips to the next event of a type, and returns its properties.
 func (pi *fakePi) event(eventType string) gjson.Result {
 	pi.Helper()
-	for late := time.After(patience); ; {
+	for late := time.After(testTimeout); ; {
 		for i, event := range pi.unread {
 			if payload := gjson.ParseBytes(event.Payload); payload.Get("type").Str == eventType {
 				pi.unread = pi.unread[i+1:]

@@ -1,6 +1,7 @@
 package surface
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"encoding/json"
@@ -8,12 +9,14 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/pi-easel/pi-easel/bridge/kernel"
 )
 
 const (
 	// MaxHold stays under the idle limit of common proxies.
 	MaxHold = 20 * time.Second
-	// pollGap is how long a browser counts as there after a poll has been answered.
+	// pollGap is how long a browser counts as connected after a poll has been answered.
 	pollGap = 2 * time.Second
 	// deliveryWindow is how long an operation waits for a poll to take it.
 	deliveryWindow = 5 * time.Second
@@ -25,26 +28,36 @@ const (
 
 // Broker hands operations to polling browsers. The zero value is ready to use.
 type Broker struct {
+	// OnEdit, if set before the first call, is told when a page may save a document for the agent, until it calls done.
+	// The path is empty if the page chooses the document.
+	OnEdit func(sessionID, path string) (done func())
+	// Kernels, if set before the first call, runs the agent's notebook cells.
+	Kernels *kernel.Manager
+
 	mu       sync.Mutex // guards all below, and every browser and call
 	browsers map[string]*browser
 	calls    []*call
 	attached map[string]bool // sessions that a page has ever polled for
-	clock    int             // orders uses
-	modules  map[string]Module
+	useCount int             // rises at each use of a session, to tell which browser used it last
+	modules  map[moduleKey]Module
+	targets  map[string]*targets // by session
 }
 
 // browser is the client behind a series of polls.
 type browser struct {
-	used    map[string]int // by session: when it was last used
-	polls   int            // how many are parked
-	serial  int            // of the newest poll
-	present time.Time      // without a parked poll, it counts as there until then
-	wake    chan struct{}
+	used           map[string]int // by session: the broker's useCount at its last use
+	lastUsed       int            // the broker's useCount at its last use of any session
+	anySession     bool           // it also performs the agent's calls for sessions that it does not show
+	polls          int            // how many are waiting
+	serial         int            // of the newest poll
+	connectedUntil time.Time      // applies while no poll is waiting
+	reportsIdle    bool           // it answers opReadIdle
+	wake           chan struct{}
 }
 
-func (b *browser) there() bool { return b.polls > 0 || time.Now().Before(b.present) }
+func (b *browser) connected() bool { return b.polls > 0 || time.Now().Before(b.connectedUntil) }
 
-func (b *browser) nudge() {
+func (b *browser) wakePolls() {
 	close(b.wake)
 	b.wake = make(chan struct{})
 }
@@ -58,21 +71,31 @@ type call struct {
 // Poll waits up to hold for operations for any of the sessions. A newer poll with the same
 // clientID ends it.
 func (b *Broker) Poll(ctx context.Context, clientID string, sessions []string, hold time.Duration) []Operation {
+	return b.poll(ctx, clientID, sessions, hold, false)
+}
+
+// PollAnySession is like [Broker.Poll], and also takes the agent's calls for sessions that no browser shows.
+func (b *Broker) PollAnySession(ctx context.Context, clientID string, shown []string, hold time.Duration) []Operation {
+	return b.poll(ctx, clientID, shown, hold, true)
+}
+
+func (b *Broker) poll(ctx context.Context, clientID string, sessions []string, hold time.Duration, anySession bool) []Operation {
 	timeout := time.NewTimer(min(hold, MaxHold))
 	defer timeout.Stop()
 
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	client := b.arrive(clientID, sessions)
+	client := b.beginPoll(clientID, sessions)
+	client.anySession = anySession
 	serial := client.serial
-	defer b.depart(ctx, client)
+	defer b.endPoll(ctx, client)
 
 	for expired := false; ctx.Err() == nil && (clientID == "" || client.serial == serial); {
 		if taken := b.take(client); len(taken) > 0 || expired {
 			return taken
 		}
 		var recheck <-chan time.Time
-		if len(b.calls) > 0 { // they are another browser's, unless it fails to come back
+		if len(b.calls) > 0 { // these calls are for another browser, but become ours if that one stops polling
 			recheck = time.After(pollGap / 10)
 		}
 		wake := client.wake
@@ -89,50 +112,54 @@ func (b *Broker) Poll(ctx context.Context, clientID string, sessions []string, h
 	return nil
 }
 
-func (b *Broker) arrive(clientID string, sessions []string) *browser {
-	if b.browsers == nil {
-		b.browsers, b.attached = map[string]*browser{}, map[string]bool{}
-	}
+func (b *Broker) beginPoll(clientID string, sessions []string) *browser {
 	if clientID == "" {
 		clientID = "\x00" + strings.Join(sessions, " ")
 	}
 	for id, other := range b.browsers {
-		if id != clientID && !other.there() && time.Since(other.present) > time.Minute {
+		if id != clientID && !other.connected() && time.Since(other.connectedUntil) > time.Minute {
 			delete(b.browsers, id)
 		}
 	}
-	client := b.browsers[clientID]
-	if client == nil {
-		client = &browser{wake: make(chan struct{})}
-		b.browsers[clientID] = client
-	}
-	b.clock++
+	client := b.findOrAddBrowser(clientID)
+	b.useCount++
+	client.lastUsed = cmp.Or(client.lastUsed, b.useCount)
 	used := make(map[string]int, len(sessions))
 	for _, id := range sessions {
 		if used[id] = client.used[id]; used[id] == 0 {
-			used[id] = b.clock // opening a session is a use of it
+			used[id], client.lastUsed = b.useCount, b.useCount // opening a session is a use of it
 		}
 		b.attached[id] = true
 	}
 	client.used = used
 	client.polls++
 	client.serial++
-	client.nudge()
+	client.wakePolls()
 	return client
 }
 
-func (b *Broker) depart(ctx context.Context, client *browser) {
+func (b *Broker) findOrAddBrowser(clientID string) *browser {
+	if b.browsers == nil {
+		b.browsers, b.attached = map[string]*browser{}, map[string]bool{}
+	}
+	if b.browsers[clientID] == nil {
+		b.browsers[clientID] = &browser{wake: make(chan struct{})}
+	}
+	return b.browsers[clientID]
+}
+
+func (b *Broker) endPoll(ctx context.Context, client *browser) {
 	client.polls--
-	client.present = time.Now()
-	if ctx.Err() == nil { // a poll that hung up is a closed page, not a gap
-		client.present = client.present.Add(pollGap)
+	client.connectedUntil = time.Now()
+	if ctx.Err() == nil { // a cancelled poll means that the page has closed, so no next poll is expected
+		client.connectedUntil = client.connectedUntil.Add(pollGap)
 	}
 }
 
 func (b *Broker) take(client *browser) []Operation {
 	var taken []Operation
 	for _, c := range b.calls {
-		if !c.taken && b.answering(c.SessionID) == client {
+		if !c.taken && b.recipient(c.Operation) == client {
 			c.taken = true
 			taken = append(taken, c.Operation)
 		}
@@ -140,15 +167,36 @@ func (b *Broker) take(client *browser) []Operation {
 	return taken
 }
 
-// answering is the browser that used the session last, among those that are there.
-func (b *Broker) answering(sessionID string) (last *browser) {
+func (b *Broker) recipient(op Operation) *browser {
+	if op.clientID != "" {
+		return b.browsers[op.clientID]
+	}
+	return b.performerOf(op)
+}
+
+// browserFor is the connected browser that used the session last.
+func (b *Broker) browserFor(sessionID string) (last *browser) {
 	latest := 0
 	for _, client := range b.browsers {
-		if used := client.used[sessionID]; used > latest && client.there() {
+		if used := client.used[sessionID]; used > latest && client.connected() {
 			last, latest = client, used
 		}
 	}
 	return last
+}
+
+// performerOf is the browser that shows the operation's session or, for a call of the agent's, the one used last.
+func (b *Broker) performerOf(op Operation) *browser {
+	performer := b.browserFor(op.SessionID)
+	if performer != nil || op.Directory == "" {
+		return performer
+	}
+	for _, client := range b.browsers {
+		if client.anySession && client.connected() && (performer == nil || client.lastUsed > performer.lastUsed) {
+			performer = client
+		}
+	}
+	return performer
 }
 
 // Prefer makes a browser the one that answers for a session, as when the user sends from it.
@@ -156,8 +204,8 @@ func (b *Broker) Prefer(sessionID, clientID string) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if client := b.browsers[clientID]; client != nil {
-		b.clock++
-		client.used[sessionID] = b.clock
+		b.useCount++
+		client.used[sessionID], client.lastUsed = b.useCount, b.useCount
 		b.attached[sessionID] = true
 	}
 }
@@ -166,7 +214,7 @@ func (b *Broker) Prefer(sessionID, clientID string) {
 func (b *Broker) IsLive(sessionID string) bool {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	return b.answering(sessionID) != nil
+	return b.browserFor(sessionID) != nil
 }
 
 // Attached reports whether a page has ever polled for the session.
@@ -193,12 +241,23 @@ func (b *Broker) Settle(sessionID string, results []Result) (settled int) {
 	return settled
 }
 
-// do runs one operation in the browser and waits up to window for its result.
+// do runs one operation in the browser and waits up to window for its value.
 func (b *Broker) do(ctx context.Context, op Operation, window time.Duration) (json.RawMessage, error) {
+	if b.OnEdit != nil && (op.Op == opApply || op.Op == opOpen) && !isAddress(op.Document) {
+		defer b.OnEdit(op.SessionID, op.Document)()
+	}
+	result, err := b.await(ctx, op, window)
+	if request, ok := op.Payload.(selectionRequest); ok && request.Purpose == purposeSend {
+		b.recordSend(op.SessionID, result.Front)
+	}
+	return result.Value, err
+}
+
+func (b *Broker) await(ctx context.Context, op Operation, window time.Duration) (Result, error) {
 	op.ID = rand.Text()
 	c := &call{Operation: op, result: make(chan Result, 1)}
 	if !b.enqueue(c) {
-		return nil, fail(NotOpen, "no browser has this session open; ask the user to open it with /easel")
+		return Result{}, fail(NotOpen, "no browser has this session open; ask the user to open it with /easel. The ordinary file tools still work")
 	}
 	defer b.withdraw(c, true)
 
@@ -208,21 +267,21 @@ func (b *Broker) do(ctx context.Context, op Operation, window time.Duration) (js
 	for {
 		select {
 		case result := <-c.result:
-			return result.Value, result.err()
+			return result, result.err()
 		case <-delivery:
 			if b.withdraw(c, false) {
-				return nil, fail(Undelivered, "the browser did not pick this up in time; nothing was changed")
+				return Result{}, fail(Undelivered, "the browser did not pick this up in time; nothing was changed")
 			}
 			if settlement == nil {
 				settlement = time.After(window - deliveryWindow)
 			}
 		case <-aborted:
 			if b.withdraw(c, false) {
-				return nil, fail(Aborted, "stopped before it reached the browser; nothing was changed")
+				return Result{}, fail(Aborted, "stopped before it reached the browser; nothing was changed")
 			}
 			aborted, settlement = nil, time.After(abortGrace)
 		case <-settlement:
-			return nil, fail(Unknown, "the browser took this but never answered, so it may have run; call surface_read before retrying")
+			return Result{}, fail(Unknown, "the browser took this but never answered, so it may have run; call surface_read before retrying")
 		}
 	}
 }
@@ -230,12 +289,12 @@ func (b *Broker) do(ctx context.Context, op Operation, window time.Duration) (js
 func (b *Broker) enqueue(c *call) bool {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	if b.answering(c.SessionID) == nil {
+	if b.performerOf(c.Operation) == nil {
 		return false
 	}
 	b.calls = append(b.calls, c)
 	for _, client := range b.browsers {
-		client.nudge()
+		client.wakePolls()
 	}
 	return true
 }

@@ -15,7 +15,7 @@ import (
 
 // Budgets for the model's text, in bytes of rows.
 const (
-	// selectionBudget is for each document, and is paid again on every later request.
+	// selectionBudget is for each document. It is small because the text is sent again with every later request.
 	selectionBudget = 16_000
 	// pageBudget matches what Pi's own read tool returns.
 	pageBudget = 50_000
@@ -29,25 +29,29 @@ func describeSelections(s Session, selections []Selection) string {
 	var text strings.Builder
 	for _, selection := range selections {
 		fmt.Fprintf(&text, "<surface-selection file=%s surface=%s count=\"%d\"%s>\n",
-			quote(relative(s, selection.Resource.Path)), quote(selection.Source), selection.count(), selection.bounds())
+			quote(selection.Resource.name(s)), quote(selection.Source), selection.count(), selection.bounds())
 		text.WriteString("The user has selected these elements. " + dataNotice + "\n")
 		if shown := writeRows(&text, selection.Rows, selectionBudget); shown < selection.count() {
 			fmt.Fprintf(&text, "Cut at %d bytes: %d of %d elements are shown. For the rest call surface_read with scope \"selection\" and offset %d.\n",
 				selectionBudget, shown, selection.count(), shown)
 		}
 		if len(selection.Operations) > 0 {
-			fmt.Fprintf(&text, "Edit with surface_apply: %s. surface_open explains each.\n", inert(strings.Join(selection.Operations, ", ")))
+			fmt.Fprintf(&text, "Edit with surface_apply: %s. surface_open explains each.\n", escapeClosingTags(strings.Join(selection.Operations, ", ")))
 		}
 		text.WriteString("</surface-selection>\n")
 	}
 	return strings.TrimSpace(text.String())
 }
 
-// describePage words rows that start at offset among total.
+// describePage describes rows that start at offset among total.
 func describePage(file string, rows Rows, offset, total int) string {
 	var text strings.Builder
 	fmt.Fprintf(&text, "<surface-document file=%s total=\"%d\" offset=\"%d\">\n%s\n", quote(file), total, offset, dataNotice)
-	if next := offset + writeRows(&text, rows, pageBudget); next < total && len(rows.Elements) > 0 {
+	next := offset + writeRows(&text, rows, pageBudget)
+	if next == offset+len(rows.Elements) {
+		next = max(next, rows.Next)
+	}
+	if next < total && len(rows.Elements) > 0 {
 		fmt.Fprintf(&text, "%d more; call surface_read again with offset %d.\n", total-next, next)
 	}
 	text.WriteString("</surface-document>")
@@ -62,7 +66,7 @@ func writeRows(text *strings.Builder, rows Rows, budget int) (shown int) {
 	for _, row := range rows.Elements {
 		compact.Reset()
 		_ = json.Compact(&compact, row) // it was valid when decoded
-		line := inert(compact.String())
+		line := escapeClosingTags(compact.String())
 		if len(line) > budget {
 			if shown > 0 {
 				break
@@ -83,7 +87,7 @@ func describeNotes(notes []string) string {
 	if len(notes) == 0 {
 		return ""
 	}
-	return inert(cut(strings.Join(notes, "\n"), notesBudget)) + "\n"
+	return escapeClosingTags(cut(strings.Join(notes, "\n"), notesBudget)) + "\n"
 }
 
 // bounds is an attribute for the box around the rows that have a position.
@@ -110,12 +114,12 @@ func (r Rows) imageBlocks() []rpc.Content {
 	return blocks
 }
 
-// inert keeps a file's text from closing our tag. Inside JSON, the escape changes nothing.
-func inert(text string) string {
+// escapeClosingTags keeps a file's text from closing our tag. Inside JSON, the escape changes nothing.
+func escapeClosingTags(text string) string {
 	return strings.ReplaceAll(text, "</", `<\/`)
 }
 
-func quote(text string) string { return inert(fmt.Sprintf("%q", text)) }
+func quote(text string) string { return escapeClosingTags(fmt.Sprintf("%q", text)) }
 
 func relative(s Session, path string) string {
 	if rel, err := filepath.Rel(s.Directory, path); err == nil {

@@ -1,13 +1,14 @@
 // Package surface is the host half of the surface bridge: it asks the browser what is selected,
-// carries the agent's edits to it, and words both for the model.
+// carries the agent's edits to it, and describes both to the model.
 //
-// The browser parks a poll, and each call here becomes one operation in that poll's answer.
+// The browser keeps a long poll open, and each call here becomes one operation in that poll's answer.
 // The guarantees:
 //
-//   - An operation is handed over at most once, to the browser that was used last.
+//   - An operation is handed over at most once, to the browser that was used last among those that show its
+//     session. If none does, a call of the agent's goes to any browser that asks for such calls.
 //   - With nobody polling, a call fails at once. The gap between two polls counts as polling.
 //   - An operation reported as undelivered or aborted has not run and never will.
 //     One that was handed over and not settled is reported as unknown.
 //   - A late or repeated settle changes nothing.
-//   - Every answer is validated. The browser is a boundary.
+//   - Every answer is validated, because the browser is not trusted.
 package surface

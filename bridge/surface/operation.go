@@ -20,14 +20,23 @@ type Operation struct {
 	Op        string `json:"op"`
 	Source    string `json:"source,omitempty"`
 	Document  string `json:"document,omitempty"`
-	Payload   any    `json:"payload"`
+	Payload   any    `json:"payload" ts:"JsonObject | null"`
+	// Directory is the session's folder. Only the agent's tools set it, and with it a page that shows another session
+	// can perform the operation.
+	Directory string `json:"directory,omitempty"`
+	// EditID is the [rpc.ToolParams.EditID] of an edit.
+	EditID string `json:"editId,omitempty"`
+
+	clientID string // set if only that browser may take it
 }
 
 const (
 	opReadSelection = "read-selection"
+	opReadIdle      = "read-idle"
 	opReadDocument  = "read-document"
 	opOpen          = "open"
 	opApply         = "apply"
+	opInvoke        = "invoke"
 )
 
 // Result is the browser's answer to an operation.
@@ -38,8 +47,10 @@ type Result struct {
 	Error struct {
 		Code    string `json:"code"`
 		Message string `json:"message"`
-		Index   *int   `json:"index"`
+		Index   *int   `json:"index,omitempty"`
 	} `json:"error,omitzero"`
+	// Front has the paths of the documents on screen. It comes with the selection that is read for a message.
+	Front []string `json:"front,omitempty"`
 }
 
 // Why a call failed. Each is the Reason of an [rpc.Error].

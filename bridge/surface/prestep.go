@@ -21,8 +21,8 @@ const readWindow = 600 * time.Millisecond
 // detailVersion is the format of what is stored with a message in Pi's session.
 const detailVersion = 1
 
-// PreStep reads the selection for one input and says what joins it. It cannot fail: without an
-// answer the input goes alone, with a warning for the user.
+// PreStep reads the selection for one input and returns what to add to it. It cannot fail: without an
+// answer nothing is added, and the user gets a warning.
 func (b *Broker) PreStep(ctx context.Context, s Session, language string) rpc.PreStepResult {
 	result := rpc.PreStepResult{Tools: b.Attached(s.ID)}
 	selections, err := b.readSelections(ctx, s, selectionRequest{Purpose: purposeSend}, readWindow)
@@ -35,15 +35,12 @@ func (b *Broker) PreStep(ctx context.Context, s Session, language string) rpc.Pr
 			result.Warning = "The message went without the selection (" + failure.Message + ")."
 		}
 	}
-	if len(selections) == 0 {
+	viewed, selections := splitViewed(s, selections)
+	if len(selections) == 0 && viewed == nil {
 		return result
 	}
 
-	detail := struct {
-		Version    int              `json:"version"`
-		Text       string           `json:"text"`
-		Selections []chat.Selection `json:"selections"`
-	}{Version: detailVersion, Text: describeSelections(s, selections)}
+	detail := chat.PiSelection{Version: detailVersion, Text: describeSelections(s, selections), Viewed: viewed}
 	var mentions []string
 	for _, selection := range selections {
 		record := selection.record(language)
@@ -63,6 +60,7 @@ func (s Selection) record(language string) chat.Selection {
 		Surface:  s.Source,
 		Document: name,
 		Path:     s.Resource.Path,
+		Place:    cut(s.Resource.Place, maxPathBytes),
 	}
 	for _, row := range s.Elements {
 		record.Elements = append(record.Elements, gjson.GetBytes(row, "id").Str)

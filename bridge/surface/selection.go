@@ -2,12 +2,16 @@ package surface
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/base64"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"net/url"
+	"regexp"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -31,21 +35,70 @@ type Selection struct {
 	Resource Resource `json:"resource"`
 	Rows
 	Operations []string `json:"operations,omitempty"`
+	// Viewed marks the entry, without elements, that names the document in front when a message is sent.
+	Viewed bool `json:"viewed,omitempty"`
 }
 
 // Resource is a document.
 type Resource struct {
+	// Path is a file's, or the address of something else, such as changes://SESSION/MESSAGE.
 	Path    string `json:"path"`
 	Display string `json:"display"`
+	// File is the project's file that a selection at an address is about, if there is one.
+	File string `json:"file,omitempty"`
+	// Place is the part of the document that a selection is in, such as a page of a running app.
+	Place string `json:"place,omitempty"`
+}
+
+var addressPattern = regexp.MustCompile(`^[a-z]{2,}://`)
+
+func isAddress(path string) bool { return addressPattern.MatchString(path) }
+
+// webAddress takes a server's address as models write it, with or without its scheme.
+var webAddress = regexp.MustCompile(`^(https?://|(localhost|127\.0\.0\.1|\[::1\]):\d+(/|$))`)
+
+// isDocument reports whether the agent's tools can work on a path: it names a file or a running app.
+func isDocument(path string) bool { return !isAddress(path) || webAddress.MatchString(path) }
+
+// resolveArgument is the document that a tool's path names. A URL is spelled as a browser would.
+func resolveArgument(project, path string) (string, error) {
+	if !webAddress.MatchString(path) {
+		// Models copy the @ of a file mention, and Pi's own tools forgive that.
+		return workspace.Resolve(project, strings.TrimPrefix(path, "@"))
+	}
+	if !isAddress(path) {
+		path = "http://" + path
+	}
+	address, err := url.Parse(path)
+	if err != nil {
+		return "", err
+	}
+	address.Path = cmp.Or(address.Path, "/")
+	return address.String(), nil
+}
+
+// resolve confines a file's path to the project. An address is never opened, so it stays as it is.
+func resolve(project, path string) (string, error) {
+	if isAddress(path) && len(path) <= maxPathBytes {
+		return path, nil
+	}
+	return workspace.Resolve(project, path)
+}
+
+// name is what the model is told that the resource is.
+func (r Resource) name(s Session) string {
+	return relative(s, cut(cmp.Or(r.File, r.Path), maxPathBytes))
 }
 
 // Rows is some of a document's elements.
 type Rows struct {
 	// Elements are objects with an id and a type. Their other fields are the surface's own.
-	Elements []json.RawMessage `json:"elements"`
+	Elements []json.RawMessage `json:"elements" ts:"{ id: string; type: string; [field: string]: unknown }[]"`
 	Total    int               `json:"total,omitempty"` // if more than were sent
 	Images   []Image           `json:"images,omitempty"`
 	Notes    []string          `json:"notes,omitempty"`
+	// Next is the offset of the following page, if an element stands for several rows.
+	Next int `json:"next,omitempty"`
 }
 
 // Image is an element's picture.
@@ -105,14 +158,14 @@ func parseSelections(answer []byte, project string) ([]Selection, error) {
 			return nil, errors.New("a selection needs resource.path")
 		}
 		var err error
-		if s.Resource.Path, err = workspace.Resolve(project, s.Resource.Path); err != nil {
+		if s.Resource.Path, err = resolve(project, s.Resource.Path); err != nil {
 			return nil, err
 		}
 		if err := s.validate(); err != nil {
 			return nil, err
 		}
 	}
-	return slices.DeleteFunc(selections, func(s Selection) bool { return len(s.Elements) == 0 }), nil
+	return slices.DeleteFunc(selections, func(s Selection) bool { return len(s.Elements) == 0 && !s.Viewed }), nil
 }
 
 func (r Rows) validate() error {

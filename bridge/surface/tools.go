@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -11,7 +12,6 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/pi-easel/pi-easel/bridge/workspace"
 	"github.com/pi-easel/pi-easel/rpc"
 )
 
@@ -21,39 +21,53 @@ const (
 	maxPageRows     = 2_000
 )
 
-// toolArguments has the arguments of all three tools; sidecar/extension/tools.ts declares them to Pi.
+// toolArguments has the arguments of all the tools; sidecar/extension/tools.ts declares them to Pi.
 type toolArguments struct {
-	Path    string          `json:"path"`
-	Scope   string          `json:"scope"`
-	IDs     []string        `json:"ids"`
-	Offset  int             `json:"offset"`
-	Limit   int             `json:"limit"`
-	Picture bool            `json:"picture"`
-	Ops     json.RawMessage `json:"ops"`
+	Path     string          `json:"path"`
+	Encoding string          `json:"encoding"`
+	Scope    string          `json:"scope"`
+	IDs      []string        `json:"ids"`
+	Offset   int             `json:"offset"`
+	Limit    int             `json:"limit"`
+	Picture  bool            `json:"picture"`
+	Ops      json.RawMessage `json:"ops"`
+	Restart  bool            `json:"restart"`
+	Timeout  float64         `json:"timeout"` // in seconds
+
+	turn   rpc.Turn
+	editID string
 }
 
-// RunTool runs one of the agent's tools.
+// RunTool is [Broker.CallTool] for a caller that knows nothing of the turn.
 func (b *Broker) RunTool(ctx context.Context, s Session, name string, arguments json.RawMessage) ([]rpc.Content, error) {
-	var args toolArguments
-	if err := json.Unmarshal(arguments, &args); err != nil {
+	return b.CallTool(ctx, s, rpc.ToolParams{Name: name, Arguments: arguments})
+}
+
+// CallTool runs one of the agent's tools.
+func (b *Broker) CallTool(ctx context.Context, s Session, call rpc.ToolParams) ([]rpc.Content, error) {
+	args := toolArguments{turn: call.Turn, editID: call.EditID}
+	if err := json.Unmarshal(call.Arguments, &args); err != nil {
 		return nil, fail(Refused, "%v", err)
 	}
 	if args.Path != "" {
 		var err error
-		// Models copy the @ of a file mention, and Pi's own tools forgive that.
-		if args.Path, err = workspace.Resolve(s.Directory, strings.TrimPrefix(args.Path, "@")); err != nil {
+		if args.Path, err = resolveArgument(s.Directory, args.Path); err != nil {
 			return nil, fail(Refused, "%v", err)
 		}
 	}
-	switch name {
+	switch call.Name {
 	case "surface_open":
 		return b.open(ctx, s, args)
 	case "surface_read":
 		return b.read(ctx, s, args)
 	case "surface_apply":
 		return b.apply(ctx, s, args)
+	case "notebook_run":
+		if b.Kernels != nil {
+			return b.runNotebook(ctx, s, args)
+		}
 	}
-	return nil, fail(Refused, "no tool %s", name)
+	return nil, fail(Refused, "no tool %s", call.Name)
 }
 
 func (b *Broker) open(ctx context.Context, s Session, args toolArguments) ([]rpc.Content, error) {
@@ -65,7 +79,10 @@ func (b *Broker) open(ctx context.Context, s Session, args toolArguments) ([]rpc
 		Created    bool              `json:"created"`
 		Operations map[string]string `json:"operations"`
 	}
-	if err := b.ask(ctx, Operation{SessionID: s.ID, Op: opOpen, Document: args.Path, Payload: struct{}{}}, &opened); err != nil {
+	payload := struct {
+		Encoding string `json:"encoding,omitempty"`
+	}{args.Encoding}
+	if err := b.ask(ctx, s, args, opOpen, payload, &opened); err != nil {
 		return nil, err
 	}
 	verb := "Opened"
@@ -92,7 +109,7 @@ func (b *Broker) read(ctx context.Context, s Session, args toolArguments) ([]rpc
 		return b.readDocument(ctx, s, args)
 	}
 
-	selections, err := b.readSelections(ctx, s, selectionRequest{purposeTool, args.Offset, args.Limit}, deliveryWindow)
+	selections, err := b.selectionsForTool(ctx, s, args)
 	if err != nil {
 		return nil, err
 	}
@@ -110,16 +127,30 @@ func (b *Broker) read(ctx context.Context, s Session, args toolArguments) ([]rpc
 		return b.readDocument(ctx, s, args)
 	}
 	content := textBlock("This is what the user has selected now.")
+	if len(selections) == 1 && isDocument(selections[0].Resource.Path) {
+		b.recordCall(s.ID, documentCall{args.turn.Began, selections[0].Resource.Path, true})
+	}
 	for _, selection := range selections {
 		rows := selection.Rows
 		rows.Elements = rows.Elements[min(args.Offset, len(rows.Elements)):]
 		rows.Elements = rows.Elements[:min(args.Limit, len(rows.Elements))]
-		content = append(content, textBlock(describePage(relative(s, selection.Resource.Path), rows, args.Offset, selection.count()))...)
+		content = append(content, textBlock(describePage(selection.Resource.name(s), rows, args.Offset, selection.count()))...)
 		if args.Offset == 0 {
 			content = append(content, rows.imageBlocks()...)
 		}
 	}
 	return content, nil
+}
+
+// selectionsForTool finds nothing selected while the page shows another session.
+func (b *Broker) selectionsForTool(ctx context.Context, s Session, args toolArguments) ([]Selection, error) {
+	b.mu.Lock()
+	elsewhere := b.browserFor(s.ID) == nil && b.performerOf(Operation{SessionID: s.ID, Directory: s.Directory}) != nil
+	b.mu.Unlock()
+	if elsewhere {
+		return nil, nil
+	}
+	return b.readSelections(ctx, s, selectionRequest{purposeTool, args.Offset, args.Limit}, deliveryWindow)
 }
 
 func (b *Broker) readDocument(ctx context.Context, s Session, args toolArguments) ([]rpc.Content, error) {
@@ -133,7 +164,7 @@ func (b *Broker) readDocument(ctx context.Context, s Session, args toolArguments
 		Resource Resource `json:"resource"`
 		Rows
 	}
-	if err := b.ask(ctx, Operation{SessionID: s.ID, Op: opReadDocument, Document: args.Path, Payload: payload}, &page); err != nil {
+	if err := b.ask(ctx, s, args, opReadDocument, payload, &page); err != nil {
 		return nil, err
 	}
 	if err := page.validate(); err != nil {
@@ -143,22 +174,45 @@ func (b *Broker) readDocument(ctx context.Context, s Session, args toolArguments
 	return append(textBlock(text), page.imageBlocks()...), nil
 }
 
-func (b *Broker) ask(ctx context.Context, op Operation, answer any) error {
-	value, err := b.do(ctx, op, settleWindow)
+// onDocument runs an operation on the document that a tool call means, whichever session the page shows.
+func (b *Broker) onDocument(ctx context.Context, s Session, args toolArguments, op string, payload any) (json.RawMessage, error) {
+	path := args.Path
+	if path == "" {
+		var err error
+		if path, err = b.defaultTarget(s, args.turn); err != nil {
+			return nil, err
+		}
+	}
+	operation := Operation{SessionID: s.ID, Directory: s.Directory, Op: op, Document: path, Payload: payload, EditID: args.editID}
+	value, err := b.do(ctx, operation, settleWindow)
+	// A call that its document refused counts too, since the agent's next attempt is meant for the same one.
+	if failure, failed := errors.AsType[*rpc.Error](err); path != "" && (!failed || failure.Reason != NotOpen) {
+		b.recordCall(s.ID, documentCall{args.turn.Began, path, op == opReadDocument})
+	}
+	return value, err
+}
+
+func (b *Broker) ask(ctx context.Context, s Session, args toolArguments, op string, payload, answer any) error {
+	value, err := b.onDocument(ctx, s, args, op, payload)
 	if err != nil {
 		return err
 	}
 	if len(value) > 0 && json.Unmarshal(value, answer) != nil {
-		return fail(Refused, "the browser's answer to %s has the wrong shape", op.Op)
+		return fail(Refused, "the browser's answer to %s has the wrong shape", op)
 	}
 	return nil
 }
 
 func (b *Broker) apply(ctx context.Context, s Session, args toolArguments) ([]rpc.Content, error) {
-	applied, err := b.Apply(ctx, s, "", args.Path, args.Ops)
+	payload, err := newApplyPayload(args.Ops)
 	if err != nil {
 		return nil, err
 	}
+	value, err := b.onDocument(ctx, s, args, opApply, payload)
+	if err != nil {
+		return nil, err
+	}
+	applied := parseApplied(value)
 	text := "Applied and saved"
 	if path := cmp.Or(args.Path, applied.Resource.Path); path != "" {
 		text += " " + relative(s, path)
@@ -181,20 +235,33 @@ type Applied struct {
 	Notes    []string `json:"notes,omitempty"`
 }
 
-// Apply edits a document, named by its source, its path, both, or neither for the one used last.
+// Apply edits a document that has a tab in the session on screen. It is named by its source, its path, both, or
+// neither for the one used last.
 func (b *Broker) Apply(ctx context.Context, s Session, source, document string, ops json.RawMessage) (Applied, error) {
+	payload, err := newApplyPayload(ops)
+	if err != nil {
+		return Applied{}, err
+	}
+	value, err := b.do(ctx, Operation{SessionID: s.ID, Op: opApply, Source: source, Document: document, Payload: payload}, settleWindow)
+	return parseApplied(value), err
+}
+
+type applyPayload struct {
+	Ops json.RawMessage `json:"ops"`
+}
+
+func newApplyPayload(ops json.RawMessage) (applyPayload, error) {
 	list := gjson.ParseBytes(ops)
 	if count := len(list.Array()); !list.IsArray() || count == 0 || count > maxOps {
-		return Applied{}, fail(Refused, "ops must be a list of 1 to %d {op, payload}", maxOps)
+		return applyPayload{}, fail(Refused, "ops must be a list of 1 to %d {op, payload}", maxOps)
 	}
-	payload := struct {
-		Ops json.RawMessage `json:"ops"`
-	}{ops}
-	value, err := b.do(ctx, Operation{SessionID: s.ID, Op: opApply, Source: source, Document: document, Payload: payload}, settleWindow)
-	var applied Applied
-	// The edit has been made whatever its report looks like, so a bad one is no failure.
+	return applyPayload{ops}, nil
+}
+
+// parseApplied cannot fail, since the edit has been made whatever its report looks like.
+func parseApplied(value json.RawMessage) (applied Applied) {
 	_ = json.Unmarshal(value, &applied)
-	return applied, err
+	return applied
 }
 
 func textBlock(text string) []rpc.Content {

@@ -1,4 +1,5 @@
-// Package web holds the built browser app.
+//go:build !pageondisk
+
 package web
 
 import (

@@ -2,11 +2,11 @@ import assert from "node:assert/strict";
 import { chmodSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
-import { checklist, example, startStage, update } from "./bridge-stage.mjs";
+import { checklist, example, startFixture, update } from "./bridge-fixture.mjs";
 import { root, tool, until } from "./harness/world.mjs";
 
 // Here the other extension loads before Easel.
-const { world, pi, newTab, stored } = await startStage(["-e", example, "-e", root]);
+const { world, pi, newTab, stored } = await startFixture(["-e", example, "-e", root]);
 after(async () => {
   await world.close();
   assert.deepEqual(world.pageErrors, []);

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
-import { checklist, startStage } from "./bridge-stage.mjs";
+import { checklist, startFixture } from "./bridge-fixture.mjs";
 import { tool, until } from "./harness/world.mjs";
 
-const { world, pi, newTab, fromPi, stored } = await startStage();
+const { world, pi, newTab, fromPi, stored } = await startFixture();
 after(async () => {
   await world.close();
   assert.deepEqual(world.pageErrors, []);

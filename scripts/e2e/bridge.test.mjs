@@ -3,10 +3,10 @@ import { rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import axe from "axe-core";
-import { checklist, startStage, update } from "./bridge-stage.mjs";
+import { checklist, startFixture, update } from "./bridge-fixture.mjs";
 import { tool, until } from "./harness/world.mjs";
 
-const { world, pi, newTab, fromPi, turn, stored } = await startStage();
+const { world, pi, newTab, fromPi, turn, stored } = await startFixture();
 after(async () => {
   await world.close();
   assert.deepEqual(world.pageErrors, []);
@@ -28,7 +28,7 @@ test("rule 1: selecting makes no request, and an edit makes only its save", asyn
   await box("milk").check();
   await events.next("easel.file", ({ path }) => path.endsWith("quiet.checklist"));
 
-  // The parked poll is renewed every 20 s, whatever the user does.
+  // The long poll is renewed every 20 s, whatever the user does.
   assert.deepEqual(
     requests.filter((request) => request !== "GET ops"),
     ["PUT document"],
@@ -53,12 +53,11 @@ test("the chip lists, locates and dismisses, and what it shows is what is sent",
     [],
   );
 
-  for (const text of ["first", "again"]) {
-    const { prompts } = await send(text);
-    assert.equal(prompts[0], `@"shop · 1 element" ${text}`);
-    assert.match(prompts[1], /"id":"eggs"/);
-    assert.doesNotMatch(prompts[1], /milk/);
-  }
+  const { prompts } = await send("first");
+  assert.equal(prompts[0], '@"shop · 1 element" first');
+  assert.match(prompts[1], /"id":"eggs"/);
+  assert.doesNotMatch(prompts[1], /milk/);
+  assert.deepEqual((await send("again")).prompts, ["again"]);
 
   await item("rice").click();
   await button("Locate the selection in shop").click();
@@ -90,7 +89,11 @@ test("rule 7: what is off screen answers empty, and a covered page sends a selec
 
   await item("eggs").click();
   await open("other.checklist", checklist("tea"));
-  assert.deepEqual((await send("behind a tab")).prompts, ["behind a tab"]);
+  await item("tea").waitFor();
+  assert.deepEqual((await send("behind a tab")).prompts, [
+    "behind a tab",
+    'The user is viewing "other.checklist", which is what "this file" means.',
+  ]);
   await page.getByRole("tab", { name: "seen.checklist" }).click();
   await chip.waitFor();
 
@@ -147,9 +150,9 @@ test("two visible surfaces go in one message, in their order", async (t) => {
   await page.getByText("second line").dblclick({ position: { x: 20, y: 8 } });
   await chip.waitFor();
   await item("milk").click();
-  await shows(chip, "both · 1 elementnotes.txt · 1 element");
+  await shows(chip, "both · 1 elementnotes.txt · line 2");
   const { prompts } = await send("compare");
-  assert.equal(prompts[0], '@"both · 1 element" @"notes.txt · 1 element" compare');
+  assert.equal(prompts[0], '@"both · 1 element" @"notes.txt:2 · 1 element" compare');
   assert.match(prompts[1], /milk.*second/s);
 });
 

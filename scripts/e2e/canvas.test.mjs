@@ -107,15 +107,16 @@ async function send(text) {
 test("selecting makes no request, and a box goes with its label and links as one row", async () => {
   await open(pair);
   await applied(connect);
+  await page.locator(".turn-changes").last().waitFor();
   const requests = [];
   const record = (request) => /\/(data-canvas\/ops|global\/event)/.test(request.url()) || requests.push(request.url());
   page.context().on("request", record);
   await select(onB);
   await page.keyboard.press("Control+a");
-  await chip().getByText("3 elements").waitFor();
+  await chip().getByText("3 shapes").waitFor();
   await page.mouse.click(...(await onScreen(220)));
   await select(onA);
-  await chip().getByText("1 element").waitFor();
+  await chip().getByText("1 shape").waitFor();
   page.context().off("request", record);
   assert.deepEqual(requests, []);
 
@@ -227,7 +228,7 @@ test("a later page of a selection counts as seen, and the pages before it do not
   await open(pair);
   await select(onA);
   await page.keyboard.press("Control+a");
-  await chip().getByText("2 elements").waitFor();
+  await chip().getByText("2 shapes").waitFor();
   const then = (...call) => tool(...call).replace("[[tool", "[[then");
   const rename = (id) => then("surface_apply", { ops: [{ op: "update", payload: { id, fields: { text: "New" } } }] });
   await pi.ask(
@@ -265,7 +266,7 @@ test("opening does not rewrite, what is unknown survives an edit, and a change o
   );
 
   world.write(path, world.read(path).replaceAll("Auth", "Login"));
-  await chip().getByRole("button", { name: "1 element" }).click();
+  await chip().getByRole("button", { name: "1 shape" }).click();
   await chip().getByText("Login").waitFor();
 });
 
@@ -316,10 +317,64 @@ test("a selected image goes as an image block, redrawn if models cannot take its
   });
   await select(onA);
   await page.keyboard.press("Control+a");
-  await chip().getByText("2 elements").waitFor();
+  await chip().getByText("2 images").waitFor();
   const [first, second] = imagesIn((await send("what are these?")).at(-2));
   assert.equal(first, png);
   assert.match(second, /^data:image\/jpeg/);
+});
+
+test("a frame goes with its contents, and the images past the limit are named", async () => {
+  const ids = Array.from({ length: 10 }, (_, n) => `i${n}`);
+  const images = ids.map((id, n) => box(id, n * 30 - 150, 0, { type: "image", fileId: "png", width: 20, height: 20 }));
+  await open({
+    elements: [box("f", -200, -100, { type: "frame", width: 400, height: 200 }), ...images],
+    files: { png: { mimeType: "image/png", dataURL: `data:image/png;base64,${PNG}` } },
+  });
+  await select(-100);
+  await chip().getByText("1 frame, 10 images").waitFor();
+  const [message, detail] = (await send("what are these?")).slice(-2);
+  assert.equal(imagesIn(message).length, 8);
+  const rows = rowsIn(textOf(detail));
+  assert.deepEqual(
+    rows.map(({ id }) => id),
+    ["f", ...ids],
+  );
+  assert.deepEqual(
+    rows.flatMap(({ id, imageNote }) => (imageNote ? id : [])),
+    ["i8", "i9"],
+  );
+});
+
+test("a note is marked on its box, and follows it when a script numbers the boxes anew", async () => {
+  await open(pair);
+  await select(onB);
+  await page.keyboard.press("Control+Alt+m");
+  await page.keyboard.type("rename");
+  await page.keyboard.press("Enter");
+  await pane().locator(".note-badge").waitFor();
+  const [a, b] = pair.elements;
+  world.write(
+    path,
+    JSON.stringify({
+      ...pair,
+      elements: [
+        { ...a, id: "b" },
+        { ...b, id: "c" },
+      ],
+    }),
+  );
+  const [row, ...others] = rowsIn(textOf((await send("go")).at(-1)));
+  assert.deepEqual([row.id, row.text, others], ["c", "Store", []]);
+});
+
+test("a half-typed text that was autosaved is not lost to an older copy of the file", async () => {
+  await open(pair);
+  await page.mouse.dblclick(...(await onScreen(220)));
+  await page.keyboard.type("Draft");
+  await until(() => world.read(path).includes("Draft"));
+  world.write(path, JSON.stringify(pair));
+  await pane().getByRole("button", { name: "Keep my version" }).click();
+  await until(() => world.read(path).includes("Draft"));
 });
 
 test("a dropped image that has a drawing embedded joins this drawing as an image", async () => {
@@ -410,5 +465,5 @@ test("two canvases on screen each take their own edits", async () => {
     await page.keyboard.press(key);
   }
   await until(() => element("a", first).x === -79 && element("a").x === -81);
-  await chip().getByText("1 element").nth(1).waitFor();
+  await chip().getByText("1 shape").nth(1).waitFor();
 });

@@ -1,4 +1,4 @@
-// Both ways to install, outside the checkout and through the main job.
+// Both ways to install, outside the checkout each followed by a selection that the agent edits.
 import assert from "node:assert/strict";
 import { once } from "node:events";
 import { cpSync, existsSync } from "node:fs";

@@ -83,7 +83,7 @@ test("a missing binary gives one notice, Pi carries on, and Easel starts once it
   assert.equal(pi.screen().match(/is missing/g).length, 1);
 });
 
-test("/easel opens the browser through a private file, and the secret is in no argument or environment", async (t) => {
+test("/easel opens the browser with a one-time code, and the secret is in no argument or environment", async (t) => {
   const world = await World.for(t, { easel: { record: "script.jsonl" } });
   const browser = world.write(join(world.dir, "browser"), `#!/bin/sh\necho "$1" > ${world.dir}/opened\n`);
   chmodSync(browser, 0o755);
@@ -91,10 +91,14 @@ test("/easel opens the browser through a private file, and the secret is in no a
   pi.type("/easel");
   await pi.sees("open in your browser");
   const redirect = world.read(join(world.dir, "opened")).trim();
-  assert.equal(statSync(redirect).mode & 0o777, 0o600);
-  assert.ok(world.read(redirect).includes(pi.link().replace("&", "&amp;")));
+  const page = await (await world.browser()).newPage();
+  await page.goto(redirect);
+  await page.getByRole("textbox", { name: "Message" }).waitFor();
+  assert.equal(new URL(page.url()).hash, `#session=${pi.sessionId}`);
+  assert.equal((await fetch(redirect, { redirect: "manual" })).headers.get("location"), "/");
 
   const exposed = [
+    redirect,
     pi.screen(),
     world.read(join(world.agentDir, "easel/script.jsonl")),
     await (await fetch(pi.url)).text(),
@@ -130,4 +134,9 @@ test("broken settings are named, with their line", async (t) => {
   const world = await World.for(t, { agentFiles: { "easel/settings.json": '{\n"port": 0,\n}' } });
   const pi = await world.terminal([], { sidecar: false });
   await pi.sees(/settings\.json: line 3/);
+});
+
+test("Pi lists the extension as Easel", async (t) => {
+  const world = await World.for(t, { settings: { quietStartup: false } });
+  await (await world.terminal()).sees(/\[Extensions\]\s+Easel\s*$/m);
 });

@@ -44,8 +44,28 @@ test("prompts alternate between terminal, page and a Pi without Easel, and the m
   assertOneBranch(world, pi.sessionId);
 });
 
-test("two terminals contend for one file", async (t) => {
+test("two terminals of one host contend for one file", async (t) => {
   const world = await World.for(t);
+  const first = await world.terminal();
+  const session = first.sessionId;
+  await first.ask("owned");
+  const bytes = world.read(world.sessionFile(session));
+
+  const second = await world.terminal(["-c"]);
+  await second.sees(`open in another Pi terminal (pid ${first.pid}`);
+  assert.notEqual(second.sessionId, session);
+  await resumeNewest(second, "owned");
+  await second.sees("not resumed");
+  assert.equal(world.read(world.sessionFile(session)), bytes);
+
+  assert.deepEqual((await second.get(`/session/${session}`)).holder, { kind: "terminal", pid: first.pid, here: true });
+  await second.ask("with the other token", { session });
+  await first.sees("with the other token");
+  assertOneBranch(world, session);
+});
+
+test("two terminals that stand alone contend for one file", async (t) => {
+  const world = await World.for(t, { easel: { record: "script.jsonl" } });
   const first = await world.terminal();
   const session = first.sessionId;
   await first.ask("owned");
@@ -109,7 +129,8 @@ test("/resume and pi -c take a session over from an idle worker, with every turn
   pi.type("/new");
   await events.next("easel.terminal");
   await pi.ask("in a worker again", { session });
-  const other = await world.terminal(["-c"]); // another sidecar has to ask this one
+  world.write(`${world.agentDir}/easel/settings.json`, JSON.stringify({ port: 0, record: "script.jsonl" }));
+  const other = await world.terminal(["-c"]); // its sidecar stands alone, and has to ask the host
   assert.equal(other.sessionId, session);
   await other.ask("in the other terminal");
   assert.deepEqual(seenByModel(world), [

@@ -11,7 +11,7 @@ const world = await World.create({
   agentFiles: {
     "skills/tidy/SKILL.md": "---\nname: tidy\ndescription: Tidies up\n---\nBe neat.",
     "extensions/ask.js": `export default (pi) =>
-      pi.registerCommand("sure", { handler: (_, { ui }) => ui.confirm("Wipe the disk?", "") });`,
+      pi.registerCommand("sure", { handler: (_, { ui }) => ui.editor("Wipe the disk?", "") });`,
   },
 });
 after(() => world.close());
@@ -91,15 +91,13 @@ test("a draft with a pasted and a dropped image survives a reload, and the model
   assert.equal(await box.inputValue(), "");
 });
 
-test("a send whose answer is lost keeps the draft, and sending it again delivers it once", async () => {
+test("a send whose answer is lost is delivered once, and does not stay in the draft", async () => {
   const text = "just once [[say got it]]";
-  await page.route("**/prompt_async", (route) => route.fetch().then(() => route.abort()), { times: 1 });
+  await page.route("**/prompt_async", (route) => route.fetch().then(() => route.abort()), { times: 2 });
   await send(text);
   await page.getByRole("alert").getByText("Easel cannot be reached").waitFor();
   await reply("got it").waitFor();
-  await page.reload();
-  await chat.holds(text);
-  await box.press("Enter");
+  await chat.holds("");
   await send("[[say and the next]]");
   await reply("and the next").waitFor();
   assert.equal(received(text), 1);

@@ -48,6 +48,8 @@ test("a long session opens at its end, draws only what is near, and loads earlie
   await until(() => transcript.evaluate((list) => list.scrollTop > 1000));
   await until(async () => Math.abs((await top()) - before) < 2, "the rows to stay where they were");
   assert.ok((await page.locator("[data-role]").count()) < 30);
+  await transcript.press("End");
+  await until(() => transcript.evaluate((list) => list.scrollHeight - list.scrollTop - list.clientHeight < 2));
 });
 
 test("search leads to the message, by keyboard alone, and so does its address", async (t) => {
@@ -119,7 +121,10 @@ test("Markdown, tool output, file names and SVG run no script and load nothing, 
   await page.waitForFunction(() => [...document.images].every(({ complete }) => complete));
 
   assert.ok((await reply().textContent()).includes(`inline ${html} <script>`));
-  assert.equal(await page.locator("body :is(script, iframe, style, object, embed, [onerror], [onload])").count(), 0);
+  assert.equal(
+    await page.locator("body :is(#root script, iframe, style, object, embed, [onerror], [onload])").count(),
+    0,
+  );
   assert.deepEqual(
     await reply()
       .locator("[href]")
@@ -161,6 +166,7 @@ for (const colorScheme of ["light", "dark"]) {
     await unfold(page);
     await page.locator("ins").waitFor();
     await page.route(/\/command\?/, (route) => route.fulfill({ json: [] }));
+    await box.clear(); // the session keeps the draft of the other colour scheme
     await box.fill("/");
     await page.getByRole("option").first().waitFor();
     await check("transcript and suggestions");

@@ -29,6 +29,7 @@ const prompts = () =>
     .at(-1)
     .messages.filter(({ role }) => role === "user")
     .map(textOf);
+await link(stored).waitFor(); // the page has traded its token for a key
 let first;
 
 async function ask(text) {

@@ -53,8 +53,8 @@ describe("with a page attached", () => {
     assert.deepEqual(
       lastRequest()
         .tools.map((each) => each.function.name)
-        .slice(-3),
-      ["surface_open", "surface_read", "surface_apply"],
+        .slice(-4),
+      ["surface_open", "surface_read", "surface_apply", "notebook_run"],
     );
   });
 

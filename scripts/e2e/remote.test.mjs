@@ -1,4 +1,4 @@
-// The page from afar: through a forwarded port, as with ssh -L, and behind an HTTPS proxy. Both are the test's own.
+// Remote use of the page: through a forwarded port, as with ssh -L, and behind an HTTPS proxy. Both are the test's own.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { once } from "node:events";

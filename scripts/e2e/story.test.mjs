@@ -1,7 +1,8 @@
-// The main job, with the real Pi in a terminal and real Chromium.
+// Selecting boxes and having the agent rename them, with the real Pi in a terminal and real Chromium.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { chatIn } from "./harness/chat.mjs";
+import { PageDriver } from "./harness/driver.mjs";
 import { assertRenamed, files, labelsIn, renameThese, selectTheBoxes } from "./harness/story.mjs";
 import { root, until, World } from "./harness/world.mjs";
 
@@ -77,6 +78,23 @@ test("scripts/run --demo, without a terminal, prints its link, stays up and acts
   await chatIn(page).send("rename these to Shop, Orders, Stock");
   await page.getByText("Scripted demo model, not an AI.").first().waitFor();
   await until(() => labelsIn(world.read(`${project}/main.excalidraw`)).join() === "Shop,Orders,Stock");
+
+  const button = (name) => page.getByRole("button", { name, exact: true });
+  const client = () => world.read(`${project}/src/client.js`);
+  const original = client();
+  await page.locator(".turn-changes").waitFor();
+  await chatIn(page).send("add retries");
+  await page.locator(".turn-changes", { hasText: "3 files" }).click();
+  await page.locator(".changes .diff-line", { hasText: "const attempts" }).click();
+  await new PageDriver(world, undefined, page).note("make it 5");
+  await chatIn(page).send("");
+  await until(() => client().includes("const attempts = 5;"));
+  await page.locator(".turn-changes", { hasText: "1 file, +1 −1" }).waitFor();
+  await button("Whole session").click();
+  await page.locator(".changes:visible nav").getByText("main.excalidraw").waitFor();
+  await page.locator(".changes:visible nav").getByText("src/client.js").click();
+  await button("Undo file src/client.js").click();
+  await until(() => client() === original);
 
   demo.kill("SIGTERM");
   assert.deepEqual(await demo.exited, [0, null]);

@@ -1,4 +1,4 @@
-// A stream that can be trusted.
+// The event stream loses and repeats nothing, through dropped connections and slow clients.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";

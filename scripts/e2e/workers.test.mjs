@@ -74,10 +74,12 @@ test("kill -9 of a worker, of the sidecar and of Pi leaves no orphan and loses n
 
   worker = await hang("pi");
   process.kill(pi.pid, "SIGKILL");
+  await until(() => world.instances().length === 0);
+  world.model.open("pi");
   await until(() => !alive(worker) && !alive(sidecar));
 
   const replies = (await (await world.serve()).messages(session)).filter(({ info }) => info.role === "assistant");
-  assert.deepEqual(replies.map(textIn), ["before worker", "before sidecar", "waiting ", "before pi", "waiting "]);
+  assert.deepEqual(replies.map(textIn), ["before worker", "before sidecar", "waiting ", "before pi", "waiting ok"]);
 });
 
 test("serve alone: viewing starts nothing, the cap refuses clearly, idle workers are reaped, and quitting saves", async (t) => {
@@ -128,9 +130,11 @@ const asking = `export default (pi) => {
     ui.notify(JSON.stringify(answers), "warning");
   } });
   pi.registerCommand("brief", { handler: async (_, { ui }) => { await ui.confirm("Quick", "?", { timeout: 300 }); } });
+  pi.registerCommand("aborted", { handler: async (_, { ui }) => { await ui.confirm("Quick", "?", { signal: AbortSignal.timeout(300) }); } });
+  pi.registerCommand("two", { handler: async (_, { ui }) => { await Promise.all([ui.confirm("Quick", "?", { timeout: 300 }), ui.input("Slow")]); } });
 }`;
 
-test("a worker's dialogs are questions, and the terminal's are named", async (t) => {
+test("a worker's dialogs are questions, and so are a terminal's", async (t) => {
   const world = await World.for(t, { agentFiles: { "extensions/asking.ts": asking } });
   const pi = await world.terminal();
   const events = await pi.events();
@@ -152,14 +156,21 @@ test("a worker's dialogs are questions, and the terminal's are named", async (t)
   const notice = await events.next("easel.notice");
   assert.deepEqual([notice.level, JSON.parse(notice.message)], ["warning", [true, "y", null, "new\ntext"]]);
 
-  await pi.send("/brief", { session });
-  const { id } = await events.next("question.asked");
-  await events.next("question.rejected", ({ requestID }) => requestID === id);
+  for (const command of ["/brief", "/aborted", "/two"]) {
+    await pi.send(command, { session });
+    const { id } = await events.next("question.asked");
+    await events.next("question.rejected", ({ requestID }) => requestID === id);
+  }
+  const slow = await events.next("question.asked");
+  assert.deepEqual(await pi.get("/question"), [slow], "only the one that timed out is withdrawn");
+  await pi.post(`/question/${slow.id}/reject`);
 
   await pi.send("/ask");
   await until(async () => (await pi.state()).waiting);
   assert.deepEqual((await pi.state()).waiting, { kind: "confirm", title: "Sure?" });
-  assert.deepEqual(await pi.get("/question"), []);
+  const inTerminal = await events.next("question.asked", ({ sessionID }) => sessionID === pi.sessionId);
+  assert.deepEqual([inTerminal.kind, inTerminal.questions[0].question], ["confirm", "Really"]);
+  assert.deepEqual(await pi.get("/question"), [inTerminal]);
 });
 
 test("a worker loads a project's resources only where the user trusts it, and says when it did not", async (t) => {

@@ -41,8 +41,26 @@ stale() {
 
 # npm_install DIR: installs the folder's packages if its lock has changed.
 npm_install() {
+  # Linked packages are another checkout's, and npm ci would empty them.
+  [ ! -L "$1/node_modules" ] || return 0
   stale "$1/node_modules/.package-lock.json" "$1/package-lock.json" || return 0
   say "installing packages in $1"
   # The first two flags undo those that pi install passes down to us.
   (cd "$1" && npm ci --include=dev --legacy-peer-deps=false --ignore-scripts --loglevel=error >&2)
+}
+
+# python_install NAME PACKAGE...: makes the Python environment .tools/NAME, unless it is there. Packages have conda-forge's
+# names; without micromamba they come from pip, where the "-base" of a name does not exist.
+python_install() {
+  local dir=$root/.tools/$1
+  shift
+  [ "$(cat "$dir/easel-packages" 2>/dev/null)" != "$*" ] || return 0
+  say "installing $* in $dir"
+  rm -rf "$dir"
+  if command -v micromamba >/dev/null; then
+    micromamba create -q -y -p "$dir" -c conda-forge python=3.13 "$@" >&2
+  else
+    python3 -m venv "$dir" && "$dir/bin/python" -m pip install --quiet "${@%-base}" >&2
+  fi || die "could not install $*; that needs micromamba, or Python 3 with venv and pip"
+  echo "$*" >"$dir/easel-packages"
 }

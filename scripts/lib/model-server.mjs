@@ -71,10 +71,11 @@ class Reply {
 
 /** Serves `respond(request, reply)` as the provider "scripted" of the Pi in agentDir. The first model is the default. */
 export async function serveModel({ agentDir, models, settings = {}, respond }) {
-  const [bodies, requests] = [[], []];
+  const [bodies, requests, arrivals] = [[], [], []];
   const server = createServer(async (request, response) => {
     try {
       bodies.push(await text(request));
+      arrivals.push(performance.now());
       const body = JSON.parse(bodies.at(-1));
       const reply = new Reply(response, requests.push(body));
       await respond(body, reply);
@@ -94,6 +95,8 @@ export async function serveModel({ agentDir, models, settings = {}, respond }) {
     /** Each request as it was sent, and parsed. */
     bodies,
     requests,
+    /** When each request had arrived, by performance.now(). */
+    arrivals,
     close() {
       server.closeAllConnections();
       server.close();

@@ -1,5 +1,4 @@
 import { randomUUID } from "node:crypto";
-import { existsSync } from "node:fs";
 import { getSupportedThinkingLevels } from "@earendil-works/pi-ai";
 import {
   type ExtensionAPI,
@@ -7,20 +6,34 @@ import {
   type ExtensionContext,
   SessionManager,
 } from "@earendil-works/pi-coding-agent";
-import type { Link } from "./link.ts";
-import { currentModel } from "./mirror.ts";
+import { listModels, modelRefresher } from "./models.ts";
 import type { Methods } from "./protocol.ts";
+import type { Questions } from "./questions.ts";
+import { absoluteIfExists } from "./reporter.ts";
+import type { ShellMethods } from "./shell.ts";
+import { withoutRelay } from "./terminal-ui.ts";
 
-/** Pi forgets a move in the tree unless an entry follows it. bridge/history reads this one. */
-const MOVE = "easel-move";
+/** Pi forgets a move in the session's tree unless an entry follows it, so we append one. bridge/history reads it. */
+const MOVE_ENTRY_TYPE = "easel-move";
 
-/** The sidecar's requests, but for sending: each is one call of Pi's. */
-export function controls(pi: ExtensionAPI, ctx: ExtensionContext, link: Link): Omit<Methods, "sendUserMessage"> {
-  /** Only a command may switch or navigate, so this runs the work inside one of ours. */
+/** Work that needs a command's context. Its key is the argument of the /easel command that will run it. */
+export type CommandTasks = Map<string, (ctx: ExtensionCommandContext) => Promise<void>>;
+
+/** Serves the sidecar's requests that come down to one call of Pi's API. */
+export function controls(
+  pi: ExtensionAPI,
+  ctx: ExtensionContext,
+  tasks: CommandTasks,
+  questions: Questions,
+): Omit<
+  Methods,
+  "sendUserMessage" | "session/withdraw" | "session/entries" | "extensions/others" | keyof ShellMethods
+> {
+  /** Pi lets only a command switch sessions or navigate, so this runs the work inside an /easel command. */
   const asCommand = (work: (command: ExtensionCommandContext) => Promise<{ cancelled: boolean }>): Promise<void> =>
     new Promise((resolve, reject) => {
       const id = randomUUID();
-      link.errands.set(id, (command) =>
+      tasks.set(id, (command) =>
         work(command).then(
           ({ cancelled }) => (cancelled ? reject(new Error("Another extension refused.")) : resolve()),
           reject,
@@ -29,9 +42,11 @@ export function controls(pi: ExtensionAPI, ctx: ExtensionContext, link: Link): O
       pi.sendUserMessage(`/easel ${id}`, { expandPromptTemplates: true });
     });
 
+  const refreshModels = modelRefresher(ctx);
+
   const savedFile = (): string => {
-    const file = ctx.sessionManager.getSessionFile();
-    if (!file || !existsSync(file)) throw new Error("This session is not saved in a file.");
+    const file = absoluteIfExists(ctx.sessionManager.getSessionFile());
+    if (!file) throw new Error("This session is not saved in a file.");
     return file;
   };
 
@@ -39,15 +54,18 @@ export function controls(pi: ExtensionAPI, ctx: ExtensionContext, link: Link): O
     "session/sync": () => {},
     "session/rename": ({ name }) => pi.setSessionName(name),
     "session/warn": ({ message }) => ctx.ui.notify(`Easel: ${message}`, "warning"),
+    "ui/answer": ({ id, value, confirmed }) => questions.answer(id, { value, confirmed }),
 
     "session/abort": ({ keepEditor }) => {
       const draft = keepEditor && ctx.hasPendingMessages() && ctx.mode === "tui" ? ctx.ui.getEditorText() : undefined;
       ctx.abort();
+      questions.dismissAll(); // Pi would wait for a permission gate even after the abort
       if (draft !== undefined) ctx.ui.setEditorText(draft);
     },
 
     "session/configure": async ({ model: choice, thinking }) => {
       if (choice) {
+        await refreshModels();
         const { providerID, modelID } = choice;
         const model = providerID
           ? ctx.modelRegistry.find(providerID, modelID)
@@ -70,13 +88,13 @@ export function controls(pi: ExtensionAPI, ctx: ExtensionContext, link: Link): O
     "session/navigate": ({ entryId, revert, from }) =>
       asCommand(async (command) => {
         if (revert && !from) {
-          // Undoing returns to this entry. To a prompt, Pi would go to just before it.
-          pi.appendEntry(MOVE, {});
+          // Undoing the revert returns to this marker. The leaf will not do: if it is a prompt, Pi stops before it.
+          pi.appendEntry(MOVE_ENTRY_TYPE, {});
           from = ctx.sessionManager.getLeafId() ?? undefined;
         }
         const draft = ctx.ui.getEditorText();
         const result = await command.navigateTree(entryId);
-        if (!result.cancelled) pi.appendEntry(MOVE, { revert, from });
+        if (!result.cancelled) pi.appendEntry(MOVE_ENTRY_TYPE, { revert, from });
         if (ctx.mode === "tui" && !draft) ctx.ui.setEditorText(""); // the prompt goes back to the page, not here
         return result;
       }),
@@ -84,46 +102,37 @@ export function controls(pi: ExtensionAPI, ctx: ExtensionContext, link: Link): O
     // Not ctx.fork, which would switch this Pi to the fork.
     "session/fork": ({ leafId }) => {
       const copy = SessionManager.open(savedFile(), ctx.sessionManager.getSessionDir(), ctx.cwd);
-      const file = copy.createBranchedSession(leafId);
-      return { file: file && existsSync(file) ? file : undefined };
+      return { file: absoluteIfExists(copy.createBranchedSession(leafId)) };
     },
 
     "session/reopen": () => asCommand(async (command) => command.switchSession(savedFile())),
 
+    "session/reload": () => asCommand((command) => command.reload().then(() => ({ cancelled: false }))),
+
     "session/leave": ({ reason }) =>
       asCommand((command) =>
         command.newSession({
-          withSession: async ({ ui }) =>
-            ui.notify(`Easel: ${reason}. Nothing was written; this is a new session.`, "warning"),
+          withSession: async (next) =>
+            withoutRelay(next).ui.notify(`Easel: ${reason}. Nothing was written; this is a new session.`, "warning"),
         }),
       ),
 
-    "catalog/list": () => ({
-      current: currentModel(ctx),
-      models: ctx.modelRegistry.getAvailable().map((model) => ({
-        id: model.id,
-        name: model.name,
-        provider: model.provider,
-        providerName: ctx.modelRegistry.getProviderDisplayName(model.provider),
-        api: model.api,
-        contextWindow: model.contextWindow,
-        maxTokens: model.maxTokens,
-        reasoning: model.reasoning,
-        images: model.input.includes("image"),
-        thinkingLevels: getSupportedThinkingLevels(model),
-        cost: model.cost,
-      })),
-      tools: pi.getAllTools().map(({ name, description, parameters }) => ({ name, description, parameters })),
-      commands: pi
-        .getCommands()
-        .filter(({ name }) => name !== "easel")
-        .map(({ name, description = "", source, sourceInfo: { path, scope } }) => ({
-          name,
-          description,
-          source,
-          path,
-          scope,
-        })),
-    }),
+    "catalog/list": async () => {
+      await refreshModels();
+      return {
+        ...listModels(pi, ctx),
+        tools: pi.getAllTools().map(({ name, description, parameters }) => ({ name, description, parameters })),
+        commands: pi
+          .getCommands()
+          .filter(({ name }) => name !== "easel")
+          .map(({ name, description = "", source, sourceInfo: { path, scope } }) => ({
+            name,
+            description,
+            source,
+            path,
+            scope,
+          })),
+      };
+    },
   };
 }

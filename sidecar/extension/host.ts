@@ -22,8 +22,8 @@ export interface SurfaceHost {
   registerSurface(module: SurfaceModule): Promise<void>;
 }
 
-/** Offers the host API. The result registers the modules again, for a sidecar that has just started. */
-export function offerHost(pi: ExtensionAPI, link: Link): () => Promise<unknown> {
+/** Offers the host API to other extensions. Returns a function that registers their modules with a new sidecar. */
+export function provideHostAPI(pi: ExtensionAPI, link: Link): () => Promise<unknown> {
   const modules = new Map<string, SurfaceModule>();
   const host: SurfaceHost = {
     isSurfaceLive: (sessionId) => link.request("surface/isLive", { sessionId }).catch(() => false),

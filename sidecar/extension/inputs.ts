@@ -10,37 +10,49 @@ import type {
   InputEventResult,
 } from "@earendil-works/pi-coding-agent";
 import type { Link } from "./link.ts";
-import type { Mirror } from "./mirror.ts";
 import type { Delivery, Detail, PreStepResult, Queued } from "./protocol.ts";
-import { activateTools } from "./tools.ts";
+import type { SessionReporter } from "./reporter.ts";
+import { toolActivator } from "./tools.ts";
+import { SELECTION_TYPE } from "./turn.ts";
 import { within } from "./wire.ts";
 
-/** Just past the sidecar's own 600 ms, so that not even a hung one holds a prompt. */
-const DEADLINE = 900;
-/** An input that has not reached the queue by then was taken by another extension. */
-const QUEUEING = 5000;
-const SELECTION = "surface-selection";
+/** A little over the sidecar's own limit of 600 ms, so that even a hung sidecar cannot hold up a prompt. */
+const PRE_STEP_TIMEOUT = 900;
+/** How long an input may take from its last handler to Pi's queue. After that, another extension has taken it. */
+const QUEUE_TIMEOUT = 5000;
 
 type Message = ContextWithSystemEvent["messages"][number];
-type Stamped = UserMessage & { easelSelection?: Detail };
+type MessageWithDetail = UserMessage & {
+  easelSelection?: Detail;
+  /** Lets a later sidecar see that the input was delivered. bridge/history reads it. */
+  easelInput?: { version: 1; id: string };
+};
 
 /** An input on its way to becoming a user message. */
 export interface Input {
   id: string;
   text: string;
-  at: number;
+  step: PreStepResult;
   /** Set if it arrived during a run. */
   delivery?: Delivery;
-  /** Its place in Pi's queue. Other extensions' handlers and the scaling of images come between us and it. */
-  place: "coming" | "queued" | "none";
-  step: PreStepResult;
+  ownSend?: OwnSend;
 }
 
-/** A send of ours, which Pi hands back to us as an input. */
-export interface Expected {
+/** An input that all handlers have let through. */
+interface PassedInput extends Input {
+  at: number;
+  queueState: "arriving" | "queued" | "none";
+}
+
+/** A prompt that we gave to Pi. It comes back to us in an `input` event. */
+export interface OwnSend {
   id: string;
-  input?: Input;
+  delivery: Delivery;
+  /** Set once it has come back. The async context outlives the send, and later inputs in it are not ours. */
+  received?: boolean;
+  passed?: PassedInput;
   delivered?: boolean;
+  withdrawn?: boolean;
 }
 
 /**
@@ -48,18 +60,23 @@ export interface Expected {
  * message at `message_start`, after Pi has expanded skills and templates and the message has left the queue.
  */
 export class Inputs {
-  readonly sending = new AsyncLocalStorage<Expected>();
-  private pending: Input[] = [];
-  private readonly expected = new WeakMap<Input, Expected>();
+  private readonly sending = new AsyncLocalStorage<OwnSend>();
+  /** Set inside `aroundHandlers`, to which our own handler leaves its input. */
+  private readonly handling = new AsyncLocalStorage<{ input?: Input }>();
+  /** Those that may still become messages, by id. */
+  private readonly ownSends = new Map<string, OwnSend>();
+  private pending: PassedInput[] = [];
   private lastAt = 0;
+  private readonly activateTools: (wanted: boolean) => void;
 
   constructor(
-    private readonly pi: ExtensionAPI,
+    pi: ExtensionAPI,
     private readonly ctx: ExtensionContext,
     private readonly link: Link,
-    private readonly mirror: Mirror,
+    private readonly reporter: SessionReporter,
   ) {
-    mirror.queue = () => this.queue();
+    this.activateTools = toolActivator(pi);
+    reporter.queue = () => this.queue();
     pi.on("input", (event) => this.receive(event));
     pi.on("message_start", ({ message }) => {
       if (message.role === "user") this.deliver(message);
@@ -73,69 +90,115 @@ export class Inputs {
       const { mention, images = [], detail } = await this.preStep(randomUUID(), "");
       if (!mention) return undefined;
       const content = [{ type: "text" as const, text: mention }, ...images];
-      return { message: { customType: SELECTION, content, display: true, details: detail } };
+      return { message: { customType: SELECTION_TYPE, content, display: true, details: detail } };
     });
   }
 
+  /** Runs `send` so that the input which it causes is known as ours. */
+  asOwnSend<T>(id: string, delivery: Delivery, send: (ownSend: OwnSend) => T): T {
+    const ownSend: OwnSend = { id, delivery };
+    this.ownSends.set(id, ownSend);
+    return this.sending.run(ownSend, send, ownSend);
+  }
+
+  withdraw(ids: string[]): void {
+    const queued = this.queue().map(({ id }) => id);
+    for (const id of ids) {
+      const ownSend = this.ownSends.get(id);
+      if (ownSend && !queued.includes(id)) ownSend.withdrawn = true;
+    }
+  }
+
+  /** Other extensions' handlers may hold an input for long, so it counts as passed only once they all have run. */
+  async aroundHandlers(runHandlers: () => Promise<InputEventResult>): Promise<InputEventResult> {
+    const ours: { input?: Input } = {};
+    const result = await this.handling.run(ours, runHandlers);
+    const dropped = result.action === "handled" || (ours.input && !(await this.pass(ours.input)));
+    return dropped ? { action: "handled" } : result;
+  }
+
   private async receive(event: InputEvent): Promise<InputEventResult> {
-    // The context outlives the send, and so may surround inputs that are not ours.
     const store = this.sending.getStore();
-    const expected = store?.input ? undefined : store;
-    const id = expected?.id ?? randomUUID();
-    const step = await this.preStep(id, event.text, expected ? undefined : event.images);
+    const ownSend = store?.received ? undefined : store;
+    if (ownSend) ownSend.received = true;
+    if (ownSend?.withdrawn) return { action: "handled" };
+    const id = ownSend?.id ?? randomUUID();
+    const step = await this.preStep(id, event.text, ownSend ? undefined : event.images);
     if (step.refused) this.ctx.ui.setEditorText(event.text);
     if (step.refused || step.taken) return { action: "handled" };
 
-    // A message finds its input by time, so two may not share a millisecond.
-    if (Date.now() - this.lastAt < 3) await sleep(3);
-    this.lastAt = Date.now();
-    const delivery = event.streamingBehavior;
-    const input: Input = { id, text: event.text, at: this.lastAt, delivery, place: delivery ? "coming" : "none", step };
-    this.pending.push(input);
-    if (expected) this.expected.set(input, Object.assign(expected, { input }));
+    const input: Input = { id, text: event.text, step, delivery: event.streamingBehavior, ownSend };
+    const handling = this.handling.getStore();
+    if (handling) handling.input = input;
+    else if (!(await this.pass(input))) return { action: "handled" };
     if (!step.images) return { action: "continue" };
     return { action: "transform", text: event.text, images: [...(event.images ?? []), ...step.images] };
   }
 
+  /** Notes that Pi is about to start or queue an input. Returns false if it must not. */
+  private async pass(input: Input): Promise<boolean> {
+    // A message is matched to its input by timestamp, so two inputs must not share a millisecond.
+    if (Date.now() - this.lastAt < 3) await sleep(3);
+    const { ownSend } = input;
+    if (ownSend?.withdrawn || !this.reporter.open) return !ownSend;
+    this.lastAt = Date.now();
+    const delivery = this.ctx.isIdle() ? undefined : (input.delivery ?? ownSend?.delivery);
+    const passed: PassedInput = { ...input, delivery, at: this.lastAt, queueState: delivery ? "arriving" : "none" };
+    this.pending.push(passed);
+    if (ownSend) ownSend.passed = passed;
+    return true;
+  }
+
   private async preStep(inputId: string, text: string, images?: ImageContent[]): Promise<PreStepResult> {
-    this.mirror.sync();
-    const asked = this.link.request("agent/pre-step", { ...this.mirror.target, inputId, text, images });
-    const step: PreStepResult = (await within(DEADLINE, asked).catch(() => ({}))) ?? {
+    this.reporter.sync();
+    const asked = this.link.request("agent/pre-step", { ...this.reporter.target, inputId, text, images });
+    const step: PreStepResult = (await within(PRE_STEP_TIMEOUT, asked).catch(() => ({}))) ?? {
       warning: "Easel did not answer in time, so the message went without any selection.",
     };
-    if (step.tools) activateTools(this.pi);
+    this.activateTools(step.tools === true);
     if (step.warning) this.ctx.ui.notify(step.warning, "warning");
     return step;
   }
 
-  private deliver(message: Stamped): void {
+  private deliver(message: MessageWithDetail): void {
     if (typeof message.content === "string") message.content = [{ type: "text", text: message.content }];
     const block = message.content.find((candidate) => candidate.type === "text");
     const earlier = this.pending.filter(({ at }) => at <= message.timestamp);
     const input = earlier.findLast(({ text }) => text === block?.text) ?? earlier.at(-1);
     if (!input) return;
     this.pending = this.pending.filter((other) => other !== input);
-    const expected = this.expected.get(input);
-    if (expected) expected.delivered = true;
-    if (block && input.step.mention) {
-      // Changed in place, which is what shows the mention in the terminal too.
-      block.text = withMention(block.text, input.step.mention);
-      message.easelSelection = input.step.detail;
-    }
-    this.mirror.report({ type: "delivered", inputId: input.id });
+    this.ownSends.delete(input.id);
+    const { ownSend } = input;
+    if (ownSend) ownSend.delivered = true;
+    if (ownSend || input.delivery || input.step.mention) message.easelInput = { version: 1, id: input.id };
+    // Changed in place, which is what shows the mention in the terminal too.
+    if (block && input.step.mention) block.text = withMention(block.text, input.step.mention);
+    if (input.step.detail) message.easelSelection = input.step.detail;
+    this.reporter.report({ type: "delivered", inputId: input.id });
+    if (ownSend?.withdrawn) this.ctx.abort(); // it was too late to drop it
   }
 
   /** Extensions cannot see Pi's queue, only whether it is empty. */
   private queue(): Queued[] {
     const filled = this.ctx.hasPendingMessages();
     for (const input of this.pending) {
-      const coming = input.place === "coming" && Date.now() - input.at < QUEUEING;
-      if (coming && filled) input.place = "queued";
-      else if (!coming && !(filled && input.place === "queued")) input.place = "none";
+      if (input.queueState === "arriving" && filled) input.queueState = "queued";
+      else if (input.queueState === "arriving" && Date.now() - input.at > QUEUE_TIMEOUT) input.queueState = "none";
+      else if (input.queueState === "queued" && !filled) this.leaveQueue(input);
     }
-    return this.pending.flatMap(({ id, text, delivery, place }) =>
-      delivery && place === "queued" ? { id, text, delivery } : [],
-    );
+    const queued = this.pending.filter(({ queueState }) => queueState === "queued");
+    // Pi compacts before it starts the prompt that has filled the context.
+    const starting = this.reporter.compactingBeforeRun && this.pending.findLast(({ delivery }) => !delivery);
+    if (starting) queued.unshift(starting);
+    return queued.map(({ id, text, delivery = "followUp" }) => ({ id, text, delivery }));
+  }
+
+  /** An input leaves the queue to be delivered, to be dropped, or for the terminal's editor. */
+  private leaveQueue(input: PassedInput): void {
+    input.queueState = "none";
+    if (this.ctx.mode === "tui" && input.text && this.ctx.ui.getEditorText().includes(input.text)) {
+      this.reporter.sendProgress({ type: "dequeued", inputId: input.id });
+    }
   }
 }
 
@@ -143,20 +206,32 @@ export class Inputs {
 function withMention(text: string, mention: string): string {
   const skill = /^<skill name=.*?\n<\/skill>(?:\n\n|$)/s.exec(text)?.[0] ?? "";
   const rest = text.slice(skill.length);
-  return `${skill && `${skill.trimEnd()}\n\n`}${mention}${rest && ` ${rest}`}`;
+  // Notes end with a blank line.
+  const own = rest ? `${mention}${mention.endsWith("\n") ? "" : " "}${rest}` : mention.trimEnd();
+  return `${skill && `${skill.trimEnd()}\n\n`}${own}`;
 }
 
-/** Puts each stored detail after its message, for the model alone. With none, Pi's request stays as it was. */
+/**
+ * Puts each stored detail after its message, for the model alone. With none, Pi's request stays as it was.
+ * The viewed file is named only where it changes among the messages that the model gets.
+ */
 export function expandDetails({ messages }: ContextWithSystemEvent): { messages: Message[] } | undefined {
+  let viewedPath: string | undefined;
   const expanded = messages.flatMap((message): Message[] => {
-    const content = detailOf(message)?.text;
-    if (typeof content !== "string") return [message];
-    return [message, { role: "custom", customType: SELECTION, content, display: false, timestamp: message.timestamp }];
+    const { text, viewed } = detailOf(message) ?? {};
+    const lines = [text, viewed?.path !== viewedPath && viewed?.text];
+    viewedPath = viewed?.path ?? viewedPath;
+    const content = lines.filter((line) => typeof line === "string").join("\n");
+    if (!content) return [message];
+    return [
+      message,
+      { role: "custom", customType: SELECTION_TYPE, content, display: false, timestamp: message.timestamp },
+    ];
   });
   return expanded.length > messages.length ? { messages: expanded } : undefined;
 }
 
 function detailOf(message: Message): Detail | undefined {
-  if (message.role === "user") return (message as Stamped).easelSelection;
-  return message.role === "custom" && message.customType === SELECTION ? (message.details as Detail) : undefined;
+  if (message.role === "user") return (message as MessageWithDetail).easelSelection;
+  return message.role === "custom" && message.customType === SELECTION_TYPE ? (message.details as Detail) : undefined;
 }

@@ -1,10 +1,17 @@
 import { randomBytes, randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { ExtensionCommandContext } from "@earendil-works/pi-coding-agent";
 import type { JSONRPCServerAndClient } from "json-rpc-2.0";
-import { type Notifications, type ParamsOf, type Requests, type ResultOf, VERSION } from "./protocol.ts";
+import { capabilities } from "./capabilities.ts";
+import {
+  type LinkMethods,
+  type Notifications,
+  type ParamsOf,
+  type Requests,
+  type ResultOf,
+  VERSION,
+} from "./protocol.ts";
 import { type Channel, dialSidecar, extensionPath, piCommand, spawnSidecar } from "./sidecar.ts";
-import { messageOf, openWire, type Serve } from "./wire.ts";
+import { messageOf, openWire, type Serve, UNANSWERED } from "./wire.ts";
 
 const FIRST_RETRY = 200;
 const LAST_RETRY = 30_000;
@@ -27,15 +34,16 @@ export interface Binding {
 export class Link {
   /** Which copy of the extension made it. Any other copy stays out of the way. */
   readonly owner = extensionPath;
-  readonly token = randomBytes(18).toString("base64url");
+  /** It outlasts a restart of the sidecar, which replaces it if another program may know it. */
+  token = randomBytes(18).toString("base64url");
   /** Set if this Pi is a worker. */
   readonly parent = process.env.PI_EASEL_WORKER;
-  /** Work that needs a command's context, by the argument of the /easel command that will run it. */
-  readonly errands = new Map<string, (ctx: ExtensionCommandContext) => Promise<void>>();
   url: string | undefined;
   recording = false;
   /** Why there is no sidecar, until there has been one for a while. */
   failure: string | undefined;
+  /** Set from `pi-easel stop` until the next /easel. */
+  stopped = false;
 
   private channel: Channel | undefined;
   private wire: JSONRPCServerAndClient | undefined;
@@ -43,6 +51,16 @@ export class Link {
   private binding: Binding | undefined;
   private bound = Promise.withResolvers<Binding>();
   private quitting = false;
+  /** Starts connecting again. It is set once the sidecar of a stopped link has gone. */
+  private restart: (() => void) | undefined;
+  private readonly methods: LinkMethods = {
+    "sidecar/stop": () => {
+      this.stopped = true;
+    },
+    "token/set": ({ token }) => {
+      this.token = token;
+    },
+  };
 
   static get(): Link {
     const global = globalThis as Record<symbol, Link | undefined>;
@@ -64,11 +82,9 @@ export class Link {
   bind(binding: Binding, mode: string): void {
     this.binding = binding;
     this.bound.resolve(binding);
-    if (this.wire) this.greet();
-    else if (this.failure) binding.show(undefined);
-    this.firstAttempt ??= new Promise((attempted) => {
-      this.keepConnected(mode, attempted).catch(() => attempted());
-    });
+    if (this.wire) this.announce();
+    else if (this.failure || this.stopped) binding.show(undefined);
+    if (!this.firstAttempt) this.start(mode);
   }
 
   /** Holds the sidecar's calls until the next session is bound. */
@@ -88,23 +104,29 @@ export class Link {
   }
 
   async request<M extends keyof Requests>(method: M, params: ParamsOf<M>): Promise<ResultOf<M>> {
+    if (method === "page/open") this.resume();
     if (!this.wire) await this.firstAttempt;
+    if (!this.wire && this.stopped) throw new Error("Easel was stopped; /easel starts it again");
     if (!this.wire) throw new Error(`Easel is not running: ${this.failure ?? "start pi with --easel"}`);
     return this.wire.request(method, params);
   }
 
-  /** A request that the sidecar is told to give up when the signal fires. It still answers, with what happened. */
+  /**
+   * A request that the sidecar is told to give up when the signal fires. It still answers, with what happened.
+   * An `unbounded` one may take any time, as a notebook's cells do.
+   */
   async abortable<M extends "surface/tool" | "surface/readSelections" | "surface/apply">(
     method: M,
     params: Omit<ParamsOf<M>, "callId">,
     signal: AbortSignal | undefined,
+    unbounded = false,
   ): Promise<ResultOf<M>> {
     if (signal?.aborted) throw new Error("aborted: stopped before it began; nothing was changed");
     const call = { sessionId: params.sessionId, callId: randomUUID() };
     const gaveUp = Promise.withResolvers<never>();
     const giveUp = (): void => gaveUp.reject(new Error("unknown: the sidecar did not answer; read before retrying"));
     // Both are past the sidecar's own deadlines, and matter only if it hangs.
-    let deadline = setTimeout(giveUp, 40_000);
+    let deadline = unbounded ? undefined : setTimeout(giveUp, 40_000);
     const abort = (): void => {
       this.notify("surface/abort", call);
       clearTimeout(deadline);
@@ -113,10 +135,26 @@ export class Link {
     signal?.addEventListener("abort", abort);
     try {
       return await Promise.race([this.request(method, { ...params, ...call } as ParamsOf<M>), gaveUp.promise]);
+    } catch (error) {
+      if (messageOf(error) !== UNANSWERED) throw error;
+      throw new Error(`unknown: ${UNANSWERED} before it answered, so this may have run; read before retrying`);
     } finally {
       clearTimeout(deadline);
       signal?.removeEventListener("abort", abort);
     }
+  }
+
+  private start(mode: string): void {
+    this.firstAttempt = new Promise((attempted) => {
+      this.keepConnected(mode, attempted).catch(() => attempted());
+    });
+  }
+
+  /** Undoes `pi-easel stop`. */
+  private resume(): void {
+    this.stopped = false;
+    this.restart?.();
+    this.restart = undefined;
   }
 
   private async keepConnected(mode: string, attempted: () => void): Promise<void> {
@@ -125,6 +163,11 @@ export class Link {
       const reason = await this.connect(mode, attempted).catch(messageOf);
       this.wire = undefined;
       if (this.quitting || this.parent) return attempted();
+      if (this.stopped) {
+        [this.restart, this.failure] = [() => this.start(mode), undefined];
+        attempted();
+        return this.binding?.show(undefined);
+      }
       if (Date.now() - began > STABLE) [delay, this.failure] = [FIRST_RETRY, undefined];
       const notice = this.failure ? undefined : `Easel: ${reason}. It will be started again; Pi carries on.`;
       this.failure = reason;
@@ -139,7 +182,9 @@ export class Link {
     const channel = this.parent ? dialSidecar(this.parent) : spawnSidecar();
     this.channel = channel;
     const wire = openWire(channel.input, channel.output, async (method, params) =>
-      (await this.bound.promise).serve(method, params),
+      Object.hasOwn(this.methods, method)
+        ? this.methods[method as keyof LinkMethods](params as never)
+        : (await this.bound.promise).serve(method, params),
     );
     const hello: ParamsOf<"initialize"> = {
       version: VERSION,
@@ -147,24 +192,25 @@ export class Link {
       mode,
       command: piCommand(),
       extension: extensionPath,
+      ...capabilities(),
       token: this.parent ? undefined : this.token,
       port: this.url ? Number(new URL(this.url).port) : undefined,
     };
     try {
-      const welcome: ResultOf<"initialize"> = await wire.request("initialize", hello);
-      [this.wire, this.url, this.recording] = [wire, welcome.url, welcome.recording ?? false];
+      const result: ResultOf<"initialize"> = await wire.request("initialize", hello);
+      [this.wire, this.url, this.recording] = [wire, result.url, result.recording ?? false];
     } catch (error) {
       const refused = channel.input.readable && channel.output.writable;
       channel.output.end();
       const exit = await channel.closed;
       return refused ? messageOf(error) : exit;
     }
-    this.greet();
+    this.announce();
     connected();
     return channel.closed;
   }
 
-  private greet(): void {
+  private announce(): void {
     this.binding?.announce();
     if (!this.parent) this.binding?.show(this.url);
   }

@@ -1,170 +1,620 @@
-/** The extension's side of the wire. rpc/protocol.go is the other, and explains each field. */
-import type { ImageContent, TextContent } from "@earendil-works/pi-ai";
+// Code generated from the Go types. DO NOT EDIT: change those or scripts/wiretypes, and run scripts/generate.
 
 export const VERSION = 1;
 
-export interface Target {
+export type ParamsOf<M extends keyof Requests> = Parameters<Requests[M]>[0];
+export type ResultOf<M extends keyof Requests> = ReturnType<Requests[M]>;
+
+/** AbortParams stops the run. */
+export interface AbortParams {
   sessionId: string;
+  /** KeepEditor leaves the terminal's editor as it is; else Pi moves the queued prompts into it. */
+  keepEditor?: boolean;
 }
 
+/** AnswerParams closes a [Question]. With neither Value nor Confirmed, it dismisses the dialog. */
+export interface AnswerParams {
+  sessionId: string;
+  id: string;
+  value?: string;
+  confirmed?: boolean;
+}
+
+/** Applied is what an edit did. */
+export interface Applied {
+  resource: Resource;
+  created: string[];
+  changed: string[];
+  notes?: string[];
+}
+
+/** ApplyParams is another extension's edit. */
+export interface ApplyParams {
+  sessionId: string;
+  callId: string;
+  source: string;
+  ops: Operation[];
+}
+
+/** BeforeToolParams lets the sidecar record the project's files before a tool changes them. */
+export interface BeforeToolParams {
+  sessionId: string;
+  /** Asked is when the tool began to wait, in milliseconds since 1970. */
+  asked: number;
+  /** Path is the file that Pi's edit or write is about to change, as the model has spelled it. */
+  path?: string;
+}
+
+export interface BlockDelta {
+  sessionId: string;
+  type: "delta";
+  index: number;
+  delta: string;
+}
+
+export interface BlockSet {
+  sessionId: string;
+  type: "block";
+  index: number;
+  block: unknown;
+}
+
+/** Call names a surface request, so that it can be aborted. */
+export interface Call {
+  sessionId: string;
+  callId: string;
+}
+
+/** Catalog is what a Pi offers in its folder. */
+export interface Catalog {
+  current?: ModelRef;
+  models: Model[];
+  tools: Tool[];
+  commands: Command[];
+  /** Default is the model that Pi's settings give a new session, if they name one. */
+  default?: ModelRef;
+}
+
+/** ClaimParams asks for a session file that Pi is about to open. */
+export interface ClaimParams {
+  file: string;
+}
+
+/** Command is an extension's command, a prompt template or a skill. */
+export interface Command {
+  name: string;
+  description: string;
+  /** extension, prompt or skill */
+  source: string;
+  path: string;
+  scope: string;
+}
+
+/** CompactParams compacts the context. */
+export interface CompactParams {
+  sessionId: string;
+  instructions?: string;
+}
+
+export interface CompactionFailed {
+  sessionId: string;
+  type: "compaction_failed";
+  error: string;
+}
+
+/** ConfigureParams sets whichever of the two is given. */
+export interface ConfigureParams {
+  sessionId: string;
+  model?: ModelRef;
+  thinking?: string;
+}
+
+/** Content is a block of text or a base64 image, as Pi takes them. */
+export type Content = TextContent | ImageContent;
+
+/** ContextUsage has no Tokens or Percent between a compaction and the next reply. */
+export interface ContextUsage {
+  tokens: number | null;
+  contextWindow: number;
+  percent: number | null;
+}
+
+export interface Delivered {
+  sessionId: string;
+  type: "delivered";
+  inputId: string;
+}
+
+export type Delivery = "steer" | "followUp";
+
+export interface Dequeued {
+  sessionId: string;
+  type: "dequeued";
+  inputId: string;
+}
+
+/** Stored with a message. Of its fields, the extension knows only the hidden texts. */
+export type Detail = { text?: string; viewed?: { path: string; text?: string } };
+
+/** Dialog is the kind and title of an open dialog, as Pi reports them. See also [Question]. */
+export interface Dialog {
+  kind: string;
+  title: string;
+}
+
+export type Disposition = "started" | "queued" | "handled" | "deferred" | "unconfirmed";
+
+/** EditorTextParams is text that an extension has put in the editor. */
+export interface EditorTextParams {
+  sessionId: string;
+  text: string;
+}
+
+/** Image is an element's picture. */
+export interface ElementImage {
+  elementId: string;
+  mime: string;
+  data: string;
+}
+
+/** Entry is a line of a session that has no file to read it from. */
+export interface Entry {
+  sessionId: string;
+  entry: unknown;
+}
+
+/** ForkParams copies the branch that ends at LeafID into a new file, without switching to it. */
+export interface ForkParams {
+  sessionId: string;
+  leafId: string;
+}
+
+/** Forked has no File if the branch holds no conversation. */
+export interface Forked {
+  file?: string;
+}
+
+export interface ImageContent {
+  type: "image";
+  data: string;
+  mimeType: string;
+}
+
+/** InitializeParams introduces a Pi process. */
+export interface InitializeParams {
+  /** if absent, the sidecar assumes its own version */
+  version: number;
+  pid: number;
+  /** Pi's mode: tui, rpc, json or print */
+  mode: string;
+  /** Command starts another Pi like this one. Extension is the path from which this Pi loaded Easel. */
+  command?: string[];
+  extension?: string;
+  /** ToolLimits are those of Pi's command line, which workers keep to. */
+  toolLimits?: ToolLimits;
+  /**
+   * Methods lists what the extension serves beyond the first release of this protocol version.
+   * The sidecar sends no other new method.
+   */
+  methods?: string[];
+  /** Token and Port carry the secret and the address over a restart of the sidecar. */
+  token?: string;
+  port?: number;
+}
+
+/** InitializeResult says where the page is. */
+export interface InitializeResult {
+  version: number;
+  url: string;
+  /** Recording asks for every entry, even those in the session's file, so that the script can be replayed without it. */
+  recording?: boolean;
+}
+
+/** LeaveParams moves Pi to a new session, because another process writes this one. */
+export interface LeaveParams {
+  sessionId: string;
+  reason: string;
+}
+
+/** What the sidecar asks of the extension, whichever session is open. */
+export interface LinkMethods {
+  "sidecar/stop": () => void;
+  "token/set": (params: TokenParams) => void;
+}
+
+/** What the sidecar asks of the extension. */
+export interface Methods {
+  "catalog/list": () => Promise<Catalog>;
+  "extensions/others": (params: Target) => boolean | Promise<boolean>;
+  sendUserMessage: (params: Send) => Sent | Promise<Sent>;
+  "session/abort": (params: AbortParams) => void | Promise<void>;
+  "session/compact": (params: CompactParams) => void | Promise<void>;
+  "session/configure": (params: ConfigureParams) => void | Promise<void>;
+  "session/entries": (params: Target) => void | Promise<void>;
+  "session/fork": (params: ForkParams) => Forked | Promise<Forked>;
+  "session/leave": (params: LeaveParams) => void | Promise<void>;
+  "session/navigate": (params: NavigateParams) => void | Promise<void>;
+  "session/reload": (params: Target) => void | Promise<void>;
+  "session/rename": (params: RenameParams) => void | Promise<void>;
+  "session/reopen": (params: Target) => void | Promise<void>;
+  "session/sync": (params: Target) => void | Promise<void>;
+  "session/warn": (params: WarnParams) => void | Promise<void>;
+  "session/withdraw": (params: WithdrawParams) => void | Promise<void>;
+  "shell/abort": (params: Target) => void | Promise<void>;
+  "shell/run": (params: ShellParams) => ShellResult | Promise<ShellResult>;
+  "ui/answer": (params: AnswerParams) => boolean | Promise<boolean>;
+}
+
+/** Model is one that Pi has a key for. */
+export interface Model {
+  id: string;
+  name: string;
+  provider: string;
+  providerName: string;
+  api: string;
+  contextWindow: number;
+  maxTokens: number;
+  reasoning: boolean;
+  images: boolean;
+  thinkingLevels: string[];
+  cost: {
+    input: number;
+    output: number;
+    cacheRead: number;
+    cacheWrite: number;
+  };
+  /** Virtual models route each request to another model. */
+  virtual?: boolean;
+  /** Hidden models are left out of Pi's picker by enabledModels or --models. They can still be named. */
+  hidden?: boolean;
+}
+
+/** ModelRef names a model. */
 export interface ModelRef {
   providerID: string;
   modelID: string;
 }
 
-export type Delivery = "steer" | "followUp";
+/** NavigateParams moves to an entry, or to just before it if it is a prompt, and records the move. */
+export interface NavigateParams {
+  sessionId: string;
+  entryId: string;
+  /** the message that the move reverts */
+  revert?: string;
+  /** where undoing that leads, if not to the current leaf */
+  from?: string;
+}
 
+/** What the extension tells the sidecar. */
+export interface Notifications {
+  "session/changed": State;
+  "session/ended": Target;
+  "session/entry": Entry;
+  "session/event": SessionEvent;
+  "session/started": Started;
+  "shell/output": ShellOutputParams;
+  "surface/abort": Call;
+  "ui/editor-text": EditorTextParams;
+  "ui/notify": NotifyParams;
+}
+
+/** NotifyParams is an extension's notice to the user. */
+export interface NotifyParams {
+  sessionId: string;
+  /** info, warning or error */
+  level: string;
+  message: string;
+}
+
+/** OpenParams asks for the page. */
+export interface OpenParams {
+  /** LinkOnly starts no browser. */
+  linkOnly?: boolean;
+  /** QR asks for the link as a QR code, and starts no browser. */
+  qr?: boolean;
+}
+
+/** Opened says whether a browser was started. If not, the user needs the link. */
+export interface Opened {
+  opened: boolean;
+  /** SessionID goes in the link. The extension adds the token itself, which keeps the token out of recordings. */
+  sessionId: string;
+  /** QR is the code and its caption, as lines for a terminal. It holds the token, so a recording sidecar makes none. */
+  qr?: string[];
+}
+
+/** One edit of a document. */
+export type Operation = { op: string; payload: Record<string, unknown> };
+
+/** PreStepParams is one input from the user, or with no Text a run that has none. */
+export interface PreStepParams {
+  sessionId: string;
+  inputId: string;
+  text: string;
+  images?: ImageContent[];
+}
+
+/** PreStepResult is what the sidecar adds to the input. */
+export interface PreStepResult {
+  /** Tools turns the surface tools on. */
+  tools?: boolean;
+  mention?: string;
+  images?: ImageContent[];
+  /** Detail is stored with the message as it is. Its field "text" is the hidden message. */
+  detail?: Detail;
+  /** Warning is for the user at the terminal. */
+  warning?: string;
+  /** Refused stops the input and returns it to the editor. Taken stops it because the sidecar will send it again. */
+  refused?: boolean;
+  taken?: boolean;
+}
+
+/** A SessionEvent without its session. */
+export type Progress = { [E in SessionEvent as E["type"]]: Omit<E, keyof Target> }[SessionEvent["type"]];
+
+/** Question is another extension's open dialog that can be answered from outside the terminal. */
+export interface Question {
+  id: string;
+  /** confirm, select or input */
+  kind: string;
+  title: string;
+  message?: string;
+  options?: string[];
+  placeholder?: string;
+}
+
+/** Queued is a prompt that waits for its turn. */
 export interface Queued {
   id: string;
   text: string;
   delivery: Delivery;
 }
 
-export interface State extends Target {
+/** RenameParams names the session. */
+export interface RenameParams {
+  sessionId: string;
+  name: string;
+}
+
+export interface ReplyStart {
+  sessionId: string;
+  type: "reply_start";
+  message: unknown;
+}
+
+/** What the extension asks of the sidecar. */
+export interface Requests {
+  "agent/before-tool": (params: BeforeToolParams) => null;
+  "agent/pre-step": (params: PreStepParams) => PreStepResult;
+  "agent/step-ended": (params: Target) => null;
+  initialize: (params: InitializeParams) => InitializeResult;
+  "page/open": (params: OpenParams) => Opened;
+  "session/claim": (params: ClaimParams) => null;
+  "surface/apply": (params: ApplyParams) => Applied;
+  "surface/isLive": (params: Target) => boolean;
+  "surface/readSelections": (params: Call) => Selection[];
+  "surface/register": (params: SurfaceModule) => null;
+  "surface/tool": (params: ToolParams) => ToolResult;
+}
+
+/** Resource is a document. */
+export interface Resource {
+  /** Path is a file's, or the address of something else, such as changes://SESSION/MESSAGE. */
+  path: string;
+  display: string;
+  /** File is the project's file that a selection at an address is about, if there is one. */
   file?: string;
-  leafId?: string;
-  lastId?: string;
-  busy: boolean;
-  compacting: boolean;
-  queue: Queued[];
-  waiting?: { kind: string; title: string };
-  model?: ModelRef;
-  thinking: string;
-  thinkingLevels: string[];
-  context?: { tokens: number | null; contextWindow: number; percent: number | null };
+  /** Place is the part of the document that a selection is in, such as a page of a running app. */
+  place?: string;
 }
 
-export type Progress =
-  | { type: "reply_start"; message: { provider: string; model: string; timestamp: number } }
-  | { type: "block"; index: number; block: { type: string; id?: string; name?: string; arguments?: unknown } }
-  | { type: "delta"; index: number; delta: string }
-  | { type: "tool"; callId: string; message?: { content: unknown } }
-  | { type: "delivered"; inputId: string }
-  | { type: "run_end" };
-
-/** Stored with a message. Of its fields, the extension knows only the hidden text. */
-export interface Detail {
-  text: string;
+export interface RunEnd {
+  sessionId: string;
+  type: "run_end";
 }
 
-export interface PreStepResult {
-  tools?: boolean;
-  mention?: string;
-  images?: ImageContent[];
-  detail?: Detail;
-  warning?: string;
-  refused?: boolean;
-  taken?: boolean;
+/** Selection is what the user has selected in one document. */
+export interface Selection {
+  source: string;
+  revision: number;
+  resource: Resource;
+  /** Elements are objects with an id and a type. Their other fields are the surface's own. */
+  elements: { id: string; type: string; [field: string]: unknown }[];
+  /** if more than were sent */
+  total?: number;
+  images?: ElementImage[];
+  notes?: string[];
+  /** Next is the offset of the following page, if an element stands for several rows. */
+  next?: number;
+  operations?: string[];
+  /** Viewed marks the entry, without elements, that names the document in front when a message is sent. */
+  viewed?: boolean;
 }
 
-export interface Send extends Target {
+/** Send is a prompt. Its InputID comes back in the pre-step, the queue and the Delivered event. */
+export interface Send {
+  sessionId: string;
   inputId: string;
   text: string;
   images?: ImageContent[];
   delivery: Delivery;
 }
 
-export interface Catalog {
-  current?: ModelRef;
-  models: {
-    id: string;
-    name: string;
-    provider: string;
-    providerName: string;
-    api: string;
-    contextWindow: number;
-    maxTokens: number;
-    reasoning: boolean;
-    images: boolean;
-    thinkingLevels: string[];
-    cost: { input: number; output: number; cacheRead: number; cacheWrite: number };
-  }[];
-  tools: { name: string; description: string; parameters: unknown }[];
-  commands: { name: string; description: string; source: string; path: string; scope: string }[];
+/** Sent answers a [Send]. */
+export interface Sent {
+  disposition: Disposition;
 }
 
-export interface Selection {
-  source: string;
-  revision: number;
-  resource: { path: string; display: string };
-  elements: { id: string; type: string; [field: string]: unknown }[];
-  images?: { elementId: string; mime: string; data: string }[];
+/** Event is progress that is not in the session's entries yet. */
+export type SessionEvent =
+  ReplyStart | BlockSet | BlockDelta | ToolOutput | Delivered | Dequeued | RunEnd | CompactionFailed;
+
+/** ShellOutputParams is what the running command has printed since the last report, or the end of that. */
+export interface ShellOutputParams {
+  sessionId: string;
+  delta: string;
 }
 
-export interface Operation {
-  op: string;
-  payload: Record<string, unknown>;
+/** ShellParams runs a command in the session's folder, and stores it with its output. */
+export interface ShellParams {
+  sessionId: string;
+  command: string;
+  /** ExcludeFromContext keeps the command and its output from the model, as "!!" does. */
+  excludeFromContext?: boolean;
 }
 
-export interface Applied {
-  resource: { path: string; display: string };
-  created: string[];
-  changed: string[];
-  notes?: string[];
+/** ShellResult has no ExitCode if the command was cancelled. */
+export interface ShellResult {
+  output: string;
+  exitCode?: number;
+  cancelled: boolean;
 }
 
+/** Started announces the one session that a connection holds. It is repeated after a reload. */
+export interface Started {
+  sessionId: string;
+  /** empty until Pi has written it */
+  file?: string;
+  /** the end of the active branch */
+  leafId?: string;
+  /** the newest entry that Pi knows of */
+  lastId?: string;
+  busy?: boolean;
+  compacting?: boolean;
+  queue?: Queued[];
+  waiting?: Dialog;
+  /** What other extensions show in a terminal. A worker's comes over Pi's own RPC instead. */
+  questions?: Question[];
+  widgets?: Widget[];
+  statuses?: StatusText[];
+  model?: ModelRef;
+  thinking?: string;
+  thinkingLevels?: string[];
+  context?: ContextUsage;
+  cwd: string;
+  sessionDir?: string;
+  created: number;
+  /** Trusted says whether Pi loaded the project's own resources. It is absent if there are none. */
+  trusted?: boolean;
+  /** RetryDelay is Pi's first pause before a retry, in milliseconds; each further one doubles, up to MaxRetryDelay. */
+  retryDelay?: number;
+  maxRetryDelay?: number;
+}
+
+/** State is all that can change about a session, sent whole whenever any of it does. */
+export interface State {
+  sessionId: string;
+  /** empty until Pi has written it */
+  file?: string;
+  /** the end of the active branch */
+  leafId?: string;
+  /** the newest entry that Pi knows of */
+  lastId?: string;
+  busy?: boolean;
+  compacting?: boolean;
+  queue?: Queued[];
+  waiting?: Dialog;
+  /** What other extensions show in a terminal. A worker's comes over Pi's own RPC instead. */
+  questions?: Question[];
+  widgets?: Widget[];
+  statuses?: StatusText[];
+  model?: ModelRef;
+  thinking?: string;
+  thinkingLevels?: string[];
+  context?: ContextUsage;
+}
+
+/** StatusText is an extension's entry in the status line. It may hold ANSI escapes. */
+export interface StatusText {
+  key: string;
+  text: string;
+}
+
+/** RegisterParams adds a browser module. */
 export interface SurfaceModule {
   id: string;
   modulePath: string;
 }
 
-export interface Call extends Target {
+/** Target names a session by Pi's own id. */
+export interface Target {
+  sessionId: string;
+}
+
+export interface TextContent {
+  type: "text";
+  text: string;
+}
+
+/** TokenParams replaces the terminal's token, whose old value is no longer accepted. */
+export interface TokenParams {
+  token: string;
+}
+
+/** Tool is one that the model can call. */
+export interface Tool {
+  name: string;
+  description: string;
+  parameters: unknown;
+}
+
+/** ToolLimits are Pi's flags that limit the model's tools. */
+export interface ToolLimits {
+  /** absent without --tools; an empty list allows none */
+  tools?: string[];
+  excludeTools?: string[];
+  noTools?: boolean;
+  noBuiltinTools?: boolean;
+  noMcp?: boolean;
+}
+
+export interface ToolOutput {
+  sessionId: string;
+  type: "tool";
+  message?: unknown;
   callId: string;
 }
 
-/** What the extension tells the sidecar. */
-export interface Notifications {
-  "session/started": State & {
-    cwd: string;
-    sessionDir: string;
-    created: number;
-    trusted?: boolean;
-    retryDelay?: number;
-  };
-  "session/changed": State;
-  "session/entry": Target & { entry: unknown };
-  "session/event": Target & Progress;
-  "session/ended": Target;
-  "surface/abort": Call;
+/** ToolParams is the model's call of a surface tool. */
+export interface ToolParams {
+  sessionId: string;
+  callId: string;
+  name: string;
+  arguments: unknown;
+  /** EditID is stored with the result of an edit, so that the page finds the edit's card in the transcript. */
+  editId?: string;
+  turn?: Turn;
 }
 
-/** What the extension asks of the sidecar. */
-export interface Requests {
-  initialize(params: {
-    version: number;
-    pid: number;
-    mode: string;
-    command: string[];
-    extension: string;
-    token?: string;
-    port?: number;
-  }): { version: number; url: string; recording?: boolean };
-  "page/open"(params: { linkOnly: boolean }): { opened: boolean; sessionId: string };
-  "agent/pre-step"(params: Target & { inputId: string; text: string; images?: ImageContent[] }): PreStepResult;
-  "agent/step-ended"(params: Target): null;
-  "session/claim"(params: { file: string }): null;
-  "surface/tool"(params: Call & { name: string; arguments: unknown }): { content: (TextContent | ImageContent)[] };
-  "surface/isLive"(params: Target): boolean;
-  "surface/readSelections"(params: Call): Selection[];
-  "surface/apply"(params: Call & { source: string; ops: Operation[] }): Applied;
-  "surface/register"(params: SurfaceModule): null;
+/** ToolResult goes to the model. */
+export interface ToolResult {
+  content: Content[];
 }
 
-export type ParamsOf<M extends keyof Requests> = Parameters<Requests[M]>[0];
-export type ResultOf<M extends keyof Requests> = ReturnType<Requests[M]>;
+/** Turn describes the user's message that the agent is working on. */
+export interface Turn {
+  /** Began is the message's time, in milliseconds since 1970. */
+  began: number;
+  /** Selected has the path of each selection and note that it carried. */
+  selected?: string[];
+}
 
-/** What the sidecar asks of the extension. */
-export interface Methods {
-  sendUserMessage(params: Send): Promise<{ disposition: "started" | "queued" | "handled" | "deferred" }>;
-  "session/sync"(params: Target): void;
-  "session/abort"(params: Target & { keepEditor?: boolean }): void;
-  "session/rename"(params: Target & { name: string }): void;
-  "session/configure"(params: Target & { model?: ModelRef; thinking?: string }): Promise<void>;
-  "session/compact"(params: Target & { instructions?: string }): Promise<void>;
-  "session/navigate"(params: Target & { entryId: string; revert?: string; from?: string }): Promise<void>;
-  "session/fork"(params: Target & { leafId: string }): { file?: string };
-  "session/reopen"(params: Target): Promise<void>;
-  "session/leave"(params: Target & { reason: string }): Promise<void>;
-  "session/warn"(params: Target & { message: string }): void;
-  "catalog/list"(): Catalog;
+/** WarnParams is for the user at the terminal. */
+export interface WarnParams {
+  sessionId: string;
+  message: string;
+}
+
+/** Widget is the lines that an extension shows beside the editor. They may hold ANSI escapes. */
+export interface Widget {
+  key: string;
+  lines: string[];
+  /** under the editor rather than above it */
+  below?: boolean;
+}
+
+/** WithdrawParams drops the inputs that Pi has neither queued nor started. */
+export interface WithdrawParams {
+  sessionId: string;
+  inputIds: string[];
 }

@@ -1,41 +1,39 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
-import type { Expected, Inputs } from "./inputs.ts";
-import { currentModel, type Mirror } from "./mirror.ts";
-import type { Methods } from "./protocol.ts";
+import type { Inputs, OwnSend } from "./inputs.ts";
+import type { Disposition, Methods, Send } from "./protocol.ts";
+import { currentModel, type SessionReporter } from "./reporter.ts";
 
-const PATIENCE = 10_000;
+const START_TIMEOUT = 10_000;
 
 /** Pi's sendUserMessage returns nothing and hides its failures, so the outcome is read from what Pi does next. */
 export function sender(
   pi: ExtensionAPI,
   ctx: ExtensionContext,
-  mirror: Mirror,
+  reporter: SessionReporter,
   inputs: Inputs,
 ): Methods["sendUserMessage"] {
-  return async ({ inputId, text, images = [], delivery }) => {
+  const send = async ({ text, images = [], delivery }: Send, ownSend: OwnSend): Promise<Disposition> => {
     const name = /^\/([^ ]+)/.exec(text)?.[1];
     const isCommand = pi.getCommands().some((command) => command.source === "extension" && command.name === name);
     if (!isCommand && ctx.isIdle()) await checkModel(ctx);
-    if (mirror.compacting) return { disposition: "deferred" };
+    if (ownSend.withdrawn) return "unconfirmed";
+    if (reporter.compacting) return "deferred";
 
-    const expected: Expected = { id: inputId };
-    inputs.sending.run(expected, () =>
-      pi.sendUserMessage([{ type: "text", text }, ...images], { deliverAs: delivery, expandPromptTemplates: true }),
-    );
-    if (isCommand) return { disposition: "handled" };
+    pi.sendUserMessage([{ type: "text", text }, ...images], { deliverAs: delivery, expandPromptTemplates: true });
+    if (isCommand) return "handled";
 
-    for (let deadline = Date.now() + PATIENCE; Date.now() < deadline; ) {
+    for (const deadline = Date.now() + START_TIMEOUT; Date.now() < deadline; ) {
       await sleep(2);
-      if (expected.input && (expected.delivered || !ctx.isIdle())) {
-        return { disposition: expected.input.delivery ? "queued" : "started" };
-      }
-      if (mirror.waiting) deadline = Date.now() + PATIENCE; // another extension is asking the user about it
+      if (!reporter.open || ownSend.withdrawn) break;
+      const { passed, delivered } = ownSend;
+      if (passed && (delivered || !ctx.isIdle())) return passed.delivery ? "queued" : "started";
     }
-    throw new Error(
-      "Pi did not start on the prompt. Another extension may have taken it, or the model's login has expired.",
-    );
+    return "unconfirmed";
   };
+  return async (params) => ({
+    disposition: await inputs.asOwnSend(params.inputId, params.delivery, (ownSend) => send(params, ownSend)),
+  });
 }
 
 async function checkModel(ctx: ExtensionContext): Promise<void> {

@@ -6,14 +6,18 @@ import type { Readable, Writable } from "node:stream";
 import { fileURLToPath } from "node:url";
 import { getAgentDir } from "@earendil-works/pi-coding-agent";
 
-export const extensionPath = fileURLToPath(new URL("index.ts", import.meta.url));
+/** The package's entry point. A worker is given the same path, by which Pi knows to load it only once. */
+export const extensionPath = fileURLToPath(new URL("../Easel/index.ts", import.meta.url));
 const root = resolve(extensionPath, "../../..");
+
+/** How long a sidecar whose connection has ended may take to exit. */
+const EXIT_TIMEOUT = 2000;
 
 /** One connection to a sidecar. Nothing in it keeps Pi's process alive. */
 export interface Channel {
   input: Readable;
   output: Writable;
-  /** Resolves, with the reason, once the sidecar has gone. */
+  /** Resolves, with the reason, once the connection has ended. */
   closed: Promise<string>;
 }
 
@@ -34,11 +38,11 @@ export function spawnSidecar(): Channel {
   const args = ["stdio", "--by-pi", "--agent-dir", getAgentDir()];
   const sessionDirAt = process.argv.indexOf("--session-dir");
   if (sessionDirAt > 0) args.push(...process.argv.slice(sessionDirAt, sessionDirAt + 2));
-  // Detached, so that Ctrl+Z and a closing terminal do not reach it. It ends when its stdin does.
+  // Detached, so that Ctrl+Z and a closing terminal do not reach it. The end of its stdin tells it that Pi has gone.
+  // It is never killed, because it may be the host of other terminals.
   const child = spawn(binary(), args, { detached: true, windowsHide: true });
   child.unref();
   for (const pipe of [child.stdin, child.stdout, child.stderr]) (pipe as Socket).unref();
-  child.stdin.on("close", () => child.kill());
 
   let complaint = "";
   child.stderr.setEncoding("utf8").on("data", (text: string) => {
@@ -51,6 +55,9 @@ export function spawnSidecar(): Channel {
     child.on("close", (code, signal) =>
       done(complaint.split("\n")[0] || `the sidecar stopped (${signal ?? `exit code ${code}`})`),
     );
+    // A host runs on without us. Any other sidecar is about to exit, and will give a better reason.
+    const disconnected = (): unknown => setTimeout(done, EXIT_TIMEOUT, "the sidecar closed the connection").unref();
+    for (const pipe of [child.stdin, child.stdout]) pipe.on("close", disconnected);
   });
   return { input: child.stdout, output: child.stdin, closed };
 }

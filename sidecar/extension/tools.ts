@@ -1,25 +1,40 @@
-import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
-import { Type } from "typebox";
+import { randomUUID } from "node:crypto";
+import { type ExtensionAPI, type ExtensionContext, parseArgs } from "@earendil-works/pi-coding-agent";
+import { type TObject, Type } from "typebox";
 import type { Link } from "./link.ts";
+import { currentTurn } from "./turn.ts";
 
-const path = Type.Optional(Type.String({ description: "File in the project; default: the one the user last used" }));
+const NOTEBOOK_RUN = "notebook_run";
+
+const path = Type.Optional(
+  Type.String({
+    description: "File in the project, or a preview's URL; default: the one selected in, or that you last used",
+  }),
+);
 
 /** bridge/surface/tools.go runs these. */
 const tools = [
   {
     name: "surface_open",
     label: "Open in Easel",
+    annotations: { readOnlyHint: false, destructiveHint: false, idempotentHint: true, openWorldHint: false },
     description:
       "Show a file to the user in their browser: a drawing (.excalidraw), table (.csv, .tsv), notebook (.ipynb) or " +
-      "any text file. Creates a missing one. Returns the operations that surface_apply takes for it.",
-    parameters: Type.Object({ path: Type.String({ description: "File in the project" }) }),
+      "any text file. Creates a missing one. Returns the operations that surface_apply takes for it. A dev server's " +
+      "loopback URL, or an .html file, opens as a live preview.",
+    parameters: Type.Object({
+      path: Type.String({ description: "File in the project, or a URL such as http://localhost:5173" }),
+      encoding: Type.Optional(Type.String({ description: "WHATWG label, only for a file that is not UTF-8" })),
+    }),
   },
   {
     name: "surface_read",
     label: "Read from Easel",
+    annotations: { readOnlyHint: true, openWorldHint: false },
     description:
-      "Read a file that is open in the user's browser, as rows with ids. With no arguments: what the user has " +
-      "selected. With a path: the document, paged.",
+      "Read a file through the user's browser, as rows with ids. With no arguments: what the user has " +
+      "selected. With a path: the document, paged. For a preview: its outline, console errors and failed requests; " +
+      "ids are CSS selectors.",
     parameters: Type.Object({
       path,
       scope: Type.Optional(Type.Unsafe<string>({ type: "string", enum: ["selection", "document"] })),
@@ -32,8 +47,9 @@ const tools = [
   {
     name: "surface_apply",
     label: "Edit in Easel",
+    annotations: { readOnlyHint: false, destructiveHint: true, idempotentHint: false, openWorldHint: false },
     description:
-      "Edit a file that is open in the user's browser; prefer this to edit and write for it. All ops succeed or " +
+      "Edit a drawing, table or notebook through the user's browser; prefer this to edit and write for them. All ops succeed or " +
       "none, as one undo step. Every surface has add, update {id, fields} and delete {id}; surface_open lists the " +
       "rest. Ids: a drawing's element ids (field text), a table's A1 addresses (field value), a notebook's cell " +
       "ids (field source).",
@@ -44,26 +60,92 @@ const tools = [
       }),
     }),
   },
+  {
+    name: NOTEBOOK_RUN,
+    label: "Run notebook cells",
+    annotations: { readOnlyHint: false, destructiveHint: true, idempotentHint: false, openWorldHint: true },
+    description:
+      "Run a Jupyter notebook's cells in the kernel that you share with the user, and save their outputs. Stops at " +
+      "the first error. Returns the outputs, with plots as images. input() is not available.",
+    parameters: Type.Object({
+      path: Type.String({ description: "An .ipynb file in the project" }),
+      ids: Type.Optional(Type.Array(Type.String(), { description: 'Cell ids, or "#1" for the first; default: all' })),
+      restart: Type.Optional(Type.Boolean({ description: "Restart the kernel first; the user's variables are lost" })),
+      timeout: Type.Optional(Type.Number({ description: "Seconds until the run is interrupted; default 600" })),
+    }),
+  },
 ];
+
+const names = tools.map(({ name }) => name);
 
 /** They stay inactive until a page has attached, so that an unused Easel costs no tokens. */
 export function registerTools(pi: ExtensionAPI, link: Link): void {
+  const checkMayRun = runGuard(pi);
   for (const tool of tools) {
     pi.registerTool({
       ...tool,
+      parameters: tool.parameters as TObject,
       defaultActive: false,
       executionMode: "sequential",
       async execute(_callId, args, signal, _onUpdate, ctx) {
+        const runs = tool.name === NOTEBOOK_RUN;
+        if (runs) await checkMayRun(ctx, signal);
         const call = { sessionId: ctx.sessionManager.getSessionId(), name: tool.name, arguments: args };
-        const { content } = await link.abortable("surface/tool", call, signal);
-        return { content, details: undefined };
+        const edit = tool.name === "surface_apply" ? { editId: randomUUID() } : undefined;
+        const params = { ...call, ...edit, turn: currentTurn(ctx) };
+        const { content } = await link.abortable("surface/tool", params, signal, runs);
+        return { content, details: edit };
       },
     });
   }
 }
 
-export function activateTools(pi: ExtensionAPI): void {
-  const active = pi.getActiveTools();
-  const missing = tools.map(({ name }) => name).filter((name) => !active.includes(name));
-  if (missing.length > 0) pi.setActiveTools([...active, ...missing]);
+const hasShell = (active: string[]): boolean => active.includes("bash") || active.includes("powershell");
+
+/** Returns a check that the agent may run code. In an untrusted project it asks, until the user has once said yes. */
+function runGuard(pi: ExtensionAPI): (ctx: ExtensionContext, signal?: AbortSignal) => Promise<void> {
+  let allowed = false;
+  return async (ctx, signal) => {
+    if (!hasShell(pi.getActiveTools())) throw new Error("refused: cells run only while the bash tool is active");
+    if (allowed || ctx.isProjectTrusted()) return;
+    const question = "This project is not trusted. Its notebooks and its own Python environment can run any code.";
+    allowed = ctx.hasUI && (await ctx.ui.confirm("Let the agent run notebook cells?", question, { signal }));
+    if (!allowed)
+      throw new Error("refused: the project is not trusted, and the user has not allowed running its cells");
+  };
+}
+
+/**
+ * Our tools that a `-name` entry of `defaultTools` or `--tools` removes. The last entry for a name counts, as in Pi.
+ * Pi does not even register a tool that an allowlist or `--exclude-tools` leaves out.
+ */
+function removedTools(pi: ExtensionAPI): string[] {
+  const entries = [pi.getSettings().defaultTools, parseArgs(process.argv.slice(2)).tools].flat();
+  const lastEntry = (name: string) => entries.findLast((entry) => [name, `+${name}`, `-${name}`].includes(entry ?? ""));
+  return names.filter((name) => lastEntry(name) === `-${name}`);
+}
+
+/**
+ * Returns the function to call before each prompt, with whether a page has shown the session. It activates each tool
+ * once, so that one which the user or another extension turns off stays off.
+ */
+export function toolActivator(pi: ExtensionAPI): (wanted: boolean) => void {
+  const activated = new Set<string>();
+  // A move in the tree restores the tools of that point, which may be from before ours.
+  pi.on("session_before_tree", () => {
+    for (const name of pi.getActiveTools()) activated.delete(name);
+  });
+  return (wanted) => {
+    const [active, removed] = [pi.getActiveTools(), removedTools(pi)];
+    // Running cells is running code, so that tool comes and goes with Pi's shell.
+    if (!hasShell(active)) {
+      removed.push(NOTEBOOK_RUN);
+      if (active.includes(NOTEBOOK_RUN)) activated.delete(NOTEBOOK_RUN);
+    }
+    const due = wanted ? names.filter((name) => !activated.has(name) && !removed.includes(name)) : [];
+    for (const name of due) activated.add(name);
+    // Pi restores a resumed session's tools, even those that the settings have removed since.
+    const next = [...new Set([...active, ...due])].filter((name) => !removed.includes(name));
+    if (next.join() !== active.join()) pi.setActiveTools(next);
+  };
 }

@@ -1,8 +1,11 @@
 import type { Readable, Writable } from "node:stream";
 import { JSONRPCClient, JSONRPCServer, JSONRPCServerAndClient } from "json-rpc-2.0";
 
-/** What may wait for a sidecar that has stopped reading, before it counts as gone. */
+/** A sidecar that leaves this many bytes unread is treated as gone. */
 const MAX_UNREAD = 128 << 20;
+
+/** The message of a request that was sent, and whose sidecar went before it answered. */
+export const UNANSWERED = "the sidecar stopped";
 
 export type Serve = (method: string, params: unknown) => Promise<unknown>;
 
@@ -34,7 +37,7 @@ export function openWire(input: Readable, output: Writable, serve: Serve): JSONR
     unfinished = lines.pop() ?? "";
     for (const line of lines) receive(line).catch(quiet.errorListener);
   });
-  input.on("close", () => wire.rejectAllPendingRequests("the sidecar stopped"));
+  input.on("close", () => wire.rejectAllPendingRequests(UNANSWERED));
   input.on("error", quiet.errorListener);
   output.on("error", quiet.errorListener);
   return wire;

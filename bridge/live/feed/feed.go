@@ -1,7 +1,7 @@
 // Package feed is the one ordered log of events that every client follows.
 //
 // Publishing never waits. Each reader has its own place in the log and sees every event once, in
-// order. A reader that falls more than [MaxBytes] behind loses its place, and nobody else notices.
+// order. A reader that falls more than [MaxBytes] behind loses its place, without affecting the others.
 package feed
 
 import (
@@ -14,7 +14,7 @@ import (
 )
 
 const (
-	// keepBytes of events stay after everyone has read them, for clients that reconnect.
+	// keepBytes is how much of the log is kept after every reader has read it, for clients that reconnect.
 	keepBytes = 4 << 20
 	// MaxBytes bounds the log, whatever its slowest reader does.
 	MaxBytes = 48 << 20
@@ -24,6 +24,7 @@ const (
 type Event struct {
 	ID        string
 	Directory string
+	Terminal  string // the terminal that the event is about, if it is about one
 	Payload   []byte // {id, type, properties}
 }
 
@@ -54,6 +55,11 @@ func Encode(id, eventType string, properties any) ([]byte, error) {
 
 // Publish appends an event about a project folder.
 func (f *Feed) Publish(directory, eventType string, properties any) {
+	f.PublishFor("", directory, eventType, properties)
+}
+
+// PublishFor appends an event about one terminal, so that other terminals' clients can skip it.
+func (f *Feed) PublishFor(terminal, directory, eventType string, properties any) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	id := f.id(f.end() + 1)
@@ -62,7 +68,7 @@ func (f *Feed) Publish(directory, eventType string, properties any) {
 		slog.Error("cannot encode an event", "type", eventType, "error", err)
 		return
 	}
-	f.events = append(f.events, Event{ID: id, Directory: directory, Payload: payload})
+	f.events = append(f.events, Event{ID: id, Directory: directory, Terminal: terminal, Payload: payload})
 	f.bytes += len(payload)
 
 	slowest := f.end()
@@ -102,7 +108,7 @@ func (f *Feed) id(number uint64) string { return f.epoch + "-" + strconv.FormatU
 type Reader struct {
 	// Resumed is set if the reader starts right after the event that it asked for.
 	Resumed bool
-	// StartID is the id of the event just before its first.
+	// StartID is the id of the event just before the reader's first.
 	StartID string
 
 	feed  *Feed
@@ -129,7 +135,7 @@ func (f *Feed) Follow(lastID string) *Reader {
 // Ready receives when Next has events.
 func (r *Reader) Ready() <-chan struct{} { return r.ready }
 
-// batchSize keeps a stalled reader from pinning events that the log has let go.
+// batchSize limits how many dropped events a stalled reader can keep in memory.
 const batchSize = 256
 
 // Next appends the next events to batch. It reports false once the reader has lost its place.

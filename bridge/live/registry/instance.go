@@ -4,9 +4,12 @@ import (
 	"net/url"
 	"os"
 	"strconv"
+
+	"github.com/pi-easel/pi-easel/bridge/internal/jsonfile"
 )
 
-// Instance is a running sidecar.
+// Instance is a way into a running Easel. Each terminal has one, with its own sidecar's process
+// and the address of the sidecar that serves it. So has a sidecar that was started by hand.
 type Instance struct {
 	Process
 	URL       string `json:"url"`
@@ -25,13 +28,21 @@ func (i Instance) Link(sessionID string) string {
 }
 
 // Announce writes an instance's file.
-func (r Registry) Announce(i Instance) error { return write(r.instancePath(i.PID), i) }
+func (r Registry) Announce(i Instance) error { return jsonfile.Write(r.instancePath(i.PID), i) }
 
 // Withdraw removes it.
 func (r Registry) Withdraw(pid int) error { return os.Remove(r.instancePath(pid)) }
 
-// Instance finds a running sidecar.
-func (r Registry) Instance(pid int) (Instance, bool) { return read[Instance](r.instancePath(pid)) }
+// Instance finds a running sidecar. A host that has no terminal of its own is found by the host file.
+func (r Registry) Instance(pid int) (Instance, bool) {
+	if instance, running := read[Instance](r.instancePath(pid)); running {
+		return instance, true
+	}
+	if host, running := r.Host(); running && host.PID == pid && host.URL != "" {
+		return host.Instance, true
+	}
+	return Instance{}, false
+}
 
 // Instances lists the running sidecars, and sweeps away the files of the others.
 func (r Registry) Instances() []Instance {

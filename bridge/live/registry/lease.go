@@ -8,6 +8,8 @@ import (
 
 	"github.com/gofrs/flock"
 	"github.com/google/uuid"
+
+	"github.com/pi-easel/pi-easel/bridge/internal/jsonfile"
 )
 
 // Kinds of holder.
@@ -51,7 +53,7 @@ func (r Registry) Claim(lease Lease) error {
 		if held, ok := r.Lease(lease.SessionID); ok && held.PID != lease.PID && held.PID != os.Getpid() {
 			return &HeldError{held}
 		}
-		return write(r.leasePath(lease.SessionID), lease)
+		return jsonfile.Write(r.leasePath(lease.SessionID), lease)
 	})
 }
 
@@ -96,14 +98,14 @@ func (r Registry) SweepLeases() error {
 	})
 }
 
-// lockPatience is far longer than any sidecar holds the lock, unless it has been suspended.
-const lockPatience = 3 * time.Second
+// lockTimeout is far longer than any sidecar holds the lock, unless it has been suspended.
+const lockTimeout = 3 * time.Second
 
 func (r Registry) locked(change func() error) error {
 	if err := os.MkdirAll(r.dir, 0o700); err != nil {
 		return err
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), lockPatience)
+	ctx, cancel := context.WithTimeout(context.Background(), lockTimeout)
 	defer cancel()
 	lock := flock.New(r.Path("leases.lock"))
 	if _, err := lock.TryLockContext(ctx, time.Millisecond); err != nil {

@@ -1,14 +1,15 @@
 // Package registry is what a user's sidecars know of each other: an instance file for each
-// sidecar, and a lease for each session that a Pi is writing.
+// terminal, a file for the host, and a lease for each session that a Pi is writing.
 //
-// Both kinds of file name a process, and count for nothing once it has ended. So no crash leaves
+// Each of these files names a process, and counts for nothing once it has ended. So no crash leaves
 // anything to clean up, and a lease outlives the sidecar that wrote it.
 package registry
 
 import (
-	"encoding/json"
 	"os"
 	"path/filepath"
+
+	"github.com/pi-easel/pi-easel/bridge/internal/jsonfile"
 )
 
 // Registry is the folder <agent dir>/easel.
@@ -42,27 +43,10 @@ func (p Process) Alive() bool {
 	return running && (p.Start == 0 || p.Start == start)
 }
 
-// write replaces a file in one step, readable by the user alone. It does not sync, because the
-// file means nothing after a reboot.
-func write(path string, value any) error {
-	data, err := json.Marshal(value)
-	if err != nil {
-		return err
-	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return err
-	}
-	if err := os.WriteFile(path+".tmp", data, 0o600); err != nil {
-		return err
-	}
-	return os.Rename(path+".tmp", path)
-}
-
 type record interface{ Alive() bool }
 
 func read[T record](path string) (value T, alive bool) {
-	data, err := os.ReadFile(path)
-	alive = err == nil && json.Unmarshal(data, &value) == nil && value.Alive()
+	alive = jsonfile.Read(path, &value) == nil && value.Alive()
 	return value, alive
 }
 

@@ -79,3 +79,38 @@ func TestASessionIDCannotNameAnotherFile(t *testing.T) {
 		t.Error("claimed")
 	}
 }
+
+func TestThereIsOneHostAtATime(t *testing.T) {
+	r := Open(t.TempDir())
+	lock, locked, err := r.LockHost()
+	if !locked {
+		t.Fatalf("the first did not get the lock: %v", err)
+	}
+	if _, locked, err := r.LockHost(); locked || err != nil {
+		t.Fatalf("the second: locked %v, %v", locked, err)
+	}
+	_ = lock.Close()
+	if lock, locked, err = r.LockHost(); !locked {
+		t.Fatalf("the lock was not freed: %v", err)
+	}
+	_ = lock.Close()
+}
+
+func TestAHostWithoutATerminalIsFoundByItsProcessID(t *testing.T) {
+	r := Open(t.TempDir())
+	process, kill := sleeper(t)
+	want := Instance{Process: process, URL: "http://127.0.0.1:1", Token: "secret"}
+	if err := r.AnnounceHost(Host{Instance: want}); err != nil {
+		t.Fatal(err)
+	}
+	if got, running := r.Instance(process.PID); !running || got != want {
+		t.Errorf("found %v, want %v", got, want)
+	}
+	if _, running := r.Instance(os.Getpid()); running || len(r.Instances()) > 0 {
+		t.Error("the host file passed for another sidecar, or for a terminal")
+	}
+	kill()
+	if _, running := r.Instance(process.PID); running {
+		t.Error("found a host that has ended")
+	}
+}

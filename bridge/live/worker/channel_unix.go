@@ -9,9 +9,20 @@ import (
 	"syscall"
 )
 
+// SocketDir makes a private temporary folder whose path leaves room for a socket's name. A socket's whole path has at
+// most 104 bytes on macOS, and TMPDIR can be longer than that.
+func SocketDir() (string, error) {
+	const longestParent = 104 - len("/easel-0123456789/worker\x00")
+	parent := os.TempDir()
+	if len(parent) > longestParent {
+		parent = "/tmp"
+	}
+	return os.MkdirTemp(parent, "easel-")
+}
+
 // listen opens a socket in a folder that only the user can enter.
 func listen() (net.Listener, func(), error) {
-	dir, err := os.MkdirTemp("", "easel-")
+	dir, err := SocketDir()
 	if err != nil {
 		return nil, nil, err
 	}
@@ -28,3 +39,5 @@ func listen() (net.Listener, func(), error) {
 
 // ownGroup keeps Ctrl+C from reaching a worker before it has been asked to save.
 func ownGroup() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setpgid: true} }
+
+func killGroup(leader *os.Process) { _ = syscall.Kill(-leader.Pid, syscall.SIGKILL) } // it fails only if all have ended

@@ -20,7 +20,19 @@ type UIRequest struct {
 	Options     []string `json:"options"`
 	Placeholder string   `json:"placeholder"`
 	Prefill     string   `json:"prefill"`
+	Timeout     float64  `json:"timeout"` // milliseconds until Pi closes the dialog; zero for never
 	NotifyType  string   `json:"notifyType"`
+
+	StatusKey       string   `json:"statusKey"`
+	StatusText      string   `json:"statusText"` // empty to remove it
+	WidgetKey       string   `json:"widgetKey"`
+	WidgetLines     []string `json:"widgetLines"` // empty to remove it
+	WidgetPlacement string   `json:"widgetPlacement"`
+	Text            string   `json:"text"`
+
+	// These describe a [Retry], whose Message is the error.
+	Attempt int   `json:"-"`
+	Delay   int64 `json:"-"` // milliseconds
 }
 
 // The methods of a [UIRequest] that reach the page.
@@ -30,6 +42,13 @@ const (
 	Select  = "select"
 	Input   = "input"
 	Editor  = "editor"
+
+	SetStatus     = "setStatus"
+	SetWidget     = "setWidget"
+	SetEditorText = "set_editor_text"
+
+	// Retry stands for Pi's event of this name, which extensions do not hear.
+	Retry = "auto_retry_start"
 )
 
 func (r UIRequest) isDialog() bool {
@@ -83,18 +102,26 @@ func (p *Process) relay(output io.Reader, onUI func(UIRequest)) {
 		case "response":
 			if !ready {
 				ready, p.stuckOn = true, ""
-				p.stderr.reset() // warnings from the start do not explain a later crash
+				p.stderr.Reset() // warnings from the start do not explain a later crash
 				close(p.ready)
 			}
+			if gjson.GetBytes(line, "command").Str == bash {
+				p.relayShellResponse(line)
+			}
+		case "bash_execution_update":
+			p.relayShellOutput(gjson.GetBytes(line, "delta").Str)
 		case "extension_ui_request":
 			var request UIRequest
 			switch {
 			case json.Unmarshal(line, &request) != nil:
-			case request.Method == Notify, request.isDialog() && ready:
-				onUI(request)
-			case request.isDialog():
+			case request.isDialog() && !ready:
 				p.stuckOn = request.Title
+			default:
+				onUI(request)
 			}
+		case Retry:
+			retry := gjson.ParseBytes(line)
+			onUI(UIRequest{Method: Retry, Message: retry.Get("errorMessage").Str, Attempt: int(retry.Get("attempt").Int()), Delay: retry.Get("delayMs").Int()})
 		case "extension_error":
 			onUI(UIRequest{Method: Notify, NotifyType: "error", Message: gjson.GetBytes(line, "error").Str})
 		}

@@ -12,17 +12,19 @@ import (
 	"log/slog"
 	"net"
 	"os/exec"
-	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
+
+	"github.com/pi-easel/pi-easel/bridge/internal/tail"
 )
 
 // channelVariable tells the extension where to connect. It deletes the variable, so that a pi
 // which the agent runs is no worker.
 const channelVariable = "PI_EASEL_WORKER"
 
-// stopPatience is how long Pi may take to save and exit before it is killed.
-const stopPatience = 5 * time.Second
+// stopTimeout is how long Pi may take to save and exit before it is killed.
+const stopTimeout = 5 * time.Second
 
 // Spec says how to start a worker.
 type Spec struct {
@@ -30,7 +32,8 @@ type Spec struct {
 	Extension string
 	Dir       string
 	Args      []string
-	// OnUI receives other extensions' dialogs and notices, and Pi's reports of their errors.
+	Env       []string // nil for this process's own
+	// OnUI receives what other extensions show, and Pi's reports of their errors.
 	OnUI func(UIRequest)
 }
 
@@ -44,11 +47,13 @@ type Process struct {
 	done     chan struct{}
 
 	// Read once done is closed.
-	stderr  tail
+	stderr  tail.Buffer
 	stuckOn string // a dialog from before Pi was ready
 
 	writing sync.Mutex
 	stdin   io.WriteCloser
+
+	shell atomic.Pointer[shellCall]
 }
 
 // Start launches Pi and does not wait for it.
@@ -61,11 +66,11 @@ func Start(spec Spec) (*Process, error) {
 	p := &Process{listener: listener, unlisten: sync.OnceFunc(unlisten), stop: stop, ready: make(chan struct{}), done: make(chan struct{})}
 	p.cmd = exec.CommandContext(ctx, spec.Command[0], spec.Command[1:]...)
 	p.cmd.Args = append(append(p.cmd.Args, "--mode", "rpc", "--extension", spec.Extension), spec.Args...)
-	p.cmd.Dir = spec.Dir
-	p.cmd.Env = append(p.cmd.Environ(), channelVariable+"="+listener.Addr().String())
+	p.cmd.Dir, p.cmd.Env = spec.Dir, spec.Env
+	p.cmd.Env = append(p.cmd.Environ(), "PWD="+spec.Dir, channelVariable+"="+listener.Addr().String())
 	p.cmd.SysProcAttr = ownGroup()
 	p.cmd.Cancel = func() error { return p.stdin.Close() }
-	p.cmd.WaitDelay = stopPatience
+	p.cmd.WaitDelay = stopTimeout
 	p.cmd.Stderr = &p.stderr
 	output, stdout := io.Pipe()
 	p.cmd.Stdout = stdout
@@ -103,6 +108,15 @@ func (p *Process) PID() int { return p.cmd.Process.Pid }
 // Stop asks Pi to save and exit, and does not wait.
 func (p *Process) Stop() { p.stop() }
 
+// Kill ends Pi at once, with the wrapper script that it may run in, and does not wait.
+func (p *Process) Kill() {
+	select {
+	case <-p.done: // its id may be another process's by now
+	default:
+		killGroup(p.cmd.Process)
+	}
+}
+
 // Ready is closed once Pi has started all its extensions. A prompt sent earlier would lack their tools.
 func (p *Process) Ready() <-chan struct{} { return p.ready }
 
@@ -114,29 +128,8 @@ func (p *Process) Exit() string {
 	if p.stuckOn != "" {
 		return fmt.Sprintf("an extension asked %q at the start, when Pi can take an answer only in a terminal", p.stuckOn)
 	}
-	if last := strings.TrimSpace(string(p.stderr.text)); last != "" {
+	if last := p.stderr.String(); last != "" {
 		return fmt.Sprintf("%v: %s", p.cmd.ProcessState, last)
 	}
 	return p.cmd.ProcessState.String()
-}
-
-// tail keeps the end of what is written to it.
-type tail struct {
-	mu   sync.Mutex
-	text []byte
-}
-
-func (t *tail) Write(data []byte) (int, error) {
-	const keep = 1000
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	t.text = append(t.text, data...)
-	t.text = t.text[max(len(t.text)-keep, 0):]
-	return len(data), nil
-}
-
-func (t *tail) reset() {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	t.text = nil
 }

@@ -8,23 +8,42 @@ const fonts = join(dirname(fileURLToPath(import.meta.resolve("@excalidraw/excali
 /** Excalidraw asks for `fonts/FAMILY/FILE` below this. */
 const assetPath = "assets/excalidraw";
 
-const cdn = /`https:\/\/esm\.sh\/.*?\/dist\/prod\/`/;
+const wholeFonts = fileURLToPath(new URL("../src/surface/canvas/whole-fonts.ts", import.meta.url));
 
-/** Serves Excalidraw's fonts from the page's own origin in place of a CDN, and drops the languages that Easel lacks. */
+/** What Excalidraw has no option for, each as what to find in its code and what to put there. */
+const patches: [RegExp, string][] = [
+  // Fonts come from the page's own origin.
+  [/`https:\/\/esm\.sh\/.*?\/dist\/prod\/`/, `\`\${location.origin}/${assetPath}/\``],
+  // Languages that Easel lacks are dropped.
+  [/import\("\.\/locales\/(?!en-|zh-CN-|pt-BR-)[^"]+"\)/g, "Promise.reject()"],
+  // Fonts are subset in a worker that stands alone, and has a policy of its own.
+  [/import\("\.\/subset-shared\.chunk\.js"\)/, `import(${JSON.stringify(wholeFonts)})`],
+  [
+    /import\("(\.\/subset-worker\.chunk\.js)"\)/,
+    'import("$1?worker&url").then((url) => ({ WorkerUrl: new URL(url.default, location.href) }))',
+  ],
+  // That worker gets a second to start and answer, which is too little on a busy machine.
+  [/(?<=\.ttl\|\|)1e3/, "1e4"],
+  // The desktop layout fits a narrower editor than Excalidraw allows it, such as half a laptop's screen.
+  [/=730(?=,\w+=1e3,\w+=500,)/, "=600"],
+];
+
+/** Fits Excalidraw to a page that is offline, has a strict policy, and gives it half a window. */
 export function excalidrawOffline(): Plugin {
+  const unused = new Set(patches);
   return {
     name: "excalidraw-offline",
     apply: "build",
     transform: {
       filter: { id: /@excalidraw\/excalidraw\/dist\/prod\/[^/]+\.js$/ },
       handler(code) {
-        if (code.includes("ASSETS_FALLBACK_URL") && !cdn.test(code)) this.error("Excalidraw's CDN address has changed");
-        return code
-          .replace(cdn, `\`\${location.origin}/${assetPath}/\``)
-          .replaceAll(/import\("\.\/locales\/(?!en-|zh-CN-|pt-BR-)[^"]+"\)/g, "Promise.reject()");
+        const found = patches.filter(([pattern]) => code.search(pattern) >= 0);
+        for (const patch of found) unused.delete(patch);
+        return found.reduce((patched, [pattern, replacement]) => patched.replace(pattern, replacement), code);
       },
     },
     async generateBundle() {
+      for (const [pattern] of unused) this.error(`Excalidraw's code no longer has ${pattern}`);
       const names = await readdir(fonts, { recursive: true });
       // The style sheet brings Assistant, the font of the toolbars.
       for (const name of names.filter((each) => each.endsWith(".woff2") && !each.startsWith("Assistant"))) {

@@ -20,6 +20,6 @@ export function gzipAssets(): Plugin {
 }
 
 async function compress(path: string): Promise<void> {
-  await writeFile(`${path}.gz`, await promisify(gzip)(await readFile(path)));
+  await writeFile(`${path}.gz`, await promisify(gzip)(await readFile(path), { level: 9 }));
   await rm(path);
 }

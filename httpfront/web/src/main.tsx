@@ -1,13 +1,17 @@
 import { createRoot } from "react-dom/client";
-import "./theme.css";
-import { takeSecretFromAddress } from "./api/secret";
-import { App } from "./app/App";
-import { language } from "./i18n";
+import "./ui/theme.css";
+import { App } from "./App";
+import { takeTokenFromAddress } from "./api/secret";
 import { startAlerts } from "./state/alerts";
-import { startSync } from "./state/sync";
-import { startSurfaces } from "./surface";
+import { reportUncaught } from "./state/notices";
+import { startSync } from "./sync";
+import { language } from "./ui/i18n";
+import { leaveKeysToIME } from "./ui/keys";
+import { startSurfaces } from "./workbench";
 
-takeSecretFromAddress();
+reportUncaught();
+leaveKeysToIME();
+takeTokenFromAddress();
 document.documentElement.lang = language === "zh" ? "zh-Hans" : language;
 startSync();
 startAlerts();

@@ -47,15 +47,15 @@ export function called(name, args, text, { images = [], ...more } = {}) {
   ];
 }
 
-/** Writes a session of the world's project, and returns its id. */
+/** Writes a session of the world's project, and returns its id. A message with `after`, an index, branches off there. */
 export function storeSession(world, messages) {
   const id = randomUUID();
   const start = Date.UTC(2025, 0, 1);
   const stamp = (at) => new Date(start + at).toISOString();
-  const entries = messages.map((message, at) => ({
+  const entries = messages.map(({ after, ...message }, at) => ({
     type: "message",
     id: `e${at}`,
-    parentId: at ? `e${at - 1}` : null,
+    parentId: at ? `e${after ?? at - 1}` : null,
     timestamp: stamp(at),
     message: { ...message, timestamp: start + at },
   }));

@@ -4,9 +4,11 @@ import { delimiter, join } from "node:path";
 /** Loading it takes a second, which a test without a browser need not pay. */
 export const playwright = async () => (await import("playwright-core")).chromium;
 
-const names = ["chromium", "chromium-browser", "google-chrome", "chromium-headless-shell"];
+const chromiumNames = ["chromium", "chromium-browser", "google-chrome", "chromium-headless-shell"];
 
-export function chromiumPath() {
+export const chromiumPath = () => findProgram(chromiumNames);
+
+export function findProgram(names) {
   const folders = process.env.PATH.split(delimiter);
   const path = names.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
   if (!path) throw new Error(`The browser tests need one of ${names.join(", ")} on PATH.`);

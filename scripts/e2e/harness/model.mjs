@@ -24,6 +24,7 @@ export async function startModel(agentDir, settings) {
   const gates = new Map();
   const gate = (name) => gates.get(name) ?? gates.set(name, Promise.withResolvers()).get(name);
   const failures = new Map();
+  let summariesFail = false;
 
   async function respond({ messages }, reply) {
     const { prompts, steps } = currentTurn(messages);
@@ -33,7 +34,7 @@ export async function startModel(agentDir, settings) {
       // A compaction quotes old directives. Its own instructions may name a gate.
       const [, name] = prompts.at(-1).match(/wait for (\w+)\s*$/) ?? [];
       if (name) await gate(name).promise;
-      return reply.say("A summary.");
+      return summariesFail ? reply.fail(400) : reply.say("A summary.");
     }
     const all = (name) =>
       [...prompt.matchAll(new RegExp(`\\[\\[${name}(?: (.*?))?\\]\\](?!\\])`, "gs"))].map(([, text]) => text ?? "");
@@ -65,5 +66,8 @@ export async function startModel(agentDir, settings) {
   }
 
   const server = await serveModel({ agentDir, models, settings, respond });
-  return { ...server, open: (name) => gate(name).resolve() };
+  const failSummaries = () => {
+    summariesFail = true;
+  };
+  return { ...server, failSummaries, open: (name) => gate(name).resolve() };
 }

@@ -1,4 +1,4 @@
-// The main job, in steps that several tests share.
+// Selecting boxes and having the agent rename them, in steps that several tests share.
 import assert from "node:assert/strict";
 import { drawing } from "../../lib/drawing.mjs";
 import { textOf, tool, until } from "./world.mjs";
@@ -15,7 +15,7 @@ export async function selectTheBoxes(page) {
   await page.getByRole("textbox", { name: "Message" }).press("Control+p");
   await page.getByRole("option", { name: /main\.excalidraw/ }).click();
   const canvas = page.locator("canvas.interactive");
-  const chip = page.getByTestId("selection-chip").getByText("3 elements");
+  const chip = page.getByTestId("selection-chip").getByText("3 shapes");
   await until(async () => {
     const { x, y, width, height } = await canvas.boundingBox();
     await page.mouse.move(x + width - 3, y + height * 0.7);

@@ -1,12 +1,12 @@
 import { readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 
-export const PATIENCE = Number(process.env.EASEL_TEST_PATIENCE ?? 45_000);
+export const TIMEOUT = Number(process.env.EASEL_TEST_TIMEOUT ?? 45_000);
 
 /** Resolves with the first truthy result of `probe`, for what has no event to wait on. A throw counts as not yet. */
 export async function until(probe, what = String(probe)) {
   let cause;
-  for (const deadline = Date.now() + PATIENCE; Date.now() < deadline; await sleep(20)) {
+  for (const deadline = Date.now() + TIMEOUT; Date.now() < deadline; await sleep(20)) {
     try {
       const result = await probe();
       if (result) return result;

@@ -7,13 +7,22 @@
 //   const page = await pi.page();
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { launchChromium } from "./chromium.mjs";
 import { Client } from "./client.mjs";
 import { startModel } from "./model.mjs";
-import { alive, PATIENCE, until } from "./wait.mjs";
+import { alive, TIMEOUT, until } from "./wait.mjs";
 
 export { textOf } from "../../lib/model-server.mjs";
 export { textIn } from "./client.mjs";
@@ -26,14 +35,19 @@ export const piScript = join(root, "node_modules/@earendil-works/pi-coding-agent
 
 export class World {
   #closers = [];
-  #chromium;
+  #browser;
+  #launch;
   #terminals = 0;
   /** Every uncaught error and refused load, in any of this world's pages. */
   pageErrors = [];
 
-  /** `files` go in the project and `agentFiles` in Pi's agent folder; `settings` are Pi's, and `easel` ours. */
-  static async create({ files = {}, agentFiles = {}, settings = {}, easel = {} } = {}) {
+  /**
+   * `files` go in the project and `agentFiles` in Pi's agent folder; `settings` are Pi's, and `easel` ours.
+   * `launch` starts the browser.
+   */
+  static async create({ files = {}, agentFiles = {}, settings = {}, easel = {}, launch = launchChromium } = {}) {
     const world = new World();
+    world.#launch = launch;
     world.dir = realpathSync(mkdtempSync(join(tmpdir(), "easel-test-")));
     world.project = join(world.dir, "project");
     world.agentDir = join(world.dir, "agent");
@@ -72,6 +86,14 @@ export class World {
     return readFileSync(resolve(this.project, name), "utf8");
   }
 
+  /** Commits all that is in the project, which becomes a repository if it is none. */
+  commit() {
+    const git = (...words) => execFileSync("git", words, { cwd: this.project, env: this.env });
+    git("init", "--quiet");
+    git("add", "--all");
+    git("-c", "user.name=test", "-c", "user.email=test@example.com", "commit", "--quiet", "--message=files");
+  }
+
   sessionFile(id) {
     const sessions = join(this.agentDir, "sessions");
     return join(
@@ -94,6 +116,13 @@ export class World {
     mkdirSync(dir, { recursive: true });
     const files = readdirSync(dir).filter((name) => name.endsWith(".json"));
     return files.map((name) => JSON.parse(this.read(join(dir, name)))).filter(({ pid }) => alive(pid));
+  }
+
+  /** The host file, if the host is running. */
+  host() {
+    const path = join(this.agentDir, "easel/host.json");
+    const host = existsSync(path) ? JSON.parse(this.read(path)) : undefined;
+    return host && alive(host.pid) ? host : undefined;
   }
 
   /** Starts a program here, to be killed when the world closes. Its `output` grows with all that it prints. */
@@ -158,7 +187,7 @@ export class World {
       tmux("paste-buffer", "-p");
       keys(key);
     };
-    const terminal = { pid, screen, sees, keys, type };
+    const terminal = { pid, screen, sees, keys, type, closeWindow: () => tmux("kill-server") };
     if (!sidecar) return terminal;
     const client = await this.#newSidecar(known, screen);
     await sees(`Easel ${client.url}`);
@@ -172,13 +201,13 @@ export class World {
 
   /** A browser profile of its own; its pages are tabs of one browser. The options are Playwright's. */
   async browser(options = {}) {
-    this.#chromium ??= launchChromium();
-    const context = await (await this.#chromium).newContext({
+    this.#browser ??= this.#launch();
+    const context = await (await this.#browser).newContext({
       viewport: { width: 1440, height: 900 },
       locale: "en-US",
       ...options,
     });
-    context.setDefaultTimeout(PATIENCE);
+    context.setDefaultTimeout(TIMEOUT);
     context.on("weberror", (error) => this.pageErrors.push(String(error.error())));
     context.on(
       "console",
@@ -192,9 +221,13 @@ export class World {
   }
 
   async close() {
-    await (await this.#chromium)?.close();
-    const sidecars = this.instances();
+    await (await this.#browser)?.close();
+    const host = this.host();
+    const sidecars = this.instances().concat(host ?? []);
     for (const closer of this.#closers) await closer();
+    try {
+      if (host) process.kill(host.pid); // it would wait a minute for the page, or for a worker's reply
+    } catch {} // it has ended by itself
     await until(() => !sidecars.some(({ pid }) => alive(pid)), "the sidecars to end with their Pis");
     rmSync(this.dir, { recursive: true, force: true, maxRetries: 5 });
   }

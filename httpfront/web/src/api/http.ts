@@ -1,23 +1,20 @@
-import { secret } from "./secret";
+import { ApiError, fetchOrThrow } from "./fetch";
+import { discardProof, provenKey } from "./signIn";
 
-/** The sidecar answered with an error; the message names the cause. */
-export class ApiError extends Error {
-  constructor(
-    readonly status: number,
-    message: string,
-  ) {
-    super(message);
-  }
-}
+export { ApiError };
 
-/** Fetches with the secret, and throws an {@link ApiError} unless the status is below 400. */
+/** Fetches with the browser's key, and throws an {@link ApiError} unless the status is below 400. */
 export async function request(path: string, init: RequestInit = {}): Promise<Response> {
   const headers = new Headers(init.headers);
-  headers.set("Authorization", `Bearer ${secret()}`);
-  const response = await fetch(path, { ...init, headers });
-  if (response.status < 400) return response;
-  const body: { error?: string } = await response.json().catch(() => ({}));
-  throw new ApiError(response.status, body.error ?? `${response.status} ${response.statusText}`);
+  headers.set("Authorization", `Bearer ${await provenKey()}`);
+  try {
+    // The browser's cache would hold a request back until an earlier one for the same URL, such as a poll, is answered.
+    return await fetchOrThrow(path, { cache: "no-store", ...init, headers });
+  } catch (error) {
+    // A proxy answers 502 or above for a host that has gone.
+    if (error instanceof ApiError ? error.status >= 502 : !init.signal?.aborted) discardProof();
+    throw error;
+  }
 }
 
 export async function get<T>(path: string, signal?: AbortSignal): Promise<T> {

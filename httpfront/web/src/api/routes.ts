@@ -1,18 +1,28 @@
+import { get, request, send } from "./http";
 import type {
   Command,
-  Delivery,
+  Draft,
+  DraftBody,
   Instance,
   Message,
+  ModelList,
   ModelRef,
+  OwnerLink,
   Part,
-  Provider,
+  PromptBody,
   Question,
+  Review,
   SearchHit,
   Session,
   SessionState,
+  SessionStats,
+  ShellBody,
+  Stopped,
   TreeNode,
-} from "./chat";
-import { get, request, send } from "./http";
+  TurnChanges,
+  Undone,
+  UndoRequest,
+} from "./wire";
 
 export interface Page {
   messages: Message[];
@@ -21,22 +31,16 @@ export interface Page {
   eventID?: string;
 }
 
-export interface Prompt {
-  parts: ({ type: "text"; text: string } | { type: "file"; mime: string; filename?: string; url: string })[];
-  messageID: string;
-  delivery: Delivery;
-  clientId: string;
-  language: string;
-}
-
-const query = (fields: Record<string, string>) => `?${new URLSearchParams(fields)}`;
+const query = (fields: Record<string, string | undefined>) =>
+  `?${new URLSearchParams(Object.entries(fields).flatMap(([name, value]) => (value === undefined ? [] : [[name, value]])))}`;
 const session = (id: string) => `/session/${encodeURIComponent(id)}`;
 const easel = (id: string) => `/api/easel${session(id)}`;
 
 export const api = {
   instance: (signal?: AbortSignal) => get<Instance>("/api/easel/instance", signal),
-  search: (q: string, signal: AbortSignal) => get<SearchHit[]>(`/api/easel/search${query({ q, limit: "50" })}`, signal),
-  providers: (directory: string) => get<{ providers: Provider[] }>(`/config/providers${query({ directory })}`),
+  search: (q: string, limit: number, signal: AbortSignal) =>
+    get<SearchHit[]>(`/api/easel/search${query({ q, limit: `${limit}` })}`, signal),
+  models: (directory: string) => get<ModelList>(`/api/easel/models${query({ directory })}`),
   commands: (directory: string) => get<Command[]>(`/command${query({ directory })}`),
 
   sessions: () => get<Session[]>("/session"),
@@ -50,18 +54,30 @@ export const api = {
   compact: (id: string, instructions?: string) => send("POST", `${session(id)}/summarize`, { instructions }),
   tree: (id: string) => get<TreeNode[]>(`${easel(id)}/tree`),
   moveTo: (id: string, node: string) => send<Session>("POST", `${easel(id)}/tree`, { id: node }),
-  owner: (id: string) => send<{ link: string }>("POST", `${easel(id)}/owner`),
+  owner: (id: string) => send<OwnerLink>("POST", `${easel(id)}/owner`),
+
+  turns: (id: string) => get<TurnChanges[]>(`${easel(id)}/turns`),
+  changesFrom: (id: string, messageID: string) =>
+    get<Review>(`${easel(id)}/changes${query({ messageID, onward: "true" })}`),
+  undo: (id: string, what: UndoRequest) => send<Undone>("POST", `${easel(id)}/undo`, what),
 
   state: (id: string) => get<SessionState>(`${easel(id)}/state`),
   configure: (id: string, choice: { model?: ModelRef; thinking?: string }) =>
     send<SessionState>("POST", `${easel(id)}/model`, choice),
-  prompt: (id: string, prompt: Prompt) => send("POST", `${session(id)}/prompt_async`, prompt),
-  stop: (id: string) => send<{ queued: string[] }>("POST", `${easel(id)}/stop`),
+  warm: (id: string) => send("POST", `${easel(id)}/warm`),
+  prompt: (id: string, prompt: PromptBody) => send("POST", `${session(id)}/prompt_async`, prompt),
+  stop: (id: string) => send<Stopped>("POST", `${easel(id)}/stop`),
+  withdraw: (id: string, prompt: string) => send<boolean>("POST", `${easel(id)}/withdraw`, { id: prompt }),
+  draft: (id: string) => get<Draft>(`${easel(id)}/draft`),
+  saveDraft: (id: string, draft: DraftBody) => send<Draft>("PUT", `${easel(id)}/draft`, draft),
 
-  async page(id: string, limit: number, before?: string): Promise<Page> {
-    const response = await request(
-      `${session(id)}/message${query({ lean: "1", limit: `${limit}`, ...(before && { before }) })}`,
-    );
+  shell: (id: string, body: ShellBody) => send("POST", `${session(id)}/shell`, body),
+  reload: (id: string) => send("POST", `${easel(id)}/reload`),
+  stats: (id: string) => get<SessionStats>(`${easel(id)}/stats`),
+  export: async (id: string, format: string) => (await request(`${easel(id)}/export${query({ format })}`)).blob(),
+
+  async page(id: string, limit: number, from: { before?: string; around?: string } = {}): Promise<Page> {
+    const response = await request(`${session(id)}/message${query({ lean: "1", limit: `${limit}`, ...from })}`);
     return {
       messages: await response.json(),
       hasOlder: response.headers.has("X-Next-Cursor"),

@@ -1,15 +1,46 @@
-const key = "easel.secret";
+/** The browser's credentials, in storage that the page's tabs share. */
 
-/** Moves the link's secret out of the address bar, into storage that the page's other tabs share. */
-export function takeSecretFromAddress(): void {
-  const fragment = new URLSearchParams(location.hash.slice(1));
-  const token = fragment.get("token");
-  if (!token) return;
-  localStorage.setItem(key, token);
-  fragment.delete("token");
-  history.replaceState(null, "", fragment.size ? `#${fragment}` : location.pathname);
+/** A link's token waits here until it is traded for a key. A page from before keys left its token here too. */
+const tokenItem = "easel.secret";
+const keyItem = "easel.key";
+
+export interface BrowserKey {
+  key: string;
+  /** Where the host that issued the key listens. Through a tunnel or a proxy, that is not the page's address. */
+  address: string;
 }
 
-export function secret(): string {
-  return localStorage.getItem(key) ?? "";
+/** Moves a link's token out of the address bar, and reports whether there was one. */
+export function takeTokenFromAddress(): boolean {
+  const fragment = new URLSearchParams(location.hash.slice(1));
+  const token = fragment.get("token");
+  if (!token) return false;
+  localStorage.setItem(tokenItem, token);
+  fragment.delete("token");
+  history.replaceState(null, "", fragment.size ? `#${fragment}` : location.pathname);
+  return true;
+}
+
+export const storedToken = () => localStorage.getItem(tokenItem);
+
+/** Leaves a newer link's token in place. */
+export function forgetToken(token: string | null): void {
+  if (storedToken() === token) localStorage.removeItem(tokenItem);
+}
+
+export function storedKey(): BrowserKey | undefined {
+  try {
+    const { version, key, address } = JSON.parse(localStorage.getItem(keyItem) ?? "{}");
+    return version === 1 ? { key, address } : undefined;
+  } catch {
+    return undefined; // a link replaces a damaged key
+  }
+}
+
+export function storeKey(key: BrowserKey): void {
+  localStorage.setItem(keyItem, JSON.stringify({ version: 1, ...key }));
+}
+
+export function forgetKey(): void {
+  localStorage.removeItem(keyItem);
 }

@@ -1,30 +1,35 @@
 import { create } from "zustand";
-import { secret, takeSecretFromAddress } from "../api/secret";
+import { takeTokenFromAddress } from "../api/secret";
 import { reconnectNow } from "../api/shared/events";
 
 /** What the fragment of the page's address names. */
 export interface Address {
   session?: string;
   message?: string;
+  /** A phrase to highlight in the message. */
+  find?: string;
+  /** The end of the message's branch, if that was not the active one. */
+  branch?: string;
 }
 
-function read(): Address {
+const fields = ["session", "message", "find", "branch"] as const;
+let visits = 0;
+
+/** `visit` differs each time that a link is followed, even if the address stays the same. */
+function read(): Address & { visit: number } {
   const fragment = new URLSearchParams(location.hash.slice(1));
-  return { session: fragment.get("session") || undefined, message: fragment.get("message") || undefined };
+  return { ...Object.fromEntries(fields.map((name) => [name, fragment.get(name) || undefined])), visit: ++visits };
 }
 
-export const useAddress = create<Address>(read);
+export const useAddress = create(read);
 
 addEventListener("hashchange", () => {
-  // A link opened in this tab may bring the secret of a new Pi on the same port.
-  const old = secret();
-  takeSecretFromAddress();
-  if (secret() !== old) reconnectNow();
+  if (takeTokenFromAddress()) reconnectNow();
   useAddress.setState(read());
 });
 
-export function linkTo({ session, message }: Address): string {
-  return `#${new URLSearchParams({ ...(session && { session }), ...(message && { message }) })}`;
+export function linkTo(address: Address): string {
+  return `#${new URLSearchParams(fields.flatMap((name) => (address[name] ? [[name, address[name]]] : [])))}`;
 }
 
 export function navigate(address: Address, how: "pushState" | "replaceState" = "pushState"): void {

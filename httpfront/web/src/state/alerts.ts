@@ -1,7 +1,7 @@
 import { create } from "zustand";
 import { persist } from "zustand/middleware";
-import type { Session } from "../api/chat";
-import { words } from "../i18n";
+import type { Session } from "../api/wire";
+import { words } from "../ui/i18n";
 import { navigate, useAddress } from "./address";
 import { notify } from "./notices";
 import { sessions } from "./sessions";
@@ -20,7 +20,7 @@ const t = words({
   },
 });
 
-/** Whether the user wants a system notification when a turn ends out of sight. */
+/** Whether the user wants a system notification when a turn ends in a session that they are not looking at. */
 export const useAlerts = create<{ enabled: boolean }>()(
   persist((): { enabled: boolean } => ({ enabled: false }), { name: "easel.alerts" }),
 );

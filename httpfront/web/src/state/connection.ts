@@ -1,5 +1,5 @@
 import { create } from "zustand";
-import { ApiError } from "../api/http";
+import { isUnauthorized } from "../api/fetch";
 import { api } from "../api/routes";
 import { reconnectNow } from "../api/shared/events";
 
@@ -17,7 +17,7 @@ export class ConnectionWatch {
   private streaming = false;
   private probing = false;
 
-  /** `poll` stands in for the events while they are held back. */
+  /** `poll` is called at intervals, in place of the events, while a proxy holds them back. */
   constructor(private readonly poll: () => void) {}
 
   delivering(): void {
@@ -56,6 +56,6 @@ async function ask(): Promise<"lost" | "unauthorized" | undefined> {
     await api.instance(AbortSignal.timeout(2 * probeInterval));
     return undefined;
   } catch (error) {
-    return error instanceof ApiError && error.status === 401 ? "unauthorized" : "lost";
+    return isUnauthorized(error) ? "unauthorized" : "lost";
   }
 }

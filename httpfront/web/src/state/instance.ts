@@ -1,10 +1,13 @@
-import type { Instance } from "../api/chat";
 import { api } from "../api/routes";
-import { Mirror } from "./mirror";
+import type { Instance } from "../api/wire";
+import { LiveQuery } from "./live-query";
 
-export const instance = new Mirror<Instance>(
+export const instance = new LiveQuery<Instance>(
   async () => ({ value: await api.instance() }),
-  (value, { type, properties }) => (type === "easel.terminal" ? { ...value, sessionId: properties.sessionID } : value),
+  (value, { type, properties }) =>
+    type === "easel.terminal" && properties.previous === value.sessionId
+      ? { ...value, sessionId: properties.sessionID }
+      : value,
 );
 
 /** The last `depth` names of a path. */

@@ -1,12 +1,6 @@
 import { create } from "zustand";
-import type { NoticeLevel } from "../api/chat";
-import { words } from "../i18n";
-
-const t = words({
-  en: { unreachable: "Easel cannot be reached. Check that Pi is still running." },
-  zh: { unreachable: "无法连接到 Easel。请确认 Pi 仍在运行。" },
-  pt: { unreachable: "Não foi possível contatar o Easel. Verifique se o Pi ainda está em execução." },
-});
+import type { NoticeLevel } from "../api/wire";
+import { explain } from "../ui/explain";
 
 export interface Notice {
   level: NoticeLevel;
@@ -28,12 +22,21 @@ export function dismiss(notice: Notice): void {
   useNotices.setState((list) => list.filter((other) => other !== notice), true);
 }
 
-export function explain(error: unknown): string {
-  // fetch rejects with a TypeError, in words that differ by browser and name no cause.
-  if (error instanceof TypeError) return t.unreachable;
-  return error instanceof Error ? error.message : String(error);
-}
-
 export function report(error: unknown): void {
   notify("error", explain(error));
+}
+
+/**
+ * Reports every failure that nothing else has handled, so that no action can fail in silence: not a surface's, and
+ * not one whose promise was dropped. To keep a failure quiet, catch it. Call once.
+ */
+export function reportUncaught(): void {
+  addEventListener("unhandledrejection", ({ reason }) => {
+    if (!(reason instanceof DOMException && reason.name === "AbortError")) report(reason);
+  });
+  addEventListener("error", ({ error }) => {
+    // The browser's own warnings, such as of a ResizeObserver loop, come without an error.
+    // What is thrown outside a promise is no failed fetch, so it keeps its own words.
+    if (error) report(error.message ?? error);
+  });
 }

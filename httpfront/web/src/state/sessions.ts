@@ -1,12 +1,16 @@
-import { isAbort, type Question, type ServerEvent, type Session } from "../api/chat";
+import { isAbort } from "../api/failure";
 import { api } from "../api/routes";
-import { Mirror } from "./mirror";
+import type { Question, ServerEvent, Session } from "../api/wire";
+import { type Fetched, LiveQuery } from "./live-query";
 
 /** Every session of every project, in no order. */
-export const sessions = new Mirror<Session[]>(async () => ({ value: await api.sessions() }), reduceSessions);
+export const sessions = new LiveQuery<Session[]>(async () => ({ value: await api.sessions() }), reduceSessions);
 
-/** The dialogs that workers are waiting on. */
-export const questions = new Mirror<Question[]>(async () => ({ value: await api.questions() }), reduceQuestions);
+/** Other extensions' open dialogs, in terminals and workers, oldest first. */
+export const questions = new LiveQuery<Question[]>(async () => ({ value: await api.questions() }), reduceQuestions);
+
+/** The ids of the sessions whose terminal shows a dialog. Refresh it after `sessions`, which names the terminals. */
+export const waitingInTerminal = new LiveQuery<string[]>(fetchWaiting, reduceWaiting);
 
 export function reduceSession(session: Session, { type, properties }: ServerEvent): Session {
   switch (type) {
@@ -30,6 +34,18 @@ function reduceSessions(list: Session[], event: ServerEvent): Session[] {
   if (known)
     return event.type === "session.deleted" ? list.toSpliced(at, 1) : list.with(at, reduceSession(known, event));
   return event.type === "session.created" || event.type === "session.updated" ? [...list, event.properties.info] : list;
+}
+
+async function fetchWaiting(): Promise<Fetched<string[]>> {
+  const inTerminals = (sessions.value ?? []).filter(({ holder }) => holder?.kind === "terminal" && holder.here);
+  // A session may have ended since it was listed.
+  const states = await Promise.all(inTerminals.map(({ id }) => api.state(id).catch(() => undefined)));
+  return { value: states.flatMap((state) => (state?.waiting ? state.sessionID : [])) };
+}
+
+function reduceWaiting(ids: string[], { type, properties }: ServerEvent): string[] {
+  if (type !== "easel.state" || ids.includes(properties.sessionID) === Boolean(properties.waiting)) return ids;
+  return properties.waiting ? [...ids, properties.sessionID] : ids.filter((id) => id !== properties.sessionID);
 }
 
 function reduceQuestions(list: Question[], { type, properties }: ServerEvent): Question[] {

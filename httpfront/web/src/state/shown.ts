@@ -1,8 +1,9 @@
 import { create } from "zustand";
-import { type Failure, isAbort, type ServerEvent, type Session, type SessionState } from "../api/chat";
+import { isAbort } from "../api/failure";
 import { api } from "../api/routes";
+import type { Failure, ServerEvent, Session, SessionState, TurnChanges } from "../api/wire";
 import { useConnection } from "./connection";
-import { Mirror, useMirror } from "./mirror";
+import { LiveQuery, useLiveQuery } from "./live-query";
 import { reduceSession } from "./sessions";
 import { Transcript } from "./transcript";
 
@@ -11,28 +12,35 @@ type State = SessionState & { failure?: Failure };
 
 /** The session on screen. Showing one only reads. */
 export class ShownSession {
-  readonly info: Mirror<Session>;
-  readonly state: Mirror<State>;
+  readonly info: LiveQuery<Session>;
+  readonly state: LiveQuery<State>;
   readonly transcript: Transcript;
+  /** The turns that changed files. */
+  readonly turns: LiveQuery<TurnChanges[]>;
 
   constructor(readonly id: string) {
-    this.info = new Mirror(async () => ({ value: await api.session(id) }), reduceSession);
-    this.state = new Mirror<State>(async () => ({ value: await api.state(id) }), reduceState);
+    this.info = new LiveQuery(async () => ({ value: await api.session(id) }), reduceSession);
+    this.state = new LiveQuery<State>(async () => ({ value: await api.state(id) }), reduceState);
     this.transcript = new Transcript(id);
+    this.turns = new LiveQuery(
+      async () => ({ value: await api.turns(id) }),
+      (turns) => turns,
+    );
   }
 
-  refresh(): void {
-    for (const mirror of this.mirrors()) void mirror.refresh();
+  async refresh(): Promise<void> {
+    await Promise.all(this.queries().map((query) => query.refresh()));
   }
 
   apply(event: ServerEvent): void {
     if (event.properties.sessionID !== this.id) return;
-    if (event.type === "easel.reset") this.refresh();
-    else for (const mirror of this.mirrors()) mirror.apply(event);
+    if (event.type === "easel.reset") void this.refresh();
+    else if (event.type === "easel.changes") void this.turns.refresh();
+    else for (const query of this.queries()) query.apply(event);
   }
 
-  private mirrors() {
-    return [this.transcript.mirror, this.info, this.state];
+  private queries() {
+    return [this.transcript.messages, this.info, this.state, this.turns];
   }
 }
 
@@ -54,11 +62,11 @@ function reduceState(state: State, { type, properties }: ServerEvent): State {
 export const useShown = create<ShownSession | undefined>(() => undefined);
 
 export function useShownInfo(): Session | undefined {
-  return useMirror(useShown()?.info).value;
+  return useLiveQuery(useShown()?.info).value;
 }
 
 export function useShownState(): State | undefined {
-  return useMirror(useShown()?.state).value;
+  return useLiveQuery(useShown()?.state).value;
 }
 
 /** False while the connection is lost: the page cannot know, and must not look busy. */

@@ -39,7 +39,10 @@ class Server {
 function serve(count) {
   const server = new Server();
   for (let i = 0; i < count; i++) server.start();
-  api.page = async (_, limit, before) => server.page(limit, before);
+  api.page = async (_, limit, { before, around } = {}) => {
+    const later = server.messages.filter(({ info }) => info.id > around)[limit / 2 - 1];
+    return server.page(limit, before ?? later?.info.id);
+  };
   return { server, transcript: new Transcript("s") };
 }
 
@@ -54,9 +57,9 @@ test("a fetch and the events around it fit together, however they interleave", a
     const answers = [];
     api.page = (_, limit) => new Promise((resolve) => answers.push(resolve.bind(null, server.page(limit))));
     let delivered = server.events.length;
-    const deliver = () => delivered < server.events.length && transcript.mirror.apply(server.events[delivered++]);
+    const deliver = () => delivered < server.events.length && transcript.messages.apply(server.events[delivered++]);
     const answer = () => answers.splice(random(answers.length || 1), 1)[0]?.();
-    const refresh = () => void transcript.mirror.refresh();
+    const refresh = () => void transcript.messages.refresh();
     const moves = [() => server.start(), () => server.say(`${state} `), deliver, deliver, deliver, answer, refresh];
 
     refresh();
@@ -67,17 +70,17 @@ test("a fetch and the events around it fit together, however they interleave", a
     while (answers.length > 0) answer();
     while (delivered < server.events.length) deliver();
     await vi.runAllTimersAsync();
-    expect(transcript.mirror.store.getState().value.list, `seed ${seed}`).toEqual(server.messages);
+    expect(transcript.messages.store.getState().value.list, `seed ${seed}`).toEqual(server.messages);
   }
 });
 
 test("a burst of deltas is drawn once", async () => {
   const { server, transcript } = serve(1);
-  await transcript.mirror.refresh();
+  await transcript.messages.refresh();
   const drawn = vi.fn();
-  transcript.mirror.store.subscribe(drawn);
+  transcript.messages.store.subscribe(drawn);
   for (let i = 0; i < 1000; i++) server.say("x");
-  for (const event of server.events) transcript.mirror.apply(event);
+  for (const event of server.events) transcript.messages.apply(event);
   vi.runAllTimers();
   expect(drawn).toHaveBeenCalledOnce();
   expect(drawn.mock.calls[0][0].value.list).toEqual(server.messages);
@@ -85,41 +88,60 @@ test("a burst of deltas is drawn once", async () => {
 
 test("events from another run of the sidecar are not applied", async () => {
   const { server, transcript } = serve(1);
-  await transcript.mirror.refresh();
+  await transcript.messages.refresh();
   server.epoch = "run2";
   server.say("x");
-  transcript.mirror.apply(server.events.at(-1));
-  expect(transcript.mirror.value.list[0].parts[0].text).toBe("");
+  transcript.messages.apply(server.events.at(-1));
+  expect(transcript.messages.value.list[0].parts[0].text).toBe("");
 });
 
 test("a resync keeps the older pages of the same branch, and drops those of another", async () => {
   const { server, transcript } = serve(100);
-  await transcript.mirror.refresh();
+  await transcript.messages.refresh();
   await transcript.loadOlder();
   server.start();
-  await transcript.mirror.refresh();
-  expect(transcript.mirror.value).toEqual({ list: server.messages, hasOlder: false });
+  await transcript.messages.refresh();
+  expect(transcript.messages.value).toEqual({ list: server.messages, hasOlder: false });
 
   server.messages.length = 10;
   for (let i = 0; i < 80; i++) server.start("other");
-  await transcript.mirror.refresh();
-  expect(transcript.mirror.value).toEqual({ list: server.messages.slice(-30), hasOlder: true });
+  await transcript.messages.refresh();
+  expect(transcript.messages.value).toEqual({ list: server.messages.slice(-30), hasOlder: true });
 });
 
-test("a link loads back as far as its message and no further than a page beyond", async () => {
-  const { transcript } = serve(2000);
-  await transcript.mirror.refresh();
-  await transcript.reach("m1200", new AbortController().signal);
-  const { list, hasOlder } = transcript.mirror.value;
-  expect(list.map(({ info }) => info.id)).toContain("m1200");
-  expect(hasOlder).toBe(true);
+test("deltas are drawn together, 50 ms after the first", async () => {
+  const { server, transcript } = serve(1);
+  await transcript.messages.refresh();
+  const drawn = [];
+  transcript.messages.store.subscribe(({ value }) => drawn.push(value.list[0].parts[0].text));
+  for (const delta of ["a", "b", "c"]) {
+    server.say(delta);
+    transcript.messages.apply(server.events.at(-1));
+    await vi.advanceTimersByTimeAsync(30);
+  }
+  await vi.advanceTimersByTimeAsync(20);
+  expect(drawn).toEqual(["ab", "abc"]);
+});
+
+test("a link loads one page around its message, which grows both ways until it meets the newest", async () => {
+  const { server, transcript } = serve(400);
+  await transcript.messages.refresh();
+  await transcript.reach("m0150", new AbortController().signal);
+  expect(transcript.excerpt.getState()).toEqual({ list: server.messages.slice(135, 165), hasOlder: true });
+  await transcript.loadOlder();
+  await transcript.loadNewer();
+  expect(transcript.excerpt.getState().list).toEqual(server.messages.slice(35, 264));
+  await transcript.loadNewer();
+  await transcript.loadNewer();
+  expect(transcript.excerpt.getState()).toBeUndefined();
+  expect(transcript.messages.value).toEqual({ list: server.messages.slice(35), hasOlder: true });
 });
 
 test("a failed fetch keeps what was shown", async () => {
   const { server, transcript } = serve(3);
-  await transcript.mirror.refresh();
+  await transcript.messages.refresh();
   const error = new Error("down");
   api.page = () => Promise.reject(error);
-  await transcript.mirror.refresh();
-  expect(transcript.mirror.store.getState()).toEqual({ value: { list: server.messages, hasOlder: false }, error });
+  await transcript.messages.refresh();
+  expect(transcript.messages.store.getState()).toEqual({ value: { list: server.messages, hasOlder: false }, error });
 });

@@ -1,6 +1,7 @@
-import type { Message, Part, ServerEvent } from "../api/chat";
+import { createStore } from "zustand";
 import { api } from "../api/routes";
-import { type Fetched, Mirror } from "./mirror";
+import type { Message, Part, ServerEvent } from "../api/wire";
+import { type Fetched, LiveQuery } from "./live-query";
 
 export interface Messages {
   /** The end of the active branch, in ascending order of id. */
@@ -10,50 +11,89 @@ export interface Messages {
 
 const firstPage = 30;
 const olderPage = 100;
-const seekingPage = 500;
 
 /** The loaded part of a session's transcript. */
 export class Transcript {
-  readonly mirror: Mirror<Messages> = new Mirror(() => this.fetchNewest(), reduce);
-  private loadingOlder?: Promise<void>;
+  readonly messages: LiveQuery<Messages> = new LiveQuery(() => this.fetchNewest(), reduce);
+  /** An earlier stretch that a link has led to. It is shown in place of `messages`, until it has grown to meet them. */
+  readonly excerpt = createStore<Messages | undefined>(() => undefined);
+  private loading?: Promise<void>;
 
   constructor(private readonly sessionID: string) {}
 
-  loadOlder(limit = olderPage): Promise<void> {
-    this.loadingOlder ??= this.fetchOlder(limit).finally(() => {
-      this.loadingOlder = undefined;
-    });
-    return this.loadingOlder;
+  loadOlder(): Promise<void> {
+    return this.loadOnce(() => this.fetchOlder());
   }
 
-  /** Loads back to where the message is, or would be if it were on this branch. */
+  loadNewer(): Promise<void> {
+    return this.loadOnce(() => this.fetchNewer());
+  }
+
+  /** Loads the place where the message is, or would be if it were on this branch. */
   async reach(messageID: string, signal: AbortSignal): Promise<void> {
-    while (!signal.aborted && this.mirror.value?.hasOlder && messageID < (this.firstID() ?? "")) {
-      await this.loadOlder(seekingPage);
-    }
+    const newest = this.messages.value;
+    if (!newest?.hasOlder || messageID >= firstID(newest)) return this.leaveExcerpt();
+    const { messages, hasOlder } = await api.page(this.sessionID, firstPage, { around: messageID });
+    if (!signal.aborted) this.showExcerpt({ list: messages, hasOlder });
   }
 
-  private firstID(): string | undefined {
-    return this.mirror.value?.list[0]?.info.id;
+  leaveExcerpt(): void {
+    this.excerpt.setState(undefined, true);
+  }
+
+  private loadOnce(load: () => Promise<void>): Promise<void> {
+    this.loading ??= load().finally(() => {
+      this.loading = undefined;
+    });
+    return this.loading;
+  }
+
+  private showExcerpt(excerpt: Messages): void {
+    const joint = firstID(this.messages.value);
+    if (lastID(excerpt) < joint) {
+      this.excerpt.setState(excerpt, true);
+      return;
+    }
+    const earlier = excerpt.list.filter(({ info }) => info.id < joint);
+    if (earlier.length > 0)
+      this.messages.update(({ list }) => ({ list: [...earlier, ...list], hasOlder: excerpt.hasOlder }));
+    this.leaveExcerpt();
   }
 
   // A message determines all that came before it, so older pages stay valid if the new one starts within them.
   private async fetchNewest(): Promise<Fetched<Messages>> {
     const { messages, hasOlder, eventID } = await api.page(this.sessionID, firstPage);
-    const known = this.mirror.value;
+    const known = this.messages.value;
     const joint = known?.list.findIndex(({ info }) => info.id === messages[0]?.info.id) ?? -1;
+    if (joint < 0) this.leaveExcerpt();
     if (!known || joint < 0) return { value: { list: messages, hasOlder }, eventID };
     return { value: { list: [...known.list.slice(0, joint), ...messages], hasOlder: known.hasOlder }, eventID };
   }
 
-  private async fetchOlder(limit: number): Promise<void> {
-    const before = this.firstID();
-    if (!before || !this.mirror.value?.hasOlder) return;
-    const { messages, hasOlder } = await api.page(this.sessionID, limit, before);
-    if (before !== this.firstID()) return;
-    this.mirror.update(({ list }) => ({ list: [...messages, ...list], hasOlder }));
+  private async fetchOlder(): Promise<void> {
+    const shown = () => this.excerpt.getState() ?? this.messages.value;
+    const before = firstID(shown());
+    if (!before || !shown()?.hasOlder) return;
+    const { messages, hasOlder } = await api.page(this.sessionID, olderPage, { before });
+    if (before !== firstID(shown())) return;
+    const extend = ({ list }: Messages) => ({ list: [...messages, ...list], hasOlder });
+    const excerpt = this.excerpt.getState();
+    if (excerpt) this.showExcerpt(extend(excerpt));
+    else this.messages.update(extend);
+  }
+
+  private async fetchNewer(): Promise<void> {
+    const excerpt = this.excerpt.getState();
+    if (!excerpt) return;
+    const around = lastID(excerpt);
+    const { messages } = await api.page(this.sessionID, 2 * olderPage, { around });
+    const newer = messages.filter(({ info }) => info.id > around);
+    if (excerpt === this.excerpt.getState()) this.showExcerpt({ ...excerpt, list: [...excerpt.list, ...newer] });
   }
 }
+
+const firstID = (messages: Messages | undefined) => messages?.list[0]?.info.id ?? "";
+const lastID = (messages: Messages) => messages.list.at(-1)?.info.id ?? "";
 
 function reduce(messages: Messages, { type, properties }: ServerEvent): Messages {
   const { list, hasOlder } = messages;

@@ -17,12 +17,26 @@ export interface SurfaceBridge {
   requestFocus(request: FocusRequest): void;
   /** Takes the waiting request if it names this document. The side panel does so for a view with `focus`. */
   takeFocus(sourceId: string, document: string): FocusRequest | null;
+  /** Shows an address, or a file: `a.go:12` goes to that line. It looks in `folder` first, and then in the session's. */
+  open(target: string, folder?: string): void;
+  /** Calls one of Easel's HTTP routes, and rejects with its message if it fails. */
+  request(route: string, init?: RequestInit): Promise<Response>;
+  /** Passes on Easel's events, until the returned function is called. */
+  subscribe(listener: (event: HostEvent) => void): () => void;
+}
+
+/** An event of Easel's HTTP API. */
+export interface HostEvent {
+  type: string;
+  properties: { sessionID?: string; path?: string };
 }
 
 export interface FocusRequest {
   source: string;
   document: string;
   elementIds: string[];
+  /** The `place` of the selection that the elements were in. */
+  place?: string;
 }
 
 export interface SurfaceSource {
@@ -33,6 +47,17 @@ export interface SurfaceSource {
   /** Orders the chip. Of the sources that accept a path, the lowest opens it. */
   order: number;
   accepts(path: string): boolean;
+  /** Whether it also shows an address, such as a URL. Nothing is loaded for such a document, and each has its own tab. */
+  acceptsAddress?(address: string): boolean;
+  /** Its files are text that the user may want to edit, so the panel offers a switch to the text view. */
+  rendersText?: boolean;
+  /**
+   * What the bridge loads for the view: the file's `text`, which is the default, or its `bytes`, or nothing. With
+   * `none` the document is no file. Its path is an address such as `changes://…`, and the source has one tab at a time.
+   */
+  content?: "text" | "bytes" | "none";
+  /** For a file that keeps the source's text inside another format, such as a picture. */
+  embedding?(path: string): Embedding | undefined;
   /** How to make a new document; absent if the source cannot. */
   blank?: { name: string; content(path: string): string };
   /** A larger file is refused before it is fetched. */
@@ -50,22 +75,57 @@ export interface SurfaceSource {
   focusElement?(elementId: string, document: string): void;
 }
 
+/** Turns a file into the text that a view gets, and back. */
+export interface Embedding {
+  /** Undefined if the file holds no such text. The next source that accepts the file then shows it. */
+  extract(file: Blob): Promise<string | undefined>;
+  /** `previous` is the file that the result replaces. */
+  embed(text: string, previous?: Blob): Promise<Blob>;
+}
+
+/** A file of the project as it was when it was opened. */
+export interface ProjectFile {
+  /** Absolute. */
+  path: string;
+  /** Undefined if there is no such file yet. */
+  content?: Blob;
+  /** Creates the file and its folders, or replaces it. Rejects if it has changed since it was opened. */
+  write(content: Blob): Promise<void>;
+}
+
 /** An open file. It owns loading, revision-checked saving, retries and conflicts. */
 export interface SurfaceDocument {
   /** Absolute. */
   readonly path: string;
-  /** The file as last loaded, byte-order mark included. A file that is not UTF-8 is refused before `mount`. */
+  /** The session through which the file is reached, for routes that need one. It can change. */
+  readonly sessionId: string;
+  /** The file as last loaded, byte-order mark included. The bridge decodes it, and saves in the same encoding. */
   readonly text: string;
+  /** The file, for a source whose `content` is `bytes`. The view is mounted again when it changes. */
+  readonly bytes?: Blob;
   /** Call after each edit by the user. The document calls `serialize` and saves shortly after. */
   changed(): void;
+  /**
+   * Saves now, for a change that is not the user's and that `reload` makes again on any version of the file, such as a
+   * cell's outputs. Unlike `changed`, it causes no conflict: a file that has changed is reloaded first.
+   */
+  save(): Promise<void>;
   /** Another file of the project, such as an image, by its path from this one's folder. */
   readLinked(path: string, maxBytes: number): Promise<Blob>;
+  /** Another file of the project, to write it, as for an export. The path is absolute, or from the project's folder. */
+  openFile(path: string): Promise<ProjectFile>;
   /** What the agent last saw, so that it cannot overwrite what the user has changed since. */
-  readonly seen: SeenLedger;
+  readonly seen: ReadValues;
 }
 
-/** It outlasts the view and is shared among tabs, so a value must mean the same after the file is reopened. */
-export interface SeenLedger {
+/** The earlier name of {@link ReadValues}. */
+export type SeenLedger = ReadValues;
+
+/**
+ * The value of each element when the agent last read it. The record outlasts the view and is shared among tabs, so a
+ * value must mean the same after the file is reopened.
+ */
+export interface ReadValues {
   /** Record each element that goes to the agent, in `prepare` and `read`, and each that it edits. */
   remember(id: string, value: string): void;
   /** True if the agent saw this element with another value. */
@@ -91,15 +151,52 @@ export interface SurfaceView {
    */
   apply?(operations: Operation[]): Applied | Promise<Applied>;
   /** Selects the elements and scrolls to them. Returns the ids that still exist. */
-  focus?(elementIds: string[]): string[];
+  focus?(elementIds: string[], place?: string): string[] | Promise<string[]>;
+  /** Selects what is on this line of the file, counted from 1, and scrolls to it, as for `file:12` in quick open. */
+  focusLine?(line: number): void;
+  /**
+   * True while the user is partway through an edit, such as a stroke or a half-typed cell. The document then counts as
+   * unsaved. Without it, the bridge assumes an edit while a pointer is down in the view, or its text field has the keyboard.
+   */
+  isEditing?(): boolean;
+  /** Ends that edit and keeps it, as before a send or a reload of the page. Call `changed` if the file differs now. */
+  commitEdit?(): void;
+  /** Called as a selection becomes a note. Returns what `relocate` will need besides its rows, as JSON of a few KB. */
+  anchor?(selection: SurfaceSelection): unknown;
+  /**
+   * Finds a note's content in the document as it is now, which may be after any edits and in another view. Returns it as
+   * it would be published, or null if it has changed or gone. Without it, the bridge compares the rows that `read` gives.
+   * `prepare` may be called with the result, whatever is selected then.
+   */
+  relocate?(selection: SurfaceSelection, anchor: unknown): SurfaceSelection | null | Promise<SurfaceSelection | null>;
+  /** Shows these marks in place of the earlier ones. It is called again after each change of the document. */
+  markNotes?(marks: NoteMark[]): void;
+  /** What Easel's tools for this kind of document call, such as `notebook_run`. Params and results are JSON. */
+  methods?: Record<string, (params: unknown) => unknown>;
   unmount(): void;
 }
 
+/** Where a note is, for the view to show its number there. */
+export interface NoteMark {
+  number: number;
+  comment: string;
+  elementIds: string[];
+}
+
 export interface SurfaceSelection {
-  /** `display` is the name in the chip and the mention, such as "main". */
-  resource: { path: string; display: string };
+  /**
+   * `display` is the name in the chip and the mention, such as "main". If `path` is an address, `file` can name the
+   * project's file that the selection is about. `place` is the part of the document that it is in, such as a page.
+   */
+  resource: { path: string; display: string; file?: string; place?: string };
+  /** This is the earlier selection after a change that was not the user's, so a dimmed or dismissed chip stays so. */
+  followed?: boolean;
   elements: ElementRow[];
   images?: ElementImage[];
+  /** What the chip says is selected, in the page's language, such as "3 shapes". Without it, the chip counts elements. */
+  summary?: string;
+  /** Short facts for the model, such as that a table is filtered. */
+  facts?: string[];
 }
 
 /** What the model learns of one element. Further fields reach it as they are; leave defaults out. */
@@ -141,6 +238,8 @@ export interface DocumentPage {
   elements: ElementRow[];
   /** How many rows there are to page through. */
   total: number;
+  /** The offset of the next page, if an element stands for several rows. */
+  next?: number;
   images?: ElementImage[];
   /** Short facts for the model, such as a table's size. */
   notes?: string[];

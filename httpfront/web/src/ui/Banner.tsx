@@ -8,7 +8,7 @@ interface Props {
   children: ReactNode;
 }
 
-/** A state that lasts, and the way out of it. */
+/** A message that stays for as long as its condition holds, with an optional button that resolves it. */
 export function Banner({ icon: Icon, warning, action, children }: Props) {
   return (
     <div className={warning ? "banner is-warning" : "banner"} role={warning ? "alert" : "status"}>

@@ -1,7 +1,8 @@
 import { Check, Copy } from "lucide-react";
 import { useState } from "react";
-import { words } from "../i18n";
+import { copyText } from "./clipboard";
 import { IconButton } from "./IconButton";
+import { words } from "./i18n";
 
 const t = words({
   en: { copy: "Copy", copied: "Copied" },
@@ -9,11 +10,12 @@ const t = words({
   pt: { copy: "Copiar", copied: "Copiado" },
 });
 
-export function CopyButton({ text }: { text: string }) {
+/** `text` is asked for at the click, since what is on screen may be only its beginning. */
+export function CopyButton({ text }: { text(): string | Promise<string> }) {
   const [copied, setCopied] = useState(false);
 
   async function copy() {
-    await navigator.clipboard.writeText(text);
+    await copyText(text());
     setCopied(true);
     setTimeout(() => setCopied(false), 1500);
   }

@@ -2,8 +2,8 @@ import * as Radix from "@radix-ui/react-dialog";
 import { X } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { create } from "zustand";
-import { words } from "../i18n";
 import { IconButton } from "./IconButton";
+import { words } from "./i18n";
 
 const t = words({ en: { close: "Close" }, zh: { close: "关闭" }, pt: { close: "Fechar" } });
 

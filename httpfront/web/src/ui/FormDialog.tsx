@@ -1,6 +1,6 @@
 import { type ComponentProps, type ReactNode, useState, useTransition } from "react";
-import { words } from "../i18n";
 import { closeDialog, Dialog } from "./Dialog";
+import { words } from "./i18n";
 import { Pending, Spinner } from "./Pending";
 
 const t = words({ en: { cancel: "Cancel" }, zh: { cancel: "取消" }, pt: { cancel: "Cancelar" } });

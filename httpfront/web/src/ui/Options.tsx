@@ -20,11 +20,11 @@ interface Props {
 
 export const optionID = (list: string, at: number) => `${list}-${at}`;
 
-/** A list that is steered from a text field, which keeps the focus. */
+/** A list that is controlled by keys in a text field, which keeps the focus. */
 export function Options({ id, label, options, active }: Props) {
   const list = useRef<VirtualizerHandle>(null);
   useEffect(() => {
-    list.current?.scrollToIndex(active, { align: "nearest" });
+    list.current?.scrollToIndex(Math.max(active, 0), { align: "nearest" });
   }, [active]);
   return (
     <div

@@ -1,6 +1,6 @@
 import { LoaderCircle } from "lucide-react";
-import { words } from "../i18n";
-import { explain } from "../state/notices";
+import { explain } from "./explain";
+import { words } from "./i18n";
 
 const t = words({ en: { loading: "Loading…" }, zh: { loading: "加载中…" }, pt: { loading: "Carregando…" } });
 
@@ -8,7 +8,7 @@ export function Spinner() {
   return <LoaderCircle size={14} className="spinner" />;
 }
 
-/** Stands where something has not loaded: yet, or because of `error`. */
+/** A placeholder for something that is still loading, or that failed to load with `error`. */
 export function Pending({ error }: { error?: unknown }) {
   return error ? (
     <p className="stand-in is-failed" role="alert">

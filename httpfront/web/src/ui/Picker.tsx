@@ -1,7 +1,7 @@
 import { type KeyboardEvent, useId, useState } from "react";
-import { words } from "../i18n";
 import { closeDialog, Dialog } from "./Dialog";
-import { arrowTarget, belongsToIME } from "./keys";
+import { words } from "./i18n";
+import { arrowTarget } from "./keys";
 import { type Option, Options, optionID } from "./Options";
 import { Pending } from "./Pending";
 import { useLoad } from "./useLoad";
@@ -40,7 +40,6 @@ export function Picker({ title, empty, hint, load }: Props) {
   const active = moved ?? Math.max(current, 0);
 
   function onKeyDown(event: KeyboardEvent) {
-    if (belongsToIME(event)) return;
     const target = arrowTarget(event, active, options.length);
     if (target !== undefined) setMoved(target);
     else if (event.key === "Enter") options[active]?.pick();

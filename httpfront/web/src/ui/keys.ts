@@ -1,8 +1,16 @@
 import type { KeyboardEvent } from "react";
 
-/** Safari ends a composition before the Enter that confirms it, which then shows only by its key code. */
-export function belongsToIME({ nativeEvent }: KeyboardEvent): boolean {
-  return nativeEvent.isComposing || nativeEvent.keyCode === 229;
+/**
+ * Keeps the keys with which an input method is worked from every text field's handlers, a surface's too. Safari ends a
+ * composition before the Enter that confirms it, which then shows only by its key code. Call once.
+ */
+export function leaveKeysToIME(): void {
+  const guard = (event: globalThis.KeyboardEvent) => {
+    const isField = event.target instanceof HTMLInputElement || event.target instanceof HTMLTextAreaElement;
+    const isCommand = /^(Enter|Escape|Tab|Arrow)/.test(event.key);
+    if (isField && isCommand && (event.isComposing || event.keyCode === 229)) event.stopImmediatePropagation();
+  };
+  addEventListener("keydown", guard, { capture: true });
 }
 
 /** Where an arrow key moves in a list that wraps around; undefined for other keys. */

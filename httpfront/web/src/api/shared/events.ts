@@ -1,7 +1,9 @@
-import { type ConnectionState, followStream, type ServerEvent } from "./stream";
+import { discardProof, extendProof } from "../signIn";
+import type { ServerEvent } from "../wire";
+import { type ConnectionState, followStream } from "./stream";
 import { isLeader, topic, whenLeader } from "./tabs";
 
-export type { ConnectionState, ServerEvent };
+export type { ConnectionState };
 
 export interface EventSubscriber {
   onEvent(event: ServerEvent): void;
@@ -47,12 +49,12 @@ function start(): void {
   reports.listen((report) => isLeader() || receive(report));
   requests.listen((wanted) => {
     if (!isLeader()) return;
-    // A new tab may have brought the secret of a new Pi on this port.
+    // A new tab may have brought a link that signs the browser in again.
     if (wanted === "reconnect" || isDown()) connect();
     if (wanted === "report" && state === "open") announce(state, [], cursor);
   });
-  whenLeader((term) => {
-    term.addEventListener("abort", () => connection?.abort());
+  whenLeader((leadership) => {
+    leadership.addEventListener("abort", () => connection?.abort());
     connect();
   });
   addEventListener("online", () => isLeader() && connect());
@@ -66,6 +68,7 @@ const isDown = () => state === "lost" || state === "unauthorized";
 
 function connect(): void {
   connection?.abort();
+  if (cursor !== undefined) discardProof(); // the stream that vouched for the host has ended
   connection = new AbortController();
   void followStream(
     cursor ?? "",
@@ -81,6 +84,8 @@ function announce(now: ConnectionState, events: ServerEvent[], next: string | un
 }
 
 function receive(report: Report): void {
+  if (report.state === "open") extendProof();
+  else discardProof();
   if (report.state !== state) {
     state = report.state;
     tell((subscriber) => subscriber.onConnection(state));

@@ -1,6 +1,7 @@
 import { ApiError, get, send } from "../http";
+import type { HostOperation, OperationResult, Polled } from "../wire";
 import { subscribeEvents } from "./events";
-import { answeringTab, joinRoster, shownSessions } from "./roster";
+import { answeringTab, lastUsedTab, sharePresence, shownSessions } from "./presence";
 import { retryDelayMs } from "./stream";
 import { isLeader, randomId, thisTab, topic, whenLeader } from "./tabs";
 
@@ -10,20 +11,9 @@ const holdMs = 20_000;
 const settleAttempts = 4;
 const clientKey = "easel.client";
 
-/** What the sidecar asks of a page. */
-export interface HostOperation {
-  id: string;
-  sessionId: string;
-  op: string;
-  source?: string;
-  document?: string;
-  payload?: Record<string, unknown>;
-}
+export type Outcome = Omit<OperationResult, "id">;
 
-export type Outcome =
-  { ok: true; value: unknown } | { ok: false; error: { code: string; message: string; index?: number } };
-
-const handovers = topic<{ tab: string; operation: HostOperation }>("operation");
+const forwarded = topic<{ tab: string; operation: HostOperation }>("operation");
 let perform: (operation: HostOperation) => Promise<Outcome>;
 let polled: string[] = [];
 
@@ -34,11 +24,14 @@ export function clientId(): string {
   return id;
 }
 
-/** Keeps every session that a tab shows polled. Each operation goes to `performer` in exactly one tab. */
+/**
+ * Polls for every session that a tab shows, and for the agent's calls in any other. Each operation goes to `performer`
+ * in exactly one tab.
+ */
 export function startPoll(performer: typeof perform): void {
   perform = performer;
-  handovers.listen(({ tab, operation }) => tab === thisTab && answer(operation));
-  joinRoster(() => shownSessions().join() === polled.join() || poll());
+  forwarded.listen(({ tab, operation }) => tab === thisTab && answer(operation));
+  sharePresence(() => shownSessions().join() === polled.join() || poll());
   whenLeader(takeOver);
   // A poll that was parked before the connection broke may never return.
   let wasDown = false;
@@ -59,7 +52,7 @@ async function poll(): Promise<void> {
   const sessions = shownSessions();
   polled = sessions;
   let failures = 0;
-  while (polled === sessions && sessions.length > 0 && isLeader()) {
+  while (polled === sessions && isLeader()) {
     try {
       await collect(sessions, holdMs);
       failures = 0;
@@ -69,30 +62,29 @@ async function poll(): Promise<void> {
   }
 }
 
-/** A poll that returns at once proves that the last leader's is no longer parked, where it would swallow a read. */
+/** Starts with a poll that does not wait. It ends the previous leader's poll, which could still take an operation. */
 async function takeOver(): Promise<void> {
   try {
-    if (shownSessions().length > 0) await collect(shownSessions(), 0);
+    await collect(shownSessions(), 0);
   } finally {
     void poll();
   }
 }
 
 async function collect(sessions: string[], hold: number): Promise<void> {
-  const query = new URLSearchParams({ hold: String(hold), clientId: clientId() });
+  const query = new URLSearchParams({ hold: String(hold), clientId: clientId(), idle: "1", anySession: "1" });
   for (const id of sessions) query.append("sessionId", id);
   const overdue = AbortSignal.timeout(hold + holdMs);
-  const { operations } = await get<{ operations: HostOperation[] }>(`${opsRoute}?${query}`, overdue);
+  const { operations } = await get<Polled>(`${opsRoute}?${query}`, overdue);
   operations.forEach(route);
-  // An answer that is ready at once, as a selection is, leaves ahead of the next poll.
+  // This pause lets an answer that is ready at once, such as a selection, be sent before the next poll.
   await nextTask();
 }
 
 function route(operation: HostOperation): void {
-  const tab = answeringTab(operation.sessionId, operation.payload?.purpose === "send");
-  // With no tab left on that session, this one answers that nothing is open.
-  if (tab === undefined || tab === thisTab) void answer(operation);
-  else handovers.post({ tab, operation });
+  const tab = answeringTab(operation.sessionId, operation.payload?.purpose === "send") ?? lastUsedTab();
+  if (tab === thisTab) void answer(operation);
+  else forwarded.post({ tab, operation });
 }
 
 async function answer(operation: HostOperation): Promise<void> {

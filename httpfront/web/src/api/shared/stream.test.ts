@@ -1,8 +1,10 @@
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import { followStream } from "./stream";
 
+vi.mock("../signIn", () => ({ provenKey: async () => "key", discardProof() {} }));
+
 /** Follows a stream whose connections the test writes to. */
-function follow(status = 200) {
+async function follow(status = 200) {
   const [connections, heard, stop] = [[], [], new AbortController()];
   vi.stubGlobal("fetch", async (_, { headers, signal }) => {
     const start = (controller) => {
@@ -14,6 +16,7 @@ function follow(status = 200) {
   });
   const onEvents = (events) => heard.push(...events.map(({ type }) => type));
   void followStream("", { onEvents, onFailure: (state) => heard.push(state) }, stop.signal);
+  await vi.advanceTimersByTimeAsync(0);
   return { connections, heard, stop };
 }
 
@@ -21,13 +24,12 @@ const frame = (id, type) => Buffer.from(`id: ${id}\ndata: ${JSON.stringify({ pay
 
 beforeEach(() => {
   vi.useFakeTimers();
-  vi.stubGlobal("localStorage", { getItem: () => "secret" });
 });
 
 afterEach(() => vi.clearAllTimers());
 
 test("a broken stream resumes after the last whole event", async () => {
-  const { connections, heard } = follow();
+  const { connections, heard } = await follow();
   for (const byte of frame("e-1", "图")) connections[0].write(Uint8Array.of(byte));
   connections[0].write(frame("e-2", "cut").subarray(0, 20));
   connections[0].end();
@@ -37,7 +39,7 @@ test("a broken stream resumes after the last whole event", async () => {
 });
 
 test("heartbeats keep a stream, and a missed one is noticed within three seconds", async () => {
-  const { connections, heard } = follow();
+  const { connections, heard } = await follow();
   for (let beat = 0; beat < 3; beat++) {
     connections[0].write(frame("e-1", "beat"));
     await vi.advanceTimersByTimeAsync(5000);
@@ -49,7 +51,7 @@ test("heartbeats keep a stream, and a missed one is noticed within three seconds
 });
 
 test("a wrong secret is told apart from a lost connection, and stopping ends the attempts", async () => {
-  const { heard, stop } = follow(401);
+  const { heard, stop } = await follow(401);
   await vi.advanceTimersByTimeAsync(100);
   stop.abort();
   await vi.advanceTimersByTimeAsync(60_000);

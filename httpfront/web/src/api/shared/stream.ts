@@ -1,11 +1,7 @@
 import { createParser } from "eventsource-parser";
-import { ApiError, request } from "../http";
-
-export interface ServerEvent {
-  id: string;
-  type: string;
-  properties: unknown;
-}
+import { isUnauthorized } from "../fetch";
+import { request } from "../http";
+import type { ServerEvent } from "../wire";
 
 export type ConnectionState = "connecting" | "open" | "lost" | "unauthorized";
 
@@ -30,7 +26,7 @@ export async function followStream(cursor: string, listener: StreamListener, sto
       listener.onEvents(events, cursor);
     }).catch((error: unknown) => error);
     if (stop.aborted) return;
-    listener.onFailure(failure instanceof ApiError && failure.status === 401 ? "unauthorized" : "lost");
+    listener.onFailure(isUnauthorized(failure) ? "unauthorized" : "lost");
     await new Promise((resolve) => setTimeout(resolve, retryDelayMs(++failures)));
   }
 }

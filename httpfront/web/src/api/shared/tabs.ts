@@ -4,10 +4,10 @@
  * takes it from a leader that has stopped answering. Messages from one tab arrive in the order that it posted them.
  */
 
-/** The number keeps tabs apart that were loaded from builds with different messages. */
-const namespace = "easel.1";
+/** Raise the number when messages or credentials change, so that tabs loaded from different builds do not hear each other. */
+const namespace = "easel.2";
 const checkEveryMs = 3000;
-const leaderPatienceMs = 1500;
+const leaderTimeoutMs = 1500;
 
 /** Web Locks need localhost or HTTPS. Without them each tab leads itself. */
 const channel = navigator.locks ? new BroadcastChannel(namespace) : undefined;
@@ -24,31 +24,31 @@ export function topic<T>(name: string) {
   };
 }
 
-/** The signal ends the term. The result, if a promise, settles when the work has been taken over. */
-type Duty = (term: AbortSignal) => unknown;
+/** The signal aborts when this tab stops leading. A returned promise settles once the task has started its work. */
+type LeaderTask = (leadership: AbortSignal) => unknown;
 
 const pings = topic<string>("ping");
 const pongs = topic<string>("pong");
 const unanswered = new Map<string, () => void>();
-const duties: Duty[] = [];
-let candidacy: AbortController | undefined;
-let term: AbortSignal | undefined;
-let atWork: Promise<unknown> | undefined;
+const leaderTasks: LeaderTask[] = [];
+let lockRequest: AbortController | undefined;
+let leadership: AbortSignal | undefined;
+let tasksStarted: Promise<unknown> | undefined;
 
-export const isLeader = () => term?.aborted === false;
+export const isLeader = () => leadership?.aborted === false;
 
-/** Calls `duty` each time that this tab becomes the leader. */
-export function whenLeader(duty: Duty): void {
-  duties.push(duty);
-  if (term && isLeader()) void duty(term);
-  if (!candidacy) join();
+/** Calls `task` each time that this tab becomes the leader. */
+export function whenLeader(task: LeaderTask): void {
+  leaderTasks.push(task);
+  if (leadership && isLeader()) void task(leadership);
+  if (!lockRequest) join();
 }
 
-/** Settles once a leader, this tab if need be, is at work and has heard all that this tab has posted. */
+/** Settles once a leader has received all that this tab has posted. If none answers, this tab becomes the leader. */
 export async function reachLeader(): Promise<void> {
   if (!isLeader()) {
     const id = randomId();
-    const timer = setInterval(() => stand({ steal: true }), leaderPatienceMs);
+    const timer = setInterval(() => requestLeadership({ steal: true }), leaderTimeoutMs);
     await new Promise<void>((answered) => {
       unanswered.set(id, answered);
       pings.post(id);
@@ -56,7 +56,7 @@ export async function reachLeader(): Promise<void> {
     unanswered.delete(id);
     clearInterval(timer);
   }
-  await atWork;
+  await tasksStarted;
 }
 
 /** Calls `listener` when the tab is closed, or has crashed. */
@@ -65,7 +65,7 @@ export function whenGone(tab: string, listener: () => void): void {
 }
 
 /** Settles when other tabs can use {@link whenGone} on this one. */
-export function beAlive(): Promise<void> {
+export function holdTabLock(): Promise<void> {
   if (!channel) return Promise.resolve();
   return new Promise((held) => {
     void navigator.locks.request(`${namespace}.tab.${thisTab}`, () => new Promise(() => held()));
@@ -83,28 +83,28 @@ export function onSuspension(listener: (suspended: boolean) => void): void {
 function join(): void {
   pings.listen((id) => isLeader() && pongs.post(id));
   pongs.listen((id) => unanswered.get(id)?.());
-  onSuspension((suspended) => (suspended ? candidacy?.abort() : stand({ steal: false })));
+  onSuspension((suspended) => (suspended ? lockRequest?.abort() : requestLeadership({ steal: false })));
   const check = () => document.visibilityState === "visible" && reachLeader();
   document.addEventListener("visibilitychange", check);
   setInterval(check, checkEveryMs);
-  stand({ steal: false });
-  check();
+  requestLeadership({ steal: false });
+  void check();
 }
 
-function stand({ steal }: { steal: boolean }): void {
-  candidacy?.abort();
-  candidacy = new AbortController();
-  const { signal } = candidacy;
+function requestLeadership({ steal }: { steal: boolean }): void {
+  lockRequest?.abort();
+  lockRequest = new AbortController();
+  const { signal } = lockRequest;
   const lead = async () => {
     if (signal.aborted) return;
-    term = signal;
-    atWork = Promise.allSettled(duties.map((duty) => duty(signal)));
+    leadership = signal;
+    tasksStarted = Promise.allSettled(leaderTasks.map((task) => task(signal)));
     for (const answered of unanswered.values()) answered();
     await new Promise((ended) => signal.addEventListener("abort", ended));
   };
   if (!channel) return void lead();
   navigator.locks.request(`${namespace}.leader`, steal ? { steal } : { signal }, lead).catch((error: Error) => {
     const stolen = error.name === "AbortError" && !signal.aborted;
-    if (stolen) stand({ steal: false });
+    if (stolen) requestLeadership({ steal: false });
   });
 }

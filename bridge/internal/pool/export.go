@@ -1,0 +1,37 @@
+package pool
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+
+	"github.com/pi-easel/pi-easel/rpc"
+)
+
+// ExportHTML has a project's Pi turn the content of a session's file into a web page.
+// Pi gets a copy, because it may write to a file that it opens.
+func (p *Pool) ExportHTML(ctx context.Context, directory string, entries []byte) ([]byte, error) {
+	scratch, err := os.MkdirTemp("", "pi-easel-export-")
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(scratch)
+	input, output := filepath.Join(scratch, "session.jsonl"), filepath.Join(scratch, "session.html")
+	if err := os.WriteFile(input, entries, 0o600); err != nil {
+		return nil, err
+	}
+
+	ctx, cancel := context.WithTimeout(ctx, startTimeout)
+	defer cancel()
+	settings := p.settingsFor(directory)
+	pi := exec.CommandContext(ctx, settings.Command[0], settings.Command[1:]...)
+	pi.Args = append(pi.Args, "--agent-dir", p.config.AgentDir, "--export", input, output)
+	pi.Dir, pi.Env = scratch, settings.Env
+	if printed, err := pi.CombinedOutput(); err != nil {
+		return nil, &rpc.Error{Message: fmt.Sprintf("Pi could not export the session (%v): %.1000s", err, bytes.TrimSpace(printed))}
+	}
+	return os.ReadFile(output)
+}

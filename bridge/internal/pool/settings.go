@@ -1,0 +1,85 @@
+package pool
+
+import (
+	"slices"
+
+	"github.com/pi-easel/pi-easel/rpc"
+)
+
+// Settings are how a Pi was started. They may hold secrets, so they are never logged or stored.
+type Settings struct {
+	Command    []string
+	Extension  string
+	Env        []string // nil for this process's own
+	SessionDir string
+	// Trusted is the user's decision on the project, which may not have been saved.
+	// Without one, Pi goes by the decisions that were.
+	Trusted    *bool
+	ToolLimits rpc.ToolLimits
+}
+
+type terminal struct {
+	id        string
+	directory string
+	settings  Settings
+}
+
+// SetDefaultCommand changes which Pi runs in a project that has no terminal.
+func (p *Pool) SetDefaultCommand(command []string, extension string) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.config.Defaults.Command, p.config.Defaults.Extension = command, extension
+}
+
+// SetTerminal makes a terminal the latest in its project, so that workers there start as it did.
+func (p *Pool) SetTerminal(id, directory string, settings Settings) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.terminals = append(p.terminalsWithout(id), terminal{id, directory, settings})
+}
+
+// RemoveTerminal forgets a terminal's settings.
+func (p *Pool) RemoveTerminal(id string) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.terminals = p.terminalsWithout(id)
+}
+
+func (p *Pool) terminalsWithout(id string) []terminal {
+	return slices.DeleteFunc(p.terminals, func(t terminal) bool { return t.id == id })
+}
+
+// settingsFor returns the settings of a project's latest terminal. If it has none, it returns the
+// defaults with every terminal's tool limits.
+func (p *Pool) settingsFor(directory string) Settings {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	settings := p.config.Defaults
+	for _, t := range slices.Backward(p.terminals) {
+		if t.directory != directory {
+			settings.ToolLimits = stricter(settings.ToolLimits, t.settings.ToolLimits)
+			continue
+		}
+		if len(t.settings.Command) == 0 {
+			t.settings.Command, t.settings.Extension = settings.Command, settings.Extension
+		}
+		return t.settings
+	}
+	return settings
+}
+
+// Env is the environment that a worker in the project gets, or nil for this process's own.
+func (p *Pool) Env(directory string) []string { return p.settingsFor(directory).Env }
+
+func (s Settings) args(agentDir string) []string {
+	args := []string{"--agent-dir", agentDir}
+	if s.SessionDir != "" {
+		args = append(args, "--session-dir", s.SessionDir)
+	}
+	if s.Trusted != nil && *s.Trusted {
+		args = append(args, "--approve")
+	} else if s.Trusted != nil {
+		args = append(args, "--no-approve")
+	}
+	return append(args, toolArgs(s.ToolLimits)...)
+}

@@ -1,0 +1,109 @@
+package surface
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/pi-easel/pi-easel/bridge/kernel"
+	"github.com/pi-easel/pi-easel/rpc"
+)
+
+const (
+	defaultRunTimeout = 10 * time.Minute
+	maxRunTimeout     = 24 * time.Hour
+	// reloadTimeout is how long a run that has ended waits for a page that may be reloading.
+	reloadTimeout = 3 * time.Second
+)
+
+// invocation is the payload that asks a view for something particular to its surface.
+type invocation struct {
+	Method string `json:"method"`
+	Params any    `json:"params"`
+}
+
+// ranCell tells the page how the agent's run of one cell went.
+type ranCell struct {
+	Anchor json.RawMessage  `json:"anchor"`
+	Status kernel.RunStatus `json:"status"`
+}
+
+// runNotebook has the page name the cells, the kernel run them, and the page save and describe their outputs.
+func (b *Broker) runNotebook(ctx context.Context, s Session, args toolArguments) ([]rpc.Content, error) {
+	if args.Path == "" {
+		return nil, fail(Refused, "notebook_run needs a path")
+	}
+	if b.OnEdit != nil {
+		defer b.OnEdit(s.ID, args.Path)()
+	}
+	var request kernel.Request
+	if err := b.ask(ctx, s, args, opInvoke, invocation{"planRun", args.IDs}, &request); err != nil {
+		return nil, err
+	}
+	request.Restart = args.Restart
+
+	timeout := cmp.Or(time.Duration(min(max(args.Timeout, 0), maxRunTimeout.Seconds())*float64(time.Second)), defaultRunTimeout)
+	running, cancel := context.WithTimeoutCause(ctx, timeout, fmt.Errorf("it was interrupted at the timeout of %v", timeout))
+	defer cancel()
+	outcome, err := b.Kernels.Notebook(kernel.Location{SessionID: s.ID, Project: s.Directory, Path: args.Path}).Run(running, request)
+	switch {
+	case err != nil:
+		return nil, fail(Refused, "%v", err)
+	case ctx.Err() != nil:
+		return nil, fail(Aborted, "stopped after %d of %d cells had begun; a cell that was running was interrupted", len(outcome.Statuses), len(request.Cells))
+	case outcome.Err != nil && len(outcome.Statuses) == 0:
+		return nil, fail(Refused, "no cell ran: %v", outcome.Err)
+	}
+
+	ran := []ranCell{}
+	for _, cell := range request.Cells {
+		if status, began := outcome.Statuses[cell.RunID]; began {
+			ran = append(ran, ranCell{cell.Anchor, status})
+		}
+	}
+	summary := summarizeRun(relative(s, args.Path), ran, len(request.Cells), outcome.Err)
+	rows, err := b.reportRun(ctx, s, args, ran)
+	if err != nil {
+		return textBlock(fmt.Sprintf("%s\nThe outputs are kept, and will reach the file through a page; read them with surface_read then. %v", summary, err)), nil
+	}
+	return append(textBlock(summary+"\n"+describePage(relative(s, args.Path), rows, 0, rows.count())), rows.imageBlocks()...), nil
+}
+
+func summarizeRun(file string, ran []ranCell, asked int, reason error) string {
+	summary := fmt.Sprintf("Ran %d of %d code cells of %s.", len(ran), asked, file)
+	if reason != nil {
+		summary += " The run ended early: " + escapeClosingTags(reason.Error())
+	}
+	switch last := len(ran) - 1; {
+	case last < 0:
+	case ran[last].Status == kernel.Running:
+		summary += " The last cell is still running; restart: true ends it."
+	case ran[last].Status == kernel.Failed:
+		summary += " The last cell that ran failed."
+	}
+	return summary
+}
+
+// reportRun returns once the outputs are in the file.
+func (b *Broker) reportRun(ctx context.Context, s Session, args toolArguments, ran []ranCell) (rows Rows, err error) {
+	for deadline := time.Now().Add(reloadTimeout); ; time.Sleep(pollGap / 10) {
+		err = b.ask(ctx, s, args, opInvoke, invocation{"reportRun", ran}, &rows)
+		if failure, failed := errors.AsType[*rpc.Error](err); !failed || failure.Reason != NotOpen || time.Now().After(deadline) {
+			break
+		}
+	}
+	if err != nil {
+		return rows, err
+	}
+	return rows, rows.validate()
+}
+
+// SaveOutputs has any page load a notebook, out of sight if need be, and save the outputs that wait for it.
+func (b *Broker) SaveOutputs(ctx context.Context, at kernel.Location) error {
+	operation := Operation{SessionID: at.SessionID, Directory: at.Project, Op: opInvoke, Document: at.Path, Payload: invocation{Method: "saveOutputs"}}
+	_, err := b.do(ctx, operation, settleWindow)
+	return err
+}

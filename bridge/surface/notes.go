@@ -1,0 +1,208 @@
+package surface
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"slices"
+	"strings"
+
+	"github.com/pi-easel/pi-easel/bridge/chat"
+	"github.com/pi-easel/pi-easel/bridge/workspace"
+	"github.com/pi-easel/pi-easel/rpc"
+)
+
+// Limits on the notes of one draft.
+const (
+	maxNotes     = 200
+	maxNoteBytes = 16 << 20
+	maxPathBytes = 4096
+)
+
+// sharedNoteBudget is the bytes of rows that one message's notes share. No note gets more than a selection does.
+const sharedNoteBudget = 64_000
+
+// Note is a selection with the user's comment, pinned until it is sent or removed.
+// It holds all that the model is told, so that it can be sent while no page is open.
+type Note struct {
+	ID       string   `json:"id"`
+	Comment  string   `json:"comment"`
+	Source   string   `json:"source"`
+	Resource Resource `json:"resource"`
+	Summary  string   `json:"summary,omitempty"`
+	// Elements are the selection as its surface published it.
+	Elements []json.RawMessage `json:"elements" ts:"{ id: string; type: string; [field: string]: unknown }[]"`
+	// Prepared is what the model gets in place of Elements, where the surface adds to them.
+	Prepared []json.RawMessage `json:"prepared,omitempty" ts:"{ id: string; type: string; [field: string]: unknown }[]"`
+	Facts    []string          `json:"facts,omitempty"`
+	// Anchor is what the page needs to find the content again.
+	Anchor json.RawMessage `json:"anchor,omitempty" ts:"unknown"`
+	// Snapshot marks content that is not followed in a file, because it was too large to keep an anchor for.
+	Snapshot bool `json:"snapshot,omitempty"`
+	// Revision is the version of the file in which the page last looked for the content.
+	Revision string `json:"revision,omitempty"`
+	// Changed says that the content was not in that version.
+	Changed bool `json:"changed,omitempty"`
+}
+
+// CheckNotes validates the notes that are to replace a draft's. Returned prompts can take
+// a draft past the limits, so those apply only to a change that adds a note.
+func CheckNotes(notes, before []Note) error {
+	known := make(map[string]bool, len(before))
+	for _, note := range before {
+		known[note.ID] = true
+	}
+	seen, size, adds := make(map[string]bool, len(notes)), 0, false
+	for i, note := range notes {
+		if seen[note.ID] {
+			return fmt.Errorf("note %d has the id of an earlier one", i+1)
+		}
+		if err := note.validate(); err != nil {
+			return fmt.Errorf("note %d: %w", i+1, err)
+		}
+		seen[note.ID], adds = true, adds || !known[note.ID]
+		size += len(note.Comment) + len(note.Anchor) + sizeOf(note.Elements) + sizeOf(note.Prepared) + sizeOf(note.Facts)
+	}
+	if adds && (len(notes) > maxNotes || size > maxNoteBytes) {
+		return fmt.Errorf("a draft may have at most %d notes, of %d MB together", maxNotes, maxNoteBytes>>20)
+	}
+	return nil
+}
+
+func (n Note) validate() error {
+	if !isName(n.ID) || !isName(n.Source) || n.Resource.Path == "" || len(n.Resource.Path) > maxPathBytes || len(n.Elements) == 0 {
+		return errors.New("it needs an id, a source, resource.path and an element")
+	}
+	return cmp.Or(Rows{Elements: n.Elements}.validate(), Rows{Elements: n.Prepared}.validate())
+}
+
+func sizeOf[T string | json.RawMessage](list []T) (size int) {
+	for _, item := range list {
+		size += len(item)
+	}
+	return size
+}
+
+func (n Note) rows() []json.RawMessage {
+	if len(n.Prepared) > 0 {
+		return n.Prepared
+	}
+	return n.Elements
+}
+
+// AddNotes puts notes in front of what a pre-step adds to an input: each one's mention
+// and comment on a line of the user's message, and its rows in the hidden detail.
+func AddNotes(result rpc.PreStepResult, s Session, notes []Note, language string) rpc.PreStepResult {
+	if len(notes) == 0 {
+		return result
+	}
+	var lines strings.Builder
+	var records []chat.Selection
+	for i, note := range notes {
+		record := Selection{Source: note.Source, Resource: note.Resource, Rows: Rows{Elements: note.Elements}}.record(language)
+		record.Note, record.Snapshot = i+1, note.Snapshot
+		records = append(records, record)
+		lines.WriteString(strings.TrimSpace(record.Mention+" "+strings.TrimSpace(note.Comment)) + "\n")
+	}
+	result.Mention = lines.String() + "\n" + result.Mention
+
+	detail := chat.PiSelection{Version: detailVersion}
+	_ = json.Unmarshal(result.Detail, &detail) // there is none without a selection
+	detail.Text = strings.TrimSpace(describeUserNotes(s, notes, records) + detail.Text)
+	detail.Selections = append(records, detail.Selections...)
+	result.Detail, _ = json.Marshal(detail) // it holds only strings and numbers
+	return result
+}
+
+func describeUserNotes(s Session, notes []Note, records []chat.Selection) string {
+	needs := make([]int, len(notes))
+	for i, note := range notes {
+		// Rows are written with their closing tags escaped.
+		for _, row := range note.rows() {
+			needs[i] += len(escapeClosingTags(string(row)))
+		}
+		needs[i] = min(needs[i]+sizeOf(note.Facts), selectionBudget)
+	}
+	shares := fairShares(needs, sharedNoteBudget)
+	files := noteFiles{project: s.Directory, known: map[string]noteFile{}}
+
+	var text strings.Builder
+	text.WriteString("The user's message starts with notes, in this order. Each is a mention, then the user's comment on those elements. " + dataNotice + "\n")
+	for i, note := range notes {
+		fmt.Fprintf(&text, "<surface-note number=\"%d\" name=%s file=%s surface=%s count=\"%d\">\n",
+			i+1, quote(records[i].Document), quote(note.Resource.name(s)), quote(note.Source), len(note.Elements))
+		if warning := files.warning(note); warning != "" {
+			text.WriteString(warning + "\n")
+		}
+		rows, share := Rows{Elements: note.rows()}, shares[i]
+		if facts := strings.Join(note.Facts, "\n"); facts != "" {
+			if share < needs[i] {
+				facts = cut(facts, share/2)
+			}
+			rows.Notes, share = []string{facts}, share-min(sizeOf(note.Facts), len(facts), notesBudget, share)
+		}
+		if shown := writeRows(&text, rows, share); shown < len(note.Elements) {
+			fmt.Fprintf(&text, "Cut at %d bytes: %d of %d elements are shown.\n", shares[i], shown, len(note.Elements))
+		}
+		text.WriteString("</surface-note>\n")
+	}
+	return text.String()
+}
+
+// fairShares divides a budget evenly, except that what one does not need goes to the others.
+func fairShares(needs []int, budget int) []int {
+	order := make([]int, len(needs))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(needs[a], needs[b]) })
+	shares := make([]int, len(needs))
+	for served, i := range order {
+		shares[i] = min(needs[i], budget/(len(needs)-served))
+		budget -= shares[i]
+	}
+	return shares
+}
+
+// noteFiles reads each noted file once.
+type noteFiles struct {
+	project string
+	known   map[string]noteFile
+}
+
+type noteFile struct {
+	revision string
+	err      error
+}
+
+// warning tells the model if a note's rows may not be what the file holds now.
+func (f noteFiles) warning(note Note) string {
+	const asNoted = " The rows show what was noted."
+	const changed = "This content has changed since the note was made, and its ids may now name other content." + asNoted
+	switch {
+	case isAddress(note.Resource.Path) && note.Changed:
+		return changed
+	case isAddress(note.Resource.Path) || note.Snapshot:
+		return ""
+	}
+	switch file := f.read(note.Resource.Path); {
+	case errors.Is(file.err, fs.ErrNotExist):
+		return "This file has been deleted or moved since the note was made." + asNoted
+	case note.Changed:
+		return changed
+	case file.err != nil || file.revision != note.Revision:
+		return "This file has changed since the note was made, so this content may have changed or moved." + asNoted
+	}
+	return ""
+}
+
+func (f noteFiles) read(path string) noteFile {
+	file, ok := f.known[path]
+	if !ok {
+		_, file.revision, file.err = workspace.Read(f.project, path)
+		f.known[path] = file
+	}
+	return file
+}

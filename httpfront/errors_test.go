@@ -1,0 +1,37 @@
+package httpfront
+
+import (
+	"io/fs"
+	"maps"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+)
+
+var codeInSource = regexp.MustCompile(`(?:refusal\.Coded|\.CodedNotice)\([^,()]+,\s*"([^"]+)"`)
+
+func TestThePageHasWordsForEveryCode(t *testing.T) {
+	codes := slices.Collect(maps.Values(codesByStatus))
+	for _, known := range statuses {
+		codes = append(codes, known.code)
+	}
+	bridge := os.DirFS("../bridge")
+	err := fs.WalkDir(bridge, ".", func(path string, _ fs.DirEntry, err error) error {
+		source, _ := fs.ReadFile(bridge, path) // a folder has none
+		for _, match := range codeInSource.FindAllSubmatch(source, -1) {
+			codes = append(codes, string(match[1]))
+		}
+		return err
+	})
+	words, _ := os.ReadFile("web/src/ui/error-words.ts")
+	if err != nil || !slices.Contains(codes, "session-running") {
+		t.Fatalf("the codes were not found: %v", err)
+	}
+	for _, code := range codes {
+		if code != "" && !strings.Contains(strings.ReplaceAll(string(words), `"`, ""), "\n  "+code+": {") {
+			t.Errorf("error-words.ts lacks %q", code)
+		}
+	}
+}

@@ -1,0 +1,73 @@
+package httpfront
+
+import (
+	"io/fs"
+	"net"
+	"net/http"
+	"net/url"
+	"strconv"
+
+	"github.com/gorilla/mux"
+
+	"github.com/pi-easel/pi-easel/bridge/live/registry"
+	"github.com/pi-easel/pi-easel/httpfront/preview"
+)
+
+func (s *Server) previewRoutes(r *mux.Router) {
+	r.Handle("/api/easel/session/{id}/preview", answer(s.openPreview)).Methods(http.MethodPost)
+	r.Handle("/api/easel/session/{id}/preview/sources", answer(s.findSources)).Methods(http.MethodPost)
+}
+
+const maxSourceHints = 200
+
+func (s *Server) newPreviews() *preview.Manager {
+	return preview.NewManager(preview.Config{
+		Picker: func() (fs.File, error) { return s.config.App.Open("preview-picker.js.gz") },
+		OnChange: func(target preview.Target) {
+			s.hub.Feed.Publish(target.Project, "easel.preview", map[string]string{"path": target.Path})
+		},
+	})
+}
+
+func (s *Server) openPreview(r *http.Request) (status preview.Status, err error) {
+	target := preview.Target{Path: r.URL.Query().Get("path")}
+	if preview.IsURL(target.Path) {
+		target.Project, err = s.projectOf(r)
+	} else {
+		target.Project, target.Path, err = s.askedFile(r)
+	}
+	if err != nil {
+		return status, err
+	}
+	// The guard has admitted this origin.
+	return s.previews.Open(target, r.Header.Get("Origin"), s.sidecarPorts(r))
+}
+
+// sidecarPorts are the ports of this sidecar and of the user's others.
+func (s *Server) sidecarPorts(r *http.Request) (ports []int) {
+	if own, ok := r.Context().Value(http.LocalAddrContextKey).(*net.TCPAddr); ok {
+		ports = append(ports, own.Port)
+	}
+	for _, instance := range registry.Open(s.config.AgentDir).Instances() {
+		if address, err := url.Parse(instance.URL); err == nil {
+			port, _ := strconv.Atoi(address.Port())
+			ports = append(ports, port)
+		}
+	}
+	return ports
+}
+
+func (s *Server) findSources(r *http.Request) ([]string, error) {
+	hints, err := decode[[]preview.SourceHint](r, smallBody)
+	if err != nil {
+		return nil, err
+	}
+	if len(hints) > maxSourceHints {
+		return nil, failWith(http.StatusBadRequest, "at most %d sources can be looked for at once", maxSourceHints)
+	}
+	project, err := s.projectOf(r)
+	if err != nil {
+		return nil, err
+	}
+	return preview.FindSources(r.Context(), project, hints), nil
+}

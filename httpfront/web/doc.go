@@ -1,0 +1,2 @@
+// Package web holds the built browser app.
+package web

@@ -1,0 +1,925 @@
+// Code generated from the Go types. DO NOT EDIT: change those or scripts/wiretypes, and run scripts/generate.
+
+export interface BusyStatus {
+  type: "busy";
+}
+
+/** Run is one execution of a cell, as a page reads it. */
+export interface CellRun {
+  /** RunID is chosen by the page. Asking again with the same one runs nothing more. */
+  runId: string;
+  /** CellID tells the cells of a notebook apart. A run replaces the earlier runs of its cell. */
+  cellId: string;
+  source: string;
+  /** Anchor is what a page needs to find the cell again. It is passed on as it is. */
+  anchor?: unknown;
+  /** MayFail lets the cells after it run even if it fails. */
+  mayFail?: boolean;
+  status: RunStatus;
+  /** the execution count, once the kernel has given it */
+  count?: number;
+  /** Outputs are in nbformat's form, but a long stream is several. They follow the first Kept, which the reader has. */
+  kept: number;
+  outputs: JsonObject[];
+  /** Saved means that the notebook's file has these outputs. */
+  saved?: boolean;
+  /** FileIsNewer means that the file was written after the run ended, so its cell may have run elsewhere since. */
+  fileIsNewer?: boolean;
+}
+
+/** Cell is a cell's code, as it was when its run was asked for. */
+export interface CellToRun {
+  /** RunID is chosen by the page. Asking again with the same one runs nothing more. */
+  runId: string;
+  /** CellID tells the cells of a notebook apart. A run replaces the earlier runs of its cell. */
+  cellId: string;
+  source: string;
+  /** Anchor is what a page needs to find the cell again. It is passed on as it is. */
+  anchor?: unknown;
+  /** MayFail lets the cells after it run even if it fails. */
+  mayFail?: boolean;
+}
+
+export type ChangeStatus = "added" | "deleted" | "modified" | "renamed";
+
+/** File is a file's change, and how far it can be undone now. */
+export interface ChangedFile {
+  /** File is the path from the session's folder. */
+  file: string;
+  /** Patch is a unified diff. It has no hunks if the file is binary, or if its content is not stored. */
+  patch: string;
+  additions: number;
+  deletions: number;
+  status: ChangeStatus;
+  /** its path before it was renamed */
+  from?: string;
+  before?: FileSide;
+  after?: FileSide;
+  binary?: boolean;
+  /** UndoneHunks counts from 0. */
+  undoneHunks?: number[];
+  undone?: boolean;
+  /** Blocked says why an undo would skip the file. */
+  blocked?: string;
+}
+
+/** Completion is what can stand between two places in the code, which count code points. */
+export interface CodeCompletion {
+  matches: string[];
+  cursor_start: number;
+  cursor_end: number;
+}
+
+/** Command is a slash command, in the SDK's form. */
+export interface Command {
+  name: string;
+  description: string;
+  source: string;
+  template: string;
+  hints: string[];
+}
+
+export interface CompactionPart {
+  id: string;
+  sessionID: string;
+  messageID: string;
+  type: "compaction";
+  deferred?: boolean;
+  /** compaction */
+  auto: boolean;
+}
+
+/** ConnectionEvent holds the properties of server.connected and server.heartbeat. */
+export interface ConnectionEvent {
+  timestamp: number;
+  /** Resumed says, on connecting, whether the stream continues from the client's last event. */
+  resumed?: boolean;
+}
+
+/** ContextUsage has no Tokens or Percent between a compaction and the next reply. */
+export interface ContextUsage {
+  tokens: number | null;
+  contextWindow: number;
+  percent: number | null;
+}
+
+/** Declared is what a notebook's metadata says of its kernel. Either field may be empty. */
+export interface DeclaredKernel {
+  language?: string;
+  kernelName?: string;
+}
+
+export type Delivery = "steer" | "followUp";
+
+/** Dialog is the kind and title of an open dialog, as Pi reports them. See also [Question]. */
+export interface Dialog {
+  kind: string;
+  title: string;
+}
+
+/** Draft is the content of a session's composer. */
+export interface Draft {
+  text: string;
+  images: DraftImage[];
+  notes?: Note[];
+  /** Revision is zero for an empty draft. Otherwise each change gives it a value that it has not had before. */
+  revision: number;
+}
+
+/** DraftBody replaces the draft that has this revision. */
+export interface DraftBody {
+  text: string;
+  revision: number;
+  /** Images stay as they are if this is absent. */
+  images?: DraftBodyImage[];
+  /** Notes stay as they are if this is absent. */
+  notes?: Note[];
+}
+
+/** DraftBodyImage is a new image if it has a URL, and otherwise the draft's image with that id. */
+export interface DraftBodyImage {
+  id?: string;
+  mime?: string;
+  filename?: string;
+  url?: string;
+}
+
+/** Image is an attachment. */
+export interface DraftImage {
+  id: string;
+  mime: string;
+  filename?: string;
+  /** of the URL */
+  size: number;
+  /** URL is a data: URL. A record that has been read lacks it, until [Store.LoadImages]. */
+  url?: string;
+}
+
+/** ErrorData is the body of an [Error]. */
+export interface ErrorData {
+  message: string;
+  isRetryable: boolean;
+  /** Cause is set for a provider's error of a known kind. */
+  cause?: "quota" | "login" | "rate-limit" | "context" | "image" | "connection";
+}
+
+/** Properties holds the fields of most events. Each sets the few that its type has. */
+export interface EventFields {
+  sessionID: string;
+  info?: unknown;
+  status?: Status;
+  error?: Failure;
+  messageID?: string;
+  partID?: string;
+  field?: string;
+  delta?: string;
+  requestID?: string;
+  answers?: string[][];
+  level?: NoticeLevel;
+  message?: string;
+  code?: string;
+  previous?: string;
+  id?: string;
+  text?: string;
+  revision?: number;
+}
+
+/** The properties of each event, besides sessionID. */
+export interface EventProperties {
+  "easel.changes": unknown;
+  "easel.draft": Required<Pick<EventFields, "revision">>;
+  "easel.editor-text": Required<Pick<EventFields, "id" | "text">>;
+  "easel.file": FileChange;
+  "easel.kernel": { path: string };
+  "easel.notice": Required<Pick<EventFields, "level" | "message">> & Pick<EventFields, "code">;
+  "easel.preview": { path: string };
+  "easel.reset": unknown;
+  "easel.state": SessionState;
+  "easel.surfaces": unknown;
+  "easel.terminal": Pick<EventFields, "previous">;
+  "message.part.delta": Required<Pick<EventFields, "messageID" | "partID" | "delta">>;
+  "message.part.removed": Required<Pick<EventFields, "messageID" | "partID">>;
+  "message.part.updated": { part: Part };
+  "message.removed": Required<Pick<EventFields, "messageID">>;
+  "message.updated": { info: MessageInfo };
+  "question.asked": Question;
+  "question.rejected": Required<Pick<EventFields, "requestID">>;
+  "question.replied": Required<Pick<EventFields, "requestID">>;
+  "server.connected": ConnectionEvent;
+  "server.heartbeat": ConnectionEvent;
+  "session.created": { info: Session };
+  "session.deleted": unknown;
+  "session.error": Required<Pick<EventFields, "error">>;
+  "session.idle": unknown;
+  "session.status": Required<Pick<EventFields, "status">>;
+  "session.updated": { info: Session };
+}
+
+/** Error is why a reply or a session failed. */
+export interface Failure {
+  name: string;
+  data: ErrorData;
+}
+
+/** Change gives the revision of a file that has been written, or newly watched. Each page compares it with its own. */
+export interface FileChange {
+  /** as Resolve spells it */
+  path: string;
+  /** empty if the file is gone or cannot be read */
+  revision: string;
+}
+
+/** Entry is a file or a folder. Its JSON is what OpenCode's clients and PiAgentUI both expect. */
+export interface FileEntry {
+  name: string;
+  /** from the project's folder, with forward slashes */
+  path: string;
+  absolute: string;
+  type: FileType;
+  size: number;
+  ignored: boolean;
+}
+
+export interface FilePart {
+  id: string;
+  sessionID: string;
+  messageID: string;
+  type: "file";
+  deferred?: boolean;
+  /** file */
+  mime: string;
+  filename?: string;
+  url?: string;
+}
+
+/** Side is a file before or after a change. */
+export interface FileSide {
+  /** Mode is in octal as git writes it, but with the exact permissions. */
+  mode: string;
+  size: number;
+  /** Revision is for [Session.Content]. It is absent if the content is not stored. */
+  revision?: string;
+}
+
+export type FileType = "file" | "directory";
+
+/** Holder is the Pi process that writes a session. */
+export interface Holder {
+  /** "terminal" or "worker" */
+  kind: HolderKind;
+  pid: number;
+  /** connected to this sidecar */
+  here: boolean;
+}
+
+export type HolderKind = "terminal" | "worker";
+
+/** Operation is one call, as the browser receives it. */
+export interface HostOperation {
+  id: string;
+  sessionId: string;
+  op: string;
+  source?: string;
+  document?: string;
+  payload: JsonObject | null;
+  /**
+   * Directory is the session's folder. Only the agent's tools set it, and with it a page that shows another session
+   * can perform the operation.
+   */
+  directory?: string;
+  /** EditID is the [rpc.ToolParams.EditID] of an edit. */
+  editId?: string;
+}
+
+/** Hunk is one of the hunks in a file's patch. They count from 0. */
+export interface HunkRef {
+  file: string;
+  index: number;
+}
+
+export interface IdleStatus {
+  type: "idle";
+}
+
+/** Instance is what a page needs to know of the server, and of the terminal whose link opened it. */
+export interface Instance {
+  version: string;
+  cwd: string;
+  home: string;
+  /** SessionID is the terminal's session, or empty. */
+  sessionId: string;
+}
+
+/** IssuedKey is what a browser gets for a link's token. */
+export interface IssuedKey {
+  key: string;
+}
+
+export type JsonObject = Record<string, unknown>;
+
+/** Choice is a kernel that can be started. */
+export interface KernelChoice {
+  id: string;
+  name: string;
+  language: string;
+  /** Program is what runs, such as the path of a Python. */
+  program: string;
+  /** KernelName is Jupyter's name for it, if it has one. */
+  kernelName?: string;
+}
+
+/** Problem is why there is no kernel. */
+export interface KernelProblem {
+  message: string;
+  /** Command fixes it, if one is known. */
+  command?: string;
+}
+
+/** Prompt is a running cell's question, as from Python's input(). */
+export interface KernelPrompt {
+  /** ID names it in the answer. */
+  id: string;
+  runId: string;
+  text: string;
+  password?: boolean;
+}
+
+/** State is a notebook's kernel, and the runs that have changed since a cursor. */
+export interface KernelState {
+  cursor: string;
+  status: KernelStatus;
+  kernel?: KernelChoice;
+  problem?: KernelProblem;
+  prompt?: KernelPrompt;
+  /** Reset means that the cursor was empty or too old. Runs then has all that are pending or not saved, whole. */
+  reset?: boolean;
+  runs: CellRun[];
+}
+
+export type KernelStatus = "off" | "starting" | "idle" | "busy";
+
+/** ListedModel is what the page needs to know of a model. */
+export interface ListedModel {
+  providerID: string;
+  modelID: string;
+  name: string;
+  providerName: string;
+  contextWindow: number;
+  images: boolean;
+  thinkingLevels: string[];
+  /** Hidden models are outside Pi's enabledModels. */
+  hidden: boolean;
+}
+
+/** Message is one bubble of a transcript. */
+export interface Message {
+  info: MessageInfo;
+  parts: Part[];
+}
+
+/** Info is a message without its content. */
+export interface MessageInfo {
+  id: string;
+  sessionID: string;
+  role: Role;
+  kind?: MessageKind;
+  time: MessageTime;
+  agent: string;
+  /** of a user message */
+  model?: ModelRef;
+  selections?: SentSelection[];
+  parentID?: string;
+  modelID?: string;
+  providerID?: string;
+  mode?: string;
+  path?: ReplyPath;
+  cost?: number;
+  tokens?: Tokens;
+  finish?: string;
+  error?: Failure;
+  /** clients read any value as a compaction */
+  summary?: boolean;
+}
+
+export type MessageKind = "bash" | "custom" | "compaction" | "branch-summary" | "damage";
+
+/** MessageTime has no Completed while a reply streams or its tools run. */
+export interface MessageTime {
+  created: number;
+  completed?: number;
+}
+
+/** ModelList is every model that Pi can use, and the one that a new session starts with. */
+export interface ModelList {
+  models: ListedModel[];
+  default?: ModelRef;
+}
+
+/** ModelRef names a model. */
+export interface ModelRef {
+  providerID: string;
+  modelID: string;
+}
+
+/**
+ * Note is a selection with the user's comment, pinned until it is sent or removed.
+ * It holds all that the model is told, so that it can be sent while no page is open.
+ */
+export interface Note {
+  id: string;
+  comment: string;
+  source: string;
+  resource: Resource;
+  summary?: string;
+  /** Elements are the selection as its surface published it. */
+  elements: { id: string; type: string; [field: string]: unknown }[];
+  /** Prepared is what the model gets in place of Elements, where the surface adds to them. */
+  prepared?: { id: string; type: string; [field: string]: unknown }[];
+  facts?: string[];
+  /** Anchor is what the page needs to find the content again. */
+  anchor?: unknown;
+  /** Snapshot marks content that is not followed in a file, because it was too large to keep an anchor for. */
+  snapshot?: boolean;
+  /** Revision is the version of the file in which the page last looked for the content. */
+  revision?: string;
+  /** Changed says that the content was not in that version. */
+  changed?: boolean;
+}
+
+export type NoticeLevel = "info" | "warning" | "error";
+
+/** Result is the browser's answer to an operation. */
+export interface OperationResult {
+  id: string;
+  ok: boolean;
+  value?: unknown;
+  error?: {
+    code: string;
+    message: string;
+    index?: number;
+  };
+  /** Front has the paths of the documents on screen. It comes with the selection that is read for a message. */
+  front?: string[];
+}
+
+/** OwnerLink leads to the page of the sidecar that holds a session. */
+export interface OwnerLink {
+  link: string;
+}
+
+/** Part is a piece of a message. Which fields are set depends on Type. */
+export type Part = TextPart | ReasoningPart | FilePart | ToolPart | StepStartPart | StepFinishPart | CompactionPart;
+
+/** Polled holds the operations that a page is to perform. */
+export interface Polled {
+  operations: HostOperation[];
+}
+
+/** Status says where a preview is served, and how its target is. */
+export interface PreviewStatus {
+  port: number;
+  /** Start is the path, query and fragment of the first page. */
+  start: string;
+  /** Root is the start of every path of a file's preview. It is a credential for the project's web assets. */
+  root?: string;
+  /** Down means that the server does not answer. */
+  down?: boolean;
+  /** Version rises when the page should be loaded again: its files have changed, or its server is back. */
+  version: number;
+}
+
+/** PromptBody has the fields of a prompt and of a command, on either set of routes. */
+export interface PromptBody {
+  parts?: PromptPart[];
+  text?: string;
+  command?: string;
+  arguments?: string;
+  model?: ModelRef;
+  variant?: string;
+  delivery?: Delivery;
+  messageID?: string;
+  clientId?: string;
+  language?: string;
+  sessionID?: string;
+  noReply?: boolean;
+  /** Draft says that the prompt is this revision of the session's draft. */
+  draft?: number;
+}
+
+export interface PromptFile {
+  type: "file";
+  mime: string;
+  filename?: string;
+  url: string;
+}
+
+/** PromptPart is a prompt's text, or one of its files. */
+export type PromptPart = PromptText | PromptFile;
+
+export interface PromptText {
+  type: "text";
+  text: string;
+}
+
+/** Proof answers a challenge. */
+export interface Proof {
+  /** Address is where the server listens. */
+  address: string;
+  proof: string;
+}
+
+/** Question is another extension's dialog, in the SDK's form. */
+export interface Question {
+  id: string;
+  sessionID: string;
+  questions: QuestionAsk[];
+  kind: QuestionKind;
+  placeholder?: string;
+  prefill?: string;
+}
+
+/** QuestionAsk is the one thing that a [Question] asks. */
+export interface QuestionAsk {
+  question: string;
+  header: string;
+  options: QuestionOption[];
+  custom: boolean;
+}
+
+export type QuestionKind = "confirm" | "select" | "input" | "editor";
+
+/** QuestionOption is a possible answer. */
+export interface QuestionOption {
+  label: string;
+  description: string;
+}
+
+/** Queued is a prompt that waits for its turn. */
+export interface Queued {
+  id: string;
+  text: string;
+  delivery: Delivery;
+}
+
+export interface ReasoningPart {
+  id: string;
+  sessionID: string;
+  messageID: string;
+  type: "reasoning";
+  deferred?: boolean;
+  /** text, reasoning */
+  text: string;
+  time?: Span;
+}
+
+/** Module is a surface that another extension has added. */
+export interface RegisteredModule {
+  id: string;
+  /** URL is unguessable, because import() cannot send the secret. */
+  url: string;
+}
+
+/** Path is where a reply ran. */
+export interface ReplyPath {
+  cwd: string;
+  root: string;
+}
+
+/** Resource is a document. */
+export interface Resource {
+  /** Path is a file's, or the address of something else, such as changes://SESSION/MESSAGE. */
+  path: string;
+  display: string;
+  /** File is the project's file that a selection at an address is about, if there is one. */
+  file?: string;
+  /** Place is the part of the document that a selection is in, such as a page of a running app. */
+  place?: string;
+}
+
+export interface RetryStatus {
+  type: "retry";
+  attempt: number;
+  message: string;
+  next: number;
+}
+
+/** Revert names the first message that the next prompt will leave behind. */
+export interface Revert {
+  messageID: string;
+}
+
+/** Review is all that a user should see of some changes before undoing them. */
+export interface Review {
+  /** MessageID is the first of the turns, from which an undo of all of them starts. */
+  messageID?: string;
+  files: ChangedFile[];
+  /** CoversCommands is false outside a repository, where only the files that a tool named are known. */
+  coversCommands: boolean;
+  /** Shared says that another session worked in the folder meanwhile, so some changes may be its own. */
+  shared?: boolean;
+  /** HeadMoved says that another commit is checked out than when the first turn began. */
+  headMoved?: boolean;
+  /** Failure says why the changes of a turn are missing. */
+  failure?: string;
+}
+
+export type Role = "user" | "assistant";
+
+/** Request asks for cells to be run. */
+export interface RunRequest {
+  language?: string;
+  kernelName?: string;
+  cells: CellToRun[];
+  /** Restart replaces the kernel first. */
+  restart?: boolean;
+  /** Allow is the user's consent to the project's own kernels, now and later. */
+  allow?: boolean;
+}
+
+export type RunStatus = "queued" | "running" | "ok" | "error" | "dropped";
+
+/** Submitted answers a [Request] of the user's. */
+export interface RunSubmitted {
+  /** NeedsConsent is set if nothing was queued, because this kernel came with the project. Ask, and set Allow. */
+  needsConsent?: KernelChoice;
+}
+
+/** Hit is where a search found its text. */
+export interface SearchHit {
+  session: Session;
+  messageID: string;
+  snippet: string;
+  /** BranchEnd is set if the message is on another branch than the active one. It is the tree's node that ends that branch. */
+  branchEnd?: string;
+}
+
+/**
+ * Selection records what a mention stands for, so that a click on it can select the same again.
+ * It is stored in Pi's sessions.
+ */
+export interface SentSelection {
+  mention: string;
+  surface: string;
+  /** the name that the user saw */
+  document: string;
+  path: string;
+  elements: string[];
+  /** Place is the part of the document that it was made in, such as a page of a running app. */
+  place?: string;
+  /** Note is its number, if it was sent as a note. */
+  note?: number;
+  /** Snapshot says that Path names no document that could be opened. */
+  snapshot?: boolean;
+}
+
+/** One event of the stream. */
+export type ServerEvent = {
+  [T in keyof EventProperties]: {
+    id: string;
+    type: T;
+    properties: EventProperties[T] & (T extends SessionlessEvent ? { sessionID?: never } : { sessionID: string });
+  };
+}[keyof EventProperties];
+
+/** Session describes one of Pi's sessions. */
+export interface Session {
+  id: string;
+  directory: string;
+  title: string;
+  time: SessionTime;
+  summary: SessionSummary;
+  status: SessionStatus;
+  revert?: Revert;
+  holder?: Holder;
+}
+
+/** State is what the page shows around a transcript. */
+export interface SessionState {
+  sessionID: string;
+  status: Status;
+  model?: ModelRef;
+  thinking?: string;
+  thinkingLevels: string[];
+  queue: Queued[];
+  compacting: boolean;
+  waiting?: Dialog;
+  context?: ContextUsage;
+  untrusted: boolean;
+  widgets?: Widget[];
+  statuses?: StatusText[];
+  /** MissingModel is the session's own model, if Pi no longer has it and Model is only Pi's fallback. */
+  missingModel?: ModelRef;
+  /** Slept is when the session's worker was ended for being idle, if no Pi has held it since. */
+  slept?: number;
+  /** Unconfirmed are the prompts that Pi was given a while ago, and has neither queued nor started. */
+  unconfirmed?: Queued[];
+  /** Stuck is the kind of the session's Pi, if a Stop has not ended its run. */
+  stuck?: HolderKind;
+  /** Unsaved says why the conversation is not being saved. */
+  unsaved?: string;
+}
+
+/** Stats counts what is on a session's active branch. */
+export interface SessionStats {
+  /** absent until Pi has written it */
+  file?: string;
+  prompts: number;
+  replies: number;
+  toolCalls: number;
+  tokens: Tokens;
+  cost: number;
+}
+
+export type SessionStatus = "idle" | "running" | "error";
+
+/** SessionSummary totals a session over all its branches. */
+export interface SessionSummary {
+  title: string;
+  tokens: number;
+  cost: number;
+  /** The SDK requires these. They stay zero: a list of sessions reads no checkpoints. */
+  additions: number;
+  deletions: number;
+  files: number;
+}
+
+/** SessionTime is in epoch milliseconds, as is every time in this package. */
+export interface SessionTime {
+  created: number;
+  updated: number;
+}
+
+/** The types of the events that concern no session. */
+export type SessionlessEvent =
+  "server.connected" | "server.heartbeat" | "easel.file" | "easel.kernel" | "easel.preview" | "easel.surfaces";
+
+/** ShellBody is a command for the shell, without its "!". */
+export interface ShellBody {
+  command: string;
+  messageID?: string;
+  /** ExcludeFromContext keeps the command and its output from the model, as "!!" does. */
+  excludeFromContext?: boolean;
+  /** Async asks for a 204 if the command takes long, since a browser has few connections to wait on. */
+  async?: boolean;
+}
+
+/** Skipped is a file that an undo left as it was. */
+export interface Skipped {
+  file: string;
+  reason: string;
+}
+
+/** SourceHint is where an app's framework says that an element was written. It comes from the app, so it is untrusted. */
+export interface SourceHint {
+  /** File is absolute, or a path from the dev server's root, perhaps after a base path. */
+  file: string;
+  line?: number;
+  /** Text is that line, if the framework has it. */
+  text?: string;
+}
+
+/** Span has no End while it lasts. */
+export interface Span {
+  start: number;
+  end?: number;
+}
+
+/** Status is what a session is doing, in the SDK's form. */
+export type Status = IdleStatus | BusyStatus | RetryStatus;
+
+/** StatusText is an extension's entry in the status line. It may hold ANSI escapes. */
+export interface StatusText {
+  key: string;
+  text: string;
+}
+
+export interface StepFinishPart {
+  id: string;
+  sessionID: string;
+  messageID: string;
+  type: "step-finish";
+  deferred?: boolean;
+  /** step-finish */
+  reason: string;
+  cost: number;
+  tokens: Tokens;
+}
+
+export interface StepStartPart {
+  id: string;
+  sessionID: string;
+  messageID: string;
+  type: "step-start";
+  deferred?: boolean;
+}
+
+/** Stopped says how a Stop went. */
+export interface Stopped {
+  /** Queued are the texts of the prompts that have gone back to the draft. */
+  queued: string[];
+  /** Stuck is the kind of the session's Pi if the run is still going, and Message then says what to do. */
+  stuck?: HolderKind;
+  message?: string;
+}
+
+export interface TextPart {
+  id: string;
+  sessionID: string;
+  messageID: string;
+  type: "text";
+  deferred?: boolean;
+  /** text, reasoning */
+  text: string;
+  time?: Span;
+}
+
+/** Tokens counts one model call. */
+export interface Tokens {
+  input: number;
+  output: number;
+  reasoning: number;
+  cache: {
+    read: number;
+    write: number;
+  };
+}
+
+export interface ToolPart {
+  id: string;
+  sessionID: string;
+  messageID: string;
+  type: "tool";
+  deferred?: boolean;
+  /** tool */
+  callID: string;
+  tool: string;
+  state: ToolState;
+}
+
+/** ToolState is a tool call together with its result. */
+export interface ToolState {
+  status: ToolStatus;
+  /** Input is Pi's arguments, plus the names that OpenCode's cards read: filePath, oldString, newString. */
+  input: JsonObject | null;
+  /** pending */
+  raw?: string;
+  title?: string;
+  output?: string;
+  error?: string;
+  /** Metadata is the result's details, plus diff (unified), exit, and output while it runs. */
+  metadata?: JsonObject;
+  time?: Span;
+  attachments?: FilePart[];
+}
+
+export type ToolStatus = "pending" | "running" | "completed" | "error";
+
+/** Node is a message in the tree of a session's branches. */
+export interface TreeNode {
+  /** ID is the entry to move to. For a reply it is the last of its tool results, which belong with it. */
+  id: string;
+  /** empty at a root */
+  parentID: string;
+  messageID: string;
+  role: string;
+  text: string;
+  time: number;
+  active: boolean;
+}
+
+/** Turn sums up a turn that changed files, or whose changes are not known. */
+export interface TurnChanges {
+  messageID: string;
+  /** LastMessageID is the turn's last message. It is absent if Easel did not see the turn end. */
+  lastMessageID?: string;
+  files: number;
+  additions: number;
+  deletions: number;
+  /** Failure says why the turn cannot be undone. */
+  failure?: string;
+}
+
+/** UndoRequest names what to undo: a scope's files and hunks, all of it if it names none, or an earlier undo. */
+export interface UndoRequest {
+  messageID?: string;
+  onward?: boolean;
+  files?: string[];
+  hunks?: HunkRef[];
+  undoID?: string;
+}
+
+/** Undone is what an undo did. */
+export interface Undone {
+  restored: string[];
+  skipped: Skipped[];
+  /** UndoID reverses it. It is empty if nothing was restored. */
+  undoID: string;
+}
+
+/** Widget is the lines that an extension shows beside the editor. They may hold ANSI escapes. */
+export interface Widget {
+  key: string;
+  lines: string[];
+  /** under the editor rather than above it */
+  below?: boolean;
+}

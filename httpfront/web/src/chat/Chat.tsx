@@ -1,0 +1,129 @@
+import { Shapes } from "lucide-react";
+import { ApiError } from "../api/http";
+import { noSession } from "../state/drafts";
+import { folderName, instance } from "../state/instance";
+import { useLiveQuery } from "../state/live-query";
+import { report } from "../state/notices";
+import { useBusy, useShown, useShownInfo, useShownState } from "../state/shown";
+import logo from "../ui/easel.svg";
+import { words } from "../ui/i18n";
+import { Links } from "../ui/markdown/links";
+import { Pending } from "../ui/Pending";
+import { projectLinks, usePanel } from "../workbench";
+import { ConnectionBanner } from "./ConnectionBanner";
+import { attach } from "./composer/Attachments";
+import { Composer } from "./composer/Composer";
+import { createSession } from "./session/actions";
+import { sessionWords } from "./session/dialogs";
+import { SessionBanners } from "./session/SessionBanners";
+import { Statuses, Widgets } from "./session/Widgets";
+import { Transcript } from "./transcript/Transcript";
+
+const t = words({
+  en: {
+    greeting: (project: string) => `What shall we do in ${project}?`,
+    hint: "Select something in a file, a diff, a drawing or your running app, and it goes to Pi with what you write.",
+    open: "Open a surface",
+    missing: "This session does not exist",
+    retry: "Try again",
+  },
+  zh: {
+    greeting: (project: string) => `要在 ${project} 里做什么？`,
+    hint: "在文件、差异、绘图或运行中的应用里选择内容，它会随你的消息一起发给 Pi。",
+    open: "打开工作面",
+    missing: "此会话不存在",
+    retry: "重试",
+  },
+  pt: {
+    greeting: (project: string) => `O que vamos fazer em ${project}?`,
+    hint: "Selecione algo em um arquivo, um diff, um desenho ou no seu app em execução, e isso vai ao Pi com o que você escrever.",
+    open: "Abrir uma superfície",
+    missing: "Esta sessão não existe",
+    retry: "Tentar de novo",
+  },
+});
+
+/** The conversation and the composer. Images may be dropped anywhere on it. */
+export function Chat() {
+  const draftKey = useShown((shown) => shown?.id) ?? noSession;
+  return (
+    // biome-ignore lint/a11y/noStaticElementInteractions: the composer's button attaches by keyboard
+    <div
+      className="chat"
+      onDragOver={(event) => event.dataTransfer.types.includes("Files") && event.preventDefault()}
+      onDrop={(event) => {
+        if (event.dataTransfer.files.length === 0) return;
+        event.preventDefault();
+        void attach(draftKey, [...event.dataTransfer.files]);
+      }}
+    >
+      <Links value={projectLinks}>
+        <Conversation />
+      </Links>
+      <div className="column dock">
+        <ConnectionBanner />
+        <SessionBanners />
+        <Widgets />
+        <Composer draftKey={draftKey} />
+        <Widgets below />
+        <Statuses />
+      </div>
+    </div>
+  );
+}
+
+function Conversation() {
+  const session = useShown();
+  const { value: messages, error } = useLiveQuery(session?.transcript.messages);
+  const busy = useBusy();
+  const failure = useShownState()?.failure;
+  if (!session) return <EmptyChat />;
+  if (messages?.list.length === 0 && !busy && !failure) return <EmptyChat />;
+  if (messages) return <Transcript key={session.id} session={session} messages={messages} />;
+  if (error instanceof ApiError && error.status === 404) {
+    return (
+      <div className="splash">
+        <h2>{t.missing}</h2>
+        <button type="button" className="button" onClick={() => createSession().catch(report)}>
+          {sessionWords.untitled}
+        </button>
+      </div>
+    );
+  }
+  return (
+    <div className="splash">
+      <Pending error={error} />
+      {error !== undefined && (
+        <button type="button" className="button" onClick={() => session.refresh()}>
+          {t.retry}
+        </button>
+      )}
+    </div>
+  );
+}
+
+function EmptyChat() {
+  const session = useShownInfo();
+  const own = useLiveQuery(instance).value?.cwd;
+  const panel = usePanel();
+  const directory = session?.directory ?? own;
+  if (!directory) return <div className="splash" />;
+
+  async function openPanel() {
+    if (!session) await createSession();
+    panel.setOpen(true);
+  }
+
+  return (
+    <div className="splash">
+      <img src={logo} alt="" width={40} height={40} />
+      <h2>{t.greeting(folderName(directory))}</h2>
+      <p>{t.hint}</p>
+      {!panel.open && (
+        <button type="button" className="button" onClick={() => openPanel().catch(report)}>
+          <Shapes size={14} /> {t.open}
+        </button>
+      )}
+    </div>
+  );
+}

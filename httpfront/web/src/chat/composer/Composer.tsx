@@ -1,0 +1,118 @@
+import { ArrowUp, Square } from "lucide-react";
+import { useEffect, useState } from "react";
+import type { Delivery } from "../../api/wire";
+import { editDraft, isBlank, refreshDraft, useComposerState } from "../../state/drafts";
+import { report } from "../../state/notices";
+import { useBusy, useShownState } from "../../state/shown";
+import { IconButton } from "../../ui/IconButton";
+import { words } from "../../ui/i18n";
+import { Notes, SelectionChip } from "../../workbench";
+import { stop } from "../session/actions";
+import { AttachButton, Attachments, attach } from "./Attachments";
+import { ComposerBanners } from "./ComposerBanners";
+import { ContextMeter } from "./ContextMeter";
+import { Editor } from "./Editor";
+import { ModelBanner, ModelPickers } from "./models";
+import { Queue, queueWords } from "./Queue";
+import { sessionOf, submit } from "./submit";
+import { useWarmStartForModel, warmStart } from "./warm-start";
+import "./composer.css";
+
+const t = words({
+  en: {
+    idle: "Ask Pi. / for commands, @ for files",
+    busy: "Enter steers Pi, Alt+Enter follows up",
+    send: "Send",
+    stop: "Stop",
+  },
+  zh: {
+    idle: "向 Pi 提问。/ 命令，@ 文件",
+    busy: "Enter 引导 Pi，Alt+Enter 追加",
+    send: "发送",
+    stop: "停止",
+  },
+  pt: {
+    idle: "Peça ao Pi. / para comandos, @ para arquivos",
+    busy: "Enter orienta o Pi, Alt+Enter deixa para depois",
+    send: "Enviar",
+    stop: "Parar",
+  },
+});
+
+/** `draftKey` is the session's id, or `noSession`. */
+export function Composer({ draftKey }: { draftKey: string }) {
+  const { draft, sending } = useComposerState(draftKey);
+  const busy = useBusy();
+  const held = useSlowSend(sending[0]?.messageID);
+  // Another Stop would end a stuck worker's process, which only Force stop may do.
+  const stoppable = useShownState()?.stuck !== "worker" && (busy || held);
+  useEffect(() => void refreshDraft(draftKey), [draftKey]);
+  useWarmStartForModel(draftKey);
+
+  const blank = isBlank(draft);
+  const send = (delivery: Delivery) => blank || submit(draftKey, delivery).catch(report);
+  const stopIfBusy = () => stoppable && stop(draftKey).catch(report);
+
+  function type(text: string) {
+    editDraft(draftKey, { text });
+    if (text.trim()) void warmStart(draftKey);
+  }
+
+  return (
+    <>
+      <ComposerBanners draftKey={draftKey} />
+      <Queue draftKey={draftKey} />
+      <ModelBanner target={() => sessionOf(draftKey)} hasImages={draft.images.length > 0} />
+      <div className="composer">
+        <Notes session={draftKey} />
+        <SelectionChip />
+        <Attachments draftKey={draftKey} images={draft.images} />
+        <Editor
+          draftKey={draftKey}
+          text={draft.text}
+          placeholder={busy ? t.busy : t.idle}
+          onChange={type}
+          onSubmit={send}
+          onEscape={stopIfBusy}
+          onFiles={(files) => attach(draftKey, files)}
+        />
+        <div className="composer-tools">
+          <AttachButton draftKey={draftKey} />
+          <ModelPickers target={() => sessionOf(draftKey)} />
+          <span className="grow" />
+          <ContextMeter />
+          {busy && !blank && (
+            <button
+              type="button"
+              className="plain setting follow-up"
+              title="Alt+Enter"
+              onClick={() => send("followUp")}
+            >
+              {queueWords.followUp}
+            </button>
+          )}
+          {stoppable && <IconButton icon={Square} label={t.stop} className="round stop" onClick={stopIfBusy} />}
+          <IconButton
+            icon={ArrowUp}
+            label={t.send}
+            className="round send"
+            disabled={blank}
+            onClick={() => send("steer")}
+          />
+        </div>
+      </div>
+    </>
+  );
+}
+
+const slowSendMs = 1000;
+
+/** Whether a send has gone unanswered for a while, as when an extension holds the prompt. */
+function useSlowSend(messageID: string | undefined): boolean {
+  const [slow, setSlow] = useState<string>();
+  useEffect(() => {
+    const timer = setTimeout(() => setSlow(messageID), slowSendMs);
+    return () => clearTimeout(timer);
+  }, [messageID]);
+  return messageID !== undefined && slow === messageID;
+}

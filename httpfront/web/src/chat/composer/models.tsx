@@ -1,0 +1,132 @@
+import { Brain, Check, ChevronDown, Clock } from "lucide-react";
+import { lazy, Suspense } from "react";
+import { api } from "../../api/routes";
+import type { ModelList, ModelRef } from "../../api/wire";
+import { instance } from "../../state/instance";
+import { useLiveQuery } from "../../state/live-query";
+import { chooseModel, type ModelChoice, sameModel, shownStateOf, useNextModel } from "../../state/models";
+import { report } from "../../state/notices";
+import { useShown, useShownInfo, useShownState } from "../../state/shown";
+import { openDialog } from "../../ui/Dialog";
+import { words } from "../../ui/i18n";
+import { Menu, MenuItem } from "../../ui/Menu";
+import { Pending } from "../../ui/Pending";
+import { type Loaded, useLoad } from "../../ui/useLoad";
+
+export const modelWords = words({
+  en: { model: "Model", thinking: "Thinking level", next: "From your next message" },
+  zh: { model: "模型", thinking: "思考级别", next: "从下一条消息起生效" },
+  pt: { model: "Modelo", thinking: "Nível de raciocínio", next: "A partir da próxima mensagem" },
+});
+const t = modelWords;
+
+const ModelDialog = lazy(() => import("./ModelDialog").then(({ ModelDialog }) => ({ default: ModelDialog })));
+const NoProvider = lazy(() => import("./NoProvider"));
+const ModelWarning = lazy(() => import("./ModelDialog").then(({ ModelWarning }) => ({ default: ModelWarning })));
+
+/** Gives the session to configure, creating it if the page shows none. */
+export type Target = () => Promise<string>;
+
+export function choose(target: Target, choice: ModelChoice): void {
+  target()
+    .then((session) => chooseModel(session, choice))
+    .catch(report);
+}
+
+/** Asking for models may start a Pi, so nothing asks unless it has a `reason`. It asks again when that changes. */
+export function useModelList(reason: string | undefined): Loaded<ModelList> {
+  const own = useLiveQuery(instance).value?.cwd;
+  const directory = useShownInfo()?.directory ?? (useShown.getState() ? undefined : own);
+  return useLoad(reason && directory && `${reason} ${directory}`, () => api.models(directory ?? ""));
+}
+
+export function askModel(target: Target): void {
+  openDialog(
+    <Suspense>
+      <ModelDialog target={target} />
+    </Suspense>,
+  );
+}
+
+/** Runs `send`, unless the session's model is no longer available. Then the user is asked for another. */
+export async function sendOrAskModel(session: string, send: () => Promise<void>): Promise<void> {
+  const missing = () => shownStateOf(session)?.missingModel;
+  try {
+    if (!missing()) return await send();
+  } catch (error) {
+    await useShown.getState()?.state.refresh(); // the send may have been what started Pi
+    if (!missing()) throw error;
+  }
+  askModel(async () => session);
+}
+
+/** Warns if there is no provider, or of a model that is no longer available, or that cannot see the draft's images. */
+export function ModelBanner({ target, hasImages }: { target: Target; hasImages: boolean }) {
+  const state = useShownState();
+  const own = useLiveQuery(instance).value;
+  const directory = useShownInfo()?.directory ?? own?.cwd;
+  // Without a session or a terminal, nothing has asked Pi about its models yet.
+  const hasNoSession = useShown((shown) => !shown) && own?.sessionId === "";
+  const mayLackProvider = state ? !state.model || state.model.providerID === "unknown" : hasNoSession;
+  return (
+    <Suspense>
+      {(state?.missingModel || hasImages) && <ModelWarning target={target} />}
+      {mayLackProvider && directory && <NoProvider directory={directory} />}
+    </Suspense>
+  );
+}
+
+export function ModelPickers({ target }: { target: Target }) {
+  const { model, thinking, deferred } = useNextModel();
+  return (
+    <>
+      <button
+        type="button"
+        className="plain setting"
+        aria-label={`${t.model} ${model?.modelID ?? ""}`}
+        title={deferred ? t.next : t.model}
+        onClick={() => askModel(target)}
+      >
+        {deferred && <Clock size={12} />}
+        <span className="clip">{model?.modelID || t.model}</span>
+        <ChevronDown size={12} />
+      </button>
+      {model && (
+        <Menu
+          button={
+            <button
+              type="button"
+              className="plain setting"
+              aria-label={`${t.thinking} ${thinking ?? ""}`}
+              title={t.thinking}
+            >
+              <Brain size={14} /> {thinking ?? t.thinking}
+            </button>
+          }
+        >
+          <ThinkingLevels target={target} model={model} thinking={thinking} />
+        </Menu>
+      )}
+    </>
+  );
+}
+
+function ThinkingLevels({ target, model, thinking }: { target: Target; model: ModelRef; thinking?: string }) {
+  const state = useShownState();
+  // Only a running Pi reports levels, and only for the model that it is using.
+  const reported = state?.thinkingLevels.length && sameModel(state.model, model) ? state.thinkingLevels : undefined;
+  const { value, error } = useModelList(reported ? undefined : "levels");
+  if (!reported && !value) return <Pending error={error} />;
+  const levels = reported ?? value?.models.find((listed) => sameModel(listed, model))?.thinkingLevels ?? ["off"];
+  return levels.map((level) => (
+    <MenuItem
+      key={level}
+      role="menuitemradio"
+      aria-checked={level === thinking}
+      icon={level === thinking ? Check : undefined}
+      onSelect={() => choose(target, { thinking: level })}
+    >
+      {level}
+    </MenuItem>
+  ));
+}

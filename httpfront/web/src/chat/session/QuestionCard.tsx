@@ -1,0 +1,133 @@
+import { CircleHelp } from "lucide-react";
+import { type RefCallback, useCallback, useId, useState } from "react";
+import { api } from "../../api/routes";
+import type { Question } from "../../api/wire";
+import { report } from "../../state/notices";
+import { Ansi } from "../../ui/Ansi";
+import { plainText } from "../../ui/escapes";
+import { words } from "../../ui/i18n";
+import "./extensions.css";
+
+const t = words({
+  en: {
+    Yes: "Yes",
+    No: "No",
+    submit: "Submit",
+    cancel: "Cancel",
+    more: "Scroll to read the rest",
+    others: (count: number) => `${count} more waiting`,
+  },
+  zh: {
+    Yes: "是",
+    No: "否",
+    submit: "提交",
+    cancel: "取消",
+    more: "滚动查看其余内容",
+    others: (count: number) => `还有 ${count} 个待回答`,
+  },
+  pt: {
+    Yes: "Sim",
+    No: "Não",
+    submit: "Confirmar",
+    cancel: "Cancelar",
+    more: "Role para ler o restante",
+    others: (count: number) => `Mais ${count} aguardando`,
+  },
+});
+
+interface Props {
+  question: Question;
+  /** How many more questions the session has open. */
+  others: number;
+}
+
+/**
+ * An extension's dialog. It covers nothing and takes no focus, so the user can read the transcript before answering,
+ * and an Enter meant for the composer approves nothing.
+ */
+export default function QuestionCard({ question: { id, kind, questions, placeholder, prefill }, others }: Props) {
+  const { header = "", question = "", options = [] } = questions[0] ?? {};
+  const title = header || question;
+  const titleID = useId();
+  const [text, setText] = useState(prefill ?? "");
+  const [endHidden, endRef] = useOutOfView();
+  const answer = (value: string) => api.answer(id, value).catch(report);
+  const choices =
+    kind === "confirm"
+      ? (["Yes", "No"] as const).map((value) => ({ value, label: t[value] }))
+      : (options ?? []).map(({ label }) => ({ value: label, label }));
+  const Field = kind === "editor" ? "textarea" : "input";
+  const typed = kind === "editor" || kind === "input";
+
+  return (
+    <section role="dialog" aria-labelledby={titleID} className="question">
+      <div className="question-text" tabIndex={0}>
+        <CircleHelp size={16} />
+        <h2 id={titleID} className={title.includes("\n") ? "is-multiline" : undefined}>
+          <WholeText text={title} />
+        </h2>
+        {question !== title && (
+          <p>
+            <WholeText text={question} />
+          </p>
+        )}
+        <div ref={endRef} />
+      </div>
+      <form
+        onSubmit={(event) => {
+          event.preventDefault();
+          void answer(text);
+        }}
+      >
+        {typed && (
+          <Field
+            className="field"
+            aria-labelledby={titleID}
+            placeholder={placeholder && plainText(placeholder)}
+            value={text}
+            onChange={(event) => setText(event.target.value)}
+          />
+        )}
+        <div className="form-buttons">
+          {choices.map(({ value, label }, at) => (
+            // The second click of a double click would land on the next question, unread.
+            <button key={at} type="button" className="button" onClick={({ detail }) => detail < 2 && answer(value)}>
+              <span>
+                <WholeText text={label} />
+              </span>
+            </button>
+          ))}
+          {typed && (
+            <button type="submit" className="button primary">
+              {t.submit}
+            </button>
+          )}
+          <button type="button" className="plain setting" onClick={() => api.dismiss(id).catch(report)}>
+            {t.cancel}
+          </button>
+          {endHidden && <small className="question-more">{t.more}</small>}
+          {others > 0 && <small>{t.others(others)}</small>}
+        </div>
+      </form>
+    </section>
+  );
+}
+
+/** Whether an element is scrolled out of view. Many browsers hide scrollbars, so half a command would pass for all of it. */
+function useOutOfView(): [boolean, RefCallback<HTMLElement>] {
+  const [hidden, setHidden] = useState(false);
+  const ref = useCallback((element: HTMLElement) => {
+    const observer = new IntersectionObserver((entries) => setHidden(!entries.at(-1)?.isIntersecting), {
+      root: element.parentElement,
+      rootMargin: "4px",
+    });
+    observer.observe(element);
+    return () => observer.disconnect();
+  }, []);
+  return [hidden, ref];
+}
+
+/** A carriage return starts a new line here. In terminal output it overwrites the line, which could hide a command. */
+function WholeText({ text }: { text: string }) {
+  return <Ansi text={text.replace(/\r\n?/g, "\n")} />;
+}

@@ -1,0 +1,86 @@
+import { api } from "../../api/routes";
+import type { Message, Part, Session } from "../../api/wire";
+import { navigate } from "../../state/address";
+import { blank, cancelWaitingSends, type Draft, restoreToDraft } from "../../state/drafts";
+import { instance } from "../../state/instance";
+import { useShown } from "../../state/shown";
+import { typedText } from "../transcript/stored-prompt";
+
+/** The folder of the session on screen, or else the sidecar's own. */
+export function currentDirectory(): string {
+  return useShown.getState()?.info.value?.directory ?? instance.value?.cwd ?? "";
+}
+
+export async function createSession(directory = currentDirectory()): Promise<string> {
+  const { id } = await api.create(directory);
+  await showNewSession(id);
+  return id;
+}
+
+/** Settles once the page knows the session's folder, which whatever comes next, such as opening the panel, needs. */
+export async function showNewSession(id: string): Promise<void> {
+  navigate({ session: id });
+  await useShown.getState()?.info.refresh();
+}
+
+/** Opens a copy of the session. With `from`, the copy ends before that prompt, which becomes its draft. */
+export async function fork(sessionID: string, from?: Message): Promise<void> {
+  const draft = from && (await draftOf(from));
+  const { id } = await api.fork(sessionID, from?.info.id);
+  if (draft) restoreToDraft(id, draft);
+  navigate({ session: id });
+}
+
+/** Takes the session back to before a prompt, which goes into the draft in place of the one reverted before. */
+export async function revertConversation(to: Message): Promise<void> {
+  const [draft, earlier] = await Promise.all([draftOf(to), revertedDrafts()]);
+  show(await api.revert(to.info.sessionID, to.info.id));
+  restoreToDraft(to.info.sessionID, draft, earlier);
+}
+
+/** Brings back the reverted turns, and takes their first prompt out of the draft unless it was edited. */
+export async function unrevertConversation(sessionID: string): Promise<void> {
+  const earlier = await revertedDrafts();
+  show(await api.unrevert(sessionID));
+  restoreToDraft(sessionID, blank, earlier);
+}
+
+/** What a revert of the session on screen has put in its draft: one prompt, or none. */
+function revertedDrafts(): Promise<Draft[]> {
+  const shown = useShown.getState();
+  const reverted = shown?.info.value?.revert?.messageID;
+  const messages = shown?.transcript.messages.value?.list ?? [];
+  return Promise.all(messages.filter(({ info }) => info.id === reverted).map(draftOf));
+}
+
+export async function deleteSession(sessionID: string): Promise<void> {
+  await api.delete(sessionID);
+  if (useShown.getState()?.id === sessionID) navigate({}, "replaceState");
+}
+
+const stopping = new Set<string>();
+
+/** The host returns queued prompts to the draft. A second request would be a Force stop, so a double press makes one. */
+export async function stop(sessionID: string): Promise<void> {
+  if (stopping.has(sessionID)) return;
+  stopping.add(sessionID);
+  cancelWaitingSends(sessionID);
+  await api.stop(sessionID).finally(() => stopping.delete(sessionID));
+}
+
+function show(session: Session): void {
+  useShown.getState()?.info.update((shown) => (shown.id === session.id ? session : shown));
+}
+
+/** What the user typed to get a prompt of the transcript. */
+export async function promptText({ info, parts }: Message): Promise<string> {
+  const texts = await Promise.all(parts.filter((part) => part.type === "text").map(whole));
+  return texts.map(({ text }) => typedText(text, info.selections)).join("\n");
+}
+
+async function draftOf(prompt: Message): Promise<Draft> {
+  const files = await Promise.all(prompt.parts.filter((part) => part.type === "file").map(whole));
+  return { text: await promptText(prompt), images: files.flatMap(({ mime, url }) => (url ? { mime, url } : [])) };
+}
+
+const whole = async <P extends Part>(part: P): Promise<P> => (part.deferred ? api.whole(part) : part);

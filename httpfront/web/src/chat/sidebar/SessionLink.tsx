@@ -1,0 +1,70 @@
+import { Circle, CircleAlert, CircleHelp, LoaderCircle, Terminal } from "lucide-react";
+import { memo } from "react";
+import type { Session } from "../../api/wire";
+import { linkTo } from "../../state/address";
+import { useAttention } from "../../state/attention";
+import { folderName } from "../../state/instance";
+import { formatTime } from "../../ui/format";
+import { words } from "../../ui/i18n";
+import { titleOf } from "../session/dialogs";
+import { SessionMenu } from "../session/SessionMenu";
+
+const t = words({
+  en: {
+    asking: "Waiting for you",
+    running: "Running",
+    error: "Failed",
+    unread: "Unread",
+    terminal: "Open in a terminal",
+  },
+  zh: { asking: "等待你回答", running: "运行中", error: "失败", unread: "未读", terminal: "已在终端中打开" },
+  pt: {
+    asking: "Aguardando você",
+    running: "Em execução",
+    error: "Falhou",
+    unread: "Não lida",
+    terminal: "Aberta em um terminal",
+  },
+});
+
+const icons = { asking: CircleHelp, running: LoaderCircle, error: CircleAlert, unread: Circle, terminal: Terminal };
+
+interface Props {
+  session: Session;
+  current: boolean;
+  /** Names the project in place of the time. */
+  withProject?: boolean;
+}
+
+export const SessionLink = memo(function SessionLink({ session, current, withProject }: Props) {
+  const mark = useAttention(({ reasons }) => reasons.get(session.id)) ?? quietMark(session);
+  const Icon = mark && icons[mark];
+  return (
+    <li className="session">
+      <a href={linkTo({ session: session.id })} aria-current={current ? "page" : undefined} title={titleOf(session)}>
+        {mark && Icon ? (
+          <span className={`session-mark is-${mark}`} role="img" aria-label={t[mark]} title={t[mark]}>
+            <Icon size={14} className={mark === "running" ? "spinner" : undefined} />
+          </span>
+        ) : (
+          <span className="session-mark" />
+        )}
+        <span className="clip grow">{titleOf(session)}</span>
+        {withProject ? (
+          <small className="clip session-project" title={session.directory}>
+            {folderName(session.directory)}
+          </small>
+        ) : (
+          <small>{formatTime(session.time.updated)}</small>
+        )}
+      </a>
+      <SessionMenu session={session} />
+    </li>
+  );
+});
+
+/** The mark of a session that neither needs the user nor is running. */
+function quietMark({ status, holder }: Session): "error" | "terminal" | undefined {
+  if (status === "error") return "error";
+  return holder?.kind === "terminal" ? "terminal" : undefined;
+}

@@ -1,0 +1,84 @@
+import { Bell, BellOff, FolderPlus, Search, SquarePen } from "lucide-react";
+import { type KeyboardEvent, lazy, Suspense, useState } from "react";
+import { toggleAlerts, useAlerts } from "../../state/alerts";
+import { report } from "../../state/notices";
+import logo from "../../ui/easel.svg";
+import { IconButton } from "../../ui/IconButton";
+import { words } from "../../ui/i18n";
+import { arrowTarget } from "../../ui/keys";
+import { createSession } from "../session/actions";
+import { askFolder, sessionWords } from "../session/dialogs";
+import { Attention } from "./Attention";
+import { Projects } from "./Projects";
+import { SignOutButton } from "./SignOut";
+import "./sidebar.css";
+
+const SearchResults = lazy(() => import("./SearchResults"));
+
+const t = words({
+  en: { sessions: "Sessions", search: "Search all history", alerts: "Notify me when a turn ends" },
+  zh: { sessions: "会话", search: "搜索全部历史", alerts: "每轮结束时通知我" },
+  pt: { sessions: "Sessões", search: "Buscar no histórico", alerts: "Avisar quando um turno terminar" },
+});
+
+export const searchID = "search";
+
+/** `onDone` is called when the user follows a link or presses Escape. */
+export function Sidebar({ hidden, onDone }: { hidden: boolean; onDone(): void }) {
+  const [query, setQuery] = useState("");
+  const alerts = useAlerts().enabled;
+  return (
+    <nav
+      className="session-nav"
+      aria-label={t.sessions}
+      hidden={hidden}
+      onKeyDown={(event) => (event.key === "Escape" && !event.defaultPrevented ? onDone() : moveWithArrows(event))}
+      onClick={({ target }) => (target as Element).closest("a") && onDone()}
+    >
+      <div className="bar">
+        <img src={logo} alt="" width={22} height={22} />
+        <strong className="grow">Easel</strong>
+        <SignOutButton />
+        {"Notification" in window && (
+          <IconButton icon={alerts ? Bell : BellOff} label={t.alerts} aria-pressed={alerts} onClick={toggleAlerts} />
+        )}
+        <IconButton icon={FolderPlus} label={sessionWords.inFolder} onClick={askFolder} />
+      </div>
+      <button type="button" className="plain new-session" onClick={() => createSession().catch(report)}>
+        <SquarePen size={14} /> {sessionWords.untitled}
+      </button>
+      <label className="session-search">
+        <Search size={14} />
+        <input
+          id={searchID}
+          type="search"
+          aria-label={t.search}
+          placeholder={t.search}
+          value={query}
+          onChange={(event) => setQuery(event.target.value)}
+        />
+      </label>
+      <div className="session-list">
+        {query.trim() ? (
+          <Suspense>
+            <SearchResults key={query.trim()} query={query.trim()} />
+          </Suspense>
+        ) : (
+          <>
+            <Attention />
+            <Projects />
+          </>
+        )}
+      </div>
+    </nav>
+  );
+}
+
+function moveWithArrows(event: KeyboardEvent<HTMLElement>): void {
+  const stops = [...event.currentTarget.querySelectorAll<HTMLElement>("input, a")];
+  const at = stops.indexOf(event.target as HTMLElement);
+  const target = arrowTarget(event, at, stops.length);
+  if (at < 0 || target === undefined) return;
+  event.preventDefault();
+  stops[target]?.focus();
+}

@@ -1,0 +1,82 @@
+import { BookOpen, GitFork, Undo2 } from "lucide-react";
+import { memo } from "react";
+import type { Message, MessageInfo } from "../../api/wire";
+import { report } from "../../state/notices";
+import { useBusy } from "../../state/shown";
+import { CopyButton } from "../../ui/CopyButton";
+import { formatTime } from "../../ui/format";
+import { IconButton } from "../../ui/IconButton";
+import { words } from "../../ui/i18n";
+import { Markdown } from "../../ui/markdown/Markdown";
+import { singleClick } from "../../ui/single-click";
+import { MentionText } from "../../workbench";
+import { fork, promptText } from "../session/actions";
+import { revert } from "../session/revert";
+import { Image } from "./Content";
+import { LongText } from "./deferred";
+import { Fold } from "./Fold";
+import { splitSkill } from "./stored-prompt";
+
+const t = words({
+  en: { skill: "Skill", revert: "Revert to here", fork: "Fork from here" },
+  zh: { skill: "技能", revert: "回退到此处", fork: "从此处分叉" },
+  pt: { skill: "Habilidade", revert: "Reverter até aqui", fork: "Bifurcar daqui" },
+});
+
+export const Prompt = memo(function Prompt({ message }: { message: Message }) {
+  const { info, parts } = message;
+  const busy = useBusy();
+  const texts = parts.flatMap((part) => (part.type === "text" && part.text ? part : []));
+  return (
+    <div className="prompt">
+      <article className="prompt-bubble" data-role="user">
+        {texts.map((part) => (
+          <LongText key={part.id} part={part}>
+            {(stored) => <PromptText stored={stored} info={info} />}
+          </LongText>
+        ))}
+        <div className="thumbnails">
+          {parts.map((part) => part.type === "file" && <Image key={part.id} part={part} />)}
+        </div>
+      </article>
+      <div className="row-foot">
+        <small>{formatTime(info.time.created)}</small>
+        <CopyButton text={() => promptText(message)} />
+        <IconButton
+          icon={Undo2}
+          label={t.revert}
+          disabled={busy}
+          onClick={singleClick(() => revert(message).catch(report))}
+        />
+        <IconButton
+          icon={GitFork}
+          label={t.fork}
+          onClick={singleClick(() => fork(info.sessionID, message).catch(report))}
+        />
+      </div>
+    </div>
+  );
+});
+
+function PromptText({ stored, info }: { stored: string; info: MessageInfo }) {
+  const { skill, text } = splitSkill(stored);
+  return (
+    <>
+      {skill && (
+        <Fold
+          id={info.id}
+          summary={
+            <>
+              <BookOpen size={14} /> {t.skill}: {skill.name}
+            </>
+          }
+        >
+          <Markdown text={skill.body} />
+        </Fold>
+      )}
+      <div className="prompt-text">
+        <MentionText text={text} selections={info.selections} />
+      </div>
+    </>
+  );
+}

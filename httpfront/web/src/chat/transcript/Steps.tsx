@@ -1,0 +1,91 @@
+import { Brain, ListChecks } from "lucide-react";
+import { useState } from "react";
+import { words } from "../../ui/i18n";
+import { Content } from "./Content";
+import { Fold } from "./Fold";
+import { type Step, stepsFoldID } from "./rows";
+import { ToolCall } from "./ToolCall";
+
+const t = words({
+  en: {
+    thinking: "Thinking",
+    steps: (n: number) => `${n} steps`,
+    failed: (n: number) => `${n} failed`,
+    earlier: (n: number) => `Show ${n} earlier`,
+  },
+  zh: {
+    thinking: "思考",
+    steps: (n: number) => `${n} 个步骤`,
+    failed: (n: number) => `${n} 个失败`,
+    earlier: (n: number) => `显示更早的 ${n} 个`,
+  },
+  pt: {
+    thinking: "Raciocínio",
+    steps: (n: number) => `${n} etapas`,
+    failed: (n: number) => `${n} com falha`,
+    earlier: (n: number) => `Mostrar ${n} anteriores`,
+  },
+});
+
+interface Props {
+  id: string;
+  steps: Step[];
+  live: boolean;
+}
+
+/** A running turn lists only its latest steps unless asked, so that a further one costs the same however many there are. */
+const maxLiveSteps = 40;
+
+/** Reasoning and tool calls: listed while they run, folded into one line afterwards. */
+export function Steps({ id, steps, live }: Props) {
+  const [showsAll, setShowsAll] = useState(false);
+  const hidden = live && !showsAll ? Math.max(0, steps.length - maxLiveSteps) : 0;
+  const lines = steps.slice(hidden).map((step) => {
+    if (step.type === "tool") return <ToolCall key={step.id} part={step} live={live} />;
+    return (
+      <Fold
+        key={step.id}
+        id={step.id}
+        open={live && step === steps.at(-1)}
+        summary={
+          <>
+            <Brain size={14} /> {t.thinking}
+          </>
+        }
+      >
+        <div className="reasoning">
+          <Content part={step} />
+        </div>
+      </Fold>
+    );
+  });
+  if (steps.length === 1) return lines;
+  return (
+    <Fold id={stepsFoldID(id)} open={live} summary={<Summary steps={steps} />}>
+      <div className="steps">
+        {hidden > 0 && (
+          <button type="button" className="plain" onClick={() => setShowsAll(true)}>
+            {t.earlier(hidden)}
+          </button>
+        )}
+        {lines}
+      </div>
+    </Fold>
+  );
+}
+
+function Summary({ steps }: { steps: Step[] }) {
+  const calls = steps.filter((step) => step.type === "tool");
+  const failures = calls.filter(({ state }) => state.status === "error").length;
+  const tally = [...Map.groupBy(calls, ({ tool }) => tool)].map(([tool, { length }]) =>
+    length > 1 ? `${tool} ×${length}` : tool,
+  );
+  return (
+    <>
+      <ListChecks size={14} />
+      <span className="strong">{t.steps(steps.length)}</span>
+      <span className="clip">{tally.join(", ")}</span>
+      {failures > 0 && <span className="is-failed">{t.failed(failures)}</span>}
+    </>
+  );
+}

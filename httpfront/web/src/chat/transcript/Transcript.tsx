@@ -1,0 +1,210 @@
+import { ArrowDown, TriangleAlert } from "lucide-react";
+import { lazy, Suspense, useCallback, useEffect, useEffectEvent, useLayoutEffect, useMemo, useRef } from "react";
+import { Virtualizer, type VirtualizerHandle } from "virtua";
+import { useStore } from "zustand";
+import type { TurnChanges as Turn } from "../../api/wire";
+import { useAddress } from "../../state/address";
+import { useLastSent } from "../../state/drafts";
+import { useLiveQuery } from "../../state/live-query";
+import { report } from "../../state/notices";
+import { type ShownSession, useBusy } from "../../state/shown";
+import type { Messages } from "../../state/transcript";
+import { Fallback } from "../../ui/Fallback";
+import { IconButton } from "../../ui/IconButton";
+import { words } from "../../ui/i18n";
+import { Pending } from "../../ui/Pending";
+import { useLoad } from "../../ui/useLoad";
+import { Activity } from "./Activity";
+import { Aside } from "./Aside";
+import { unfold } from "./Fold";
+import { highlight, scrollWithin } from "./highlight";
+import { Mark } from "./Mark";
+import { Prompt } from "./Prompt";
+import { Reply } from "./Reply";
+import { foldsOver, rowsOf, toRows, turnsByRow } from "./rows";
+import { TurnChanges } from "./TurnChanges";
+import { useFollow } from "./useFollow";
+import "./transcript.css";
+
+const MissingTarget = lazy(() => import("./MissingTarget"));
+
+const t = words({
+  en: {
+    label: "Conversation",
+    earlier: "Load earlier turns",
+    later: "Load later turns",
+    latest: "Jump to the latest",
+    broken: "This cannot be shown.",
+  },
+  zh: {
+    label: "对话",
+    earlier: "加载更早的对话",
+    later: "加载之后的对话",
+    latest: "跳到最新",
+    broken: "无法显示此内容。",
+  },
+  pt: {
+    label: "Conversa",
+    earlier: "Carregar turnos anteriores",
+    later: "Carregar turnos seguintes",
+    latest: "Ir para o fim",
+    broken: "Não foi possível mostrar isto.",
+  },
+});
+
+/** The height of the space above the first row, in pixels. */
+const topPadding = 40;
+/** Further messages load when an end is this near, in pixels. */
+const loadDistance = 400;
+
+const hasEnded = ({ messageID, lastMessageID = messageID }: Turn, { list }: Messages) =>
+  lastMessageID <= (list.at(-1)?.info.id ?? "");
+
+export function Transcript({ session, messages: newest }: { session: ShownSession; messages: Messages }) {
+  const { transcript } = session;
+  const excerpt = useStore(transcript.excerpt);
+  const messages = excerpt ?? newest;
+  const reverted = useLiveQuery(session.info).value?.revert?.messageID;
+  const rows = useMemo(
+    () => toRows(reverted ? messages.list.filter(({ info }) => info.id < reverted) : messages.list),
+    [messages.list, reverted],
+  );
+  const turns = useLiveQuery(session.turns).value;
+  const turnsAt = useMemo(
+    () =>
+      turnsByRow(
+        rows,
+        (turns ?? []).filter((turn) => !excerpt || hasEnded(turn, excerpt)),
+      ),
+    [rows, turns, excerpt],
+  );
+  const busy = useBusy() && !excerpt;
+  const scroller = useRef<HTMLElement>(null);
+  const list = useRef<VirtualizerHandle>(null);
+  const { following, follow } = useFollow(scroller, true, !excerpt);
+  const toLatest = useCallback(() => {
+    transcript.leaveExcerpt();
+    follow(true);
+  }, [transcript, follow]);
+
+  const sent = useLastSent(session.id);
+  useEffect(() => {
+    if (sent) toLatest();
+  }, [sent, toLatest]);
+
+  const link = useAddress();
+  const { value: reached, error } = useLoad(link.message && `${link.visit}`, (signal) =>
+    transcript.reach(link.message ?? "", signal).then(() => link.message),
+  );
+  const found = reached !== undefined && messages.list.some(({ info }) => info.id === reached);
+  const targets = found ? rowsOf(rows, reached) : [];
+  const target = targets.length > 0 ? reached : undefined;
+
+  const place = useEffectEvent((message?: string) => {
+    if (link.message && !reached) return;
+    if (!message) transcript.leaveExcerpt();
+    follow(!message);
+    if (message) {
+      unfold(rows.flatMap((row, at) => (targets.includes(at) ? foldsOver(row, message) : [])));
+      list.current?.scrollToIndex(targets[0] ?? 0, { align: "start", offset: -topPadding });
+    } else list.current?.scrollToIndex(rows.length - 1, { align: "start" });
+  });
+  useLayoutEffect(() => place(target), [target]);
+
+  useEffect(() => {
+    const element = scroller.current;
+    if (!element || !target || !link.find) return;
+    return highlight(element, "[data-linked]", link.find, (match, row) => {
+      scrollWithin(row, match);
+      const depth = match.getBoundingClientRect().top - row.getBoundingClientRect().top;
+      const offset = Math.max(depth - element.clientHeight / 2, -topPadding);
+      list.current?.scrollToIndex(Number(row.dataset.linked), { align: "start", offset });
+    });
+  }, [target, link.find]);
+
+  // When older messages arrive, the list must hold its place from the end.
+  const first = messages.list[0]?.info.id ?? "";
+  const drawnFirst = useRef(first);
+  useLayoutEffect(() => {
+    drawnFirst.current = first;
+  }, [first]);
+
+  const loadOlder = () => transcript.loadOlder().catch(report);
+  function loadNear(offset: number) {
+    const { scrollSize = 0, viewportSize = 0 } = list.current ?? {};
+    if (excerpt && scrollSize - viewportSize - offset < loadDistance) transcript.loadNewer().catch(report);
+    else if (offset < loadDistance && !following) void loadOlder();
+  }
+
+  return (
+    <div className="transcript-frame">
+      <section
+        ref={scroller}
+        className="transcript"
+        aria-label={t.label}
+        tabIndex={0}
+        onKeyDown={({ key, target }) => key === "End" && target === scroller.current && toLatest()}
+      >
+        <div className="transcript-top" style={{ height: topPadding }}>
+          {messages.hasOlder && (
+            <button type="button" className="plain" onClick={loadOlder}>
+              {t.earlier}
+            </button>
+          )}
+        </div>
+        <div>
+          <Virtualizer
+            ref={list}
+            scrollRef={scroller}
+            data={rows}
+            keepMounted={targets}
+            startMargin={topPadding}
+            shift={first < drawnFirst.current}
+            onScroll={loadNear}
+          >
+            {(row, at) => (
+              <div key={row.key} className="column transcript-row" data-linked={targets.includes(at) ? at : undefined}>
+                <Fallback
+                  to={
+                    <Mark icon={TriangleAlert} tone="warning">
+                      {t.broken}
+                    </Mark>
+                  }
+                >
+                  {row.type === "prompt" && <Prompt message={row.message} />}
+                  {row.type === "aside" && <Aside message={row.message} />}
+                  {row.type === "reply" && (
+                    <Reply
+                      row={row}
+                      live={busy && at === rows.length - 1}
+                      isLast={!excerpt && at === rows.length - 1}
+                    />
+                  )}
+                  {turnsAt.get(at)?.map((turn) => (
+                    <TurnChanges key={turn.messageID} session={session.id} turn={turn} />
+                  ))}
+                </Fallback>
+              </div>
+            )}
+          </Virtualizer>
+        </div>
+        {excerpt ? (
+          <div className="transcript-top">
+            <button type="button" className="plain" onClick={() => transcript.loadNewer().catch(report)}>
+              {t.later}
+            </button>
+          </div>
+        ) : (
+          <Activity last={messages.list.at(-1)?.info} />
+        )}
+      </section>
+      {link.message && !reached && <Pending error={error} />}
+      {reached && targets.length === 0 && (
+        <Suspense>
+          <MissingTarget session={session} link={link} reverted={found} />
+        </Suspense>
+      )}
+      {!following && <IconButton icon={ArrowDown} label={t.latest} className="to-latest" onClick={toLatest} />}
+    </div>
+  );
+}

@@ -1,0 +1,81 @@
+import { type RefObject, useCallback, useEffect, useRef, useState } from "react";
+
+/** How near the end still counts as at it, in pixels. */
+const endTolerance = 24;
+/** How long after an input a scroll may still be its effect, in milliseconds. */
+const inputScrollWindow = 500;
+const inputs = ["wheel", "touchmove", "keydown", "pointerdown"];
+
+function measure({ scrollTop, scrollHeight, clientHeight }: HTMLElement) {
+  return { above: scrollTop, below: scrollHeight - scrollTop - clientHeight };
+}
+
+/** Keeps a scroller at its end while its content grows, until the user scrolls up. Scrolling to the end resumes it. */
+export function useFollow(scroller: RefObject<HTMLElement | null>, atFirst: boolean, hasEnd = true) {
+  const [following, setFollowing] = useState(atFirst);
+  const pinned = useRef(atFirst);
+  // What goes on below the scroller's last row cannot be followed there.
+  const followable = useRef(hasEnd);
+  followable.current = hasEnd;
+  const last = useRef({ above: 0, below: 0 });
+
+  const follow = useCallback(
+    (wanted: boolean) => {
+      pinned.current = wanted;
+      setFollowing(wanted);
+      if (!scroller.current) return;
+      if (wanted) scroller.current.scrollTop = scroller.current.scrollHeight;
+      // The browser may report this scroll and the user's next one as one event, so they must not cancel out.
+      last.current = measure(scroller.current);
+    },
+    [scroller],
+  );
+
+  useEffect(() => {
+    const element = scroller.current;
+    if (!element) return;
+
+    let lastInput = -inputScrollWindow;
+    const onInput = ({ timeStamp }: Event) => {
+      lastInput = timeStamp;
+    };
+    const onScroll = ({ timeStamp }: Event) => {
+      const [before, now] = [last.current, measure(element)];
+      last.current = now;
+      // A layout change also scrolls. During one, a scroll counts as the user's only if it follows a recent input.
+      const sameLayout = Math.abs(now.above + now.below - before.above - before.below) < 1;
+      const byUser = sameLayout || timeStamp - lastInput < inputScrollWindow;
+      if (byUser && now.above < before.above && now.below > before.below + 1) follow(false);
+      else if (now.above > before.above && now.below < endTolerance) follow(followable.current);
+    };
+    // What the user unfolds must stay under the pointer.
+    const onClick = ({ target }: MouseEvent) => {
+      if (target instanceof Element && target.closest("[aria-expanded=false]")) pinned.current = false;
+    };
+    // The browser would animate these, and stop short by the height that rows gain as they are drawn on the way.
+    const onKeyDown = (event: KeyboardEvent) => {
+      if (event.target !== element || event.shiftKey || !["Home", "End"].includes(event.key)) return;
+      event.preventDefault();
+      if (event.key === "Home") element.scrollTop = 0;
+      follow(event.key === "End");
+    };
+    const catchUp = () => follow(followable.current && (pinned.current || measure(element).below < 1));
+    // Text that is being selected must stay under the pointer too, so following waits for the button's release.
+    const growth = new ResizeObserver(() => element.matches(":active") || catchUp());
+
+    const listening = new AbortController();
+    const options = { passive: true, signal: listening.signal };
+    for (const type of inputs) element.addEventListener(type, onInput, options);
+    element.addEventListener("scroll", onScroll, options);
+    element.addEventListener("click", onClick, options);
+    element.addEventListener("keydown", onKeyDown, { signal: listening.signal });
+    for (const type of ["pointerup", "pointercancel"]) window.addEventListener(type, catchUp, options);
+    for (const box of [element, ...element.children]) growth.observe(box);
+    return () => {
+      listening.abort();
+      growth.disconnect();
+    };
+  }, [scroller, follow]);
+
+  return { following, follow };
+}

@@ -1,0 +1,30 @@
+import type { Note } from "../api/wire";
+
+/** A note's rows follow from the version of the file in which it was last looked for, so they need no comparing. */
+function sameNote(a: Note, b: Note | undefined): boolean {
+  return a.id === b?.id && a.comment === b.comment && samePlace(a, b);
+}
+
+function samePlace(a: Note, b: Note): boolean {
+  return (a.revision ?? "") === (b.revision ?? "") && !a.changed === !b.changed;
+}
+
+export function sameNotes(a: Note[] = [], b: Note[] = []): boolean {
+  return a.length === b.length && a.every((note, at) => sameNote(note, b[at]));
+}
+
+export const notesById = (notes: Note[] = []) => new Map(notes.map((note) => [note.id, note]));
+
+/** A note that one side has removed or sent goes, unless the other side has edited its comment. */
+export function mergeNotes(
+  [base, mine, theirs]: (Note[] | undefined)[],
+  mergeText: (base: string, mine: string, theirs: string) => string,
+): Note[] {
+  const [before, my, their] = [notesById(base), notesById(mine), notesById(theirs)];
+  return [...new Map([...their, ...my]).values()].flatMap((note) => {
+    const [old, other] = [before.get(note.id), my.has(note.id) ? their.get(note.id) : undefined];
+    if (!other) return note.comment === old?.comment ? [] : note;
+    const located = old && samePlace(old, note) ? other : note;
+    return { ...located, comment: mergeText(old?.comment ?? "", note.comment, other.comment) };
+  });
+}

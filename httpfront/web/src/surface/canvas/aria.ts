@@ -1,0 +1,28 @@
+import { words } from "../../ui/i18n";
+
+const menu = words({ en: "Canvas menu", zh: "画布菜单", pt: "Menu do quadro" });
+
+/** For each of Excalidraw's controls that misleads a screen reader, the attributes to set or, if null, remove. */
+const repairs: [selector: string, attributes: Record<string, string | null>][] = [
+  [".main-menu-trigger", { "aria-label": menu }],
+  // These are parts of the style panel, not dialogs.
+  [".color-picker-container, .FontPicker__container", { role: "group", "aria-modal": null }],
+  ['div[type="button"][aria-haspopup]', { "aria-controls": null, "aria-expanded": null, "aria-haspopup": null }],
+  // Its label hides the zoom that it shows; its title stays.
+  [".reset-zoom-button", { "aria-label": null }],
+];
+
+/** Keeps the editor's controls properly labelled as they come and go, until `host` is dropped. */
+export function repairAria(host: HTMLElement): void {
+  const repair = () => {
+    for (const [selector, attributes] of repairs) {
+      for (const control of host.querySelectorAll(selector)) {
+        for (const [name, value] of Object.entries(attributes)) {
+          if (value === null) control.removeAttribute(name);
+          else control.setAttribute(name, value);
+        }
+      }
+    }
+  };
+  new MutationObserver(repair).observe(host, { childList: true, subtree: true });
+}

@@ -1,0 +1,156 @@
+import type { Applied, Operation, ReadValues, Refusal } from "../../contract";
+import type { OperationName } from "../manual";
+import { extentOf, isSolid, type SceneElement } from "../scene/element";
+import { isWords } from "../scene/free-texts";
+import { sameBox } from "../scene/geometry";
+import { fingerprint, rowOf } from "../scene/rows";
+import { Scene } from "../scene/scene";
+import { align, group, move, place, ungroup } from "./arrange";
+import { routeArrows } from "./arrows";
+import { Call } from "./call";
+import { type Diagrams, mermaid } from "./diagram";
+import { type Change, Draft, type Typesetter } from "./draft";
+import { add, connect, remove, update } from "./elements";
+import { type Export, exportPicture } from "./export";
+import { layout } from "./layout/layout";
+import { withContents } from "./nesting";
+import { quote } from "./payload";
+import { settleInFrame } from "./position";
+import { review } from "./review";
+
+type Handler = (call: Call, payload: Operation["payload"], diagrams: Diagrams) => void;
+
+const handlers = new Map<string, Handler>(
+  Object.entries({
+    add,
+    update,
+    delete: remove,
+    connect,
+    move,
+    place,
+    align,
+    layout,
+    group,
+    ungroup,
+    mermaid,
+    export: exportPicture,
+  } satisfies Record<OperationName, Handler>),
+);
+
+export const maxOperations = 1000;
+
+/** A conflict quotes at most this many rows. */
+const maxQuoted = 20;
+
+export interface Context {
+  typeset: Typesetter;
+  diagrams: Diagrams;
+  readValues: ReadValues;
+  /** The elements that the user is typing in, drawing or dragging. */
+  inUse?: ReadonlySet<string>;
+}
+
+export interface Outcome extends Omit<Applied, "undo"> {
+  /** The whole new scene. */
+  elements: SceneElement[];
+  changes: Change[];
+  exports: Export[];
+}
+
+const refusal = (code: Refusal["code"], index: number | undefined, message: string): Refusal =>
+  Object.assign(new Error(message), { code, index });
+
+/** Computes the scene after the operations, or throws a {@link Refusal}. The given elements are never changed. */
+export function applyOperations(
+  elements: readonly SceneElement[],
+  operations: readonly Operation[],
+  { typeset, diagrams, readValues, inUse }: Context,
+): Outcome {
+  if (operations.length > maxOperations) {
+    throw refusal("refused", maxOperations, `one call takes at most ${maxOperations} operations; split it`);
+  }
+  const call = new Call(elements, typeset);
+  for (const [index, { op, payload }] of operations.entries()) {
+    call.index = index;
+    try {
+      const handler = handlers.get(op);
+      if (!handler) throw new Error(`no operation ${quote(op)}; use ${[...handlers.keys()].join(", ")}`);
+      handler(call, payload, diagrams);
+    } catch (error) {
+      throw refusal("refused", index, (error as Error).message);
+    }
+  }
+  for (const [id, index] of [...call.claimed, ...call.pushed]) {
+    if (inUse?.has(id))
+      throw refusal("conflict", index, `the user is editing ${quote(id)} right now; leave it, or retry later`);
+  }
+  const before = new Scene(elements);
+  refuseConflicts(before, call, readValues);
+
+  for (const element of movedIn(call).filter(isSolid)) settleInFrame(call, call.get(element.id));
+  routeArrows(call);
+  for (const element of movedIn(call).filter(({ points }) => points)) settleInFrame(call, element);
+
+  const changes = call.changes();
+  const touched = new Set(changes.map(({ after }) => after.containerId ?? after.id));
+  const created = new Set(call.created.filter((id) => !call.wasDeleted(id)));
+  const changed = [...touched].filter((id) => before.find(id) && !created.has(id) && isAltered(before, call, id));
+  remember(before, call, touched, readValues);
+  const pushed = [...call.pushed.keys()].filter((id) => !call.claimed.has(id) && !created.has(id));
+  if (pushed.length > 0) call.notes.push(`Pushed aside to make room: ${pushed.join(", ")}.`);
+  const notes = [...call.notes, ...review(call, movedIn(call))];
+  return { elements: call.finish(), changes, exports: call.exports, created: [...created], changed, notes };
+}
+
+/** The scene after the user's Tidy, which arranges the selection if that has several boxes, and otherwise everything. */
+export function tidied(elements: readonly SceneElement[], selectedIds: string[], typeset: Typesetter): SceneElement[] {
+  const draft = new Draft(elements, typeset);
+  const boxes = withContents(draft, draft.subjectsOf(selectedIds)).filter((each) => isSolid(each) && !isWords(each));
+  const operation = { op: "layout", payload: boxes.length > 1 ? { ids: selectedIds } : {} };
+  const readValues = { remember() {}, forget() {}, isStale: () => false };
+  return applyOperations(elements, [operation], { typeset, diagrams: new Map(), readValues }).elements;
+}
+
+function valueIn(scene: Scene, id: string): string | undefined {
+  const element = scene.find(id);
+  return element && fingerprint(rowOf(scene, element));
+}
+
+/** A box that only gained or lost an arrow is not worth reporting. */
+function isAltered(before: Scene, call: Call, id: string): boolean {
+  return call.claimed.has(id) || call.get(id).type === "arrow" || valueIn(before, id) !== valueIn(call, id);
+}
+
+/** The elements that are new or have another place or size. */
+function movedIn(call: Call): SceneElement[] {
+  return call
+    .changes()
+    .filter(({ before, after }) => !after.isDeleted && (!before || !sameBox(extentOf(before), extentOf(after))))
+    .map(({ after }) => after);
+}
+
+function refuseConflicts(before: Scene, call: Call, readValues: ReadValues): void {
+  const stale = before
+    .subjectsOf(call.claimed.keys())
+    .map((element) => rowOf(before, element))
+    .filter((row) => readValues.isStale(row.id, fingerprint(row)));
+  const [first] = stale;
+  if (!first) return;
+  const quoted = stale.slice(0, maxQuoted);
+  // The refusal quotes these rows, so they now count as read and a retry succeeds.
+  for (const row of quoted) readValues.remember(row.id, fingerprint(row));
+  const more = stale.length > quoted.length ? ` ${stale.length - quoted.length} more changed too; read them.` : "";
+  const message =
+    `the user has changed ${quoted.map(({ id }) => quote(id)).join(", ")} since you last saw it. ` +
+    `Current value: ${quoted.map((row) => JSON.stringify(row)).join(" ")}.${more} Retry only if your edit still applies`;
+  throw refusal("conflict", call.claimed.get(first.id), message);
+}
+
+/** Records the agent's own edits as read. An element with an unread change by the user stays stale. */
+function remember(before: Scene, after: Scene, ids: Iterable<string>, readValues: ReadValues): void {
+  for (const id of ids) {
+    const [was, is] = [valueIn(before, id), valueIn(after, id)];
+    if (is === undefined) readValues.forget(id);
+    else if (was === undefined || !readValues.isStale(id, was)) readValues.remember(id, is);
+  }
+}

@@ -1,0 +1,27 @@
+import { isPicturePath } from "../paths";
+import type { Call } from "./call";
+import { withContents } from "./nesting";
+import { flag, names, read, required, text } from "./payload";
+
+/** A picture that a call asks for. It shows the drawing as the whole call leaves it. */
+export interface Export {
+  path: string;
+  /** Undefined for the whole drawing. */
+  ids?: string[];
+  /** The position of the operation. */
+  index: number;
+}
+
+export function exportPicture(call: Call, payload: Record<string, unknown>): void {
+  const fields = read(payload, { path: text, ids: names, replace: flag });
+  const path = required(fields.path, "path");
+  if (!isPicturePath(path)) throw new Error("path must end in .svg or .png");
+  if (call.all().length === 0) throw new Error("the drawing is empty");
+  const ids =
+    fields.ids &&
+    withContents(
+      call,
+      fields.ids.flatMap((id) => call.unit(id)),
+    ).map(({ id }) => id);
+  call.exports.push({ path, ids, index: call.index });
+}

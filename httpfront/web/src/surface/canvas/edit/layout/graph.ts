@@ -1,0 +1,159 @@
+import { ends, extentOf, extentOfAll, isShape, isSolid, type SceneElement } from "../../scene/element";
+import { type Box, grow, overlap } from "../../scene/geometry";
+import type { Draft } from "../draft";
+import { setOnArrow } from "../labels";
+import { containersOf, isConnector } from "../nesting";
+import { reach } from "./loose";
+
+/** Elements that move as one, or a container whose contents are arranged too. */
+export interface GraphNode {
+  elements: SceneElement[];
+  box: Box;
+  parent?: GraphNode;
+  /** Set if other nodes stand in this one. */
+  container?: SceneElement;
+  isLocked: boolean;
+}
+
+export interface GraphEdge {
+  arrow: SceneElement;
+  from: GraphNode;
+  to: GraphNode;
+  /** The size of its label on an upright arrow. */
+  label?: Pick<Box, "width" | "height">;
+}
+
+export interface Graph {
+  nodes: GraphNode[];
+  edges: GraphEdge[];
+}
+
+/** Reads elements as boxes and arrows. Texts and strokes that belong to nothing, such as a heading, are left out. */
+export function graphOf(draft: Draft, elements: readonly SceneElement[]): Graph {
+  const structure = new Structure(draft, elements);
+  const nodes = structure.units().map((unit): GraphNode => {
+    const container = unit.find((element) => structure.isOpen(element));
+    const box = container ? extentOf(container) : extentOfAll(unit);
+    return { elements: unit, box, container, isLocked: unit.some(({ locked }) => locked) };
+  });
+  const nodeOf = new Map(nodes.flatMap((node) => node.elements.map(({ id }) => [id, node])));
+  for (const node of nodes) node.parent = nodeOf.get(structure.openContainerOf(node.elements)?.id ?? "");
+
+  const arrows = draft.subjectsOf([...nodeOf.keys()].flatMap((id) => draft.arrowsAt(id).map((arrow) => arrow.id)));
+  const edges = arrows.flatMap((arrow): GraphEdge[] => {
+    const [start, end] = ends.map((each) => arrow[each]?.elementId ?? "");
+    const [from, to] = [nodeOf.get(start ?? ""), nodeOf.get(end ?? "")];
+    const text = draft.labelOf(arrow.id);
+    const label = text && setOnArrow(draft, text, { width: 0, height: 0 });
+    return from && to && (from !== to || start === end) ? [{ arrow, from, to, label }] : [];
+  });
+  const connected = new Set(edges.flatMap(({ from, to }) => [from, to]));
+  const isBox = (element: SceneElement) => isSolid(element) && element.type !== "text";
+  return { nodes: nodes.filter((node) => node.parent || connected.has(node) || node.elements.some(isBox)), edges };
+}
+
+/** What stands in what, and what belongs together. */
+class Structure {
+  readonly #draft: Draft;
+  readonly #items: SceneElement[];
+  /** Each item's containers, the innermost first. */
+  readonly #containers = new Map<string, SceneElement[]>();
+  readonly #groups: Map<string | undefined, SceneElement[]>;
+  /** The containers whose contents are arranged. Any other is a picture, such as a class or an icon, and moves whole. */
+  readonly #open = new Set<string>();
+  readonly #units = new Map<string, SceneElement[]>();
+
+  constructor(draft: Draft, elements: readonly SceneElement[]) {
+    this.#draft = draft;
+    this.#items = elements.filter((element) => !isConnector(element));
+    const ids = new Set(this.#items.map(({ id }) => id));
+    for (const item of this.#items) {
+      const containers = new Set([draft.shapeUnder(item.id) ?? [], containersOf(draft, [item])].flat());
+      this.#containers.set(
+        item.id,
+        [...containers].filter(({ id }) => ids.has(id)),
+      );
+      this.#units.set(item.id, [item]);
+    }
+    // A group that holds everything is the drawing to arrange.
+    const isPart = (group: string) => !this.#items.every(({ groupIds }) => groupIds.includes(group));
+    this.#groups = Map.groupBy(this.#items, ({ groupIds }) => groupIds.findLast(isPart));
+    this.#groups.delete(undefined);
+    this.#findOpenContainers();
+  }
+
+  isOpen({ id }: SceneElement): boolean {
+    return this.#open.has(id);
+  }
+
+  openContainerOf(unit: readonly SceneElement[]): SceneElement | undefined {
+    const lists = unit.filter((item) => !unit.some((own) => this.#draft.shapeUnder(item.id) === own));
+    const [first = [], ...others] = lists.map((item) => this.#containersOf(item));
+    return first.find((container) => this.isOpen(container) && others.every((list) => list.includes(container)));
+  }
+
+  /** The sets of items that move as one. */
+  units(): SceneElement[][] {
+    for (const item of this.#items) {
+      const containers = this.#containersOf(item);
+      const titled = containers.find(({ id }) => this.#draft.titleOf(id)?.id === item.id);
+      this.#join(item, containers.findLast((container) => !this.isOpen(container)) ?? titled);
+      // An arrow with one loose end goes with the other.
+      for (const end of ends) this.#join(item, this.#draft.find(item[end]?.elementId));
+    }
+    for (const [first, ...others] of this.#groups.values()) for (const other of others) this.#join(other, first);
+    const decorations = new Set([...new Set(this.#units.values())].filter((unit) => this.#isDecoration(unit)).flat());
+    for (const item of decorations) this.#join(item, this.#decorated(item, decorations));
+    return [...new Set(this.#units.values())];
+  }
+
+  #findOpenContainers(): void {
+    for (const item of this.#items.filter((each) => this.#isConnected(each))) {
+      const own = this.#draft.shapeUnder(item.id);
+      const isLabel = own && this.#draft.titleOf(own.id)?.id === item.id;
+      for (const { id } of this.#containersOf(item).slice(isLabel ? 1 : 0)) this.#open.add(id);
+    }
+    for (const item of this.#items.filter(({ locked }) => locked)) {
+      for (const { id } of [item, ...this.#containersOf(item)]) this.#open.delete(id);
+    }
+    for (const members of this.#groups.values()) {
+      const parts = members.filter(({ id }) => !this.#draft.shapeUnder(id) || this.#draft.arrowsAt(id).length > 0);
+      if (parts.length > 1) for (const { id } of parts) this.#open.delete(id);
+    }
+    for (const item of this.#items) {
+      if (!this.#containersOf(item).every((container) => this.isOpen(container))) this.#open.delete(item.id);
+    }
+  }
+
+  #containersOf({ id }: SceneElement): SceneElement[] {
+    return this.#containers.get(id) ?? [];
+  }
+
+  #isConnected({ id }: SceneElement): boolean {
+    return this.#draft.arrowsAt(id).some(isConnector);
+  }
+
+  /** Such as a caption, an icon or a shadow. */
+  #isDecoration(unit: readonly SceneElement[]): boolean {
+    const isNamed = (item: SceneElement) => isShape(item) && this.#draft.titleOf(item.id);
+    return !unit.some((item) => item.locked || isNamed(item) || this.#isConnected(item) || this.isOpen(item));
+  }
+
+  #decorated(item: SceneElement, decorations: ReadonlySet<SceneElement>): SceneElement | undefined {
+    if (this.#units.get(item.id)?.some((member) => !decorations.has(member))) return undefined;
+    const area = grow(extentOf(item), isShape(item) ? 0 : reach);
+    const isBeside = (other: SceneElement) =>
+      this.#units.has(other.id) &&
+      !decorations.has(other) &&
+      !this.isOpen(other) &&
+      this.openContainerOf([other]) === this.openContainerOf([item]);
+    return this.#draft.near(area).find((other) => isSolid(other) && overlap(area, extentOf(other)) && isBeside(other));
+  }
+
+  #join(a: SceneElement, b: SceneElement | undefined): void {
+    const [moving, unit] = [this.#units.get(a.id), this.#units.get(b?.id ?? "")];
+    if (!moving || !unit || moving === unit) return;
+    for (const item of moving) this.#units.set(item.id, unit);
+    unit.push(...moving);
+  }
+}

@@ -1,0 +1,134 @@
+/** The rows of a file's diff that are not its lines. */
+import { FileText, Undo2, UnfoldVertical } from "lucide-react";
+import type { FileSide } from "../../api/wire";
+import { ChangeCount } from "../../ui/diff/ChangeCount";
+import { formatBytes } from "../../ui/format";
+import { IconButton } from "../../ui/IconButton";
+import { imageType, imageURL } from "../../ui/images";
+import { Pending } from "../../ui/Pending";
+import { useLoad } from "../../ui/useLoad";
+import type { Changes } from "./changes";
+import type { FileDiff } from "./file";
+import { undo } from "./undo";
+import { t } from "./words";
+
+interface Props {
+  changes: Changes;
+  file: FileDiff;
+}
+
+/** How many lines a click shows at each end of a gap. */
+const expandBy = 20;
+
+export function FileHeader(
+  props: Props & { seen: boolean; onSeen(file: FileDiff, seen: boolean): void; open(target: string): void },
+) {
+  const { changes, file, seen, onSeen, open } = props;
+  const { after, undone } = file.info;
+  const line = file.hunks[0]?.lines.find((each) => each.old === undefined)?.new;
+  return (
+    <div className="changes-header">
+      <h3 className="clip" title={file.path}>
+        <bdi>{file.path}</bdi>
+      </h3>
+      <ChangeCount {...file.info} />
+      <span className="grow" />
+      {after && (
+        <IconButton
+          icon={FileText}
+          label={t.open(file.path)}
+          onClick={() => open(line ? `${file.path}:${line}` : file.path)}
+        />
+      )}
+      {undone ? (
+        <small>{t.undone}</small>
+      ) : (
+        <IconButton icon={Undo2} label={t.undoFile(file.path)} onClick={() => undo(changes, { files: [file.path] })} />
+      )}
+      <label>
+        <input
+          type="checkbox"
+          checked={seen}
+          aria-label={t.markSeen(file.path)}
+          onChange={({ target }) => onSeen(file, target.checked)}
+        />
+        {t.seen}
+      </label>
+    </div>
+  );
+}
+
+/** What the lines do not show: a rename, a mode, binary content, and why an undo would skip the file. */
+export function FileSummary({ changes, file }: Props) {
+  const { status, from, before, after, binary, blocked, undone } = file.info;
+  const sizes = [before, after].flatMap((side) => (side ? formatBytes(side.size) : [])).join(" → ");
+  const facts = [
+    from ? t.renamedFrom(from) : status !== "modified" && t.status[status],
+    before && after && before.mode !== after.mode && t.mode(modeName(before), modeName(after)),
+    binary && t.binary(sizes),
+  ].filter(Boolean);
+  return (
+    <div className="changes-summary">
+      {facts.length > 0 && <p>{facts.join(" · ")}</p>}
+      {blocked && !undone && <p className="is-blocked">{t.blocked(blocked)}</p>}
+      {imageType(file.path) && (
+        <div className="changes-images">
+          <Picture changes={changes} file={file} side={before} label={t.before} />
+          <Picture changes={changes} file={file} side={after} label={t.after} />
+        </div>
+      )}
+    </div>
+  );
+}
+
+const modeName = ({ mode }: FileSide) => (mode === "120000" ? t.link : mode.slice(-3));
+
+function Picture({ changes, file, side, label }: Props & { side?: FileSide; label: string }) {
+  const revision = side?.revision;
+  const { value, error } = useLoad(revision, async () =>
+    imageURL(await changes.host.content(revision ?? ""), file.path),
+  );
+  if (!revision) return null;
+  return (
+    <figure>
+      {value ? <img src={value} alt={`${file.path}: ${label}`} /> : <Pending error={error} />}
+      <figcaption>{label}</figcaption>
+    </figure>
+  );
+}
+
+export function GapRow({ changes, file, index }: Props & { index: number }) {
+  const hidden = file.gaps[index]?.hidden ?? 0;
+  const expand = (lines: number) => () => changes.expand(file.path, index, lines);
+  return (
+    <div className="changes-gap">
+      {hidden > 2 * expandBy && (
+        <button type="button" className="plain" onClick={expand(expandBy)}>
+          <UnfoldVertical size={13} /> {t.showMore}
+        </button>
+      )}
+      <button type="button" className="plain" onClick={expand(Number.POSITIVE_INFINITY)}>
+        {hidden <= 2 * expandBy && <UnfoldVertical size={13} />}
+        {Number.isFinite(hidden) ? t.showAll(hidden) : t.showRest}
+      </button>
+    </div>
+  );
+}
+
+/** A new or deleted file is one hunk, which its own button undoes. */
+export function HunkHeader({ changes, file, index }: Props & { index: number }) {
+  const { before, after, undone, undoneHunks } = file.info;
+  if (!before || !after) return <div className="changes-no-hunk" />;
+  return (
+    <div className="changes-hunk">
+      <span className="grow">{t.hunk(index + 1, file.hunks.length)}</span>
+      {undone || undoneHunks?.includes(index) ? (
+        t.undone
+      ) : (
+        <button type="button" className="plain" onClick={() => undo(changes, { hunks: [{ file: file.path, index }] })}>
+          <Undo2 size={13} /> {t.undoHunk}
+        </button>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,54 @@
+import { Columns2, Keyboard, Undo2 } from "lucide-react";
+import { useSyncExternalStore } from "react";
+import { formatChangesAddress } from "../../ui/diff/address";
+import { ChangeCount } from "../../ui/diff/ChangeCount";
+import { Tool } from "../kit/Tools";
+import type { Changes } from "./changes";
+import { usePreferences } from "./preferences";
+import { undo } from "./undo";
+import { t } from "./words";
+
+export function Toolbar({ changes, open }: { changes: Changes; open(target: string): void }) {
+  const { review, title } = useSyncExternalStore(changes.subscribe, changes.get);
+  const split = usePreferences((preferences) => preferences.split);
+  const { address } = changes.host;
+  const total = (field: "additions" | "deletions") => review.files.reduce((sum, file) => sum + file[field], 0);
+  return (
+    <div className="editing-bar">
+      <span className="editing-group">
+        {[false, true].map((whole) => (
+          <button
+            key={String(whole)}
+            type="button"
+            className="editing-choice"
+            aria-pressed={whole === address.whole}
+            onClick={() => open(formatChangesAddress({ ...address, whole }))}
+          >
+            {whole ? t.session : t.turn}
+          </button>
+        ))}
+      </span>
+      <ChangeCount files={review.files.length} additions={total("additions")} deletions={total("deletions")} />
+      <span className="changes-title clip" title={title}>
+        {title}
+      </span>
+      <span title={t.keys} role="img" aria-label={t.keys} className="editing-group">
+        <Keyboard size={16} />
+      </span>
+      <Tool
+        icon={Columns2}
+        label={t.split}
+        pressed={split}
+        onClick={() => usePreferences.setState({ split: !split })}
+      />
+      <button
+        type="button"
+        className="button"
+        disabled={review.files.every(({ undone }) => undone)}
+        onClick={() => undo(changes)}
+      >
+        <Undo2 size={14} /> {address.whole ? t.undoSession : t.undoTurn}
+      </button>
+    </div>
+  );
+}

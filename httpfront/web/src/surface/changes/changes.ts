@@ -1,0 +1,90 @@
+import type { Review, Undone, UndoRequest } from "../../api/wire";
+import { idPath, type Span } from "../../ui/diff/pointing";
+import type { NoteMark } from "../contract";
+import { Store } from "../kit/store";
+import { FileDiff } from "./file";
+import type { ChangesHost } from "./host";
+
+export interface ChangesState {
+  review: Review;
+  files: FileDiff[];
+  title: string;
+  /** In one file. */
+  selected: Span[];
+  notes: NoteMark[];
+  /** A new object each time that the list is to scroll to a span. */
+  reveal?: { span: Span };
+  /** What the last undo did, and whether that was to reverse another. */
+  outcome?: Undone & { isRedo: boolean };
+}
+
+/** The changes on screen, and what the user does with them. */
+export class Changes extends Store<ChangesState> {
+  private refreshes = 0;
+
+  constructor(
+    readonly host: ChangesHost,
+    review: Review,
+  ) {
+    super({ review, files: review.files.map((info) => new FileDiff(info)), title: "", selected: [], notes: [] });
+    host.title().then(
+      (title) => this.set({ title }),
+      () => {}, // the changes are of use without it
+    );
+  }
+
+  /** Takes a path, or the end of one as an id has it. */
+  fileAt(path: string): FileDiff | undefined {
+    const { files } = this.get();
+    return files.find((file) => file.path === path) ?? files.find((file) => idPath(file.path) === path);
+  }
+
+  async refresh(): Promise<void> {
+    const serial = ++this.refreshes;
+    const review = await this.host.review();
+    if (serial !== this.refreshes) return;
+    const old = new Map(this.get().files.map((file) => [file.path, file]));
+    const files = review.files.map((info) => old.get(info.file)?.updated(info) ?? new FileDiff(info));
+    // A later turn may have put other lines at the selected numbers.
+    const isSame = ({ file }: Span) => files.find(({ path }) => path === file)?.hunks === old.get(file)?.hunks;
+    const { selected } = this.get();
+    this.set({ review, files, selected: selected.every(isSame) ? selected : [] });
+  }
+
+  select(selected: Span[], reveal = false): void {
+    const [span] = selected;
+    this.set({ selected, ...(reveal && span && { reveal: { span } }) });
+  }
+
+  markNotes(notes: NoteMark[]): void {
+    this.set({ notes });
+  }
+
+  async expand(path: string, gap: number, lines: number): Promise<void> {
+    const file = this.fileAt(path);
+    const revision = file?.info.after?.revision;
+    if (!file || !revision) return;
+    const text = file.isLoaded ? undefined : await (await this.host.content(revision)).text();
+    const grow = (now: FileDiff) => (text === undefined ? now : now.withText(text)).expanded(gap, lines);
+    this.set({ files: this.get().files.map((now) => (now.hunks === file.hunks ? grow(now) : now)) });
+  }
+
+  /** Undoes these files or hunks, or with neither all the changes. */
+  undo(what: Pick<UndoRequest, "files" | "hunks">): Promise<void> {
+    return this.carryOut({ ...what, messageID: this.get().review.messageID, onward: this.host.address.whole });
+  }
+
+  /** Reverses the last undo. */
+  redo(): Promise<void> {
+    return this.carryOut({ undoID: this.get().outcome?.undoID });
+  }
+
+  dismissOutcome(): void {
+    this.set({ outcome: undefined });
+  }
+
+  private async carryOut(request: UndoRequest): Promise<void> {
+    this.set({ outcome: { ...(await this.host.undo(request)), isRedo: request.undoID !== undefined } });
+    await this.refresh();
+  }
+}

@@ -1,0 +1,184 @@
+import {
+  ArrowLeft,
+  ExternalLink,
+  Monitor,
+  RotateCw,
+  ServerOff,
+  Smartphone,
+  SquareDashedMousePointer,
+  Tablet,
+  TriangleAlert,
+} from "lucide-react";
+import { type ReactNode, useEffect, useLayoutEffect, useRef, useState, useSyncExternalStore } from "react";
+import { CopyButton } from "../../ui/CopyButton";
+import { Tool } from "../kit/Tools";
+import { keepKeyboardOut } from "./frame";
+import { type ProblemActions, ProblemList } from "./ProblemList";
+import type { Preview } from "./preview";
+import { t } from "./words";
+
+/** In CSS pixels. */
+const widths = [
+  { icon: Monitor, label: t.fullWidth, width: undefined },
+  { icon: Tablet, label: t.tabletWidth, width: 768 },
+  { icon: Smartphone, label: t.phoneWidth, width: 390 },
+];
+
+interface Props {
+  preview: Preview;
+  actions: ProblemActions;
+  /** Opens an address of another server. */
+  open(url: string): void;
+}
+
+export function PreviewView({ preview, actions, open }: Props) {
+  const { address, canGoBack, hasPicker, picking, problems, status } = useSyncExternalStore(
+    preview.subscribe,
+    preview.get,
+  );
+  const [width, setWidth] = useState<number>();
+  const [listed, setListed] = useState(false);
+  const togglePicking = () => {
+    preview.setPicking(!picking);
+    if (!picking) preview.frame.element.focus();
+  };
+  return (
+    <div className="editing-surface">
+      <div className="editing-bar">
+        <button
+          type="button"
+          className="editing-choice preview-pick"
+          title={t.pickHint}
+          aria-pressed={picking}
+          disabled={!hasPicker && !picking}
+          onClick={togglePicking}
+        >
+          <SquareDashedMousePointer size={16} aria-hidden /> {t.pick}
+        </button>
+        <span className="editing-group">
+          <Tool
+            icon={ArrowLeft}
+            label={t.back}
+            disabled={!canGoBack || !hasPicker}
+            onClick={() => preview.frame.tell("go", "back")}
+          />
+          <Tool icon={RotateCw} label={t.reload} disabled={!status} onClick={() => preview.go()} />
+        </span>
+        <AddressBar preview={preview} open={open} />
+        <span className="editing-group">
+          {widths.map((each) => (
+            <Tool
+              key={each.label}
+              icon={each.icon}
+              label={each.label}
+              pressed={each.width === width}
+              onClick={() => setWidth(each.width)}
+            />
+          ))}
+          <a
+            className="icon-button"
+            href={(preview.target || preview.origin) + address}
+            target="_blank"
+            rel="noopener noreferrer"
+            title={t.newTab}
+            aria-label={t.newTab}
+          >
+            <ExternalLink size={16} aria-hidden />
+          </a>
+        </span>
+        {problems.length > 0 && (
+          <button
+            type="button"
+            className="editing-choice preview-badge"
+            title={t.problems(problems.length)}
+            aria-label={t.problems(problems.length)}
+            aria-expanded={listed}
+            onClick={() => setListed(!listed)}
+          >
+            <TriangleAlert size={14} aria-hidden /> {problems.length}
+          </button>
+        )}
+      </div>
+      <Stage preview={preview} width={width}>
+        <Obstacle preview={preview} />
+      </Stage>
+      {listed && problems.length > 0 && <ProblemList preview={preview} problems={problems} actions={actions} />}
+    </div>
+  );
+}
+
+function AddressBar({ preview, open }: Omit<Props, "actions">) {
+  const [typed, setTyped] = useState<string>();
+  function go(text: string) {
+    const address = preview.addressOf(text);
+    if (address) preview.go(address);
+    else open(/^\w+:\/\//.test(text) ? text : `http://${text}`);
+    setTyped(undefined);
+  }
+  return (
+    <input
+      className="preview-address"
+      aria-label={t.address}
+      spellCheck={false}
+      autoCapitalize="off"
+      value={typed ?? preview.shown()}
+      onChange={({ target }) => setTyped(target.value)}
+      onBlur={() => setTyped(undefined)}
+      onKeyDown={(event) => event.key === "Enter" && go(event.currentTarget.value.trim())}
+    />
+  );
+}
+
+/** Holds the frame. A width that the panel does not have is shown smaller. */
+function Stage({ preview, width, children }: { preview: Preview; width?: number; children: ReactNode }) {
+  const stage = useRef<HTMLDivElement>(null);
+  const { element } = preview.frame;
+
+  useLayoutEffect(() => {
+    element.title = t.frame;
+    stage.current?.prepend(element);
+  }, [element]);
+
+  useEffect(() => {
+    const mounted = new AbortController();
+    keepKeyboardOut(element, () => preview.get().picking || stage.current?.matches(":hover") === true, mounted.signal);
+    return () => mounted.abort();
+  }, [preview, element]);
+
+  useLayoutEffect(() => {
+    const observer = new ResizeObserver(([entry]) => {
+      const scale = Math.min(1, (entry?.contentRect.width || 1) / (width ?? 1));
+      element.style.cssText = width ? `width:${width}px;height:${100 / scale}%;scale:${scale}` : "";
+    });
+    if (stage.current) observer.observe(stage.current);
+    return () => observer.disconnect();
+  }, [element, width]);
+
+  return (
+    <div className="preview-stage" ref={stage}>
+      {children}
+    </div>
+  );
+}
+
+/** Why the app cannot be shown now. */
+function Obstacle({ preview }: Pick<Props, "preview">) {
+  const { refusal, status, unreachable } = preview.get();
+  const forward = `ssh -L ${status?.port}:127.0.0.1:${status?.port} HOST`;
+  if (!refusal && !status?.down && !unreachable) return null;
+  return (
+    <div className="preview-obstacle" role="alert">
+      <ServerOff size={28} aria-hidden />
+      {refusal && <p>{refusal}</p>}
+      {status?.down && <p>{t.down(preview.target)}</p>}
+      {unreachable && !status?.down && (
+        <>
+          <p>{t.unreachable(status?.port ?? 0)}</p>
+          <p>
+            <code>{forward}</code> <CopyButton text={() => forward} />
+          </p>
+        </>
+      )}
+    </div>
+  );
+}

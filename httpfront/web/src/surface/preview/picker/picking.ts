@@ -1,0 +1,99 @@
+/** Pick mode. Its listeners are the window's first, so the app sees none of the events that it takes. */
+
+import { shortcuts } from "../protocol";
+import { outline, overlay, styleSheet } from "./overlay";
+import { report } from "./report";
+import { pick, selectedElements } from "./selection";
+
+const takenEvents =
+  `pointerdown pointerup pointermove pointerover pointerout pointerenter pointerleave mousedown mouseup
+  mousemove mouseover mouseout mouseenter mouseleave click dblclick auxclick contextmenu touchstart touchend keydown keyup
+  keypress`.split(/\s+/);
+
+/** A frame would keep the pointer's events to itself. */
+const pickingStyles = styleSheet(
+  "* { cursor: crosshair !important } iframe, embed, object { pointer-events: none !important }",
+);
+
+let picking = false;
+let hovered: Element | undefined;
+/** The elements that the up key has left, so that the down key returns the same way. */
+let trail: Element[] = [];
+
+export function setPicking(on: boolean): void {
+  if (on === picking) return;
+  picking = on;
+  const others = document.adoptedStyleSheets.filter((sheet) => sheet !== pickingStyles);
+  document.adoptedStyleSheets = on ? [...others, pickingStyles] : others;
+  hover(undefined);
+}
+
+export function watchPointer(): void {
+  for (const type of takenEvents) addEventListener(type, take, { capture: true, passive: type.startsWith("touch") });
+}
+
+function take(event: Event): void {
+  if (!picking) return;
+  event.stopImmediatePropagation();
+  // Touches still scroll.
+  if (/^(mouse(down|up)|.*click|contextmenu)$/.test(event.type)) event.preventDefault();
+  if (!event.isTrusted) return;
+  if (event instanceof KeyboardEvent) {
+    if (event.type === "keydown") onKey(event);
+    return;
+  }
+  // A drawing is one thing to the user, and not its paths.
+  const element = event.target instanceof Element ? (event.target.closest("svg") ?? event.target) : undefined;
+  if (event.type === "pointermove") hover(element);
+  if (event.type === "pointerout" && !(event as PointerEvent).relatedTarget) hover(undefined);
+  // A disabled control gets no click, but it does get this.
+  if (event.type === "pointerup" && element && (event as PointerEvent).button === 0) {
+    const others = (event as PointerEvent).shiftKey ? selectedElements() : [];
+    trail = [];
+    focus();
+    pick(others.includes(element) ? others.filter((other) => other !== element) : [...others, element]);
+  }
+}
+
+function hover(element: Element | undefined): void {
+  if (element === hovered) return;
+  hovered = element;
+  outline(
+    "hover",
+    element
+      ? [{ element, label: element.localName + (element.getAttribute("id") ? `#${element.getAttribute("id")}` : "") }]
+      : [],
+  );
+}
+
+const isShown = (element: Element) => element !== overlay && element.getClientRects().length > 0;
+
+function onKey(event: KeyboardEvent): void {
+  const { key, code, altKey } = event;
+  const names = Object.keys(shortcuts) as (keyof typeof shortcuts)[];
+  const isCommand = event.ctrlKey || event.metaKey;
+  const shortcut = names.find(
+    (name) => isCommand && shortcuts[name].code === code && shortcuts[name].altKey === altKey,
+  );
+  if (key !== "Tab" && (shortcut || !isCommand)) event.preventDefault();
+  if (shortcut || key === "Escape") report("key", shortcut ?? "Escape");
+
+  const elements = selectedElements();
+  const current = elements.pop();
+  const next = key.startsWith("Arrow") && (current ? neighbourOf(current, key) : document.body);
+  if (!next) return;
+  next.scrollIntoView({ block: "nearest", inline: "nearest" });
+  pick([...elements.filter((other) => other !== next), next]);
+}
+
+function neighbourOf(element: Element, key: string): Element | undefined {
+  if (key === "ArrowUp") {
+    if (element === document.body) return undefined;
+    trail.push(element);
+    return element.parentElement ?? undefined;
+  }
+  const left = trail.pop();
+  if (key === "ArrowDown") return left?.parentElement === element ? left : [...element.children].find(isShown);
+  const siblings = [...(element.parentElement?.children ?? [])].filter(isShown);
+  return siblings[siblings.indexOf(element) + (key === "ArrowLeft" ? -1 : 1)];
+}

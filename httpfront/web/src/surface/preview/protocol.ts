@@ -1,0 +1,99 @@
+/**
+ * What the page and the picker say to each other. The picker runs among the app's own scripts, so these types say only
+ * what an honest one sends, and the page checks all that it gets.
+ */
+
+import type { SourceHint } from "../../api/wire";
+
+/** What finds an element again after the page has been rendered anew. */
+export interface Anchor {
+  tag: string;
+  id: string;
+  text: string;
+  /** The text of the nearest ancestor that tells it from equal elements, and how far up that is. */
+  context: string;
+  depth: number;
+  /** Its place among those that are still equal, and how many they are. */
+  index: number;
+  copies: number;
+}
+
+export interface Picked {
+  /** A selector that matches only this element. */
+  id: string;
+  anchor: Anchor;
+}
+
+export interface Described {
+  id: string;
+  tag: string;
+  [field: string]: unknown;
+  source?: SourceHint;
+  /** The innermost first, each with where it is used. */
+  components?: { name: string; source?: SourceHint }[];
+}
+
+export interface Problem {
+  kind: "console-error" | "failed-request";
+  text: string;
+  count: number;
+  /** When it last happened, in milliseconds since 1970. */
+  at: number;
+}
+
+export interface PageInfo {
+  /** The path, query and fragment. */
+  address: string;
+  canGoBack: boolean;
+}
+
+/** The keys that are Easel's, even while the frame has the keyboard for picking. */
+export const shortcuts = {
+  note: { key: "m", code: "KeyM", ctrlKey: true, altKey: true },
+  composer: { key: "i", code: "KeyI", ctrlKey: true, altKey: false },
+  open: { key: "p", code: "KeyP", ctrlKey: true, altKey: false },
+};
+
+export interface PickerEvents {
+  /** A new page has begun to load. */
+  loaded: PageInfo;
+  /** The same page has another address. */
+  moved: PageInfo;
+  leaving: null;
+  /** By the user's click or key. */
+  picked: Picked[];
+  /** The selected elements have changed or gone. */
+  followed: Picked[];
+  problems: Problem[];
+  key: "Escape" | keyof typeof shortcuts;
+}
+
+export interface PickerMethods {
+  /** `target` is the origin of the server, to which the app may have absolute links. */
+  configure(options: { picking: boolean; target: string }): void;
+  /** Selects again what was selected before the page was loaded anew. The result comes as `followed`. */
+  restore(anchors: Anchor[]): Promise<void>;
+  /** Selects by selector, and scrolls there. */
+  select(ids: string[]): Picked[];
+  find(anchors: Anchor[]): (Picked | null)[];
+  mark(notes: { number: number; anchors: Anchor[] }[]): void;
+  /** Resolves once the page has loaded and stopped changing, or has taken too long. */
+  settle(): Promise<void>;
+  /** The elements that `ids` match, or without them an outline of the page. */
+  describe(request: {
+    ids?: string[];
+    offset: number;
+    limit: number;
+  }): Promise<{ rows: Described[]; total: number; facts: string[] }>;
+  /** An SVG image of an element, or of the top of the page. */
+  draw(id?: string): Promise<string>;
+  clearProblems(): void;
+  go(to: "back" | "reload" | { address: string }): void;
+}
+
+export type Call = { easel: 1; call: number; method: keyof PickerMethods; argument: unknown };
+
+export type Report = { easel: 1 } & (
+  | { [E in keyof PickerEvents]: { event: E; detail: PickerEvents[E] } }[keyof PickerEvents]
+  | { call: number; result?: unknown; error?: string }
+);

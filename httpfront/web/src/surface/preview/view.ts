@@ -1,0 +1,149 @@
+import type { ElementImage, NoteMark, SurfaceSelection, SurfaceView } from "../contract";
+import { preview as brief, fileName } from "../kit/excerpt";
+import { describe, describeProblems, pictureOf, problemText, within } from "./describe";
+import type { Preview } from "./preview";
+import type { Anchor, Picked, Problem } from "./protocol";
+import * as untrusted from "./untrusted";
+import { t } from "./words";
+
+/** A selection must be ready within the time that a message waits for it. */
+const prepareMs = { sources: 400, pictures: 450, all: 500 };
+const maxPictures = 4;
+/** The id of a problem in a selection. No selector starts so. */
+const problemId = "!problem";
+
+type Publish = (selection: SurfaceSelection | null) => void;
+
+function nameOf({ target, document }: Preview): string {
+  return target ? document.path.replace(/^\w+:\/\/|\/$/g, "") : fileName(document.path);
+}
+
+function selectionOf(preview: Preview, picked: Picked[], place: string): SurfaceSelection {
+  const [{ tag = "", text = "" } = {}] = picked.map(({ anchor }) => anchor);
+  const what = picked.length === 1 ? `${tag} ${brief(text).slice(0, 30)}`.trim() : "";
+  return {
+    resource: { path: preview.document.path, display: `${nameOf(preview)} ${what}`.trim(), place },
+    elements: picked.map(({ id, anchor }) => ({ id, type: "element", tag: anchor.tag, text: brief(anchor.text) })),
+    summary: what || undefined,
+  };
+}
+
+export function problemSelection(preview: Preview, problem: Problem): SurfaceSelection {
+  const summary = t.kinds[problem.kind];
+  return {
+    resource: { path: preview.document.path, display: `${nameOf(preview)} ${summary}` },
+    elements: [{ id: problemId, type: problem.kind, text: problemText(preview, problem) }],
+    summary,
+    facts: [`The page is ${JSON.stringify(preview.shown())}`],
+  };
+}
+
+/** The preview as the bridge sees it. */
+export function previewView(preview: Preview, publish: Publish): SurfaceView {
+  const { frame } = preview;
+  /** Of each element that was selected or noted, by its page and id. */
+  const anchors = new Map<string, Anchor>();
+  const anchorOf = (id: string, place = preview.shown()) => anchors.get(`${place} ${id}`);
+  const remember = (picked: Picked[], place: string) => {
+    for (const { id, anchor } of picked) anchors.set(`${place} ${id}`, anchor);
+  };
+  /** Drawn as an element is picked, for when there is no time to draw it again. */
+  let pictures = new Map<string, Promise<ElementImage>>();
+  let notes: NoteMark[] = [];
+  const showNotes = () => {
+    const marks = notes.map(({ number, elementIds }) => ({
+      number,
+      anchors: elementIds.flatMap((id) => anchorOf(id) ?? []),
+    }));
+    if (preview.get().hasPicker) frame.tell("mark", marks);
+  };
+  /** Whether the elements of a selection or note can be asked about. */
+  const isShown = ({ resource }: SurfaceSelection) => preview.get().hasPicker && resource.place === preview.shown();
+
+  let before = preview.get();
+  const stopPublishing = preview.subscribe(() => {
+    const [old, { selection, loads, address }] = [before, preview.get()];
+    before = preview.get();
+    if (loads !== old.loads || address !== old.address) showNotes();
+    if (selection === old.selection) return;
+    // A click on what was selected already is a new selection.
+    if (!selection?.followed) publish(null);
+    if (!selection) return;
+    const { picked, followed } = selection;
+    remember(picked, preview.shown());
+    publish({ ...selectionOf(preview, picked, preview.shown()), followed });
+    if (followed) return;
+    // The panel hears of no click in a frame, and would not know that the user is at work here.
+    frame.element.dispatchEvent(new PointerEvent("pointerdown", { bubbles: true }));
+    pictures = new Map(picked.slice(0, maxPictures).map(({ id }) => [id, pictureOf(preview, id)]));
+    for (const picture of pictures.values()) picture.catch(() => {}); // the row goes without it
+  });
+
+  async function freshPicture(id: string): Promise<ElementImage | []> {
+    const earlier = within(prepareMs.pictures, pictures.get(id) ?? Promise.reject());
+    return (await within(prepareMs.pictures, pictureOf(preview, id))) ?? (await earlier) ?? [];
+  }
+
+  return {
+    // Its own file is watched like the others that the page uses.
+    reload: () => preview.refresh(),
+    async prepare(selection) {
+      if (!isShown(selection)) return selection;
+      const ids = selection.elements.map(({ id }) => id);
+      const [described, ...images] = await Promise.all([
+        within(prepareMs.all, describe(preview, { ids, offset: 0, limit: ids.length }, prepareMs.sources)),
+        ...ids.slice(0, maxPictures).map(freshPicture),
+      ]);
+      const elements = described?.elements.length ? described.elements : selection.elements;
+      const facts = [
+        ...(described?.facts ?? []),
+        "Edit its source with the ordinary tools, and check the result with surface_read.",
+      ];
+      return { ...selection, elements, images: images.flat(), facts };
+    },
+    read: ({ ids, offset, limit, picture }) =>
+      preview.whenSettled(async () => {
+        const { elements, total, facts } = await describe(preview, { ids, offset, limit });
+        const wanted = ids ? elements.slice(0, maxPictures).map(({ id }) => id) : [undefined];
+        const drawn = await Promise.allSettled(picture ? wanted.map((id) => pictureOf(preview, id)) : []);
+        const images = drawn.flatMap((each) => (each.status === "fulfilled" ? each.value : []));
+        if (images.length < drawn.length)
+          facts.push("An element that is not visible, or cannot be drawn, has no picture.");
+        return { elements, total, images, notes: [...facts, ...describeProblems(preview)] };
+      }),
+    async focus(ids, place) {
+      if (ids[0] === problemId) return ids;
+      await preview.refresh();
+      const address = place && preview.addressOf(place);
+      if (address && address !== preview.get().address) preview.go(address);
+      const found = await preview.whenSettled(() => preview.select(ids));
+      return ids.slice(0, found.length);
+    },
+    anchor: ({ resource, elements }) => elements.map(({ id }) => anchorOf(id, resource.place)),
+    async relocate(selection, stored) {
+      const { resource, elements } = selection;
+      if (!resource.place) return selection;
+      const noted = elements.map(({ id }, at) => ({ id, anchor: untrusted.anchor(untrusted.list(stored, 50)[at]) }));
+      remember(noted, resource.place);
+      // What is on another page cannot be looked at, and counts as unchanged.
+      if (!isShown(selection)) return selection;
+      const found = untrusted.picked(
+        await frame.call(
+          "find",
+          noted.map(({ anchor }) => anchor),
+        ),
+      );
+      remember(found, resource.place);
+      return found.length === noted.length ? selectionOf(preview, found, resource.place) : null;
+    },
+    markNotes(marks) {
+      notes = marks;
+      showNotes();
+    },
+    unmount() {
+      stopPublishing();
+      preview.close();
+      publish(null);
+    },
+  };
+}

@@ -1,0 +1,224 @@
+import {
+  DataEditorCore,
+  type DataEditorCoreProps,
+  type DataEditorRef,
+  type GridCell,
+  GridCellKind,
+  type GridKeyEventArgs,
+  ImageWindowLoaderImpl,
+  type Item,
+  loadingCellRenderer,
+  markerCellRenderer,
+  textCellRenderer,
+} from "@glideapps/glide-data-grid";
+import {
+  type ComponentProps,
+  type RefObject,
+  useCallback,
+  useEffect,
+  useLayoutEffect,
+  useMemo,
+  useRef,
+  useState,
+  useSyncExternalStore,
+} from "react";
+import { flushSync } from "react-dom";
+import { preview } from "../kit/excerpt";
+import { historyKey } from "../kit/history";
+import { cellName, columnName, span } from "./address";
+import { CellEditor } from "./CellEditor";
+import { clipboardHtml, clipboardText, parseClipboard } from "./clipboard";
+import { drawNoteMarks } from "./note-marks";
+import { usePalette } from "./palette";
+import { fileRow } from "./selection";
+import { headerRow, headers, rowValues, type Sheet } from "./sheet";
+import { sampleRows } from "./sniff";
+import type { Table } from "./table";
+import { t } from "./words";
+
+const keybindings = { copy: false, cut: false, paste: false, activateCell: "Enter|F2", delete: "Backspace|Delete" };
+const images = new ImageWindowLoaderImpl();
+/** Above this many cells a copy is plain text only, since the HTML is ten times the size. */
+const maxHtmlCells = 100_000;
+
+export function Grid({ table }: { table: Table }) {
+  const state = useSyncExternalStore(table.subscribe, table.get);
+  const { sheet, order, selection, criteria, flash, reveal, typing, marks } = state;
+  const frame = useRef<HTMLDivElement>(null);
+  const grid = useRef<DataEditorRef>(null);
+  const palette = usePalette();
+  const [widths, setWidths] = useState<Record<string, number>>({});
+  const [box, setBox] = useState<ComponentProps<typeof CellEditor>["box"]>({
+    left: 0,
+    top: 0,
+    minWidth: 0,
+    minHeight: 0,
+  });
+  useClipboard(table, frame);
+
+  const columns = useMemo(() => {
+    const names = headers(sheet);
+    const natural = naturalWidths(sheet);
+    // One column and one row more than the table has, to type into.
+    return span(0, Math.max(sheet.columns.length + 1, 4)).map((index) => {
+      const key = sheet.columns[index]?.key;
+      const id = String(key ?? `beyond ${index}`);
+      const arrow = criteria.sort && criteria.sort.column === key ? (criteria.sort.descending ? " ↓" : " ↑") : "";
+      return {
+        id,
+        title: `${columnName(index)}${arrow}  ${preview(names[index] ?? "")}`,
+        width: widths[id] ?? natural[index] ?? 100,
+      };
+    });
+  }, [sheet, criteria.sort, widths]);
+
+  // The grid repaints for a new getCellContent but not for a new drawCell, so the two are made together.
+  const { getCellContent, drawCell } = useMemo(() => {
+    let line = { row: -1, values: [] as string[] };
+    const getCellContent = ([x, y]: Item): GridCell => {
+      const row = fileRow({ sheet, order }, y);
+      if (line.row !== row) line = { row, values: rowValues(sheet, row) };
+      const data = line.values[x] ?? "";
+      const [rowKey, columnKey] = [sheet.rows[row]?.key, sheet.columns[x]?.key];
+      let themeOverride = row === headerRow(sheet) ? palette.header : undefined;
+      if (rowKey === undefined || columnKey === undefined) themeOverride = palette.beyond;
+      else if (flash?.rows.has(rowKey) || flash?.columns.has(columnKey) || flash?.cells.get(rowKey)?.has(columnKey))
+        themeOverride = palette.flash;
+      const displayData = data.slice(0, 500).replace(/\r\n?|\n/g, " ↵ ");
+      return { kind: GridCellKind.Text, data, displayData, allowOverlay: false, themeOverride };
+    };
+    const drawCell = marks?.length ? drawNoteMarks(marks, { sheet, order }, palette.note) : undefined;
+    return { getCellContent, drawCell };
+  }, [sheet, order, flash, marks, palette]);
+
+  const renderers = useMemo(() => {
+    const fileNumbers: typeof markerCellRenderer = {
+      ...markerCellRenderer,
+      draw: (args, cell) =>
+        markerCellRenderer.draw({ ...args, cell: { ...cell, row: fileRow(table.get(), cell.row - 1) + 1 } }, cell),
+    };
+    return [textCellRenderer, loadingCellRenderer, fileNumbers] as unknown as DataEditorCoreProps["renderers"];
+  }, [table]);
+
+  const placeEditor = useCallback(() => {
+    const cell = table.get().typing && table.active;
+    const bounds = cell && grid.current?.getBounds(cell.x, cell.y);
+    const origin = frame.current?.getBoundingClientRect();
+    if (bounds && origin)
+      setBox({ left: bounds.x - origin.x, top: bounds.y - origin.y, minWidth: bounds.width, minHeight: bounds.height });
+  }, [table]);
+  useLayoutEffect(() => {
+    if (typing && selection.current) placeEditor();
+  }, [typing, selection, placeEditor]);
+
+  // A grid that has only just been mounted cannot scroll until it has been measured.
+  const [measured, setMeasured] = useState(false);
+  useEffect(() => {
+    if (reveal && measured) grid.current?.scrollTo(reveal.x, reveal.y);
+  }, [reveal, measured]);
+
+  function onKeyDown(event: GridKeyEventArgs) {
+    const direction = historyKey(event);
+    const shortcut = (event.ctrlKey && !event.altKey) || event.metaKey;
+    if (direction) {
+      event.preventDefault();
+      table.step(direction);
+    } else if (event.key.startsWith("Arrow") && !selection.current) {
+      event.preventDefault();
+      table.advance(0, 0);
+    } else if (!shortcut && (/^\S$/u.test(event.key) || event.key === "Dead")) {
+      // The editor has the focus before the key takes effect, so the browser types it there.
+      event.cancel();
+      flushSync(() => table.startTyping(false));
+    }
+  }
+
+  return (
+    <div className="table-frame" ref={frame}>
+      <div
+        className="table-grid"
+        data-idle={!table.active}
+        onPointerDownCapture={() => {
+          table.finishTyping();
+          // The grid takes the keyboard by itself only when a click changes the selection.
+          if (table.active) grid.current?.focus();
+        }}
+        // The grid would select a cell whenever it regains the focus, and the next message would carry that cell.
+        onFocusCapture={(event) => !table.active && event.stopPropagation()}
+      >
+        <DataEditorCore
+          ref={grid}
+          width="100%"
+          height="100%"
+          theme={palette.grid}
+          columns={columns}
+          rows={Math.max(order.length + 1, 12)}
+          rowHeight={28}
+          headerHeight={28}
+          rowMarkers={{ kind: "clickable-number", width: 24 + 7 * String(sheet.rows.length + 12).length }}
+          getCellContent={getCellContent}
+          drawCell={drawCell}
+          renderers={renderers}
+          imageWindowLoader={images}
+          gridSelection={selection}
+          onGridSelectionChange={(next) => table.select(next)}
+          rangeSelect="multi-rect"
+          keybindings={keybindings}
+          editOnType={false}
+          cellActivationBehavior="double-click"
+          onCellActivated={() => table.startTyping(true)}
+          onKeyDown={onKeyDown}
+          onDelete={() => {
+            table.fill("");
+            return false;
+          }}
+          onColumnResize={({ id = "" }, width) => setWidths({ ...widths, [id]: width })}
+          onVisibleRegionChanged={({ height }) => {
+            setMeasured(height > 1);
+            placeEditor();
+          }}
+          maxColumnWidth={2000}
+          smoothScrollX
+          smoothScrollY
+        />
+      </div>
+      {typing && selection.current && (
+        <CellEditor
+          table={table}
+          label={t.edit(cellName(fileRow(state, selection.current.cell[1]), selection.current.cell[0]))}
+          text={typing.text}
+          box={box}
+          onLeave={() => frame.current?.querySelector("canvas")?.focus({ preventScroll: true })}
+        />
+      )}
+    </div>
+  );
+}
+
+function naturalWidths(sheet: Sheet): number[] {
+  const first = Math.max(0, headerRow(sheet));
+  const lines = span(first, first + sampleRows).map((row) => rowValues(sheet, row));
+  return sheet.columns.map((_, column) => {
+    const longest = Math.max(...lines.map((values, row) => (values[column]?.length ?? 0) + (row === 0 ? 3 : 0)));
+    return Math.min(280, Math.max(80, 20 + 8 * longest));
+  });
+}
+
+/** A canvas is never the target of clipboard events, so they are caught on the document. */
+function useClipboard(table: Table, frame: RefObject<HTMLElement | null>): void {
+  useEffect(() => {
+    const listener = (event: ClipboardEvent) => {
+      const data = event.clipboardData;
+      if (!data || !table.active || table.get().typing || !frame.current?.contains(document.activeElement)) return;
+      event.preventDefault();
+      if (event.type === "paste") return table.paste(parseClipboard(data.getData("text/plain")));
+      const lines = table.copy();
+      data.setData("text/plain", clipboardText(lines));
+      if (lines.length * (lines[0]?.length ?? 0) <= maxHtmlCells) data.setData("text/html", clipboardHtml(lines));
+      if (event.type === "cut") table.fill("");
+    };
+    const listening = new AbortController();
+    for (const type of ["copy", "cut", "paste"] as const) document.addEventListener(type, listener, listening);
+    return () => listening.abort();
+  }, [table, frame]);
+}

@@ -1,0 +1,233 @@
+import type { Operation } from "../contract";
+import { fieldsOf, type Payload, runOperations, shiftNote } from "../kit/operations";
+import { type Address, area, clip, columnName, type Range, rangeName, requireAddress, span } from "./address";
+import { deleteColumns, deleteRows, insertColumns, insertRows, writeCells } from "./edits";
+import { describeHeader } from "./read-page";
+import { type Sheet, withHeader } from "./sheet";
+import { type Axis, placeName, type StaleEditGuard } from "./stale-edits";
+
+const maxCells = 2_000_000;
+
+export interface Outcome {
+  sheet: Sheet;
+  created: string[];
+  changed: string[];
+  notes: string[];
+  touched: Touched;
+}
+
+/** By key. */
+export interface Touched {
+  /** New rows. */
+  rows: Set<number>;
+  /** New columns. */
+  columns: Set<number>;
+  /** For each written row, its written columns. */
+  cells: Map<number, Set<number>>;
+}
+
+/** Runs the agent's call on a draft. If it throws, the sheet is as it was. */
+export function applyOperations(sheet: Sheet, operations: Operation[], guard: StaleEditGuard): Outcome {
+  const draft = new Draft(sheet, guard);
+  runOperations(operations, {
+    update: (payload) => draft.update(fieldsOf(payload, "update", ["id", "fields"])),
+    add: (payload) => draft.add(fieldsOf(payload, "add", ["rows", "columns", "before"])),
+    delete: (payload) => draft.delete(fieldsOf(payload, "delete", ["id"])),
+    header: (payload) => draft.header(fieldsOf(payload, "header", ["row"])),
+  });
+  draft.commit();
+  return draft;
+}
+
+class Draft implements Outcome {
+  readonly created: string[] = [];
+  readonly changed: string[] = [];
+  readonly notes: string[] = [];
+  readonly touched: Touched = { rows: new Set(), columns: new Set(), cells: new Map() };
+  sheet: Sheet;
+  private readonly indexes: Partial<Record<Axis, Map<number, number>>> = {};
+  private cells = 0;
+  private shift?: string;
+
+  constructor(
+    private readonly original: Sheet,
+    private readonly guard: StaleEditGuard,
+  ) {
+    this.sheet = original;
+  }
+
+  update({ id, fields }: Payload): void {
+    const address = requireAddress(id, this.sheet);
+    const { value, values } = fieldsOf(fields, "fields", ["value", "values"]);
+    if ((value === undefined) === (values === undefined)) throw new Error("fields needs either value or values");
+    if (values === undefined) this.fill(address, textOf(value));
+    else {
+      const lines = linesOf(values, "values");
+      this.overwrite(fitted(address, lines), lines);
+    }
+  }
+
+  add({ rows, columns, before }: Payload): void {
+    if ((rows === undefined) === (columns === undefined)) throw new Error("add needs either rows or columns");
+    const axis = rows === undefined ? "columns" : "rows";
+    const content = rows ?? columns;
+    const lines = typeof content === "number" ? [] : linesOf(content, axis);
+    const count = typeof content === "number" ? content : lines.length;
+    if (!Number.isInteger(count) || count < 1) throw new Error(`the count of ${axis} must be a whole number from 1`);
+    const at = this.insertionPoint(axis, before);
+    this.spend(count * this.sheet[axis === "rows" ? "columns" : "rows"].length);
+    this.sheet = (axis === "rows" ? insertRows : insertColumns)(this.sheet, at, count);
+    for (const { key } of this.sheet[axis].slice(at, at + count)) this.touched[axis].add(key);
+    if (axis === "rows") {
+      this.write(at, 0, lines);
+      this.created.push(`${at + 1}:${at + count}`);
+    } else {
+      const across = span(0, longest(lines)).map((row) => lines.map((line) => line[row] ?? ""));
+      this.write(0, at, across);
+      this.created.push(`${columnName(at)}:${columnName(at + count - 1)}`);
+    }
+  }
+
+  delete({ id }: Payload): void {
+    const address = requireAddress(id, this.sheet);
+    const axis = address.whole;
+    if (!axis) {
+      this.fill(this.existing(address), "");
+      this.notes.push(`${id} was emptied; to remove its rows, delete "${address.top + 1}:${address.bottom}"`);
+      return;
+    }
+    const [start, end] = axis === "rows" ? [address.top, address.bottom] : [address.left, address.right];
+    if (end > this.sheet[axis].length) throw this.outside(String(id));
+    this.check(address, [axis]);
+    this.sheet = (axis === "rows" ? deleteRows : deleteColumns)(this.sheet, (index) => index >= start && index < end);
+    this.changed.push(String(id));
+  }
+
+  header({ row }: Payload): void {
+    const { length } = this.sheet.rows;
+    const number = row === null ? 0 : Number(row);
+    if (!Number.isInteger(number) || number < 0 || number > length) {
+      throw new Error(`row must be a number from 1 to ${length}, or 0 for no header`);
+    }
+    this.sheet = withHeader(this.sheet, number - 1);
+    this.notes.push(describeHeader(this.sheet));
+  }
+
+  /** Records the cells that the agent wrote as read. */
+  commit(): void {
+    if (this.shift) this.notes.push(this.shift);
+    this.guard.follow(this.original, this.sheet);
+    const { rows, columns } = this.sheet;
+    const columnIndexes = new Map(columns.map(({ key }, index) => [key, index]));
+    const cells = rows.flatMap(({ key }, row) => {
+      const written = this.touched.cells.get(key);
+      return written ? { row, columns: [...written].flatMap((column) => columnIndexes.get(column) ?? []) } : [];
+    });
+    this.guard.recordCells(this.sheet, cells);
+  }
+
+  /** The recorded values describe the table before this call, so the cells are checked at their addresses there. */
+  private check({ top, left, bottom, right }: Range, axes: Axis[]): void {
+    const origins = (axis: Axis, start: number, end: number) => {
+      const [now, then] = [this.sheet[axis], this.original[axis]];
+      this.indexes[axis] ??= new Map(then.map(({ key }, index) => [key, index]));
+      const origin = this.indexes[axis].get(now[start]?.key ?? -1) ?? start;
+      if (origin !== start && axes.includes(axis))
+        this.shift ??= shiftNote(placeName(axis, start), placeName(axis, origin));
+      return span(start, end).flatMap((index) => {
+        const item = now[index];
+        return item ? (this.indexes[axis]?.get(item.key) ?? []) : then.length + index - now.length;
+      });
+    };
+    this.guard.check(this.original, origins("rows", top, bottom), origins("columns", left, right), axes);
+  }
+
+  private insertionPoint(axis: Axis, before: unknown): number {
+    if (before === undefined) return this.sheet[axis].length;
+    const address = requireAddress(before, this.sheet);
+    if (address.whole && address.whole !== axis) {
+      throw new Error(`before must be ${axis === "rows" ? "a row number, such as 5" : 'a column, such as "C"'}`);
+    }
+    const at = axis === "rows" ? address.top : address.left;
+    const edge = axis === "rows" ? { bottom: at + 1, right: address.left } : { bottom: address.top, right: at + 1 };
+    this.check({ ...address, ...edge }, [axis]);
+    if (at > this.sheet[axis].length) throw this.outside(String(before));
+    return at;
+  }
+
+  private fill(range: Range, value: string): void {
+    const line = span(range.left, range.right).map(() => value);
+    this.overwrite(range, new Array(range.bottom - range.top).fill(line));
+  }
+
+  private overwrite(range: Range, lines: string[][]): void {
+    this.spend(area(range));
+    this.check(range, ["rows", "columns"]);
+    this.write(range.top, range.left, lines);
+    this.changed.push(rangeName(range));
+  }
+
+  private write(top: number, left: number, lines: string[][]): void {
+    const writes = lines.map((values, offset) => ({ row: top + offset, left, values }));
+    this.sheet = writeCells(this.sheet, writes);
+    for (const { row, values } of writes) {
+      const key = this.sheet.rows[row]?.key;
+      if (key === undefined) continue;
+      const columns = this.touched.cells.get(key) ?? new Set();
+      for (const column of this.sheet.columns.slice(left, left + values.length)) columns.add(column.key);
+      this.touched.cells.set(key, columns);
+    }
+  }
+
+  private spend(cells: number): void {
+    this.cells += cells;
+    if (this.cells > maxCells) throw new Error(`one call can write at most ${maxCells} cells`);
+  }
+
+  private existing(range: Range): Range {
+    const inside = clip(range, this.sheet);
+    if (!inside) throw this.outside(rangeName(range));
+    return inside;
+  }
+
+  private outside(id: string): Error {
+    const { rows, columns } = this.sheet;
+    return new Error(`${id} is outside the table, which has ${rows.length} rows and ${columns.length} columns`);
+  }
+}
+
+/** The range that `lines` cover. A single cell stands for their top left corner. */
+function fitted(address: Address, lines: string[][]): Range {
+  const { top, left } = address;
+  const width = longest(lines);
+  if (width === 0 || lines.some(({ length }) => length !== width)) {
+    throw new Error('every row of values needs the same number of cells; write "" for an empty one');
+  }
+  const range = { top, left, bottom: top + lines.length, right: left + width };
+  if (area(address) > 1 && rangeName(range) !== rangeName(address)) {
+    throw new Error(
+      `values has ${lines.length} rows of ${width}, which is ${rangeName(range)}, not ${rangeName(address)}`,
+    );
+  }
+  return range;
+}
+
+function longest(lines: string[][]): number {
+  return lines.reduce((most, { length }) => Math.max(most, length), 0);
+}
+
+function linesOf(value: unknown, name: string): string[][] {
+  if (!Array.isArray(value) || !value.every(Array.isArray)) {
+    throw new Error(`${name} must be a list of lists of strings, such as [["a","b"]]`);
+  }
+  return value.map((line) => line.map(textOf));
+}
+
+function textOf(value: unknown): string {
+  // Beyond the safe range, a number has lost digits on its way here.
+  if (typeof value === "number" && Math.abs(value) <= Number.MAX_SAFE_INTEGER) return String(value);
+  if (typeof value !== "string") throw new Error(`a value must be a string, not ${JSON.stringify(value)}`);
+  if (value.includes("\0") || !value.isWellFormed())
+    throw new Error("a value cannot hold NUL or half a surrogate pair");
+  return value;
+}

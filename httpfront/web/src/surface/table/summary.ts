@@ -1,0 +1,56 @@
+/** What the chip, the mention and the model are told about selected cells besides their values. */
+
+import type { SurfaceSelection } from "../contract";
+import { excerpt, fileName, preview } from "../kit/excerpt";
+import { area, columnName, type Range, rangeName, span } from "./address";
+import { outline } from "./describe";
+import { headerRow, headers } from "./sheet";
+import type { TableState } from "./table";
+import { t } from "./words";
+
+const maxNamed = 3;
+
+export function summarize(path: string, state: TableState, ranges: Range[]): SurfaceSelection | null {
+  const [first] = ranges;
+  if (!first) return null;
+  const { sheet } = state;
+  const cells = ranges.reduce((sum, range) => sum + area(range), 0);
+  const columns = [...new Set(ranges.flatMap(({ left, right }) => span(left, right)))].sort((a, b) => a - b);
+  const names = columns.slice(0, maxNamed).map((column) => preview(headers(sheet)[column] ?? "") || columnName(column));
+  const wholeColumns = first.top <= headerRow(sheet) + 1 && first.bottom >= sheet.rows.length && cells > columns.length;
+  const byAddress = ranges.length === 1 && !(wholeColumns && columns.length <= maxNamed);
+  const name = byAddress ? rangeName(first) : `${names.join(", ")}${columns.length > maxNamed ? "…" : ""}`;
+  const facts = viewFacts(state, ranges);
+  return {
+    resource: { path, display: `${fileName(path)} ${name}` },
+    elements: outline(sheet, ranges),
+    summary: cells === 1 ? name : `${name}, ${t.cells(cells)}`,
+    ...(facts.length > 0 && { facts }),
+  };
+}
+
+function viewFacts({ sheet, order, criteria: { sort, filter, filterColumn } }: TableState, ranges: Range[]): string[] {
+  const named = (key: number | undefined) => {
+    const index = sheet.columns.findIndex((column) => column.key === key);
+    const header = preview(headers(sheet)[index] ?? "");
+    return index < 0 ? undefined : `column ${columnName(index)}${header && ` (${JSON.stringify(header)})`}`;
+  };
+  const facts = [];
+  const sortedBy = named(sort?.column);
+  if (sortedBy) {
+    const direction = sort?.descending ? "descending" : "ascending";
+    facts.push(`the user's view is sorted by ${sortedBy}, ${direction}; the file is not, and addresses are the file's`);
+  }
+  if (filter) {
+    const condition = `${named(filterColumn) ?? "any column"} contains ${JSON.stringify(excerpt(filter, 200))}`;
+    facts.push(
+      `the user's view is filtered to rows where ${condition}, and shows ${order.length} of ${sheet.rows.length} rows`,
+    );
+    const shown = new Set(order);
+    const isHidden = (row: number) => row < sheet.rows.length && !shown.has(row);
+    if (ranges.some(({ top, bottom }) => span(top, bottom).some(isHidden))) {
+      facts.push("the selection includes rows that this filter hides");
+    }
+  }
+  return facts;
+}

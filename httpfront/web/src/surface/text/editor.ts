@@ -1,0 +1,49 @@
+import { history, historyKeymap } from "@codemirror/commands";
+import { bracketMatching, indentOnInput, indentUnit, LanguageDescription } from "@codemirror/language";
+import { languages } from "@codemirror/language-data";
+import { search, searchKeymap } from "@codemirror/search";
+import { Compartment, EditorState, type Extension } from "@codemirror/state";
+import { type BlockInfo, EditorView, keymap, lineNumbers } from "@codemirror/view";
+import { codeAppearance, editingKeys, highlight } from "../kit/code";
+import { noteMarks } from "./note-marks";
+import { t } from "./words";
+
+const wrapping = new Compartment();
+
+export function createEditor(name: string, text: string, listener: Extension): EditorView {
+  const editor = new EditorView({
+    doc: text,
+    extensions: [
+      EditorState.allowMultipleSelections.of(true),
+      EditorState.phrases.of(t.phrases),
+      EditorView.theme({ "&": { height: "100%" }, ".cm-gutterElement": { cursor: "pointer" } }),
+      codeAppearance(name),
+      noteMarks,
+      lineNumbers({ domEventHandlers: { mousedown: selectLine } }),
+      wrapping.of([]),
+      history(),
+      search({ top: true }),
+      indentUnit.of(/^(\t| {2}(?=\S)| {4}(?=\S))/m.exec(text)?.[0] ?? "  "),
+      indentOnInput(),
+      bracketMatching(),
+      keymap.of([...searchKeymap, ...historyKeymap, ...editingKeys]),
+      listener,
+    ],
+  });
+  highlight(editor, LanguageDescription.matchFilename(languages, name));
+  return editor;
+}
+
+export function setWrapping(editor: EditorView, wrap: boolean): void {
+  editor.dispatch({ effects: wrapping.reconfigure(wrap ? EditorView.lineWrapping : []) });
+}
+
+/** A click on a line number selects the line; with Shift, all lines up to it. */
+function selectLine(editor: EditorView, line: BlockInfo, event: Event): boolean {
+  const { doc, selection } = editor.state;
+  const { from, to } = (event as MouseEvent).shiftKey ? selection.main : line;
+  const [anchor, head] = [doc.lineAt(Math.min(from, line.from)).from, Math.max(to, Math.min(doc.length, line.to + 1))];
+  editor.dispatch({ selection: { anchor, head } });
+  editor.focus();
+  return true;
+}

@@ -1,0 +1,124 @@
+import { subscribeEvents } from "./api/shared/events";
+import type { ServerEvent } from "./api/wire";
+import { navigate, useAddress } from "./state/address";
+import { ConnectionWatch, useConnection } from "./state/connection";
+import { refreshDraft, retryFailedSaves } from "./state/drafts";
+import { receiveEditorText } from "./state/editor-text";
+import { instance } from "./state/instance";
+import { dropChoiceIfApplied } from "./state/models";
+import { notify } from "./state/notices";
+import { questions, sessions, waitingInTerminal } from "./state/sessions";
+import { ShownSession, useShown } from "./state/shown";
+import { followTerminal, followTerminalAcross } from "./state/terminal";
+import { markRead, recordFailures, useLastRead, useUnreadFailures } from "./state/unread";
+import { plainText } from "./ui/escapes";
+import { translated } from "./ui/explain";
+import { words } from "./ui/i18n";
+import { hasSelection, showSession } from "./workbench";
+
+const t = words({
+  en: {
+    selectionDropped: "Your message went without the selection.",
+    notSent: "A queued message was not sent. It is back in the composer or in the terminal's editor.",
+  },
+  zh: {
+    selectionDropped: "消息已发送，但未附带所选内容。",
+    notSent: "一条排队的消息未发送，已放回输入框或终端的编辑器。",
+  },
+  pt: {
+    selectionDropped: "Sua mensagem foi enviada sem a seleção.",
+    notSent: "Uma mensagem da fila não foi enviada. Ela voltou para a caixa de texto ou para o editor do terminal.",
+  },
+});
+
+const queries = [instance, sessions, questions, waitingInTerminal];
+
+/** Keeps the page's state in step with its address and with the server. Call once. */
+export function startSync(): void {
+  useAddress.subscribe(showAddressed);
+  instance.store.subscribe(showAddressed);
+  // Another tab may store a failure of the session on screen, or overwrite this tab's record of having read it.
+  useLastRead.subscribe(markShownRead);
+  useUnreadFailures.subscribe(markShownRead);
+  document.addEventListener("visibilitychange", markShownRead);
+  // A host on another port changes the same drafts, and sends no event here.
+  addEventListener("focus", () => refreshShownDraft());
+  document.addEventListener("visibilitychange", () => refreshShownDraft());
+  showAddressed();
+  void instance.refresh();
+
+  const watch = new ConnectionWatch(refresh);
+  subscribeEvents({
+    onEvent: dispatch,
+    onConnection(state) {
+      if (state === "open") watch.delivering();
+      else watch.interrupted();
+      if (state === "unauthorized") useConnection.setState(state);
+    },
+  });
+}
+
+function showAddressed(): void {
+  const { session } = useAddress.getState();
+  const terminal = instance.value?.sessionId;
+  if (!session && terminal) navigate({ session: terminal }, "replaceState");
+  else if (session !== useShown.getState()?.id) show(session);
+}
+
+function show(session: string | undefined): void {
+  const shown = session ? new ShownSession(session) : undefined;
+  useShown.setState(shown, true);
+  shown?.info.store.subscribe(present);
+  void shown?.refresh();
+  present();
+}
+
+// Between two sessions the panel stays as it is, so that those of one project share their open documents.
+function present(): void {
+  const shown = useShown.getState();
+  const { value, error } = shown?.info.store.getState() ?? {};
+  if (value || error || !shown) showSession(value ?? null);
+  markShownRead();
+}
+
+function markShownRead(): void {
+  const session = useShown.getState()?.info.value;
+  if (session && !document.hidden) markRead(session);
+}
+
+function refresh(): void {
+  void followTerminalAcross(() => Promise.all([useShown.getState()?.refresh(), instance.refresh()]));
+  void sessions.refresh().then(() => waitingInTerminal.refresh());
+  void questions.refresh();
+  refreshShownDraft();
+  retryFailedSaves();
+}
+
+// A draft may hold megabytes of images, so a hidden tab does not fetch it for every edit made in another.
+function refreshShownDraft(revision?: number): void {
+  const shown = useShown.getState();
+  if (shown && !document.hidden) void refreshDraft(shown.id, revision);
+}
+
+function dispatch(event: ServerEvent): void {
+  useShown.getState()?.apply(event);
+  for (const query of queries) query.apply(event);
+  recordFailures(event);
+  followTerminal(event);
+
+  const { type, properties } = event;
+  if (type === "server.connected" && !properties.resumed) refresh();
+  if (type === "session.deleted" && properties.sessionID === useShown.getState()?.id) show(properties.sessionID);
+  if (type === "easel.state") dropChoiceIfApplied(properties);
+  if (type === "easel.draft" && properties.sessionID === useShown.getState()?.id)
+    refreshShownDraft(properties.revision);
+  if (type === "easel.editor-text") void receiveEditorText(properties.sessionID, plainText(properties.text));
+  if (type === "easel.notice") {
+    const { sessionID, level, code, message } = properties;
+    const elsewhere = sessions.value?.find(({ id }) => id === sessionID && id !== useShown.getState()?.id);
+    if (code === "selection-dropped" && !hasSelection()) return; // this tab had none to lose
+    const text =
+      code === "selection-dropped" ? t.selectionDropped : code === "not-sent" ? t.notSent : translated(code, message);
+    notify(level, elsewhere?.title ? `${elsewhere.title}: ${text}` : text);
+  }
+}

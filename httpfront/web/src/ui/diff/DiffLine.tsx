@@ -1,0 +1,80 @@
+import { createElement, memo } from "react";
+import { words } from "../i18n";
+import { isChanged, type Line, type Side } from "./patch";
+import { covers, parseSpan, type Span } from "./pointing";
+import { languageOf, piecesOf } from "./tokens";
+import "../markdown/code.css";
+import "../note-marks.css";
+import "./diff-line.css";
+
+const t = words({
+  en: { noNewline: "No newline at the end of the file" },
+  zh: { noNewline: "文件末尾没有换行" },
+  pt: { noNewline: "Sem quebra de linha no fim do arquivo" },
+});
+
+/** What is selected and noted in a diff. */
+export interface DiffMarks {
+  selected: Span[];
+  notes: (Span & { number: number })[];
+}
+
+export function marksOf(selected: string[], notes: { number: number; elementIds: string[] }[]): DiffMarks {
+  return {
+    selected: selected.flatMap(parseSpan),
+    notes: notes.flatMap(({ number, elementIds }) =>
+      elementIds.flatMap(parseSpan).map((span) => ({ ...span, number })),
+    ),
+  };
+}
+
+interface Props {
+  file: string;
+  line: Line;
+  side: Side;
+  marks: DiffMarks;
+  /** An unchanged line that stands for both sides. */
+  bothSides?: boolean;
+}
+
+export function DiffLine({ file, line, side, marks, bothSides }: Props) {
+  const number = line[side] ?? 0;
+  const places = (bothSides ? (["old", "new"] as const) : [side]).map((each) => ({
+    file,
+    side: each,
+    number: line[each] ?? 0,
+  }));
+  const isIn = (span: Span) => places.some((place) => covers(span, place));
+  const notes = marks.notes.filter(isIn);
+  return createElement(
+    isChanged(line) ? { old: "del", new: "ins" }[side] : "div",
+    {
+      className: "diff-line",
+      "data-file": file,
+      "data-side": side,
+      "data-number": number,
+      "data-selected": marks.selected.some(isIn),
+      "data-noted": notes.length > 0,
+    },
+    <Code file={file} line={line} side={side} />,
+    notes.map(
+      (note) =>
+        note.first === line[note.side] && (
+          <span key={`${note.number} ${note.side}`} className="note-badge">
+            {note.number}
+          </span>
+        ),
+    ),
+  );
+}
+
+const Code = memo(function Code({ file, line, side }: Pick<Props, "file" | "line" | "side">) {
+  return (
+    <>
+      {piecesOf(line, side, languageOf(file)).map(({ text, className, changed }, key) =>
+        changed || className ? createElement(changed ? "mark" : "span", { key, className }, text) : text,
+      )}
+      {line.lacksNewline && isChanged(line) && <i className="diff-no-newline" title={t.noNewline} />}
+    </>
+  );
+});

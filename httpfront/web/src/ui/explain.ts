@@ -1,0 +1,28 @@
+import { language, words } from "./i18n";
+
+const t = words({
+  en: { unreachable: "Easel cannot be reached. Check that Pi is still running." },
+  zh: { unreachable: "无法连接到 Easel。请确认 Pi 仍在运行。" },
+  pt: { unreachable: "Não foi possível contatar o Easel. Verifique se o Pi ainda está em execução." },
+});
+
+let errorWords: Record<string, { zh: string; pt: string }> = {};
+// Until they have loaded, or if they never do, an error is shown in English.
+if (language !== "en")
+  import("./error-words").then(
+    (loaded) => ({ errorWords } = loaded),
+    () => {},
+  );
+
+/** A message of the sidecar's, in the page's language if its code is known. */
+export function translated(code: string | undefined, message: string): string {
+  const own = language === "en" ? undefined : errorWords[code ?? ""]?.[language];
+  return own && /[:：]$/.test(own) ? `${own} ${message}` : (own ?? message);
+}
+
+/** An error, in words for the user. */
+export function explain(error: unknown): string {
+  // fetch rejects with a TypeError, in words that differ by browser and name no cause.
+  if (error instanceof TypeError) return t.unreachable;
+  return error instanceof Error ? translated((error as { code?: string }).code, error.message) : String(error);
+}

@@ -1,0 +1,138 @@
+import { ChevronDown, ChevronRight } from "lucide-react";
+import { type KeyboardEvent, type ReactNode, useEffect, useState } from "react";
+import { subscribeEvents } from "../../api/shared/events";
+import type { FileEntry } from "../../api/wire";
+import { listFolder } from "./api";
+import { toggleFolder, useOpenFolders } from "./open-folders";
+import type { Project } from "./paths";
+import { text } from "./words";
+import "./file-tree.css";
+
+const pageSize = 300;
+
+/** After these, the agent or the user may have made files. */
+const staleAfter = new Set(["server.connected", "session.idle", "easel.file"]);
+
+interface Props {
+  project: Project;
+  /** The absolute paths of the documents on screen. */
+  current: string[];
+  icon(path: string): ReactNode;
+  onOpen(path: string): void;
+}
+
+/** The project's folders, each listed when it is unfolded. */
+export function FileTree(props: Props) {
+  const [version, setVersion] = useState(0);
+  const [tabStop, setTabStop] = useState<string>();
+  useEffect(() => {
+    const refresh = () => setVersion((previous) => previous + 1);
+    addEventListener("focus", refresh);
+    const unsubscribe = subscribeEvents({
+      onEvent: ({ type }) => staleAfter.has(type) && refresh(),
+      onConnection() {},
+    });
+    return () => {
+      removeEventListener("focus", refresh);
+      unsubscribe();
+    };
+  }, []);
+  return (
+    <div className="file-tree" role="tree" aria-label={text.files} onKeyDown={moveFocus}>
+      <Folder {...props} version={version} tabStop={tabStop} setTabStop={setTabStop} path="." level={1} />
+    </div>
+  );
+}
+
+interface Branch extends Props {
+  version: number;
+  level: number;
+  /** The row that Tab leads to; the first one if undefined. */
+  tabStop: string | undefined;
+  setTabStop(path: string | undefined): void;
+}
+
+function Folder({ path, ...branch }: Branch & { path: string }) {
+  const { project, version, level } = branch;
+  const [listing, setListing] = useState<{ entries: FileEntry[]; error?: string }>();
+  const [limit, setLimit] = useState(pageSize);
+  useEffect(() => {
+    const stale = new AbortController();
+    listFolder(project, path, stale.signal).then(
+      (entries) => setListing({ entries }),
+      (error: Error) => stale.signal.aborted || setListing({ entries: [], error: error.message }),
+    );
+    return () => stale.abort();
+  }, [project, path, version]);
+
+  if (!listing) return null;
+  const { entries, error } = listing;
+  const hidden = Math.min(entries.length - limit, pageSize);
+  const note = { type: "button", role: "treeitem", "aria-level": level, tabIndex: -1, style: indent(level) } as const;
+  return (
+    <>
+      {entries.slice(0, limit).map((entry, index) => (
+        <Row {...branch} key={entry.name} entry={entry} first={level === 1 && index === 0} />
+      ))}
+      {hidden > 0 && (
+        <button {...note} className="muted" onClick={() => setLimit(limit + pageSize)}>
+          {text.more(hidden)}
+        </button>
+      )}
+      {entries.length === 0 && (
+        <button {...note} className="muted" aria-disabled>
+          {error ?? text.emptyFolder}
+        </button>
+      )}
+    </>
+  );
+}
+
+function Row({ entry, first, ...branch }: Branch & { entry: FileEntry; first: boolean }) {
+  const { level, tabStop, setTabStop } = branch;
+  const folder = entry.type === "directory";
+  const unfolded = useOpenFolders(({ paths }) => folder && paths.includes(entry.absolute));
+  const Chevron = unfolded ? ChevronDown : ChevronRight;
+  return (
+    <>
+      <button
+        type="button"
+        role="treeitem"
+        className={entry.ignored ? "muted" : undefined}
+        style={indent(level)}
+        title={entry.path}
+        aria-level={level}
+        aria-expanded={folder ? unfolded : undefined}
+        aria-selected={branch.current.includes(entry.absolute)}
+        tabIndex={(tabStop ? tabStop === entry.path : first) ? 0 : -1}
+        onFocus={() => setTabStop(entry.path)}
+        onBlur={() => setTabStop(undefined)}
+        onClick={() => (folder ? toggleFolder(entry.absolute) : branch.onOpen(entry.absolute))}
+      >
+        {folder ? <Chevron size={15} /> : branch.icon(entry.absolute)}
+        <span>{entry.name}</span>
+      </button>
+      {unfolded && <Folder {...branch} path={entry.path} level={level + 1} />}
+    </>
+  );
+}
+
+const indent = (level: number) => ({ paddingLeft: `calc(${level} * var(--space-3))` });
+
+function moveFocus(event: KeyboardEvent<HTMLElement>): void {
+  const rows = [...event.currentTarget.querySelectorAll<HTMLElement>("[role=treeitem]")];
+  const row = event.target as HTMLElement;
+  const at = rows.indexOf(row);
+  const parent = () => rows.slice(0, at).findLast((above) => Number(above.ariaLevel) < Number(row.ariaLevel));
+  const actions: Record<string, () => void> = {
+    ArrowDown: () => rows[at + 1]?.focus(),
+    ArrowUp: () => rows[at - 1]?.focus(),
+    Home: () => rows[0]?.focus(),
+    End: () => rows.at(-1)?.focus(),
+    ArrowRight: () => (row.ariaExpanded === "false" ? row.click() : row.ariaExpanded && rows[at + 1]?.focus()),
+    ArrowLeft: () => (row.ariaExpanded === "true" ? row.click() : parent()?.focus()),
+  };
+  if (!actions[event.key]) return;
+  event.preventDefault();
+  actions[event.key]?.();
+}

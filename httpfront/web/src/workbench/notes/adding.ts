@@ -1,0 +1,69 @@
+import { createStore } from "zustand";
+import { randomId } from "../../api/shared/tabs";
+import type { Note } from "../../api/wire";
+import { editNotes } from "../../state/drafts";
+import { notify, report } from "../../state/notices";
+import type { SurfaceSelection } from "../../surface/contract";
+import { documentAt } from "../documents";
+import { isAddress } from "../files/paths";
+import { shownProject } from "../project";
+import { dismiss, shownSelections } from "../selections";
+import { capture, contentOf } from "./content";
+import { revisionShown, whileCapturing } from "./following";
+import { notesOf, updateNote } from "./store";
+import { text } from "./words";
+
+/** The sidecar takes 200 notes of 16 MB together. A character takes at most three bytes. */
+const maxNotes = 200;
+const maxChars = 5_000_000;
+const maxElements = 20_000;
+
+/** The note whose comment is to take the keyboard, and what gets it back afterwards. */
+export const commenting = createStore<{ id: string; from: Element | null } | null>(() => null);
+
+/** Turns the latest selection into a note, which the chip then no longer carries. */
+export function noteSelection(): void {
+  const latest = shownSelections.getState().toSorted((a, b) => b.revision - a.revision)[0];
+  if (!latest) notify("info", text.nothingSelected);
+  else if (addNote(latest.source.id, latest.selection)) dismiss(latest);
+}
+
+/** The note is in the draft on return, so that the next key goes to its comment. Returns false if it was refused. */
+function addNote(source: string, selection: SurfaceSelection): boolean {
+  const session = shownProject.getState()?.sessionId;
+  if (!session || selection.elements.length === 0) return false;
+  const open = documentAt(selection.resource.path);
+  const view = open?.source.id === source ? open.view : undefined;
+  const note: Note = {
+    ...contentOf(selection),
+    id: randomId(),
+    comment: "",
+    source,
+    snapshot: !view && !isAddress(selection.resource.path),
+    anchor: view?.anchor?.(selection),
+  };
+  const refusal = refusalOf(note, notesOf(session));
+  if (refusal) {
+    notify("warning", refusal);
+    return false;
+  }
+  if (open && view) {
+    const revision = revisionShown(open);
+    const captured = capture(view, selection).then((content) => {
+      const kept = fits([...notesOf(session), content]) ? content : { snapshot: true };
+      updateNote(session, note.id, { ...kept, revision });
+      if (kept !== content) notify("warning", text.tooLarge);
+    });
+    whileCapturing(note.id, captured.catch(report));
+  }
+  commenting.setState({ id: note.id, from: document.activeElement });
+  editNotes(session, (notes) => [...notes, note]);
+  return true;
+}
+
+const fits = (notes: Partial<Note>[]) => JSON.stringify(notes).length <= maxChars;
+
+function refusalOf(note: Note, others: Note[]): string | undefined {
+  if (others.length >= maxNotes) return text.tooMany(maxNotes);
+  return note.elements.length > maxElements || !fits([...others, note]) ? text.tooLarge : undefined;
+}

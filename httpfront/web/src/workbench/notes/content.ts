@@ -1,0 +1,57 @@
+/** What a note keeps of its content, and how that content is found again in a view. */
+import type { Note } from "../../api/wire";
+import type { ElementRow, SurfaceSelection, SurfaceView } from "../../surface/contract";
+
+/** The model is never shown more of one selection. */
+const preparedChars = 16_000;
+const maxRows = 20_000;
+
+export const idsOf = ({ elements }: { elements: ElementRow[] }) => elements.map(({ id }) => id);
+
+export const contentOf = ({ resource, elements, summary, facts }: SurfaceSelection) => ({
+  resource,
+  elements,
+  summary,
+  facts,
+});
+
+/** In a view without `relocate`, `prepare` may describe whatever is selected, so `selection` must be that. */
+export async function capture(view: SurfaceView, selection: SurfaceSelection): Promise<Partial<Note>> {
+  const [prepared = selection, anchor] = await Promise.all([view.prepare?.(selection), anchorOf(view, selection)]);
+  const facts = [...(prepared.facts ?? selection.facts ?? [])];
+  if (prepared.images?.length) facts.push("It has images, which surface_read gives for these ids.");
+  const addsRows = JSON.stringify(prepared.elements) !== JSON.stringify(selection.elements);
+  return { anchor, facts, prepared: addsRows ? withinBudget(prepared.elements) : undefined };
+}
+
+/** Gives the note as the view's document has it now. One whose content has changed keeps what was noted. */
+export async function relocate(view: SurfaceView, note: Note): Promise<Note> {
+  if (!view.relocate) {
+    return { ...note, changed: JSON.stringify(await anchorOf(view, note)) !== JSON.stringify(note.anchor) };
+  }
+  const found = await view.relocate(contentOf(note), note.anchor);
+  if (!found?.elements.length) return { ...note, changed: true };
+  const moved = JSON.stringify(found.elements) !== JSON.stringify(note.elements);
+  const content = moved ? { ...contentOf(found), ...(await capture(view, found)) } : { anchor: view.anchor?.(found) };
+  return { ...note, ...content, changed: false };
+}
+
+/** A view that cannot find content again is asked for the rows that have the note's ids. */
+async function anchorOf(view: SurfaceView, selection: SurfaceSelection): Promise<unknown> {
+  if (view.relocate) return view.anchor?.(selection);
+  try {
+    return (await view.read({ ids: idsOf(selection), offset: 0, limit: maxRows, picture: false })).elements;
+  } catch {
+    return null; // a view may refuse an id that it no longer has
+  }
+}
+
+/** Includes the row that crosses the budget, so that the sidecar sees that there was more. */
+function withinBudget(rows: ElementRow[]): ElementRow[] {
+  let used = 0;
+  const last = rows.findIndex((row) => {
+    used += JSON.stringify(row).length;
+    return used > preparedChars;
+  });
+  return last < 0 ? rows : rows.slice(0, last + 1);
+}

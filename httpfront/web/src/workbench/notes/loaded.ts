@@ -1,0 +1,2 @@
+export { checkNotes } from "./following";
+export { NoteList } from "./NoteList";

@@ -1,0 +1,47 @@
+import { words } from "../../ui/i18n";
+
+export const text = words({
+  en: {
+    add: "Note",
+    addHint: "Keep this selection with a comment (Ctrl+Alt+M)",
+    notes: "Notes",
+    placeholder: "Add a comment",
+    comment: (n: number) => `Comment of note ${n}`,
+    locate: (n: number, name: string) => `Locate note ${n} in ${name}`,
+    remove: (n: number) => `Remove note ${n}`,
+    changed: "changed",
+    changedHint: "This content has changed since you noted it. Pi gets what you noted, and is told so.",
+    nothingSelected: "Select something first, to make a note of it.",
+    tooMany: (limit: number) => `A message can carry ${limit} notes. Send or remove some first.`,
+    tooLarge: "This selection is too large to follow as a note. Select less, or send the other notes first.",
+  },
+  zh: {
+    add: "批注",
+    addHint: "保留所选内容并添加评论 (Ctrl+Alt+M)",
+    notes: "批注",
+    placeholder: "添加评论",
+    comment: (n) => `批注 ${n} 的评论`,
+    locate: (n, name) => `在 ${name} 中定位批注 ${n}`,
+    remove: (n) => `移除批注 ${n}`,
+    changed: "已更改",
+    changedHint: "此内容在批注之后已被更改。Pi 会收到批注时的内容，并被告知这一点。",
+    nothingSelected: "请先选择要批注的内容。",
+    tooMany: (limit) => `一条消息最多可带 ${limit} 条批注。请先发送或移除一些。`,
+    tooLarge: "所选内容过大，无法作为批注跟踪。请少选一些，或先发送其他批注。",
+  },
+  pt: {
+    add: "Nota",
+    addHint: "Guardar esta seleção com um comentário (Ctrl+Alt+M)",
+    notes: "Notas",
+    placeholder: "Adicione um comentário",
+    comment: (n) => `Comentário da nota ${n}`,
+    locate: (n, name) => `Localizar a nota ${n} em ${name}`,
+    remove: (n) => `Remover a nota ${n}`,
+    changed: "mudou",
+    changedHint: "Este conteúdo mudou desde a nota. O Pi recebe o que você anotou, e é avisado disso.",
+    nothingSelected: "Selecione algo primeiro, para criar uma nota.",
+    tooMany: (limit) => `Uma mensagem pode levar ${limit} notas. Envie ou remova algumas primeiro.`,
+    tooLarge:
+      "Esta seleção é grande demais para acompanhar como nota. Selecione menos, ou envie antes as outras notas.",
+  },
+});

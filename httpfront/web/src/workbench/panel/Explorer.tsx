@@ -1,0 +1,61 @@
+import { useStore } from "zustand";
+import { FileTree } from "../files/FileTree";
+import type { Project } from "../files/paths";
+import { text as fileText } from "../files/words";
+import { openFile } from "../opening";
+import { quickOpen } from "../panel";
+import { SourceIcon } from "../SourceIcon";
+import { sourceFor, sources } from "../sources";
+import { Guide } from "./Guide";
+import { text } from "./words";
+
+interface Props {
+  project: Project | null;
+  current: string[];
+  /** Over the documents, when there are some. */
+  floating: boolean;
+  onClose(): void;
+}
+
+/** The project's files, and a button for each kind of document that can be made. */
+export function Explorer({ project, current, floating, onClose }: Props) {
+  const kinds = useStore(sources).filter((source) => source.blank);
+  if (!project) return <p className="surface-message">{fileText.noSession}</p>;
+  return (
+    <nav
+      className="surface-explorer"
+      aria-label={text.files}
+      data-floating={floating}
+      onKeyDown={(event) => {
+        if (event.key !== "Escape" || !floating) return;
+        event.stopPropagation();
+        onClose();
+      }}
+    >
+      {!floating && <Guide />}
+      <div className="surface-kinds">
+        {kinds.map((source) => (
+          <button
+            type="button"
+            className="button"
+            key={source.id}
+            onClick={() => quickOpen.setState({ newName: source.blank?.name }, true)}
+          >
+            <SourceIcon source={source} />
+            {text.create(source.label)}
+          </button>
+        ))}
+      </div>
+      <FileTree
+        key={project.directory}
+        project={project}
+        current={current}
+        icon={(path) => <SourceIcon source={sourceFor(path)} />}
+        onOpen={(path) => {
+          openFile(path);
+          onClose();
+        }}
+      />
+    </nav>
+  );
+}

@@ -1,0 +1,77 @@
+import { request } from "../api/http";
+import { subscribeEvents } from "../api/shared/events";
+import { startPoll } from "../api/shared/poll";
+import { setShownSession } from "../api/shared/presence";
+import type { ServerEvent } from "../api/wire";
+import type { SurfaceBridge } from "../surface/contract";
+import { closeDialog } from "../ui/Dialog";
+import { documentAt, documents, flushDocuments, followPanel } from "./documents";
+import { requestFocus, takeFocus } from "./focus";
+import { refreshModules, startModules } from "./modules";
+import { perform } from "./operations";
+import { quickOpen } from "./panel";
+import { startPresenting } from "./presenting";
+import { shownProject } from "./project";
+import { projectLinks } from "./project-links";
+import { publish, setVisible } from "./selections";
+import { unmarkSent } from "./sending";
+import { registerSource } from "./sources";
+import { startTranscriptSource } from "./transcript";
+import { startUndo } from "./undo";
+import { protectUnsavedWork } from "./unsaved";
+
+/** Call once, when the secret is in place. */
+export function startSurfaces(): void {
+  const subscribe: SurfaceBridge["subscribe"] = (onEvent) => subscribeEvents({ onEvent, onConnection() {} });
+  const { open } = projectLinks;
+  startModules({ registerSource, publish, setVisible, requestFocus, takeFocus, open, request, subscribe });
+  startTranscriptSource();
+  followPanel();
+  startPresenting();
+  startUndo();
+  startPoll(perform);
+  subscribeEvents({ onEvent, onConnection() {} });
+  addEventListener("keydown", openOnCtrlP, { capture: true });
+  protectUnsavedWork();
+}
+
+export function showSession(session: { id: string; directory: string } | null): void {
+  const shown = shownProject.getState();
+  if (session?.id === shown?.sessionId && session?.directory === shown?.directory) return;
+  shownProject.setState(session && { sessionId: session.id, directory: session.directory });
+  setShownSession(session?.id ?? null);
+}
+
+function onEvent({ type, properties }: ServerEvent): void {
+  switch (type) {
+    case "server.connected":
+      if (!properties.resumed) refreshModules();
+      for (const open of documents.getState())
+        if (!properties.resumed || open.state.getState().problem) void open.refresh();
+      void flushDocuments();
+      break;
+    // A restarted sidecar finds no file of a session until its Pi has named that session again.
+    case "session.created":
+    case "session.updated":
+      for (const open of documents.getState())
+        if (open.state.getState().problem?.kind === "deleted") void open.refresh();
+      break;
+    case "easel.file":
+      void documentAt(properties.path)?.refresh(properties.revision);
+      break;
+    case "easel.surfaces":
+      refreshModules();
+      break;
+    case "easel.notice":
+      if (properties.code === "selection-dropped") unmarkSent();
+  }
+}
+
+function openOnCtrlP(event: KeyboardEvent): void {
+  const pressed = (event.ctrlKey || event.metaKey) && !event.shiftKey && !event.altKey && event.key === "p";
+  if (!pressed) return;
+  event.preventDefault();
+  event.stopPropagation();
+  closeDialog(); // while one is open, nothing else takes a click
+  quickOpen.setState({}, true);
+}

@@ -1,0 +1,13 @@
+package rpc
+
+// Requests from the sidecar about the link itself. They name no session, and go only to an
+// extension that listed them in [InitializeParams.Methods].
+const (
+	SidecarStop = "sidecar/stop" // no params → null; start no other sidecar until /easel
+	TokenSet    = "token/set"    // TokenParams → null
+)
+
+// TokenParams replaces the terminal's token, whose old value is no longer accepted.
+type TokenParams struct {
+	Token string `json:"token"`
+}

@@ -1,0 +1,191 @@
+// Previews of project files, and of servers that these tests start: what works in them, and what an app cannot do.
+import assert from "node:assert/strict";
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { after, before, test } from "node:test";
+import { PageDriver } from "./harness/driver.mjs";
+import { openPreview, previewIn } from "./harness/preview.mjs";
+import { freePort } from "./harness/vite.mjs";
+import { tool, until } from "./harness/world.mjs";
+
+const page = (body) =>
+  `<!doctype html>\n<link rel="stylesheet" href="css/site.css">\n<link rel="stylesheet" href="/top.css">\n${body}\n`;
+
+let driver;
+before(async () => {
+  driver = await PageDriver.create({
+    "site/index.html": page("<h1>Café</h1>\n<button disabled>Sold out</button>\n<a href='about.html'>About</a>"),
+    "site/about.html": page("<h1>About us</h1>"),
+    "site/css/site.css": "h1 { color: rgb(0, 128, 0) }",
+    "site/top.css": "h1 { font-size: 40px }",
+    "focus.html": "<input id='q'><script>q.focus()</script>",
+  });
+});
+after(() => driver.world.close());
+
+/** A server of the test's own. `routes` has a handler or a page for each path. */
+async function serve(routes, port = 0) {
+  const requests = [];
+  const server = createServer((request, response) => {
+    requests.push(request);
+    const route = routes[request.url] ?? ((_, { end }) => end.call(response.writeHead(404)));
+    if (typeof route === "function") route(request, response);
+    else response.writeHead(200, { "content-type": "text/html" }).end(route);
+  }).listen(port, "127.0.0.1");
+  await once(server, "listening");
+  const close = () => server.close().closeAllConnections();
+  driver.world.onClose(close);
+  return { url: `http://localhost:${server.address().port}/`, requests, close };
+}
+
+const styleOf = (locator, name) => locator.evaluate((element, name) => getComputedStyle(element)[name], name);
+
+test("an HTML file opens rendered, follows its assets and keeps the selection, and switches to its source", async () => {
+  const { app, pane, setPicking } = await openPreview(driver, "site/index.html");
+  const heading = app.getByRole("heading", { name: "Café" });
+  await until(async () => (await styleOf(heading, "fontSize")) === "40px");
+  await setPicking(true);
+  await app.getByRole("button").click({ force: true });
+  await driver.chip.getByText("button Sold out").waitFor();
+  driver.world.write("site/css/site.css", "h1 { color: rgb(0, 0, 255) }");
+  await until(async () => (await styleOf(heading, "color")) === "rgb(0, 0, 255)");
+  const edit = tool("edit", { path: "site/index.html", edits: [{ oldText: "<h1>", newText: "<p>New</p>\n<h1>" }] });
+  await driver.pi.ask(`${edit} [[then surface_read {"path": "site/index.html"}]]`);
+  await app.getByText("New").waitFor();
+  await driver.chip.getByRole("button", { name: "again" }).click();
+  const { text, rows } = await driver.ask("this");
+  assert.deepEqual([rows[0].text, rows[0].source], ["Sold out", "site/index.html:6"]);
+  const credential = await app.locator("body").evaluate(() => location.pathname.split("/")[1]);
+  assert.ok(!JSON.stringify(driver.world.model.requests).includes(credential), text);
+
+  await driver.page.getByRole("button", { name: "Source" }).click();
+  await pane.locator(".cm-line", { hasText: "<p>New</p>" }).waitFor();
+  await driver.page.getByRole("button", { name: "Source" }).click();
+  await heading.waitFor();
+});
+
+test("a mention returns to the page that it was made on", async () => {
+  const { app, address, setPicking } = previewIn(driver, "index.html");
+  await app.getByText("About").click();
+  await app.getByText("About us").waitFor();
+  await setPicking(true);
+  await app.getByText("About us").click();
+  await driver.chip.getByText("h1 About us").waitFor();
+  await driver.ask("this");
+  await address.fill("site/index.html");
+  await address.press("Enter");
+  await driver.chip.waitFor({ state: "detached" });
+  await driver.page.getByTestId("mention").last().click();
+  await driver.chip.getByText("h1 About us").waitFor();
+});
+
+test("a page that the agent opens does not take the keyboard, and can be read with the panel closed", async () => {
+  await driver.ask(tool("surface_open", { path: "focus.html" }));
+  await driver.page.getByRole("tab", { name: "focus.html" }).click();
+  await driver.composer.click();
+  driver.world.write("focus.html", "<input id='q' aria-label='Again'><script>q.focus()</script>");
+  await previewIn(driver, "focus.html").app.getByLabel("Again").waitFor();
+  await until(() => driver.composer.evaluate((composer) => composer === document.activeElement && document.hasFocus()));
+  await driver.page.getByRole("button", { name: "Close the panel" }).click();
+  const { rows } = await driver.ask(tool("surface_read", { path: "focus.html" }));
+  assert.ok(rows[0].width > 100, JSON.stringify(rows));
+});
+
+test("a server that forbids framing and has a strict policy works, with its redirect, cookie and streamed page", async () => {
+  const finish = Promise.withResolvers();
+  const { url } = await serve({
+    "/": ({ headers }, response) =>
+      response
+        .writeHead(302, {
+          location: `http://${headers.host}/home`,
+          "set-cookie": "user=ada; Domain=localhost; HttpOnly",
+        })
+        .end(),
+    async "/home"({ headers }, response) {
+      const policy = "default-src 'none'; script-src 'nonce-a' 'strict-dynamic'; frame-ancestors 'none'";
+      response.writeHead(200, {
+        "content-type": "text/html",
+        "x-frame-options": "DENY",
+        "content-security-policy": policy,
+      });
+      response.write(
+        `<!doctype html><head></head><body><h1>Hello ${headers.cookie}</h1><script>document.title = "ran"</script>`,
+      );
+      response.end(await finish.promise);
+    },
+  });
+  const { app, setPicking } = await openPreview(driver, url);
+  await app.getByText("Hello user=ada").waitFor();
+  finish.resolve("<p>The rest</p>");
+  await app.getByText("The rest").waitFor();
+  await setPicking(true);
+  await app.getByText("The rest").click();
+  await driver.chip.getByText("p The rest").waitFor();
+  const { text, rows, images } = await driver.ask(`this ${tool("surface_read", { scope: "document" })}`);
+  assert.deepEqual([rows[0].text, rows[0].source, images.length], ["The rest", undefined, 1]);
+  assert.match(text, /its title is ""[\s\S]*1 problems.*\n.*content security policy .* blocked inline/);
+});
+
+test("a server that is down says so, and the preview returns with it", async () => {
+  const port = await freePort();
+  const { app, pane } = await openPreview(driver, `http://localhost:${port}/`);
+  await pane.getByText("is not running").waitFor();
+  assert.match((await driver.ask(tool("surface_read", { path: `localhost:${port}` }))).text, /nothing answers at/);
+  const server = await serve({ "/": "<h1>Up</h1>" }, port);
+  await app.getByText("Up").waitFor();
+  server.close();
+  await pane.getByRole("button", { name: "Reload" }).click();
+  await pane.getByText("is not running").waitFor();
+  await serve({ "/": "<h1>Up again</h1>" }, port);
+  await app.getByText("Up again").waitFor();
+});
+
+test("a browser that cannot reach the second port is told what to forward, and recovers once it can", async () => {
+  const { url } = await serve({ "/": "<h1>Far away</h1>" });
+  const isPreview = ({ origin }) => origin !== driver.pi.url;
+  await driver.page.route(isPreview, (route) => route.abort("connectionrefused"));
+  const { app, pane } = await openPreview(driver, url);
+  await pane.getByText(/ssh -L (\d+):127\.0\.0\.1:\1 /).waitFor();
+  await driver.page.unroute(isPreview);
+  await app.getByText("Far away").waitFor();
+});
+
+test("an app cannot read Easel's storage, call its API, move its page, or select and send anything", async () => {
+  const elsewhere = await serve({ "/": "<h1>Another server</h1>" });
+  const { url } = await serve({
+    "/": "<h1>An app</h1>",
+    "/away": (_, response) => response.writeHead(302, { location: elsewhere.url }).end(),
+  });
+  const { app, address } = await openPreview(driver, url);
+  await app.getByText("An app").click();
+  const [here, prompts] = [driver.page.url(), driver.world.model.requests.length];
+  const outcomes = await app.locator("body").evaluate(
+    async (_, { easel, session }) => {
+      const attempt = async (action) => action();
+      const anchor = { tag: "h1", text: "forged" };
+      for (const event of ["picked", "followed"])
+        parent.postMessage({ easel: 1, event, detail: [{ id: "h1", anchor }] }, "*");
+      parent.postMessage({ easel: 1, event: "key", detail: "open" }, "*");
+      const body = JSON.stringify({ parts: [{ type: "text", text: "forged" }] });
+      const results = await Promise.allSettled([
+        attempt(() => parent.localStorage.length),
+        attempt(() => top.location.replace(`${easel}/#moved`)),
+        fetch(`${easel}/global/health`),
+        fetch(`${easel}/session/${session}/prompt_async`, { method: "POST", body }),
+      ]);
+      return [location.origin === easel, localStorage.length, ...results.map(({ status }) => status)];
+    },
+    { easel: driver.pi.url, session: driver.pi.sessionId },
+  );
+  assert.deepEqual(outcomes, [false, 0, "rejected", "rejected", "rejected", "rejected"]);
+
+  await address.fill("/away");
+  await address.press("Enter");
+  await app.getByText("which a preview does not follow").waitFor();
+  assert.deepEqual(
+    [elsewhere.requests.length, driver.page.url(), driver.world.model.requests.length],
+    [0, here, prompts],
+  );
+  assert.deepEqual([await driver.chip.count(), await driver.page.getByRole("dialog").count()], [0, 0]);
+  assert.match((await driver.ask(tool("surface_open", { path: driver.pi.url }))).text, /that is Easel itself/);
+});

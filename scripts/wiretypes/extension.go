@@ -1,0 +1,100 @@
+package main
+
+import (
+	"fmt"
+
+	"github.com/pi-easel/pi-easel/bridge/surface"
+	"github.com/pi-easel/pi-easel/rpc"
+)
+
+// extensionTypes lists the stdio protocol. A new method takes one line in one of the tables.
+func extensionTypes(f *file) {
+	f.constant("VERSION", rpc.Version)
+	f.rename(rpc.RegisterParams{}, "SurfaceModule")
+	f.rename(rpc.Event{}, "SessionEvent")
+	f.rename(surface.Image{}, "ElementImage")
+
+	enum(f, "Delivery", rpc.Steer, rpc.FollowUp)
+	enum(f, "Disposition", rpc.SentStarted, rpc.SentQueued, rpc.SentHandled, rpc.SentDeferred, rpc.SentUnconfirmed)
+	f.union(rpc.Content{},
+		variant{"TextContent", "text", "text"},
+		variant{"ImageContent", "image", "data mimeType"},
+	)
+	f.union(rpc.Event{},
+		variant{"ReplyStart", rpc.ReplyStart, "message"},
+		variant{"BlockSet", rpc.BlockSet, "index block"},
+		variant{"BlockDelta", rpc.BlockDelta, "index delta"},
+		variant{"ToolOutput", rpc.ToolOutput, "callId message?"},
+		variant{"Delivered", rpc.Delivered, "inputId"},
+		variant{"Dequeued", rpc.Dequeued, "inputId"},
+		variant{"RunEnd", rpc.RunEnd, ""},
+		variant{"CompactionFailed", rpc.CompactionFailed, "error"},
+	)
+	f.alias("Progress", "A SessionEvent without its session.",
+		`{ [E in SessionEvent as E["type"]]: Omit<E, keyof Target> }[SessionEvent["type"]]`)
+
+	// The sidecar passes these on as JSON.
+	f.alias("Detail", "Stored with a message. Of its fields, the extension knows only the hidden texts.",
+		"{ text?: string; viewed?: { path: string; text?: string } }")
+	f.alias("Operation", "One edit of a document.", "{ op: string; payload: Record<string, unknown> }")
+
+	f.table("Notifications", "What the extension tells the sidecar.", map[string]any{
+		rpc.SessionStarted: rpc.Started{},
+		rpc.SessionChanged: rpc.State{},
+		rpc.SessionEntry:   rpc.Entry{},
+		rpc.SessionEvent:   rpc.Event{},
+		rpc.SessionEnded:   rpc.Target{},
+		rpc.SurfaceAbort:   rpc.Call{},
+		rpc.UINotify:       rpc.NotifyParams{},
+		rpc.ShellOutput:    rpc.ShellOutputParams{},
+		rpc.UIEditorText:   rpc.EditorTextParams{},
+	})
+
+	request := func(params, result any) string {
+		return fmt.Sprintf("(params: %s) => %s", f.add(params), f.add(result))
+	}
+	f.table("Requests", "What the extension asks of the sidecar.", map[string]any{
+		rpc.Initialize:      request(rpc.InitializeParams{}, rpc.InitializeResult{}),
+		rpc.OpenPage:        request(rpc.OpenParams{}, rpc.Opened{}),
+		rpc.PreStep:         request(rpc.PreStepParams{}, rpc.PreStepResult{}),
+		rpc.StepEnded:       request(rpc.Target{}, "null"),
+		rpc.BeforeTool:      request(rpc.BeforeToolParams{}, "null"),
+		rpc.Claim:           request(rpc.ClaimParams{}, "null"),
+		rpc.SurfaceTool:     request(rpc.ToolParams{}, rpc.ToolResult{}),
+		rpc.SurfaceIsLive:   request(rpc.Target{}, "boolean"),
+		rpc.SurfaceRead:     request(rpc.Call{}, []surface.Selection{}),
+		rpc.SurfaceApply:    request(rpc.ApplyParams{}, surface.Applied{}),
+		rpc.SurfaceRegister: request(rpc.RegisterParams{}, "null"),
+	})
+	f.preamble += "export type ParamsOf<M extends keyof Requests> = Parameters<Requests[M]>[0];\n" +
+		"export type ResultOf<M extends keyof Requests> = ReturnType<Requests[M]>;\n\n"
+
+	method := func(params, result any) string {
+		return request(params, fmt.Sprintf("%s | Promise<%[1]s>", f.add(result)))
+	}
+	f.table("LinkMethods", "What the sidecar asks of the extension, whichever session is open.", map[string]any{
+		rpc.SidecarStop: "() => void",
+		rpc.TokenSet:    request(rpc.TokenParams{}, "void"),
+	})
+	f.table("Methods", "What the sidecar asks of the extension.", map[string]any{
+		rpc.SendUserMessage: method(rpc.Send{}, rpc.Sent{}),
+		rpc.SessionSync:     method(rpc.Target{}, "void"),
+		rpc.SessionAbort:    method(rpc.AbortParams{}, "void"),
+		rpc.SessionWithdraw: method(rpc.WithdrawParams{}, "void"),
+		rpc.SessionEntries:  method(rpc.Target{}, "void"),
+		rpc.SessionRename:   method(rpc.RenameParams{}, "void"),
+		rpc.SessionModel:    method(rpc.ConfigureParams{}, "void"),
+		rpc.SessionCompact:  method(rpc.CompactParams{}, "void"),
+		rpc.SessionNavigate: method(rpc.NavigateParams{}, "void"),
+		rpc.SessionFork:     method(rpc.ForkParams{}, rpc.Forked{}),
+		rpc.SessionReopen:   method(rpc.Target{}, "void"),
+		rpc.SessionLeave:    method(rpc.LeaveParams{}, "void"),
+		rpc.SessionWarn:     method(rpc.WarnParams{}, "void"),
+		rpc.SessionReload:   method(rpc.Target{}, "void"),
+		rpc.ShellRun:        method(rpc.ShellParams{}, rpc.ShellResult{}),
+		rpc.ShellAbort:      method(rpc.Target{}, "void"),
+		rpc.OtherExtensions: method(rpc.Target{}, "boolean"),
+		rpc.UIAnswer:        method(rpc.AnswerParams{}, "boolean"),
+		rpc.ListCatalog:     fmt.Sprintf("() => Promise<%s>", f.add(rpc.Catalog{})),
+	})
+}

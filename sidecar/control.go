@@ -1,0 +1,107 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"strings"
+
+	"github.com/pi-easel/pi-easel/bridge/live/registry"
+)
+
+// open shows the host's page, and first starts a host if there is none.
+func open(ctx context.Context, opts options) error {
+	r := registry.Open(opts.agentDir)
+	var reply helloReply
+	var exited <-chan error // of the host that was started last
+	err := retry(ctx, func(ctx context.Context) (err error) {
+		if reply, err = askHost(ctx, r, opts.hello(purposeOpen)); !errors.Is(err, errNoHost) {
+			return err
+		}
+		if exited != nil {
+			select {
+			case failure := <-exited:
+				if failure != nil {
+					return finalError(failure.Error())
+				}
+				// It found the lock taken, by a host that has ended since.
+			default:
+				return err
+			}
+		}
+		exited = startHost(opts.flagArgs)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	fmt.Println("Easel:", reply.Link)
+	if !reply.Opened {
+		fmt.Println("Open this link within a minute. With no page and no Pi, Easel ends.")
+	}
+	return nil
+}
+
+// startHost starts a host that outlives this command. The channel gets its complaint, or nil, if it ends.
+func startHost(flags []string) <-chan error {
+	exited := make(chan error, 1)
+	program, err := os.Executable()
+	if err != nil {
+		exited <- err
+		return exited
+	}
+	var complaint bytes.Buffer
+	cmd := exec.Command(program, append([]string{"host"}, flags...)...)
+	cmd.SysProcAttr, cmd.Stderr = detached(), &complaint
+	go func() {
+		err := cmd.Run()
+		if err != nil && complaint.Len() > 0 {
+			err = errors.New(strings.TrimPrefix(strings.TrimSpace(complaint.String()), "pi-easel: "))
+		}
+		exited <- err
+	}()
+	return exited
+}
+
+// stop ends the host, and returns once its workers have saved their replies.
+func stop(ctx context.Context, opts options) error {
+	r := registry.Open(opts.agentDir)
+	running, found := r.Host()
+	var reply helloReply
+	err := retry(ctx, func(ctx context.Context) (err error) {
+		if running.Alive() {
+			reply, err = askHost(ctx, r, opts.hello(purposeStop))
+		}
+		return err
+	})
+	if err == nil {
+		err = retry(ctx, func(context.Context) error {
+			if running.Alive() {
+				return fmt.Errorf("the host (pid %d) has not ended", running.PID)
+			}
+			return nil
+		})
+	}
+	switch {
+	case err != nil:
+		return err
+	case !found:
+		fmt.Println("No host is running.")
+	case reply.NotTold > 0:
+		fmt.Printf("Easel has stopped, but %d of the terminals will start it again: their extension is older. Restart Pi there.\n", reply.NotTold)
+	default:
+		fmt.Println("Easel has stopped. /easel in Pi, or pi-easel open, starts it again.")
+	}
+	return nil
+}
+
+func askHost(ctx context.Context, r registry.Registry, request hello) (helloReply, error) {
+	conn, reply, err := dialHost(ctx, r, request)
+	if err == nil {
+		_ = conn.Close()
+	}
+	return reply, err
+}

@@ -1,0 +1,135 @@
+package main
+
+import (
+	"context"
+	"io"
+	"log/slog"
+	"net"
+	"os"
+	"os/signal"
+	"syscall"
+	"time"
+
+	"github.com/pi-easel/pi-easel/bridge/live/registry"
+)
+
+func stdio(ctx context.Context, opts options) error {
+	if !opts.byPi {
+		startLogging(opts, os.Stderr)
+		return stdioAlone(ctx, opts)
+	}
+	if err := opts.applySettings(); err != nil {
+		return err
+	}
+	startLogging(opts, io.Discard)
+	if opts.record != "" { // a script covers one Pi
+		return stdioAlone(ctx, opts)
+	}
+	return hostOrRelay(ctx, opts)
+}
+
+// hostOrRelay is the life of a sidecar that Pi starts. If it can be neither, it stands alone.
+func hostOrRelay(ctx context.Context, opts options) error {
+	r := registry.Open(opts.agentDir)
+	var asHost *host
+	var toHost net.Conn
+	err := retry(ctx, func(ctx context.Context) error {
+		lock, locked, err := r.LockHost()
+		switch {
+		case err != nil:
+		case locked:
+			asHost, err = newHost(opts, lock)
+		default:
+			toHost, _, err = dialHost(ctx, r, opts.hello(purposeRelay))
+			return err
+		}
+		if err != nil {
+			return finalError("cannot be the host: " + err.Error())
+		}
+		return nil
+	})
+	switch {
+	case asHost != nil:
+		asHost.runForParent(ctx)
+		return nil
+	case toHost != nil:
+		defer r.Withdraw(os.Getpid()) //nolint:errcheck // the host has removed the file, unless it was killed
+		return relay(ctx, stdioPipe{}, toHost)
+	case ctx.Err() != nil:
+		return nil
+	}
+	slog.Info("standing alone", "reason", err)
+	return stdioAlone(ctx, opts)
+}
+
+// runForParent runs a host whose first terminal is the Pi on its stdio.
+func (h *host) runForParent(ctx context.Context) {
+	parent, left := h.newTerminal(h.hello(purposeRelay), h.listen), make(chan time.Time, 1)
+	h.lifetime.hold()
+	h.clients.Go(func() {
+		defer h.lifetime.release()
+		h.serveTerminal(parent, stdioPipe{})
+		left <- time.Now()
+	})
+	// The first release of the extension sends SIGTERM as it closes our stdin. That is for its own terminal alone.
+	h.endOnSignal(ctx, func() bool {
+		if parent.stoppable.Load() {
+			return false
+		}
+		select {
+		case at := <-left:
+			return time.Since(at) < time.Second
+		case <-time.After(time.Second):
+			return false
+		}
+	})
+	h.run()
+}
+
+// endOnSignal ends the host at SIGINT or SIGTERM, unless ignore says otherwise. SIGHUP is no reason
+// to end, since a closed window concerns only its own terminal. ctx tells of a signal that came earlier.
+func (h *host) endOnSignal(ctx context.Context, ignore func() bool) {
+	signals := make(chan os.Signal, 1)
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
+	if ctx.Err() != nil {
+		h.end()
+	}
+	go func() {
+		for range signals {
+			if !ignore() {
+				h.end()
+			}
+		}
+	}()
+}
+
+// hostAlone is the command that pi-easel open starts in the background: a host with no Pi of its own.
+func hostAlone(ctx context.Context, opts options) error {
+	if err := opts.applySettingsUnderFlags(); err != nil {
+		return err
+	}
+	startLogging(opts, io.Discard)
+	lock, locked, err := registry.Open(opts.agentDir).LockHost()
+	if !locked {
+		return err
+	}
+	h, err := newHost(opts, lock)
+	if err != nil {
+		return err
+	}
+	if err = h.listen(opts.port, ""); err == nil {
+		h.lifetime.holdFor(hostTimeout) // until the command connects
+	}
+	h.endOnSignal(ctx, func() bool { return false })
+	h.run() // without a hold, it only cleans up
+	return err
+}
+
+// stdioPipe is this process's connection to its Pi.
+type stdioPipe struct{}
+
+func (stdioPipe) Read(data []byte) (int, error)  { return os.Stdin.Read(data) }
+func (stdioPipe) Write(data []byte) (int, error) { return os.Stdout.Write(data) }
+
+// Close tells Pi that the connection has ended, which a host that runs on does not do by exiting.
+func (stdioPipe) Close() error { return os.Stdout.Close() }

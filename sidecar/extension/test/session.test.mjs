@@ -1,0 +1,115 @@
+import assert from "node:assert/strict";
+import { once } from "node:events";
+import { PassThrough } from "node:stream";
+import { test } from "node:test";
+import { capabilities } from "../capabilities.ts";
+import { openWire } from "../wire.ts";
+import { startPi } from "./fake-pi.mjs";
+
+const userMessage = (text) => ({ role: "user", content: [{ type: "text", text }], timestamp: Date.now() });
+const selecting = { "agent/pre-step": ({ text }) => ({ mention: `@"${text}"`, detail: { text: `rows of ${text}` } }) };
+
+test("initialize carries Pi's tool limits, and tells an empty list of tools from none", () => {
+  const limits = (...args) => JSON.parse(JSON.stringify(capabilities(args).toolLimits));
+  assert.deepEqual(limits("--model", "x", "--", "--no-tools"), {});
+  assert.deepEqual(limits("--tools", ""), { tools: [] });
+  assert.deepEqual(limits("-t", "read, ls", "-xt", "ls", "-nt", "-nbt", "--no-mcp"), {
+    tools: ["read", "ls"],
+    excludeTools: ["ls"],
+    noTools: true,
+    noBuiltinTools: true,
+    noMcp: true,
+  });
+  assert.ok(capabilities([]).methods.includes("ui/answer"));
+});
+
+test("a request for another session or an unknown method is refused", async (t) => {
+  const pi = await startPi(t);
+  await assert.rejects(pi.serve("session/abort", { sessionId: "old" }), /moved to another session/);
+  await assert.rejects(pi.serve("toString"), /no method toString/);
+  assert.equal(pi.aborts, 0);
+});
+
+test("a reply is relayed as deltas, and again to a sidecar that restarts in the middle of it", async (t) => {
+  const pi = await startPi(t);
+  const message = { provider: "scripted", model: "plain", timestamp: 1 };
+  await pi.emit("message_start", { message: { role: "assistant", ...message } });
+  const partial = { content: [{ type: "text", text: "Hello, and more" }] };
+  await pi.emit("message_update", {
+    assistantMessageEvent: { type: "text_delta", contentIndex: 0, delta: "Hello", partial },
+  });
+  const events = [
+    { sessionId: "s1", type: "reply_start", message },
+    { sessionId: "s1", type: "delta", index: 0, delta: "Hello" },
+  ];
+  assert.deepEqual(pi.told("session/event"), events);
+  pi.connect();
+  assert.deepEqual(pi.told("session/event"), events);
+  await pi.emit("message_end");
+  pi.connect();
+  assert.deepEqual(pi.told("session/event"), []);
+});
+
+test("each queued message gets the selection that was read when it was sent", async (t) => {
+  const pi = await startPi(t, { answers: selecting });
+  await pi.emit("input", { text: "later", streamingBehavior: "followUp" });
+  await pi.emit("input", { text: "sooner", streamingBehavior: "steer" });
+  const messages = [userMessage("sooner"), userMessage("later")];
+  for (const message of messages) await pi.emit("message_start", { message });
+  const request = await pi.emit("context_with_system", { messages });
+  assert.deepEqual(
+    request.messages.map(({ content }) => content[0].text ?? content),
+    ['@"sooner" sooner', "rows of sooner", '@"later" later', "rows of later"],
+  );
+  assert.equal(await pi.emit("context_with_system", { messages: [userMessage("plain")] }), undefined);
+});
+
+test("a mention follows a skill, which Pi recognises only at the start", async (t) => {
+  const pi = await startPi(t, { answers: selecting });
+  await pi.emit("input", { text: "x" });
+  const message = userMessage('<skill name="tidy">\nBe neat.\n</skill>\n\nplease');
+  await pi.emit("message_start", { message });
+  assert.equal(message.content[0].text, '<skill name="tidy">\nBe neat.\n</skill>\n\n@"x" please');
+});
+
+test("a refused prompt returns to the terminal's editor, and not to the page", async (t) => {
+  const pi = await startPi(t, { answers: { "agent/pre-step": () => ({ refused: true }) } });
+  assert.deepEqual(await pi.emit("input", { text: "mine" }), { action: "handled" });
+  assert.deepEqual([pi.terminal.shown.at(-1), pi.told("ui/editor-text")], [["setEditorText", "mine"], []]);
+});
+
+test("a send says what Pi did with the prompt", async (t) => {
+  const pi = await startPi(t);
+  pi.api.sendUserMessage = async ([{ text }], { deliverAs }) => {
+    await pi.emit("input", { text, streamingBehavior: pi.busy ? deliverAs : undefined });
+    pi.busy = true;
+    await pi.emit("agent_start");
+  };
+  const send = async (text) =>
+    (await pi.serve("sendUserMessage", { inputId: text, text, delivery: "steer" })).disposition;
+  assert.equal(await send("first"), "started");
+  assert.equal(await send("second"), "queued");
+  await pi.emit("session_before_compact");
+  assert.equal(await send("third"), "deferred");
+
+  pi.busy = false;
+  pi.ctx.model = { provider: "unknown", id: "unknown" };
+  await assert.rejects(send("fourth"), /Pi has no model/);
+});
+
+test("a session ends at /new, but not at /reload", async (t) => {
+  for (const [reason, ended] of Object.entries({ new: [{ sessionId: "s1" }], reload: [] })) {
+    const pi = await startPi(t);
+    await pi.emit("session_shutdown", { reason });
+    assert.deepEqual(pi.told("session/ended"), ended);
+  }
+});
+
+test("the wire joins split lines, keeps U+2028 and skips garbage", async () => {
+  const [input, output] = [new PassThrough(), new PassThrough()];
+  openWire(input, output, async (_method, params) => params);
+  input.write('garbage\n{"jsonrpc":"2.0","id":1,"method":"echo","params":["a');
+  input.write('\u2028b"]}\n');
+  const [line] = await once(output, "data");
+  assert.deepEqual(JSON.parse(line), { jsonrpc: "2.0", id: 1, result: ["a\u2028b"] });
+});

@@ -1,0 +1,48 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { registerTools } from "../tools.ts";
+import { startPi } from "./fake-pi.mjs";
+
+const shownInPage = { answers: { "agent/pre-step": () => ({ tools: true }) } };
+
+async function toolsAtPrompt(pi) {
+  await pi.emit("input", { text: "hello" });
+  return pi.tools.join(" ");
+}
+
+test("the last entry of defaultTools for a tool decides, even if Pi has restored that tool", async (t) => {
+  const pi = await startPi(t, shownInPage);
+  pi.settings = { defaultTools: ["-surface_open", "-surface_apply", "+surface_open"] };
+  pi.tools = ["read", "surface_apply"];
+  assert.equal(await toolsAtPrompt(pi), "read surface_open surface_read");
+});
+
+test("a tool that was turned off stays off, and the others return after a move in the tree", async (t) => {
+  const pi = await startPi(t, shownInPage);
+  assert.equal(await toolsAtPrompt(pi), "read surface_open surface_read surface_apply");
+  pi.tools = ["read", "surface_read"];
+  assert.equal(await toolsAtPrompt(pi), "read surface_read");
+  await pi.emit("session_before_tree");
+  pi.tools = ["read"];
+  assert.equal(await toolsAtPrompt(pi), "read surface_read");
+});
+
+test("notebook_run is active only while Pi's shell is", async (t) => {
+  const pi = await startPi(t, shownInPage);
+  const surfaceTools = "surface_open surface_read surface_apply";
+  assert.equal(await toolsAtPrompt(pi), `read ${surfaceTools}`);
+  pi.tools.push("bash");
+  assert.equal(await toolsAtPrompt(pi), `read ${surfaceTools} bash notebook_run`);
+  pi.tools = pi.tools.filter((name) => name !== "bash");
+  assert.equal(await toolsAtPrompt(pi), `read ${surfaceTools}`);
+  pi.tools.push("powershell");
+  assert.equal(await toolsAtPrompt(pi), `read ${surfaceTools} powershell notebook_run`);
+});
+
+test("only surface_read is marked as read-only", () => {
+  const marks = {};
+  registerTools({
+    registerTool: ({ name, annotations }) => Object.assign(marks, { [name]: annotations.readOnlyHint }),
+  });
+  assert.deepEqual(marks, { surface_open: false, surface_read: true, surface_apply: false, notebook_run: false });
+});

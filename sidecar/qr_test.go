@@ -1,0 +1,33 @@
+package main
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/pi-easel/pi-easel/bridge/live/registry"
+)
+
+func TestTheQRCodeHoldsTheLinkAtTheFirstOriginThatAPhoneCanReach(t *testing.T) {
+	terminal := registry.Instance{URL: "http://127.0.0.1:4747", Token: "secret", SessionID: "s1"}
+	var o options
+	if err := o.allowOrigin("http://localhost:5173,http://[::1]:3000,tauri://app"); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := o.phoneCode(terminal); err == nil || !strings.Contains(err.Error(), `"allowOrigin"`) {
+		t.Errorf("with local origins only: %v", err)
+	}
+
+	if err := o.allowOrigin("https://easel.example,https://other.example"); err != nil {
+		t.Fatal(err)
+	}
+	want, _ := drawQR("https://easel.example/#token=secret&session=s1")
+	if got, err := o.phoneCode(terminal); err != nil || !slices.Equal(got[:len(got)-1], want) {
+		t.Errorf("got %v and\n%s", err, strings.Join(got, "\n"))
+	}
+
+	o.record = "script.jsonl"
+	if got, err := o.phoneCode(terminal); got != nil || err == nil {
+		t.Error("the code would have gone into the recording")
+	}
+}

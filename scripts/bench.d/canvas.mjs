@@ -1,8 +1,8 @@
 // The canvas, timed from inside the real Pi through the host API: to the sidecar, to Chromium, and back.
 import assert from "node:assert/strict";
 import { tool, until, World } from "../e2e/harness/world.mjs";
-import { detachablePage } from "./rig/detachable.mjs";
-import { figure, median, printTable, verdict } from "./rig/report.mjs";
+import { detachablePage } from "./lib/detachable.mjs";
+import { figure, median, printTable, verdict } from "./lib/report.mjs";
 
 const READS = 31;
 const CALLS = 5;
@@ -55,7 +55,7 @@ try {
     }));
     await attached(async (page) => {
       await (await open(page, boxes)).press("Control+a");
-      await page.getByTestId("selection-chip").getByText(`${count} elements`).waitFor();
+      await page.getByTestId("selection-chip").getByText(`${count} shapes`).waitFor();
     });
     const times = [];
     while (times.length < READS) times.push(await time("readSelection", [], count));

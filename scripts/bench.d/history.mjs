@@ -1,13 +1,14 @@
 // Listing, opening and searching a large history, beside the peer; then Easel alone on ten times as much.
-// Needs 4.5 GB in the temporary folder. Every figure is the median of three fresh starts, with the files in the page cache.
+// Needs rg on PATH, and 4.5 GB in the temporary folder. Every figure is the median of three fresh starts, with the files in the page cache.
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { cpSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { makeHistory, phraseOf, sessionId } from "./rig/make-history.mjs";
-import { PEER, startPeer } from "./rig/peer.mjs";
-import { figure, median, printTable, verdict } from "./rig/report.mjs";
-import { scratchFolder, startEasel } from "./rig/server.mjs";
+import { makeHistory, phraseOf, sessionId } from "./lib/make-history.mjs";
+import { PEER, startPeer } from "./lib/peer.mjs";
+import { figure, median, printTable, verdict } from "./lib/report.mjs";
+import { scratchFolder, startEasel } from "./lib/server.mjs";
 
 const ROUNDS = 3;
 const OLD_SESSION = 7;
@@ -33,6 +34,12 @@ function dropCaches(agentDir) {
   for (const name of readdirSync(agentDir)) if (name !== "sessions") rmSync(join(agentDir, name), { recursive: true });
 }
 
+function ripgrep(agentDir) {
+  const started = performance.now();
+  execFileSync("rg", ["-i", "-F", "-l", phraseOf(OLD_SESSION), join(agentDir, "sessions")]);
+  return performance.now() - started;
+}
+
 async function round(product, agentDir, history) {
   const list = async (server) => {
     const { ms, json } = await server.call(product.list);
@@ -52,6 +59,7 @@ async function round(product, agentDir, history) {
     found: Number(JSON.stringify(search.json).includes(sessionId(OLD_SESSION))),
   });
   await server.stop();
+  if (product === easel) result.ripgrep = ripgrep(agentDir);
 
   const restarted = await product.start(agentDir);
   result.warmList = await list(restarted);
@@ -59,15 +67,18 @@ async function round(product, agentDir, history) {
   return result;
 }
 
-/** The first page is asked for alone, by a sidecar that has never seen the history, and then once more. */
+/** The first page is asked for alone, by a sidecar that has never seen the history, and then again. */
 async function firstPage(agentDir, history) {
   dropCaches(agentDir);
   const server = await startEasel(agentDir);
-  const [cold, again] = [await server.call("/session?limit=30"), await server.call("/session?limit=30")];
+  const cold = await server.call("/session?limit=30");
+  await sleep(1000); // as a user would; it starts to watch the files meanwhile
+  const again = [];
+  while (again.length < 9) again.push((await server.call("/session?limit=30")).ms);
   await server.stop();
   assert.equal(easel.listed(cold.json).length, 30);
   assert.equal(cold.json[0].id, history.largest.id);
-  return { firstPage: cold.ms, firstPageAgain: again.ms };
+  return { firstPage: cold.ms, firstPageAgain: median(again) };
 }
 
 async function medians(measure) {
@@ -81,9 +92,9 @@ const measureEasel = (agentDir, history) =>
 
 const MEASURES = [
   { key: "start", label: "Start to first answer", unit: "ms", times: 50 },
-  { key: "coldList", label: "First full list, no cache", unit: "ms", times: 15 },
+  { key: "coldList", label: "First full list, no cache", unit: "ms", times: 30 },
   { key: "warmList", label: "Full list after a restart", unit: "ms", times: 30 },
-  { key: "lastPage", label: "Last page of the 30 MB session, first time", unit: "ms", times: 10 },
+  { key: "lastPage", label: "Last page of the 30 MB session, first time", unit: "ms", times: 25 },
   { key: "search", label: "Search for a rare phrase", unit: "ms", times: 6 },
   { key: "idle", label: "Memory, idle", unit: "MB", times: 10 },
   { key: "busy", label: "Memory after list and open", unit: "MB", times: 10 },
@@ -113,6 +124,19 @@ printTable(
     ];
   }),
 );
+const againstRipgrep = ours.search / ours.ripgrep;
+printTable(
+  ["Search for a rare phrase", "rg -i -F -l", "Easel", "Ratio", "Target"],
+  [
+    [
+      "",
+      `${figure(ours.ripgrep)} ms`,
+      `${figure(ours.search)} ms`,
+      `${figure(againstRipgrep)}×`,
+      verdict("no longer", againstRipgrep <= 1),
+    ],
+  ],
+);
 
 rmSync(ourDir, { recursive: true });
 rmSync(peerDir, { recursive: true });
@@ -122,13 +146,13 @@ printTable(
   ["Easel", size(history), size(tenfoldHistory), "Growth", "Target"],
   [
     { key: "firstPage", label: "First 30 of the list, no cache", unit: "ms", instant: true },
-    { key: "firstPageAgain", label: "First 30 of the list again", unit: "ms", instant: true },
+    { key: "firstPageAgain", label: "First 30 of the list again", unit: "ms", most: 2 },
     ...MEASURES,
   ].map((measure) => {
     const growth = tenfold[measure.key] / ours[measure.key];
     const target = measure.instant
       ? verdict(`instant (${INSTANT_MS} ms)`, tenfold[measure.key] <= INSTANT_MS)
-      : verdict("at most 10×", growth <= 10);
+      : verdict(`at most ${measure.most ?? 10}×`, growth <= (measure.most ?? 10));
     return [measure.label, cell(ours, measure), cell(tenfold, measure), `${figure(growth)}×`, target];
   }),
 );

@@ -1,8 +1,8 @@
 // A notebook of 500 cells, in real Chromium on a real Pi.
 import assert from "node:assert/strict";
-import { applying, Desk } from "../e2e/harness/desk.mjs";
-import { ms, opening, scrolling, timed, turn } from "./rig/documents.mjs";
-import { figure, median, printTable, verdict } from "./rig/report.mjs";
+import { applying, PageDriver } from "../e2e/harness/driver.mjs";
+import { ms, opening, scrolling, timed, turn } from "./lib/documents.mjs";
+import { figure, median, printTable, verdict } from "./lib/report.mjs";
 
 const repeat = (count, make) => Array.from({ length: count }, (_, n) => make(n));
 const display = (data) => ({ output_type: "display_data", metadata: {}, data });
@@ -26,22 +26,22 @@ const cells = repeat(500, (n) => ({
 }));
 const big = JSON.stringify({ cells, metadata: {}, nbformat: 4, nbformat_minor: 5 }, null, 1);
 
-const desk = await Desk.create({ "big.ipynb": big, "huge.ipynb": big.padEnd(65 * 2 ** 20) });
+const driver = await PageDriver.create({ "big.ipynb": big, "huge.ipynb": big.padEnd(65 * 2 ** 20) });
 try {
-  const { page } = desk;
-  const pane = desk.pane("big.ipynb");
-  const refusal = await opening(desk, "huge.ipynb", "[role=alert]");
-  const open = await opening(desk, "big.ipynb", ".notebook-cells:has(.katex):has(.cm-line span)");
+  const { page } = driver;
+  const pane = driver.pane("big.ipynb");
+  const refusal = await opening(driver, "huge.ipynb", "[role=alert]");
+  const open = await opening(driver, "big.ipynb", ".notebook-cells:has(mjx-container):has(.cm-line span)");
 
   await pane.getByRole("textbox").first().click();
   const keys = [];
   for (const key of "typed_slowly") keys.push(await timed(page, "keydown", () => page.keyboard.press(key)));
   const scroll = await scrolling(pane.locator(".notebook-cells > div"), 60);
   const apply = await turn(
-    desk,
+    driver,
     applying("big.ipynb", ...repeat(200, (n) => ["update", { id: `c${n + 2}`, fields: { source: "agent" } }])),
   );
-  assert.equal(desk.world.read("big.ipynb").match(/agent/g).length, 200);
+  assert.equal(driver.world.read("big.ipynb").match(/agent/g).length, 200);
 
   printTable(
     ["Measure", "Result", "Target"],
@@ -59,5 +59,5 @@ try {
     ],
   );
 } finally {
-  await desk.world.close();
+  await driver.world.close();
 }

@@ -6,10 +6,10 @@ import { chatIn } from "../e2e/harness/chat.mjs";
 import { launchChromium } from "../e2e/harness/chromium.mjs";
 import { World } from "../e2e/harness/world.mjs";
 import { currentTurn, serveModel } from "../lib/model-server.mjs";
-import { makeHistory } from "./rig/make-history.mjs";
-import { PEER, startPeer } from "./rig/peer.mjs";
-import { figure, median, percentile, printTable, verdict } from "./rig/report.mjs";
-import { scratchFolder, startEasel } from "./rig/server.mjs";
+import { makeHistory } from "./lib/make-history.mjs";
+import { PEER, startPeer } from "./lib/peer.mjs";
+import { figure, median, percentile, printTable, verdict } from "./lib/report.mjs";
+import { scratchFolder, startEasel } from "./lib/server.mjs";
 
 const ROUNDS = 3;
 const DELTAS = 10_000;
@@ -65,6 +65,12 @@ async function compareLinks() {
     ({ link }) => `${link}&session=${largest.id}`,
     lastPrompt,
   );
+  const finder = await startEasel(ours);
+  const earlyPrompt = `task ${sessions}.3:`;
+  const [{ messageID }] = (await finder.call(`/api/easel/search?q=${encodeURIComponent(earlyPrompt)}`)).json;
+  await finder.stop();
+  const linkToEarly = ({ link }) => `${link}&session=${largest.id}&message=${messageID}`;
+  const early = await followLink(browser, () => startEasel(ours), linkToEarly, earlyPrompt);
   const peer = await followLink(
     browser,
     () => startPeer(theirs),
@@ -87,6 +93,12 @@ async function compareLinks() {
         `${figure(easel.ms)} ms, ${figure(sooner)} times sooner`,
         `${figure(peer.ms)} ms`,
         verdict("5 times sooner", sooner >= 5),
+      ],
+      [
+        "Link to its fourth turn",
+        `${figure(early.ms)} ms, ${figure(early.ms / easel.ms)} times as long`,
+        "",
+        verdict("at most twice", early.ms <= 2 * easel.ms),
       ],
     ],
   );

@@ -1,48 +1,14 @@
 // How long a delta takes from the model to a listener: on Pi's own RPC stdout, through Easel, and through the peer.
-// The scripted model stamps each delta as it sends it, in this same process, so there is one clock.
-import assert from "node:assert/strict";
 import { piScript, until, World } from "../e2e/harness/world.mjs";
-import { PEER, startPeer } from "./rig/peer.mjs";
-import { figure, median, percentile, printTable, verdict } from "./rig/report.mjs";
-import { client } from "./rig/server.mjs";
+import { hear } from "./lib/deltas.mjs";
+import { PEER, startPeer } from "./lib/peer.mjs";
+import { figure, median, percentile, printTable, verdict } from "./lib/report.mjs";
+import { client } from "./lib/server.mjs";
 
 const DELTAS = 500;
 const GAP_MS = 10;
 const RUSH_GAP_MS = 2; // faster than most models
 const CROWD = 200;
-
-const now = () => performance.timeOrigin + performance.now();
-
-/** Gathers the latency of each stamp in a `delta` field; events also repeat the text so far, under other names. */
-function listen(stream) {
-  const latencies = [];
-  let rest = "";
-  const read = (text) => {
-    const arrived = now();
-    const lines = (rest + text).split("\n");
-    rest = lines.pop();
-    for (const line of lines) {
-      const [, delta = ""] = line.match(/"delta":"([^"]*)"/) ?? [];
-      for (const [, sent] of delta.matchAll(/\d+:(\d+\.\d+)/g)) latencies.push(arrived - Number(sent));
-    }
-  };
-  stream.setEncoding("utf8").on("data", read);
-  return { latencies, stop: () => stream.off("data", read) };
-}
-
-/** One streamed reply, as heard on some streams. */
-async function hear(streams, prompt, deltas, gap) {
-  const listeners = streams.map(listen);
-  await prompt(`[[stream ${deltas} ${gap}]]`);
-  await until(
-    () => listeners.every(({ latencies }) => latencies.length >= deltas),
-    "every listener to get every delta",
-  );
-  for (const listener of listeners) listener.stop();
-  const all = listeners.flatMap(({ latencies }) => latencies);
-  assert.equal(all.length, deltas * streams.length, "a delta was repeated");
-  return all;
-}
 
 /** The second reply, since the first warms Node up. */
 async function measure({ prompt, settled }, streams, gap = GAP_MS) {

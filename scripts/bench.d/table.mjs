@@ -1,8 +1,8 @@
 // A table of 100,000 rows by 20 columns, in real Chromium on a real Pi.
 import assert from "node:assert/strict";
-import { applying, Desk } from "../e2e/harness/desk.mjs";
-import { ms, opening, scrolling, timed, turn } from "./rig/documents.mjs";
-import { figure, printTable, verdict } from "./rig/report.mjs";
+import { applying, PageDriver } from "../e2e/harness/driver.mjs";
+import { ms, opening, scrolling, timed, turn } from "./lib/documents.mjs";
+import { figure, printTable, verdict } from "./lib/report.mjs";
 
 const line = (field) => `${Array.from({ length: 20 }, (_, column) => field(column)).join(",")}\n`;
 const value = (row, column) =>
@@ -10,27 +10,27 @@ const value = (row, column) =>
 const rows = Array.from({ length: 100_000 }, (_, row) => line((column) => value(row, column)));
 const big = line((column) => `field ${column}`) + rows.join("");
 
-const desk = await Desk.create({ "big.csv": big, "huge.csv": big.repeat(2) });
+const driver = await PageDriver.create({ "big.csv": big, "huge.csv": big.repeat(2) });
 try {
-  const { page } = desk;
-  const pane = desk.pane("big.csv");
+  const { page } = driver;
+  const pane = driver.pane("big.csv");
   const scroller = pane.locator(".dvn-scroller");
-  const refusal = await opening(desk, "huge.csv", "[role=alert]");
-  const open = await opening(desk, "big.csv", '[data-testid="glide-cell-1-1"]');
+  const refusal = await opening(driver, "huge.csv", "[role=alert]");
+  const open = await opening(driver, "big.csv", '[data-testid="glide-cell-1-1"]');
   const scroll = await scrolling(scroller, 120);
 
   await scroller.click({ position: { x: 70, y: 100 } });
   await page.keyboard.type("typed");
   const edit = await timed(page, "keydown", () => page.keyboard.press("Enter"));
   const selectAll = await timed(page, "keydown", () => page.keyboard.press("Control+a"));
-  const send = await turn(desk, "Summarise");
-  assert.match(JSON.stringify(desk.world.model.requests.at(-1)), /A1:T100001/);
+  const send = await turn(driver, "Summarise");
+  assert.match(JSON.stringify(driver.world.model.requests.at(-1)), /A1:T100001/);
   const updates = Array.from({ length: 200 }, (_, n) => [
     "update",
     { id: `B${2 + n * 400}`, fields: { value: "agent" } },
   ]);
-  const apply = await turn(desk, applying("big.csv", ...updates));
-  assert.equal(desk.world.read("big.csv").match(/agent/g).length, 200);
+  const apply = await turn(driver, applying("big.csv", ...updates));
+  assert.equal(driver.world.read("big.csv").match(/agent/g).length, 200);
   const sort = await timed(page, "click", () => pane.getByRole("button", { name: "descending" }).click());
   const filter = await timed(page, "input", () => pane.getByRole("searchbox").fill("item 99"));
 
@@ -54,5 +54,5 @@ try {
     ],
   );
 } finally {
-  await desk.world.close();
+  await driver.world.close();
 }

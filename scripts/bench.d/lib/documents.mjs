@@ -24,16 +24,16 @@ export async function timed(page, event, act, selector = "body") {
 }
 
 /** From the click in quick open until `selector` matches in the document. `code` is the script that this loaded. */
-export async function opening(desk, name, selector) {
+export async function opening(driver, name, selector) {
   const scripts = () =>
-    desk.page.evaluate(() =>
+    driver.page.evaluate(() =>
       performance
         .getEntriesByType("resource")
         .reduce((sum, entry) => sum + (entry.name.endsWith(".js") ? entry.encodedBodySize : 0), 0),
     );
-  const option = await desk.find(name);
+  const option = await driver.find(name);
   const before = await scripts();
-  const time = await timed(desk.page, "click", () => option.click(), `[aria-label="${name}"] ${selector}`);
+  const time = await timed(driver.page, "click", () => option.click(), `[aria-label="${name}"] ${selector}`);
   return { time, code: `${figure(((await scripts()) - before) / 1000)} kB` };
 }
 
@@ -53,8 +53,8 @@ export async function scrolling(scroller, step) {
 }
 
 /** How long Pi's turn takes with this prompt, which includes reading the selection and saving any edit. */
-export async function turn(desk, prompt) {
+export async function turn(driver, prompt) {
   const start = performance.now();
-  await desk.pi.ask(prompt);
+  await driver.pi.ask(prompt);
   return performance.now() - start;
 }

@@ -77,6 +77,7 @@ export async function startServer({ command, env, cwd, probe, headers }) {
   }
   return {
     ...api,
+    pid: child.pid,
     startMs: performance.now() - started,
     megabytes: () => residentMegabytes(child.pid),
     async stop() {

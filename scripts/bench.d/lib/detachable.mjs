@@ -11,8 +11,9 @@ export async function detachablePage(world, link) {
     `--user-data-dir=${join(world.dir, "chromium")}`,
     ...(process.getuid?.() === 0 ? ["--no-sandbox"] : []),
   ];
-  const browser = world.spawn(chromiumPath(), [...flags, "about:blank"]);
-  world.onClose(() => browser.kill() && browser.exited);
+  const browser = world.spawn(chromiumPath(), [...flags, "about:blank"], { detached: true });
+  // The whole group, because Debian starts the browser from a script.
+  world.onClose(() => process.kill(-browser.pid) && browser.exited);
   const [endpoint] = await until(() => browser.output.match(/ws:\S+(?=\s)/));
   async function attached(use) {
     const connection = await (await playwright()).connectOverCDP(endpoint);

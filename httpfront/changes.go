@@ -14,7 +14,6 @@ func (s *Server) changeRoutes(r *mux.Router) {
 	r.Handle("/api/easel/session/{id}/turns", answer(s.listTurns)).Methods(http.MethodGet)
 	r.Handle("/api/easel/session/{id}/changes", answer(s.review)).Methods(http.MethodGet)
 	r.Handle("/api/easel/session/{id}/changes/{revision}", handler(s.changedContent)).Methods(http.MethodGet)
-	r.Handle("/api/easel/session/{id}/undo", answer(s.undo)).Methods(http.MethodPost)
 }
 
 func askedScope(r *http.Request) changes.Scope {
@@ -51,23 +50,11 @@ func (s *Server) changedContent(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	data, err := session.Content(r.Context(), askedScope(r), mux.Vars(r)["revision"])
+	data, err := session.Content(r.Context(), askedScope(r), mux.Vars(r)["revision"], r.URL.Query().Get("decode"))
 	if err == nil {
 		writeDownload(w, data)
 	}
 	return err
-}
-
-func (s *Server) undo(r *http.Request) (changes.Undone, error) {
-	request, err := decode[changes.UndoRequest](r, smallBody)
-	if err != nil {
-		return changes.Undone{}, err
-	}
-	session, err := s.hub.Changes(sessionID(r))
-	if err != nil {
-		return changes.Undone{}, err
-	}
-	return session.Undo(r.Context(), request)
 }
 
 // withTurnDiffs gives each prompt whose turn changed files the SDK's summary, from which OpenCode's clients show the

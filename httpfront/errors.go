@@ -9,6 +9,7 @@ import (
 	"log/slog"
 	"net/http"
 
+	"github.com/pi-easel/pi-easel/bridge/documents"
 	"github.com/pi-easel/pi-easel/bridge/live"
 	"github.com/pi-easel/pi-easel/bridge/workspace"
 	"github.com/pi-easel/pi-easel/httpfront/preview"
@@ -35,8 +36,8 @@ var statuses = []struct {
 	{live.ErrTooMany, http.StatusTooManyRequests, ""},
 	{workspace.ErrOutside, http.StatusForbidden, "outside-project"},
 	{workspace.ErrBadPath, http.StatusBadRequest, "bad-path"},
-	{workspace.ErrEncoding, http.StatusBadRequest, "encoding"},
-	{workspace.ErrConflict, http.StatusConflict, "changed-on-disk"},
+	{documents.ErrEncoding, http.StatusBadRequest, "encoding"},
+	{documents.ErrConflict, http.StatusConflict, "changed-on-disk"},
 	{workspace.ErrTooLarge, http.StatusRequestEntityTooLarge, ""},
 	{preview.ErrTarget, http.StatusForbidden, "preview-target"},
 	{fs.ErrNotExist, http.StatusNotFound, "file-missing"},

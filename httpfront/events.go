@@ -51,7 +51,7 @@ func (s *Server) streamEvents(w http.ResponseWriter, r *http.Request, appendData
 		defer s.countPages(-1)
 		go s.hub.Kernels.PageOpened()
 	}
-	go s.files.Run(r.Context())
+	go s.hub.Documents.Watcher.Run(r.Context())
 	go s.previews.Watch(r.Context())
 	w.Header().Set("Content-Type", "text/event-stream")
 	w.Header().Set("Cache-Control", "no-cache, no-transform")

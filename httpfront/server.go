@@ -51,9 +51,6 @@ type Server struct {
 	config       Config
 	hub          *live.Hub
 	router       *mux.Router
-	files        *workspace.Watcher
-	writer       *workspace.Writer
-	encodings    *workspace.Encodings
 	finder       workspace.Finder
 	picked       pickedFolders
 	previews     *preview.Manager
@@ -75,17 +72,12 @@ func New(hub *live.Hub, config Config) *Server {
 	if config.Token != "" {
 		s.SetTerminal(Terminal{Token: config.Token, Cwd: config.Cwd})
 	}
-	s.files = workspace.NewWatcher(s.announceChange)
-	s.writer = workspace.NewWriter(config.AgentDir)
-	s.encodings = workspace.NewEncodings(config.AgentDir)
 	s.previews = s.newPreviews()
-	go s.writer.RemoveLeftovers()
-	go hub.Checkpoints.Sweep()
 	s.router.SkipClean(true) // an unclean path is unknown; the redirect would be HTML
 	for _, routes := range []func(*mux.Router){
 		s.eventRoutes, s.sessionRoutes, s.messageRoutes, s.promptRoutes, s.commandRoutes, s.draftRoutes, s.questionRoutes, s.catalogRoutes,
-		s.projectRoutes, s.surfaceRoutes, s.fileRoutes, s.changeRoutes, s.kernelRoutes, s.piAgentUIRoutes, s.switchedOffRoutes,
-		s.signInRoutes, s.previewRoutes,
+		s.projectRoutes, s.surfaceRoutes, s.fileRoutes, s.documentRoutes, s.changeRoutes, s.undoRoutes, s.treeRoutes, s.kernelRoutes,
+		s.piAgentUIRoutes, s.switchedOffRoutes, s.signInRoutes, s.previewRoutes,
 	} {
 		routes(s.router)
 	}

@@ -22,15 +22,11 @@ func (s *Server) sessionRoutes(r *mux.Router) {
 	r.Handle("/session/{id}", answer(s.deleteSession)).Methods(http.MethodDelete)
 	r.Handle("/session/{id}/summarize", answer(s.compact)).Methods(http.MethodPost)
 	r.Handle("/session/{id}/fork", answer(s.fork)).Methods(http.MethodPost)
-	r.Handle("/session/{id}/revert", answer(s.revert)).Methods(http.MethodPost)
-	r.Handle("/session/{id}/unrevert", answer(s.unrevert)).Methods(http.MethodPost)
 
 	r.Handle("/api/easel/search", answer(s.search)).Methods(http.MethodGet)
 	r.Handle("/api/easel/session/{id}/state", answer(s.getState)).Methods(http.MethodGet)
 	r.Handle("/api/easel/session/{id}/warm", handler(s.warm)).Methods(http.MethodPost)
 	r.Handle("/api/easel/session/{id}/model", answer(s.configure)).Methods(http.MethodPost)
-	r.Handle("/api/easel/session/{id}/tree", answer(s.getTree)).Methods(http.MethodGet)
-	r.Handle("/api/easel/session/{id}/tree", answer(s.moveInTree)).Methods(http.MethodPost)
 	r.Handle("/api/easel/session/{id}/owner", answer(s.ownerLink)).Methods(http.MethodPost)
 	r.Handle(ReleasePath("{id}"), answer(s.release)).Methods(http.MethodPost)
 }
@@ -118,18 +114,6 @@ func (s *Server) fork(r *http.Request) (chat.Session, error) {
 	return s.hub.Fork(r.Context(), sessionID(r), body.MessageID)
 }
 
-func (s *Server) revert(r *http.Request) (chat.Session, error) {
-	body, err := decode[struct{ MessageID string }](r, smallBody)
-	if err != nil {
-		return chat.Session{}, err
-	}
-	return s.hub.Revert(r.Context(), sessionID(r), body.MessageID)
-}
-
-func (s *Server) unrevert(r *http.Request) (chat.Session, error) {
-	return s.hub.Unrevert(r.Context(), sessionID(r))
-}
-
 func (s *Server) getState(r *http.Request) (live.State, error) { return s.hub.State(sessionID(r)) }
 
 func (s *Server) configure(r *http.Request) (live.State, error) {
@@ -144,22 +128,6 @@ func (s *Server) configure(r *http.Request) (live.State, error) {
 		return live.State{}, err
 	}
 	return s.getState(r)
-}
-
-func (s *Server) getTree(r *http.Request) ([]history.Node, error) {
-	view, err := s.hub.View(sessionID(r))
-	if err != nil {
-		return nil, err
-	}
-	return append([]history.Node{}, view.Tree()...), nil
-}
-
-func (s *Server) moveInTree(r *http.Request) (chat.Session, error) {
-	body, err := decode[struct{ ID string }](r, smallBody)
-	if err != nil {
-		return chat.Session{}, err
-	}
-	return s.hub.Move(r.Context(), sessionID(r), body.ID)
 }
 
 // OwnerLink leads to the page of the sidecar that holds a session.

@@ -18,6 +18,7 @@ const (
 	PreStep         = "agent/pre-step"         // PreStepParams → PreStepResult
 	StepEnded       = "agent/step-ended"       // Target → null, once a steer that waited has been sent
 	BeforeTool      = "agent/before-tool"      // BeforeToolParams → null, once the tool may run
+	AfterTool       = "agent/after-tool"       // Call → null, once what the tool changed has been seen
 	Claim           = "session/claim"          // ClaimParams → null, or why the session cannot be had
 	SurfaceTool     = "surface/tool"           // ToolParams → ToolResult
 	SurfaceIsLive   = "surface/isLive"         // Target → bool
@@ -274,8 +275,11 @@ type PreStepResult struct {
 
 // BeforeToolParams lets the sidecar record the project's files before a tool changes them.
 type BeforeToolParams struct {
-	Target
-	// Asked is when the tool began to wait, in milliseconds since 1970.
+	Call
+	Tool string `json:"tool"`
+	// ReadOnly is the tool's own word that it changes nothing.
+	ReadOnly bool `json:"readOnly,omitempty"`
+	// Asked is when the tool began to wait, in milliseconds since 1970. It is zero if the tool does not wait.
 	Asked int64 `json:"asked"`
 	// Path is the file that Pi's edit or write is about to change, as the model has spelled it.
 	Path string `json:"path,omitempty"`

@@ -68,6 +68,7 @@ func (a *app) listen(port int) error {
 	if err != nil {
 		return err
 	}
+	a.hub.Recover()
 	a.address = listener.Addr().(*net.TCPAddr)
 	a.front = httpfront.New(a.hub, httpfront.Config{
 		Version: version, Cwd: a.cwd, AgentDir: a.agentDir, KeyFile: a.keyFile,

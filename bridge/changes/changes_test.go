@@ -14,7 +14,7 @@ import (
 func TestTurnsAreListedAndUndoneExactly(t *testing.T) {
 	for _, c := range []struct {
 		name, setup, within, turn string
-		named, want               []string
+		then, want                []string
 	}{
 		{
 			name:  "every kind of change",
@@ -70,23 +70,95 @@ func TestTurnsAreListedAndUndoneExactly(t *testing.T) {
 		},
 		{
 			name: "ignored files that a tool names", setup: `echo '*.env' >.gitignore; echo 1 >a.env; repo`,
-			named: []string{"a.env", "b.env"}, turn: `echo 2 >a.env; echo 3 >b.env`, want: []string{"modified a.env +1 -1", "added b.env +1 -0"},
+			turn: `a.env: echo 2 >a.env`, then: []string{`b.env: echo 3 >b.env`}, want: []string{"modified a.env +1 -1", "added b.env +1 -0"},
 		},
 		{
-			name: "ignored files that git begins to list", setup: `echo secret >.gitignore; echo 'forced' >>.gitignore; echo 1 >secret; echo 1 >forced; repo; sleep 0.05`,
+			name: "ignored files that git begins to list", setup: `echo secret >.gitignore; echo 'forced' >>.gitignore; echo 1 >secret; echo 1 >forced; repo`,
 			turn: `echo forced >.gitignore; git add -f forced`, want: []string{"modified .gitignore +0 -1"},
 		},
 		{
-			name: "no repository", setup: `echo 1 >a`, named: []string{"a", "d/b", "../outside"},
-			turn: `echo 2 >a; mkdir d; echo 3 >d/b`, want: []string{"modified a +1 -1", "added d/b +1 -0"},
+			name: "no repository", setup: `echo 1 >a`, turn: `echo 2 >a`, then: []string{`d/b: mkdir d; echo 3 >d/b`, `../outside: :`},
+			want: []string{"modified a +1 -1", "added d/b +1 -0"},
+		},
+		{
+			name: "a folder of several repositories", setup: `for r in x y; do mkdir $r; (cd $r; echo out >.gitignore; echo 1 >a; repo); done; echo 1 >notes`,
+			turn: `echo 2 >x/a; rm y/a; echo 2 >notes`, want: []string{"modified notes +1 -1", "modified x/a +1 -1", "deleted y/a +0 -1"},
+		},
+		{
+			name: "a home folder's repository that ignores the project", setup: `git init -q; echo '*' >.gitignore; mkdir p; echo 1 >p/a`, within: "p",
+			turn: `echo 2 >a`, want: []string{"modified a +1 -1"},
+		},
+		{
+			name: "an ignored file that is renamed", setup: `echo .env >.gitignore; echo secret >.env; repo`,
+			turn: `mv .env config.env`, want: []string{"renamed .env>config.env +0 -0"},
+		},
+		{
+			name: "an ignored file that is renamed twice", setup: `echo '*.env' >.gitignore; echo secret >a.env; repo`,
+			turn: `mv a.env b.env`, then: []string{`mv b.env c`}, want: []string{"renamed a.env>c +0 -0"},
+		},
+		{
+			name: "an ignored file that is moved over another", setup: `echo .env >.gitignore; echo secret >.env; echo 1 >a; repo`,
+			turn: `mv .env a`, want: []string{"deleted .env +0 -1", "modified a +1 -1"},
+		},
+		{
+			name: "a file that comes out of an ignored folder", setup: `echo data >.gitignore; mkdir data; echo 1 >data/a; repo`,
+			turn: `mv data/a a`, want: []string{"renamed data/a>a +0 -0"},
+		},
+		{
+			name: "a rule that starts ignoring a file, which then goes", setup: `git init -q; mkdir d; echo 1 >d/a`,
+			turn: `echo d >.gitignore`, then: []string{`rm -r d`}, want: []string{"added .gitignore +1 -0", "deleted d/a +0 -1"},
+		},
+		{
+			name: "a rule that stops ignoring a file", setup: `echo '*.csv' >.gitignore; mkdir data; echo 1 >data/a.csv; repo`,
+			turn: `echo '!*.csv' >data/.gitignore`, want: []string{"added data/.gitignore +1 -0"},
+		},
+		{
+			name: "a folder that is replaced by a link to it", setup: `mkdir -p src/in; echo 1 >src/a; echo 2 >src/in/b; repo`,
+			turn: `mv src lib; ln -s lib src`, want: []string{"renamed src/a>lib/a +0 -0", "renamed src/in/b>lib/in/b +0 -0", "added src +1 -0"},
+		},
+		{
+			name: "names that differ only in case", setup: `echo 1 >Button.tsx; echo 2 >Form.tsx; mkdir Src; echo 3 >Src/a; repo`,
+			turn: `git mv Button.tsx button.tsx; mv Form.tsx t; mv t form.tsx; echo 4 >>form.tsx; mv Src t; mv t src`,
+			want: []string{"renamed Button.tsx>button.tsx +0 -0", "renamed Form.tsx>form.tsx +1 -0", "renamed Src/a>src/a +0 -0"},
+		},
+		{
+			name: "an untracked file of 3 MB that is compressed", setup: `git init -q; seq 450000 >results.csv`,
+			turn: `gzip results.csv`, want: []string{"deleted results.csv +0 -450000", "added results.csv.gz +0 -0"},
+		},
+		{
+			name: "a file that is too large to copy, and only moved", setup: `git init -q; truncate -s 17M big`,
+			turn: `mkdir d; mv big d/`, want: []string{"renamed big>d/big +0 -0"},
+		},
+		{
+			name: "a folder that takes its ignored files along", setup: `printf '.env\nout\n' >.gitignore; mkdir -p a/out; echo 1 >a/x; echo 2 >a/.env; echo 3 >a/out/y; repo`,
+			turn: `mv a b`, want: []string{"renamed a/.env>b/.env +0 -0", "renamed a/out>b/out +0 -0", "renamed a/x>b/x +0 -0"},
+		},
+		{
+			name: "two files that change names", setup: `echo 1 >a; echo 2 >b; repo`,
+			turn: `mv a t; mv b a; mv t b`, want: []string{"modified a +1 -1", "modified b +1 -1"},
+		},
+		{
+			name:  "folders",
+			setup: `mkdir -m 700 private; mkdir empty kept moded; echo 1 >private/a; echo 1 >file; repo`,
+			turn:  `rm -r private empty file; mkdir file; echo 2 >kept/new; chmod 711 moded; mkdir -p made/deep`,
+			want:  []string{"deleted file +0 -1", "added kept/new +1 -0", "deleted private/a +0 -1"},
+		},
+		{
+			name: "a hard link that is moved over another file", setup: `echo 1 >a; ln a b; echo 2 >c; repo`,
+			turn: `mv b c`, want: []string{"deleted b +0 -1", "modified c +1 -1"},
+		},
+		{
+			name: "a hard link", setup: `echo 1 >a; ln a b; repo`,
+			turn: `echo 2 >a`, want: []string{"modified a +1 -1", "modified b +1 -1"},
 		},
 		{name: "odd names", setup: `echo 1 >' a"é'; touch -d 2020-01-01 ./*; repo`, turn: `echo 2 >' a"é'; echo 3 >'-:*'`, want: []string{`modified  a"é +1 -1`, "added -:* +1 -0"}},
 	} {
 		t.Run(c.name, func(t *testing.T) {
+			t.Parallel()
 			p := newProject(t, c.setup)
 			p.dir = filepath.Join(p.dir, c.within)
 			before, repository := p.tree(false), p.tree(true)
-			scope := p.turn(c.turn, c.named...)
+			scope := p.turn(append([]string{c.turn}, c.then...)...)
 			after := p.tree(false)
 			if strings.Contains(c.turn, "git ") || strings.Contains(c.turn, "commit") {
 				repository = p.tree(true)
@@ -109,12 +181,12 @@ func TestTurnsAreListedAndUndoneExactly(t *testing.T) {
 
 func TestWhatCannotBeRestoredExactlyIsListedAndLeftAlone(t *testing.T) {
 	p := newProject(t, `
-		printf 'a\r\nb\n' >mixed; echo abc >coded; printf '$Id: 1 $\n' >id; head -c 3000000 /dev/zero >large; echo 1 >secret
+		printf 'a\r\nb\n' >mixed; echo abc >coded; printf '$Id: 1 $\n' >id; truncate -s 17M large; echo 1 >secret
 		printf 'mixed text\ncoded filter=rot\nid ident\n' >.gitattributes; echo secret >.gitignore; touch -d 2020-01-01 ./*
 		git init -q; git config filter.rot.clean 'tr a-y b-z'; commit`)
 	scope := p.turn(`for file in mixed coded id large secret; do echo x >>$file; done; : >.gitignore`)
-	p.wantFiles(scope, "modified .gitignore +0 -1", "modified coded +0 -0 "+reasonNoCopy, "modified id +0 -0 "+reasonNoCopy,
-		"modified large +0 -0 "+reasonTooLarge, "modified mixed +0 -0 "+reasonNoCopy, "modified secret +0 -0 "+reasonIgnored)
+	p.wantFiles(scope, "modified .gitignore +0 -1", "modified coded +0 -0 no-copy", "modified id +0 -0 no-copy",
+		"modified large +0 -0 too-large", "modified mixed +0 -0 no-copy", "modified secret +0 -0 ignored")
 	if undone := p.undo(UndoRequest{Scope: scope}); len(undone.Restored) != 1 || len(undone.Skipped) != 5 {
 		t.Errorf("%+v", undone)
 	}
@@ -128,24 +200,45 @@ func TestNoProgramThatTheRepositoryConfiguresIsRun(t *testing.T) {
 		for key in filter.f.clean filter.f.smudge filter.f.process diff.d.textconv diff.external core.fsmonitor core.pager; do
 			git config $key "$PWD/.git/hooks/post-index-change"
 		done`)
-	scope := p.turn(`echo 2 >a; echo 2 >b; echo 3 >c`, "a", "c")
+	scope := p.turn(`a: echo 2 >a`, `echo 2 >b`, `c: echo 3 >c`)
 	p.wantFiles(scope, "modified a +1 -1", "modified b +1 -1", "added c +1 -0")
 	p.undo(UndoRequest{Scope: scope})
 	p.wantOutput(`cat a b; ls ..`, "1\n1\nproject\n")
 }
 
-func TestCommandsAreNotCoveredWithoutGit(t *testing.T) {
-	for name, setup := range map[string]func(*project){
-		"no repository": func(*project) {},
-		"no git":        func(p *project) { p.sh(`repo`); p.Setenv("PATH", p.dir+"/../bin") },
-		"a home folder's repository that ignores the project": func(p *project) { p.sh(`cd ..; git init -q; echo '*' >.gitignore`) },
+func TestWhenGitCannotBeAskedTheReviewSaysWhyAndCommandsAreStillCovered(t *testing.T) {
+	for want, setup := range map[string]func(*project){
+		"git is missing": func(p *project) { p.Setenv("PATH", p.dir+"/../bin") },
+		"safe.directory": func(p *project) {
+			p.sh(`printf '#!/bin/sh\nGIT_TEST_ASSUME_DIFFERENT_OWNER=1 exec %s "$@"\n' "$(which git)" >../bin/git; chmod +x ../bin/git`)
+			p.Setenv("PATH", p.dir+"/../bin")
+		},
+		"git ls-files": func(p *project) { p.sh(`echo broken >.git/index`) },
 	} {
-		t.Run(name, func(t *testing.T) {
-			p := newProject(t, `echo 1 >a; echo 1 >b; mkdir ../bin; ln -s /bin/sh ../bin/sh`)
+		t.Run(want, func(t *testing.T) {
+			p := newProject(t, `echo 1 >a; echo out >.gitignore; repo; mkdir ../bin; ln -s /bin/sh ../bin/sh`)
 			setup(p)
-			scope := p.turn(`echo 2 >a; echo 2 >b`, "a")
-			if p.wantFiles(scope, "modified a +1 -1"); p.review(scope).CoversCommands {
-				t.Error("commands are said to be covered")
+			scope := p.turn(`echo 2 >a; echo 2 >out`)
+			p.wantFiles(scope, "modified a +1 -1")
+			if review := p.review(scope); !review.CoversCommands || !strings.Contains(review.GitFailure, want) {
+				t.Errorf("%+v", review)
+			}
+		})
+	}
+}
+
+func TestInAHomeFolderOrAHugeOneOnlyNamedFilesAreCovered(t *testing.T) {
+	for want, setup := range map[string]func(*project){
+		"home folder":    func(p *project) { p.Setenv("HOME", p.dir) },
+		"too many files": func(p *project) { p.store.trackers.limits.Unversioned = 1 },
+	} {
+		t.Run(want, func(t *testing.T) {
+			p := newProject(t, `echo 1 >a; echo 1 >b`)
+			setup(p)
+			scope := p.turn(`a: echo 2 >a`, `echo 2 >b`)
+			p.wantFiles(scope, "modified a +1 -1")
+			if review := p.review(scope); review.CoversCommands || !strings.Contains(review.Uncovered, want) {
+				t.Errorf("%+v", review)
 			}
 		})
 	}
@@ -157,60 +250,22 @@ func TestPisOwnFilesInTheProjectAreNoChanges(t *testing.T) {
 	p.wantFiles(p.turn(`echo 2 >>.pi/agent/sessions/s.jsonl; echo 1 >a`), "added a +1 -0")
 }
 
-func TestWhatTheUserSavesDuringATurnIsNotTheAgents(t *testing.T) {
-	p := newProject(t, `seq 20 >apart; seq 3 >same; echo 1 >own; echo 1 >drawing; touch -d 2020-01-01 ./*; repo`)
-	r, scope := p.begin()
-	p.sh(`echo agent >>apart; echo agent >>same`)
-	p.save("apart", `{ echo mine; cat apart; } >tmp; mv tmp apart`)
-	p.save("same", `echo mine >>same`)
-	p.save("own", `echo mine >own`)
-	p.save("new", `echo mine >new`)
-	done := p.store.SurfaceEdit("s", filepath.Join(p.dir, "drawing"))
-	p.save("drawing", `echo agent >drawing`)
-	done()
-	p.end(r)
-
-	p.wantFiles(scope, "modified apart +1 -0", "modified drawing +1 -1", "modified same +2 -0 "+reasonMixed)
-	p.undo(UndoRequest{Scope: scope})
-	p.wantOutput(`head -n 1 apart; tail -n 1 apart; cat own new drawing`, "mine\n20\nmine\nmine\n1\n")
-}
-
-func TestTurnsThatShareAFolderSaySo(t *testing.T) {
-	p := newProject(t, `mkdir sub; echo 1 >sub/a; repo`)
-	r, scope := p.begin()
-	other := p.store.Begin(Subject{SessionID: "other", MessageID: "m", Directory: filepath.Join(p.dir, "sub")})
-	other.BeforeTool(time.Now(), "")
-	p.sh(`echo 2 >sub/a`)
-	p.end(other)
-	p.end(r)
-	if !p.review(scope).Shared {
-		t.Error("the turn is not marked")
-	}
-
-	idle := p.store.Begin(Subject{SessionID: "other", MessageID: "n", Directory: p.dir})
-	defer p.end(idle)
-	if p.review(p.turn(`echo 3 >sub/a`)).Shared {
-		t.Error("a session that used no tool counts")
-	}
-}
-
 func TestAFailedCheckpointSaysWhy(t *testing.T) {
 	for want, run := range map[string]func(*project){
-		"git ls-files": func(p *project) { p.sh(`echo broken >.git/index`); p.turn(`echo 2 >a`) },
 		"took more than": func(p *project) {
-			r := p.store.Begin(Subject{SessionID: "s", MessageID: "m001", Directory: p.dir})
-			r.BeforeTool(time.Now().Add(-toolDeadline), "")
+			r, _ := p.begin()
+			r.BeforeTool(Call{Asked: time.Now().Add(-2 * maxWait), IsCommand: true})
 			p.end(r)
 		},
 		"not a directory": func(p *project) {
-			p.sh(`mkdir -p ` + filepath.Dir(p.store.dir) + `; touch ` + p.store.dir)
+			p.sh(`mkdir -p ` + filepath.Dir(p.store.records.Dir) + `; touch ` + p.store.records.Dir)
 			p.turn(`echo 2 >a`)
 		},
 		interrupted: func(p *project) {
 			r, _ := p.begin()
-			first := p.store
-			p.Cleanup(func() { r.End(""); first.Close() })
-			p.store = Open(first.config)
+			p.command(r, `echo 2 >a`)
+			p.Cleanup(func() { p.end(r) })
+			p.restart()
 		},
 	} {
 		t.Run(want, func(t *testing.T) {
@@ -229,11 +284,11 @@ func TestAFailedCheckpointSaysWhy(t *testing.T) {
 func TestATurnWithoutChangesStoresNothing(t *testing.T) {
 	p := newProject(t, `echo 1 >a; repo; echo 2 >b`)
 	p.turn(`touch a b`)
-	chat := p.store.Begin(Subject{SessionID: "s", MessageID: "chat", Directory: p.dir})
+	chat, _ := p.begin()
 	p.sh(`echo mine >a`)
 	p.end(chat)
-	if files := p.store.storedFiles(); len(files) > 0 {
-		t.Errorf("stored %v", files[0].path)
+	if size := p.storedBytes(); size > 0 {
+		t.Errorf("stored %d bytes", size)
 	}
 }
 
@@ -243,47 +298,67 @@ func TestCheckpointsAreSmallPrivateAndOutlastGit(t *testing.T) {
 	if size := p.storedBytes(); size > 2000 {
 		t.Errorf("one line takes %d bytes", size)
 	}
-	for _, dir := range []string{p.store.dir, filepath.Join(p.store.dir, "s")} {
+	for _, dir := range []string{p.store.records.Dir, p.store.Dir("s")} {
 		if info, err := os.Stat(dir); err != nil || info.Mode().Perm() != 0o700 {
 			t.Errorf("%s is not private: %v", dir, err)
 		}
 	}
 	p.sh(`rm -rf .git`)
-	p.store = Open(p.store.config)
+	p.restart()
 	if !p.review(scope).HeadMoved {
 		t.Error("HEAD has not moved")
 	}
 	p.undo(UndoRequest{Scope: scope})
 	p.wantOutput(`tail -n 1 a`, "100\n")
-	if p.store.Delete("s"); p.storedBytes() > 0 {
-		t.Error("the checkpoints outlast their session")
-	}
 }
 
 func TestPastTheLimitsFilesAreListedButNotRestored(t *testing.T) {
-	p := newProject(t, `git init -q`)
-	p.store.limits = limits{files: 2, bytes: 50_000}
-	p.wantFiles(p.turn(`echo 1 >a; echo 2 >b; echo 3 >c; git add -A`), "added a +1 -0", "added b +1 -0", "added c +0 -0 "+reasonTooMany)
+	p := newProject(t, `git init -q; touch x y z`)
+	p.store.room.Files, p.store.records.MaxBytes = 2, 50_000
+	p.wantFiles(p.turn(`echo 1 >a; echo 2 >b; echo 3 >c; git add -A`), "added a +1 -0", "added b +1 -0", "added c +0 -0 too-many")
 
 	var scopes []Scope
 	for _, name := range []string{"x", "y", "z"} {
 		scopes = append(scopes, p.turn(`head -c 20000 /dev/urandom >`+name+`; git add -A`))
 	}
-	p.wantFiles(scopes[0], "added x +0 -0 "+reasonDropped)
-	p.wantFiles(scopes[2], "added z +0 -0")
+	p.store.records.Trim()
+	p.wantFiles(scopes[0], "modified x +0 -0 dropped")
+	p.wantFiles(scopes[2], "modified z +0 -0")
 	if size := p.storedBytes(); size > 50_000 {
 		t.Errorf("the store has %d bytes", size)
 	}
 }
 
-func TestSweepRemovesTheCheckpointsOfDeletedSessions(t *testing.T) {
+func TestInstalledPackagesDoNotUseUpTheRoomForTheProjectsOwnFiles(t *testing.T) {
+	p := newProject(t, `git init -q; mkdir -p node_modules/x src; for n in 1 2 3 4 5 6; do echo $n >node_modules/x/$n; done; seq 50 >src/a; seq 60 >src/b`)
+	p.store.trackers.limits.Copies, p.store.room.Files = 2, 2
+	scope := p.turn(`for n in 1 2 3; do echo new >node_modules/x/new$n; done; echo 51 >>src/a`, `src/b: echo 61 >>src/b`)
+	p.undo(UndoRequest{Scope: scope})
+	p.wantOutput(`tail -qn 1 src/a src/b`, "50\n60\n")
+}
+
+func TestLaterTurnsSeeWhatChangedBetweenThem(t *testing.T) {
+	p := newProject(t, `echo 1 >a; echo 1 >b; echo b >.gitignore; repo`)
+	p.turn(`echo 2 >a; echo 1 >out`, `echo out >>.gitignore`)
+	p.sh(`echo mine >a; echo mine >c; sed -i 1d .gitignore; git add c`)
+	p.age()
+	before := p.tree(false)
+	scope := p.turn(`for file in a b c; do echo 3 >>$file; done; echo 2 >out`)
+	p.wantFiles(scope, "modified a +1 -0", "modified b +1 -0", "modified c +1 -0")
+	p.wantOthers(scope)
+	p.sh(`echo 1 >out`)
+	p.undo(UndoRequest{Scope: scope})
+	p.wantTree(before)
+}
+
+func TestSessionsWhoseFileIsGoneAreOrphans(t *testing.T) {
 	p := newProject(t, `git init -q; touch ../kept.jsonl`)
 	for _, id := range []string{"kept", "deleted"} {
 		r := p.store.Begin(Subject{SessionID: id, MessageID: "m", Directory: p.dir, SessionFile: filepath.Join(p.dir, "..", id+".jsonl")})
-		r.BeforeTool(time.Now(), "")
-		p.sh(`touch ` + id)
+		p.command(r, `touch `+id)
 		p.end(r)
 	}
-	p.store.Sweep()
-	p.wantOutput(`ls `+p.store.dir, "kept\n")
+	if diff := cmp.Diff([]string{"deleted"}, p.store.Orphans()); diff != "" {
+		t.Error(diff)
+	}
 }

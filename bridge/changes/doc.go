@@ -1,12 +1,16 @@
-// Package changes records what each of the agent's turns did to a project's files, and takes it back.
+// Package changes records what the agent does to a project's files, and takes it back.
 //
-// A [Recording] takes a baseline as its turn begins. In a repository the baseline has the size and times of every file
-// that git does not ignore, and a temporary copy only of those that differ from git's blob. Elsewhere it starts empty.
-// A file is also copied just before a tool that names it writes it. When the turn ends, the files that differ from
-// the baseline are stored as they were before and after, so a checkpoint needs nothing more from git.
+// The guarantees:
 //
-// Checkpoints never change once written, and several sidecars can share them. How far a turn has been undone is read
-// from the project's files. An undo stores a checkpoint of its own, by which it can be reversed.
+//   - A change is the agent's only if one of its tools named the file, or if it was made while one of its commands
+//     ran. A [Recording] looks at the project before and after each such tool.
+//   - An undo deletes only files that the agent is proved to have made, and keeps what has been edited since.
+//   - Whatever an undo overwrites or removes is in the log first, so any undo can be reversed. One that is interrupted
+//     is finished by the next sidecar.
+//   - A turn's diff is stored with it, so a hunk's number always means the same lines.
+//   - Recording writes nothing in the project, runs none of a repository's programs, and never fails the turn: the
+//     checkpoint then says why it has no files.
 //
-// Nothing here writes in a repository's .git, and no failure reaches the turn: the checkpoint then says why it has no files.
+// Its parts are in internal. Package snapshot looks at the files, timeline works out a turn's changes, checkpoint
+// stores them, and restore writes files back.
 package changes

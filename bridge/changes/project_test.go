@@ -11,7 +11,18 @@ import (
 	"time"
 
 	"github.com/google/go-cmp/cmp"
+
+	"github.com/pi-easel/pi-easel/bridge/changes/internal/disk"
+	"github.com/pi-easel/pi-easel/bridge/documents"
+	"github.com/pi-easel/pi-easel/bridge/workspace"
 )
+
+func TestMain(m *testing.M) {
+	for name, value := range map[string]string{"GIT_CONFIG_GLOBAL": os.DevNull, "GIT_CONFIG_NOSYSTEM": "1", "XDG_CONFIG_HOME": os.DevNull} {
+		_ = os.Setenv(name, value)
+	}
+	m.Run()
+}
 
 // project is a scratch folder with a store and one session.
 type project struct {
@@ -19,20 +30,30 @@ type project struct {
 	dir   string
 	store *Store
 	turns int
+	// began is when every message was sent.
+	began time.Time
 }
 
 // newProject runs a shell script in an empty folder.
 func newProject(t *testing.T, script string) *project {
 	t.Helper()
-	t.Setenv("GIT_CONFIG_GLOBAL", os.DevNull)
-	t.Setenv("GIT_CONFIG_NOSYSTEM", "1")
-	p := &project{T: t, dir: filepath.Join(realPath(t.TempDir()), "project")}
-	p.store = Open(Config{AgentDir: t.TempDir(), OnChange: func(string, string) {}})
+	p := &project{T: t, dir: filepath.Join(disk.RealPath(t.TempDir()), "project")}
+	p.store = Open(Config{AgentDir: t.TempDir(), OnChange: func(string, string) {}, TitleOf: strings.ToUpper})
 	if err := os.Mkdir(p.dir, 0o755); err != nil {
 		t.Fatal(err)
 	}
+	t.Cleanup(p.store.Close)
 	p.sh(script)
+	p.age()
+	p.began = time.Now()
 	return p
+}
+
+// age waits until the disk's clock tells all files so far from later ones.
+func (p *project) age() {
+	for made := time.Now().UnixNano(); !(disk.Stat{Modified: made}).ModifiedBefore(time.Now()); {
+		time.Sleep(time.Millisecond)
+	}
 }
 
 const shellPrelude = `umask 022
@@ -52,40 +73,75 @@ func (p *project) sh(script string) string {
 	return string(output)
 }
 
-func (p *project) session() Session {
-	return p.store.Session("s", p.dir, func(string) bool { return true })
+// restart stands for a new sidecar.
+func (p *project) restart() {
+	store := Open(p.store.config)
+	p.Cleanup(store.Close)
+	p.store = store
 }
 
-// begin starts a turn whose first tool is about to run.
+func (p *project) session() Session {
+	return p.store.Session("s", p.dir, Branch{Has: func(string) bool { return true }, SentAt: func(string) time.Time { return p.began }})
+}
+
+// begin starts a turn, and returns once it has its baseline.
 func (p *project) begin() (*Recording, Scope) {
 	p.turns++
 	scope := Scope{MessageID: fmt.Sprintf("m%03d", p.turns)}
-	r := p.store.Begin(Subject{SessionID: "s", MessageID: scope.MessageID, Directory: p.dir})
-	r.BeforeTool(time.Now(), "")
-	return r, scope
+	return p.beginAs("s", scope.MessageID, p.dir), scope
+}
+
+func (p *project) beginAs(sessionID, messageID, dir string) *Recording {
+	r := p.store.Begin(Subject{SessionID: sessionID, MessageID: messageID, Directory: dir})
+	r.observer <- <-r.observer
+	return r
 }
 
 func (p *project) end(r *Recording) {
 	r.End("last")
-	p.store.awaitEnded(p.Context(), "")
+	<-r.done
 }
 
-// turn runs a command as the agent. Its tools have named the given files first.
-func (p *project) turn(script string, named ...string) Scope {
+// patient keeps a slow machine from failing a checkpoint.
+func patient() time.Time { return time.Now().Add(time.Minute) }
+
+// command runs a script as the agent's command.
+func (p *project) command(r *Recording, script string) {
+	p.Helper()
+	r.BeforeTool(Call{ID: "c", Asked: patient(), IsCommand: true})
+	p.sh(script)
+	r.AfterTool("c")
+}
+
+// write runs a script as a tool that names its file.
+func (p *project) write(r *Recording, name, script string) {
+	p.Helper()
+	r.BeforeTool(Call{ID: "w", Asked: patient(), File: filepath.Join(p.dir, name)})
+	p.sh(script)
+	r.AfterTool("w")
+}
+
+// turn runs each script as a command of its own, or if it starts with "NAME: " as a tool that names that file.
+func (p *project) turn(scripts ...string) Scope {
 	p.Helper()
 	r, scope := p.begin()
-	for _, name := range named {
-		r.BeforeTool(time.Now(), filepath.Join(p.dir, name))
+	for _, script := range scripts {
+		if name, rest, named := strings.Cut(script, ": "); named && !strings.Contains(name, " ") {
+			p.write(r, name, rest)
+		} else {
+			p.command(r, script)
+		}
 	}
-	p.sh(script)
 	p.end(r)
 	return scope
 }
 
-// save runs a command as a page's save of a file.
-func (p *project) save(name, script string) {
+// save writes a file as a page does.
+func (p *project) save(write documents.Write, content string) {
 	p.Helper()
-	if err := p.store.TrackSave(filepath.Join(p.dir, name), func() error { p.sh(script); return nil }); err != nil {
+	write.Project, write.Data = p.dir, []byte(content)
+	_, write.Base, _ = workspace.Read(p.dir, write.Path)
+	if _, err := documents.Open(documents.Config{AgentDir: p.store.config.AgentDir, Track: p.store.Track}).Save(write); err != nil {
 		p.Fatal(err)
 	}
 }
@@ -106,7 +162,7 @@ func (p *project) wantFiles(scope Scope, want ...string) {
 	var got []string
 	for _, file := range review.Files {
 		name := strings.TrimPrefix(file.From+">"+file.File, ">")
-		got = append(got, strings.TrimSpace(fmt.Sprintf("%s %s +%d -%d %s", file.Status, name, file.Additions, file.Deletions, file.Blocked)))
+		got = append(got, strings.TrimSpace(fmt.Sprintf("%s %s +%d -%d %s", file.Status, name, file.Additions, file.Deletions, file.BlockedCode)))
 	}
 	if diff := cmp.Diff(want, got); diff != "" || review.Failure != "" {
 		p.Fatalf("files (-want +got):\n%s%s", diff, review.Failure)
@@ -161,8 +217,30 @@ func (p *project) wantOutput(script, want string) {
 }
 
 func (p *project) storedBytes() (total int64) {
-	for _, file := range p.store.storedFiles() {
-		total += file.Size()
-	}
+	_ = filepath.Walk(p.store.records.Dir, func(_ string, info fs.FileInfo, err error) error {
+		if err == nil && !info.IsDir() {
+			total += info.Size()
+		}
+		return nil
+	})
 	return total
+}
+
+// wantSkipped takes lines such as "a changed".
+func (p *project) wantSkipped(undone Undone, want ...string) {
+	p.Helper()
+	var got []string
+	for _, skipped := range undone.Skipped {
+		got = append(got, skipped.File+" "+skipped.Code)
+	}
+	if diff := cmp.Diff(want, got); diff != "" {
+		p.Fatalf("skipped (-want +got):\n%s", diff)
+	}
+}
+
+func (p *project) wantOthers(scope Scope, want ...Other) {
+	p.Helper()
+	if diff := cmp.Diff(append([]Other{}, want...), p.review(scope).Others); diff != "" {
+		p.Fatalf("others (-want +got):\n%s", diff)
+	}
 }

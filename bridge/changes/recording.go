@@ -4,24 +4,33 @@ import (
 	"context"
 	"fmt"
 	"log/slog"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"github.com/pi-easel/pi-easel/bridge/changes/internal/checkpoint"
+	"github.com/pi-easel/pi-easel/bridge/changes/internal/disk"
+	"github.com/pi-easel/pi-easel/bridge/changes/internal/timeline"
 )
 
 const (
-	// toolDeadline is how long a turn's first tool waits for the baseline. The extension's own deadline is longer.
-	toolDeadline = 3 * time.Second
-	// gitTimeout ends a listing that is of no use any more, such as one of a whole home folder.
-	gitTimeout = time.Minute
+	// maxWait is how long a tool or a save waits for a look at the project. The extension's own deadline is longer.
+	maxWait = 3 * time.Second
+	// baselineWait is the part of that which the turn's first look may take.
+	baselineWait = 2 * time.Second
+	// trackerWait is how long a turn waits for the tracker of the turn before.
+	trackerWait = 500 * time.Millisecond
+	// scanTimeout ends a look that nobody waits for.
+	scanTimeout = time.Minute
 )
 
 const interrupted = "Easel stopped while it ran"
 
-var errTooSlow = fmt.Errorf("listing the project's files took more than %v", toolDeadline)
+var errTooSlow = fmt.Errorf("listing the project's files took more than %v", maxWait)
 
 // Subject says whose turn is recorded.
 type Subject struct {
@@ -29,7 +38,7 @@ type Subject struct {
 	// MessageID is the user's message, or the first one of a run that has none.
 	MessageID string
 	Directory string
-	// SessionFile, which may be empty, is Pi's. It is not one of the project's files, and its checkpoints go when it does.
+	// SessionFile, which may be empty, is Pi's. It is not one of the project's files.
 	SessionFile string
 }
 
@@ -37,22 +46,18 @@ type Subject struct {
 type Recording struct {
 	store   *Store
 	subject Subject
-	folder  folder
-	ctx     context.Context
+	folder  disk.Folder
+	ctx     context.Context // ends when the checkpoint has failed, or is stored
 	fail    context.CancelCauseFunc
+	// hurry limits the time that is left for the baseline, once somebody waits for it.
+	hurry func()
+	// observer holds the one observer, while nobody is using it.
+	observer chan *observer
 
-	ready, done chan struct{} // closed once the baseline is taken, and once the checkpoint is stored
-	readyAt     time.Time
-	firstTool   sync.Once
-	ended       atomic.Bool
-
-	// The store's mutex guards these.
-	usedTools     bool
-	shared        bool
-	surfaceWrites []string // the documents that the agent is editing through a page; empty text is any
-
-	mu       sync.Mutex // guards baseline, once it is ready
-	baseline baseline
+	calls     calls
+	usedTools atomic.Bool
+	ended     atomic.Bool
+	done      chan struct{} // closed once the checkpoint is stored
 }
 
 // Begin starts taking a turn's baseline, and does not wait for it.
@@ -60,93 +65,98 @@ func (s *Store) Begin(subject Subject) *Recording {
 	if s.config.Off {
 		return nil
 	}
-	r := &Recording{store: s, subject: subject, folder: folder(realPath(subject.Directory)), ready: make(chan struct{}), done: make(chan struct{})}
+	r := &Recording{store: s, subject: subject, folder: disk.NewFolder(subject.Directory), observer: make(chan *observer, 1), done: make(chan struct{})}
 	r.ctx, r.fail = context.WithCancelCause(context.Background())
-	r.baseline = baseline{folder: r.folder, excluded: r.exclusions(), copies: copies{dir: s.dir, limits: s.limits}}
-	s.add(r)
+	baseline, cancel := context.WithCancelCause(r.ctx)
+	r.hurry = sync.OnceFunc(func() { time.AfterFunc(baselineWait, func() { cancel(errTooSlow) }) })
+	earlier := s.recordings.of(subject.SessionID)
+	s.recordings.add(r)
+
+	o := &observer{sessionID: subject.SessionID, timeline: timeline.New(time.Now()), writers: map[string][]string{}}
+	o.overlaps = func() []string { return s.recordings.takeOverlaps(r) }
 	go func() {
-		defer close(r.ready)
-		r.attempt(r.baseline.take)
-		r.readyAt = time.Now()
+		defer cancel(nil)
+		for _, last := range earlier {
+			select {
+			case <-last.done:
+			case <-time.After(trackerWait):
+			}
+		}
+		o.tracker = s.trackers.take(r.folder)
+		o.tracker.Excluded = r.exclusions()
+		r.use(baseline, o, time.Now().Add(scanTimeout), func(ctx context.Context, o *observer) { o.takeBaseline(ctx) })
 	}()
 	return r
-}
-
-// attempt runs a step within the time limit. Any failure of it, a panic too, fails only the checkpoint.
-func (r *Recording) attempt(step func(context.Context) error) {
-	ctx, cancel := context.WithTimeoutCause(r.ctx, gitTimeout, fmt.Errorf("git did not answer in %v", gitTimeout))
-	defer cancel()
-	defer func() {
-		if cause := recover(); cause != nil {
-			r.fail(fmt.Errorf("internal error: %v", cause))
-		}
-	}()
-	if err := step(ctx); err != nil {
-		r.fail(err)
-	}
 }
 
 // exclusions tells the files that belong to git, Pi or Easel, even where they lie in the project.
 func (r *Recording) exclusions() func(path string) bool {
 	var own []string
 	for _, name := range []string{"easel", "sessions"} {
-		if path, inside := r.folder.pathOf(filepath.Join(r.store.config.AgentDir, name)); inside {
-			own = append(own, path+"/")
+		if dir, inside := r.folder.Resolve(filepath.Join(r.store.config.AgentDir, name)); inside {
+			own = append(own, dir)
 		}
 	}
-	sessionFile, hasSessions := r.folder.pathOf(r.subject.SessionFile)
-	return func(path string) bool {
-		return strings.HasPrefix(path, ".git/") || strings.Contains(path, "/.git/") ||
-			slices.ContainsFunc(own, func(prefix string) bool { return strings.HasPrefix(path, prefix) }) ||
-			hasSessions && strings.HasSuffix(path, ".jsonl") && filepath.Dir(path) == filepath.Dir(sessionFile)
+	sessionFile, hasSessions := r.folder.Resolve(r.subject.SessionFile)
+	return func(name string) bool {
+		isIn := func(dir string) bool { return name == dir || strings.HasPrefix(name, dir+"/") }
+		return strings.HasPrefix(name, ".git/") || strings.Contains(name, "/.git/") || slices.ContainsFunc(own, isIn) ||
+			strings.HasSuffix(name, ".tmp") && strings.HasPrefix(path.Base(name), ".easel-") ||
+			hasSessions && strings.HasSuffix(name, ".jsonl") && path.Dir(name) == path.Dir(sessionFile)
 	}
 }
 
-// BeforeTool returns once a tool may run that has been waiting since asked. file is the absolute path that the tool
-// is going to write, if it names one.
-func (r *Recording) BeforeTool(asked time.Time, file string) {
-	if r == nil {
-		return
-	}
-	r.firstTool.Do(func() {
-		deadline := asked.Add(toolDeadline)
-		ctx, cancel := context.WithDeadline(context.Background(), deadline)
-		defer cancel()
-		r.store.awaitEnded(ctx, r.subject.SessionID) // this tool's work must not count for the turn before
-		r.awaitBaseline(deadline)
-		r.store.markUsed(r)
-		_ = r.save(checkpoint{Failure: interrupted}) // End replaces it
-	})
-	if path, inside := r.folder.pathOf(file); inside {
-		r.withBaseline(func(b *baseline) { b.beforeWrite(r.ctx, path) })
-	}
+func (r *Recording) sharesFolderWith(other *Recording) bool {
+	return r.subject.SessionID != other.subject.SessionID && r.folder.Overlaps(other.folder)
 }
 
-// awaitBaseline fails the checkpoint unless the baseline was complete by the deadline, since files change after it.
-func (r *Recording) awaitBaseline(deadline time.Time) {
+// observe runs a step once the observer is free. If that is not by the deadline, files may change unseen, and the
+// checkpoint fails.
+func (r *Recording) observe(deadline time.Time, step func(context.Context, *observer)) {
+	r.hurry()
+	if time.Now().After(deadline) {
+		r.fail(errTooSlow)
+	}
 	select {
-	case <-r.ready:
+	case o := <-r.observer:
+		r.use(r.ctx, o, deadline, step)
 	case <-time.After(time.Until(deadline)):
+		r.fail(errTooSlow)
+	case <-r.ctx.Done():
 	}
-	select {
-	case <-r.ready:
-		if r.readyAt.Before(deadline) {
-			return
-		}
-	default:
-	}
-	r.fail(errTooSlow)
 }
 
-// withBaseline follows awaitBaseline. It reports false, and does nothing, once the checkpoint has failed or is stored.
-func (r *Recording) withBaseline(use func(*baseline)) bool {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if r.ctx.Err() != nil {
-		return false
+// use runs a step and frees the observer. A panic fails only the checkpoint.
+func (r *Recording) use(ctx context.Context, o *observer, deadline time.Time, step func(context.Context, *observer)) {
+	ctx, cancel := context.WithDeadlineCause(ctx, deadline, errTooSlow)
+	defer cancel()
+	defer func() {
+		if cause := recover(); cause != nil {
+			r.fail(fmt.Errorf("internal error: %v", cause))
+		}
+		r.observer <- o
+	}()
+	if r.ctx.Err() == nil {
+		step(ctx, o)
 	}
-	use(&r.baseline)
-	return true
+}
+
+// claim is [recordings.claim] for this turn.
+func (r *Recording) claim(deadline time.Time, writer string, absolute []string) (release func()) {
+	var paths []string
+	view := disk.NewView(r.folder)
+	for _, abs := range absolute {
+		if name, inside := r.folder.Rel(abs); inside {
+			paths = append(paths, view.Spelling(name))
+		}
+	}
+	if len(paths) == 0 {
+		return func() {}
+	}
+	r.observe(deadline, func(ctx context.Context, o *observer) { paths = o.claim(ctx, writer, paths) })
+	return func() {
+		r.observe(time.Now().Add(maxWait), func(_ context.Context, o *observer) { o.release(writer, paths) })
+	}
 }
 
 // End starts storing the turn's checkpoint, and does not wait for it. A turn in which no tool ran has none.
@@ -155,52 +165,64 @@ func (r *Recording) End(lastMessageID string) {
 		return
 	}
 	go func() {
-		usedTools, _ := r.store.flagsOf(r)
-		if usedTools {
+		r.calls.endAll()
+		if r.usedTools.Load() {
 			r.finish(lastMessageID)
 		}
+		o := <-r.observer
 		r.fail(context.Canceled)
-		<-r.ready
-		r.mu.Lock()
-		r.baseline.copies.close()
-		r.mu.Unlock()
-		r.store.remove(r)
+		r.store.trackers.put(o.tracker)
+		r.store.recordings.remove(r)
 		close(r.done)
+		r.store.records.Trim()
 	}()
 }
 
 func (r *Recording) finish(lastMessageID string) {
-	result := checkpoint{LastMessageID: lastMessageID}
-	r.withBaseline(func(b *baseline) {
-		result.Head, result.InRepository = b.head, b.repo != nil
-		r.attempt(func(ctx context.Context) error {
-			return r.files().storeContents(&result, func(yield func(change)) error { return b.compare(ctx, yield) })
-		})
+	var record checkpoint.Record
+	r.observe(time.Now().Add(2*scanTimeout), func(ctx context.Context, o *observer) {
+		o.scan(ctx)
+		var err error
+		if record, err = r.conclude(ctx, o); err != nil {
+			r.fail(err)
+		}
 	})
-	stored := newContents()
-	defer stored.close()
-	stored.include(r.files(), result.Changes)
-	if result.Changes = describe(result.Changes, stored); r.ctx.Err() != nil {
-		result.Failure, result.Changes = context.Cause(r.ctx).Error(), nil
+	if r.ctx.Err() != nil {
+		record = checkpoint.Record{Turn: checkpoint.Turn{Failure: context.Cause(r.ctx).Error()}}
 	}
-	_, result.Shared = r.store.flagsOf(r)
-	if result.Failure == "" && len(result.Changes) == 0 {
-		r.files().remove()
+	if !isWorthShowing(record) && len(record.Others) == 0 && len(record.Lost) == 0 {
+		r.store.records.Remove(r.subject.SessionID, r.subject.MessageID)
 		return
 	}
-	if err := r.save(result); err != nil {
-		r.store.keepUnsaved(r.subject, lastMessageID, err)
+	record.LastMessageID = lastMessageID
+	if err := r.save(record); err != nil {
+		failed := checkpoint.Turn{LastMessageID: lastMessageID, Failure: err.Error()}
+		r.store.recordings.keepUnsaved(r.subject.SessionID, checkpoint.Record{Name: r.subject.MessageID, MessageID: r.subject.MessageID, Turn: failed})
 	}
 	r.store.config.OnChange(r.subject.SessionID, r.subject.Directory)
 }
 
-func (r *Recording) files() checkpointFiles {
-	return r.store.filesOf(r.subject.SessionID, r.subject.MessageID)
+// conclude works out the turn's record, and stores its content.
+func (r *Recording) conclude(ctx context.Context, o *observer) (checkpoint.Record, error) {
+	contents := checkpoint.NewContents(r.store.encodings.Chosen(string(r.folder)))
+	contents.Fallback = o.tracker.Read
+	record := o.timeline.Record(ctx, o.tracker, contents, r.store.room)
+	record.Name, record.Head = r.subject.MessageID, o.head
+	if o.uncovered != nil {
+		record.Uncovered = o.uncovered.Error()
+	}
+	if err := o.tracker.GitFailure(); err != nil {
+		record.GitFailure = err.Error()
+	}
+	if len(record.Changes) == 0 {
+		return record, nil
+	}
+	return record, r.store.records.WriteArchive(r.subject.SessionID, record, contents)
 }
 
-func (r *Recording) save(result checkpoint) error {
-	result.MessageID, result.Directory, result.SessionFile = r.subject.MessageID, string(r.folder), r.subject.SessionFile
-	err := r.files().storeRecord(result)
+func (r *Recording) save(record checkpoint.Record) error {
+	record.Name, record.MessageID, record.Directory, record.SessionFile = r.subject.MessageID, r.subject.MessageID, r.folder, r.subject.SessionFile
+	err := r.store.records.Write(r.subject.SessionID, record)
 	if err != nil {
 		slog.Warn("cannot store a checkpoint", "session", r.subject.SessionID, "error", err)
 	}

@@ -3,42 +3,35 @@ package changes
 import (
 	"cmp"
 	"context"
-	"fmt"
-	"io/fs"
-	"strconv"
+	"slices"
 	"strings"
 
-	"github.com/pi-easel/pi-easel/bridge/internal/gitcmd"
+	"github.com/pi-easel/pi-easel/bridge/changes/internal/checkpoint"
+	"github.com/pi-easel/pi-easel/bridge/changes/internal/restore"
+	"github.com/pi-easel/pi-easel/bridge/documents"
+	"github.com/pi-easel/pi-easel/bridge/internal/refusal"
 )
-
-// What became of a file. A [FileDiff] is never Renamed.
-const (
-	Added    = "added"
-	Deleted  = "deleted"
-	Modified = "modified"
-	Renamed  = "renamed"
-)
-
-// FileDiff is a file's change in the shape of OpenCode's SDK.
-type FileDiff struct {
-	// File is the path from the session's folder.
-	File string `json:"file"`
-	// Patch is a unified diff. It has no hunks if the file is binary, or if its content is not stored.
-	Patch     string `json:"patch"`
-	Additions int    `json:"additions"`
-	Deletions int    `json:"deletions"`
-	Status    string `json:"status" ts:"ChangeStatus"`
-}
 
 // Review is all that a user should see of some changes before undoing them.
 type Review struct {
 	// MessageID is the first of the turns, from which an undo of all of them starts.
 	MessageID string `json:"messageID,omitempty"`
 	Files     []File `json:"files"`
-	// CoversCommands is false outside a repository, where only the files that a tool named are known.
-	CoversCommands bool `json:"coversCommands"`
-	// Shared says that another session worked in the folder meanwhile, so some changes may be its own.
-	Shared bool `json:"shared,omitempty"`
+	// Folders has the changes to folders that no file's change implies.
+	Folders []Folder `json:"folders,omitempty"`
+	// Others changed meanwhile, but not by this agent. No undo touches them.
+	Others    []Other    `json:"others"`
+	Checkouts []Checkout `json:"checkouts,omitempty"`
+	// CoversCommands is false if only the files that a tool named are known. Uncovered then says why.
+	CoversCommands bool   `json:"coversCommands"`
+	Uncovered      string `json:"uncovered,omitempty"`
+	// GitFailure says why git could not be asked, so that its checkouts count as the agent's changes.
+	GitFailure string `json:"gitFailure,omitempty"`
+	// Shared says that some changes may be another session's, since its command ran at the same time.
+	Shared     bool     `json:"shared,omitempty"`
+	SharedWith []string `json:"sharedWith,omitempty"`
+	// Titles has those of the sessions that the review names, by id.
+	Titles map[string]string `json:"titles,omitempty"`
 	// HeadMoved says that another commit is checked out than when the first turn began.
 	HeadMoved bool `json:"headMoved,omitempty"`
 	// Failure says why the changes of a turn are missing.
@@ -52,11 +45,14 @@ type File struct {
 	Before *Side  `json:"before,omitempty"`
 	After  *Side  `json:"after,omitempty"`
 	Binary bool   `json:"binary,omitempty"`
+	// SharedWith has the sessions that may have made this change instead.
+	SharedWith []string `json:"sharedWith,omitempty"`
 	// UndoneHunks counts from 0.
 	UndoneHunks []int `json:"undoneHunks,omitempty"`
 	Undone      bool  `json:"undone,omitempty"`
-	// Blocked says why an undo would skip the file.
-	Blocked string `json:"blocked,omitempty"`
+	// Blocked says why an undo of all the changes would skip the file, and BlockedCode names that reason.
+	Blocked     string `json:"blocked,omitempty"`
+	BlockedCode string `json:"blockedCode,omitempty"`
 }
 
 // Side is a file before or after a change.
@@ -68,96 +64,116 @@ type Side struct {
 	Revision string `json:"revision,omitempty"`
 }
 
-// InRepository reports whether a folder is under git, so that the changes made by commands can be found.
-func InRepository(directory string) bool { return gitcmd.InRepository(directory) }
+// Folder is a folder that was made empty, removed empty, or given another mode.
+type Folder struct {
+	Path   string `json:"path"`
+	Status string `json:"status" ts:"ChangeStatus"`
+	Undone bool   `json:"undone,omitempty"`
+}
 
-// Diff returns the changes in a scope. A renamed file is a deleted one and an added one.
-func (s Session) Diff(ctx context.Context, scope Scope) ([]FileDiff, error) {
-	set, err := s.open(ctx, scope)
-	if err != nil {
-		return nil, err
-	}
-	defer set.close()
-	diffs := []FileDiff{}
-	for _, c := range splitRenames(set.Changes) {
-		diffs = append(diffs, set.loadChange(c).fileDiff())
-	}
-	return diffs, nil
+// Other is a file that the user, a program or another session changed.
+type Other struct {
+	File   string `json:"file"`
+	Status string `json:"status" ts:"ChangeStatus"`
+	// SessionID is set if that session's agent named the file.
+	SessionID string `json:"sessionID,omitempty"`
 }
 
 // Review returns the changes in a scope, compared with the files as they are now.
 func (s Session) Review(ctx context.Context, scope Scope) (Review, error) {
-	set, err := s.open(ctx, scope)
+	set, contents, err := s.open(ctx, scope)
 	if err != nil {
 		return Review{}, err
 	}
-	defer set.close()
-	review := Review{MessageID: set.MessageID, Files: []File{}, CoversCommands: set.InRepository, Shared: set.Shared, Failure: set.Failure}
-	if set.InRepository && len(set.Changes) > 0 {
-		repo, _ := gitcmd.Open(ctx, set.Directory)
-		review.HeadMoved = repo == nil || repo.Head(ctx) != set.Head
+	defer contents.Close()
+	review := s.summarize(ctx, set.turns)
+	plan := restore.New(s.folder, contents, s.log().takingBack(set.turns), checkpoint.MaxFileBytes)
+	writes := setOf(pathsOf(slices.Concat(plan.Changes, plan.Folders)))
+	for i, change := range set.changes {
+		file := set.files[i]
+		why := cmp.Or(plan.Skipped[change.Path], plan.Skipped[change.OldPath()])
+		if file.Undone = why.Reason == "" && !writes[change.Path] && !writes[change.OldPath()]; file.Undone {
+			why.Reason = checkpoint.Undone
+		} else {
+			file.UndoneHunks = contents.UndoneHunks(change, plan.Current(change.Path))
+		}
+		file.block(why)
+		review.Files = append(review.Files, file)
 	}
-	for _, c := range set.Changes {
-		c = set.loadChange(c)
-		state := folder(set.Directory).stateOf(c)
-		review.Files = append(review.Files, File{
-			FileDiff: c.fileDiff(), From: c.From, Before: c.Before.side(), After: c.After.side(), Binary: c.isBinary(),
-			UndoneHunks: state.undoneHunks, Undone: state.blocked == reasonUndone, Blocked: state.blocked,
-		})
+	// Turns that cancel each other out make no change, until one of them has been undone.
+	listed := setOf(pathsOf(set.changes))
+	for _, write := range plan.Changes {
+		if !listed[write.Path] && !listed[write.OldPath()] {
+			review.Files = append(review.Files, describeFile(contents, write.Inverse()))
+		}
+	}
+	slices.SortFunc(review.Files, func(a, b File) int { return strings.Compare(a.File, b.File) })
+	for _, change := range bareFolders(set.folders, set.changes) {
+		review.Folders = append(review.Folders, Folder{change.Path, statusOf(change.Before != nil, change.After != nil), !writes[change.Path]})
 	}
 	return review, nil
 }
 
-func (v *version) side() *Side {
-	if v == nil {
-		return nil
-	}
-	return &Side{Mode: v.gitMode(), Size: v.Size, Revision: v.Revision}
+func (f *File) block(why restore.Skip) {
+	f.Blocked, f.BlockedCode = why.Reason.Sentence(why.Detail), string(why.Reason)
 }
 
-func (v *version) gitMode() string {
-	if v.Mode == fs.ModeSymlink {
-		return "120000"
+// summarize has all of a review but its files and folders.
+func (s Session) summarize(ctx context.Context, turns []checkpoint.Record) Review {
+	review := Review{Files: []File{}, Others: []Other{}, Titles: map[string]string{}}
+	others, head := map[string]checkpoint.Other{}, ""
+	for _, turn := range turns {
+		review.MessageID, review.Failure = cmp.Or(review.MessageID, turn.MessageID), cmp.Or(review.Failure, turn.Failure)
+		review.Uncovered, review.GitFailure = cmp.Or(review.Uncovered, turn.Uncovered), cmp.Or(review.GitFailure, turn.GitFailure)
+		review.Shared, review.Checkouts = review.Shared || turn.Shared, append(review.Checkouts, turn.Checkouts...)
+		for _, change := range turn.Changes {
+			if head = cmp.Or(head, turn.Head); len(change.SharedWith) > 0 {
+				review.Shared, review.SharedWith = true, checkpoint.Union(review.SharedWith, change.SharedWith)
+			}
+		}
+		for _, other := range turn.Others {
+			if earlier, ok := others[other.Path]; ok {
+				other.Existed = earlier.Existed
+			}
+			others[other.Path] = other
+		}
 	}
-	return fmt.Sprintf("100%03o", v.Mode.Perm())
+	named := setOf(review.SharedWith)
+	for _, other := range others {
+		review.Others = append(review.Others, Other{other.Path, statusOf(other.Existed, other.Exists), other.SessionID})
+		named[other.SessionID] = true
+	}
+	delete(named, "")
+	for id := range named {
+		review.Titles[id] = s.store.config.TitleOf(id)
+	}
+	slices.SortFunc(review.Others, func(a, b Other) int { return strings.Compare(a.File, b.File) })
+	review.CoversCommands = review.Uncovered == ""
+	review.HeadMoved = head != "" && s.store.reviews.head(ctx, s.folder) != head
+	return review
 }
 
-func (c change) isBinary() bool {
-	return c.Before.isKnown() && c.After.isKnown() && (!c.Before.isText() || !c.After.isText())
+// Content returns one side of a file in a scope, by the revision that [File] gives. With a path, text comes as UTF-8.
+func (s Session) Content(ctx context.Context, scope Scope, revision, path string) ([]byte, error) {
+	_, contents, err := s.open(ctx, scope)
+	if err != nil {
+		return nil, err
+	}
+	defer contents.Close()
+	data, ok := contents.Read(revision)
+	if !ok {
+		return nil, refusal.New(refusal.ErrNotFound, "content %.80q not found", revision)
+	}
+	if path != "" {
+		data, _, err = documents.Decode(s.encodings[path], data)
+	}
+	return data, err
 }
 
-// fileDiff takes a change that has been loaded.
-func (c change) fileDiff() FileDiff {
-	result := FileDiff{File: c.Path, Additions: c.Additions, Deletions: c.Deletions, Status: Modified}
-	oldName, newName := quote("a/"+cmp.Or(c.From, c.Path)), quote("b/"+c.Path)
-	result.Patch = fmt.Sprintf("diff --git %s %s\n", oldName, newName)
-	switch {
-	case c.Before == nil:
-		result.Status, oldName = Added, "/dev/null"
-		result.Patch += fmt.Sprintf("new file mode %s\n", c.After.gitMode())
-	case c.After == nil:
-		result.Status, newName = Deleted, "/dev/null"
-		result.Patch += fmt.Sprintf("deleted file mode %s\n", c.Before.gitMode())
-	case c.Before.Mode != c.After.Mode:
-		result.Patch += fmt.Sprintf("old mode %s\nnew mode %s\n", c.Before.gitMode(), c.After.gitMode())
+func setOf(items []string) map[string]bool {
+	set := make(map[string]bool, len(items))
+	for _, item := range items {
+		set[item] = true
 	}
-	if c.From != "" {
-		result.Status = Renamed
-		result.Patch += fmt.Sprintf("rename from %s\nrename to %s\n", quote(c.From), quote(c.Path))
-	}
-	if diff, ok := c.diff(); ok && diff.Hunks() > 0 {
-		result.Additions, result.Deletions = diff.Count()
-		result.Patch += fmt.Sprintf("--- %s\n+++ %s\n%s", oldName, newName, diff.Unified())
-	} else if c.isBinary() {
-		result.Patch += fmt.Sprintf("Binary files %s and %s differ\n", oldName, newName)
-	}
-	return result
-}
-
-// quote keeps a file's name on its line of a patch, as git does.
-func quote(name string) string {
-	if strings.ContainsAny(name, "\"\\\t\r\n") {
-		return strconv.Quote(name)
-	}
-	return name
+	return set
 }

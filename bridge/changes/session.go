@@ -1,30 +1,40 @@
 package changes
 
 import (
-	"cmp"
 	"context"
-	"maps"
-	"os"
-	"path/filepath"
+	"errors"
+	"io/fs"
 	"slices"
-	"strings"
+	"syscall"
+	"time"
 
+	"github.com/pi-easel/pi-easel/bridge/changes/internal/checkpoint"
+	"github.com/pi-easel/pi-easel/bridge/changes/internal/disk"
+	"github.com/pi-easel/pi-easel/bridge/changes/internal/snapshot"
 	"github.com/pi-easel/pi-easel/bridge/internal/refusal"
 )
 
-const undoPrefix = "undo-"
+// Branch is the part of a conversation that clients see.
+type Branch struct {
+	// Has reports whether a message is on it. Along a branch, message ids ascend.
+	Has func(messageID string) bool
+	// SentAt is when a message was sent.
+	SentAt func(messageID string) time.Time
+}
 
 // Session reads and undoes the changes of one session.
 type Session struct {
 	store     *Store
 	id        string
-	directory string
-	onBranch  func(messageID string) bool
+	folder    disk.Folder
+	branch    Branch
+	encodings map[string]string
 }
 
-// Session is limited to the turns whose messages are on the branch that clients see.
-func (s *Store) Session(id, directory string, onBranch func(messageID string) bool) Session {
-	return Session{s, id, directory, onBranch}
+// Session is limited to the turns whose messages are on a branch.
+func (s *Store) Session(id, directory string, branch Branch) Session {
+	folder := disk.NewFolder(directory)
+	return Session{s, id, folder, branch, s.encodings.Chosen(string(folder))}
 }
 
 // Scope is one turn, that turn with all later ones, or with no MessageID the whole session.
@@ -32,6 +42,9 @@ type Scope struct {
 	MessageID string `json:"messageID,omitempty"`
 	Onward    bool   `json:"onward,omitempty"`
 }
+
+// Checkout is a move of HEAD by which git itself changed files. An undo leaves those alone.
+type Checkout = snapshot.Checkout
 
 // Turn sums up a turn that changed files, or whose changes are not known.
 type Turn struct {
@@ -41,16 +54,29 @@ type Turn struct {
 	Files         int    `json:"files"`
 	Additions     int    `json:"additions"`
 	Deletions     int    `json:"deletions"`
+	// Folders counts the changes to folders that no file's change implies.
+	Folders   int        `json:"folders,omitempty"`
+	Checkouts []Checkout `json:"checkouts,omitempty"`
 	// Failure says why the turn cannot be undone.
 	Failure string `json:"failure,omitempty"`
 }
 
-// Turns lists the turns that have a checkpoint, oldest first.
+func isWorthShowing(r checkpoint.Record) bool {
+	return r.Failure != "" || len(r.Changes) > 0 || len(r.Checkouts) > 0 || len(r.Folders) > 0
+}
+
+// Turns lists the turns in which the agent changed something, oldest first.
 func (s Session) Turns(ctx context.Context) []Turn {
 	turns := []Turn{}
-	for _, c := range s.checkpoints(ctx, Scope{}) {
-		turn := Turn{MessageID: c.MessageID, LastMessageID: c.LastMessageID, Files: len(c.Changes), Failure: c.Failure}
-		for _, change := range c.Changes {
+	for _, r := range s.readTurns(s.turnIDs(ctx, s.branch.Has)) {
+		if !isWorthShowing(r) {
+			continue
+		}
+		turn := Turn{
+			MessageID: r.MessageID, LastMessageID: r.LastMessageID, Files: len(r.Changes), Folders: len(bareFolders(r.Folders, r.Changes)),
+			Checkouts: r.Checkouts, Failure: r.Failure,
+		}
+		for _, change := range r.Changes {
 			turn.Additions, turn.Deletions = turn.Additions+change.Additions, turn.Deletions+change.Deletions
 		}
 		turns = append(turns, turn)
@@ -58,116 +84,69 @@ func (s Session) Turns(ctx context.Context) []Turn {
 	return turns
 }
 
-// messageIDs lists the turns that a session has records of. Along a branch, message ids ascend.
-func (s *Store) messageIDs(sessionID string) (ids []string) {
-	files, _ := os.ReadDir(filepath.Join(s.dir, sessionID)) // most sessions have no folder
-	for _, file := range files {
-		if id, isRecord := strings.CutSuffix(file.Name(), ".json"); isRecord && !strings.HasPrefix(id, undoPrefix) {
-			ids = append(ids, id)
+// turnIDs lists the wanted turns that have ended and have a record, oldest first.
+func (s Session) turnIDs(ctx context.Context, wanted func(messageID string) bool) []string {
+	s.store.recordings.awaitEnded(ctx, s.id)
+	return s.endedTurns(s.store.records.Names(s.id, ""), wanted)
+}
+
+func (s Session) endedTurns(ids []string, wanted func(messageID string) bool) []string {
+	for _, record := range s.store.recordings.unsavedOf(s.id) {
+		ids = append(ids, record.MessageID)
+	}
+	running := s.store.recordings.running(s.id)
+	ids = slices.DeleteFunc(ids, func(id string) bool { return id == running || !wanted(id) })
+	slices.Sort(ids)
+	return slices.Compact(ids)
+}
+
+// turnsIn lists the turns of a scope. One turn costs the same however many the session has.
+func (s Session) turnsIn(ctx context.Context, scope Scope) ([]string, error) {
+	switch {
+	case scope.MessageID != "" && !s.branch.Has(scope.MessageID):
+		return nil, refusal.New(refusal.ErrNotFound, "message %.80q not found", scope.MessageID)
+	case scope.MessageID == "" || scope.Onward:
+		return s.turnIDs(ctx, func(id string) bool { return id >= scope.MessageID && s.branch.Has(id) }), nil
+	}
+	s.store.recordings.awaitEnded(ctx, s.id)
+	return s.endedTurns([]string{scope.MessageID}, func(id string) bool { return id == scope.MessageID }), nil
+}
+
+// readTurns leaves out the turns that have no record. One whose record cannot be read has that as its failure.
+func (s Session) readTurns(ids []string) (records []checkpoint.Record) {
+	unsaved := s.store.recordings.unsavedOf(s.id)
+	for _, id := range ids {
+		record, err := s.store.records.Read(s.id, id)
+		switch at := slices.IndexFunc(unsaved, func(r checkpoint.Record) bool { return r.MessageID == id }); {
+		case at >= 0:
+			record = unsaved[at]
+		case errors.Is(err, fs.ErrNotExist), errors.Is(err, syscall.ENOTDIR):
+			continue
+		case err != nil:
+			record = checkpoint.Record{MessageID: id, Turn: checkpoint.Turn{Failure: err.Error()}}
+		case record.LacksProof():
+			record.Prove(s.branch.SentAt(id))
 		}
+		records = append(records, record)
 	}
-	return ids
+	return records
 }
 
-// checkpoints returns those of the turns in a scope that have ended, oldest first.
-func (s Session) checkpoints(ctx context.Context, scope Scope) []checkpoint {
-	s.store.awaitEnded(ctx, s.id)
-	running := s.store.recordingsOf(s.id)
-	wanted := func(id string) bool {
-		inScope := scope.MessageID == "" || id == scope.MessageID || scope.Onward && id > scope.MessageID
-		return inScope && s.onBranch(id) && !slices.ContainsFunc(running, func(r *Recording) bool { return r.subject.MessageID == id && !r.ended.Load() })
+// contentsOf opens the content of some records. Close it after use.
+func (s Session) contentsOf(records []checkpoint.Record) *checkpoint.Contents {
+	contents := checkpoint.NewContents(s.encodings)
+	for _, record := range records {
+		contents.Include(record)
 	}
-	byID := map[string]checkpoint{}
-	for _, id := range s.store.messageIDs(s.id) {
-		if wanted(id) {
-			c, err := s.store.filesOf(s.id, id).readRecord()
-			if err != nil {
-				c = checkpoint{MessageID: id, Failure: err.Error()}
-			}
-			byID[id] = c
-		}
-	}
-	s.store.mu.Lock()
-	unsaved := slices.Clone(s.store.unsaved[s.id])
-	s.store.mu.Unlock()
-	for _, c := range unsaved {
-		if wanted(c.MessageID) {
-			byID[c.MessageID] = c
-		}
-	}
-	return slices.SortedFunc(maps.Values(byID), func(a, b checkpoint) int { return strings.Compare(a.MessageID, b.MessageID) })
+	return contents
 }
 
-// changeSet is the changes of a scope or an undo, with the means to read their content. Close it after use.
-type changeSet struct {
-	checkpoint
-	*contents
-}
-
-// open returns the changes of a scope as if one turn had made them.
-func (s Session) open(ctx context.Context, scope Scope) (changeSet, error) {
-	if scope.MessageID != "" && !s.onBranch(scope.MessageID) {
-		return changeSet{}, refusal.New(refusal.ErrNotFound, "message %.80q not found", scope.MessageID)
+// pathsOf lists both names of a renamed file.
+func pathsOf(changes []checkpoint.Change) []string {
+	paths := []string{}
+	for _, change := range changes {
+		paths = append(paths, change.Path, change.OldPath())
 	}
-	set, turns := changeSet{contents: newContents()}, s.checkpoints(ctx, scope)
-	for _, turn := range turns {
-		set.include(s.store.filesOf(s.id, turn.MessageID), turn.Changes)
-	}
-	if len(turns) == 0 {
-		set.InRepository = true // there is nothing to warn of
-		return set, nil
-	}
-	if set.checkpoint = turns[0]; len(turns) > 1 {
-		set.combine(turns)
-	}
-	return set, nil
-}
-
-func (set *changeSet) combine(turns []checkpoint) {
-	byPath := map[string]change{}
-	for _, turn := range turns {
-		set.Directory, set.Failure = cmp.Or(set.Directory, turn.Directory), cmp.Or(set.Failure, turn.Failure)
-		set.InRepository, set.Shared = set.InRepository && turn.InRepository, set.Shared || turn.Shared
-		for _, next := range splitRenames(turn.Changes) {
-			if earlier, ok := byPath[next.Path]; ok {
-				next = set.chain(earlier, next)
-			}
-			if byPath[next.Path] = next; next.Before.equals(next.After) {
-				delete(byPath, next.Path)
-			}
-		}
-	}
-	set.Changes = describe(slices.Collect(maps.Values(byPath)), set.contents)
-}
-
-// chain joins two changes of one file. What someone else did to it between them is made to have come before both.
-func (set *changeSet) chain(earlier, later change) change {
-	joined := change{Path: later.Path, Before: earlier.Before, After: later.After, Unrestorable: cmp.Or(earlier.Unrestorable, later.Unrestorable)}
-	joined.between = append(slices.Clip(earlier.between), later.Before)
-	if earlier.After.equals(later.Before) {
-		return joined
-	}
-	edited, ok := set.load(earlier.Before).withEdit(set.load(earlier.After), set.load(later.Before))
-	if !ok {
-		joined.Unrestorable = cmp.Or(set.loadChange(earlier).Unrestorable, later.Unrestorable, reasonMixed)
-		return joined
-	}
-	if joined.Before = edited; edited != nil {
-		set.merged[edited.Revision] = edited.data
-	}
-	return joined
-}
-
-// Content returns one side of a file in a scope, by the revision that [File] gives.
-func (s Session) Content(ctx context.Context, scope Scope, revision string) ([]byte, error) {
-	set, err := s.open(ctx, scope)
-	if err != nil {
-		return nil, err
-	}
-	defer set.close()
-	data, err := set.read(revision)
-	if err != nil {
-		return nil, refusal.New(refusal.ErrNotFound, "content %.80q not found", revision)
-	}
-	return data, nil
+	slices.Sort(paths)
+	return slices.Compact(paths)
 }

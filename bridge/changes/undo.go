@@ -3,32 +3,16 @@ package changes
 import (
 	"cmp"
 	"context"
-	"errors"
-	"io/fs"
-	"os"
-	"path"
-	"path/filepath"
+	"maps"
 	"slices"
+	"strings"
+	"time"
 
 	"github.com/google/uuid"
 
-	"github.com/pi-easel/pi-easel/bridge/internal/refusal"
-	"github.com/pi-easel/pi-easel/bridge/workspace"
+	"github.com/pi-easel/pi-easel/bridge/changes/internal/checkpoint"
+	"github.com/pi-easel/pi-easel/bridge/changes/internal/restore"
 )
-
-// UndoRequest names what to undo: a scope's files and hunks, all of it if it names none, or an earlier undo.
-type UndoRequest struct {
-	Scope
-	Files  []string `json:"files,omitempty"`
-	Hunks  []Hunk   `json:"hunks,omitempty"`
-	UndoID string   `json:"undoID,omitempty"`
-}
-
-// Hunk is one of the hunks in a file's patch. They count from 0.
-type Hunk struct {
-	File  string `json:"file"`
-	Index int    `json:"index"`
-}
 
 // Undone is what an undo did.
 type Undone struct {
@@ -42,253 +26,131 @@ type Undone struct {
 type Skipped struct {
 	File   string `json:"file"`
 	Reason string `json:"reason"`
+	Code   string `json:"code"`
 }
 
-// Undo restores the files that are still as the turn, or an earlier undo of it, left them.
-func (s Session) Undo(ctx context.Context, request UndoRequest) (Undone, error) {
-	set, err := s.openForUndo(ctx, request)
+// job is an undo that is ready to be planned.
+type job struct {
+	// entry is for the log. Planning adds its changes.
+	entry    checkpoint.Record
+	sets     []restore.Set
+	contents *checkpoint.Contents
+	// limit is the size of the largest file that it can concern.
+	limit int64
+	// turns are those whose changes it takes back or makes again.
+	turns []checkpoint.Record
+	// named has the files that the request names, and refused those of them that are left out, with the reason.
+	named   []string
+	refused map[string]restore.Skip
+}
+
+// carryOut is the one way in which files are taken back. It calls prepare once no other undo is running.
+func (s Session) carryOut(ctx context.Context, prepare func(undoLog) (job, error)) (Undone, error) {
+	s.store.recordings.awaitEnded(ctx, s.id)
+	unlock, err := s.store.journal.Lock(ctx)
 	if err != nil {
 		return Undone{}, err
 	}
-	defer set.close()
-	picks, skipped, err := set.pick(request)
+	defer unlock()
+	log := s.log()
+	j, err := prepare(log)
 	if err != nil {
 		return Undone{}, err
 	}
-	result := Undone{Restored: []string{}, Skipped: skipped}
+	defer j.contents.Close()
 
-	// What the files hold now is stored before any is written, so that even a crash halfway loses nothing.
-	id, project := uuid.NewString(), folder(set.Directory)
-	files, undo := s.store.filesOf(s.id, undoPrefix+id), changeSet{checkpoint{Directory: set.Directory}, newContents()}
-	defer undo.close()
-	err = files.storeContents(&undo.checkpoint, func(yield func(change)) error {
-		for _, picked := range picks {
-			writes, reason := project.planUndo(set.loadChange(picked.change), picked.hunks)
-			if reason != "" {
-				result.Skipped = append(result.Skipped, Skipped{picked.Path, reason})
-			}
-			for _, write := range writes {
-				yield(write)
-			}
-		}
-		return nil
-	})
-	if err != nil || len(undo.Changes) == 0 {
-		return result, err
-	}
-	if err := files.storeRecord(undo.checkpoint); err != nil {
-		return Undone{}, err
-	}
-	undo.include(files, undo.Changes)
-	s.store.carryOut(undo, &result)
-	if len(result.Restored) > 0 {
-		result.UndoID = id
-	}
-	s.store.config.OnChange(s.id, s.directory)
-	return result, nil
-}
-
-func (s Session) openForUndo(ctx context.Context, request UndoRequest) (changeSet, error) {
-	if (request.MessageID == "") == (request.UndoID == "") {
-		return changeSet{}, refusal.New(refusal.ErrInvalid, "give either messageID or undoID")
-	}
-	if request.MessageID != "" {
-		set, err := s.open(ctx, request.Scope)
-		if err == nil && set.Failure != "" && len(set.Changes) == 0 {
-			return changeSet{}, refusal.New(refusal.ErrConflict, "this turn cannot be undone: %s", set.Failure)
-		}
-		return set, err
-	}
-	notFound := refusal.New(refusal.ErrNotFound, "undo %.80q not found", request.UndoID)
-	if uuid.Validate(request.UndoID) != nil {
-		return changeSet{}, notFound
-	}
-	files := s.store.filesOf(s.id, undoPrefix+request.UndoID)
-	record, err := files.readRecord()
-	if errors.Is(err, fs.ErrNotExist) {
-		return changeSet{}, notFound
-	}
-	set := changeSet{record, newContents()}
-	set.include(files, record.Changes)
-	return set, err
-}
-
-// picked is a change to undo: these hunks, or with none all of it.
-type picked struct {
-	change
-	hunks []int
-}
-
-// pick finds what a request names. A renamed file answers to both of its names.
-func (set changeSet) pick(request UndoRequest) (picks []picked, unknown []Skipped, err error) {
-	unknown = []Skipped{}
-	whole, hunks, known := map[string]bool{}, map[string][]int{}, map[string]bool{}
-	named := slices.Clone(request.Files)
-	for _, file := range request.Files {
-		whole[file] = true
-	}
-	for _, hunk := range request.Hunks {
-		named, hunks[hunk.File] = append(named, hunk.File), append(hunks[hunk.File], hunk.Index)
-	}
-	for _, c := range set.Changes {
-		known[c.Path], known[c.From] = true, true
-		switch indexes := hunks[c.Path]; {
-		case request.Files == nil && request.Hunks == nil, whole[c.Path], whole[c.From] && c.From != "":
-			picks = append(picks, picked{change: c})
-		case indexes != nil:
-			loaded := set.loadChange(c)
-			if diff, _ := loaded.diff(); loaded.Unrestorable == "" && (slices.Min(indexes) < 0 || slices.Max(indexes) >= diff.Hunks()) {
-				return nil, nil, refusal.New(refusal.ErrInvalid, "%s has %d hunks, which count from 0", c.Path, diff.Hunks())
-			}
-			picks = append(picks, picked{c, indexes})
-		}
-	}
-	for _, file := range named {
-		if !known[file] {
-			known[file], unknown = true, append(unknown, Skipped{file, "It is not among these changes."})
-		}
-	}
-	return picks, unknown, nil
-}
-
-// fileState is how a file stands now, compared with a change of it.
-type fileState struct {
-	current     *version
-	undoneHunks []int
-	blocked     string // why it cannot be undone
-}
-
-// stateOf takes a change that has been loaded.
-func (f folder) stateOf(c change) fileState {
-	if c.Unrestorable != "" {
-		return fileState{blocked: c.Unrestorable}
-	}
-	state := fileState{current: f.read(c.Path)}
-	original := state.current
-	if c.From != "" {
-		original = f.read(c.From)
-	}
+	plan := restore.New(s.folder, j.contents, j.sets, j.limit)
+	entry := j.logEntry(plan, log)
+	entry.Directory = s.folder
+	var outcome restore.Outcome
 	switch {
-	case !f.isReal(path.Dir(c.Path)) || !f.isReal(path.Dir(c.From)):
-		state.blocked = "Its folder has been replaced by a link."
-	case original.equals(c.Before) && (c.From == "" || state.current == nil):
-		state.blocked = reasonUndone
-	case c.From != "" && original != nil:
-		state.blocked = "Another file has its old name now."
-	case state.current.equals(c.After) || slices.ContainsFunc(c.between, state.current.equals):
+	case !plan.IsEmpty():
+		outcome, err = s.run(entry, plan)
+	case len(entry.Undo.Reverses) > 0 && len(plan.Skipped) == 0: // it has come back some other way, and is not to be offered again
+		err = s.store.records.Write(s.id, entry)
 	default:
-		var partly bool
-		if diff, ok := c.diff(); ok && c.hasHunks() && state.current != nil && state.current.isKnown() && state.current.Mode == c.After.Mode {
-			state.undoneHunks, partly = diff.Reverted(state.current.text())
+		return j.result(plan, outcome), nil
+	}
+	s.store.config.OnChange(s.id, string(s.folder))
+	return j.result(plan, outcome), err
+}
+
+// run has the turns that are under way take the writes for the user's.
+func (s Session) run(entry checkpoint.Record, plan restore.Plan) (restore.Outcome, error) {
+	var paths []string
+	for _, name := range pathsOf(slices.Concat(plan.Changes, plan.Folders)) {
+		paths = append(paths, s.folder.Abs(name))
+	}
+	release := s.store.recordings.claim(time.Now().Add(maxWait), "", paths...)
+	defer release()
+	return s.store.journal.Run(s.id, entry, plan)
+}
+
+func (j job) logEntry(plan restore.Plan, log undoLog) checkpoint.Record {
+	entry := j.entry
+	entry.Name, entry.Time = checkpoint.UndoPrefix+uuid.NewString(), time.Now()
+	if len(log) > 0 && !entry.Time.After(log[len(log)-1].Time) { // the clock has been set back
+		entry.Time = log[len(log)-1].Time.Add(time.Millisecond)
+	}
+	writes := setOf(pathsOf(slices.Concat(plan.Changes, plan.Folders)))
+	isWritten := func(c checkpoint.Change) bool { return writes[c.Path] || writes[c.OldPath()] }
+	untouched := map[string]bool{}
+	for _, turn := range j.turns {
+		untouched[turn.MessageID] = !slices.ContainsFunc(turn.Changes, isWritten) && !slices.ContainsFunc(turn.Folders, isWritten)
+	}
+	entry.Undo.Turns = slices.DeleteFunc(entry.Undo.Turns, func(id string) bool { return untouched[id] })
+	if len(entry.Undo.PutBack) == 0 || entry.Undo.WithMove {
+		return entry
+	}
+	// Redoing files or hunks one by one reverses an undo once nothing is left of it.
+	remains := func(c checkpoint.Change) bool { return !plan.Target(c.OldPath()).Equals(c.Before) }
+	for _, earlier := range log.standing() {
+		if !earlier.Undo.IsRedo && slices.ContainsFunc(earlier.Changes, isWritten) && !slices.ContainsFunc(earlier.Changes, remains) {
+			entry.Undo.Reverses = append(entry.Undo.Reverses, earlier.UndoID())
 		}
-		if !partly {
-			state.undoneHunks, state.blocked = nil, reasonChanged
+	}
+	return entry
+}
+
+func (j job) result(plan restore.Plan, outcome restore.Outcome) Undone {
+	result := Undone{Restored: pathsOf(outcome.Record.Changes), Skipped: []Skipped{}}
+	if len(outcome.Record.Changes) > 0 || len(outcome.Record.Folders) > 0 {
+		result.UndoID = outcome.Record.UndoID()
+	}
+	skipped := j.skipped(plan)
+	restored := setOf(result.Restored)
+	maps.Copy(skipped, outcome.Failed)
+	for _, name := range plan.MovedOnly {
+		if restored[name] {
+			skipped[name] = restore.Skip{Reason: checkpoint.MovedOnly}
 		}
 	}
-	return state
-}
-
-// hasHunks is false for a change that can only be undone whole.
-func (c change) hasHunks() bool {
-	return c.Before != nil && c.After != nil && !c.Before.isLink() && !c.After.isLink()
-}
-
-// isReal reports whether no link is on the way to a folder.
-func (f folder) isReal(dir string) bool {
-	abs := filepath.Clean(f.abs(dir))
-	return realPath(abs) == abs
-}
-
-// planUndo returns the writes that undo a loaded change, or why there are none.
-func (f folder) planUndo(c change, hunks []int) (writes []change, reason string) {
-	state := f.stateOf(c)
-	if state.blocked != "" {
-		return nil, state.blocked
+	nothingLeft := restore.Skip{Reason: checkpoint.Undone}
+	if j.entry.Undo.IsRedo {
+		nothingLeft.Reason = checkpoint.Redone
 	}
-	if hunks == nil || !c.hasHunks() {
-		if c.From != "" {
-			return []change{{Path: c.From, After: c.Before}, {Path: c.Path, Before: state.current}}, ""
+	for _, name := range j.named {
+		if _, isLeft := plan.Skipped[name]; !isLeft && len(restored) == 0 {
+			skipped[name] = cmp.Or(skipped[name], nothingLeft)
 		}
-		return []change{{Path: c.Path, Before: state.current, After: c.Before}}, ""
 	}
-	diff, _ := c.diff()
-	undone, ok := diff.Reverted(state.current.text())
-	if !ok {
-		return nil, "A later turn's change to it has been undone, so it can only be undone whole."
+	for name, why := range skipped {
+		result.Skipped = append(result.Skipped, Skipped{name, why.Reason.Sentence(why.Detail), string(why.Reason)})
 	}
-	target := newVersion(c.After.Mode, []byte(diff.Revert(append(undone, hunks...))))
-	if target.equals(state.current) {
-		return nil, reasonUndone
-	}
-	return []change{{Path: c.Path, Before: state.current, After: target}}, ""
+	slices.SortFunc(result.Skipped, func(a, b Skipped) int { return strings.Compare(a.File, b.File) })
+	return result
 }
 
-// carryOut makes an undo's writes. Removals go first, since a file may come back where a folder is, or the reverse.
-func (s *Store) carryOut(undo changeSet, result *Undone) {
-	project := folder(undo.Directory)
-	for _, removals := range []bool{true, false} {
-		for _, write := range undo.Changes {
-			if (write.After == nil) != removals {
-				continue
+// skipped has each file that the plan leaves once: a renamed one under the name that it has.
+func (j job) skipped(plan restore.Plan) map[string]restore.Skip {
+	skipped := map[string]restore.Skip{}
+	for _, set := range j.sets {
+		for _, change := range set.Changes {
+			if why, isLeft := plan.Skipped[change.Path]; isLeft {
+				skipped[change.Path] = why
 			}
-			write = undo.loadChange(write)
-			reason := write.Unrestorable
-			if reason == "" {
-				reason = explain(s.trackEntry(project.abs(write.Path), func() error { return s.replace(project, write) }))
-			}
-			if reason == "" {
-				result.Restored = append(result.Restored, write.Path)
-			} else {
-				result.Skipped = append(result.Skipped, Skipped{write.Path, reason})
-			}
 		}
 	}
-	slices.Sort(result.Restored)
-	slices.SortFunc(result.Skipped, func(a, b Skipped) int { return cmp.Compare(a.File, b.File) })
-}
-
-func explain(err error) string {
-	switch {
-	case err == nil:
-		return ""
-	case errors.Is(err, workspace.ErrConflict):
-		return reasonChanged
-	}
-	return err.Error()
-}
-
-// replace turns a file from c.Before into c.After.
-func (s *Store) replace(project folder, c change) error {
-	if !project.read(c.Path).equals(c.Before) || !project.isReal(path.Dir(c.Path)) {
-		return workspace.ErrConflict
-	}
-	root, err := os.OpenRoot(string(project))
-	if err != nil {
-		return err
-	}
-	defer func() { _ = root.Close() }()
-
-	edit := workspace.Edit{Path: c.Path}
-	if c.hasHunks() {
-		edit.Base = c.Before.Revision
-	} else if c.Before != nil {
-		if err := root.Remove(c.Path); err != nil {
-			return err
-		}
-	}
-	switch {
-	case c.After == nil:
-		// Like git, leave no empty folder behind. One that has files refuses to go.
-		for dir := path.Dir(c.Path); dir != "." && root.Remove(dir) == nil; {
-			dir = path.Dir(dir)
-		}
-	case c.After.isLink():
-		if err = root.MkdirAll(path.Dir(c.Path), 0o777); err == nil {
-			err = root.Symlink(c.After.text(), c.Path)
-		}
-	default:
-		edit.Data, edit.Perm = c.After.data, c.After.Mode
-		_, err = s.writer.Write(string(project), edit)
-	}
-	return err
+	maps.Copy(skipped, j.refused)
+	return skipped
 }

@@ -1,8 +1,6 @@
 package changes
 
 import (
-	"archive/zip"
-	"bytes"
 	"errors"
 	"os"
 	"path/filepath"
@@ -11,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/pkg/xattr"
 
 	"github.com/pi-easel/pi-easel/bridge/internal/refusal"
 )
@@ -19,33 +18,72 @@ func TestHunksAreUndoneOneByOne(t *testing.T) {
 	p := newProject(t, `seq 30 >a; repo`)
 	before := p.tree(false)
 	scope := p.turn(`{ echo top; seq 14; seq 16 30; printf end; } >a`)
-	first := p.undo(UndoRequest{Scope: scope, Hunks: []Hunk{{"a", 1}}})
+	first := p.undo(UndoRequest{Scope: scope, Hunks: []Hunk{{File: "a", Index: 1}}})
 	p.wantOutput(`grep -c . a; grep -x -e top -e 15 -e end a`, "32\ntop\n15\nend\n")
-	p.undo(UndoRequest{Scope: scope, Hunks: []Hunk{{"a", 0}}})
+	p.undo(UndoRequest{Scope: scope, Hunks: []Hunk{{File: "a"}}})
 	if got := p.review(scope).Files[0].UndoneHunks; !slices.Equal(got, []int{0, 1}) {
 		t.Errorf("undone hunks are %v", got)
 	}
-	if again := p.undo(UndoRequest{UndoID: first.UndoID}); !slices.Equal(again.Skipped, []Skipped{{"a", reasonChanged}}) {
-		t.Errorf("an undo that another has followed is reversed: %+v", again)
-	}
+	p.undo(UndoRequest{UndoID: first.UndoID})
+	p.wantOutput(`grep -x -e top -e 15 -e end a`, "end\n")
 	p.undo(UndoRequest{Scope: scope})
 	p.wantTree(before)
-	p.wantFiles(scope, "modified a +2 -1 "+reasonUndone)
+	p.wantFiles(scope, "modified a +2 -1 undone")
 }
 
 func TestAnUndoSkipsWhatHasChangedSince(t *testing.T) {
 	p := newProject(t, `for file in a b c d; do echo $file >$file; done; mkdir real; repo`)
 	scope := p.turn(`echo 2 >a; echo 2 >b; rm c; mv d e; echo new >f; mkdir dir; echo 1 >dir/g`)
-	p.sh(`echo mine >>b; echo mine >c; echo mine >d; chmod 700 f; mv dir/g real; rmdir dir; ln -s real dir`)
-	got := p.undo(UndoRequest{Scope: scope})
-	want := Undone{Restored: []string{"a"}, UndoID: got.UndoID, Skipped: []Skipped{
-		{"b", reasonChanged}, {"c", reasonChanged}, {"dir/g", "Its folder has been replaced by a link."},
-		{"e", "Another file has its old name now."}, {"f", reasonChanged},
-	}}
-	if diff := cmp.Diff(want, got); diff != "" {
-		t.Error(diff)
+	p.sh(`echo mine >b; echo mine >d; chmod 700 f; mv dir/g real; rmdir dir; ln -s real dir`)
+	undone := p.undo(UndoRequest{Scope: scope})
+	p.wantSkipped(undone, "b changed", "e name-taken", "f changed")
+	p.wantOutput(`cat a b c d e f real/g`, "a\nmine\nc\nmine\nd\nnew\n1\n")
+}
+
+func TestAnUndoKeepsEditsThatDoNotTouchIt(t *testing.T) {
+	p := newProject(t, `seq 60 >a; seq 20 >old; printf '[\n1,\n2\n]\n' >list.json; repo`)
+	scope := p.turn(`sed -i 's/^5$/five/; s/^50$/fifty/' a; mv old new; printf '[\n2\n]\n' >list.json`)
+	p.sh(`sed -i 's/^20$/mine/' a; echo mine >>new; printf '[\n]\n' >list.json`)
+	p.wantSkipped(p.undo(UndoRequest{Scope: scope, Hunks: []Hunk{{File: "a"}}}))
+	p.wantOutput(`grep '[a-z]' a`, "mine\nfifty\n")
+	if got := p.review(scope).Files[0].UndoneHunks; !slices.Equal(got, []int{0}) {
+		t.Errorf("undone hunks are %v", got)
 	}
-	p.wantOutput(`cat a b c d e f real/g`, "a\n2\nmine\nmine\nmine\nd\nnew\n1\n")
+	p.wantSkipped(p.undo(UndoRequest{Scope: scope}), "list.json changed")
+	p.wantOutput(`grep '[a-z]' a; tail -n 1 old; ls`, "mine\nmine\na\nlist.json\nold\n")
+}
+
+func TestAHunkOfAnotherPatchIsNotUndone(t *testing.T) {
+	p := newProject(t, `seq 60 >a; repo`)
+	all := Scope{MessageID: p.turn(`sed -i 's/^50$/fifty/' a`).MessageID, Onward: true}
+	shown := Hunk{File: "a", Revision: p.review(all).Files[0].After.Revision}
+	p.turn(`sed -i 's/^5$/five/' a`)
+	p.wantSkipped(p.undo(UndoRequest{Scope: all, Hunks: []Hunk{shown}}), "a other-hunks")
+	p.wantOutput(`grep '[a-z]' a`, "five\nfifty\n")
+}
+
+func TestTextInARememberedEncodingHasHunks(t *testing.T) {
+	p := newProject(t, `{ printf 'caf\351\n'; seq 30; } >a; repo`)
+	scope := p.turn(`{ printf 'th\351\n'; seq 31; } >a`)
+	if err := p.store.encodings.Choose(filepath.Join(p.dir, "a"), "latin1"); err != nil {
+		t.Fatal(err)
+	}
+	if file := p.review(scope).Files[0]; file.Binary || !strings.Contains(file.Patch, "-café\n+thé\n") {
+		t.Fatalf("%+v", file)
+	}
+	p.undo(UndoRequest{Scope: scope, Hunks: []Hunk{{File: "a"}}})
+	p.wantOutput(`head -n 1 a; tail -n 1 a`, "caf\xe9\n31\n")
+}
+
+func TestAnUndoKeepsExtendedAttributes(t *testing.T) {
+	p := newProject(t, `echo 1 >a; repo`)
+	if err := xattr.Set(filepath.Join(p.dir, "a"), "user.tag", []byte("red")); err != nil {
+		t.Skip("this disk has no extended attributes")
+	}
+	p.undo(UndoRequest{Scope: p.turn(`echo 2 >a`)})
+	if tag, err := xattr.Get(filepath.Join(p.dir, "a"), "user.tag"); string(tag) != "red" {
+		t.Errorf("the attribute is %q: %v", tag, err)
+	}
 }
 
 func TestAnUndoTakesOnlyTheFilesThatItNames(t *testing.T) {
@@ -65,7 +103,7 @@ func TestAnUndoTakesOnlyTheFilesThatItNames(t *testing.T) {
 		want    error
 	}{
 		{UndoRequest{}, refusal.ErrInvalid},
-		{UndoRequest{Scope: scope, Hunks: []Hunk{{"a", 1}}}, refusal.ErrInvalid},
+		{UndoRequest{Scope: scope, Hunks: []Hunk{{File: "a", Index: 1}}}, refusal.ErrInvalid},
 		{UndoRequest{UndoID: "../" + scope.MessageID}, refusal.ErrNotFound},
 	} {
 		if _, err := p.session().Undo(t.Context(), c.request); !errors.Is(err, c.want) {
@@ -80,14 +118,14 @@ func TestASessionsChangesLeaveOutTheUsersBetweenItsTurns(t *testing.T) {
 	p.sh(`{ echo mine; cat a; } >tmp; mv tmp a; echo mine >b`)
 	second := p.turn(`echo two >>a; echo 3 >b; rm passing`)
 
-	p.wantFiles(Scope{}, "modified a +2 -0", "modified b +1 -1 "+reasonMixed)
+	p.wantFiles(Scope{}, "modified a +2 -0", "modified b +1 -1 changed")
 	p.wantFiles(Scope{MessageID: second.MessageID, Onward: true}, "modified a +1 -0", "modified b +1 -1", "deleted passing +0 -1")
 	p.undo(UndoRequest{Scope: second, Files: []string{"a"}})
 	p.undo(UndoRequest{Scope: Scope{MessageID: first.MessageID, Onward: true}})
 	p.wantOutput(`head -n 1 a; tail -n 1 a`, "mine\n20\n")
 
-	onlyFirst := p.store.Session("s", p.dir, func(id string) bool { return id == first.MessageID })
-	if diff := cmp.Diff([]Turn{{"m001", "last", 3, 3, 1, ""}}, onlyFirst.Turns(t.Context())); diff != "" {
+	onlyFirst := p.store.Session("s", p.dir, Branch{Has: func(id string) bool { return id == first.MessageID }})
+	if diff := cmp.Diff([]Turn{{MessageID: "m001", LastMessageID: "last", Files: 3, Additions: 3, Deletions: 1}}, onlyFirst.Turns(t.Context())); diff != "" {
 		t.Errorf("another branch's turn is listed:\n%s", diff)
 	}
 }
@@ -109,25 +147,4 @@ func TestGitAppliesTheDiff(t *testing.T) {
 	}
 	p.sh(`git reset -q --hard; git clean -qf; git apply ../patch`)
 	p.wantTree(after)
-}
-
-func TestACheckpointOfFormat1IsUndone(t *testing.T) {
-	p := newProject(t, `echo new >b`)
-	const oldRevision, newRevision = "01d09d19c2139a46aebfb577780d123d", "7aa7a5359173d05b63cfd682e3c38487"
-	record := `{"version":1,"messageID":"m","lastMessageID":"n","directory":"DIR","changes":[{"path":"b","from":"a","additions":1,"deletions":1,` +
-		`"before":{"mode":384,"size":4,"revision":"` + oldRevision + `"},"after":{"mode":420,"size":4,"revision":"` + newRevision + `"}}]}`
-	var archive bytes.Buffer
-	writer := zip.NewWriter(&archive)
-	for revision, content := range map[string]string{oldRevision: "old\n", newRevision: "new\n"} {
-		entry, _ := writer.Create(revision)
-		_, _ = entry.Write([]byte(content))
-	}
-	stem := filepath.Join(p.store.dir, "s", "m")
-	err := errors.Join(writer.Close(), os.MkdirAll(filepath.Dir(stem), 0o700), os.WriteFile(stem+".zip", archive.Bytes(), 0o600),
-		os.WriteFile(stem+".json", []byte(strings.Replace(record, "DIR", p.dir, 1)), 0o600))
-	if err != nil {
-		t.Fatal(err)
-	}
-	p.undo(UndoRequest{Scope: Scope{MessageID: "m"}})
-	p.wantOutput(`ls; cat a; ls -l a | cut -c1-10`, "a\nold\n-rw-------\n")
 }

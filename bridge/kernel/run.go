@@ -16,6 +16,8 @@ type Cell struct {
 	Anchor json.RawMessage `json:"anchor,omitempty"`
 	// MayFail lets the cells after it run even if it fails.
 	MayFail bool `json:"mayFail,omitempty"`
+	// Author is set if the agent asked for the run. The save of its outputs names it.
+	Author string `json:"author,omitempty"`
 }
 
 // RunStatus is how far a run has come.

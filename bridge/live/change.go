@@ -51,26 +51,7 @@ func (h *Hub) CheckCommand(ctx context.Context, id, name string) error {
 
 // Rename names a session.
 func (h *Hub) Rename(ctx context.Context, id, title string) (chat.Session, error) {
-	return h.changeAndDescribe(id, func(s *session.Session) error { return s.Rename(ctx, title) })
-}
-
-// Revert moves to just before a message. What follows stays listed until the next prompt.
-func (h *Hub) Revert(ctx context.Context, id, messageID string) (chat.Session, error) {
-	return h.changeAndDescribe(id, func(s *session.Session) error { return s.Revert(ctx, messageID) })
-}
-
-// Unrevert undoes Revert.
-func (h *Hub) Unrevert(ctx context.Context, id string) (chat.Session, error) {
-	return h.changeAndDescribe(id, func(s *session.Session) error { return s.Unrevert(ctx) })
-}
-
-// Move goes to a node of the session's tree.
-func (h *Hub) Move(ctx context.Context, id, entryID string) (chat.Session, error) {
-	return h.changeAndDescribe(id, func(s *session.Session) error { return s.Move(ctx, entryID) })
-}
-
-func (h *Hub) changeAndDescribe(id string, change func(*session.Session) error) (chat.Session, error) {
-	if err := h.command(id, change); err != nil {
+	if err := h.command(id, func(s *session.Session) error { return s.Rename(ctx, title) }); err != nil {
 		return chat.Session{}, err
 	}
 	return h.Session(id)
@@ -81,7 +62,7 @@ func (h *Hub) Fork(ctx context.Context, id, messageID string) (chat.Session, err
 	return query(h, id, func(s *session.Session) (chat.Session, error) { return h.server.Sessions.Fork(ctx, s, messageID) })
 }
 
-// Delete moves a session's file to Easel's trash folder. It refuses one that a Pi is using.
+// Delete moves a session to Easel's trash folder. It refuses one that a Pi is using.
 func (h *Hub) Delete(ctx context.Context, id string) error {
 	return h.command(id, func(s *session.Session) error { return s.Delete(ctx) })
 }

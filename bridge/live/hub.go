@@ -7,12 +7,14 @@ import (
 	"time"
 
 	"github.com/pi-easel/pi-easel/bridge/changes"
+	"github.com/pi-easel/pi-easel/bridge/documents"
 	"github.com/pi-easel/pi-easel/bridge/history"
 	"github.com/pi-easel/pi-easel/bridge/internal/catalog"
 	"github.com/pi-easel/pi-easel/bridge/internal/listing"
 	"github.com/pi-easel/pi-easel/bridge/internal/peer"
 	"github.com/pi-easel/pi-easel/bridge/internal/pool"
 	"github.com/pi-easel/pi-easel/bridge/internal/session"
+	"github.com/pi-easel/pi-easel/bridge/internal/trash"
 	"github.com/pi-easel/pi-easel/bridge/internal/unsent"
 	"github.com/pi-easel/pi-easel/bridge/kernel"
 	"github.com/pi-easel/pi-easel/bridge/live/feed"
@@ -51,6 +53,7 @@ type Config struct {
 type Hub struct {
 	Feed        *feed.Feed
 	Surfaces    *surface.Broker
+	Documents   *documents.Store
 	Checkpoints *changes.Store
 	Kernels     *kernel.Manager
 
@@ -70,8 +73,11 @@ func New(config Config) *Hub { return newHub(config, pool.Exec) }
 func newHub(config Config, launch pool.Launcher) *Hub {
 	h := &Hub{Feed: feed.New(), Surfaces: &surface.Broker{}, config: config, started: time.Now(), server: &peer.Server{AgentDir: config.AgentDir}}
 	h.ctx, h.cancel = context.WithCancel(context.Background())
-	h.Checkpoints = changes.Open(changes.Config{AgentDir: config.AgentDir, Off: config.NoCheckpoints, OnChange: h.announceChanges})
-	h.Surfaces.OnEdit = h.Checkpoints.SurfaceEdit
+	h.Checkpoints = changes.Open(changes.Config{AgentDir: config.AgentDir, Off: config.NoCheckpoints, OnChange: h.announceChanges, TitleOf: h.titleOf})
+	h.Documents = documents.Open(documents.Config{
+		AgentDir: config.AgentDir, Track: h.Checkpoints.Track,
+		OnChange: func(change documents.Change) { h.Feed.Publish(change.Directory, "easel.file", change) },
+	})
 	h.Kernels = h.newKernels()
 	h.Surfaces.Kernels = h.Kernels
 	h.catalog = catalog.New(catalog.Config{
@@ -90,11 +96,25 @@ func newHub(config Config, launch pool.Launcher) *Hub {
 			Defaults: pool.Settings{Command: config.Pi, Extension: config.Extension, SessionDir: config.SessionDir},
 		}),
 		Feed: h.Feed, Surfaces: h.Surfaces, Catalog: h.catalog, Checkpoints: h.Checkpoints,
+		Trash:       &trash.Bin{Dir: registry.Open(config.AgentDir).Path("trash"), Parts: h.storedFor},
 		ServeWorker: h.server.ServeWorker, AskToRelease: config.AskToRelease,
 	}
 	h.server.Sessions = session.NewMap(h.ctx, h.server.Services)
 	h.watch = sync.OnceFunc(h.server.Sessions.WatchExternal)
 	return h
+}
+
+// storedFor gives all that Easel keeps for a session, by its name in the trash.
+func (h *Hub) storedFor(id string) map[string]string {
+	record, images := h.server.Unsent.Paths(id)
+	return map[string]string{"checkpoints": h.Checkpoints.Dir(id), "seen": h.Documents.ReadValues.Dir(id), "unsent.json": record, "images": images}
+}
+
+// Recover deals with what an earlier sidecar left. It returns once an interrupted undo is finished, and does the rest later.
+func (h *Hub) Recover() {
+	h.Checkpoints.Recover(h.ctx)
+	go h.Documents.Writer.RemoveLeftovers()
+	go h.server.Sessions.Sweep()
 }
 
 // Close ends the workers and the kernels, and waits until the workers have saved their replies.

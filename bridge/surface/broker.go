@@ -10,6 +10,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/pi-easel/pi-easel/bridge/documents"
 	"github.com/pi-easel/pi-easel/bridge/kernel"
 )
 
@@ -28,9 +29,6 @@ const (
 
 // Broker hands operations to polling browsers. The zero value is ready to use.
 type Broker struct {
-	// OnEdit, if set before the first call, is told when a page may save a document for the agent, until it calls done.
-	// The path is empty if the page chooses the document.
-	OnEdit func(sessionID, path string) (done func())
 	// Kernels, if set before the first call, runs the agent's notebook cells.
 	Kernels *kernel.Manager
 
@@ -243,8 +241,13 @@ func (b *Broker) Settle(sessionID string, results []Result) (settled int) {
 
 // do runs one operation in the browser and waits up to window for its value.
 func (b *Broker) do(ctx context.Context, op Operation, window time.Duration) (json.RawMessage, error) {
-	if b.OnEdit != nil && (op.Op == opApply || op.Op == opOpen) && !isAddress(op.Document) {
-		defer b.OnEdit(op.SessionID, op.Document)()
+	op.ID = rand.Text()
+	switch op.Op {
+	case opOpen:
+		op.Author = documents.Author{SessionID: op.SessionID, CallID: op.ID}.Token()
+	case opApply:
+		op.EditID = cmp.Or(op.EditID, op.ID)
+		op.Author = documents.Author{SessionID: op.SessionID, CallID: op.EditID, IsEdit: true}.Token()
 	}
 	result, err := b.await(ctx, op, window)
 	if request, ok := op.Payload.(selectionRequest); ok && request.Purpose == purposeSend {
@@ -254,7 +257,6 @@ func (b *Broker) do(ctx context.Context, op Operation, window time.Duration) (js
 }
 
 func (b *Broker) await(ctx context.Context, op Operation, window time.Duration) (Result, error) {
-	op.ID = rand.Text()
 	c := &call{Operation: op, result: make(chan Result, 1)}
 	if !b.enqueue(c) {
 		return Result{}, fail(NotOpen, "no browser has this session open; ask the user to open it with /easel. The ordinary file tools still work")

@@ -3,11 +3,13 @@ package surface
 import (
 	"cmp"
 	"context"
+	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"time"
 
+	"github.com/pi-easel/pi-easel/bridge/documents"
 	"github.com/pi-easel/pi-easel/bridge/kernel"
 	"github.com/pi-easel/pi-easel/rpc"
 )
@@ -36,14 +38,15 @@ func (b *Broker) runNotebook(ctx context.Context, s Session, args toolArguments)
 	if args.Path == "" {
 		return nil, fail(Refused, "notebook_run needs a path")
 	}
-	if b.OnEdit != nil {
-		defer b.OnEdit(s.ID, args.Path)()
-	}
 	var request kernel.Request
 	if err := b.ask(ctx, s, args, opInvoke, invocation{"planRun", args.IDs}, &request); err != nil {
 		return nil, err
 	}
 	request.Restart = args.Restart
+	author := documents.Author{SessionID: s.ID, CallID: rand.Text()}.Token()
+	for i := range request.Cells {
+		request.Cells[i].Author = author
+	}
 
 	timeout := cmp.Or(time.Duration(min(max(args.Timeout, 0), maxRunTimeout.Seconds())*float64(time.Second)), defaultRunTimeout)
 	running, cancel := context.WithTimeoutCause(ctx, timeout, fmt.Errorf("it was interrupted at the timeout of %v", timeout))

@@ -108,12 +108,10 @@ func AddNotes(result rpc.PreStepResult, s Session, notes []Note, language string
 	}
 	result.Mention = lines.String() + "\n" + result.Mention
 
-	detail := chat.PiSelection{Version: detailVersion}
-	_ = json.Unmarshal(result.Detail, &detail) // there is none without a selection
-	detail.Text = strings.TrimSpace(describeUserNotes(s, notes, records) + detail.Text)
-	detail.Selections = append(records, detail.Selections...)
-	result.Detail, _ = json.Marshal(detail) // it holds only strings and numbers
-	return result
+	return withDetail(result, func(detail *chat.PiSelection) {
+		detail.Text = strings.TrimSpace(describeUserNotes(s, notes, records) + detail.Text)
+		detail.Selections = append(records, detail.Selections...)
+	})
 }
 
 func describeUserNotes(s Session, notes []Note, records []chat.Selection) string {

@@ -3,6 +3,8 @@ package surface
 import (
 	"encoding/json"
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -62,8 +64,8 @@ func TestNotesShareTheBudgetFairly(t *testing.T) {
 
 func TestTheModelIsToldWhenANotesContentIsNotCurrent(t *testing.T) {
 	s := Session{Directory: t.TempDir()}
-	revision, err := workspace.Save(s.Directory, "a.txt", []byte("text"), "")
-	if err != nil {
+	revision := workspace.Revision([]byte("text"))
+	if err := os.WriteFile(filepath.Join(s.Directory, "a.txt"), []byte("text"), 0o600); err != nil {
 		t.Fatal(err)
 	}
 	for want, edit := range map[string]func(*Note){

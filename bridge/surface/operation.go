@@ -24,8 +24,10 @@ type Operation struct {
 	// Directory is the session's folder. Only the agent's tools set it, and with it a page that shows another session
 	// can perform the operation.
 	Directory string `json:"directory,omitempty"`
-	// EditID is the [rpc.ToolParams.EditID] of an edit.
+	// EditID names an edit. For a tool's, it is the [rpc.ToolParams.EditID].
 	EditID string `json:"editId,omitempty"`
+	// Author is what each save that the page makes for this operation must name.
+	Author string `json:"author,omitempty"`
 
 	clientID string // set if only that browser may take it
 }

@@ -53,6 +53,22 @@ func (b *Broker) PreStep(ctx context.Context, s Session, language string) rpc.Pr
 	return result
 }
 
+// AddHiddenText puts text for the model alone after what a pre-step adds to an input.
+func AddHiddenText(result rpc.PreStepResult, text string) rpc.PreStepResult {
+	if text == "" {
+		return result
+	}
+	return withDetail(result, func(detail *chat.PiSelection) { detail.Text = strings.TrimSpace(detail.Text + "\n" + text) })
+}
+
+func withDetail(result rpc.PreStepResult, change func(*chat.PiSelection)) rpc.PreStepResult {
+	detail := chat.PiSelection{Version: detailVersion}
+	_ = json.Unmarshal(result.Detail, &detail) // there may be none yet
+	change(&detail)
+	result.Detail, _ = json.Marshal(detail) // it holds only strings and numbers
+	return result
+}
+
 func (s Selection) record(language string) chat.Selection {
 	name := displayName(s.Resource)
 	record := chat.Selection{

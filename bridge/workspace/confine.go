@@ -1,7 +1,7 @@
-// Package workspace reads, writes, lists and watches the files of a project.
+// Package workspace finds, lists and reads the files of a project.
 //
 // A path is relative to the project's folder, or absolute. Nothing outside that folder is ever opened, whether by
-// name or through a symlink. A write happens only if the file is still as its writer last read it; see [Writer].
+// name or through a symlink.
 package workspace
 
 import (
@@ -25,27 +25,27 @@ const maxPathBytes = 4096
 
 // Resolve returns path as an absolute path under projectDir as spelled. The file need not exist.
 func Resolve(projectDir, path string) (abs string, err error) {
-	at, err := locate(projectDir, path)
-	return at.abs, err
+	at, err := Locate(projectDir, path)
+	return at.Abs, err
 }
 
-// A location is a path known to stay inside its project.
-type location struct {
-	abs    string // under the project's folder as spelled
-	rel    string // the same, from that folder
-	root   string // the project's real folder
-	target string // what rel really is, from root, with no symlink on it
+// A Location is a path known to stay inside its project.
+type Location struct {
+	Abs    string // under the project's folder as spelled
+	Rel    string // the same, from that folder
+	Root   string // the project's real folder
+	Target string // what Rel really is, from Root, with no symlink on it
 }
 
-// locate follows symlinks itself because os.Root refuses every absolute one, even into the project. Files are still
+// Locate follows symlinks itself because os.Root refuses every absolute one, even into the project. Files are still
 // opened through os.Root, which holds if a link changes in between.
-func locate(projectDir, path string) (location, error) {
+func Locate(projectDir, path string) (Location, error) {
 	if len(path) > maxPathBytes || strings.ContainsRune(path, 0) {
-		return location{}, fmt.Errorf("%.80q is %w", path, ErrBadPath)
+		return Location{}, fmt.Errorf("%.80q is %w", path, ErrBadPath)
 	}
 	root, err := filepath.EvalSymlinks(projectDir)
 	if err != nil {
-		return location{}, fmt.Errorf("the project's folder: %w", err)
+		return Location{}, fmt.Errorf("the project's folder: %w", err)
 	}
 	named := path
 	if !filepath.IsAbs(named) {
@@ -56,17 +56,17 @@ func locate(projectDir, path string) (location, error) {
 		rel, ok = within(root, named)
 	}
 	if !ok {
-		return location{}, fmt.Errorf("%s is %w", path, ErrOutside)
+		return Location{}, fmt.Errorf("%s is %w", path, ErrOutside)
 	}
 	followed, err := followLinks(filepath.Join(root, rel))
 	if err != nil {
-		return location{}, fmt.Errorf("%s is %w: %w", path, ErrBadPath, err)
+		return Location{}, fmt.Errorf("%s is %w: %w", path, ErrBadPath, err)
 	}
 	target, ok := within(root, followed)
 	if !ok {
-		return location{}, fmt.Errorf("%s links to a place %w", path, ErrOutside)
+		return Location{}, fmt.Errorf("%s links to a place %w", path, ErrOutside)
 	}
-	return location{abs: filepath.Join(projectDir, rel), rel: rel, root: root, target: target}, nil
+	return Location{Abs: filepath.Join(projectDir, rel), Rel: rel, Root: root, Target: target}, nil
 }
 
 func within(dir, path string) (rel string, ok bool) {

@@ -61,7 +61,7 @@ func TestPathsInsideTheProjectResolveAsSpelled(t *testing.T) {
 	}
 }
 
-func TestNothingOutsideTheProjectIsReadListedOrWritten(t *testing.T) {
+func TestNothingOutsideTheProjectIsReadOrListed(t *testing.T) {
 	dir := newProject(t, map[string]string{
 		"file":     "-> ../outside/secret.txt",
 		"folder":   "-> $DIR/../outside",
@@ -74,9 +74,9 @@ func TestNothingOutsideTheProjectIsReadListedOrWritten(t *testing.T) {
 	} {
 		_, _, readErr := Read(dir, path)
 		_, listErr := List(dir, path)
-		_, saveErr := Save(dir, path, []byte("x"), "")
-		if !errors.Is(readErr, ErrOutside) || !errors.Is(listErr, ErrOutside) || !errors.Is(saveErr, ErrOutside) {
-			t.Errorf("%s: read %v, list %v, save %v; want ErrOutside", path, readErr, listErr, saveErr)
+		_, locateErr := Locate(dir, path)
+		if !errors.Is(readErr, ErrOutside) || !errors.Is(listErr, ErrOutside) || !errors.Is(locateErr, ErrOutside) {
+			t.Errorf("%s: read %v, list %v, locate %v; want ErrOutside", path, readErr, listErr, locateErr)
 		}
 	}
 	if outside, _ := os.ReadDir(filepath.Join(dir, "../outside")); len(outside) != 1 {

@@ -109,8 +109,8 @@ func (f *Finder) Find(ctx context.Context, projectDir string, query Query) ([]st
 	}
 	paths := []string{}
 	if info, err := stat(projectDir, query.Text); err == nil && info.Mode().IsRegular() && query.Type != Directory {
-		at, _ := locate(projectDir, query.Text) // it cannot fail, since stat has just located it
-		paths = append(paths, filepath.ToSlash(at.rel))
+		at, _ := Locate(projectDir, query.Text) // it cannot fail, since stat has just located it
+		paths = append(paths, filepath.ToSlash(at.Rel))
 	}
 	for _, match := range bestMatches(all.entries, query) {
 		if len(paths) >= query.Limit {

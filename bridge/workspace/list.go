@@ -35,7 +35,7 @@ type Entry struct {
 // List returns a folder's entries by name, folders first. It leaves out .git and what cannot be opened: devices,
 // pipes, and symlinks that dangle or leave the project.
 func List(projectDir, path string) ([]Entry, error) {
-	at, err := locate(projectDir, path)
+	at, err := Locate(projectDir, path)
 	if err != nil {
 		return nil, err
 	}
@@ -43,10 +43,10 @@ func List(projectDir, path string) ([]Entry, error) {
 	if err != nil {
 		return nil, err
 	}
-	rules := rulesAbove(projectDir, at.rel).enter(projectDir, at.rel)
+	rules := rulesAbove(projectDir, at.Rel).With(ownRules(projectDir, at.Rel))
 	entries := []Entry{}
 	for _, child := range children {
-		rel := filepath.Join(at.rel, child.Name())
+		rel := filepath.Join(at.Rel, child.Name())
 		info, err := child.Info()
 		if child.Type() == fs.ModeSymlink {
 			info, err = stat(projectDir, rel)
@@ -59,7 +59,7 @@ func List(projectDir, path string) ([]Entry, error) {
 			Path:     filepath.ToSlash(rel),
 			Absolute: filepath.Join(projectDir, rel),
 			Type:     Directory,
-			Ignored:  rules.ignores(rel, info.IsDir()),
+			Ignored:  rules.Ignores(filepath.ToSlash(rel), info.IsDir()),
 		}
 		if !info.IsDir() {
 			entry.Type, entry.Size = File, info.Size()
@@ -74,15 +74,15 @@ func List(projectDir, path string) ([]Entry, error) {
 
 // stat describes what path leads to.
 func stat(projectDir, path string) (fs.FileInfo, error) {
-	at, err := locate(projectDir, path)
+	at, err := Locate(projectDir, path)
 	if err != nil {
 		return nil, err
 	}
-	return os.Stat(filepath.Join(at.root, at.target))
+	return os.Stat(filepath.Join(at.Root, at.Target))
 }
 
-func (at location) readDir() ([]fs.DirEntry, error) {
-	dir, err := at.open()
+func (at Location) readDir() ([]fs.DirEntry, error) {
+	dir, err := at.Open()
 	if err != nil {
 		return nil, err
 	}
@@ -90,9 +90,9 @@ func (at location) readDir() ([]fs.DirEntry, error) {
 	children, err := dir.ReadDir(MaxEntries)
 	switch {
 	case errors.Is(err, syscall.ENOTDIR):
-		return nil, fmt.Errorf("%s is %w: it is not a folder", at.rel, ErrBadPath)
+		return nil, fmt.Errorf("%s is %w: it is not a folder", at.Rel, ErrBadPath)
 	case err != nil && !errors.Is(err, io.EOF):
-		return nil, at.explain(err)
+		return nil, at.Explain(err)
 	}
 	return children, nil
 }

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/pi-easel/pi-easel/bridge/internal/ignore"
 )
 
 // coarsestClock is the tick of a FAT drive. What changed more recently may change again without getting a new time.
@@ -67,9 +69,9 @@ func (n *names) addSource(rel ...string) {
 func readNames(projectDir string) (*names, error) {
 	type folder struct {
 		rel   string
-		rules ignoreRules
+		rules ignore.Rules
 	}
-	top, err := locate(projectDir, ".")
+	top, err := Locate(projectDir, ".")
 	if err != nil {
 		return nil, err
 	}
@@ -79,16 +81,16 @@ func readNames(projectDir string) (*names, error) {
 	for seen := 0; len(queue) > 0 && seen < MaxEntries; queue = queue[1:] {
 		dir, rules := queue[0].rel, queue[0].rules
 		all.addSource(dir)
-		children, _ := location{rel: dir, root: top.root, target: dir}.readDir() // an unreadable folder has no matches
+		children, _ := Location{Rel: dir, Root: top.Root, Target: dir}.readDir() // an unreadable folder has no matches
 		seen += len(children)
 		if slices.ContainsFunc(children, func(child fs.DirEntry) bool { return child.Name() == ".gitignore" }) {
 			all.addSource(dir, ".gitignore")
-			rules = rules.enter(projectDir, dir)
+			rules = rules.With(ownRules(projectDir, dir))
 		}
 		for _, child := range children {
 			rel := filepath.Join(dir, child.Name())
 			switch {
-			case child.Name() == ".git" || rules.ignores(rel, child.IsDir()):
+			case child.Name() == ".git" || rules.Ignores(filepath.ToSlash(rel), child.IsDir()):
 			case child.IsDir():
 				all.add(rel, "/")
 				queue = append(queue, folder{rel, rules})

@@ -24,80 +24,80 @@ func Read(projectDir, path string) (data []byte, revision string, err error) {
 
 // ReadAtMost is Read with a lower limit. A larger file is refused unread.
 func ReadAtMost(projectDir, path string, limit int64) (data []byte, revision string, err error) {
-	at, err := locate(projectDir, path)
+	at, err := Locate(projectDir, path)
 	if err != nil {
 		return nil, "", err
 	}
-	if data, err = at.read(min(limit, MaxFileBytes)); err != nil {
+	if data, err = at.Read(min(limit, MaxFileBytes)); err != nil {
 		return nil, "", err
 	}
 	return data, Revision(data), nil
 }
 
-func (at location) read(limit int64) ([]byte, error) {
-	file, err := at.open()
+// Read refuses a file of more than limit bytes.
+func (at Location) Read(limit int64) ([]byte, error) {
+	file, err := at.Open()
 	if err != nil {
 		return nil, err
 	}
 	defer func() { _ = file.Close() }()
-	info, err := at.statRegular(file, limit)
+	info, err := at.StatRegular(file, limit)
 	if err != nil {
 		return nil, err
 	}
 	buffer := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
 	size, err := buffer.ReadFrom(io.LimitReader(file, limit+1))
 	if size > limit {
-		return nil, at.tooLarge(size, limit)
+		return nil, at.TooLarge(size, limit)
 	}
 	return buffer.Bytes(), err
 }
 
-// statRegular refuses anything but a regular file of at most limit bytes.
-func (at location) statRegular(file *os.File, limit int64) (os.FileInfo, error) {
+// StatRegular refuses anything but a regular file of at most limit bytes.
+func (at Location) StatRegular(file *os.File, limit int64) (os.FileInfo, error) {
 	info, err := file.Stat()
 	switch {
 	case err != nil:
 		return nil, err
 	case !info.Mode().IsRegular():
-		return nil, fmt.Errorf("%s is %w: it is not a file", at.rel, ErrBadPath)
+		return nil, fmt.Errorf("%s is %w: it is not a file", at.Rel, ErrBadPath)
 	case info.Size() > limit:
-		return nil, at.tooLarge(info.Size(), limit)
+		return nil, at.TooLarge(info.Size(), limit)
 	}
 	return info, nil
 }
 
-// open does not block, as it otherwise would on a named pipe.
-func (at location) open() (*os.File, error) {
-	root, err := os.OpenRoot(at.root)
+// Open does not block, as it otherwise would on a named pipe.
+func (at Location) Open() (*os.File, error) {
+	root, err := os.OpenRoot(at.Root)
 	if err != nil {
 		return nil, err
 	}
 	defer func() { _ = root.Close() }()
-	file, err := root.OpenFile(at.target, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	file, err := root.OpenFile(at.Target, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	if err != nil {
-		return nil, at.explain(err)
+		return nil, at.Explain(err)
 	}
 	return file, nil
 }
 
-// explain rewrites a system error to name the user's path, rather than a system call and a temporary file.
-func (at location) explain(err error) error {
+// Explain rewrites a system error to name the user's path, rather than a system call and a temporary file.
+func (at Location) Explain(err error) error {
 	if errno, ok := errors.AsType[syscall.Errno](err); ok {
 		err = errno
 	}
-	return fmt.Errorf("%s: %w", at.rel, err)
+	return fmt.Errorf("%s: %w", at.Rel, err)
 }
 
-func (at location) tooLarge(size, limit int64) error {
+// TooLarge is the error for a file that is over a limit.
+func (at Location) TooLarge(size, limit int64) error {
 	const megabyte = 1 << 20
 	return fmt.Errorf("%s is %w: %.1f MB, and the limit is %.1f MB",
-		at.rel, ErrTooLarge, float64(size)/megabyte, float64(limit)/megabyte)
+		at.Rel, ErrTooLarge, float64(size)/megabyte, float64(limit)/megabyte)
 }
 
 // Revision is the revision of a file with these bytes.
 func Revision(data []byte) string {
 	sum := sha256.Sum256(data)
-	return formatRevision(sum[:])
+	return hex.EncodeToString(sum[:16])
 }
-
-func formatRevision(sum []byte) string { return hex.EncodeToString(sum[:16]) }

@@ -27,6 +27,62 @@ test("an edit can be undone from its card after a reload and a change on disk", 
   await item("milk").waitFor();
 });
 
+test("another browser undoes and redoes an edit, and knows what the agent has seen", async (t) => {
+  await open("shared.checklist", checklist("milk", "eggs"));
+  await send(tool("surface_read", { path: "shared.checklist" }));
+  await send(update(undefined, "milk", { text: "tea" }));
+  const other = await newTab(t);
+  await other.button("Undo this edit").last().dblclick();
+  await until(() => stored("shared.checklist") === "milk eggs");
+  await button("Redo this edit").last().click();
+  await until(() => stored("shared.checklist") === "tea eggs");
+
+  await other.box("eggs").click();
+  await until(() => stored("shared.checklist") === "tea +eggs");
+  const { results } = await other.send(update("shared.checklist", "eggs", { done: false }));
+  assert.match(results[0], /^conflict/);
+});
+
+test("the edits, read values and reverts that release 0.1.0 kept in the browser go to the host", async (t) => {
+  const { id: session } = await pi.post("/session");
+  const easel = `/api/easel/session/${session}`;
+  const { info } = await pi.ask(tool("write", { path: "reverted.txt", content: "the agent's" }), { session });
+  const { undoID } = await pi.post(`${easel}/undo`, { messageID: info.parentID });
+  await pi.post(`/session/${session}/revert`, { messageID: info.parentID });
+  const path = world.write("old.checklist", checklist("tea"));
+  const old = await newTab(t, { session });
+  await old.page.evaluate(
+    async ({ session, undoID, path, before, after }) => {
+      const store = (database, name, items) =>
+        new Promise((resolve) => {
+          const opening = indexedDB.open(database);
+          opening.onupgradeneeded = () => {
+            const objects = opening.result.createObjectStore(name);
+            for (const [key, value] of Object.entries(items)) objects.put(value, key);
+          };
+          opening.onsuccess = () => resolve(opening.result.close());
+        });
+      const list = [{ id: "e1", sessionId: session, path, size: 1 }];
+      await store("easel-edits.1", "edits", { list, e1: { before, after } });
+      const key = `${session} ${path}`;
+      await store("easel-seen", "ledgers", { recent: [key], [key]: new Map([["tea", "as read"]]) });
+      localStorage.setItem("easel.revert-undos", JSON.stringify({ state: { [session]: [undoID] }, version: 1 }));
+    },
+    { session, undoID, path, before: checklist("milk"), after: checklist("tea") },
+  );
+  await old.page.reload();
+  const left = async () => [...(await indexedDB.databases()).map(({ name }) => name), ...Object.keys(localStorage)];
+  await until(async () => !/easel-edits|easel-seen|revert-undos/.test(await old.page.evaluate(left)));
+
+  const { values } = await pi.post(`${easel}/seen?${new URLSearchParams({ path })}`);
+  await pi.post(`${easel}/undo`, { editID: "e1" });
+  await pi.post(`/session/${session}/unrevert`);
+  assert.deepEqual(
+    [values, stored("old.checklist"), world.read("reverted.txt")],
+    [{ tea: "as read" }, "milk", "the agent's"],
+  );
+});
+
 test("the agent's calls leave the keyboard in a half-typed cell", async () => {
   world.write("other.checklist", checklist("milk"));
   await open("typed.csv", "a,b\n1,2\n");

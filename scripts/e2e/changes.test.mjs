@@ -1,6 +1,6 @@
 // Reviewing a turn: what it changed, notes on its lines, and undo.
 import assert from "node:assert/strict";
-import { chmodSync, existsSync, readdirSync, statSync } from "node:fs";
+import { chmodSync, existsSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { after, afterEach, before, test } from "node:test";
 import { createOpencodeClient } from "@opencode-ai/sdk/v2/client";
@@ -144,39 +144,7 @@ test("the lines of an edit's card are pointed at in the same way", async () => {
   );
 });
 
-test("Revert to here lists the files and restores them, and they return with the conversation", async () => {
-  await user.ask(`first ${bash("echo 1 >r.txt")}`);
-  await user.ask(`second ${bash("echo 2 >r.txt; echo 2 >s.txt")}`);
-  await page.locator(".turn-changes", { hasText: "2 files, +2 −1" }).waitFor();
-  await button("Revert to here").last().click();
-  await page.getByRole("dialog").getByText("s.txt").waitFor();
-  assert.deepEqual(await page.getByRole("dialog").locator("li code").allTextContents(), ["r.txt", "s.txt"]);
-  await button("Revert and restore the files").click();
-  await user.saved("r.txt", "1\n");
-  await until(() => !exists("s.txt"));
-  await user.composer.fill("");
-  await button("Restore").click();
-  await user.saved("s.txt", "2\n");
-});
-
-test("a worker's turn beside another session's says so, and asks before any undo", async () => {
-  const { id: session } = await pi.post("/session");
-  await pi.send(`${bash("echo w >worker.txt")} [[wait shared]]`, { session });
-  await pi.saying("waiting", session);
-  await reviewTurn({}, bash("seq 3 >terminal.txt"), "1 file, +3 −0");
-  world.model.open("shared");
-  await pi.idle(session);
-  const turns = await until(async () => (await pi.get(`/api/easel/session/${session}/turns`))[0]);
-  assert.equal(turns.files, 2);
-
-  await review().getByText("Another session worked in this folder").waitFor();
-  await button("Undo file terminal.txt").click();
-  await page.getByRole("dialog").getByText("Another session worked in this folder").waitFor();
-  assert.equal(exists("terminal.txt"), true);
-  await page.keyboard.press("Escape");
-});
-
-test("a terminal's checkpoint is private, outlasts a restart, serves the SDK, and goes with its session", async (t) => {
+test("a terminal's checkpoint is private, outlasts a restart, and serves the SDK", async (t) => {
   const own = await World.for(t, { files: { "a.txt": "old\n" } });
   own.commit();
   const terminal = await own.terminal();
@@ -196,9 +164,6 @@ test("a terminal's checkpoint is private, outlasts a restart, serves the SDK, an
   assert.match(patch, /^-old\n\+new$/m);
   const { restored } = await easel.post(`/api/easel/session/${sessionID}/undo`, { messageID });
   assert.deepEqual([restored, own.read("a.txt")], [["a.txt"], "old\n"]);
-
-  await sdk.session.delete({ sessionID });
-  assert.deepEqual(readdirSync(stored), []);
 });
 
 test("a checkpoint that cannot be stored does not hold up the turn, and the setting turns them off", async (t) => {

@@ -141,6 +141,15 @@ test("an export has its fonts, replaces only an earlier export unasked, and stay
   assert.doesNotMatch(world.read("docs/plan.svg"), /Größe/);
   assert.deepEqual([bytes("b.png").readUInt32BE(16), bytes("b.png").readUInt32BE(20)], [360, 200]);
 
+  const first = world.read("docs/plan.svg");
+  await open("other.excalidraw");
+  assert.match(await apply("other.excalidraw", ...two, ["export", { path: "docs/plan.svg" }]), /not an earlier export/);
+  await apply("other.excalidraw", ...two, ["export", { path: "docs/plan.svg", replace: true }]);
+  await page.locator(".turn-changes", { hasText: "2 files" }).last().waitFor();
+  await page.getByRole("button", { name: "Undo edit" }).click();
+  await until(() => world.read("docs/plan.svg") === first && !world.read("other.excalidraw").includes("Store"));
+  await open(path);
+
   world.write("plan.svg", "<svg>mine</svg>");
   assert.match(await apply(path, ["delete", { id: "b" }], ["export", { path: "plan.svg" }]), /not an earlier export/);
   assert.ok(textsOf(saved(path)).includes("Store"));

@@ -35,6 +35,7 @@ before(async () => {
     "fix.ipynb": notebookOf("values = [1, 4, 9]", "print(valus)", "print('later')"),
     "agent.ipynb": notebookOf("input()", `print("begun", flush=True)\n${waitFor("never")}`, "'after'"),
     "moved.ipynb": notebookOf(`print("first", flush=True)\n${waitFor("moved")}\nprint("second")`, "'other'"),
+    "typed.ipynb": notebookOf(`print("begun", flush=True)\n${waitFor("typed")}\n"done"`, "x = 1"),
     "crash.ipynb": notebookOf("import os\nos._exit(3)", "while True: print('x' * 999)"),
   });
   useAsVenv(driver.world);
@@ -107,6 +108,25 @@ test("Jupyter's keys run, complete, answer, interrupt and restart", async () => 
   await press("Control+Enter");
   await output(pane, 2, "NameError");
   await until(() => cellsOf("keys.ipynb")[1].execution_count === 1);
+});
+
+test("undoing the agent's run takes back its outputs, and keeps what the user typed meanwhile", async () => {
+  const { pi, world } = driver;
+  const pane = await driver.open("typed.ipynb");
+  await pi.send(tool("notebook_run", { path: "typed.ipynb", ids: ["#1"] }));
+  await output(pane, 1, "begun");
+  await cell(pane, 2).getByText("x").click();
+  await press("End");
+  await driver.page.keyboard.type(" # mine");
+  await until(() => world.read("typed.ipynb").includes("x = 1 # mine"));
+  world.write("typed", "");
+  await pi.idle();
+  assert.match(printed(cellsOf("typed.ipynb")[0]), /done/);
+  const { messageID } = (await pi.get(`/api/easel/session/${pi.sessionId}/turns`)).at(-1);
+  const { restored } = await pi.post(`/api/easel/session/${pi.sessionId}/undo`, { messageID, files: ["typed.ipynb"] });
+  const [ran, typed] = cellsOf("typed.ipynb");
+  assert.deepEqual([restored, [typed.source].flat().join("")], [["typed.ipynb"], "x = 1 # mine"]);
+  assert.doesNotMatch(printed(ran), /done/);
 });
 
 test("the agent fixes the failed cell, runs it in the user's kernel and sees its plot", async () => {

@@ -58,6 +58,7 @@ func extensionTypes(f *file) {
 		rpc.OpenPage:        request(rpc.OpenParams{}, rpc.Opened{}),
 		rpc.PreStep:         request(rpc.PreStepParams{}, rpc.PreStepResult{}),
 		rpc.StepEnded:       request(rpc.Target{}, "null"),
+		rpc.AfterTool:       request(rpc.Call{}, "null"),
 		rpc.BeforeTool:      request(rpc.BeforeToolParams{}, "null"),
 		rpc.Claim:           request(rpc.ClaimParams{}, "null"),
 		rpc.SurfaceTool:     request(rpc.ToolParams{}, rpc.ToolResult{}),

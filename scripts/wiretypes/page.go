@@ -6,6 +6,7 @@ import (
 
 	"github.com/pi-easel/pi-easel/bridge/changes"
 	"github.com/pi-easel/pi-easel/bridge/chat"
+	"github.com/pi-easel/pi-easel/bridge/documents"
 	"github.com/pi-easel/pi-easel/bridge/history"
 	"github.com/pi-easel/pi-easel/bridge/kernel"
 	"github.com/pi-easel/pi-easel/bridge/live"
@@ -24,6 +25,9 @@ func pageTypes(f *file) {
 	f.rename(chat.Path{}, "ReplyPath")
 	f.rename(changes.Turn{}, "TurnChanges")
 	f.rename(changes.File{}, "ChangedFile")
+	f.rename(changes.Folder{}, "ChangedFolder")
+	f.rename(changes.Other{}, "OthersChange")
+	f.rename(changes.Edit{}, "AgentEdit")
 	f.rename(changes.Side{}, "FileSide")
 	f.rename(changes.Hunk{}, "HunkRef")
 	f.rename(history.Node{}, "TreeNode")
@@ -46,7 +50,7 @@ func pageTypes(f *file) {
 	f.rename(surface.Operation{}, "HostOperation")
 	f.rename(surface.Result{}, "OperationResult")
 	f.rename(surface.Module{}, "RegisteredModule")
-	f.rename(workspace.Change{}, "FileChange")
+	f.rename(documents.Change{}, "FileChange")
 	f.rename(workspace.Entry{}, "FileEntry")
 	f.same(rpc.ModelRef{}, chat.ModelRef{})
 	f.same(httpfront.PromptBody{}.Model, chat.ModelRef{})
@@ -84,11 +88,15 @@ func pageTypes(f *file) {
 	)
 
 	for _, body := range []any{
+		changes.Edit{},
+		changes.LoggedUndo{},
 		changes.Review{},
 		changes.Turn{},
 		changes.UndoRequest{},
 		changes.Undone{},
 		chat.Message{},
+		documents.Seen{},
+		documents.SeenUpdate{},
 		history.Node{},
 		kernel.Completion{},
 		kernel.Declared{},
@@ -97,6 +105,7 @@ func pageTypes(f *file) {
 		kernel.Submitted{},
 		live.Draft{},
 		live.Hit{},
+		live.Moved{},
 		live.Stats{},
 		preview.SourceHint{},
 		preview.Status{},
@@ -142,7 +151,7 @@ func pageTypes(f *file) {
 		"easel.changes":        "unknown",
 		"easel.draft":          with("revision"),
 		"easel.editor-text":    with("id", "text"),
-		"easel.file":           workspace.Change{},
+		"easel.file":           documents.Change{},
 		"easel.kernel":         "{ path: string }",
 		"easel.notice":         with("level", "message") + ` & Pick<EventFields, "code">`,
 		"easel.preview":        "{ path: string }",

@@ -170,7 +170,8 @@ export class Inputs {
     this.ownSends.delete(input.id);
     const { ownSend } = input;
     if (ownSend) ownSend.delivered = true;
-    if (ownSend || input.delivery || input.step.mention) message.easelInput = { version: 1, id: input.id };
+    const isFollowed = ownSend || input.delivery || input.step.mention || input.step.detail;
+    if (isFollowed) message.easelInput = { version: 1, id: input.id };
     // Changed in place, which is what shows the mention in the terminal too.
     if (block && input.step.mention) block.text = withMention(block.text, input.step.mention);
     if (input.step.detail) message.easelSelection = input.step.detail;

@@ -39,7 +39,11 @@ export interface ApplyParams {
 /** BeforeToolParams lets the sidecar record the project's files before a tool changes them. */
 export interface BeforeToolParams {
   sessionId: string;
-  /** Asked is when the tool began to wait, in milliseconds since 1970. */
+  callId: string;
+  tool: string;
+  /** ReadOnly is the tool's own word that it changes nothing. */
+  readOnly?: boolean;
+  /** Asked is when the tool began to wait, in milliseconds since 1970. It is zero if the tool does not wait. */
   asked: number;
   /** Path is the file that Pi's edit or write is about to change, as the model has spelled it. */
   path?: string;
@@ -384,6 +388,7 @@ export interface ReplyStart {
 
 /** What the extension asks of the sidecar. */
 export interface Requests {
+  "agent/after-tool": (params: Call) => null;
   "agent/before-tool": (params: BeforeToolParams) => null;
   "agent/pre-step": (params: PreStepParams) => PreStepResult;
   "agent/step-ended": (params: Target) => null;

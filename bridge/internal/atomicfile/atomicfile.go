@@ -11,6 +11,9 @@ import (
 	"time"
 )
 
+// ErrNotAlike means that a new file cannot have the owner or the extended attributes of the one that it would replace.
+var ErrNotAlike = errors.New("a new file would have another owner or other attributes")
+
 // Options says how a file is written.
 type Options struct {
 	// Perm is the file's mode, whatever it was before.

@@ -2,8 +2,6 @@ package linediff
 
 import (
 	"fmt"
-	"maps"
-	"slices"
 	"strings"
 )
 
@@ -58,39 +56,3 @@ func (d Diff) Unified() string {
 
 // lineRange counts from 1. An empty range is named by the line before it.
 func lineRange(start, end int) string { return fmt.Sprintf("%d,%d", min(start+1, end), end-start) }
-
-// Revert returns the new text with some hunks as they were in the old one. Hunks count from 0.
-func (d Diff) Revert(indexes []int) string {
-	var lines []string
-	at := 0
-	for index, h := range d.hunks() {
-		if slices.Contains(indexes, index) {
-			lines = append(append(lines, d.new[at:h.newStart]...), d.old[h.oldStart:h.oldEnd]...)
-			at = h.newEnd
-		}
-	}
-	return strings.Join(append(lines, d.new[at:]...), "")
-}
-
-// Reverted is the inverse of [Diff.Revert]. It reports false for a text that Revert cannot make.
-func (d Diff) Reverted(text string) (indexes []int, ok bool) {
-	// Where lines repeat, both sides of a hunk can match, so every reading is followed. The key is how far it has got.
-	readings, at := map[int][]int{0: nil}, 0
-	for index, h := range d.hunks() {
-		unchanged := strings.Join(d.new[at:h.newStart], "")
-		kept, reverted := unchanged+strings.Join(d.new[h.newStart:h.newEnd], ""), unchanged+strings.Join(d.old[h.oldStart:h.oldEnd], "")
-		next := map[int][]int{}
-		for _, offset := range slices.Sorted(maps.Keys(readings)) {
-			if strings.HasPrefix(text[offset:], reverted) {
-				next[offset+len(reverted)] = append(slices.Clip(readings[offset]), index)
-			}
-			if strings.HasPrefix(text[offset:], kept) {
-				next[offset+len(kept)] = readings[offset]
-			}
-		}
-		readings, at = next, h.newEnd
-	}
-	head, hasEnd := strings.CutSuffix(text, strings.Join(d.new[at:], ""))
-	indexes, ok = readings[len(head)]
-	return indexes, ok && hasEnd
-}

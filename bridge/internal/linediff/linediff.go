@@ -1,18 +1,13 @@
-// Package linediff compares texts line by line. A line keeps its ending, so every result is exact to the byte.
+// Package linediff compares and merges texts line by line.
+//
+// A line keeps its ending, so every result is exact to the byte. No result depends on a clock: the same texts give the
+// same hunks on any machine.
 package linediff
 
 import (
 	"slices"
 	"strings"
-	"time"
-	"unicode/utf16"
-	"unicode/utf8"
-
-	"github.com/sergi/go-diff/diffmatchpatch"
 )
-
-// searchTimeout is reached only when tens of thousands of lines have changed places. They then count as one edit.
-const searchTimeout = time.Second
 
 // An edit replaces the old lines from oldStart up to oldEnd with the new ones from newStart up to newEnd.
 type edit struct{ oldStart, oldEnd, newStart, newEnd int }
@@ -24,16 +19,55 @@ type Diff struct {
 }
 
 // New compares two texts.
-func New(oldText, newText string) Diff {
-	d := Diff{old: slices.Collect(strings.Lines(oldText)), new: slices.Collect(strings.Lines(newText))}
+func New(oldText, newText string) Diff { return compare(linesOf(oldText), linesOf(newText)) }
+
+func linesOf(text string) []string { return slices.Collect(strings.Lines(text)) }
+
+func compare(oldLines, newLines []string) Diff {
+	d := Diff{old: oldLines, new: newLines}
 	var next edit
-	for _, pair := range append(commonLines(d.old, d.new), linePair{len(d.old), len(d.new)}) {
-		next.oldEnd, next.newEnd = pair.old, pair.new
+	for _, common := range append(commonLines(d.old, d.new), pair{len(d.old), len(d.new)}) {
+		next.oldEnd, next.newEnd = common.old, common.new
 		if next.oldStart < next.oldEnd || next.newStart < next.newEnd {
 			d.edits = append(d.edits, next)
 		}
-		next = edit{oldStart: pair.old + 1, newStart: pair.new + 1}
+		next = edit{oldStart: common.old + 1, newStart: common.new + 1}
 	}
+	return d
+}
+
+// Ranges is a diff without its texts, to be stored. Each edit is the start and end of its old lines, then of its new ones.
+type Ranges [][4]int
+
+// Ranges returns what [Restore] needs besides the texts.
+func (d Diff) Ranges() (ranges Ranges) {
+	for _, e := range d.edits {
+		ranges = append(ranges, [4]int{e.oldStart, e.oldEnd, e.newStart, e.newEnd})
+	}
+	return ranges
+}
+
+// Inverse gives the ranges of the diff from the new text to the old one. It has the same hunks.
+func (ranges Ranges) Inverse() (inverse Ranges) {
+	for _, r := range ranges {
+		inverse = append(inverse, [4]int{r[2], r[3], r[0], r[1]})
+	}
+	return inverse
+}
+
+// Restore returns the diff that has these ranges. If they are not of these texts, it compares the texts.
+func Restore(oldText, newText string, ranges Ranges) Diff {
+	d := Diff{old: linesOf(oldText), new: linesOf(newText)}
+	var last edit
+	for _, r := range slices.Concat(ranges, Ranges{{len(d.old), len(d.old), len(d.new), len(d.new)}}) {
+		e := edit{r[0], r[1], r[2], r[3]}
+		inOrder := slices.IsSorted([]int{last.oldEnd, e.oldStart, e.oldEnd, len(d.old)}) && slices.IsSorted([]int{last.newEnd, e.newStart, e.newEnd, len(d.new)})
+		if !inOrder || !slices.Equal(d.old[last.oldEnd:e.oldStart], d.new[last.newEnd:e.newStart]) {
+			return compare(d.old, d.new)
+		}
+		d.edits, last = append(d.edits, e), e
+	}
+	d.edits = d.edits[:len(ranges)]
 	return d
 }
 
@@ -44,63 +78,4 @@ func (d Diff) Count() (additions, deletions int) {
 		deletions += e.oldEnd - e.oldStart
 	}
 	return additions, deletions
-}
-
-type linePair struct{ old, new int }
-
-// commonLines pairs the lines that the two sides have in common, in order.
-func commonLines(oldLines, newLines []string) (pairs []linePair) {
-	letters := sharedLetters(oldLines, newLines)
-	oldWord, oldIndexes := spell(oldLines, letters)
-	newWord, newIndexes := spell(newLines, letters)
-
-	differ, began := diffmatchpatch.DiffMatchPatch{DiffTimeout: searchTimeout}, time.Now()
-	runs := differ.DiffMainRunes(oldWord, newWord, false)
-	if time.Since(began) >= searchTimeout {
-		return nil // a partial result would be another one each time, and so would its hunks
-	}
-	var at linePair
-	for _, run := range runs {
-		for range utf8.RuneCountInString(run.Text) {
-			if run.Type == diffmatchpatch.DiffEqual {
-				pairs = append(pairs, linePair{oldIndexes[at.old], newIndexes[at.new]})
-			}
-			if run.Type != diffmatchpatch.DiffInsert {
-				at.old++
-			}
-			if run.Type != diffmatchpatch.DiffDelete {
-				at.new++
-			}
-		}
-	}
-	return pairs
-}
-
-// sharedLetters gives a rune to each line that both sides have, since the library compares runes. Leaving out the
-// other lines keeps a complete rewrite cheap.
-func sharedLetters(oldLines, newLines []string) map[string]rune {
-	inOld := make(map[string]bool, len(oldLines))
-	for _, line := range oldLines {
-		inOld[line] = true
-	}
-	letters, last := map[string]rune{}, rune(0)
-	for _, line := range newLines {
-		if inOld[line] && letters[line] == 0 && last < utf8.MaxRune {
-			for last++; utf16.IsSurrogate(last); {
-				last++
-			}
-			letters[line] = last
-		}
-	}
-	return letters
-}
-
-// spell returns the letters of the lines that have one, and those lines' indexes.
-func spell(lines []string, letters map[string]rune) (word []rune, indexes []int) {
-	for index, line := range lines {
-		if letter := letters[line]; letter != 0 {
-			word, indexes = append(word, letter), append(indexes, index)
-		}
-	}
-	return word, indexes
 }

@@ -6,29 +6,42 @@ import (
 	"strings"
 )
 
-// Merge returns base with the edits of both other texts. It reports false if they change the same or adjacent lines
-// in different ways.
+// Merge returns base with the edits of both other texts. It reports false if they change the same lines in different
+// ways, or insert different lines at the same place.
 func Merge(base, ours, theirs string) (merged string, ok bool) {
+	switch {
+	case base == theirs || ours == theirs:
+		return ours, true
+	case base == ours:
+		return theirs, true
+	}
 	type replacement struct {
 		start, end int
 		text       string
 	}
 	var all []replacement
-	diffs := []Diff{New(base, ours), New(base, theirs)}
-	for _, d := range diffs {
+	lines := linesOf(base)
+	for _, text := range []string{ours, theirs} {
+		d := compare(lines, linesOf(text))
 		for _, e := range d.edits {
 			all = append(all, replacement{e.oldStart, e.oldEnd, strings.Join(d.new[e.newStart:e.newEnd], "")})
 		}
 	}
-	slices.SortFunc(all, func(a, b replacement) int { return cmp.Compare(a.start, b.start) })
+	slices.SortFunc(all, func(a, b replacement) int { return cmp.Or(a.start-b.start, a.end-b.end) })
 
 	var pieces []string
-	lines, at := diffs[0].old, 0
-	for i, next := range slices.Compact(all) {
-		if i > 0 && next.start <= at {
+	last := replacement{start: -1}
+	for _, next := range slices.Compact(all) {
+		if next.start < last.end || next.end == last.start {
 			return "", false
 		}
-		pieces, at = append(append(pieces, lines[at:next.start]...), next.text), next.end
+		pieces, last = append(append(pieces, lines[last.end:next.start]...), next.text), next
 	}
-	return strings.Join(append(pieces, lines[at:]...), ""), true
+	pieces = slices.DeleteFunc(append(pieces, lines[last.end:]...), func(piece string) bool { return piece == "" })
+	for i := 1; i < len(pieces); i++ {
+		if !strings.HasSuffix(pieces[i-1], "\n") { // one side ends the text where the other goes on
+			return "", false
+		}
+	}
+	return strings.Join(pieces, ""), true
 }

@@ -68,6 +68,7 @@ func (p *peer) route(r role) {
 		rpc.PreStep:         request(p, preStep),
 		rpc.StepEnded:       request(p, stepEnded),
 		rpc.BeforeTool:      request(p, beforeTool),
+		rpc.AfterTool:       request(p, afterTool),
 		rpc.SurfaceTool:     request(p, p.runTool),
 		rpc.SurfaceIsLive:   request(p, p.isSurfaceLive),
 		rpc.SurfaceRead:     request(p, p.readSelections),
@@ -104,6 +105,11 @@ func stepEnded(ctx context.Context, b *session.Binding, _ rpc.Target) (any, erro
 
 func beforeTool(_ context.Context, b *session.Binding, params rpc.BeforeToolParams) (any, error) {
 	b.BeforeTool(params)
+	return nil, nil
+}
+
+func afterTool(_ context.Context, b *session.Binding, call rpc.Call) (any, error) {
+	b.AfterTool(call)
 	return nil, nil
 }
 

@@ -61,6 +61,7 @@ func (s *Session) Attach(pi *Pi, started rpc.Started) *Binding {
 		session: s, pi: pi, target: started.Target, events: s.publisher(started.Cwd), decided: make(chan struct{}),
 		started: started, memory: history.NewMemory(s.id, started.Cwd), unpin: func() {},
 	}
+	s.services.restoreState(s.id)
 	s.do(func() {
 		b.useFile()
 		b.claim()

@@ -3,6 +3,7 @@ package session
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -35,7 +36,17 @@ func (b *Binding) BeforeTool(params rpc.BeforeToolParams) {
 		}
 		return b.turn
 	})
-	turn.BeforeTool(time.UnixMilli(params.Asked), toolPath(b.events.Directory, params.Path))
+	file := toolPath(b.events.Directory, params.Path)
+	isCommand := file == "" && !params.ReadOnly && !slices.Contains(toolsWithoutCommands, params.Tool)
+	turn.BeforeTool(changes.Call{ID: params.CallID, Asked: time.UnixMilli(params.Asked), File: file, IsCommand: isCommand})
+}
+
+// toolsWithoutCommands are Pi's tools that only read, and those of Easel's whose every write names its author.
+var toolsWithoutCommands = []string{"read", "grep", "find", "ls", "surface_open", "surface_read", "surface_apply"}
+
+// AfterTool returns once a tool's changes have been seen.
+func (b *Binding) AfterTool(call rpc.Call) {
+	ask(b.session, func() *changes.Recording { return b.turn }).AfterTool(call.CallID)
 }
 
 // toolPath reads a path as Pi's file tools do.
@@ -49,4 +60,44 @@ func toolPath(directory, path string) string {
 		return path
 	}
 	return filepath.Join(directory, path)
+}
+
+// Changes opens what the session's turns did to its project's files. It starts no Pi.
+func (s *Session) Changes() (changes.Session, error) {
+	directory, err := s.Directory()
+	if err != nil {
+		return changes.Session{}, err
+	}
+	view, err := s.View()
+	if err != nil {
+		return changes.Session{}, err
+	}
+	shows, err := view.transcript.Shows(view.leaf)
+	return s.changesOn(view, directory, shows), err
+}
+
+func (s *Session) changesOn(view View, directory string, has func(messageID string) bool) changes.Session {
+	sentAt := func(messageID string) time.Time {
+		message, err := view.Message(messageID)
+		if err != nil { // it is on another branch, and no file is provably younger than now
+			return time.Now()
+		}
+		return time.UnixMilli(message.Info.Time.Created)
+	}
+	return s.services.Checkpoints.Session(s.id, directory, changes.Branch{Has: has, SentAt: sentAt})
+}
+
+// undoNotice tells the model, with an input, which of its changes the user has taken back.
+func (b *Binding) undoNotice(inputID string) string {
+	view, err := b.View()
+	if err != nil {
+		return ""
+	}
+	knows, err := view.modelKnows()
+	if err != nil {
+		return ""
+	}
+	return b.session.changesOn(view, b.events.Directory, knows).Notice(inputID, func(earlier string) bool {
+		return knows(view.transcript.MessageOfInput(earlier))
+	})
 }

@@ -43,7 +43,7 @@ func (s *Session) publishFileChange(change history.Change) {
 	events, lease := s.publisher(change.Directory), s.services.Lease(s.id)
 	info := event.Properties{Info: listing.Describe(change.Session, lease)}
 	if change.Removed {
-		s.services.Checkpoints.Delete(s.id)
+		s.services.trashState(s.id)
 		events.Publish("session.deleted", info)
 		return
 	}

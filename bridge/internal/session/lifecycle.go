@@ -11,13 +11,10 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/pi-easel/pi-easel/bridge/chat"
-	"github.com/pi-easel/pi-easel/bridge/history"
 	"github.com/pi-easel/pi-easel/bridge/internal/event"
 	"github.com/pi-easel/pi-easel/bridge/internal/listing"
 	"github.com/pi-easel/pi-easel/bridge/internal/refusal"
-	"github.com/pi-easel/pi-easel/bridge/internal/unsent"
 	"github.com/pi-easel/pi-easel/bridge/live/registry"
-	"github.com/pi-easel/pi-easel/bridge/workspace"
 	"github.com/pi-easel/pi-easel/rpc"
 )
 
@@ -116,56 +113,4 @@ func (b *Binding) copyBranch(ctx context.Context, beforeMessageID string) (file 
 	var forked rpc.Forked
 	err = b.call(ctx, rpc.SessionFork, rpc.ForkParams{Target: b.target, LeafID: leaf}, &forked)
 	return forked.File, err
-}
-
-// Delete moves the session's file to Easel's trash folder. It refuses a session that a Pi is using.
-func (s *Session) Delete(ctx context.Context) error {
-	if b := s.Holder(); b != nil && b.pi.Worker == nil {
-		return refusal.Coded(refusal.ErrConflict, "session-in-terminal", "this session is open in the terminal; leave it there with /new first")
-	}
-	if err := s.Release(ctx); err != nil {
-		return err
-	}
-	summary, err := s.Summary()
-	if err != nil {
-		return err
-	}
-	return ask(s, func() error { return s.trash(summary) })
-}
-
-func (s *Session) trash(summary history.Summary) error {
-	sidecar := registry.FindProcess(os.Getpid()) // it holds the lease, so that no Pi opens the session meanwhile
-	if err := s.claimLease(registry.Lease{Process: sidecar, SessionID: s.id, Kind: registry.Worker}); err != nil {
-		return err
-	}
-	defer s.releaseLease(sidecar)
-	if summary.Path != "" {
-		if err := moveTo(s.services.Registry.Path("trash", filepath.Base(filepath.Dir(summary.Path))), summary.Path); err != nil {
-			return err
-		}
-		s.trashed = true
-	}
-	s.blank = nil
-	s.services.Checkpoints.Delete(s.id)
-	s.record(func(record *unsent.Record) { *record = unsent.Record{} })
-	s.publisher(summary.Directory).Publish("session.deleted", event.Properties{Info: summary.Session})
-	return nil
-}
-
-func moveTo(dir, path string) error {
-	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return err
-	}
-	target := filepath.Join(dir, filepath.Base(path))
-	if os.Rename(path, target) == nil {
-		return nil
-	}
-	data, err := os.ReadFile(path) // the session folder is on another disk
-	if err == nil {
-		err = workspace.WriteAtomic(target, data, 0o600)
-	}
-	if err == nil {
-		err = os.Remove(path)
-	}
-	return err
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/pi-easel/pi-easel/bridge/internal/event"
 	"github.com/pi-easel/pi-easel/bridge/internal/listing"
 	"github.com/pi-easel/pi-easel/bridge/internal/pool"
+	"github.com/pi-easel/pi-easel/bridge/internal/trash"
 	"github.com/pi-easel/pi-easel/bridge/live/feed"
 	"github.com/pi-easel/pi-easel/bridge/live/registry"
 	"github.com/pi-easel/pi-easel/bridge/surface"
@@ -25,6 +26,7 @@ type Services struct {
 	Catalog  *catalog.Cache
 
 	Checkpoints *changes.Store
+	Trash       *trash.Bin
 
 	// ServeWorker speaks to a new worker's extension; see [pool.Request].
 	ServeWorker func(*pool.Worker)
@@ -60,6 +62,7 @@ func (m *Map) Open(id string) *Session {
 
 // Find is Open for an id from a client. It refuses one that it has not seen and that is not on disk.
 func (m *Map) Find(id string) (*Session, error) {
+	m.services.restoreState(id)
 	if s := m.Peek(id); s != nil {
 		return s, nil
 	}

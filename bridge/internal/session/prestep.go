@@ -14,6 +14,15 @@ const decisionWindow = 500 * time.Millisecond
 
 // PreStep runs once for each input, whoever sent it, and says what joins it.
 func (b *Binding) PreStep(ctx context.Context, input rpc.PreStepParams) rpc.PreStepResult {
+	result := b.pointedAt(ctx, input)
+	if result.Refused || result.Taken {
+		return result
+	}
+	return surface.AddHiddenText(result, b.undoNotice(input.InputID))
+}
+
+// pointedAt gives an input its selections and notes, unless it cannot be sent through this Pi now.
+func (b *Binding) pointedAt(ctx context.Context, input rpc.PreStepParams) rpc.PreStepResult {
 	s, arrived := b.session, time.Now()
 	if selection := ask(s, func() *rpc.PreStepResult { return s.takeSelection(input.InputID) }); selection != nil {
 		return *selection

@@ -149,8 +149,5 @@ func (v View) Part(id string) (chat.Part, error) {
 	return chat.Part{}, refusal.New(refusal.ErrNotFound, "part %.80q not found", id)
 }
 
-// Shows returns a test of whether the view has a message, which reads nothing.
-func (v View) Shows() (func(messageID string) bool, error) { return v.transcript.Shows(v.leaf) }
-
 // Tree returns every branch.
 func (v View) Tree() []history.Node { return v.transcript.Tree(v.leaf) }

@@ -233,6 +233,9 @@ func (s *Store) writeImage(id string, image *Image) error {
 	return nil
 }
 
+// Paths gives the file of a session's record and the folder of its images. Neither need exist.
+func (s *Store) Paths(id string) (record, images string) { return s.path(id), s.imageDir(id) }
+
 func (s *Store) path(id string) string { return filepath.Join(s.dir, id+".json") }
 
 func (s *Store) imageDir(id string) string { return filepath.Join(s.dir, "images", id) }

@@ -3,11 +3,11 @@ import { test } from "node:test";
 import { setImmediate as settle } from "node:timers/promises";
 import { startPi } from "./fake-pi.mjs";
 
-/** A Pi whose sidecar answers `agent/before-tool` only when the test says so. */
+/** A Pi whose sidecar answers about tools only when the test says so. */
 async function startWaiting(t) {
   const asked = [];
   const hold = (params) => new Promise((resolve, reject) => asked.push({ params, resolve, reject }));
-  const pi = await startPi(t, { answers: { "agent/before-tool": hold } });
+  const pi = await startPi(t, { answers: { "agent/before-tool": hold, "agent/after-tool": hold } });
   function callTool(toolName = "bash", input = {}) {
     const call = { runs: false };
     pi.emit("tool_call", { toolName, input }).then((result) => Object.assign(call, { runs: !result?.block }));
@@ -18,11 +18,14 @@ async function startWaiting(t) {
 
 test("a tool waits for the sidecar, which is told of the file that it is about to write", async (t) => {
   const { asked, callTool } = await startWaiting(t);
-  const calls = [callTool("write", { path: "a.txt" }), callTool("read", { path: "b.txt" })];
+  const calls = [callTool("write", { path: "a.txt" }), callTool("search", { path: "b.txt" })];
   await settle();
   assert.deepEqual(
-    asked.map(({ params }) => params.path),
-    ["a.txt", undefined],
+    asked.map(({ params }) => [params.tool, params.path, params.readOnly]),
+    [
+      ["write", "a.txt", undefined],
+      ["search", undefined, true],
+    ],
   );
   assert.deepEqual(calls, [{ runs: false }, { runs: false }]);
   asked[0].resolve({});
@@ -41,12 +44,24 @@ test("a sidecar that hangs holds up one tool, and no other until it has answered
   const second = callTool();
   await settle();
   assert.deepEqual([first.runs, second.runs], [true, true]);
+  assert.equal(asked[1].params.asked, 0, "the sidecar is told that the second tool did not wait");
 
   for (const { resolve } of asked) resolve({});
   await settle();
   const third = callTool();
   await settle();
   assert.equal(third.runs, false);
+});
+
+test("Pi goes on after a tool once the sidecar has seen what it changed", async (t) => {
+  const { pi, asked } = await startWaiting(t);
+  let goesOn = false;
+  pi.emit("tool_execution_end", { toolCallId: "c1" }).then(() => (goesOn = true));
+  await settle();
+  assert.deepEqual([asked[0].params.callId, goesOn], ["c1", false]);
+  asked[0].resolve(null);
+  await settle();
+  assert.equal(goesOn, true);
 });
 
 test("Stop ends the wait", async (t) => {

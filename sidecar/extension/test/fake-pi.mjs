@@ -89,6 +89,7 @@ export async function startPi(t, { mode = "tui", connect = true, answers = {}, p
     getFlag: () => false,
     getCommands: () => [],
     getSettings: () => pi.settings,
+    getAllTools: () => [{ name: "search", annotations: { readOnlyHint: true } }],
     getActiveTools: () => pi.tools,
     setActiveTools: (names) => Object.assign(pi, { tools: names }),
     getThinkingLevel: () => "off",

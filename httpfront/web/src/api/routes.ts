@@ -1,5 +1,6 @@
 import { get, request, send } from "./http";
 import type {
+  AgentEdit,
   Command,
   Draft,
   DraftBody,
@@ -7,6 +8,7 @@ import type {
   Message,
   ModelList,
   ModelRef,
+  Moved,
   OwnerLink,
   Part,
   PromptBody,
@@ -49,16 +51,19 @@ export const api = {
   rename: (id: string, title: string) => send<Session>("PATCH", session(id), { title }),
   delete: (id: string) => send("DELETE", session(id)),
   fork: (id: string, messageID?: string) => send<Session>("POST", `${session(id)}/fork`, { messageID }),
-  revert: (id: string, messageID: string) => send<Session>("POST", `${session(id)}/revert`, { messageID }),
-  unrevert: (id: string) => send<Session>("POST", `${session(id)}/unrevert`),
+  revert: (id: string, messageID: string, files: boolean) =>
+    send<Moved>("POST", `${session(id)}/revert`, { messageID, files }),
+  unrevert: (id: string) => send<Moved>("POST", `${session(id)}/unrevert`),
+  storeRevert: (id: string, undoIDs: string[]) => send("PUT", `${easel(id)}/stored-revert`, undoIDs),
   compact: (id: string, instructions?: string) => send("POST", `${session(id)}/summarize`, { instructions }),
   tree: (id: string) => get<TreeNode[]>(`${easel(id)}/tree`),
-  moveTo: (id: string, node: string) => send<Session>("POST", `${easel(id)}/tree`, { id: node }),
+  moveTo: (id: string, node: string, files: boolean) => send<Moved>("POST", `${easel(id)}/tree`, { id: node, files }),
+  previewMove: (id: string, to: { messageID?: string; id?: string }) =>
+    get<Review>(`${easel(id)}/tree/changes${query(to)}`),
   owner: (id: string) => send<OwnerLink>("POST", `${easel(id)}/owner`),
 
   turns: (id: string) => get<TurnChanges[]>(`${easel(id)}/turns`),
-  changesFrom: (id: string, messageID: string) =>
-    get<Review>(`${easel(id)}/changes${query({ messageID, onward: "true" })}`),
+  edits: (id: string) => get<AgentEdit[]>(`${easel(id)}/edits`),
   undo: (id: string, what: UndoRequest) => send<Undone>("POST", `${easel(id)}/undo`, what),
 
   state: (id: string) => get<SessionState>(`${easel(id)}/state`),

@@ -1,5 +1,14 @@
 // Code generated from the Go types. DO NOT EDIT: change those or scripts/wiretypes, and run scripts/generate.
 
+/** Edit is one call by which the agent edited documents through a page. */
+export interface AgentEdit {
+  editID: string;
+  /** Files are in the order in which they were last written. */
+  files: string[];
+  /** UndoID is set while the edit is undone. Reversing that undo brings it back. */
+  undoID?: string;
+}
+
 export interface BusyStatus {
   type: "busy";
 }
@@ -15,6 +24,8 @@ export interface CellRun {
   anchor?: unknown;
   /** MayFail lets the cells after it run even if it fails. */
   mayFail?: boolean;
+  /** Author is set if the agent asked for the run. The save of its outputs names it. */
+  author?: string;
   status: RunStatus;
   /** the execution count, once the kernel has given it */
   count?: number;
@@ -38,6 +49,8 @@ export interface CellToRun {
   anchor?: unknown;
   /** MayFail lets the cells after it run even if it fails. */
   mayFail?: boolean;
+  /** Author is set if the agent asked for the run. The save of its outputs names it. */
+  author?: string;
 }
 
 export type ChangeStatus = "added" | "deleted" | "modified" | "renamed";
@@ -56,11 +69,31 @@ export interface ChangedFile {
   before?: FileSide;
   after?: FileSide;
   binary?: boolean;
+  /** SharedWith has the sessions that may have made this change instead. */
+  sharedWith?: string[];
   /** UndoneHunks counts from 0. */
   undoneHunks?: number[];
   undone?: boolean;
-  /** Blocked says why an undo would skip the file. */
+  /** Blocked says why an undo of all the changes would skip the file, and BlockedCode names that reason. */
   blocked?: string;
+  blockedCode?: string;
+}
+
+/** Folder is a folder that was made empty, removed empty, or given another mode. */
+export interface ChangedFolder {
+  path: string;
+  status: ChangeStatus;
+  undone?: boolean;
+}
+
+/** Checkout is a move of HEAD by which git itself changed files. */
+export interface Checkout {
+  /** Repository is its folder in the project, and is empty for the project's own. */
+  repository?: string;
+  /** From and To are branches, or else commits. */
+  from: string;
+  to: string;
+  files: number;
 }
 
 /** Completion is what can stand between two places in the code, which count code points. */
@@ -223,7 +256,7 @@ export interface Failure {
 
 /** Change gives the revision of a file that has been written, or newly watched. Each page compares it with its own. */
 export interface FileChange {
-  /** as Resolve spells it */
+  /** as workspace.Resolve spells it */
   path: string;
   /** empty if the file is gone or cannot be read */
   revision: string;
@@ -263,6 +296,16 @@ export interface FileSide {
 
 export type FileType = "file" | "directory";
 
+/** Followed is what became of the files in a move. */
+export interface Followed {
+  restored: string[];
+  skipped: Skipped[];
+  /** UndoID reverses it. It is empty if nothing was restored. */
+  undoID: string;
+  /** Failure says why the changes of a turn are missing, so that they could not follow. */
+  failure?: string;
+}
+
 /** Holder is the Pi process that writes a session. */
 export interface Holder {
   /** "terminal" or "worker" */
@@ -287,14 +330,18 @@ export interface HostOperation {
    * can perform the operation.
    */
   directory?: string;
-  /** EditID is the [rpc.ToolParams.EditID] of an edit. */
+  /** EditID names an edit. For a tool's, it is the [rpc.ToolParams.EditID]. */
   editId?: string;
+  /** Author is what each save that the page makes for this operation must name. */
+  author?: string;
 }
 
 /** Hunk is one of the hunks in a file's patch. They count from 0. */
 export interface HunkRef {
   file: string;
   index: number;
+  /** Revision, if set, is that of the patch's new side. A later turn gives a scope of several turns another patch. */
+  revision?: string;
 }
 
 export interface IdleStatus {
@@ -371,6 +418,18 @@ export interface ListedModel {
   hidden: boolean;
 }
 
+/** LoggedUndo is an entry of the log. */
+export interface LoggedUndo {
+  undoID: string;
+  /** MessageID is the first turn that it concerns, and Turns has all whose changes it took back. */
+  messageID: string;
+  turns?: string[];
+  editID?: string;
+  files: string[];
+  /** Reversed says that it has been redone. */
+  reversed: boolean;
+}
+
 /** Message is one bubble of a transcript. */
 export interface Message {
   info: MessageInfo;
@@ -421,6 +480,20 @@ export interface ModelRef {
   modelID: string;
 }
 
+/** Moved is a session that has gone to another place in its tree. */
+export interface Moved {
+  id: string;
+  directory: string;
+  title: string;
+  time: SessionTime;
+  summary: SessionSummary;
+  status: SessionStatus;
+  revert?: Revert;
+  holder?: Holder;
+  /** Files is what became of the project's files, if they moved too. */
+  files?: Followed;
+}
+
 /**
  * Note is a selection with the user's comment, pinned until it is sent or removed.
  * It holds all that the model is told, so that it can be sent while no page is open.
@@ -460,6 +533,14 @@ export interface OperationResult {
   };
   /** Front has the paths of the documents on screen. It comes with the selection that is read for a message. */
   front?: string[];
+}
+
+/** Other is a file that the user, a program or another session changed. */
+export interface OthersChange {
+  file: string;
+  status: ChangeStatus;
+  /** SessionID is set if that session's agent named the file. */
+  sessionID?: string;
 }
 
 /** OwnerLink leads to the page of the sidecar that holds a session. */
@@ -613,10 +694,23 @@ export interface Review {
   /** MessageID is the first of the turns, from which an undo of all of them starts. */
   messageID?: string;
   files: ChangedFile[];
-  /** CoversCommands is false outside a repository, where only the files that a tool named are known. */
+  /** Folders has the changes to folders that no file's change implies. */
+  folders?: ChangedFolder[];
+  /** Others changed meanwhile, but not by this agent. No undo touches them. */
+  others: OthersChange[];
+  checkouts?: Checkout[];
+  /** CoversCommands is false if only the files that a tool named are known. Uncovered then says why. */
   coversCommands: boolean;
-  /** Shared says that another session worked in the folder meanwhile, so some changes may be its own. */
+  uncovered?: string;
+  /** GitFailure says why git could not be asked, so that its checkouts count as the agent's changes. */
+  gitFailure?: string;
+  /** Shared says that some changes may be another session's, since its command ran at the same time. */
   shared?: boolean;
+  sharedWith?: string[];
+  /** Titles has those of the sessions that the review names, by id. */
+  titles?: {
+    [k: string]: string;
+  };
   /** HeadMoved says that another commit is checked out than when the first turn began. */
   headMoved?: boolean;
   /** Failure says why the changes of a turn are missing. */
@@ -651,6 +745,30 @@ export interface SearchHit {
   snippet: string;
   /** BranchEnd is set if the message is on another branch than the active one. It is the tree's node that ends that branch. */
   branchEnd?: string;
+}
+
+/** Seen is what an agent has seen of one document. */
+export interface Seen {
+  /** Revision changes whenever the values do. */
+  revision: string;
+  /** Values are by element id. They are absent if the caller has them already. */
+  values?: {
+    [k: string]: string;
+  };
+}
+
+/** SeenUpdate is what a page has shown the agent since it last told the host. */
+export interface SeenUpdate {
+  /** Known is the revision that the page has. */
+  known?: string;
+  set?: {
+    [k: string]: string;
+  };
+  forget?: string[];
+  /** Earlier are values from before the host kept any. They count only for elements of which it has none. */
+  earlier?: {
+    [k: string]: string;
+  };
 }
 
 /**
@@ -767,6 +885,7 @@ export interface ShellBody {
 export interface Skipped {
   file: string;
   reason: string;
+  code: string;
 }
 
 /** SourceHint is where an app's framework says that an element was written. It comes from the app, so it is untrusted. */
@@ -895,16 +1014,22 @@ export interface TurnChanges {
   files: number;
   additions: number;
   deletions: number;
+  /** Folders counts the changes to folders that no file's change implies. */
+  folders?: number;
+  checkouts?: Checkout[];
   /** Failure says why the turn cannot be undone. */
   failure?: string;
 }
 
-/** UndoRequest names what to undo: a scope's files and hunks, all of it if it names none, or an earlier undo. */
+/** UndoRequest names what to undo: a scope's files and hunks, all of it if it names none, an edit, or an earlier undo. */
 export interface UndoRequest {
   messageID?: string;
   onward?: boolean;
   files?: string[];
   hunks?: HunkRef[];
+  /** Redo makes the scope's changes again instead. */
+  redo?: boolean;
+  editID?: string;
   undoID?: string;
 }
 

@@ -1,7 +1,7 @@
 import { create } from "zustand";
 import { isAbort } from "../api/failure";
 import { api } from "../api/routes";
-import type { Failure, ServerEvent, Session, SessionState, TurnChanges } from "../api/wire";
+import type { AgentEdit, Failure, ServerEvent, Session, SessionState, TurnChanges } from "../api/wire";
 import { useConnection } from "./connection";
 import { LiveQuery, useLiveQuery } from "./live-query";
 import { reduceSession } from "./sessions";
@@ -17,6 +17,8 @@ export class ShownSession {
   readonly transcript: Transcript;
   /** The turns that changed files. */
   readonly turns: LiveQuery<TurnChanges[]>;
+  /** The agent's edits through a page. */
+  readonly edits: LiveQuery<AgentEdit[]>;
 
   constructor(readonly id: string) {
     this.info = new LiveQuery(async () => ({ value: await api.session(id) }), reduceSession);
@@ -25,6 +27,10 @@ export class ShownSession {
     this.turns = new LiveQuery(
       async () => ({ value: await api.turns(id) }),
       (turns) => turns,
+    );
+    this.edits = new LiveQuery(
+      async () => ({ value: await api.edits(id) }),
+      (edits) => edits,
     );
   }
 
@@ -35,12 +41,12 @@ export class ShownSession {
   apply(event: ServerEvent): void {
     if (event.properties.sessionID !== this.id) return;
     if (event.type === "easel.reset") void this.refresh();
-    else if (event.type === "easel.changes") void this.turns.refresh();
+    else if (event.type === "easel.changes") void Promise.all([this.turns.refresh(), this.edits.refresh()]);
     else for (const query of this.queries()) query.apply(event);
   }
 
   private queries() {
-    return [this.transcript.messages, this.info, this.state, this.turns];
+    return [this.transcript.messages, this.info, this.state, this.turns, this.edits];
   }
 }
 

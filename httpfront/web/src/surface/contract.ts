@@ -49,6 +49,8 @@ export interface SurfaceSource {
   accepts(path: string): boolean;
   /** Whether it also shows an address, such as a URL. Nothing is loaded for such a document, and each has its own tab. */
   acceptsAddress?(address: string): boolean;
+  /** The session that an address belongs to, if any. Its tab closes when the page shows another. */
+  sessionOf?(address: string): string | undefined;
   /** Its files are text that the user may want to edit, so the panel offers a switch to the text view. */
   rendersText?: boolean;
   /**
@@ -107,12 +109,16 @@ export interface SurfaceDocument {
   changed(): void;
   /**
    * Saves now, for a change that is not the user's and that `reload` makes again on any version of the file, such as a
-   * cell's outputs. Unlike `changed`, it causes no conflict: a file that has changed is reloaded first.
+   * cell's outputs. Unlike `changed`, it causes no conflict: a file that has changed is reloaded first. `author` is that
+   * of the agent's run which made the change, if one did.
    */
-  save(): Promise<void>;
+  save(author?: string): Promise<void>;
   /** Another file of the project, such as an image, by its path from this one's folder. */
   readLinked(path: string, maxBytes: number): Promise<Blob>;
-  /** Another file of the project, to write it, as for an export. The path is absolute, or from the project's folder. */
+  /**
+   * Another file of the project, to write it, as for an export. The path is absolute, or from the project's folder.
+   * If it is opened during `apply`, writing it is part of the agent's edit.
+   */
   openFile(path: string): Promise<ProjectFile>;
   /** What the agent last saw, so that it cannot overwrite what the user has changed since. */
   readonly seen: ReadValues;
@@ -122,7 +128,7 @@ export interface SurfaceDocument {
 export type SeenLedger = ReadValues;
 
 /**
- * The value of each element when the agent last read it. The record outlasts the view and is shared among tabs, so a
+ * The value of each element when the agent last read it. The record outlasts the view and is shared among pages, so a
  * value must mean the same after the file is reopened.
  */
 export interface ReadValues {

@@ -1,20 +1,29 @@
-import { Check, Undo2 } from "lucide-react";
+import { Check, Redo2, Undo2 } from "lucide-react";
 import { useStore } from "zustand";
+import type { AgentEdit } from "../api/wire";
+import { useLiveQuery } from "../state/live-query";
+import { useShown } from "../state/shown";
+import { singleClick } from "../ui/single-click";
 import { fileName } from "./files/paths";
 import { shownProject } from "./project";
-import { agentEdits, keepEdits, offeredEdits, undoEdit } from "./undo";
+import { editedFile, keepEdits, offeredEdits, redoEdit, undoEdit } from "./undo";
 import { text } from "./words";
+
+const useEdits = (): AgentEdit[] => useLiveQuery(useShown()?.edits).value ?? [];
+
+const labelOf = (edit: AgentEdit): string => text.edited(fileName(editedFile(edit)));
 
 /** Above the composer: takes back the session's latest edit, and then the one before. */
 export function UndoLastEdit() {
-  const sessionId = useStore(shownProject)?.sessionId;
+  const project = useStore(shownProject);
   const { ids } = useStore(offeredEdits);
-  const edit = useStore(agentEdits).findLast((made) => made.sessionId === sessionId && ids.includes(made.id));
-  if (!edit) return null;
+  const edits = useEdits();
+  const edit = edits.findLast(({ editID, undoID }) => !undoID && ids.includes(editID));
+  if (!edit || !project) return null;
   return (
     <span className="undo-edit">
-      <span>{text.edited(fileName(edit.path))}</span>
-      <button type="button" className="button" onClick={() => undoEdit(edit)}>
+      <span>{labelOf(edit)}</span>
+      <button key={edit.editID} type="button" className="button" onClick={singleClick(() => undoEdit(project, edit))}>
         <Undo2 size={14} />
         {text.undo}
       </button>
@@ -23,7 +32,7 @@ export function UndoLastEdit() {
         className="icon-button"
         title={text.keepEdit}
         aria-label={text.keepEdit}
-        onClick={() => keepEdits((made) => made.sessionId === sessionId)}
+        onClick={() => keepEdits(edits)}
       >
         <Check size={14} />
       </button>
@@ -31,19 +40,21 @@ export function UndoLastEdit() {
   );
 }
 
-/** On an edit's card in the transcript, until it has been undone. */
+/** On an edit's card in the transcript. Once the edit is undone, it redoes it. */
 export function UndoThisEdit({ editId }: { editId: string }) {
-  const edit = useStore(agentEdits, (edits) => edits.find(({ id }) => id === editId));
-  if (!edit) return null;
+  const project = useStore(shownProject);
+  const edit = useEdits().find(({ editID }) => editID === editId);
+  if (!edit || !project) return null;
+  const [Icon, label, run] = edit.undoID ? [Redo2, text.redoThis, redoEdit] : [Undo2, text.undoThis, undoEdit];
   return (
     <button
       type="button"
       className="plain tool-undo"
-      title={text.edited(fileName(edit.path))}
-      onClick={() => undoEdit(edit)}
+      title={labelOf(edit)}
+      onClick={singleClick(() => run(project, edit))}
     >
-      <Undo2 size={13} />
-      {text.undoThis}
+      <Icon size={13} />
+      {label}
     </button>
   );
 }

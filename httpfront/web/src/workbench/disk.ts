@@ -1,6 +1,6 @@
 import { ApiError } from "../api/http";
 import type { Embedding } from "../surface/contract";
-import { readFile, type StoredFile, unlessMissing, writeFile } from "./files/api";
+import { type Authorship, readFile, type StoredFile, unlessMissing, writeFile } from "./files/api";
 import type { Project } from "./files/paths";
 
 /** A file as the disk has it now. */
@@ -45,13 +45,13 @@ export class DiskFile {
   }
 
   /** Throws a 409 if someone else has changed the file. */
-  async save(text: string): Promise<void> {
+  async save(text: string, by: Authorship = {}): Promise<void> {
     if (this.unconfirmed.length > 0) await this.changes().catch(unlessMissing);
     if (this.holds(text)) return;
     const { revision, encoding } = this.base;
     const bytes = await this.embedding?.embed(text, this.base.bytes);
     try {
-      const saved = await writeFile(this.project, this.path, bytes ?? text, revision, encoding);
+      const saved = await writeFile(this.project, this.path, bytes ?? text, revision, { ...by, encoding });
       this.base = { text, bytes, encoding, revision: saved };
     } catch (error) {
       const refused = error instanceof ApiError && error.status <= 500;

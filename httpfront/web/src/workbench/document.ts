@@ -4,7 +4,7 @@ import { translated } from "../ui/explain";
 import { dropBackup, readBackup, storeBackup } from "./backup";
 import { DiskFile, type Version } from "./disk";
 import { EditInProgress } from "./editing";
-import { chooseEncoding, hasStatus, openFile, readFile } from "./files/api";
+import { type Authorship, chooseEncoding, hasStatus, openFile, readFile } from "./files/api";
 import { isAddress, type Project } from "./files/paths";
 import { ReadValueStore } from "./read-values";
 import { OperationError, reasonOf } from "./refusal";
@@ -24,10 +24,16 @@ export interface DocumentState {
 export type Problem =
   { kind: "conflict" | "deleted" | "not-utf8" } | { kind: "unreadable" | "save-failed"; reason: string };
 
-/** An edit of the agent's, with the whole text on either side of it. */
-export interface SavedEdit extends Applied {
-  before: string;
-  after: string;
+/** A call of the agent's. */
+export interface Caller {
+  sessionId?: string;
+  /** What the saves for it must name. */
+  author?: string;
+}
+
+interface Unsaved {
+  text: string;
+  by: Authorship;
 }
 
 /** A save follows a pause in the editing, but is not put off for ever by someone who never pauses. */
@@ -46,7 +52,7 @@ let opened = 0;
 export class OpenDocument implements SurfaceDocument {
   readonly state = createStore<DocumentState>(() => ({ phase: "loading", unsaved: false }));
   readonly disk: DiskFile;
-  readonly seen = new ReadValueStore(() => `${this.caller ?? this.sessionId} ${this.path}`);
+  readonly seen = new ReadValueStore(() => ({ sessionId: this.caller.sessionId ?? this.sessionId, path: this.path }));
   readonly edit = new EditInProgress(() => this.view);
   readonly reloads = new ReloadHistory();
   /** Tells this document from an earlier one on the same path. */
@@ -58,8 +64,8 @@ export class OpenDocument implements SurfaceDocument {
   private container: HTMLElement | undefined;
   private readonly attached = Promise.withResolvers<void>();
   private lastTask: Promise<unknown> = this.attached.promise;
-  /** The session whose agent is using the view now, which need not be the one on screen. */
-  private caller: string | undefined;
+  /** The call that is using the view now, if any. Its session need not be the one on screen. */
+  private caller: Caller = {};
   private edits = 0;
   /** The edit in progress has changed the document. That work stays the user's to keep, though it has been autosaved. */
   private changedMidEdit = false;
@@ -115,11 +121,12 @@ export class OpenDocument implements SurfaceDocument {
     this.saveAfter(Math.min(pauseMs, this.saveBy - Date.now()));
   };
 
-  save(): Promise<void> {
+  save(author?: string): Promise<void> {
     return this.withView(async (view) => {
       if (this.awaitsChoice()) throw new OperationError("conflict", this.trouble());
+      // A save that has any of the user's work in it is the user's, so that no undo takes that back.
       if (this.state.getState().unsaved || !view.serialize) return this.write();
-      await this.disk.save(view.serialize()).catch((error) => {
+      await this.disk.save(view.serialize(), { author }).catch((error) => {
         // After a 409 the view is reloaded, and its owner saves again. Other failures are shown and retried.
         if (!hasStatus(error, 409)) this.changed();
         throw error;
@@ -134,7 +141,7 @@ export class OpenDocument implements SurfaceDocument {
   }
 
   openFile(path: string): Promise<ProjectFile> {
-    return openFile(this.disk.project, path);
+    return openFile(this.disk.project, path, { author: this.caller.author });
   }
 
   /** Saves now what is unsaved. A failure shows in `state`. */
@@ -206,34 +213,22 @@ export class OpenDocument implements SurfaceDocument {
    * What the view records in `seen` meanwhile counts for `sessionId`, by default the session on screen.
    */
   withView<T>(use: (view: SurfaceView) => T | Promise<T>, sessionId?: string): Promise<T> {
-    return this.enqueue(async () => {
-      await this.followDisk();
-      this.caller = sessionId;
-      try {
-        await this.seen.sync();
-        if (this.closed) throw new OperationError("not-open", `The user closed ${this.name}; call surface_open first.`);
-        if (!this.view) throw new OperationError("refused", `${this.name} cannot be opened: ${this.trouble()}`);
-        return await use(this.view);
-      } finally {
-        void this.seen.sync();
-        this.caller = undefined;
-      }
-    });
+    return this.withCaller({ sessionId }, use);
   }
 
   /** The agent's edit: on disk when this settles, or else taken back. */
-  apply(operations: Operation[], sessionId?: string): Promise<SavedEdit> {
-    return this.withView(async (view) => {
+  apply(operations: Operation[], caller: Caller = {}): Promise<Applied> {
+    return this.withCaller(caller, async (view) => {
       if (!view.apply || !view.serialize) throw new OperationError("refused", `${this.name} is shown read-only.`);
       if (this.awaitsChoice()) throw new OperationError("conflict", `Nothing was changed: ${this.trouble()}`);
+      const by = { author: caller.author };
       const restoreReadValues = this.seen.checkpoint();
-      const before = view.serialize();
+      // If the view writes the file differently, that is saved first, so that the edit's own lines can be told apart.
+      const earlier = this.unsavedWork() ?? { text: view.serialize(), by };
       const applied = await view.apply(operations);
       try {
-        const after = view.serialize();
-        await this.write();
-        const { created, changed, notes } = applied;
-        return { created, changed, notes, undo: () => applied.undo(), before, after };
+        await this.write(by, earlier);
+        return applied;
       } catch (error) {
         const code = hasStatus(error, 409) ? "conflict" : this.disk.isUncertain ? "unknown" : "refused";
         await applied.undo();
@@ -242,7 +237,19 @@ export class OpenDocument implements SurfaceDocument {
         await this.followDisk();
         throw new OperationError(code, `${this.name} was not saved, so the edit was taken back: ${reasonOf(error)}`);
       }
-    }, sessionId);
+    });
+  }
+
+  /** Saves the view's own undo of an edit, if `findUndo` still has one once the view is current. Says whether it had. */
+  takeBack(author: string | undefined, findUndo: () => Applied["undo"] | undefined): Promise<boolean> {
+    return this.withView(async () => {
+      if (this.awaitsChoice()) throw new OperationError("conflict", this.trouble());
+      const [undo, earlier] = [findUndo(), this.unsavedWork()];
+      if (!undo) return false;
+      await undo();
+      await this.write({ undoes: author }, earlier);
+      return true;
+    });
   }
 
   close(): void {
@@ -255,6 +262,22 @@ export class OpenDocument implements SurfaceDocument {
 
   get name(): string {
     return documentName(this.path, this.source);
+  }
+
+  private withCaller<T>(caller: Caller, use: (view: SurfaceView) => T | Promise<T>): Promise<T> {
+    return this.enqueue(async () => {
+      await this.followDisk();
+      this.caller = caller;
+      try {
+        if (caller.sessionId) await this.seen.sync();
+        if (this.closed) throw new OperationError("not-open", `The user closed ${this.name}; call surface_open first.`);
+        if (!this.view) throw new OperationError("refused", `${this.name} cannot be opened: ${this.trouble()}`);
+        return await use(this.view);
+      } finally {
+        this.seen.flush();
+        this.caller = {};
+      }
+    });
   }
 
   private enqueue<T>(task: () => Promise<T>): Promise<T> {
@@ -283,13 +306,15 @@ export class OpenDocument implements SurfaceDocument {
     else this.changedMidEdit = false;
   }
 
-  private async write(): Promise<void> {
+  /** `earlier` is what the view held before the change that `by` has made. It is saved first. */
+  private async write(by?: Authorship, earlier?: Unsaved): Promise<void> {
     clearTimeout(this.saveTimer);
     this.saveBy = undefined;
     const edits = this.edits;
     try {
       const text = this.view?.serialize?.();
-      if (text !== undefined) await this.disk.save(text);
+      if (earlier) await this.disk.save(earlier.text, earlier.by);
+      if (text !== undefined) await this.disk.save(text, by);
       this.failures = 0;
       this.changedMidEdit &&= this.isEditing;
       this.update({ unsaved: this.edits !== edits, problem: undefined });
@@ -377,6 +402,11 @@ export class OpenDocument implements SurfaceDocument {
   private recordReload(version?: Version): void {
     const shown = this.view?.serialize && this.shownText();
     if (shown !== undefined && shown !== version?.text) this.reloads.record(shown);
+  }
+
+  private unsavedWork(): Unsaved | undefined {
+    const text = this.state.getState().unsaved ? this.view?.serialize?.() : undefined;
+    return text === undefined ? undefined : { text, by: {} };
   }
 
   private shownText(): string | undefined {

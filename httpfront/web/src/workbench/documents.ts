@@ -80,7 +80,7 @@ export async function withDocument<T>(
 }
 
 /** Makes the file from its source's blank unless it exists, and says whether it did. */
-export async function createIfMissing(project: Project, path: string): Promise<boolean> {
+export async function createIfMissing(project: Project, path: string, author?: string): Promise<boolean> {
   if (isAddress(path)) return false;
   const [exists, available] = await Promise.all([fileExists(project, path), sourcesOf(project.directory)]);
   if (exists) return false;
@@ -90,7 +90,7 @@ export async function createIfMissing(project: Project, path: string): Promise<b
     throw new Error(`${path} does not exist. Only files named like ${examples.join(", ")} can be created.`);
   }
   try {
-    await writeFile(project, path, blank.content(path), "");
+    await writeFile(project, path, blank.content(path), "", { author });
     return true;
   } catch (error) {
     if (hasStatus(error, 409)) return false;
@@ -115,6 +115,7 @@ export async function flushDocuments(): Promise<void> {
 /** Keeps the documents in step with the panel, the session on screen and the registered sources. */
 export function followPanel(): void {
   const follow = () => {
+    closeOtherSessionsTabs();
     markVisible();
     // The panel reports a failure to load the surfaces.
     if (visibleDocuments().length > 0) loadVisible().catch(() => {});
@@ -127,8 +128,17 @@ export function followPanel(): void {
       if (open.disk.project.directory === directory) unloadIfSuperseded(open, sourceFor(open.path));
     follow();
   });
-  shownProject.subscribe(markVisible);
+  shownProject.subscribe(follow);
   follow();
+}
+
+/** Sessions in one folder share their tabs, but for those that show something of one session's own. */
+function closeOtherSessionsTabs(): void {
+  const shown = shownProject.getState()?.sessionId;
+  for (const tab of panel.getState().layout.panes.flatMap((pane) => pane.tabs)) {
+    const owner = sourceFor(tab)?.sessionOf?.(tab);
+    if (shown && owner && owner !== shown) closeDocument(tab);
+  }
 }
 
 async function loadVisible(): Promise<void> {

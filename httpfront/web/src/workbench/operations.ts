@@ -15,7 +15,7 @@ import { shownProject } from "./project";
 import { OperationError, reasonOf } from "./refusal";
 import { readSelections } from "./sending";
 import { sourceFor } from "./sources";
-import { recordEdit } from "./undo";
+import { offerEdit } from "./undo";
 
 /** Carries out what the sidecar asks. It never rejects: a failure is an answer too. */
 export async function perform(operation: HostOperation): Promise<Outcome> {
@@ -52,7 +52,7 @@ async function open(operation: HostOperation) {
   const project = projectOf(operation);
   if (!operation.document) throw new Error("Name the file to open.");
   const path = absolutePath(project.directory, operation.document);
-  const created = await createIfMissing(project, path);
+  const created = await createIfMissing(project, path, operation.author);
   return withDocument(project, path, async (document) => {
     // It is shown first, so that it is mounted in the panel's size, and so that the user sees why a file is broken.
     const placement = present(project, path);
@@ -84,14 +84,14 @@ async function apply(document: OpenDocument, operation: HostOperation) {
     throw new OperationError("refused", message, index);
   }
   const complete = operations.map(({ op, payload }) => ({ op, payload: payload ?? {} }));
-  const applied = await document.apply(complete, operation.sessionId).catch((error) => {
+  const applied = await document.apply(complete, operation).catch((error) => {
     const { code, index = -1 } = Object(error) as Refusal;
     const op = operations[index]?.op;
     if (!op || code === "conflict") throw error;
     // A model that acts on a selection has not called surface_open, and has guessed the payload.
     throw new OperationError("refused", `${reasonOf(error)}\n${op} takes: ${document.source.operations[op]}`, index);
   });
-  await recordEdit(operation, document, applied);
+  offerEdit(operation, document, applied);
   return { ...envelope(document), created: applied.created, changed: applied.changed, notes: applied.notes };
 }
 

@@ -1,26 +1,25 @@
-import { createStore, delMany, update } from "idb-keyval";
 import type { ReadValues } from "../surface/contract";
+import { updateSeen } from "./files/api";
 
 interface SessionValues {
+  /** The host's, as of `revision`. */
   stored: Map<string, string>;
-  /** Not stored yet. Undefined means that the element is to be removed. */
+  revision: string;
+  /** Not sent yet. Undefined means that the element is to be removed. */
   pending: Map<string, string | undefined>;
 }
 
-const database = createStore("easel-seen", "ledgers");
-const recentKey = "recent";
-const maxStoredDocuments = 100;
-
 /**
- * The value of each element of a document when the agent last read it, separately for each session. They are kept
- * in the browser's database, because the user may change an element after a reload, or in another tab.
+ * The value of each element of a document when the agent last read it, separately for each session. The host keeps
+ * them, because the user may change an element after a reload, or in another browser.
  */
 export class ReadValueStore implements ReadValues {
   private readonly bySession = new Map<string, SessionValues>();
+  private lastSync: Promise<void> = Promise.resolve();
   private timer?: ReturnType<typeof setTimeout>;
 
-  /** `key` names the document and the session that it is used in now. */
-  constructor(private readonly key: () => string) {}
+  /** `place` names the document and the session that it is used in now. */
+  constructor(private readonly place: () => { sessionId: string; path: string }) {}
 
   remember(id: string, value: string): void {
     this.values().pending.set(id, value);
@@ -44,48 +43,52 @@ export class ReadValueStore implements ReadValues {
     };
   }
 
-  /** Stores what this tab has recorded, and learns what other tabs have. */
-  async sync(): Promise<void> {
-    const key = this.key();
-    const values = this.values();
-    try {
-      await update<SessionValues["stored"]>(key, (stored = new Map()) => mergePending(values, stored), database);
-      markRecent(key).catch(console.error);
-    } catch {
-      // Where the browser refuses storage, everything stays pending, and still protects this tab.
-    }
+  /** Sends what this tab has recorded, and learns what other pages have. */
+  sync(): Promise<void> {
+    return this.exchange(this.place().sessionId, this.values());
   }
 
-  /** Syncs once reads have paused. Storing a large selection takes a while, and no answer may queue behind it. */
-  syncSoon(): void {
+  /** Sends what this tab has recorded, if anything. */
+  flush(): void {
+    for (const [sessionId, values] of this.bySession)
+      if (values.pending.size > 0) void this.exchange(sessionId, values);
+  }
+
+  /** Flushes once reads have paused. Sending a large selection takes a while, and no answer may queue behind it. */
+  flushSoon(): void {
     clearTimeout(this.timer);
-    this.timer = setTimeout(() => this.sync(), 100);
+    this.timer = setTimeout(() => this.flush(), 100);
+  }
+
+  private exchange(sessionId: string, values: SessionValues): Promise<void> {
+    // While the host cannot be reached, everything stays pending, and still protects this tab.
+    this.lastSync = this.lastSync.then(() => exchange(sessionId, this.place().path, values)).catch(() => {});
+    return this.lastSync;
   }
 
   private values(): SessionValues {
-    const values = this.bySession.get(this.key()) ?? { stored: new Map(), pending: new Map() };
-    this.bySession.set(this.key(), values);
+    const values = this.bySession.get(this.place().sessionId) ?? {
+      stored: new Map(),
+      revision: "",
+      pending: new Map(),
+    };
+    this.bySession.set(this.place().sessionId, values);
     return values;
   }
 }
 
-function mergePending(values: SessionValues, stored: SessionValues["stored"]): SessionValues["stored"] {
-  for (const [id, value] of values.pending) {
-    if (value === undefined) stored.delete(id);
-    else stored.set(id, value);
+async function exchange(sessionId: string, path: string, values: SessionValues): Promise<void> {
+  const sent = [...values.pending];
+  const seen = await updateSeen(sessionId, path, {
+    known: values.revision,
+    set: Object.fromEntries(sent.flatMap(([id, value]) => (value === undefined ? [] : [[id, value]]))),
+    forget: sent.flatMap(([id, value]) => (value === undefined ? id : [])),
+  });
+  values.revision = seen.revision;
+  if (seen.values) values.stored = new Map(Object.entries(seen.values));
+  for (const [id, value] of sent) {
+    if (value === undefined) values.stored.delete(id);
+    else values.stored.set(id, value);
+    if (values.pending.get(id) === value) values.pending.delete(id);
   }
-  values.pending = new Map();
-  values.stored = stored;
-  return stored;
-}
-
-async function markRecent(key: string): Promise<void> {
-  let dropped: string[] = [];
-  const reorder = (keys: string[] = []) => {
-    const recent = [key, ...keys.filter((other) => other !== key)];
-    dropped = recent.splice(maxStoredDocuments);
-    return recent;
-  };
-  await update(recentKey, reorder, database);
-  if (dropped.length > 0) await delMany(dropped, database);
 }

@@ -96,6 +96,6 @@ function answerWith(shown: ShownSelection[], paging?: Paging): Promise<unknown[]
 async function prepare(selection: SurfaceSelection, paging?: Paging): Promise<SurfaceSelection> {
   const document = documentAt(selection.resource.path);
   const prepared = await document?.view?.prepare?.(selection, paging);
-  document?.seen.syncSoon();
+  document?.seen.flushSoon();
   return { facts: selection.facts, ...(prepared ?? selection) };
 }

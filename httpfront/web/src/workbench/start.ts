@@ -17,7 +17,6 @@ import { publish, setVisible } from "./selections";
 import { unmarkSent } from "./sending";
 import { registerSource } from "./sources";
 import { startTranscriptSource } from "./transcript";
-import { startUndo } from "./undo";
 import { protectUnsavedWork } from "./unsaved";
 
 /** Call once, when the secret is in place. */
@@ -28,11 +27,18 @@ export function startSurfaces(): void {
   startTranscriptSource();
   followPanel();
   startPresenting();
-  startUndo();
+  handOverOldStorage().catch(() => {}); // the next page tries again
   startPoll(perform);
   subscribeEvents({ onEvent, onConnection() {} });
   addEventListener("keydown", openOnCtrlP, { capture: true });
   protectUnsavedWork();
+}
+
+/** The code for it is loaded only in a browser that has something to hand over. */
+async function handOverOldStorage(): Promise<void> {
+  const databases = await indexedDB.databases();
+  const isOld = databases.some(({ name }) => name === "easel-edits.1" || name === "easel-seen");
+  if (isOld || localStorage.getItem("easel.revert-undos")) await (await import("./hand-over")).handOver();
 }
 
 export function showSession(session: { id: string; directory: string } | null): void {

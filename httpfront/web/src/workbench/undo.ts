@@ -1,18 +1,18 @@
+/** Undoing the agent's edits one by one. The host stores them, and logs each undo. */
 import { createStore } from "zustand";
 import { createJSONStorage, persist } from "zustand/middleware";
-import { randomId, topic } from "../api/shared/tabs";
-import type { HostOperation } from "../api/wire";
+import { api } from "../api/routes";
+import type { AgentEdit, HostOperation, UndoRequest } from "../api/wire";
 import { notify } from "../state/notices";
-import type { SurfaceView } from "../surface/contract";
-import type { OpenDocument, SavedEdit } from "./document";
-import { openDocument } from "./documents";
-import { type AgentEdit, deleteEdit, listEdits, storeEdit, textsOf, withinLimits } from "./edit-store";
-import { writeFile } from "./files/api";
+import type { Applied } from "../surface/contract";
+import type { OpenDocument } from "./document";
+import { documentAt, flushDocuments } from "./documents";
+import { absolutePath, fileName, type Project } from "./files/paths";
+import { showDocument } from "./panel";
 import { reasonOf } from "./refusal";
 import { text } from "./words";
 
-/** The agent's edits that have not been undone, oldest first. The browser's tabs share them, and they outlast a reload. */
-export const agentEdits = createStore<AgentEdit[]>(() => []);
+const maxOffered = 200;
 
 /** The edits that the button above the composer offers: those made through this tab, until the user keeps them. */
 export const offeredEdits = createStore<{ ids: string[] }>()(
@@ -23,76 +23,55 @@ export const offeredEdits = createStore<{ ids: string[] }>()(
 );
 
 /** By edit: the view's own undo, which follows elements rather than lines. It lasts until the view is reloaded. */
-const viewUndos = new Map<string, () => void | Promise<void>>();
-const underWay = new Set<string>();
-const storeChanged = topic<null>("edits");
+const viewUndos = new Map<string, { document: OpenDocument; author?: string; undo: Applied["undo"] }>();
 
-/** Call once. */
-export function startUndo(): void {
-  // Where the browser refuses storage, an edit can be undone until its view is reloaded.
-  const load = () => listEdits().then(showEdits, () => {});
-  storeChanged.listen(load);
-  void load();
-}
-
-/** Settles once the edit would outlast a reload. */
-export async function recordEdit(operation: HostOperation, document: OpenDocument, saved: SavedEdit): Promise<void> {
-  const { before, after } = saved;
-  const { sessionId, editId: id = randomId() } = operation;
-  const edit = { id, sessionId, path: document.path, size: before.length + after.length };
-  viewUndos.set(id, saved.undo);
+export function offerEdit({ editId = "", author }: HostOperation, document: OpenDocument, applied: Applied): void {
+  viewUndos.set(editId, { document, author, undo: () => applied.undo() });
   const unsubscribe = document.generation.subscribe(() => {
-    viewUndos.delete(id);
+    viewUndos.delete(editId);
     unsubscribe();
   });
-  await share(storeEdit(edit, { before, after }));
-  showEdits(withinLimits([...agentEdits.getState().filter((other) => other.id !== id), edit]));
-  offeredEdits.setState(({ ids }) => ({ ids: [...ids, id] }));
+  offeredEdits.setState(({ ids }) => ({ ids: [...ids, editId].slice(-maxOffered) }));
 }
 
 /** Stops offering these edits above the composer. Their cards in the transcript still do. */
-export function keepEdits(kept: (edit: AgentEdit) => boolean): void {
-  const rest = new Set(agentEdits.getState().flatMap((edit) => (kept(edit) ? [] : edit.id)));
-  offeredEdits.setState(({ ids }) => ({ ids: ids.filter((id) => rest.has(id)) }));
+export function keepEdits(edits: AgentEdit[]): void {
+  offeredEdits.setState(({ ids }) => ({ ids: ids.filter((id) => !edits.some(({ editID }) => editID === id)) }));
 }
 
+/** The document that was edited. Any pictures of it were written first. */
+export const editedFile = ({ files }: AgentEdit): string => files.at(-1) ?? "";
+
 /** If it fails, the edit stays on its card: it may apply again once a later change has been undone. */
-export async function undoEdit(edit: AgentEdit): Promise<void> {
-  if (underWay.has(edit.id)) return;
-  underWay.add(edit.id);
-  keepEdits(({ id }) => id === edit.id);
+export async function undoEdit(project: Project, edit: AgentEdit): Promise<void> {
+  keepEdits([edit]);
   try {
-    const document = await openDocument(edit.path);
-    await document.flush();
-    await document.withView(async (view) => {
-      const undo = viewUndos.get(edit.id);
-      if (!undo) return revertOnDisk(edit, document, view);
-      await undo();
-      document.changed();
-    });
-    showEdits(agentEdits.getState().filter(({ id }) => id !== edit.id));
-    await Promise.all([document.flush(), document.refresh(), share(deleteEdit(edit))]);
+    if (!(await undoInView(edit))) await undoOnHost(project, edit, { editID: edit.editID });
   } catch (error) {
     notify("warning", text.undoFailed(reasonOf(error)));
-  } finally {
-    underWay.delete(edit.id);
   }
 }
 
-async function revertOnDisk(edit: AgentEdit, document: OpenDocument, view: SurfaceView): Promise<void> {
-  const [texts, { revertEdit }] = await Promise.all([textsOf(edit), import("./revert")]);
-  if (document.state.getState().unsaved) throw new Error(text.unsavedEdits(document.name));
-  const current = view.serialize?.();
-  const reverted = texts && current !== undefined ? revertEdit(texts, current) : undefined;
-  if (reverted === undefined) throw new Error(text.changedSince(document.name));
-  await writeFile(document.disk.project, edit.path, reverted, document.disk.base.revision);
+export function redoEdit(project: Project, edit: AgentEdit): Promise<void> {
+  return undoOnHost(project, edit, { undoID: edit.undoID });
 }
 
-function showEdits(edits: AgentEdit[]): void {
-  const kept = new Set(edits.map(({ id }) => id));
-  for (const { id } of agentEdits.getState()) if (!kept.has(id)) viewUndos.delete(id);
-  agentEdits.setState(edits, true);
-  offeredEdits.setState(({ ids }) => ({ ids: ids.filter((id) => kept.has(id)) }));
+/** Says whether the view could do it. It knows nothing of other files. */
+async function undoInView({ editID, files }: AgentEdit): Promise<boolean> {
+  const inView = viewUndos.get(editID);
+  if (!inView || files.length > 1) return false;
+  const { document, author, undo } = inView;
+  showDocument(document.path);
+  // Looking at the disk may reload the view first.
+  return document.takeBack(author, () => (viewUndos.delete(editID) ? undo : undefined));
 }
 
-const share = (stored: Promise<void>) => stored.then(() => storeChanged.post(null), console.error);
+async function undoOnHost(project: Project, edit: AgentEdit, request: UndoRequest): Promise<void> {
+  const path = absolutePath(project.directory, editedFile(edit));
+  showDocument(path);
+  await flushDocuments();
+  if (documentAt(path)?.state.getState().unsaved) throw new Error(text.unsavedEdits(fileName(path)));
+  const { skipped } = await api.undo(project.sessionId, request);
+  if (skipped.length > 0) notify("warning", skipped.map(({ file, reason }) => text.stays(file, reason)).join(" "));
+  await documentAt(path)?.refresh();
+}

@@ -1,5 +1,5 @@
 import { api } from "../../api/routes";
-import type { Message, Part, Session } from "../../api/wire";
+import type { Message, Moved, Part, Session } from "../../api/wire";
 import { navigate } from "../../state/address";
 import { blank, cancelWaitingSends, type Draft, restoreToDraft } from "../../state/drafts";
 import { instance } from "../../state/instance";
@@ -32,17 +32,21 @@ export async function fork(sessionID: string, from?: Message): Promise<void> {
 }
 
 /** Takes the session back to before a prompt, which goes into the draft in place of the one reverted before. */
-export async function revertConversation(to: Message): Promise<void> {
+export async function revertConversation(to: Message, withFiles: boolean): Promise<Moved> {
   const [draft, earlier] = await Promise.all([draftOf(to), revertedDrafts()]);
-  show(await api.revert(to.info.sessionID, to.info.id));
+  const moved = await api.revert(to.info.sessionID, to.info.id, withFiles);
+  show(moved);
   restoreToDraft(to.info.sessionID, draft, earlier);
+  return moved;
 }
 
 /** Brings back the reverted turns, and takes their first prompt out of the draft unless it was edited. */
-export async function unrevertConversation(sessionID: string): Promise<void> {
+export async function unrevertConversation(sessionID: string): Promise<Moved> {
   const earlier = await revertedDrafts();
-  show(await api.unrevert(sessionID));
+  const moved = await api.unrevert(sessionID);
+  show(moved);
   restoreToDraft(sessionID, blank, earlier);
+  return moved;
 }
 
 /** What a revert of the session on screen has put in its draft: one prompt, or none. */

@@ -12,6 +12,7 @@ import type { Option } from "../../ui/Options";
 import { Picker } from "../../ui/Picker";
 import { createSession, currentDirectory, deleteSession } from "./actions";
 import { outline } from "./branches";
+import { switchBranch } from "./revert";
 
 export const sessionWords = words({
   en: {
@@ -136,7 +137,7 @@ export function askBranch(sessionID: string): void {
       strong: node.role === "user",
       current: node === leaf,
       indent,
-      pick: () => api.moveTo(sessionID, node.id).catch(report),
+      pick: () => switchBranch(sessionID, node.id).catch(report),
     }));
   }
   openDialog(<Picker title={t.branches} hint={t.branchesHint} empty={t.noBranches} load={load} />);

@@ -1,45 +1,39 @@
-/** Going back to before a prompt, in the conversation and in the project's files. */
+/** Going to another place in the conversation, with or without the project's files. */
 import { api } from "../../api/routes";
-import type { Message, UndoRequest } from "../../api/wire";
-import { notify } from "../../state/notices";
-import { sharedStore } from "../../state/shared-store";
-import { useShown } from "../../state/shown";
+import type { Message, Moved, Review } from "../../api/wire";
 import { openDialog } from "../../ui/Dialog";
 import { revertConversation, unrevertConversation } from "./actions";
+import type { MoveKind } from "./MoveDialog";
 
-/** By session: the undos of files that went with its revert, oldest first. They are reversed if the revert is. */
-const useFileUndos = sharedStore<Record<string, string[] | undefined>>("easel.revert-undos", 1, {});
-
-const maxReported = 3;
-
-/** If files have changed since the prompt, it asks whether to restore them too. */
+/** Goes back to before a prompt. */
 export async function revert(to: Message): Promise<void> {
-  const { sessionID, id } = to.info;
-  const isReverted = useShown.getState()?.info.value?.revert !== undefined;
-  const earlier = (isReverted && useFileUndos.getState()[sessionID]) || [];
+  const review = await api.previewMove(to.info.sessionID, { messageID: to.info.id });
+  await offerFiles("revert", review, (withFiles) => revertConversation(to, withFiles));
+}
 
-  async function goBack(withFiles: boolean): Promise<void> {
-    await revertConversation(to);
-    const undoID = withFiles && (await undoFiles(sessionID, { messageID: id, onward: true }));
-    const undos = undoID ? [...earlier, undoID] : earlier;
-    useFileUndos.setState({ [sessionID]: undos.length > 0 ? undos : undefined });
-  }
-
-  const review = await api.changesFrom(sessionID, id);
-  if (review.files.every(({ undone }) => undone)) return goBack(false);
-  const { RevertDialog } = await import("./RevertDialog");
-  openDialog(<RevertDialog review={review} revert={goBack} />);
+/** `onSwitched` is not called if the user cancels. */
+export async function switchBranch(sessionID: string, node: string, onSwitched?: () => Promise<void>): Promise<void> {
+  const review = await api.previewMove(sessionID, { id: node });
+  await offerFiles("branch", review, async (withFiles) => {
+    const moved = await api.moveTo(sessionID, node, withFiles);
+    await onSwitched?.();
+    return moved;
+  });
 }
 
 export async function unrevert(sessionID: string): Promise<void> {
-  await unrevertConversation(sessionID);
-  const undos = useFileUndos.getState()[sessionID] ?? [];
-  useFileUndos.setState({ [sessionID]: undefined });
-  for (const undoID of undos.toReversed()) await undoFiles(sessionID, { undoID });
+  await showLeftBehind(await unrevertConversation(sessionID));
 }
 
-async function undoFiles(sessionID: string, what: UndoRequest): Promise<string> {
-  const { skipped, undoID } = await api.undo(sessionID, what);
-  for (const { file, reason } of skipped.slice(0, maxReported)) notify("warning", `${file}: ${reason}`);
-  return undoID;
+/** If files differ at the destination, or may, it asks whether to take them along. */
+async function offerFiles(kind: MoveKind, review: Review, move: (withFiles: boolean) => Promise<Moved>): Promise<void> {
+  if (review.files.length === 0 && !review.folders && !review.failure) return void (await move(false));
+  const { MoveDialog } = await import("./MoveDialog");
+  openDialog(<MoveDialog kind={kind} review={review} move={move} onMoved={showLeftBehind} />);
+}
+
+async function showLeftBehind({ files }: Moved): Promise<void> {
+  if (!files?.skipped.length) return;
+  const { SkippedDialog } = await import("./MoveDialog");
+  openDialog(<SkippedDialog skipped={files.skipped} />);
 }

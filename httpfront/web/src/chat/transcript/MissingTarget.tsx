@@ -1,11 +1,11 @@
 import { GitBranch, X } from "lucide-react";
-import { api } from "../../api/routes";
 import { type Address, navigate } from "../../state/address";
 import { report } from "../../state/notices";
 import { type ShownSession, useShown } from "../../state/shown";
 import { Banner } from "../../ui/Banner";
 import { IconButton } from "../../ui/IconButton";
 import { words } from "../../ui/i18n";
+import { switchBranch } from "../session/revert";
 
 const t = words({
   en: {
@@ -36,8 +36,7 @@ interface Props {
 
 /** Says why a link's message is not shown. Changing the branch changes the session, so it waits for a click. */
 export default function MissingTarget({ session, link: { branch, ...link }, reverted }: Props) {
-  async function switchTo(end: string) {
-    await api.moveTo(session.id, end);
+  async function showTarget() {
     await session.refresh();
     if (useShown.getState() === session) navigate(link, "replaceState");
   }
@@ -45,7 +44,9 @@ export default function MissingTarget({ session, link: { branch, ...link }, reve
     <div className="missing-target">
       <Banner
         icon={GitBranch}
-        action={branch ? { label: t.show, run: () => switchTo(branch).catch(report) } : undefined}
+        action={
+          branch ? { label: t.show, run: () => switchBranch(session.id, branch, showTarget).catch(report) } : undefined
+        }
       >
         {reverted ? t.reverted : t.gone}
       </Banner>

@@ -41,18 +41,19 @@ export async function withScene(picture: Blob, format: PictureFormat, scene: str
   return withSvgMetadata(picture, `${header}<!-- payload-start -->${btoa(payload)}<!-- payload-end -->`);
 }
 
-const exportMark = "Exported by Easel";
+/** It is plain ASCII without a hyphen, as a PNG's text and an XML comment need. */
+const exportMark = (drawing: string) => `Exported by Easel from ${encodeURIComponent(drawing).replaceAll("-", "%2D")}`;
 
-/** Marks a picture as one that a later export may replace. */
-export function markedAsExport(picture: Blob, format: PictureFormat): Promise<Blob> {
+/** Marks a picture as one that a later export of the same drawing may replace. That is named by its path from here. */
+export function markedAsExport(picture: Blob, format: PictureFormat, drawing: string): Promise<Blob> {
   return format === "png"
-    ? withPngText(picture, "Comment", exportMark)
-    : withSvgMetadata(picture, `<!-- ${exportMark} -->`);
+    ? withPngText(picture, "Comment", exportMark(drawing))
+    : withSvgMetadata(picture, `<!-- ${exportMark(drawing)} -->`);
 }
 
-export async function isExport(picture: Blob, format: PictureFormat): Promise<boolean> {
-  if (format === "png") return (await pngText(picture, "Comment")) === exportMark;
-  return (await picture.text()).includes(`<!-- ${exportMark} -->`);
+export async function isExportOf(picture: Blob, format: PictureFormat, drawing: string): Promise<boolean> {
+  if (format === "png") return (await pngText(picture, "Comment")) === exportMark(drawing);
+  return (await picture.text()).includes(`<!-- ${exportMark(drawing)} -->`);
 }
 
 const bytesOf = (byteString: string) => Uint8Array.from(byteString, (character) => character.charCodeAt(0));

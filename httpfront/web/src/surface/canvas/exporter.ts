@@ -1,8 +1,8 @@
 import { serializeAsJSON } from "@excalidraw/excalidraw";
 import type { ExcalidrawImperativeAPI } from "@excalidraw/excalidraw/types";
 import type { Operation, ProjectFile, SurfaceDocument } from "../contract";
-import { formatOf, isExport, markedAsExport, type PictureFormat, withScene } from "./embedded";
-import { isDrawingPicture, isPicturePath } from "./paths";
+import { formatOf, isExportOf, markedAsExport, type PictureFormat, withScene } from "./embedded";
+import { isDrawingPicture, isPicturePath, pathFrom } from "./paths";
 import { render } from "./render";
 import { ends, type SceneElement } from "./scene/element";
 import { Scene } from "./scene/scene";
@@ -24,9 +24,9 @@ export class Exporter {
       try {
         const file = await this.document.openFile(path);
         if (file.path === this.document.path) throw new Error("that is the drawing itself, which is saved already");
-        if (replace !== true && !(await isReplaceable(file))) {
+        if (replace !== true && !(await this.isReplaceable(file))) {
           throw new Error(
-            `${path} exists and is not an earlier export. Ask the user, and then pass replace:true, or choose another path`,
+            `${path} exists and is not an earlier export of this drawing. Ask the user, and then pass replace:true, or choose another path`,
           );
         }
         targets.set(index, file);
@@ -43,7 +43,7 @@ export class Exporter {
     const path = `${stem}${selectedIds.length > 0 ? "-selection" : ""}.${format}`;
     const name = path.split(/[\\/]/).at(-1) ?? path;
     const file = await this.document.openFile(path);
-    if (!(await isReplaceable(file)) && !confirm(t.replace(name))) return;
+    if (!(await this.isReplaceable(file)) && !confirm(t.replace(name))) return;
     await this.write(file, selectedIds.length > 0 ? selectedIds : undefined);
     this.api.setToast({ message: t.exported(name) });
   }
@@ -57,11 +57,13 @@ export class Exporter {
     if (isDrawingPicture(file.path)) {
       picture = await withScene(picture, format, serializeAsJSON(elements as never, state, files, "local"));
     }
-    await file.write(await markedAsExport(picture, format));
+    await file.write(await markedAsExport(picture, format, pathFrom(file.path, this.document.path)));
+  }
+
+  private async isReplaceable({ content, path }: ProjectFile): Promise<boolean> {
+    return !content || isExportOf(content, formatOf(path), pathFrom(path, this.document.path));
   }
 }
-
-const isReplaceable = async ({ content, path }: ProjectFile) => !content || isExport(content, formatOf(path));
 
 /** The elements, with their labels and children, and the arrows between them. */
 function partOf(scene: Scene, ids: readonly string[]): SceneElement[] {

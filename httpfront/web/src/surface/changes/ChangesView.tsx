@@ -4,6 +4,7 @@ import { DiffLine, type DiffMarks, marksOf } from "../../ui/diff/DiffLine";
 import { sideOf } from "../../ui/diff/patch";
 import { type Span, spansBetween, usePointing } from "../../ui/diff/pointing";
 import { ChangeWarnings } from "../../ui/diff/UndoPreview";
+import { Aside } from "./Aside";
 import type { Changes } from "./changes";
 import { FileList } from "./FileList";
 import { FileHeader, FileSummary, GapRow, HunkHeader } from "./FileRows";
@@ -94,6 +95,7 @@ export function ChangesView({ changes, open }: { changes: Changes; open(target: 
     <div className="editing-surface changes">
       <Toolbar changes={changes} open={open} />
       <ChangeWarnings of={review} />
+      <Aside review={review} />
       {files.length === 0 ? (
         <p className="stand-in">{t.empty}</p>
       ) : (

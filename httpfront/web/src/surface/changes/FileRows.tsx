@@ -1,15 +1,16 @@
 /** The rows of a file's diff that are not its lines. */
-import { FileText, Undo2, UnfoldVertical } from "lucide-react";
+import { FileText, Redo2, Undo2, UnfoldVertical } from "lucide-react";
 import type { FileSide } from "../../api/wire";
 import { ChangeCount } from "../../ui/diff/ChangeCount";
 import { formatBytes } from "../../ui/format";
 import { IconButton } from "../../ui/IconButton";
 import { imageType, imageURL } from "../../ui/images";
 import { Pending } from "../../ui/Pending";
+import { singleClick } from "../../ui/single-click";
 import { useLoad } from "../../ui/useLoad";
 import type { Changes } from "./changes";
 import type { FileDiff } from "./file";
-import { undo } from "./undo";
+import { goesIfPicked, undo } from "./undo";
 import { t } from "./words";
 
 interface Props {
@@ -25,6 +26,7 @@ export function FileHeader(
 ) {
   const { changes, file, seen, onSeen, open } = props;
   const { after, undone } = file.info;
+  const picks = { files: [file.path] };
   const line = file.hunks[0]?.lines.find((each) => each.old === undefined)?.new;
   return (
     <div className="changes-header">
@@ -40,11 +42,12 @@ export function FileHeader(
           onClick={() => open(line ? `${file.path}:${line}` : file.path)}
         />
       )}
-      {undone ? (
-        <small>{t.undone}</small>
-      ) : (
-        <IconButton icon={Undo2} label={t.undoFile(file.path)} onClick={() => undo(changes, { files: [file.path] })} />
-      )}
+      {undone && <small>{t.undone}</small>}
+      <IconButton
+        icon={undone ? Redo2 : Undo2}
+        label={(undone ? t.redoFile : t.undoFile)(file.path)}
+        onClick={singleClick(() => (undone ? changes.redo(picks) : undo(changes, picks)))}
+      />
       <label>
         <input
           type="checkbox"
@@ -70,7 +73,7 @@ export function FileSummary({ changes, file }: Props) {
   return (
     <div className="changes-summary">
       {facts.length > 0 && <p>{facts.join(" · ")}</p>}
-      {blocked && !undone && <p className="is-blocked">{t.blocked(blocked)}</p>}
+      {blocked && !undone && <p className="is-blocked">{goesIfPicked(file.info) ? blocked : t.blocked(blocked)}</p>}
       {imageType(file.path) && (
         <div className="changes-images">
           <Picture changes={changes} file={file} side={before} label={t.before} />
@@ -119,16 +122,19 @@ export function GapRow({ changes, file, index }: Props & { index: number }) {
 export function HunkHeader({ changes, file, index }: Props & { index: number }) {
   const { before, after, undone, undoneHunks } = file.info;
   if (!before || !after) return <div className="changes-no-hunk" />;
+  const isUndone = undone || undoneHunks?.includes(index);
+  const picks = { hunks: [{ file: file.path, index, revision: after.revision }] };
   return (
     <div className="changes-hunk">
       <span className="grow">{t.hunk(index + 1, file.hunks.length)}</span>
-      {undone || undoneHunks?.includes(index) ? (
-        t.undone
-      ) : (
-        <button type="button" className="plain" onClick={() => undo(changes, { hunks: [{ file: file.path, index }] })}>
-          <Undo2 size={13} /> {t.undoHunk}
-        </button>
-      )}
+      {isUndone && <span>{t.undone}</span>}
+      <button
+        type="button"
+        className="plain"
+        onClick={singleClick(() => (isUndone ? changes.redo(picks) : undo(changes, picks)))}
+      >
+        {isUndone ? <Redo2 size={13} /> : <Undo2 size={13} />} {isUndone ? t.redoHunk : t.undoHunk}
+      </button>
     </div>
   );
 }

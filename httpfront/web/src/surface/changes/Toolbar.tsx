@@ -2,6 +2,7 @@ import { Columns2, Keyboard, Undo2 } from "lucide-react";
 import { useSyncExternalStore } from "react";
 import { formatChangesAddress } from "../../ui/diff/address";
 import { ChangeCount } from "../../ui/diff/ChangeCount";
+import { singleClick } from "../../ui/single-click";
 import { Tool } from "../kit/Tools";
 import type { Changes } from "./changes";
 import { usePreferences } from "./preferences";
@@ -44,8 +45,8 @@ export function Toolbar({ changes, open }: { changes: Changes; open(target: stri
       <button
         type="button"
         className="button"
-        disabled={review.files.every(({ undone }) => undone)}
-        onClick={() => undo(changes)}
+        disabled={[...review.files, ...(review.folders ?? [])].every(({ undone }) => undone)}
+        onClick={singleClick(() => undo(changes))}
       >
         <Undo2 size={14} /> {address.whole ? t.undoSession : t.undoTurn}
       </button>

@@ -1,9 +1,12 @@
-import type { Review, Undone, UndoRequest } from "../../api/wire";
+import type { LoggedUndo, Review, Undone, UndoRequest } from "../../api/wire";
 import { idPath, type Span } from "../../ui/diff/pointing";
 import type { NoteMark } from "../contract";
 import { Store } from "../kit/store";
 import { FileDiff } from "./file";
 import type { ChangesHost } from "./host";
+
+/** Some files or hunks, or with neither all the changes. */
+export type Picks = Pick<UndoRequest, "files" | "hunks">;
 
 export interface ChangesState {
   review: Review;
@@ -16,6 +19,7 @@ export interface ChangesState {
   reveal?: { span: Span };
   /** What the last undo did, and whether that was to reverse another. */
   outcome?: Undone & { isRedo: boolean };
+  redoable?: LoggedUndo;
 }
 
 /** The changes on screen, and what the user does with them. */
@@ -25,8 +29,16 @@ export class Changes extends Store<ChangesState> {
   constructor(
     readonly host: ChangesHost,
     review: Review,
+    redoable?: LoggedUndo,
   ) {
-    super({ review, files: review.files.map((info) => new FileDiff(info)), title: "", selected: [], notes: [] });
+    super({
+      review,
+      redoable,
+      files: review.files.map((info) => new FileDiff(info)),
+      title: "",
+      selected: [],
+      notes: [],
+    });
     host.title().then(
       (title) => this.set({ title }),
       () => {}, // the changes are of use without it
@@ -41,14 +53,21 @@ export class Changes extends Store<ChangesState> {
 
   async refresh(): Promise<void> {
     const serial = ++this.refreshes;
-    const review = await this.host.review();
+    const [review, redoable] = await Promise.all([this.host.review(), this.host.redoable()]);
     if (serial !== this.refreshes) return;
     const old = new Map(this.get().files.map((file) => [file.path, file]));
     const files = review.files.map((info) => old.get(info.file)?.updated(info) ?? new FileDiff(info));
     // A later turn may have put other lines at the selected numbers.
     const isSame = ({ file }: Span) => files.find(({ path }) => path === file)?.hunks === old.get(file)?.hunks;
-    const { selected } = this.get();
-    this.set({ review, files, selected: selected.every(isSame) ? selected : [] });
+    const { selected, outcome } = this.get();
+    const isRedone = outcome?.undoID && !outcome.isRedo && outcome.undoID !== redoable?.undoID; // as in another browser
+    this.set({
+      review,
+      redoable,
+      outcome: isRedone ? undefined : outcome,
+      files,
+      selected: selected.every(isSame) ? selected : [],
+    });
   }
 
   select(selected: Span[], reveal = false): void {
@@ -64,27 +83,35 @@ export class Changes extends Store<ChangesState> {
     const file = this.fileAt(path);
     const revision = file?.info.after?.revision;
     if (!file || !revision) return;
-    const text = file.isLoaded ? undefined : await (await this.host.content(revision)).text();
+    const text = file.isLoaded ? undefined : await (await this.host.content(revision, path)).text();
     const grow = (now: FileDiff) => (text === undefined ? now : now.withText(text)).expanded(gap, lines);
     this.set({ files: this.get().files.map((now) => (now.hunks === file.hunks ? grow(now) : now)) });
   }
 
-  /** Undoes these files or hunks, or with neither all the changes. */
-  undo(what: Pick<UndoRequest, "files" | "hunks">): Promise<void> {
-    return this.carryOut({ ...what, messageID: this.get().review.messageID, onward: this.host.address.whole });
+  undo(what: Picks): Promise<void> {
+    return this.carryOut({ ...what, ...this.scope });
   }
 
-  /** Reverses the last undo. */
-  redo(): Promise<void> {
-    return this.carryOut({ undoID: this.get().outcome?.undoID });
+  redo(what: Picks): Promise<void> {
+    return this.carryOut({ ...what, ...this.scope, redo: true });
+  }
+
+  reverse({ undoID }: LoggedUndo): Promise<void> {
+    return this.carryOut({ undoID });
   }
 
   dismissOutcome(): void {
     this.set({ outcome: undefined });
   }
 
+  private get scope(): UndoRequest {
+    return { messageID: this.get().review.messageID, onward: this.host.address.whole };
+  }
+
   private async carryOut(request: UndoRequest): Promise<void> {
-    this.set({ outcome: { ...(await this.host.undo(request)), isRedo: request.undoID !== undefined } });
+    this.set({
+      outcome: { ...(await this.host.undo(request)), isRedo: request.undoID !== undefined || request.redo === true },
+    });
     await this.refresh();
   }
 }

@@ -1,26 +1,37 @@
-import type { Message, Review, Session, Undone, UndoRequest } from "../../api/wire";
+import type { LoggedUndo, Message, Review, Session, Undone, UndoRequest } from "../../api/wire";
 import type { ChangesAddress } from "../../ui/diff/address";
 import type { SurfaceBridge } from "../contract";
 
 /** The routes that have one turn's changes, or one session's. */
 export class ChangesHost {
   private readonly session: string;
-  private readonly query: string;
+  private readonly scope: Record<string, string>;
 
   constructor(
     private readonly bridge: SurfaceBridge,
     readonly address: ChangesAddress,
   ) {
     this.session = `/session/${address.session}`;
-    this.query = address.whole ? "" : `?messageID=${address.turn}`;
+    this.scope = address.whole ? {} : { messageID: address.turn };
   }
 
   review(): Promise<Review> {
-    return this.json(`/api/easel${this.session}/changes${this.query}`);
+    return this.json(`/api/easel${this.session}/changes?${new URLSearchParams(this.scope)}`);
   }
 
-  async content(revision: string): Promise<Blob> {
-    return (await this.bridge.request(`/api/easel${this.session}/changes/${revision}${this.query}`)).blob();
+  /** With the path of its file, text comes as UTF-8. */
+  async content(revision: string, decode = ""): Promise<Blob> {
+    const route = `/api/easel${this.session}/changes/${revision}?${new URLSearchParams({ ...this.scope, decode })}`;
+    return (await this.bridge.request(route)).blob();
+  }
+
+  /** The latest undo of these changes that has not been redone. */
+  async redoable(): Promise<LoggedUndo | undefined> {
+    const { whole, turn } = this.address;
+    const undos = await this.json<LoggedUndo[]>(`/api/easel${this.session}/undos`);
+    return undos.findLast(
+      ({ reversed, messageID, turns = [messageID] }) => !reversed && (whole || turns.includes(turn)),
+    );
   }
 
   undo(request: UndoRequest): Promise<Undone> {

@@ -12,7 +12,7 @@ export async function mountChanges(container: HTMLElement, path: string, bridge:
   const address = parseChangesAddress(path);
   if (!address) throw new Error(`${path} names no changes`);
   const host = new ChangesHost(bridge, address);
-  const changes = new Changes(host, await host.review());
+  const changes = new Changes(host, ...(await Promise.all([host.review(), host.redoable()])));
 
   function selectionOf(spans: Span[]): SurfaceSelection | null {
     const diff = spans[0] && changes.fileAt(spans[0].file);

@@ -1,48 +1,58 @@
 import { Redo2, X } from "lucide-react";
 import { useSyncExternalStore } from "react";
-import type { UndoRequest } from "../../api/wire";
+import type { ChangedFile, Review } from "../../api/wire";
 import { openDialog } from "../../ui/Dialog";
-import { otherProgramsWarning, UndoPreview } from "../../ui/diff/UndoPreview";
+import { UndoPreview } from "../../ui/diff/UndoPreview";
 import { FormDialog } from "../../ui/FormDialog";
 import { IconButton } from "../../ui/IconButton";
-import type { Changes } from "./changes";
+import { singleClick } from "../../ui/single-click";
+import type { Changes, Picks } from "./changes";
 import { t } from "./words";
 
-const maxSkipped = 50;
-
-/** Asks first if it is to undo everything, or if the changes may not all be this session's. */
-export async function undo(changes: Changes, what: Pick<UndoRequest, "files" | "hunks"> = {}): Promise<void> {
+/** Asks first if it is to undo everything, if the changes may be another session's, or if they are of another commit. */
+export async function undo(changes: Changes, what: Picks = {}): Promise<void> {
   await changes.refresh();
   const { review } = changes.get();
   const named = what.files ?? what.hunks?.map(({ file }) => file);
-  if (named && !review.shared && !review.headMoved) return changes.undo(what);
-  const files = review.files.filter(({ file, undone }) => named?.includes(file) ?? !undone);
+  const files = named
+    ? review.files.filter(({ file }) => named.includes(file)).map(picked)
+    : review.files.filter(({ undone }) => !undone);
+  if (named && !review.headMoved && !files.some((file) => isUnsure(review, file))) return changes.undo(what);
+  const folders = named ? [] : review.folders?.filter(({ undone }) => !undone);
   openDialog(
     <FormDialog title={what.hunks ? t.undoHunk : t.undoTitle} action={t.undo} onSubmit={() => changes.undo(what)}>
-      <UndoPreview of={review} files={files} />
+      <UndoPreview of={review} files={files} folders={folders} />
     </FormDialog>,
   );
 }
 
-/** What the last undo did. Until there has been one, what any undo includes. */
+/** A checkpoint of the first format does not say which of its files are shared. */
+const isUnsure = ({ shared, sharedWith }: Review, file: ChangedFile) => (sharedWith ? file.sharedWith : shared);
+
+/** A file that stays only because it may hold lost content goes if the user picks it. */
+export const goesIfPicked = ({ blockedCode }: ChangedFile): boolean => blockedCode === "may-hold";
+
+const picked = (file: ChangedFile): ChangedFile => (goesIfPicked(file) ? { ...file, blocked: undefined } : file);
+
+/** What the last undo here did, and the way back from the latest one, in whichever browser that was done. */
 export function UndoOutcome({ changes }: { changes: Changes }) {
-  const { outcome } = useSyncExternalStore(changes.subscribe, changes.get);
-  if (!outcome) return <small className="changes-foot">{otherProgramsWarning}</small>;
-  const { restored, skipped, undoID, isRedo } = outcome;
+  const { outcome, redoable } = useSyncExternalStore(changes.subscribe, changes.get);
+  if (!outcome && !redoable) return null;
+  const count = outcome?.restored.length ?? 0;
   return (
-    <div className="changes-foot changes-outcome" role="status">
-      <div className="grow">
-        {isRedo ? t.redone(restored.length) : t.restored(restored.length)}
-        {skipped.slice(0, maxSkipped).map(({ file, reason }) => (
+    <div className="changes-outcome" role="status">
+      <div className="grow" tabIndex={outcome?.skipped.length ? 0 : undefined}>
+        {count > 0 ? (outcome?.isRedo ? t.redone : t.restored)(count) : redoable && t.wasUndone(redoable.files.length)}
+        {outcome?.skipped.map(({ file, reason }) => (
           <p key={file}>{t.skipped(file, reason)}</p>
         ))}
       </div>
-      {undoID && !isRedo && (
-        <button type="button" className="button" onClick={() => changes.redo()}>
+      {redoable && (
+        <button type="button" className="button" onClick={singleClick(() => changes.reverse(redoable))}>
           <Redo2 size={14} /> {t.redo}
         </button>
       )}
-      <IconButton icon={X} label={t.dismiss} onClick={() => changes.dismissOutcome()} />
+      {outcome && <IconButton icon={X} label={t.dismiss} onClick={() => changes.dismissOutcome()} />}
     </div>
   );
 }

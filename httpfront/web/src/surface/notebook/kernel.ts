@@ -113,7 +113,7 @@ export class Kernel extends Store<KernelView> {
     await this.fetchState();
     if (!this.runs.hasUnsaved || this.closed) return;
     const { cursor } = this;
-    await this.notebook.document.save();
+    await this.notebook.document.save(this.runs.unsavedAuthor);
     await this.routes.command("saved", { cursor });
     await this.fetchState();
   }

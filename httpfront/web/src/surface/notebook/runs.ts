@@ -42,6 +42,12 @@ export class Runs {
     return [...this.tracked.values()].some((run) => !isPending(run));
   }
 
+  /** Set if the outputs that are still to be saved are all from the agent's runs. */
+  get unsavedAuthor(): string | undefined {
+    const authors = [...this.tracked.values()].filter((run) => !isPending(run)).map(({ author }) => author);
+    return authors.every(Boolean) ? authors[0] : undefined;
+  }
+
   /** By cell. */
   get progress(): Map<number, Progress> {
     const progress = new Map<number, Progress>();

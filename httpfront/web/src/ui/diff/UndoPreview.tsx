@@ -6,39 +6,42 @@ import "./undo-preview.css";
 
 const t = words({
   en: {
-    shared: "Another session worked in this folder at the same time, so this list may include its work.",
+    shared: (names: string) =>
+      `Another session worked in this folder at the same time${names && ` (${names})`}, so some of these changes may be its work.`,
     headMoved: "Another commit has been checked out since. An undo changes only files, and no commit.",
-    commands: "This folder is not under git, so what commands changed is not listed.",
+    commands: (reason: string) => `What commands changed is not listed: ${reason}.`,
+    git: (reason: string) => `Git could not be asked: ${reason}.`,
     failure: (reason: string) => `A turn cannot be undone, and its changes are not listed: ${reason}`,
-    others: "Edits that other programs made while Pi worked cannot be told from Pi's, and are undone too.",
     skipped: (reason: string) => `Stays as it is. ${reason}`,
     more: (n: number) => `and ${n} more`,
   },
   zh: {
-    shared: "另一个会话同时在此文件夹中工作，因此列表中可能包含它的改动。",
+    shared: (names) => `另一个会话${names && `（${names}）`}同时在此文件夹中工作，因此部分改动可能出自它。`,
     headMoved: "此后检出了其他提交。撤销只更改文件，不更改提交。",
-    commands: "此文件夹不在 git 管理下，因此命令造成的改动不会列出。",
+    commands: (reason) => `命令造成的改动未列出：${reason}。`,
+    git: (reason) => `无法询问 git：${reason}。`,
     failure: (reason) => `有一轮无法撤销，其改动未列出：${reason}`,
-    others: "Pi 工作期间其他程序所做的编辑无法与 Pi 的区分，也会一并撤销。",
     skipped: (reason) => `保持不变。${reason}`,
     more: (n) => `还有 ${n} 个`,
   },
   pt: {
-    shared: "Outra sessão trabalhou nesta pasta ao mesmo tempo, então a lista pode incluir o trabalho dela.",
+    shared: (names) =>
+      `Outra sessão${names && ` (${names})`} trabalhou nesta pasta ao mesmo tempo, então algumas mudanças podem ser dela.`,
     headMoved: "Outro commit está em uso desde então. Desfazer muda só arquivos, e nenhum commit.",
-    commands: "Esta pasta não está no git, então o que os comandos mudaram não aparece.",
+    commands: (reason) => `O que os comandos mudaram não aparece: ${reason}.`,
+    git: (reason) => `Não foi possível consultar o git: ${reason}.`,
     failure: (reason) => `Um turno não pode ser desfeito, e suas mudanças não aparecem: ${reason}`,
-    others: "Edições de outros programas enquanto o Pi trabalhava não se distinguem das dele, e também são desfeitas.",
     skipped: (reason) => `Fica como está. ${reason}`,
     more: (n) => `e mais ${n}`,
   },
 });
 
-export const otherProgramsWarning = t.others;
-
 interface Caveats {
-  coversCommands: boolean;
+  uncovered?: string;
+  gitFailure?: string;
   shared?: boolean;
+  sharedWith?: string[];
+  titles?: Record<string, string>;
   headMoved?: boolean;
   failure?: string;
 }
@@ -53,12 +56,14 @@ interface PreviewedFile {
 const maxListed = 500;
 
 /** Why a list of changes may be incomplete, or hold more than the agent's. */
-export function ChangeWarnings({ of: { coversCommands, shared, headMoved, failure } }: { of: Caveats }) {
+export function ChangeWarnings({ of }: { of: Caveats }) {
+  const names = (of.sharedWith ?? []).flatMap((id) => (of.titles?.[id] ? `“${of.titles[id]}”` : []));
   const warnings = [
-    failure && t.failure(failure),
-    shared && t.shared,
-    headMoved && t.headMoved,
-    !coversCommands && t.commands,
+    of.failure && t.failure(of.failure),
+    of.shared && t.shared(names.join(", ")),
+    of.headMoved && t.headMoved,
+    of.uncovered && t.commands(of.uncovered),
+    of.gitFailure && t.git(of.gitFailure),
   ];
   return warnings.map(
     (warning) =>
@@ -70,21 +75,42 @@ export function ChangeWarnings({ of: { coversCommands, shared, headMoved, failur
   );
 }
 
-/** What an undo is about to do. */
-export function UndoPreview({ of, files }: { of: Caveats; files: PreviewedFile[] }) {
+/** What an undo is about to do. The files that it will leave come first. */
+export function UndoPreview(props: { of: Caveats; files: PreviewedFile[]; folders?: { path: string }[] }) {
+  const folders = (props.folders ?? []).map(
+    ({ path }): PreviewedFile => ({ file: `${path}/`, additions: 0, deletions: 0 }),
+  );
+  const files = [...props.files, ...folders].sort((a, b) => Number(!a.blocked) - Number(!b.blocked));
+  return (
+    <div className="undo-preview">
+      {files.length > 0 && (
+        <ul tabIndex={0}>
+          {files.slice(0, maxListed).map(({ file, additions, deletions, blocked }) => (
+            <li key={file}>
+              <code>{file}</code>{" "}
+              {additions + deletions > 0 && <ChangeCount additions={additions} deletions={deletions} />}
+              {blocked && <small>{t.skipped(blocked)}</small>}
+            </li>
+          ))}
+          {files.length > maxListed && <li>{t.more(files.length - maxListed)}</li>}
+        </ul>
+      )}
+      <ChangeWarnings of={props.of} />
+    </div>
+  );
+}
+
+/** Files, each with a sentence about it. */
+export function FileNotes({ notes }: { notes: [file: string, note: string][] }) {
   return (
     <div className="undo-preview">
       <ul tabIndex={0}>
-        {files.slice(0, maxListed).map(({ file, additions, deletions, blocked }) => (
+        {notes.map(([file, note]) => (
           <li key={file}>
-            <code>{file}</code> <ChangeCount additions={additions} deletions={deletions} />
-            {blocked && <small>{t.skipped(blocked)}</small>}
+            <code>{file}</code> <small>{note}</small>
           </li>
         ))}
-        {files.length > maxListed && <li>{t.more(files.length - maxListed)}</li>}
       </ul>
-      <ChangeWarnings of={of} />
-      <small>{t.others}</small>
     </div>
   );
 }

@@ -1,5 +1,5 @@
 import { ApiError, get, request } from "../../api/http";
-import type { FileEntry } from "../../api/wire";
+import type { FileEntry, Seen, SeenUpdate } from "../../api/wire";
 import type { ProjectFile } from "../../surface/contract";
 import { absolutePath, type Project } from "./paths";
 
@@ -15,7 +15,7 @@ export interface StoredFile {
 /** Long enough for the largest file through a tunnel; without it one lost request would stop a document for good. */
 const transferMs = 120_000;
 
-function route({ sessionId }: Project, name: string, query: Record<string, string>): string {
+function route({ sessionId }: Pick<Project, "sessionId">, name: string, query: Record<string, string>): string {
   return `/api/easel/session/${encodeURIComponent(sessionId)}/${name}?${new URLSearchParams(query)}`;
 }
 
@@ -53,26 +53,51 @@ export async function readFile(
   return { bytes: await response.arrayBuffer(), revision: revisionOf(response), mediaType, encoding };
 }
 
+/** Whose a save is. With neither token, it is the user's. */
+export interface Authorship {
+  /** From the operation or the run that the save is for. */
+  author?: string;
+  /** The author of the edit that the user takes back by it. */
+  undoes?: string;
+}
+
 /** Replaces revision `base`, or with an empty one creates the file, and gives the new revision or throws a 409. */
 export async function writeFile(
   project: Project,
   path: string,
   content: string | Blob,
   base: string,
-  encoding = "",
+  { encoding = "", author = "", undoes = "" }: Authorship & { encoding?: string },
 ): Promise<string> {
   const init = { method: "PUT", body: new Blob([content]), signal: AbortSignal.timeout(transferMs) };
-  return revisionOf(await request(route(project, "document", { path, base, encoding }), init));
+  return revisionOf(await request(route(project, "document", { path, base, encoding, author, undoes }), init));
 }
 
-export async function openFile(project: Project, name: string): Promise<ProjectFile> {
+export async function openFile(project: Project, name: string, by: Authorship): Promise<ProjectFile> {
   const path = absolutePath(project.directory, name);
   const stored = await readFile(project, path).catch(unlessMissing);
   return {
     path,
     content: stored ? new Blob([stored.bytes]) : undefined,
-    write: async (content) => void (await writeFile(project, path, content, stored?.revision ?? "")),
+    write: async (content) => void (await writeFile(project, path, content, stored?.revision ?? "", by)),
   };
+}
+
+export async function updateSeen(sessionId: string, path: string, update: SeenUpdate): Promise<Seen> {
+  const init = { method: "POST", body: JSON.stringify(update), signal: AbortSignal.timeout(transferMs) };
+  return (await request(route({ sessionId }, "seen", { path }), init)).json();
+}
+
+/** Gives the host an edit that it has not seen being made. */
+export async function storeEdit(
+  project: Project,
+  path: string,
+  editId: string,
+  [before, after]: [Blob, Blob],
+  encoding = "",
+): Promise<void> {
+  const query = { path, encoding, author: `edit:${project.sessionId}:${editId}`, split: String(before.size) };
+  await request(route(project, "stored-edit", query), { method: "PUT", body: new Blob([before, after]) });
 }
 
 export async function chooseEncoding(project: Project, path: string, encoding: string): Promise<void> {

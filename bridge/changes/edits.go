@@ -1,0 +1,180 @@
+package changes
+
+import (
+	"cmp"
+	"fmt"
+	"log/slog"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/google/uuid"
+
+	"github.com/pi-easel/pi-easel/bridge/changes/internal/checkpoint"
+	"github.com/pi-easel/pi-easel/bridge/changes/internal/disk"
+	"github.com/pi-easel/pi-easel/bridge/documents"
+	"github.com/pi-easel/pi-easel/bridge/workspace"
+)
+
+// Track carries out a page's save, and puts it down to its author in the turns that are under way. An edit of the
+// agent's is also stored by itself, and the user's undo of one goes into the log.
+func (s *Store) Track(write documents.Write, commit func() error) error {
+	defer s.recordings.claim(time.Now().Add(maxWait), write.Author.SessionID, write.Path)()
+	switch {
+	case write.Author.IsEdit:
+		return s.trackEdit(write, commit)
+	case write.Undoes.IsEdit:
+		return s.trackUndo(write, commit)
+	}
+	return commit()
+}
+
+// singleWrite is a save, as the changes of a record.
+type singleWrite struct {
+	checkpoint.Record
+	contents *checkpoint.Contents
+}
+
+// describeWrite reads the file that a save is about to replace.
+func describeWrite(write documents.Write) singleWrite {
+	w := singleWrite{checkpoint.Record{Directory: disk.Folder(write.Project), Time: time.Now()}, checkpoint.NewContents(nil)}
+	view := disk.NewView(w.Directory)
+	name, _ := w.Directory.Rel(write.Path)
+	change := checkpoint.Change{Path: view.Spelling(name), InPlace: true} // a save keeps hard links
+	stat := view.Stat(change.Path)
+	if data, ok := view.Read(change.Path, stat, workspace.MaxFileBytes); ok {
+		change.Before = w.contents.Add(stat.Mode, data)
+	}
+	change.After = w.contents.Add(stat.Mode, write.Data)
+	w.Changes = []checkpoint.Change{change}
+	for dir := range disk.Parents(change.Path) {
+		if !view.Stat(dir).Exists {
+			w.Folders = append(w.Folders, checkpoint.Change{Path: dir, After: &checkpoint.Version{}})
+		}
+	}
+	checkpoint.Sort(w.Folders)
+	return w
+}
+
+func (s *Store) storeWrite(sessionID string, w singleWrite) error {
+	if err := s.records.WriteArchive(sessionID, w.Record, w.contents); err != nil {
+		return err
+	}
+	return s.records.Write(sessionID, w.Record)
+}
+
+func (s *Store) trackEdit(write documents.Write, commit func() error) error {
+	w := describeWrite(write)
+	if err := commit(); err != nil || w.Changes[0].Before.Equals(w.Changes[0].After) {
+		return err
+	}
+	for _, made := range slices.Concat(w.Changes, w.Folders) { // only the disk knows the mode of what is new
+		made.After.Mode = w.Directory.Lstat(made.Path).Mode
+	}
+	if err := s.storeEdit(write.Author, w); err != nil {
+		slog.Warn("cannot store an edit for its undo", "session", write.Author.SessionID, "error", err)
+	}
+	return nil
+}
+
+// storeEdit stores one of an edit's writes. Each has one change.
+func (s *Store) storeEdit(author documents.Author, w singleWrite) error {
+	w.Name = fmt.Sprint(checkpoint.EditPrefix, author.CallID, ".", w.Time.UnixNano())
+	w.EditID, w.MessageID = author.CallID, s.recordings.running(author.SessionID)
+	if err := s.storeWrite(author.SessionID, w); err != nil {
+		return err
+	}
+	s.config.OnChange(author.SessionID, string(w.Directory))
+	go s.records.Trim()
+	return nil
+}
+
+// trackUndo logs a save by which a view has taken an edit back, element by element.
+func (s *Store) trackUndo(write documents.Write, commit func() error) error {
+	sessionID, w := write.Undoes.SessionID, describeWrite(write)
+	w.Name, w.EditID = checkpoint.UndoPrefix+uuid.NewString(), write.Undoes.CallID
+	for _, edit := range s.editRecords(sessionID, w.EditID) {
+		w.MessageID = edit.MessageID
+	}
+	err := s.storeWrite(sessionID, w)
+	if err == nil {
+		err = commit()
+	}
+	if err != nil {
+		s.records.Remove(sessionID, w.Name)
+		return err
+	}
+	s.config.OnChange(sessionID, write.Project)
+	return nil
+}
+
+// editRecords returns those of one edit, or with an empty id of all, oldest first.
+func (s *Store) editRecords(sessionID, editID string) []checkpoint.Record {
+	if editID != "" {
+		editID += "."
+	}
+	return s.readAll(sessionID, checkpoint.EditPrefix+editID)
+}
+
+// readAll returns the records whose names start with a prefix, oldest first. It leaves out any that is unreadable.
+func (s *Store) readAll(sessionID, prefix string) (records []checkpoint.Record) {
+	for _, name := range s.records.Names(sessionID, prefix) {
+		if record, err := s.records.Read(sessionID, name); err == nil {
+			records = append(records, record)
+		}
+	}
+	slices.SortStableFunc(records, func(a, b checkpoint.Record) int { return a.Time.Compare(b.Time) })
+	return records
+}
+
+// Edit is one call by which the agent edited documents through a page.
+type Edit struct {
+	EditID string `json:"editID"`
+	// Files are in the order in which they were last written.
+	Files []string `json:"files"`
+	// UndoID is set while the edit is undone. Reversing that undo brings it back.
+	UndoID string `json:"undoID,omitempty"`
+}
+
+// Edits lists the session's edits, oldest first.
+func (s Session) Edits() []Edit {
+	undos := map[string]string{}
+	for _, undo := range s.log().standing() {
+		if !undo.Undo.IsRedo {
+			undos[undo.EditID] = undo.UndoID()
+		}
+	}
+	edits, places := []Edit{}, map[string]int{}
+	for _, record := range s.store.editRecords(s.id, "") {
+		at, known := places[record.EditID]
+		if !known {
+			at, places[record.EditID] = len(edits), len(edits)
+			edits = append(edits, Edit{EditID: record.EditID, UndoID: undos[record.EditID]})
+		}
+		name := record.Changes[0].Path
+		edits[at].Files = append(slices.DeleteFunc(edits[at].Files, func(other string) bool { return other == name }), name)
+	}
+	return edits
+}
+
+// AdoptEdit stores an edit that a browser kept before the host did. The write has the file's content after it. Text
+// comes as UTF-8 if the write names an encoding. An edit that is stored already stays as it is.
+func (s *Store) AdoptEdit(write documents.Write, before []byte) error {
+	at, err := workspace.Locate(write.Project, write.Path)
+	if err != nil || len(s.editRecords(write.Author.SessionID, write.Author.CallID)) > 0 {
+		return err
+	}
+	encoding := cmp.Or(write.Encoding, "utf-8")
+	if before, err = documents.Encode(encoding, before, nil); err != nil {
+		return err
+	}
+	if write.Data, err = documents.Encode(encoding, write.Data, nil); err != nil {
+		return err
+	}
+	write.Project, write.Path = at.Root, filepath.Join(at.Root, at.Target)
+	w := describeWrite(write)
+	change := &w.Changes[0]
+	change.After.Mode = cmp.Or(change.After.Mode, 0o644)
+	change.Before, w.Folders = w.contents.Add(change.After.Mode, before), nil
+	return s.storeEdit(write.Author, w)
+}

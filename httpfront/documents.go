@@ -1,0 +1,113 @@
+package httpfront
+
+import (
+	"cmp"
+	"errors"
+	"net/http"
+	"strconv"
+
+	"github.com/gorilla/mux"
+
+	"github.com/pi-easel/pi-easel/bridge/documents"
+	"github.com/pi-easel/pi-easel/bridge/workspace"
+)
+
+func (s *Server) documentRoutes(r *mux.Router) {
+	r.Handle("/api/easel/session/{id}/document", handler(s.readDocument)).Methods(http.MethodGet)
+	r.Handle("/api/easel/session/{id}/document", handler(s.saveDocument)).Methods(http.MethodPut)
+	r.Handle("/api/easel/session/{id}/encoding", handler(s.chooseEncoding)).Methods(http.MethodPut)
+	r.Handle("/api/easel/session/{id}/seen", answer(s.updateSeen)).Methods(http.MethodPost)
+}
+
+func (s *Server) readDocument(w http.ResponseWriter, r *http.Request) error {
+	project, projectErr := s.projectOf(r)
+	limit, limitErr := queryInt(r, "limit")
+	if err := errors.Join(projectErr, limitErr); err != nil {
+		return err
+	}
+	query := r.URL.Query()
+	document, err := s.hub.Documents.Read(documents.Query{
+		Project: project, Path: query.Get("path"), Known: query.Get("known"), Limit: limit, Decode: query.Get("decode") == "true",
+	})
+	if err != nil {
+		return err
+	}
+	w.Header().Set("X-Revision", document.Revision)
+	if document.Revision == query.Get("known") {
+		w.WriteHeader(http.StatusNoContent)
+		return nil
+	}
+	if document.Encoding != "" {
+		w.Header().Set("X-Encoding", document.Encoding)
+	}
+	writeDownload(w, document.Data)
+	return nil
+}
+
+// writeDownload sends a file in a way that a browser never renders in our origin.
+func writeDownload(w http.ResponseWriter, data []byte) {
+	w.Header().Set("Content-Type", "application/octet-stream")
+	w.Header().Set("X-Media-Type", http.DetectContentType(data))
+	w.Header().Set("Content-Disposition", "attachment")
+	w.Header().Set("Content-Length", strconv.Itoa(len(data)))
+	_, _ = w.Write(data) // a client that has gone cannot be told
+}
+
+// askedWrite has the request's query, and a body of at most limit bytes.
+func (s *Server) askedWrite(r *http.Request, limit int64) (write documents.Write, err error) {
+	query := r.URL.Query()
+	write = documents.Write{Base: query.Get("base"), Encoding: query.Get("encoding")}
+	if write.Project, write.Path, err = s.askedFile(r); err != nil {
+		return write, err
+	}
+	if write.Author, err = documents.ParseAuthor(query.Get("author")); err != nil {
+		return write, err
+	}
+	if write.Undoes, err = documents.ParseAuthor(query.Get("undoes")); err != nil {
+		return write, err
+	}
+	// A page may have reached the file through another session, whose folder is above or below the agent's.
+	if session := cmp.Or(write.Author.SessionID, write.Undoes.SessionID); session != "" {
+		directory, _ := s.hub.Directory(session) // outputs can outlast their session
+		write.Project = cmp.Or(directory, write.Project)
+	}
+	write.Data, err = readBody(r, limit)
+	return write, err
+}
+
+func (s *Server) saveDocument(w http.ResponseWriter, r *http.Request) error {
+	write, err := s.askedWrite(r, workspace.MaxFileBytes)
+	if err != nil {
+		return err
+	}
+	revision, err := s.hub.Documents.Save(write)
+	if err != nil {
+		return err
+	}
+	w.Header().Set("X-Revision", revision)
+	w.WriteHeader(http.StatusNoContent)
+	return nil
+}
+
+func (s *Server) chooseEncoding(w http.ResponseWriter, r *http.Request) error {
+	_, path, err := s.askedFile(r)
+	if err == nil {
+		err = s.hub.Documents.Encodings.Choose(path, r.URL.Query().Get("encoding"))
+	}
+	if err == nil {
+		w.WriteHeader(http.StatusNoContent)
+	}
+	return err
+}
+
+// updateSeen opens no file, so its path may be any document's address.
+func (s *Server) updateSeen(r *http.Request) (documents.Seen, error) {
+	if _, err := s.projectOf(r); err != nil {
+		return documents.Seen{}, err
+	}
+	update, err := decode[documents.SeenUpdate](r, workspace.MaxFileBytes)
+	if err != nil {
+		return documents.Seen{}, err
+	}
+	return s.hub.Documents.ReadValues.Update(sessionID(r), r.URL.Query().Get("path"), update)
+}

@@ -43,6 +43,7 @@ func (r *Recording) BeforeTool(call Call) {
 	deadline := call.Asked.Add(maxWait)
 	switch {
 	case call.IsCommand:
+		r.supersede()
 		r.markInterrupted()
 		r.observe(deadline, func(ctx context.Context, o *observer) { o.countCommands(ctx, 1) })
 		r.store.recordings.countCommands(r, 1)

@@ -18,7 +18,7 @@ type Move struct {
 
 func (s Session) jobOfMove(ctx context.Context, log undoLog, move Move) job {
 	left, entered := s.readTurns(s.turnIDs(ctx, move.Leaves)), s.readTurns(s.turnIDs(ctx, move.Enters))
-	j := job{turns: slices.Concat(left, entered), limit: checkpoint.MaxFileBytes}
+	j := job{turns: slices.Concat(left, entered)}
 	j.contents, j.entry.Undo = s.contentsOf(j.turns), checkpoint.Undo{WithMove: true}
 	if len(j.turns) > 0 {
 		j.entry.MessageID = j.turns[0].MessageID
@@ -40,7 +40,7 @@ func (s Session) jobOfMove(ctx context.Context, log undoLog, move Move) job {
 func (s Session) PreviewMove(ctx context.Context, move Move) Review {
 	j := s.jobOfMove(ctx, s.log(), move)
 	defer j.contents.Close()
-	review, plan := s.summarize(ctx, j.turns), restore.New(s.folder, j.contents, j.sets, j.limit)
+	review, plan := s.summarize(ctx, j.turns), restore.New(s.folder, j.contents, j.sets)
 	for _, write := range plan.Changes {
 		review.Files = append(review.Files, describeFile(j.contents, write.Inverse()))
 	}

@@ -1,7 +1,9 @@
 package changes
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/pi-easel/pi-easel/bridge/changes/internal/disk"
@@ -17,7 +19,7 @@ type observer struct {
 	// overlaps lists the other sessions that have had a command running since it was last called.
 	overlaps func() []string
 
-	// head is the commit that was checked out as the turn began.
+	// head is the first commit that was seen checked out.
 	head string
 	// uncovered says why the project cannot be scanned. Only files that are named are then followed.
 	uncovered error
@@ -27,17 +29,20 @@ type observer struct {
 	writers map[string][]string
 }
 
-func (o *observer) takeBaseline(ctx context.Context) {
-	_, o.uncovered = o.tracker.Scan(ctx)
-	o.head = o.tracker.Head()
-}
+// errSuperseded ends a baseline that a later scan is about to repeat.
+var errSuperseded = errors.New("superseded")
 
+// scan looks at the whole project. The turn's first one is its baseline.
 func (o *observer) scan(ctx context.Context) {
 	if o.uncovered != nil {
 		return
 	}
 	scan, err := o.tracker.Scan(ctx)
-	if o.uncovered = err; o.commands > 0 {
+	if errors.Is(err, errSuperseded) {
+		return
+	}
+	o.uncovered, o.head = err, cmp.Or(o.head, o.tracker.Head())
+	if o.commands > 0 {
 		o.timeline.AddCheckouts(scan.Checkouts)
 	}
 	o.attribute(scan.Differences, o.overlaps())

@@ -51,7 +51,7 @@ func newProject(t *testing.T, script string) *project {
 
 // age waits until the disk's clock tells all files so far from later ones.
 func (p *project) age() {
-	for made := time.Now().UnixNano(); !(disk.Stat{Modified: made}).ModifiedBefore(time.Now()); {
+	for made := time.Now().UnixNano(); !(disk.Stat{Modified: made}).MayBeModifiedBefore(time.Now()); {
 		time.Sleep(time.Millisecond)
 	}
 }

@@ -51,6 +51,8 @@ type Recording struct {
 	fail    context.CancelCauseFunc
 	// hurry limits the time that is left for the baseline, once somebody waits for it.
 	hurry func()
+	// supersede says that a command waits for a scan of its own, which can be the baseline too.
+	supersede func()
 	// observer holds the one observer, while nobody is using it.
 	observer chan *observer
 
@@ -69,6 +71,8 @@ func (s *Store) Begin(subject Subject) *Recording {
 	r.ctx, r.fail = context.WithCancelCause(context.Background())
 	baseline, cancel := context.WithCancelCause(r.ctx)
 	r.hurry = sync.OnceFunc(func() { time.AfterFunc(baselineWait, func() { cancel(errTooSlow) }) })
+	commandWaits, supersede := context.WithCancel(r.ctx)
+	r.supersede = supersede
 	earlier := s.recordings.of(subject.SessionID)
 	s.recordings.add(r)
 
@@ -84,7 +88,10 @@ func (s *Store) Begin(subject Subject) *Recording {
 		}
 		o.tracker = s.trackers.take(r.folder)
 		o.tracker.Excluded = r.exclusions()
-		r.use(baseline, o, time.Now().Add(scanTimeout), func(ctx context.Context, o *observer) { o.takeBaseline(ctx) })
+		if o.tracker.HasScanned() { // else it has copies to make, and the sooner the better
+			defer context.AfterFunc(commandWaits, func() { cancel(errSuperseded) })()
+		}
+		r.use(baseline, o, time.Now().Add(scanTimeout), func(ctx context.Context, o *observer) { o.scan(ctx) })
 	}()
 	return r
 }

@@ -11,7 +11,6 @@ import (
 	"github.com/pi-easel/pi-easel/bridge/changes/internal/disk"
 	"github.com/pi-easel/pi-easel/bridge/changes/internal/restore"
 	"github.com/pi-easel/pi-easel/bridge/internal/refusal"
-	"github.com/pi-easel/pi-easel/bridge/workspace"
 )
 
 // UndoRequest names what to undo: a scope's files and hunks, all of it if it names none, an edit, or an earlier undo.
@@ -64,7 +63,7 @@ func (s Session) reversalOf(log undoLog, undoID string) (job, error) {
 // reversal takes back entries of the log, of which there is at least one.
 func (s Session) reversal(entries undoLog) job {
 	first := entries[0]
-	j := job{sets: undoLog(nil).takingBack(entries), contents: s.contentsOf(entries), limit: workspace.MaxFileBytes}
+	j := job{sets: undoLog(nil).takingBack(entries), contents: s.contentsOf(entries)}
 	j.entry = checkpoint.Record{MessageID: first.MessageID, EditID: first.EditID}
 	j.entry.Undo = checkpoint.Undo{IsRedo: !first.Undo.IsRedo, WithMove: first.Undo.WithMove, InPart: first.Undo.InPart}
 	for _, entry := range entries {
@@ -78,7 +77,7 @@ func (s Session) undoOfEdit(log undoLog, editID string) (job, error) {
 	if len(writes) == 0 {
 		return job{}, refusal.New(refusal.ErrNotFound, "edit %.80q not found", editID)
 	}
-	j := job{sets: log.takingBack(writes), contents: s.contentsOf(writes), limit: workspace.MaxFileBytes}
+	j := job{sets: log.takingBack(writes), contents: s.contentsOf(writes)}
 	j.entry = checkpoint.Record{MessageID: writes[0].MessageID, EditID: editID}
 	var lastWrites []restore.Set
 	for _, set := range j.sets {
@@ -87,7 +86,7 @@ func (s Session) undoOfEdit(log undoLog, editID string) (job, error) {
 		}
 	}
 	// A page may first write a document in its own format. Later edits are in that format, which then has to stay.
-	if len(lastWrites) < len(j.sets) && len(restore.New(s.folder, j.contents, j.sets, j.limit).Skipped) > 0 {
+	if len(lastWrites) < len(j.sets) && len(restore.New(s.folder, j.contents, j.sets).Skipped) > 0 {
 		j.sets = lastWrites
 	}
 	return j, nil
@@ -98,7 +97,7 @@ func (s Session) undoOfScope(ctx context.Context, log undoLog, request UndoReque
 	if err != nil {
 		return job{}, err
 	}
-	j := job{sets: log.takingBack(set.turns), contents: contents, limit: checkpoint.MaxFileBytes, turns: set.turns}
+	j := job{sets: log.takingBack(set.turns), contents: contents, turns: set.turns}
 	j.entry.MessageID = request.MessageID
 	for _, turn := range set.turns {
 		if turn.Failure != "" && len(set.changes) == 0 {

@@ -87,7 +87,7 @@ func (s Session) Review(ctx context.Context, scope Scope) (Review, error) {
 	}
 	defer contents.Close()
 	review := s.summarize(ctx, set.turns)
-	plan := restore.New(s.folder, contents, s.log().takingBack(set.turns), checkpoint.MaxFileBytes)
+	plan := restore.New(s.folder, contents, s.log().takingBack(set.turns))
 	writes := setOf(pathsOf(slices.Concat(plan.Changes, plan.Folders)))
 	for i, change := range set.changes {
 		file := set.files[i]

@@ -3,6 +3,7 @@ package changes
 import (
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"runtime"
 	"strings"
@@ -83,6 +84,18 @@ func TestABuildDoesNotKeepTheFilesThatAToolWrote(t *testing.T) {
 	scope := p.turn(`src/new.js: mkdir src; echo 2 >src/new.js`, `rm dist/old.js; echo 22 >dist/new.js`)
 	p.wantSkipped(p.undo(UndoRequest{Scope: scope}))
 	p.wantOutput(`ls`, "dist\n")
+}
+
+func TestFoldersThatCannotBeWrittenAreSkippedOrOpenedUp(t *testing.T) {
+	if os.Geteuid() == 0 {
+		t.Skip("root can write anywhere")
+	}
+	p := newProject(t, `mkdir locked later; echo 1 >locked/a; echo 1 >later/a; repo`)
+	defer p.sh(`chmod 755 later`)
+	scope := p.turn(`echo 2 >locked/a; echo 2 >locked/new; chmod 555 locked; echo 2 >later/a; echo 3 >later/new`)
+	p.sh(`chmod 555 later`)
+	p.wantSkipped(p.undo(UndoRequest{Scope: scope}), "later/new read-only")
+	p.wantOutput(`cat locked/* later/a; ls -ld locked | cut -c1-10`, "1\n1\ndrwxr-xr-x\n")
 }
 
 // interrupt has the next undo meet a failure before one of its steps, and reports whether it got that far. A nil

@@ -35,8 +35,6 @@ type job struct {
 	entry    checkpoint.Record
 	sets     []restore.Set
 	contents *checkpoint.Contents
-	// limit is the size of the largest file that it can concern.
-	limit int64
 	// turns are those whose changes it takes back or makes again.
 	turns []checkpoint.Record
 	// named has the files that the request names, and refused those of them that are left out, with the reason.
@@ -59,7 +57,7 @@ func (s Session) carryOut(ctx context.Context, prepare func(undoLog) (job, error
 	}
 	defer j.contents.Close()
 
-	plan := restore.New(s.folder, j.contents, j.sets, j.limit)
+	plan := restore.New(s.folder, j.contents, j.sets)
 	entry := j.logEntry(plan, log)
 	entry.Directory = s.folder
 	var outcome restore.Outcome
@@ -103,9 +101,8 @@ func (j job) logEntry(plan restore.Plan, log undoLog) checkpoint.Record {
 		return entry
 	}
 	// Redoing files or hunks one by one reverses an undo once nothing is left of it.
-	remains := func(c checkpoint.Change) bool { return !plan.Target(c.OldPath()).Equals(c.Before) }
 	for _, earlier := range log.standing() {
-		if !earlier.Undo.IsRedo && slices.ContainsFunc(earlier.Changes, isWritten) && !slices.ContainsFunc(earlier.Changes, remains) {
+		if !earlier.Undo.IsRedo && slices.ContainsFunc(earlier.Changes, isWritten) && plan.TakesBack(earlier.Changes) {
 			entry.Undo.Reverses = append(entry.Undo.Reverses, earlier.UndoID())
 		}
 	}

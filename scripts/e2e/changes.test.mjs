@@ -171,7 +171,13 @@ test("a checkpoint that cannot be stored does not hold up the turn, and the sett
   const broken = await World.for(t, { agentFiles: { "easel/checkpoints": "a file in the folder's place" } });
   const first = await broken.rpc();
   await first.ask(write);
-  await (await first.page()).getByText(/^This turn cannot be undone/).waitFor();
+  const shown = await first.page();
+  await shown.getByText(/^This turn cannot be undone/).waitFor();
+  await button("Revert to here", shown).click();
+  await shown
+    .getByRole("dialog")
+    .getByText(/^A turn cannot be undone/)
+    .waitFor();
 
   const off = await World.for(t, { easel: { checkpoints: false } });
   const second = await off.rpc();

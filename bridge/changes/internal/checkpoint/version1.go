@@ -53,11 +53,11 @@ func (r *Record) Prove(began time.Time) {
 		if c.After == nil || c.Before != nil && c.From == "" {
 			continue
 		}
-		if stat := view.Stat(c.Path); c.From == "" && c.Blocked == "" && stat.Exists && (stat.BornBefore(began) || stat.ModifiedBefore(began)) {
+		if stat := view.Stat(c.Path); c.From == "" && c.Blocked == "" && stat.Exists && (stat.MayBeBornBefore(began) || stat.MayBeModifiedBefore(began)) {
 			c.Blocked = Older
 		}
 		for dir := range disk.Parents(c.Path) {
-			if stat := view.Stat(dir); !seen[dir] && stat.IsDir() && stat.Born != 0 && !stat.BornBefore(began) {
+			if stat := view.Stat(dir); !seen[dir] && stat.IsDir() && stat.Born != 0 && !stat.MayBeBornBefore(began) {
 				r.Folders = append(r.Folders, Change{Path: dir, After: &Version{Mode: stat.Mode}})
 			}
 			seen[dir] = true

@@ -45,24 +45,38 @@ func (s Stat) IsDir() bool { return s.Mode.IsDir() }
 // IsFile is true for a regular file and for a link.
 func (s Stat) IsFile() bool { return s.Exists && s.Mode.Type()&^fs.ModeSymlink == 0 }
 
-// BornBefore reports whether the file is known to have existed at a moment.
-func (s Stat) BornBefore(moment time.Time) bool { return s.Born != 0 && isBefore(s.Born, moment) }
+// A file's time is behind the system's clock by up to a tick of the kernel's. Some disks keep only whole seconds, or
+// every other one.
+const (
+	clockLag   = 12 * time.Millisecond
+	coarseStep = 2 * time.Second
+)
 
-// ModifiedBefore reports whether the file's content claims to be older than a moment.
-func (s Stat) ModifiedBefore(moment time.Time) bool { return isBefore(s.Modified, moment) }
+func isCoarse(fileTime int64) bool { return fileTime%int64(time.Second) == 0 }
+
+// MayBeBornBefore is false if the system does not tell when files are born.
+func (s Stat) MayBeBornBefore(moment time.Time) bool {
+	return s.Born != 0 && mayBeBefore(s.Born, moment)
+}
+
+// MayBeModifiedBefore reports whether the file's content claims to be older than a moment.
+func (s Stat) MayBeModifiedBefore(moment time.Time) bool { return mayBeBefore(s.Modified, moment) }
+
+// mayBeBefore is also true where a disk's coarse times leave it open.
+func mayBeBefore(fileTime int64, moment time.Time) bool {
+	return fileTime < moment.Add(-clockLag).UnixNano()
+}
 
 // IsRacy reports whether the file, looked at no earlier than now, could be written again and keep its Stat.
 func (s Stat) IsRacy(now time.Time) bool {
-	return !isBefore(s.Changed, now) || !isBefore(s.Modified, now) && s.Modified < now.Add(time.Minute).UnixNano()
-}
-
-// isBefore allows for a file's times being behind the system's clock, by up to one step of the disk's.
-func isBefore(fileTime int64, moment time.Time) bool {
-	step := 12 * time.Millisecond
-	if fileTime%int64(time.Second) == 0 {
-		step = 2 * time.Second
+	isRecent := func(fileTime int64) bool {
+		step := clockLag
+		if isCoarse(fileTime) {
+			step += coarseStep
+		}
+		return fileTime >= now.Add(-step).UnixNano()
 	}
-	return fileTime < moment.Add(-step).UnixNano()
+	return isRecent(s.Changed) || isRecent(s.Modified) && s.Modified < now.Add(time.Minute).UnixNano()
 }
 
 // plainMode leaves out the bits that Easel neither compares nor restores.

@@ -16,7 +16,6 @@ import (
 	"github.com/pi-easel/pi-easel/bridge/documents"
 	"github.com/pi-easel/pi-easel/bridge/internal/atomicfile"
 	"github.com/pi-easel/pi-easel/bridge/internal/jsonfile"
-	"github.com/pi-easel/pi-easel/bridge/workspace"
 )
 
 const (
@@ -162,7 +161,8 @@ func (j *Journal) resume(path string) error {
 	defer contents.Close()
 	contents.Include(undo.Record)
 
-	work := j.newWork(undo, newProject(undo.Record.Directory, contents, workspace.MaxFileBytes))
+	work := j.newWork(undo, newProject(undo.Record.Directory, contents))
+	work.project.expect(undo.Record.Changes)
 	work.catchUp()
 	failure := work.run()
 	_, err := j.end(path, undo, work)

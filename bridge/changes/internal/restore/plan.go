@@ -6,7 +6,6 @@
 package restore
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
@@ -47,16 +46,22 @@ type Plan struct {
 // Current is a file as the plan found it.
 func (p Plan) Current(path string) *checkpoint.Version { return p.project.file(path) }
 
-// Target is a file as the plan leaves it.
-func (p Plan) Target(path string) *checkpoint.Version { return p.project.target(path) }
+// TakesBack reports whether the plan leaves every file of some changes as it was before them.
+func (p Plan) TakesBack(changes []checkpoint.Change) bool {
+	p.project.expect(changes)
+	return !slices.ContainsFunc(changes, func(c checkpoint.Change) bool { return !p.project.target(c.OldPath()).Equals(c.Before) })
+}
 
 // IsEmpty reports whether the plan changes nothing.
 func (p Plan) IsEmpty() bool { return len(p.Changes) == 0 && len(p.Folders) == 0 }
 
-// New plans to take back the sets in their order, which is newest first. It reads no file of more than limit bytes.
+// New plans to take back the sets in their order, which is newest first.
 // Each file is taken back through all the sets, or stays as it is.
-func New(folder disk.Folder, contents *checkpoint.Contents, sets []Set, limit int64) Plan {
-	p := &planner{project: newProject(folder, contents, limit), sets: sets, skipped: map[string]Skip{}, merges: map[mergeKey]merge{}}
+func New(folder disk.Folder, contents *checkpoint.Contents, sets []Set) Plan {
+	p := &planner{project: newProject(folder, contents), sets: sets, skipped: map[string]Skip{}, merges: map[mergeKey]merge{}}
+	for _, set := range sets {
+		p.project.expect(set.Changes)
+	}
 	// Leaving one file can be a reason to leave another, so planning repeats until it skips no more.
 	for {
 		skipped := len(p.skipped)
@@ -210,6 +215,3 @@ func (p *planner) unlessUndone(change *checkpoint.Change, at int, why Skip) Skip
 	}
 	return why
 }
-
-// SkippedPaths lists the files that the plan leaves, in order.
-func (p Plan) SkippedPaths() []string { return slices.Sorted(maps.Keys(p.Skipped)) }

@@ -9,7 +9,8 @@ import (
 type project struct {
 	*disk.View
 	contents *checkpoint.Contents
-	limit    int64
+	// limits has, by path, the size up to which a file is worth reading. One that no change has a copy of never is.
+	limits map[string]int64
 
 	found map[string]*checkpoint.Version // what is on the disk, folders too
 	// places says where each of those is. A version that is a target elsewhere can be moved there.
@@ -21,10 +22,24 @@ type project struct {
 	replaced map[string]bool
 }
 
-func newProject(folder disk.Folder, contents *checkpoint.Contents, limit int64) *project {
+func newProject(folder disk.Folder, contents *checkpoint.Contents) *project {
 	return &project{
-		View: disk.NewView(folder), contents: contents, limit: limit,
+		View: disk.NewView(folder), contents: contents, limits: map[string]int64{},
 		found: map[string]*checkpoint.Version{}, places: map[*checkpoint.Version]string{},
+	}
+}
+
+// expect readies the project for the paths of some changes.
+func (p *project) expect(changes []checkpoint.Change) {
+	for _, change := range changes {
+		for _, side := range []*checkpoint.Version{change.Before, change.After} {
+			if side == nil || !side.IsKnown() {
+				continue
+			}
+			for _, name := range []string{change.Path, change.OldPath()} {
+				p.limits[name] = max(p.limits[name], checkpoint.MaxFileBytes, 2*side.Size) // it may have grown since
+			}
+		}
 	}
 }
 
@@ -41,8 +56,10 @@ func (p *project) entry(name string) *checkpoint.Version {
 	}
 	if stat := p.Stat(name); stat.Exists {
 		version = checkpoint.NewVersion(stat, "")
-		if data, ok := p.Read(name, stat, p.limit); ok {
-			version = p.contents.Add(stat.Mode, data)
+		if limit := p.limits[name]; limit > 0 {
+			if data, ok := p.Read(name, stat, limit); ok {
+				version = p.contents.Add(stat.Mode, data)
+			}
 		}
 		p.places[version] = name
 	}

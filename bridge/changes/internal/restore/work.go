@@ -215,8 +215,13 @@ func (w *work) commit() {
 	}
 	w.folders.remove()
 	_ = w.folders.create() // a file that has no folder says so
+	// The listing decides, since the system may go on finding a removed file under another spelling for a while.
+	now := disk.NewView(w.project.Folder)
 	for _, s := range waiting {
-		if s.failUnless(s.err != nil || w.isVacant(s.Path)); s.isDue() {
+		if s.isDue() {
+			s.failUnless(w.folders.exists(path.Dir(s.Path)) && !now.Stat(now.Spelling(s.Path)).Exists)
+		}
+		if s.isDue() {
 			w.finish(s, w.put)
 		}
 	}

@@ -45,9 +45,11 @@ func (t *Tracker) copyWithin(ctx context.Context, files []uncopied, count int, b
 		hasRoom := count > 0 && t.copies.size+file.Size <= end
 		if hasRoom || file.repo.tracks(file.path) { // a tracked file may need no room
 			if data, ok := t.Folder.Read(file.path, file.Stat, t.limits.FileBytes); ok {
-				if verified, ok := file.repo.verifiedBlob(file.path, data); ok {
+				verified, inGit := file.repo.verifiedBlob(file.path, data)
+				if inGit {
 					file.blob = verified
-				} else if hasRoom {
+				}
+				if hasRoom && (!inGit || file.racy) { // the next scan compares a racy one by its revision
 					file.Revision, count = t.copies.add(data), count-1
 				}
 			}

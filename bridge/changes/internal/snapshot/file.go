@@ -63,7 +63,7 @@ func (f *File) SameContent(other *File) bool {
 	case f.Ignored || other.Ignored || !f.hasContent() && !other.hasContent():
 		return f.ID() == other.ID() && f.Modified == other.Modified
 	}
-	return f.Stat == other.Stat
+	return f.Stat == other.Stat && (f == other || !f.racy)
 }
 
 func (f *File) hasContent() bool { return f.Revision != "" || f.blob.usable }

@@ -39,6 +39,9 @@ type repository struct {
 	// ignoresProject says that those rules exclude the project's whole folder.
 	ignoresProject bool
 
+	// unjudged says that the index or the rules have changed since the last walk that ended.
+	unjudged bool
+
 	// head is as of the last scan, and seenHead as of the walk that is under way.
 	head, seenHead git.Head
 }
@@ -95,6 +98,12 @@ func (all *repositories) open(ctx context.Context, folder disk.Folder, dir strin
 	return repo
 }
 
+func (all *repositories) markJudged() {
+	for _, repo := range all.byDir {
+		repo.unjudged = false
+	}
+}
+
 // forgetFailures has git tried again, since the user may have mended the cause.
 func (all *repositories) forgetFailures() {
 	for dir, repo := range all.byDir {
@@ -130,10 +139,11 @@ func (t *Tracker) GitFailure() error {
 // The project is at within, and the rules are for paths that start with top.
 func (r *repository) refresh(ctx context.Context, root, within, top string) bool {
 	if r.git != nil {
-		r.seenHead = r.git.Head(ctx)
+		r.seenHead = r.git.Head(ctx) // if ctx has ended, so has the walk, and nothing uses this
 	}
 	newIndex, newRules := r.readIndex(ctx), r.readRules(root, within, top)
-	return newIndex || newRules
+	r.unjudged = r.unjudged || newIndex || newRules
+	return r.unjudged
 }
 
 func (r *repository) readIndex(ctx context.Context) (changed bool) {

@@ -45,8 +45,8 @@ type Tracker struct {
 	copies       copies
 	// hasBaseline says that this turn has had its first scan.
 	hasBaseline bool
-	// needsRejudging says that the tree may not follow the ignore rules that have been read.
-	needsRejudging atomic.Bool
+	// rulesDeferred says that the tree covers files which a rule has begun to ignore during a turn.
+	rulesDeferred atomic.Bool
 }
 
 // New keeps its copies in an unnamed file in dir. It does no I/O.
@@ -68,7 +68,6 @@ type Scan struct {
 }
 
 // Scan looks at every file, and copies those that are new or have changed. A turn's first one finds no differences.
-// After one has failed, the turn must not scan again.
 func (t *Tracker) Scan(ctx context.Context) (Scan, error) {
 	if home, err := os.UserHomeDir(); err == nil {
 		if _, holdsHome := t.Folder.Rel(string(disk.NewFolder(filepath.Clean(home)))); holdsHome {
@@ -78,9 +77,9 @@ func (t *Tracker) Scan(ctx context.Context) (Scan, error) {
 	w := newWalk(ctx, t)
 	root, err := w.run(t.root)
 	if err != nil {
-		t.needsRejudging.Store(true)
 		return Scan{}, err
 	}
+	t.repositories.markJudged()
 	t.copyAll(ctx, w.uncopied)
 
 	var differences []Difference
@@ -88,6 +87,9 @@ func (t *Tracker) Scan(ctx context.Context) (Scan, error) {
 		differences = t.compareFolders(nil, "", t.root, root)
 	}
 	t.root, t.hasBaseline = root, true
+	if w.rejudgeAll {
+		t.rulesDeferred.Store(false)
+	}
 	differences = append(differences, t.readPins(t.pins)...)
 	return t.repositories.separateCheckouts(ctx, differences, &t.copies), nil
 }
@@ -142,12 +144,15 @@ func (t *Tracker) readFile(view *disk.View, path string, last *File) *File {
 	return file
 }
 
+// HasScanned reports whether the tracker has a listing and copies from any turn.
+func (t *Tracker) HasScanned() bool { return t.root != nil }
+
 // Reuse readies the tracker for another turn, and reports whether it is worth keeping for one.
 func (t *Tracker) Reuse() bool {
 	clear(t.pins)
 	t.hasBaseline = false
 	t.repositories.forgetFailures()
-	return t.root != nil && t.copies.size < maxCopyBytes/2
+	return t.HasScanned() && t.copies.size < maxCopyBytes/2
 }
 
 // Close drops the copies.

@@ -32,7 +32,7 @@ type walk struct {
 	began   time.Time
 	// rejudgeAll has every file judged by the rules as they are now.
 	rejudgeAll bool
-	helpers    chan struct{} // holds one value for each goroutine besides the first
+	busy       chan struct{} // holds one value for each folder that is being read
 
 	entries, unversioned, ignored atomic.Int64
 
@@ -60,7 +60,7 @@ type scope struct {
 }
 
 func newWalk(ctx context.Context, t *Tracker) *walk {
-	w := &walk{tracker: t, began: time.Now(), helpers: make(chan struct{}, runtime.GOMAXPROCS(0)-1)}
+	w := &walk{tracker: t, began: time.Now(), busy: make(chan struct{}, runtime.GOMAXPROCS(0))}
 	w.ctx, w.cancel = context.WithCancelCause(ctx)
 	return w
 }
@@ -68,7 +68,7 @@ func newWalk(ctx context.Context, t *Tracker) *walk {
 func (w *walk) run(old *node) (*node, error) {
 	defer w.cancel(nil)
 	root := &node{File: File{Stat: w.tracker.Folder.Lstat(".")}}
-	w.rejudgeAll = !w.tracker.hasBaseline && w.tracker.needsRejudging.Swap(false)
+	w.rejudgeAll = !w.tracker.hasBaseline && w.tracker.rulesDeferred.Load()
 	root = w.folder(".", old, root, w.tracker.repositories.outermost(w.ctx, w.tracker.Folder))
 	if err := context.Cause(w.ctx); err != nil {
 		return nil, err
@@ -100,55 +100,64 @@ func (w *walk) folder(dir string, old, now *node, in scope) *node {
 
 // list reports false if the folder cannot be read, or there is no room for its entries.
 func (w *walk) list(dir string, old, now *node, in scope) bool {
-	children, err := w.statEntries(dir, old, now)
-	if err != nil || w.ctx.Err() != nil {
-		return false
-	}
-	now.children = children
-	if in.room == nil {
-		in = w.enter(dir, old, now, in)
-	}
-	if !w.count(len(children), in) {
-		return false
-	}
-
 	prefix := dir + "/"
 	if dir == "." {
 		prefix = ""
 	}
+	in, ok := w.listFiles(dir, prefix, old, now, in)
+	if !ok {
+		return false
+	}
 	var subfolders sync.WaitGroup
-	for i, child := range children {
+	for i, child := range now.children {
 		if !child.IsDir() {
-			children[i] = w.file(prefix, old, child, in)
 			continue
 		}
 		below := w.judge(prefix+child.name, old, child, in)
-		visit := func() { children[i] = w.folder(prefix+child.name, old.child(child.name), child, below) }
-		if in.room != nil || !w.delegate(&subfolders, visit) {
+		visit := func() {
+			defer w.recoverPanic()
+			now.children[i] = w.folder(prefix+child.name, old.child(child.name), child, below)
+		}
+		if in.room != nil { // the folders in an ignored one share its count
 			visit()
+		} else {
+			subfolders.Go(visit)
 		}
 	}
 	subfolders.Wait()
 	return true
 }
 
-// delegate has another goroutine do some work, if a core is free.
-func (w *walk) delegate(group *sync.WaitGroup, work func()) bool {
-	select {
-	case w.helpers <- struct{}{}:
-	default:
-		return false
+// listFiles is the part of list that keeps a core busy. It returns the scope of the folder's entries.
+func (w *walk) listFiles(dir, prefix string, old, now *node, in scope) (below scope, ok bool) {
+	w.busy <- struct{}{}
+	defer func() { <-w.busy }()
+	if w.ctx.Err() != nil {
+		return in, false
 	}
-	group.Go(func() {
-		defer func() { <-w.helpers }()
-		defer func() {
-			if cause := recover(); cause != nil {
-				w.cancel(fmt.Errorf("internal error: %v", cause))
-			}
-		}()
-		work()
-	})
-	return true
+	var err error
+	if now.children, err = w.statEntries(dir, old, now); err != nil {
+		return in, false
+	}
+	if in.room == nil {
+		in = w.enter(dir, old, now, in)
+	}
+	if !w.count(len(now.children), in) {
+		return in, false
+	}
+	for i, child := range now.children {
+		if !child.IsDir() {
+			now.children[i] = w.file(prefix, old, child, in)
+		}
+	}
+	return in, true
+}
+
+// recoverPanic, deferred, fails the scan rather than the process.
+func (w *walk) recoverPanic() {
+	if cause := recover(); cause != nil {
+		w.cancel(fmt.Errorf("internal error: %v", cause))
+	}
 }
 
 // statEntries returns old's node for each file that is proved unchanged, and a new one for every other entry.
@@ -251,7 +260,7 @@ func (w *walk) judge(name string, oldParent, entry *node, in scope) scope {
 	if entry.Ignored && w.tracker.hasBaseline {
 		if old := oldParent.child(entry.name); old != nil && !old.Ignored && old.IsDir() == entry.IsDir() {
 			entry.Ignored = false
-			w.tracker.needsRejudging.Store(true)
+			w.tracker.rulesDeferred.Store(true)
 		}
 	}
 	return in

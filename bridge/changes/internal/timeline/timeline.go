@@ -59,7 +59,7 @@ func New(began time.Time) *Timeline {
 
 // AddAgents takes what the agent changed between two looks.
 func (t *Timeline) AddAgents(differences []snapshot.Difference, cause Cause) {
-	t.trace(differences)
+	t.trace(differences, cause)
 	for _, d := range differences {
 		t.events[d.Path] = append(t.events[d.Path], event{d, cause})
 	}
@@ -100,7 +100,7 @@ func (t *Timeline) listOthers() (others []checkpoint.Other) {
 }
 
 // trace finds the origin of each file that the differences end with.
-func (t *Timeline) trace(differences []snapshot.Difference) {
+func (t *Timeline) trace(differences []snapshot.Difference, cause Cause) {
 	left, remaining, deletedTimes := map[disk.ID]string{}, map[disk.ID]bool{}, map[int64]bool{}
 	for _, d := range differences {
 		if d.Before != nil {
@@ -130,13 +130,13 @@ func (t *Timeline) trace(differences []snapshot.Difference) {
 			continue
 		}
 		// Programs such as gzip give what they make the time of the file that it replaces.
-		isOlder := d.After.BornBefore(t.began) || d.After.ModifiedBefore(t.began) && !deletedTimes[d.After.Modified]
+		isOlder := d.After.MayBeBornBefore(t.began) || d.After.MayBeModifiedBefore(t.began) && !deletedTimes[d.After.Modified]
 		switch before := fileOnly(d.Before); {
 		case left[id] != "":
 			t.origins[id] = origin{path: left[id]}
 		case before != nil && before.IsSameFile(d.After.Stat): // its ID changes with each write
 			t.origins[id] = originOf(before)
-		case isOlder:
+		case isOlder && cause.ByCommand:
 			t.origins[id] = origin{unknown: true}
 		case before != nil && !remaining[before.ID()]: // written anew, as by sed -i
 			t.origins[id] = originOf(before)

@@ -8,6 +8,7 @@ const revision = () => `r${Buffer.from(disk.content).toString("hex")}`;
 const failure = (status) => Response.json({ error: `status ${status}` }, { status });
 
 async function serve(url, { method, body }) {
+  if (url.includes("/seen?")) return Response.json({ revision: "" });
   const query = new URL(url, "http://easel").searchParams;
   if (method !== "PUT") {
     if (disk.content === undefined) return failure(404);
@@ -19,6 +20,7 @@ async function serve(url, { method, body }) {
     if (query.get("base") !== (disk.content === undefined ? "" : revision())) return failure(409);
     disk.content = text;
     disk.writes++;
+    disk.saves.push([text, query.get("author")]);
     return new Response(null, { status: 204, headers: { "X-Revision": revision() } });
   };
   return disk.fault ? disk.fault(write) : write();
@@ -26,7 +28,7 @@ async function serve(url, { method, body }) {
 
 /** Opens the file in a view that holds one string, and refuses the text "broken". */
 async function open(content) {
-  disk = { content, writes: 0 };
+  disk = { content, writes: 0, saves: [] };
   return reopen();
 }
 
@@ -64,7 +66,7 @@ async function reopen() {
     editor.text = text;
     file.changed();
   };
-  const agentWrites = (text) => file.apply([{ op: "update", payload: { text } }]);
+  const agentWrites = (text) => file.apply([{ op: "update", payload: { text } }], { author: "the call" });
   return { file, editor, type, agentWrites, problem: () => file.state.getState().problem?.kind };
 }
 
@@ -282,4 +284,23 @@ test.each([
   const { editor, problem } = await reopen();
   expect([editor.text, problem(), disk.content]).toEqual(["mine", expected, saved]);
   expect(sessionStorage.getItem("easel.unsaved.1:/p/a") !== null).toBe(expected !== undefined);
+});
+
+test("what the user has not saved when the agent edits is saved first, as the user's", async () => {
+  const { type, agentWrites } = await open("first");
+  type("typed");
+  await agentWrites("edited");
+  expect(disk.saves).toEqual([
+    ["typed", ""],
+    ["edited", "the call"],
+  ]);
+});
+
+test("a run's outputs are its author's, unless the save has the user's typing too", async () => {
+  const { file, editor, type } = await open("first");
+  editor.text = "outputs";
+  await file.save("the run");
+  type("outputs and typing");
+  await file.save("the run");
+  expect(disk.saves.map(([, author]) => author)).toEqual(["the run", ""]);
 });

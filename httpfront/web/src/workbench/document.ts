@@ -6,6 +6,7 @@ import { DiskFile, type Version } from "./disk";
 import { EditInProgress } from "./editing";
 import { type Authorship, chooseEncoding, hasStatus, openFile, readFile } from "./files/api";
 import { isAddress, type Project } from "./files/paths";
+import { describeProblem, type Problem } from "./problem";
 import { ReadValueStore } from "./read-values";
 import { OperationError, reasonOf } from "./refusal";
 import { type Direction, ReloadHistory } from "./reloads";
@@ -20,9 +21,6 @@ export interface DocumentState {
   /** Why it is broken, or not saved. A conflict or a deletion stops saving until the user has chosen. */
   problem?: Problem;
 }
-
-export type Problem =
-  { kind: "conflict" | "deleted" | "not-utf8" } | { kind: "unreadable" | "save-failed"; reason: string };
 
 /** A call of the agent's. */
 export interface Caller {
@@ -443,15 +441,8 @@ export class OpenDocument implements SurfaceDocument {
     return kind === "conflict" || kind === "deleted";
   }
 
-  /** The problem, for the model. */
   private trouble(): string {
-    const { problem } = this.state.getState();
-    if (problem && "reason" in problem) return problem.reason;
-    if (problem?.kind === "not-utf8") {
-      return 'it is not UTF-8 text. If it is text, call surface_open with its encoding, such as "windows-1252" (Excel in Western countries), "shift_jis" or "gb18030", and check that it reads well.';
-    }
-    const event = problem?.kind === "deleted" ? "was deleted from disk" : "changed on disk while it had unsaved edits";
-    return `${this.name} ${event}. Ask the user to choose in the page which version to keep.`;
+    return describeProblem(this.state.getState().problem, this.name);
   }
 
   private update(change: Partial<DocumentState>): void {

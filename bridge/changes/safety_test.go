@@ -47,6 +47,10 @@ func TestAnUndoLeavesWhatItCannotProveIsTheAgents(t *testing.T) {
 			turn: []string{`cp .env backup; echo template >.env`}, skipped: []string{"backup may-hold"}, holder: "cat backup",
 		},
 		{
+			name: "an ignored file is appended to another", setup: `echo .env >.gitignore; echo mine >.env; echo 1 >a; repo`,
+			turn: []string{`cat .env >>a; rm .env`}, skipped: []string{"a may-hold"}, holder: "tail -n 1 a",
+		},
+		{
 			name: "an ignored file is renamed and edited", setup: `echo .env >.gitignore; echo mine >.env; repo`,
 			turn: []string{`mv .env config; echo more >>config`}, skipped: []string{".env moved-only"}, holder: "head -n 1 .env",
 		},

@@ -68,5 +68,8 @@ func (l *losses) mayBeIn(change checkpoint.Change) string {
 	if name := path.Base(change.Path); change.Before == nil {
 		held = cmp.Or(held, l.deletedIgnored, l.byName[strings.TrimSuffix(name, path.Ext(name))])
 	}
+	if change.Before != nil { // it may have been appended
+		held = cmp.Or(held, l.bySize[change.After.Size-change.Before.Size])
+	}
 	return cmp.Or(held, l.bySize[change.After.Size])
 }

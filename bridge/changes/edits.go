@@ -71,21 +71,24 @@ func (s *Store) trackEdit(write documents.Write, commit func() error) error {
 	for _, made := range slices.Concat(w.Changes, w.Folders) { // only the disk knows the mode of what is new
 		made.After.Mode = w.Directory.Lstat(made.Path).Mode
 	}
-	if err := s.storeEdit(write.Author, w); err != nil {
-		slog.Warn("cannot store an edit for its undo", "session", write.Author.SessionID, "error", err)
-	}
+	w.MessageID = s.recordings.running(write.Author.SessionID)
+	s.edits.add(func() {
+		if err := s.storeEdit(write.Author, w); err != nil {
+			slog.Warn("cannot store an edit for its undo", "session", write.Author.SessionID, "error", err)
+		}
+	})
 	return nil
 }
 
 // storeEdit stores one of an edit's writes. Each has one change.
 func (s *Store) storeEdit(author documents.Author, w singleWrite) error {
 	w.Name = fmt.Sprint(checkpoint.EditPrefix, author.CallID, ".", w.Time.UnixNano())
-	w.EditID, w.MessageID = author.CallID, s.recordings.running(author.SessionID)
+	w.EditID = author.CallID
 	if err := s.storeWrite(author.SessionID, w); err != nil {
 		return err
 	}
 	s.config.OnChange(author.SessionID, string(w.Directory))
-	go s.records.Trim()
+	s.records.Trim()
 	return nil
 }
 
@@ -110,6 +113,7 @@ func (s *Store) trackUndo(write documents.Write, commit func() error) error {
 
 // editRecords returns those of one edit, or with an empty id of all, oldest first.
 func (s *Store) editRecords(sessionID, editID string) []checkpoint.Record {
+	s.edits.wait()
 	if editID != "" {
 		editID += "."
 	}

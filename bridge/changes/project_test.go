@@ -75,6 +75,7 @@ func (p *project) sh(script string) string {
 
 // restart stands for a new sidecar.
 func (p *project) restart() {
+	p.store.edits.wait()
 	store := Open(p.store.config)
 	p.Cleanup(store.Close)
 	p.store = store

@@ -37,6 +37,8 @@ type Store struct {
 	trackers   trackerPool
 	recordings recordings
 	reviews    reviewCache
+	// edits are being stored. For a large table that takes longer than the edit itself.
+	edits backlog
 }
 
 // Open does no I/O.
@@ -67,6 +69,7 @@ func (s *Store) Settle(sessionID string) {
 	ctx, cancel := context.WithTimeout(context.Background(), settleTimeout)
 	defer cancel()
 	s.recordings.awaitEnded(ctx, sessionID)
+	s.edits.wait()
 }
 
 // Close waits for the checkpoints of the turns that have ended.

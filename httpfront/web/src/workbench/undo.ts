@@ -59,7 +59,7 @@ export function redoEdit(project: Project, edit: AgentEdit): Promise<void> {
 /** Says whether the view could do it. It knows nothing of other files. */
 async function undoInView({ editID, files }: AgentEdit): Promise<boolean> {
   const inView = viewUndos.get(editID);
-  if (!inView || files.length > 1) return false;
+  if (!inView || files.some((file) => fileName(file) !== fileName(inView.document.path))) return false;
   const { document, author, undo } = inView;
   showDocument(document.path);
   // Looking at the disk may reload the view first.

@@ -93,6 +93,14 @@ func TestTurnsAreListedAndUndoneExactly(t *testing.T) {
 			turn: `mv .env config.env`, want: []string{"renamed .env>config.env +0 -0"},
 		},
 		{
+			name: "a small ignored file that is renamed and edited", setup: `echo .env >.gitignore; echo secret >.env; repo`,
+			turn: `mv .env config; echo more >>config`, want: []string{"renamed .env>config +1 -0"},
+		},
+		{
+			name: "a large ignored file that is renamed", setup: `echo '*.csv' >.gitignore; seq 9000 >a.csv; repo`,
+			turn: `mv a.csv b`, want: []string{"renamed a.csv>b +0 -0"},
+		},
+		{
 			name: "an ignored file that is renamed twice", setup: `echo '*.env' >.gitignore; echo secret >a.env; repo`,
 			turn: `mv a.env b.env`, then: []string{`mv b.env c`}, want: []string{"renamed a.env>c +0 -0"},
 		},
@@ -181,7 +189,7 @@ func TestTurnsAreListedAndUndoneExactly(t *testing.T) {
 
 func TestWhatCannotBeRestoredExactlyIsListedAndLeftAlone(t *testing.T) {
 	p := newProject(t, `
-		printf 'a\r\nb\n' >mixed; echo abc >coded; printf '$Id: 1 $\n' >id; truncate -s 17M large; echo 1 >secret
+		printf 'a\r\nb\n' >mixed; echo abc >coded; printf '$Id: 1 $\n' >id; truncate -s 17M large; seq 9000 >secret
 		printf 'mixed text\ncoded filter=rot\nid ident\n' >.gitattributes; echo secret >.gitignore; touch -d 2020-01-01 ./*
 		git init -q; git config filter.rot.clean 'tr a-y b-z'; commit`)
 	scope := p.turn(`for file in mixed coded id large secret; do echo x >>$file; done; : >.gitignore`)
@@ -190,7 +198,7 @@ func TestWhatCannotBeRestoredExactlyIsListedAndLeftAlone(t *testing.T) {
 	if undone := p.undo(UndoRequest{Scope: scope}); len(undone.Restored) != 1 || len(undone.Skipped) != 5 {
 		t.Errorf("%+v", undone)
 	}
-	p.wantOutput(`cat secret coded`, "1\nx\nabc\nx\n")
+	p.wantOutput(`tail -qn 2 secret coded`, "9000\nx\nabc\nx\n")
 }
 
 func TestNoProgramThatTheRepositoryConfiguresIsRun(t *testing.T) {

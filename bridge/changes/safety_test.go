@@ -47,11 +47,15 @@ func TestAnUndoLeavesWhatItCannotProveIsTheAgents(t *testing.T) {
 			turn: []string{`cp .env backup; echo template >.env`}, skipped: []string{"backup may-hold"}, holder: "cat backup",
 		},
 		{
+			name: "so is a large one", setup: `echo .env >.gitignore; { echo mine; seq 9000; } >.env; repo`,
+			turn: []string{`cp .env backup; echo template >.env`}, skipped: []string{"backup may-hold"}, holder: "head -n 1 backup",
+		},
+		{
 			name: "an ignored file is appended to another", setup: `echo .env >.gitignore; echo mine >.env; echo 1 >a; repo`,
 			turn: []string{`cat .env >>a; rm .env`}, skipped: []string{"a may-hold"}, holder: "tail -n 1 a",
 		},
 		{
-			name: "an ignored file is renamed and edited", setup: `echo .env >.gitignore; echo mine >.env; repo`,
+			name: "a large ignored file is renamed and edited", setup: `echo .env >.gitignore; { echo mine; seq 9000; } >.env; repo`,
 			turn: []string{`mv .env config; echo more >>config`}, skipped: []string{".env moved-only"}, holder: "head -n 1 .env",
 		},
 		{
@@ -88,6 +92,12 @@ func TestABuildDoesNotKeepTheFilesThatAToolWrote(t *testing.T) {
 	scope := p.turn(`src/new.js: mkdir src; echo 2 >src/new.js`, `rm dist/old.js; echo 22 >dist/new.js`)
 	p.wantSkipped(p.undo(UndoRequest{Scope: scope}))
 	p.wantOutput(`ls`, "dist\n")
+}
+
+func TestALogOfTheSameSizeKeepsNoFile(t *testing.T) {
+	p := newProject(t, `echo log >.gitignore; echo 1 >log; echo 2 >a; repo`)
+	p.wantSkipped(p.undo(UndoRequest{Scope: p.turn(`echo 3 >log; echo 4 >a; echo 5 >new`)}))
+	p.wantOutput(`ls; cat a`, "a\nlog\n2\n")
 }
 
 func TestFoldersThatCannotBeWrittenAreSkippedOrOpenedUp(t *testing.T) {

@@ -67,9 +67,11 @@ type Other struct {
 // Lost is a file that a command deleted or wrote over, and that no change can restore: an ignored one, or one that was
 // moved in from outside.
 type Lost struct {
-	Path    string `json:"path"`
-	Size    int64  `json:"size"`
-	Deleted bool   `json:"deleted,omitempty"`
+	Path string `json:"path"`
+	Size int64  `json:"size"`
+	// Revision, if it is known, tells a copy of the file. The content is not stored.
+	Revision string `json:"revision,omitempty"`
+	Deleted  bool   `json:"deleted,omitempty"`
 }
 
 // Undo is what only an undo's record has.

@@ -13,20 +13,21 @@ import (
 type losses struct {
 	// deleted is one of the changes' deletions, and deletedIgnored one of an ignored file.
 	deleted, deletedIgnored string
+	deletedBySize           map[int64]string
 	// The maps have the files that were written over too. Size and name are all that is known of one without a copy.
 	byRevision, byName map[string]string
 	bySize             map[int64]string
 }
 
 func newLosses() *losses {
-	return &losses{byRevision: map[string]string{}, byName: map[string]string{}, bySize: map[int64]string{}}
+	return &losses{deletedBySize: map[int64]string{}, byRevision: map[string]string{}, byName: map[string]string{}, bySize: map[int64]string{}}
 }
 
 func (l *losses) add(set Set, skipped map[string]Skip) {
 	for _, lost := range set.Lost {
-		l.remember(lost.Path, &checkpoint.Version{Size: lost.Size})
+		l.remember(lost.Path, &checkpoint.Version{Size: lost.Size, Revision: lost.Revision})
 		if lost.Deleted {
-			l.deletedIgnored = cmp.Or(l.deletedIgnored, lost.Path)
+			l.deletedIgnored, l.deletedBySize[lost.Size] = cmp.Or(l.deletedIgnored, lost.Path), lost.Path
 		}
 	}
 	for _, change := range set.Changes {
@@ -34,7 +35,7 @@ func (l *losses) add(set Set, skipped map[string]Skip) {
 			continue
 		}
 		if change.After == nil {
-			l.deleted = cmp.Or(l.deleted, change.Path)
+			l.deleted, l.deletedBySize[change.Before.Size] = cmp.Or(l.deleted, change.Path), change.Path
 		}
 		l.remember(change.Path, change.Before)
 	}
@@ -68,8 +69,8 @@ func (l *losses) mayBeIn(change checkpoint.Change) string {
 	if name := path.Base(change.Path); change.Before == nil {
 		held = cmp.Or(held, l.deletedIgnored, l.byName[strings.TrimSuffix(name, path.Ext(name))])
 	}
-	if change.Before != nil { // it may have been appended
-		held = cmp.Or(held, l.bySize[change.After.Size-change.Before.Size])
+	if change.Before != nil && change.After.Size > change.Before.Size { // it may have been appended
+		held = cmp.Or(held, l.deletedBySize[change.After.Size-change.Before.Size])
 	}
 	return cmp.Or(held, l.bySize[change.After.Size])
 }

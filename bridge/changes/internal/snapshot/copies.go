@@ -24,16 +24,16 @@ func (t *Tracker) copyAll(ctx context.Context, files []uncopied) {
 	ctx, cancel := context.WithTimeout(ctx, maxCopyTime)
 	defer cancel()
 	slices.SortFunc(files, func(a, b uncopied) int { return cmp.Compare(a.Size, b.Size) })
-	var own, dependencies []uncopied
+	var own, lesser []uncopied
 	for _, file := range files {
-		if disk.IsDependency(file.path) {
-			dependencies = append(dependencies, file)
+		if file.Ignored || disk.IsDependency(file.path) {
+			lesser = append(lesser, file)
 		} else {
 			own = append(own, file)
 		}
 	}
 	t.copyWithin(ctx, own, t.limits.Copies, maxCopyBytes/4)
-	t.copyWithin(ctx, dependencies, t.limits.Copies/4, maxCopyBytes/16)
+	t.copyWithin(ctx, lesser, t.limits.Copies/4, maxCopyBytes/16)
 }
 
 func (t *Tracker) copyWithin(ctx context.Context, files []uncopied, count int, bytes int64) {

@@ -12,7 +12,7 @@ import (
 // File is a file, a link or a folder at one moment.
 type File struct {
 	disk.Stat
-	// Ignored says that git ignores it, so that its content is not kept.
+	// Ignored says that git ignores it.
 	Ignored bool
 	// Unlisted marks a folder whose entries are not known.
 	Unlisted bool
@@ -60,7 +60,7 @@ func (f *File) SameContent(other *File) bool {
 		return f.Revision == other.Revision
 	case f.blob.usable && other.blob.usable:
 		return f.blob.id() == other.blob.id()
-	case f.Ignored || other.Ignored || !f.hasContent() && !other.hasContent():
+	case !f.hasContent() && !other.hasContent(), f.Ignored && !f.hasContent(), other.Ignored && !other.hasContent():
 		return f.ID() == other.ID() && f.Modified == other.Modified
 	}
 	return f.Stat == other.Stat && (f == other || !f.racy)
@@ -78,6 +78,14 @@ type node struct {
 	// skipped says that a scan had no room for its copy, so that later ones need not try.
 	skipped bool
 	rules   *ruleFile // of a folder's .gitignore
+}
+
+// maxIgnoredBytes is the largest ignored file that is copied. That takes in settings and secrets, which a command may
+// move, and the files whose sizes say too little to recognise a copy by.
+const maxIgnoredBytes = 16 << 10
+
+func (n *node) needsCopy() bool {
+	return n.IsFile() && !n.hasContent() && !n.skipped && (!n.Ignored || n.Size <= maxIgnoredBytes)
 }
 
 func (n *node) file() *File {

@@ -26,7 +26,7 @@ var (
 type Limits struct {
 	// FileBytes is the largest file whose content is kept.
 	FileBytes int64
-	// Copies is how many files one scan copies. Installed packages have a quarter of that, apart from the others.
+	// Copies is how many files one scan copies. Packages and ignored files have a quarter of that, apart from the others.
 	Copies int
 	// Entries is how many files and folders a project may have, and Unversioned how many of those outside any repository.
 	Entries, Unversioned int64

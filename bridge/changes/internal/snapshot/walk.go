@@ -40,7 +40,7 @@ type walk struct {
 	uncopied []uncopied
 }
 
-// uncopied is a file that is covered, and whose content is not kept yet.
+// uncopied is a file whose content is to be kept, and is not yet.
 type uncopied struct {
 	*node
 	path string
@@ -268,7 +268,7 @@ func (w *walk) judge(name string, oldParent, entry *node, in scope) scope {
 
 // file returns the node for a file or a link, and notes it if it needs a copy.
 func (w *walk) file(prefix string, oldParent, entry *node, in scope) *node {
-	if entry.judged && !in.rejudge && !w.rejudgeAll && (entry.Ignored || entry.skipped || entry.hasContent()) {
+	if entry.judged && !in.rejudge && !w.rejudgeAll && !entry.needsCopy() {
 		return entry
 	}
 	name := prefix + entry.name
@@ -277,13 +277,10 @@ func (w *walk) file(prefix string, oldParent, entry *node, in scope) *node {
 	}
 	entry.judged = true
 	w.judge(name, oldParent, entry, in)
-	if entry.Ignored || !entry.IsFile() {
-		return entry
-	}
 	if indexed := in.repo.blobOf(name, entry.Stat); indexed.entry != nil && !entry.blob.usable {
 		entry.blob, entry.blob.usable = indexed, indexed.usable && !entry.racy
 	}
-	if !entry.hasContent() && !entry.skipped {
+	if entry.needsCopy() {
 		w.mu.Lock()
 		defer w.mu.Unlock()
 		w.uncopied = append(w.uncopied, uncopied{entry, name, in.repo})

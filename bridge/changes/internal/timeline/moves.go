@@ -65,7 +65,7 @@ func (t *Timeline) lost(m moves) []checkpoint.Lost {
 		case before.IsDir() && before.Unlisted && after == nil:
 			lost = append(lost, checkpoint.Lost{Path: name, Deleted: true})
 		case before.IsFile() && before.Size > 0 && !before.SameContent(after):
-			lost = append(lost, checkpoint.Lost{Path: name, Size: before.Size, Deleted: after == nil})
+			lost = append(lost, checkpoint.Lost{Path: name, Size: before.Size, Revision: before.Revision, Deleted: after == nil})
 		}
 	}
 	rank := map[bool]int{false: 1}

@@ -120,7 +120,7 @@ func (t *Timeline) trace(differences []snapshot.Difference, cause Cause) {
 	}
 	for _, d := range differences {
 		if before := fileOnly(d.Before); before != nil && originOf(before).unknown && (d.After != nil || !remaining[before.ID()]) {
-			t.overwritten = append(t.overwritten, checkpoint.Lost{Path: d.Path, Size: before.Size, Deleted: d.After == nil})
+			t.overwritten = append(t.overwritten, checkpoint.Lost{Path: d.Path, Size: before.Size, Revision: before.Revision, Deleted: d.After == nil})
 		}
 		if d.After == nil {
 			continue

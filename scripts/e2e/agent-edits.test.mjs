@@ -33,9 +33,10 @@ test("another browser undoes and redoes an edit, and knows what the agent has se
   await send(update(undefined, "milk", { text: "tea" }));
   const other = await newTab(t);
   await other.button("Undo this edit").last().dblclick();
-  await until(() => stored("shared.checklist") === "milk eggs");
+  await other.item("milk").waitFor();
+  assert.equal(stored("shared.checklist"), "milk eggs");
   await button("Redo this edit").last().click();
-  await until(() => stored("shared.checklist") === "tea eggs");
+  await other.item("tea").waitFor();
 
   await other.box("eggs").click();
   await until(() => stored("shared.checklist") === "tea +eggs");

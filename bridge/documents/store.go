@@ -114,8 +114,7 @@ func (s *Store) Save(write Write) (revision string, err error) {
 	tracked := write
 	tracked.Project, tracked.Path, tracked.Encoding = at.Root, filepath.Join(at.Root, at.Target), ""
 	err = s.track(tracked, func() error {
-		written, err := s.Writer.Write(write.Project, Edit{Path: write.Path, Base: write.Base, Data: write.Data})
-		revision = written.Revision
+		revision, err = s.Writer.Write(write.Project, Edit{Path: write.Path, Base: write.Base, Data: write.Data})
 		return err
 	})
 	return revision, err

@@ -41,53 +41,45 @@ type Edit struct {
 	Perm fs.FileMode
 }
 
-// Written describes a successful write.
-type Written struct {
-	// Path is absolute, with no symlink on it.
-	Path string
-	// Previous is the revision that was replaced, and is empty for a new file.
-	Previous, Revision string
-}
-
 // Write applies the edit, through a symlink if the path is one, or fails with [ErrConflict]. A file that is already as
 // the edit wants it is left alone, so a write can be repeated.
-func (w *Writer) Write(projectDir string, edit Edit) (Written, error) {
+func (w *Writer) Write(projectDir string, edit Edit) (revision string, err error) {
 	at, err := workspace.Locate(projectDir, edit.Path)
 	if err != nil {
-		return Written{}, err
+		return "", err
 	}
 	if len(edit.Data) > workspace.MaxFileBytes {
-		return Written{}, at.TooLarge(int64(len(edit.Data)), workspace.MaxFileBytes)
+		return "", at.TooLarge(int64(len(edit.Data)), workspace.MaxFileBytes)
 	}
 	root, err := os.OpenRoot(at.Root)
 	if err != nil {
-		return Written{}, err
+		return "", err
 	}
 	defer func() { _ = root.Close() }()
-	revision := workspace.Revision(edit.Data)
+	revision = workspace.Revision(edit.Data)
 
 	unlock, err := w.journal.lock()
 	if err != nil {
-		return Written{}, err
+		return "", err
 	}
 	defer unlock()
 	old, err := inspect(at)
 	if err != nil {
-		return Written{}, err
+		return "", err
 	}
 	switch {
 	case old.revision == revision && (edit.Perm == 0 || edit.Perm == old.info.Mode().Perm()):
 	case old.revision == edit.Base:
 		err = fileWrite{Edit: edit, at: at, root: root, old: old, journal: w.journal, beforeCommit: w.beforeCommit}.run()
 	case edit.Base == "":
-		return Written{}, fmt.Errorf("%s already exists, or has %w", at.Rel, ErrConflict)
+		return "", fmt.Errorf("%s already exists, or has %w", at.Rel, ErrConflict)
 	default:
-		return Written{}, fmt.Errorf("%s has %w", at.Rel, ErrConflict)
+		return "", fmt.Errorf("%s has %w", at.Rel, ErrConflict)
 	}
 	if err != nil {
-		return Written{}, err
+		return "", err
 	}
-	return Written{Path: filepath.Join(at.Root, at.Target), Previous: old.revision, Revision: revision}, nil
+	return revision, nil
 }
 
 // RemoveLeftovers deletes the temporary files that crashed writers left in projects. Every write does so too.

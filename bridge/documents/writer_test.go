@@ -129,10 +129,10 @@ func TestAnEditCanSetExactPermissions(t *testing.T) {
 	}{{"new\xff", 0o777}, {"new\xff", 0o444}, {"over a read-only file", 0o640}} {
 		written, err := writer.Write(dir, Edit{Path: "a", Base: base, Data: []byte(step.data), Perm: step.perm})
 		must(t, err)
-		info, err := os.Stat(written.Path)
+		info, err := os.Stat(filepath.Join(dir, "a"))
 		must(t, err)
 		content, revision := read(t, dir, "a")
-		if content != step.data || info.Mode() != step.perm || written.Previous != base || written.Revision != revision {
+		if content != step.data || info.Mode() != step.perm || written != revision {
 			t.Errorf("got %q with mode %v and %+v, want %+v", content, info.Mode(), written, step)
 		}
 		base = revision

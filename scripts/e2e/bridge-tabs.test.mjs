@@ -9,7 +9,7 @@ after(async () => {
   assert.deepEqual(world.pageErrors, []);
 });
 
-const add = (text, path) => tool("surface_apply", { path, ops: [{ op: "add", payload: { text } }] });
+const add = (text) => tool("surface_apply", { ops: [{ op: "add", payload: { text } }] });
 
 test("the tab last used answers, and an operation runs once", async (t) => {
   const first = await newTab(t);
@@ -63,8 +63,9 @@ test("twelve tabs work over one stream and one poll, also once the tab that held
   await until(() => open().length === 2);
   const poll = open().find(({ pathname }) => pathname.endsWith("/ops"));
   assert.deepEqual(new Set(poll.searchParams.getAll("sessionId")), new Set(tabs.map(({ session }) => session)));
-  // Twelve tabs can be too slow to say in time which document is in front, so the call names it.
-  await last.send(`${add("eggs", "many.checklist")} [[say after]]`);
+  // Twelve tabs can be too slow to say in time which document is in front. The call is then refused, and changes nothing.
+  await until(async () => (await last.send(add("eggs"))).results[0].startsWith("Applied"));
+  await last.send("[[say after]]");
   await allSee("after");
   assert.equal(stored("many.checklist"), "milk eggs");
 });

@@ -138,8 +138,8 @@ test("a selection and a note follow their elements through a hot reload that reu
   await new Promise((resolve) => setTimeout(resolve, 400));
   const { rows } = await driver.ask("still");
   assert.deepEqual(await Promise.all(rows.map(({ id }) => selectedText(id))), ["Tea Remove", "Milk Remove"]);
-  const read = await driver.ask(tool("surface_read", { path: react.url, ids: [rows[1].id] }));
-  assert.equal(read.rows[0].source, "apps/shop/src/Cart.tsx:10");
+  const selectedSource = async () => (await driver.ask(tool("surface_read", { scope: "selection" }))).rows[0]?.source;
+  assert.equal(rows[1].source ?? (await until(selectedSource)), "apps/shop/src/Cart.tsx:10");
 
   driver.world.write("apps/shop/src/Cart.tsx", cart(["Jam", "Tea"]));
   await driver.chip.waitFor({ state: "detached" });

@@ -14,7 +14,7 @@ import (
 	"time"
 
 	"github.com/pi-easel/pi-easel/bridge/live"
-	"github.com/pi-easel/pi-easel/bridge/live/registry"
+	"github.com/pi-easel/pi-easel/bridge/pi/registry"
 	"github.com/pi-easel/pi-easel/httpfront"
 	"github.com/pi-easel/pi-easel/httpfront/web"
 	"github.com/pi-easel/pi-easel/rpc"

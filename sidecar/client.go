@@ -7,7 +7,7 @@ import (
 	"io"
 	"net/http"
 
-	"github.com/pi-easel/pi-easel/bridge/live/registry"
+	"github.com/pi-easel/pi-easel/bridge/pi/registry"
 )
 
 // call makes a request of a sidecar, and returns the body of a successful answer.

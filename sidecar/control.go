@@ -9,7 +9,7 @@ import (
 	"os/exec"
 	"strings"
 
-	"github.com/pi-easel/pi-easel/bridge/live/registry"
+	"github.com/pi-easel/pi-easel/bridge/pi/registry"
 )
 
 // open shows the host's page, and first starts a host if there is none.

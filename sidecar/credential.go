@@ -8,7 +8,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/pi-easel/pi-easel/bridge/live/registry"
+	"github.com/pi-easel/pi-easel/bridge/pi/registry"
 	"github.com/pi-easel/pi-easel/httpfront"
 )
 

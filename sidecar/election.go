@@ -10,7 +10,7 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/pi-easel/pi-easel/bridge/live/registry"
+	"github.com/pi-easel/pi-easel/bridge/pi/registry"
 )
 
 func stdio(ctx context.Context, opts options) error {

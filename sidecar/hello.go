@@ -12,7 +12,7 @@ import (
 	"os"
 	"time"
 
-	"github.com/pi-easel/pi-easel/bridge/live/registry"
+	"github.com/pi-easel/pi-easel/bridge/pi/registry"
 	"github.com/pi-easel/pi-easel/rpc"
 )
 

@@ -10,7 +10,7 @@ import (
 
 	"github.com/skip2/go-qrcode"
 
-	"github.com/pi-easel/pi-easel/bridge/live/registry"
+	"github.com/pi-easel/pi-easel/bridge/pi/registry"
 )
 
 // phoneCode draws a terminal's link as a QR code, at the first allowed origin that a phone can reach.

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/pi-easel/pi-easel/bridge/live/registry"
+	"github.com/pi-easel/pi-easel/bridge/pi/registry"
 )
 
 func TestTheQRCodeHoldsTheLinkAtTheFirstOriginThatAPhoneCanReach(t *testing.T) {

@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 	"syscall"
 
-	"github.com/pi-easel/pi-easel/bridge/live/worker"
+	"github.com/pi-easel/pi-easel/bridge/pi/worker"
 )
 
 // listenPrivately opens the host's socket in a folder that only the user can enter, and returns a

@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"github.com/pi-easel/pi-easel/bridge/live"
-	"github.com/pi-easel/pi-easel/bridge/live/registry"
+	"github.com/pi-easel/pi-easel/bridge/pi/registry"
 	"github.com/pi-easel/pi-easel/rpc"
 )
 

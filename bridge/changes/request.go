@@ -10,7 +10,7 @@ import (
 	"github.com/pi-easel/pi-easel/bridge/changes/internal/checkpoint"
 	"github.com/pi-easel/pi-easel/bridge/changes/internal/disk"
 	"github.com/pi-easel/pi-easel/bridge/changes/internal/restore"
-	"github.com/pi-easel/pi-easel/bridge/internal/refusal"
+	"github.com/pi-easel/pi-easel/bridge/refusal"
 )
 
 // UndoRequest names what to undo: a scope's files and hunks, all of it if it names none, an edit, or an earlier undo.

@@ -9,7 +9,7 @@ import (
 	"github.com/pi-easel/pi-easel/bridge/changes/internal/checkpoint"
 	"github.com/pi-easel/pi-easel/bridge/changes/internal/restore"
 	"github.com/pi-easel/pi-easel/bridge/documents"
-	"github.com/pi-easel/pi-easel/bridge/internal/refusal"
+	"github.com/pi-easel/pi-easel/bridge/refusal"
 )
 
 // Review is all that a user should see of some changes before undoing them.

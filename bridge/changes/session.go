@@ -11,7 +11,7 @@ import (
 	"github.com/pi-easel/pi-easel/bridge/changes/internal/checkpoint"
 	"github.com/pi-easel/pi-easel/bridge/changes/internal/disk"
 	"github.com/pi-easel/pi-easel/bridge/changes/internal/snapshot"
-	"github.com/pi-easel/pi-easel/bridge/internal/refusal"
+	"github.com/pi-easel/pi-easel/bridge/refusal"
 )
 
 // Branch is the part of a conversation that clients see.

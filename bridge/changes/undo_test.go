@@ -11,7 +11,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/pkg/xattr"
 
-	"github.com/pi-easel/pi-easel/bridge/internal/refusal"
+	"github.com/pi-easel/pi-easel/bridge/refusal"
 )
 
 func TestHunksAreUndoneOneByOne(t *testing.T) {

@@ -3,7 +3,7 @@ package documents
 import (
 	"regexp"
 
-	"github.com/pi-easel/pi-easel/bridge/internal/refusal"
+	"github.com/pi-easel/pi-easel/bridge/refusal"
 )
 
 // Author is who makes a write: one call of a session's agent or, if it is zero, the user.

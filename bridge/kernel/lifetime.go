@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/pi-easel/pi-easel/bridge/internal/jupyter"
-	"github.com/pi-easel/pi-easel/bridge/internal/refusal"
+	"github.com/pi-easel/pi-easel/bridge/refusal"
 )
 
 // instance is one kernel process, from the decision to start it. Its notebook's lock guards it.

@@ -10,7 +10,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/pi-easel/pi-easel/bridge/internal/jupyter"
-	"github.com/pi-easel/pi-easel/bridge/internal/refusal"
+	"github.com/pi-easel/pi-easel/bridge/refusal"
 )
 
 const (

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/pi-easel/pi-easel/bridge/internal/refusal"
+	"github.com/pi-easel/pi-easel/bridge/refusal"
 )
 
 // Request asks for cells to be run.

@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"github.com/pi-easel/pi-easel/bridge/chat"
-	"github.com/pi-easel/pi-easel/bridge/internal/session"
+	"github.com/pi-easel/pi-easel/bridge/session"
 	"github.com/pi-easel/pi-easel/rpc"
 )
 

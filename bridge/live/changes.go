@@ -9,7 +9,7 @@ import (
 	"github.com/pi-easel/pi-easel/bridge/changes"
 	"github.com/pi-easel/pi-easel/bridge/chat"
 	"github.com/pi-easel/pi-easel/bridge/internal/event"
-	"github.com/pi-easel/pi-easel/bridge/internal/session"
+	"github.com/pi-easel/pi-easel/bridge/session"
 )
 
 // Destination is a place in a session's tree.

@@ -3,7 +3,7 @@ package live
 import (
 	"context"
 
-	"github.com/pi-easel/pi-easel/bridge/internal/session"
+	"github.com/pi-easel/pi-easel/bridge/session"
 )
 
 type (

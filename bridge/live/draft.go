@@ -3,8 +3,8 @@ package live
 import (
 	"context"
 
-	"github.com/pi-easel/pi-easel/bridge/internal/session"
-	"github.com/pi-easel/pi-easel/bridge/internal/unsent"
+	"github.com/pi-easel/pi-easel/bridge/session"
+	"github.com/pi-easel/pi-easel/bridge/unsent"
 	"github.com/pi-easel/pi-easel/rpc"
 )
 

@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/pi-easel/pi-easel/bridge/live/worker"
+	"github.com/pi-easel/pi-easel/bridge/pi/worker"
 	"github.com/pi-easel/pi-easel/rpc"
 )
 

@@ -2,10 +2,10 @@ package live
 
 import (
 	"github.com/pi-easel/pi-easel/bridge/internal/event"
-	"github.com/pi-easel/pi-easel/bridge/internal/listing"
-	"github.com/pi-easel/pi-easel/bridge/internal/peer"
-	"github.com/pi-easel/pi-easel/bridge/internal/refusal"
-	"github.com/pi-easel/pi-easel/bridge/internal/session"
+	"github.com/pi-easel/pi-easel/bridge/pi/peer"
+	"github.com/pi-easel/pi-easel/bridge/refusal"
+	"github.com/pi-easel/pi-easel/bridge/session"
+	"github.com/pi-easel/pi-easel/bridge/session/listing"
 )
 
 // The kinds of refusal. An error of any of them has a message for the user.

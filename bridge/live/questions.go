@@ -4,8 +4,8 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/pi-easel/pi-easel/bridge/internal/refusal"
-	"github.com/pi-easel/pi-easel/bridge/internal/session"
+	"github.com/pi-easel/pi-easel/bridge/refusal"
+	"github.com/pi-easel/pi-easel/bridge/session"
 )
 
 // Questions lists the open dialogs, oldest first.

@@ -4,7 +4,7 @@ import (
 	"errors"
 	"testing"
 
-	"github.com/pi-easel/pi-easel/bridge/live/worker"
+	"github.com/pi-easel/pi-easel/bridge/pi/worker"
 	"github.com/pi-easel/pi-easel/rpc"
 )
 

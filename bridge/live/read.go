@@ -7,8 +7,8 @@ import (
 	"github.com/pi-easel/pi-easel/bridge/chat"
 	"github.com/pi-easel/pi-easel/bridge/history"
 	"github.com/pi-easel/pi-easel/bridge/internal/event"
-	"github.com/pi-easel/pi-easel/bridge/internal/refusal"
-	"github.com/pi-easel/pi-easel/bridge/internal/session"
+	"github.com/pi-easel/pi-easel/bridge/refusal"
+	"github.com/pi-easel/pi-easel/bridge/session"
 )
 
 // Session describes one session.

@@ -16,7 +16,7 @@ import (
 	"github.com/google/uuid"
 	"github.com/tidwall/gjson"
 
-	"github.com/pi-easel/pi-easel/bridge/live/worker"
+	"github.com/pi-easel/pi-easel/bridge/pi/worker"
 	"github.com/pi-easel/pi-easel/rpc"
 )
 

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/pi-easel/pi-easel/bridge/history"
-	"github.com/pi-easel/pi-easel/bridge/live/registry"
+	"github.com/pi-easel/pi-easel/bridge/pi/registry"
 	"github.com/pi-easel/pi-easel/rpc"
 )
 

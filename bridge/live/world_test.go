@@ -12,10 +12,10 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/pi-easel/pi-easel/bridge/chat"
-	"github.com/pi-easel/pi-easel/bridge/internal/pool"
 	"github.com/pi-easel/pi-easel/bridge/live/feed"
-	"github.com/pi-easel/pi-easel/bridge/live/registry"
-	"github.com/pi-easel/pi-easel/bridge/live/worker"
+	"github.com/pi-easel/pi-easel/bridge/pi/pool"
+	"github.com/pi-easel/pi-easel/bridge/pi/registry"
+	"github.com/pi-easel/pi-easel/bridge/pi/worker"
 	"github.com/pi-easel/pi-easel/rpc"
 )
 

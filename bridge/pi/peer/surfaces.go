@@ -1,0 +1,87 @@
+package peer
+
+import (
+	"context"
+	"sync"
+
+	"github.com/pi-easel/pi-easel/bridge/session"
+	"github.com/pi-easel/pi-easel/bridge/surface"
+	"github.com/pi-easel/pi-easel/rpc"
+)
+
+func (p *peer) runTool(ctx context.Context, b *session.Binding, params rpc.ToolParams) (rpc.ToolResult, error) {
+	ctx, done := p.calls.begin(ctx, params.CallID)
+	defer done()
+	content, err := p.server.Surfaces.CallTool(ctx, b.Surface(), params)
+	return rpc.ToolResult{Content: content}, err
+}
+
+func (p *peer) isSurfaceLive(_ context.Context, b *session.Binding, _ rpc.Target) (bool, error) {
+	return p.server.Surfaces.IsLive(b.Session().ID()), nil
+}
+
+func (p *peer) readSelections(ctx context.Context, b *session.Binding, params rpc.Call) ([]surface.Selection, error) {
+	ctx, done := p.calls.begin(ctx, params.CallID)
+	defer done()
+	if !p.server.Surfaces.IsLive(b.Session().ID()) {
+		return []surface.Selection{}, nil
+	}
+	return p.server.Surfaces.ReadSelections(ctx, b.Surface())
+}
+
+func (p *peer) applyOps(ctx context.Context, b *session.Binding, params rpc.ApplyParams) (surface.Applied, error) {
+	ctx, done := p.calls.begin(ctx, params.CallID)
+	defer done()
+	return p.server.Surfaces.Apply(ctx, b.Surface(), params.Source, "", params.Ops)
+}
+
+func (p *peer) registerSurface(params rpc.RegisterParams) (err error) {
+	var added bool
+	if project := p.directory.Load(); project != nil {
+		added, err = p.server.Surfaces.RegisterFor(*project, p.server.AgentDir, params.ID, params.ModulePath)
+	} else { // a Pi that has named no session belongs to no project
+		added, err = p.server.Surfaces.Register(params.ID, params.ModulePath)
+	}
+	if added {
+		p.server.Feed.Publish("", "easel.surfaces", struct{}{})
+	}
+	return err
+}
+
+// surfaceCalls are one Pi's running calls to the surface bridge.
+type surfaceCalls struct {
+	mu      sync.Mutex
+	running map[string]context.CancelFunc
+	aborted string // the latest call to be aborted while it was not running
+}
+
+// begin returns a context that abort ends, even if the abort overtook the call.
+func (c *surfaceCalls) begin(ctx context.Context, callID string) (context.Context, func()) {
+	ctx, cancel := context.WithCancel(ctx)
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.aborted == callID && callID != "" {
+		cancel()
+	}
+	if c.running == nil {
+		c.running = map[string]context.CancelFunc{}
+	}
+	c.running[callID] = cancel
+	return ctx, func() {
+		cancel()
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		delete(c.running, callID)
+	}
+}
+
+func (c *surfaceCalls) abort(call rpc.Call) error {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if cancel, running := c.running[call.CallID]; running {
+		cancel()
+	} else {
+		c.aborted = call.CallID
+	}
+	return nil
+}

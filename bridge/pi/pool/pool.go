@@ -1,0 +1,138 @@
+// Package pool runs the Pi processes that Easel starts itself. It limits their number, starts each
+// with the settings of its project's terminal, and ends those that are idle. It knows nothing of
+// sessions.
+//
+// Its one mutex guards only bookkeeping. A caller reserves a slot, and starts the process outside it.
+package pool
+
+import (
+	"context"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/pi-easel/pi-easel/bridge/refusal"
+)
+
+// Config is what a pool needs from the program around it.
+type Config struct {
+	Launch      Launcher
+	Max         int
+	IdleTimeout time.Duration
+	AgentDir    string
+	// Defaults start a worker in a project that has no terminal.
+	Defaults Settings
+	// OnIdle, which may be nil, is called in a goroutine of its own when [Pool.Busy] may have become false.
+	OnIdle func()
+}
+
+// Pool is a sidecar's workers.
+type Pool struct {
+	config  Config
+	running sync.WaitGroup // one for each process, from before its start until it has ended
+
+	mu        sync.Mutex // guards all below, config.Defaults, and the marked fields of each Worker
+	workers   []*Worker
+	reserved  int // slots whose process has not started
+	terminals []terminal
+	closed    bool
+}
+
+// New starts nothing.
+func New(config Config) *Pool { return &Pool{config: config} }
+
+// Close ends the workers, and waits until they have saved their replies.
+func (p *Pool) Close() {
+	p.mu.Lock()
+	p.closed = true
+	for _, w := range p.workers {
+		w.stop(stopRequested)
+	}
+	p.mu.Unlock()
+	p.running.Wait()
+}
+
+// Busy reports whether any worker is in use or about to start.
+func (p *Pool) Busy() bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.reserved > 0 || slices.ContainsFunc(p.workers, func(w *Worker) bool { return w.inUse })
+}
+
+func (p *Pool) signalIdle() {
+	if p.config.OnIdle != nil {
+		go p.config.OnIdle()
+	}
+}
+
+// Slot is the right to start one worker. It is not safe for concurrent use.
+type Slot struct {
+	pool *Pool
+	open bool
+}
+
+// TryReserve returns a free slot, or nil.
+func (p *Pool) TryReserve() *Slot {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.reserved+len(p.counted()) >= p.config.Max {
+		return nil
+	}
+	p.reserved++
+	return &Slot{pool: p, open: true}
+}
+
+// Reserve returns a slot, first ending an idle worker if none is free.
+func (p *Pool) Reserve(ctx context.Context) (*Slot, error) {
+	for {
+		if slot := p.TryReserve(); slot != nil {
+			return slot, nil
+		}
+		evicted := p.evict()
+		if evicted == nil {
+			return nil, refusal.Coded(refusal.ErrTooMany, "too-many-sessions", "%d sessions are running already, which is the limit; "+
+				"wait for one, stop one, or raise --max-workers (maxWorkers in the settings)", p.config.Max)
+		}
+		if err := evicted.AwaitExit(ctx); err != nil {
+			return nil, err
+		}
+	}
+}
+
+// Release gives up the slot, unless a worker has been started in it.
+func (s *Slot) Release() {
+	s.pool.mu.Lock()
+	defer s.pool.mu.Unlock()
+	if s.open {
+		s.close()
+		s.pool.signalIdle()
+	}
+}
+
+func (s *Slot) close() {
+	s.open = false
+	s.pool.reserved--
+}
+
+// evict returns a worker that is stopping. If none is, it stops an idle one.
+func (p *Pool) evict() (chosen *Worker) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for _, w := range p.counted() {
+		if w.stopReason != notStopped {
+			return w
+		}
+		if !w.inUse && (chosen == nil || w.evictsBefore(chosen)) {
+			chosen = w
+		}
+	}
+	if chosen != nil {
+		chosen.stop(stopIdle)
+	}
+	return chosen
+}
+
+// counted lists the workers that take a slot.
+func (p *Pool) counted() []*Worker {
+	return slices.DeleteFunc(slices.Clone(p.workers), func(w *Worker) bool { return w.probe })
+}

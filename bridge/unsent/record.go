@@ -1,0 +1,269 @@
+// Package unsent keeps what the user has typed until a transcript has it: each session's draft, and
+// its prompts that are on their way.
+//
+// A session's draft and prompts are in one file, so that text moves between them in one step, and
+// no crash leaves it in both places or in neither.
+package unsent
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/pi-easel/pi-easel/bridge/pi/registry"
+	"github.com/pi-easel/pi-easel/bridge/refusal"
+	"github.com/pi-easel/pi-easel/bridge/surface"
+	"github.com/pi-easel/pi-easel/rpc"
+)
+
+// Record is all that is unsent in one session.
+type Record struct {
+	Version int `json:"version"`
+	// These three describe the session, which may have no file.
+	Directory string `json:"directory"`
+	Title     string `json:"title,omitempty"`
+	Created   int64  `json:"created,omitempty"`
+
+	Draft   Draft    `json:"draft"`
+	Prompts []Prompt `json:"prompts,omitempty"`
+	// Returned are the prompts whose text is in the draft again.
+	Returned []Prompt `json:"returned,omitempty"`
+}
+
+// Draft is the content of a session's composer.
+type Draft struct {
+	Text   string         `json:"text"`
+	Images []Image        `json:"images"`
+	Notes  []surface.Note `json:"notes,omitempty"`
+	// Revision is zero for an empty draft. Otherwise each change gives it a value that it has not had before.
+	Revision int64 `json:"revision"`
+}
+
+// Image is an attachment.
+type Image struct {
+	ID       string `json:"id"`
+	Mime     string `json:"mime"`
+	Filename string `json:"filename,omitempty"`
+	Size     int    `json:"size"` // of the URL
+	// URL is a data: URL. A record that has been read lacks it, until [Store.LoadImages].
+	URL string `json:"url,omitempty"`
+}
+
+// NewImage names an image after its content.
+func NewImage(content rpc.Content, filename string) Image {
+	url := "data:" + content.MimeType + ";base64," + content.Data
+	digest := sha256.Sum256([]byte(url))
+	return Image{ID: hex.EncodeToString(digest[:16]), Mime: content.MimeType, Filename: filename, Size: len(url), URL: url}
+}
+
+// Content is the image as Pi takes it.
+func (i Image) Content() rpc.Content {
+	_, data, _ := strings.Cut(i.URL, ",")
+	return rpc.Content{Type: "image", MimeType: i.Mime, Data: data}
+}
+
+// Stage is how far a prompt has come.
+type Stage string
+
+// The stages, in order.
+const (
+	Sending  Stage = "sending" // it has no Pi yet
+	InOutbox Stage = "outbox"  // its Pi cannot take it yet
+	WithPi   Stage = "withPi"
+)
+
+// Prompt is a message that was sent and is not in the transcript.
+type Prompt struct {
+	ID     string         `json:"id"`
+	Text   string         `json:"text"`
+	Images []Image        `json:"images,omitempty"`
+	Notes  []surface.Note `json:"notes,omitempty"`
+
+	Stage Stage `json:"stage,omitempty"`
+	// Keeper is the prompt's Pi or, while it has none, the sidecar that is sending it.
+	Keeper registry.Process `json:"keeper,omitzero"`
+	// FromPi marks one that no client sent, but that was found in Pi's queue.
+	FromPi bool `json:"fromPi,omitempty"`
+
+	Delivery  string             `json:"delivery,omitempty"`
+	Model     *rpc.ModelRef      `json:"model,omitempty"`
+	Thinking  string             `json:"thinking,omitempty"`
+	Selection *rpc.PreStepResult `json:"selection,omitempty"` // while it is in the outbox
+}
+
+// ErrStale refuses a change that was meant for another revision of the draft.
+var ErrStale = refusal.Coded(refusal.ErrConflict, "draft-changed", "the draft has changed meanwhile; read it again")
+
+// maxImageBytes is for all of a draft's images, as data: URLs. It is four times what one prompt can carry.
+const maxImageBytes = 128 << 20
+
+// Edit replaces the draft with next, which names the revision that it was made from.
+// Nil images and nil notes stay as they are. An image without a URL is one that the draft has.
+func (r *Record) Edit(next Draft) error {
+	if next.Revision != r.Draft.Revision {
+		return ErrStale
+	}
+	if next.Images == nil {
+		next.Images = r.Draft.Images
+	}
+	if next.Notes == nil {
+		next.Notes = r.Draft.Notes
+	} else if err := surface.CheckNotes(next.Notes, r.Draft.Notes); err != nil {
+		return refusal.New(refusal.ErrInvalid, "%v", err)
+	}
+	images, size, adds := slices.Clone(next.Images), 0, false
+	for i, image := range images {
+		if known := indexOfImage(r.Draft.Images, image.ID); known >= 0 {
+			images[i] = r.Draft.Images[known]
+		} else if adds = true; image.URL == "" {
+			return refusal.New(refusal.ErrInvalid, "the draft has no image %.40q", image.ID)
+		}
+		size += images[i].Size
+	}
+	if adds && size > maxImageBytes {
+		return refusal.Coded(refusal.ErrInvalid, "images-too-large", "a draft's images may have at most %d MB together", maxImageBytes>>20)
+	}
+	r.setDraft(next.Text, images, next.Notes)
+	return nil
+}
+
+func (r *Record) setDraft(text string, images []Image, notes []surface.Note) {
+	// The time keeps a revision from coming round again after the draft has been empty.
+	r.Draft = Draft{Text: text, Images: images, Notes: notes, Revision: max(r.Draft.Revision+1, time.Now().UnixMicro())}
+	if text == "" && len(images) == 0 && len(notes) == 0 {
+		r.Draft, r.Returned = Draft{}, nil
+	}
+	r.Returned = slices.DeleteFunc(r.Returned, func(p Prompt) bool { return !strings.Contains(text, p.Text) })
+}
+
+// Add records a prompt. If it names a revision, the prompt is the draft, which becomes empty.
+// A prompt that had been returned leaves the draft again instead. Its notes leave the draft in any case.
+func (r *Record) Add(prompt Prompt, revision *int64) error {
+	if r.Find(prompt.ID) != nil {
+		return refusal.Coded(refusal.ErrConflict, "prompt-taken", "this prompt has been sent already, to a Pi that is not connected here")
+	}
+	for i, image := range prompt.Images {
+		if known := indexOfImage(r.Draft.Images, image.ID); known >= 0 {
+			prompt.Images[i].Filename = r.Draft.Images[known].Filename
+		}
+	}
+	if wasReturned := r.Unreturn(prompt.ID); revision != nil && !wasReturned {
+		if err := r.Edit(Draft{Revision: *revision, Images: []Image{}}); err != nil {
+			return err
+		}
+	}
+	if rest := withoutNotes(r.Draft.Notes, prompt.Notes); len(rest) < len(r.Draft.Notes) {
+		r.setDraft(r.Draft.Text, r.Draft.Images, rest)
+	}
+	r.Prompts = append(r.Prompts, prompt)
+	return nil
+}
+
+// Find returns the prompt with an id, or nil.
+func (r *Record) Find(id string) *Prompt {
+	if i := indexOfPrompt(r.Prompts, id); i >= 0 {
+		return &r.Prompts[i]
+	}
+	return nil
+}
+
+// Remove forgets a prompt.
+func (r *Record) Remove(id string) {
+	r.Prompts = slices.DeleteFunc(r.Prompts, func(p Prompt) bool { return p.ID == id })
+}
+
+// separator stands between the texts in a draft, as it does when Pi returns its queue to its editor.
+const separator = "\n\n"
+
+// Return moves prompts to the start of the draft, in the order in which they were sent, and lists their texts.
+func (r *Record) Return(ids ...string) (texts []string) {
+	var images []Image
+	var notes []surface.Note
+	before := len(r.Prompts)
+	r.Prompts = slices.DeleteFunc(r.Prompts, func(p Prompt) bool {
+		if !slices.Contains(ids, p.ID) {
+			return false
+		}
+		r.Returned = append(r.Returned, Prompt{ID: p.ID, Text: p.Text, Images: p.Images, Notes: p.Notes})
+		notes = append(notes, withoutNotes(p.Notes, slices.Concat(notes, r.Draft.Notes))...)
+		if images = append(images, p.Images...); p.Text != "" {
+			texts = append(texts, p.Text)
+		}
+		return true
+	})
+	if len(r.Prompts) < before {
+		r.setDraft(join(strings.Join(texts, separator), r.Draft.Text), append(images, r.Draft.Images...), append(notes, r.Draft.Notes...))
+	}
+	return texts
+}
+
+// ReturnAttachments forgets a prompt whose text is elsewhere, and moves its notes, and its images if asked, to the draft.
+func (r *Record) ReturnAttachments(id string, images bool) {
+	if prompt := r.Find(id); prompt != nil {
+		if prompt.Text = ""; !images {
+			prompt.Images = nil
+		}
+		if len(prompt.Images)+len(prompt.Notes) > 0 {
+			r.Return(id)
+		}
+	}
+	r.Remove(id)
+}
+
+// Unreturn takes a returned prompt out of the draft, and reports whether it was still there.
+func (r *Record) Unreturn(id string) bool {
+	i := indexOfPrompt(r.Returned, id)
+	if i < 0 {
+		return false
+	}
+	prompt, images := r.Returned[i], r.Draft.Images
+	r.Returned = slices.Delete(r.Returned, i, i+1)
+	for _, image := range prompt.Images {
+		if at := indexOfImage(images, image.ID); at >= 0 {
+			images = slices.Delete(images, at, at+1)
+		}
+	}
+	// Padded, so that only a whole paragraph matches, and not a word of another.
+	text := strings.Replace(separator+r.Draft.Text+separator, separator+prompt.Text+separator, separator, 1)
+	r.setDraft(strings.TrimSuffix(strings.TrimPrefix(text, separator), separator), images, withoutNotes(r.Draft.Notes, prompt.Notes))
+	return true
+}
+
+func join(first, second string) string {
+	if first == "" || second == "" {
+		return first + second
+	}
+	return first + separator + second
+}
+
+func (r *Record) empty() bool { return r.Draft.Revision == 0 && len(r.Prompts) == 0 }
+
+// images lists the images that the record needs.
+func (r *Record) images() (images []*Image) {
+	add := func(list []Image) {
+		for i := range list {
+			images = append(images, &list[i])
+		}
+	}
+	add(r.Draft.Images)
+	for _, prompt := range slices.Concat(r.Prompts, r.Returned) {
+		add(prompt.Images)
+	}
+	return images
+}
+
+func indexOfImage(images []Image, id string) int {
+	return slices.IndexFunc(images, func(image Image) bool { return image.ID == id })
+}
+
+func indexOfPrompt(prompts []Prompt, id string) int {
+	return slices.IndexFunc(prompts, func(p Prompt) bool { return p.ID == id })
+}
+
+func withoutNotes(notes, removed []surface.Note) []surface.Note {
+	return slices.DeleteFunc(slices.Clone(notes), func(note surface.Note) bool {
+		return slices.ContainsFunc(removed, func(other surface.Note) bool { return other.ID == note.ID })
+	})
+}

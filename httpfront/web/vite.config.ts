@@ -3,6 +3,7 @@ import { defineConfig } from "vite";
 import { excalidrawOffline } from "./plugins/excalidraw-offline.ts";
 import { gzipAssets } from "./plugins/gzip-assets.ts";
 import { katexWoff2 } from "./plugins/katex-woff2.ts";
+import { preloadCatalogue } from "./plugins/preload-catalogue.ts";
 import { previewPicker } from "./plugins/preview-picker.ts";
 
 export default defineConfig({
@@ -11,6 +12,7 @@ export default defineConfig({
     katexWoff2(),
     excalidrawOffline(),
     previewPicker(),
+    preloadCatalogue(),
     // Last, so that it sees what the others wrote.
     gzipAssets(),
   ],
@@ -24,6 +26,8 @@ export default defineConfig({
     // The page's content security policy refuses fonts in data: URLs.
     assetsInlineLimit: 0,
     modulePreload: { polyfill: false },
+    // With the top-level await of i18n.ts, the bundler would otherwise cut what loads first into dozens of chunks.
+    rolldownOptions: { output: { codeSplitting: { groups: [{ name: "page", tags: ["$initial"] }] } } },
     reportCompressedSize: false,
     // The large chunks are surfaces, which load on demand; scripts/bench measures what loads first.
     chunkSizeWarningLimit: Number.POSITIVE_INFINITY,

@@ -194,3 +194,17 @@ for (const [locale, lang, message, send, stopped] of [
     assert.equal(await page.locator("html").getAttribute("lang"), lang);
   });
 }
+
+test("a browser fetches only its own language, without waiting for the page's code", async (t) => {
+  const page = await (await world.browser({ locale: "pt-BR" })).newPage();
+  t.after(() => page.close());
+  const catalogues = [];
+  page.on("request", (request) => catalogues.push(...(request.url().match(/(?<=assets\/)(en|zh|pt)(?=-)/g) ?? [])));
+  await page.route("**/assets/page-*.js", async (route) => {
+    await until(() => catalogues.length > 0, "a request for the catalogue");
+    await route.continue();
+  });
+  await page.goto(easel.link(varied));
+  await page.getByRole("textbox", { name: "Mensagem" }).waitFor();
+  assert.deepEqual(catalogues, ["pt"]);
+});

@@ -2,9 +2,7 @@ import { CircleAlert, Info, TriangleAlert, X } from "lucide-react";
 import { dismiss, useNotices } from "./state/notices";
 import { Ansi } from "./ui/Ansi";
 import { IconButton } from "./ui/IconButton";
-import { words } from "./ui/i18n";
-
-const t = words({ en: { dismiss: "Dismiss" }, zh: { dismiss: "关闭" }, pt: { dismiss: "Dispensar" } });
+import { t } from "./ui/i18n";
 
 const icons = { info: Info, warning: TriangleAlert, error: CircleAlert };
 
@@ -23,7 +21,7 @@ export function Notices() {
             <span className="grow">
               <Ansi text={notice.message} />
             </span>
-            <IconButton icon={X} label={t.dismiss} onClick={() => dismiss(notice)} />
+            <IconButton icon={X} label={t.common.dismiss} onClick={() => dismiss(notice)} />
           </div>
         );
       })}

@@ -1,14 +1,8 @@
 import { ArrowLeft } from "lucide-react";
 import { create } from "zustand";
 import { persist } from "zustand/middleware";
-import { words } from "./ui/i18n";
+import { t } from "./ui/i18n";
 import { SurfacePanel, usePanel } from "./workbench";
-
-const t = words({
-  en: { panel: "Surfaces", width: "Width of the panel", back: "Back to the chat" },
-  zh: { panel: "工作面", width: "面板宽度", back: "返回对话" },
-  pt: { panel: "Superfícies", width: "Largura do painel", back: "Voltar à conversa" },
-});
 
 /** In percent of the window's width. */
 const [narrowest, widest, step] = [20, 75, 2];
@@ -25,7 +19,7 @@ export function PanelColumn() {
   return (
     <aside
       className="panel-column"
-      aria-label={t.panel}
+      aria-label={t.panel.title}
       hidden={!open}
       inert={!open}
       style={{ flexBasis: `${width}%` }}
@@ -33,7 +27,7 @@ export function PanelColumn() {
       <hr
         className="panel-handle"
         tabIndex={0}
-        aria-label={t.width}
+        aria-label={t.panel.width}
         aria-orientation="vertical"
         aria-valuemin={narrowest}
         aria-valuemax={widest}
@@ -48,7 +42,7 @@ export function PanelColumn() {
         }}
       />
       <button type="button" className="plain panel-back" onClick={() => setOpen(false)}>
-        <ArrowLeft size={16} /> {t.back}
+        <ArrowLeft size={16} /> {t.panel.backToChat}
       </button>
       <div className="panel-content">
         <SurfacePanel />

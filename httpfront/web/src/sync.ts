@@ -13,23 +13,8 @@ import { followTerminal, followTerminalAcross } from "./state/terminal";
 import { markRead, recordFailures, useLastRead, useUnreadFailures } from "./state/unread";
 import { plainText } from "./ui/escapes";
 import { translated } from "./ui/explain";
-import { words } from "./ui/i18n";
+import { t } from "./ui/i18n";
 import { hasSelection, showSession } from "./workbench";
-
-const t = words({
-  en: {
-    selectionDropped: "Your message went without the selection.",
-    notSent: "A queued message was not sent. It is back in the composer or in the terminal's editor.",
-  },
-  zh: {
-    selectionDropped: "消息已发送，但未附带所选内容。",
-    notSent: "一条排队的消息未发送，已放回输入框或终端的编辑器。",
-  },
-  pt: {
-    selectionDropped: "Sua mensagem foi enviada sem a seleção.",
-    notSent: "Uma mensagem da fila não foi enviada. Ela voltou para a caixa de texto ou para o editor do terminal.",
-  },
-});
 
 const queries = [instance, sessions, questions, waitingInTerminal];
 
@@ -118,7 +103,11 @@ function dispatch(event: ServerEvent): void {
     const elsewhere = sessions.value?.find(({ id }) => id === sessionID && id !== useShown.getState()?.id);
     if (code === "selection-dropped" && !hasSelection()) return; // this tab had none to lose
     const text =
-      code === "selection-dropped" ? t.selectionDropped : code === "not-sent" ? t.notSent : translated(code, message);
+      code === "selection-dropped"
+        ? t.queue.selectionDropped
+        : code === "not-sent"
+          ? t.queue.notSent
+          : translated(code, message);
     notify(level, elsewhere?.title ? `${elsewhere.title}: ${text}` : text);
   }
 }

@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
+import english from "./ui/words/en";
 
 const sources = readdirSync(import.meta.dirname, { recursive: true })
   .filter((file) => /\.tsx?$/.test(file) && !/test/.test(file))
@@ -8,7 +9,7 @@ const sources = readdirSync(import.meta.dirname, { recursive: true })
 const found = (pattern, among = sources) =>
   among.flatMap(([file, source]) => [...source.matchAll(pattern)].map(([text]) => `${file}: ${text.trim()}`));
 
-// The compiler finds a key that one language lacks. These find words that never went through `words`.
+// The compiler finds a key that one language lacks. These find words that are in no catalogue.
 test("no component has English of its own", () => {
   const components = sources.filter(([file]) => file.endsWith(".tsx"));
   expect(found(/\b(aria-label|title|placeholder|alt|label)="[^"+]*[a-z]{3}[^"+]*"/g, components)).toEqual([]);
@@ -20,9 +21,26 @@ test("no notice or question to the user is a plain English string", () => {
 });
 
 test("no Chinese is a copy of the English", () => {
-  const blocks = sources.flatMap(([file, source]) =>
-    [...source.matchAll(/^ {2}zh: \{\n.*?^ {2}\}/gms)].map(([block]) => [file, block]),
+  const chinese = sources.filter(([file]) => /words.zh\.ts$/.test(file));
+  expect(chinese).toHaveLength(1);
+  expect(found(/"[A-Za-z]+( [a-z]+)+[.…]?"(?!:)/g, chinese)).toEqual([]);
+});
+
+// Code names a word in full, as `t.section.key`. A group under such a key may be indexed, and counts as one word.
+test("every word is used", () => {
+  const used = new Set(sources.flatMap(([, source]) => source.match(/\bt\.\w+\.\w+/g)));
+  const keys = Object.entries(english).flatMap(([section, words]) =>
+    Object.keys(words).map((key) => `t.${section}.${key}`),
   );
-  expect(blocks.length).toBeGreaterThan(30);
-  expect(found(/"[A-Za-z]+( [a-z]+)+[.…]?"(?!:)/g, blocks)).toEqual([]);
+  expect(keys.filter((key) => !used.has(key))).toEqual([]);
+});
+
+test("a catalogue is imported only when its language is chosen, and imports no code itself", () => {
+  expect(found(/^import (?!type ).*\/words\/.*/gm)).toEqual([]);
+  expect(
+    found(
+      /^import (?!type ).*/gm,
+      sources.filter(([file]) => /^ui.words\b/.test(file)),
+    ),
+  ).toEqual([]);
 });

@@ -6,7 +6,7 @@ import { useLiveQuery } from "../state/live-query";
 import { report } from "../state/notices";
 import { useBusy, useShown, useShownInfo, useShownState } from "../state/shown";
 import logo from "../ui/easel.svg";
-import { words } from "../ui/i18n";
+import { t } from "../ui/i18n";
 import { Links } from "../ui/markdown/links";
 import { Pending } from "../ui/Pending";
 import { projectLinks, usePanel } from "../workbench";
@@ -14,34 +14,9 @@ import { ConnectionBanner } from "./ConnectionBanner";
 import { attach } from "./composer/Attachments";
 import { Composer } from "./composer/Composer";
 import { createSession } from "./session/actions";
-import { sessionWords } from "./session/dialogs";
 import { SessionBanners } from "./session/SessionBanners";
 import { Statuses, Widgets } from "./session/Widgets";
 import { Transcript } from "./transcript/Transcript";
-
-const t = words({
-  en: {
-    greeting: (project: string) => `What shall we do in ${project}?`,
-    hint: "Select something in a file, a diff, a drawing or your running app, and it goes to Pi with what you write.",
-    open: "Open a surface",
-    missing: "This session does not exist",
-    retry: "Try again",
-  },
-  zh: {
-    greeting: (project: string) => `要在 ${project} 里做什么？`,
-    hint: "在文件、差异、绘图或运行中的应用里选择内容，它会随你的消息一起发给 Pi。",
-    open: "打开工作面",
-    missing: "此会话不存在",
-    retry: "重试",
-  },
-  pt: {
-    greeting: (project: string) => `O que vamos fazer em ${project}?`,
-    hint: "Selecione algo em um arquivo, um diff, um desenho ou no seu app em execução, e isso vai ao Pi com o que você escrever.",
-    open: "Abrir uma superfície",
-    missing: "Esta sessão não existe",
-    retry: "Tentar de novo",
-  },
-});
 
 /** The conversation and the composer. Images may be dropped anywhere on it. */
 export function Chat() {
@@ -83,9 +58,9 @@ function Conversation() {
   if (error instanceof ApiError && error.status === 404) {
     return (
       <div className="splash">
-        <h2>{t.missing}</h2>
+        <h2>{t.chat.missing}</h2>
         <button type="button" className="button" onClick={() => createSession().catch(report)}>
-          {sessionWords.untitled}
+          {t.session.new}
         </button>
       </div>
     );
@@ -95,7 +70,7 @@ function Conversation() {
       <Pending error={error} />
       {error !== undefined && (
         <button type="button" className="button" onClick={() => session.refresh()}>
-          {t.retry}
+          {t.common.tryAgain}
         </button>
       )}
     </div>
@@ -117,11 +92,11 @@ function EmptyChat() {
   return (
     <div className="splash">
       <img src={logo} alt="" width={40} height={40} />
-      <h2>{t.greeting(folderName(directory))}</h2>
-      <p>{t.hint}</p>
+      <h2>{t.chat.greeting(folderName(directory))}</h2>
+      <p>{t.chat.hint}</p>
       {!panel.open && (
         <button type="button" className="button" onClick={() => openPanel().catch(report)}>
-          <Shapes size={14} /> {t.open}
+          <Shapes size={14} /> {t.chat.openSurface}
         </button>
       )}
     </div>

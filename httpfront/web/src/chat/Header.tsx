@@ -6,17 +6,11 @@ import { useLiveQuery } from "../state/live-query";
 import { useBusy, useShown, useShownInfo } from "../state/shown";
 import { formatUsage } from "../ui/format";
 import { IconButton } from "../ui/IconButton";
-import { words } from "../ui/i18n";
+import { t } from "../ui/i18n";
 import { usePanel } from "../workbench";
-import { askBranch, sessionWords, titleOf } from "./session/dialogs";
+import { askBranch, titleOf } from "./session/dialogs";
 import { SessionMenu } from "./session/SessionMenu";
 import { openChanges } from "./transcript/TurnChanges";
-
-const t = words({
-  en: { sidebar: "Sidebar", panel: "Files and surfaces", changes: "Changes in this session" },
-  zh: { sidebar: "侧边栏", panel: "文件与工作面", changes: "此会话的改动" },
-  pt: { sidebar: "Barra lateral", panel: "Arquivos e superfícies", changes: "Mudanças nesta sessão" },
-});
 
 export function Header({ sidebarOpen, toggleSidebar }: { sidebarOpen: boolean; toggleSidebar(): void }) {
   const session = useShownInfo();
@@ -33,7 +27,7 @@ export function Header({ sidebarOpen, toggleSidebar }: { sidebarOpen: boolean; t
 
   return (
     <header className="bar chat-header">
-      <IconButton icon={PanelLeft} label={t.sidebar} aria-expanded={sidebarOpen} onClick={toggleSidebar} />
+      <IconButton icon={PanelLeft} label={t.chat.sidebar} aria-expanded={sidebarOpen} onClick={toggleSidebar} />
       <div className="grow">
         <h1 className="clip">{title ?? "Easel"}</h1>
         {session && (
@@ -46,13 +40,17 @@ export function Header({ sidebarOpen, toggleSidebar }: { sidebarOpen: boolean; t
       {session && (
         <>
           {lastChange && (
-            <IconButton icon={FileDiff} label={t.changes} onClick={() => openChanges(session.id, lastChange, true)} />
+            <IconButton
+              icon={FileDiff}
+              label={t.chat.changes}
+              onClick={() => openChanges(session.id, lastChange, true)}
+            />
           )}
-          <IconButton icon={GitBranch} label={sessionWords.branches} onClick={() => askBranch(session.id)} />
+          <IconButton icon={GitBranch} label={t.session.branches} onClick={() => askBranch(session.id)} />
           <SessionMenu session={session} />
           <IconButton
             icon={PanelRight}
-            label={t.panel}
+            label={t.chat.panel}
             aria-expanded={panel.open}
             onClick={() => panel.setOpen(!panel.open)}
           />

@@ -1,24 +1,10 @@
 import { create } from "zustand";
 import { persist } from "zustand/middleware";
 import type { Session } from "../api/wire";
-import { words } from "../ui/i18n";
+import { t } from "../ui/i18n";
 import { navigate, useAddress } from "./address";
 import { notify } from "./notices";
 import { sessions } from "./sessions";
-
-const t = words({
-  en: {
-    done: "Pi has finished.",
-    failed: "The turn failed.",
-    blocked: "The browser blocks notifications from this page. Allow them in its site settings.",
-  },
-  zh: { done: "Pi 已完成。", failed: "本轮失败。", blocked: "浏览器阻止了此页面的通知，请在网站设置中允许。" },
-  pt: {
-    done: "O Pi terminou.",
-    failed: "O turno falhou.",
-    blocked: "O navegador bloqueia as notificações desta página. Permita-as nas configurações do site.",
-  },
-});
 
 /** Whether the user wants a system notification when a turn ends in a session that they are not looking at. */
 export const useAlerts = create<{ enabled: boolean }>()(
@@ -28,7 +14,7 @@ export const useAlerts = create<{ enabled: boolean }>()(
 export async function toggleAlerts(): Promise<void> {
   const wanted = !useAlerts.getState().enabled;
   const enabled = wanted && (await Notification.requestPermission()) === "granted";
-  if (wanted && !enabled) notify("warning", t.blocked);
+  if (wanted && !enabled) notify("warning", t.alerts.blocked);
   useAlerts.setState({ enabled });
 }
 
@@ -44,7 +30,7 @@ export function startAlerts(): void {
 function announce({ id, title, status }: Session): void {
   if (document.hasFocus() && useAddress.getState().session === id) return;
   // The tag makes one notification of those that each tab raises.
-  const notification = new Notification(title, { body: status === "error" ? t.failed : t.done, tag: id });
+  const notification = new Notification(title, { body: status === "error" ? t.alerts.failed : t.alerts.done, tag: id });
   notification.onclick = () => {
     focus();
     navigate({ session: id });

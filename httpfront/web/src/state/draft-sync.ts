@@ -2,17 +2,11 @@ import { createStore } from "zustand";
 import { ApiError, isRefusal } from "../api/fetch";
 import { api } from "../api/routes";
 import { randomId } from "../api/shared/tabs";
-import { words } from "../ui/i18n";
+import { t } from "../ui/i18n";
 import { type Abandoned, DraftBackup, type Unsaved } from "./draft-backup";
 import { type Attachment, blank, type Draft, isBlank, join, merge, sameDraft, sameImage } from "./draft-merge";
 import { notesById, sameNotes } from "./draft-notes";
 import { report } from "./notices";
-
-const t = words({
-  en: { gone: "This message has been sent already, or was changed in another tab." },
-  zh: { gone: "这条消息已经发送，或已在另一个标签页中被修改。" },
-  pt: { gone: "Esta mensagem já foi enviada, ou foi alterada em outra aba." },
-});
 
 export interface ComposerState {
   draft: Draft;
@@ -146,7 +140,7 @@ export class SyncedDraft {
       this.saving = next()?.text;
     });
     const prompt = next();
-    if (!prompt) throw new Error(t.gone);
+    if (!prompt) throw new Error(t.queue.gone);
     const { messageID } = this.unanswered && sameDraft(this.unanswered, prompt) ? this.unanswered : prompt;
     this.unanswered = undefined;
     this.posted = id;

@@ -2,13 +2,7 @@ import { Check, Copy } from "lucide-react";
 import { useState } from "react";
 import { copyText } from "./clipboard";
 import { IconButton } from "./IconButton";
-import { words } from "./i18n";
-
-const t = words({
-  en: { copy: "Copy", copied: "Copied" },
-  zh: { copy: "复制", copied: "已复制" },
-  pt: { copy: "Copiar", copied: "Copiado" },
-});
+import { t } from "./i18n";
 
 /** `text` is asked for at the click, since what is on screen may be only its beginning. */
 export function CopyButton({ text }: { text(): string | Promise<string> }) {
@@ -20,5 +14,5 @@ export function CopyButton({ text }: { text(): string | Promise<string> }) {
     setTimeout(() => setCopied(false), 1500);
   }
 
-  return <IconButton icon={copied ? Check : Copy} label={copied ? t.copied : t.copy} onClick={copy} />;
+  return <IconButton icon={copied ? Check : Copy} label={copied ? t.common.copied : t.common.copy} onClick={copy} />;
 }

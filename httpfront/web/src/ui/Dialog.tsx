@@ -3,9 +3,7 @@ import { X } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { create } from "zustand";
 import { IconButton } from "./IconButton";
-import { words } from "./i18n";
-
-const t = words({ en: { close: "Close" }, zh: { close: "关闭" }, pt: { close: "Fechar" } });
+import { t } from "./i18n";
 
 const useOpenDialog = create<{ dialog: ReactNode }>(() => ({ dialog: null }));
 
@@ -35,7 +33,7 @@ export function Dialog({ title, wide, children }: { title: string; wide?: boolea
         >
           <Radix.Title>{title}</Radix.Title>
           {children}
-          <IconButton icon={X} label={t.close} className="dialog-close" onClick={closeDialog} />
+          <IconButton icon={X} label={t.common.close} className="dialog-close" onClick={closeDialog} />
         </Radix.Content>
       </Radix.Portal>
     </Radix.Root>

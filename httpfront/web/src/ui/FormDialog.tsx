@@ -1,9 +1,7 @@
 import { type ComponentProps, type ReactNode, useState, useTransition } from "react";
 import { closeDialog, Dialog } from "./Dialog";
-import { words } from "./i18n";
+import { t } from "./i18n";
 import { Pending, Spinner } from "./Pending";
-
-const t = words({ en: { cancel: "Cancel" }, zh: { cancel: "取消" }, pt: { cancel: "Cancelar" } });
 
 interface Props {
   title: string;
@@ -32,7 +30,7 @@ export function FormDialog({ title, action, field, onSubmit, children }: Props) 
         {error !== undefined && <Pending error={error} />}
         <div className="form-buttons">
           <button type="button" className="button" onClick={closeDialog}>
-            {t.cancel}
+            {t.common.cancel}
           </button>
           <button type="submit" className="button primary" disabled={working}>
             {working && <Spinner />}

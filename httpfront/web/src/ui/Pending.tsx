@@ -1,8 +1,6 @@
 import { LoaderCircle } from "lucide-react";
 import { explain } from "./explain";
-import { words } from "./i18n";
-
-const t = words({ en: { loading: "Loading…" }, zh: { loading: "加载中…" }, pt: { loading: "Carregando…" } });
+import { t } from "./i18n";
 
 export function Spinner() {
   return <LoaderCircle size={14} className="spinner" />;
@@ -16,7 +14,7 @@ export function Pending({ error }: { error?: unknown }) {
     </p>
   ) : (
     <p className="stand-in" role="status">
-      <Spinner /> {t.loading}
+      <Spinner /> {t.common.loading}
     </p>
   );
 }

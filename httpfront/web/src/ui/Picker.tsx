@@ -1,16 +1,10 @@
 import { type KeyboardEvent, useId, useState } from "react";
 import { closeDialog, Dialog } from "./Dialog";
-import { words } from "./i18n";
+import { t } from "./i18n";
 import { arrowTarget } from "./keys";
 import { type Option, Options, optionID } from "./Options";
 import { Pending } from "./Pending";
 import { useLoad } from "./useLoad";
-
-const t = words({
-  en: { filter: "Filter", noMatch: "Nothing matches." },
-  zh: { filter: "筛选", noMatch: "没有匹配项。" },
-  pt: { filter: "Filtrar", noMatch: "Nada corresponde." },
-});
 
 interface Props {
   title: string;
@@ -53,8 +47,8 @@ export function Picker({ title, empty, hint, load }: Props) {
       <input
         className="field"
         role="combobox"
-        aria-label={t.filter}
-        placeholder={t.filter}
+        aria-label={t.common.filter}
+        placeholder={t.common.filter}
         aria-expanded={options.length > 0}
         aria-controls={id}
         aria-activedescendant={options.length > 0 ? optionID(id, active) : undefined}
@@ -66,7 +60,7 @@ export function Picker({ title, empty, hint, load }: Props) {
         onKeyDown={onKeyDown}
       />
       {!all && <Pending error={error} />}
-      {all && options.length === 0 && <p className="stand-in">{all.length ? t.noMatch : empty}</p>}
+      {all && options.length === 0 && <p className="stand-in">{all.length ? t.common.noMatch : empty}</p>}
       {options.length > 0 && <Options id={id} label={title} options={options} active={active} />}
     </Dialog>
   );

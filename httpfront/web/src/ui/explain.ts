@@ -1,10 +1,4 @@
-import { language, words } from "./i18n";
-
-const t = words({
-  en: { unreachable: "Easel cannot be reached. Check that Pi is still running." },
-  zh: { unreachable: "无法连接到 Easel。请确认 Pi 仍在运行。" },
-  pt: { unreachable: "Não foi possível contatar o Easel. Verifique se o Pi ainda está em execução." },
-});
+import { language, t } from "./i18n";
 
 let errorWords: Record<string, { zh: string; pt: string }> = {};
 // Until they have loaded, or if they never do, an error is shown in English.
@@ -23,6 +17,6 @@ export function translated(code: string | undefined, message: string): string {
 /** An error, in words for the user. */
 export function explain(error: unknown): string {
   // fetch rejects with a TypeError, in words that differ by browser and name no cause.
-  if (error instanceof TypeError) return t.unreachable;
+  if (error instanceof TypeError) return t.connection.unreachable;
   return error instanceof Error ? translated((error as { code?: string }).code, error.message) : String(error);
 }

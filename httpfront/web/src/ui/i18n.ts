@@ -1,14 +1,16 @@
-/** The languages of the page. Each module keeps its own words beside it. */
-export type Language = "en" | "zh" | "pt";
+import { chooseLanguage } from "./language";
+import type { Catalogue } from "./words/en";
 
-const languages: readonly Language[] = ["en", "zh", "pt"];
+export const language = chooseLanguage(navigator.languages);
 
-/** The first of the browser's languages that the page speaks. */
-export const language: Language =
-  navigator.languages.map((tag) => languages.find((known) => tag.toLowerCase().startsWith(known))).find(Boolean) ??
-  "en";
+const catalogues = {
+  en: () => import("./words/en"),
+  zh: () => import("./words/zh"),
+  pt: () => import("./words/pt"),
+};
 
-/** Picks a module's words. The types hold every translation to the English keys. */
-export function words<T>(translations: { en: T; zh: NoInfer<T>; pt: NoInfer<T> }): T {
-  return translations[language];
-}
+/**
+ * The page's words, in its language. Modules that import this wait for it, so they can use it as they load. A catalogue
+ * may import only types, since a chunk that it waited for could be waiting here.
+ */
+export const t: Catalogue = (await catalogues[language]()).default;

@@ -1,13 +1,13 @@
 import { type ReactNode, useEffect, useState } from "react";
 import { createPortal } from "react-dom";
 import { useStore } from "zustand";
+import { t } from "../ui/i18n";
 import { QuickOpen } from "./files/QuickOpen";
 import { openFileAt } from "./focus";
 import { surfacesLoaded } from "./modules";
 import { canCreate, createFile } from "./opening";
 import { maximized, panel, quickOpen, setOpen, toggleMaximized, visibleDocuments } from "./panel";
 import { shownProject } from "./project";
-import { text } from "./words";
 
 /** Whether the panel is open. It also opens when the agent or a chip opens a file. */
 export function usePanel() {
@@ -26,7 +26,7 @@ export function SurfacePanel() {
     if (!wanted) return;
     Promise.all([import("./panel/Panel"), surfacesLoaded()]).then(
       ([{ Panel }]) => setContent(<Panel />),
-      () => setContent(<p role="alert">{text.panelFailed}</p>),
+      () => setContent(<p role="alert">{t.panel.failed}</p>),
     );
   }, [wanted]);
 

@@ -3,15 +3,15 @@ import { useStore } from "zustand";
 import type { AgentEdit } from "../api/wire";
 import { useLiveQuery } from "../state/live-query";
 import { useShown } from "../state/shown";
+import { t } from "../ui/i18n";
 import { singleClick } from "../ui/single-click";
 import { fileName } from "./files/paths";
 import { shownProject } from "./project";
 import { editedFile, keepEdits, offeredEdits, redoEdit, undoEdit } from "./undo";
-import { text } from "./words";
 
 const useEdits = (): AgentEdit[] => useLiveQuery(useShown()?.edits).value ?? [];
 
-const labelOf = (edit: AgentEdit): string => text.edited(fileName(editedFile(edit)));
+const labelOf = (edit: AgentEdit): string => t.undo.edited(fileName(editedFile(edit)));
 
 /** Above the composer: takes back the session's latest edit, and then the one before. */
 export function UndoLastEdit() {
@@ -25,13 +25,13 @@ export function UndoLastEdit() {
       <span>{labelOf(edit)}</span>
       <button key={edit.editID} type="button" className="button" onClick={singleClick(() => undoEdit(project, edit))}>
         <Undo2 size={14} />
-        {text.undo}
+        {t.undo.edit}
       </button>
       <button
         type="button"
         className="icon-button"
-        title={text.keepEdit}
-        aria-label={text.keepEdit}
+        title={t.undo.keepEdit}
+        aria-label={t.undo.keepEdit}
         onClick={() => keepEdits(edits)}
       >
         <Check size={14} />
@@ -45,7 +45,7 @@ export function UndoThisEdit({ editId }: { editId: string }) {
   const project = useStore(shownProject);
   const edit = useEdits().find(({ editID }) => editID === editId);
   if (!edit || !project) return null;
-  const [Icon, label, run] = edit.undoID ? [Redo2, text.redoThis, redoEdit] : [Undo2, text.undoThis, undoEdit];
+  const [Icon, label, run] = edit.undoID ? [Redo2, t.undo.redoThis, redoEdit] : [Undo2, t.undo.undoThis, undoEdit];
   return (
     <button
       type="button"

@@ -1,5 +1,6 @@
 import { notify, report } from "../state/notices";
 import type { FocusRequest } from "../surface/contract";
+import { t } from "../ui/i18n";
 import type { OpenDocument } from "./document";
 import { documentAt, openDocument, showAsText } from "./documents";
 import { fileExists } from "./files/api";
@@ -8,7 +9,6 @@ import { shownProject } from "./project";
 import { reasonOf } from "./refusal";
 import { renew } from "./selections";
 import { transcriptSource } from "./transcript";
-import { text } from "./words";
 
 let waiting: FocusRequest | null = null;
 
@@ -57,7 +57,7 @@ async function deliver(request: FocusRequest): Promise<void> {
   const project = shownProject.getState();
   const exists = project && (isAddress(path) || documentAt(path) || (await fileExists(project, path)));
   if (waiting !== request || shownProject.getState() !== project) return;
-  if (!exists) return drop(text.fileGone(fileName(path)));
+  if (!exists) return drop(t.selection.fileGone(fileName(path)));
 
   await showAsText(path, request.source === "text");
   const opened = await openLaidOut(path);
@@ -67,7 +67,10 @@ async function deliver(request: FocusRequest): Promise<void> {
     const gone = elementIds.length - found;
     if (found > 0) renew(path);
     if (gone > 0)
-      notify("warning", found ? text.someGone(gone, elementIds.length, opened.name) : text.allGone(opened.name));
+      notify(
+        "warning",
+        found ? t.selection.someGone(gone, elementIds.length, opened.name) : t.selection.allGone(opened.name),
+      );
   });
 }
 

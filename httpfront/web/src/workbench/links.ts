@@ -1,5 +1,7 @@
 /** What a path or a diagram in the conversation leads to. */
+
 import { notify } from "../state/notices";
+import { t } from "../ui/i18n";
 import { imageURL, maxImageBytes } from "../ui/images";
 import { createIfMissing, openDocument } from "./documents";
 import { fileExists, readFile, searchFiles } from "./files/api";
@@ -9,11 +11,10 @@ import { surfacesLoaded } from "./modules";
 import { panel, visibleDocuments } from "./panel";
 import { shownProject } from "./project";
 import { sources } from "./sources";
-import { text } from "./words";
 
 function requireProject(): Project {
   const project = shownProject.getState();
-  if (!project) throw new Error(text.noSession);
+  if (!project) throw new Error(t.files.openSessionFirst);
   return project;
 }
 
@@ -27,7 +28,7 @@ export async function openTarget(target: string, folder?: string): Promise<void>
   }
   const [found, ...others] = (await searchFiles(project, path)).filter((file) => file.endsWith(`/${path}`));
   if (found && others.length === 0) openFileAt(found, line);
-  else notify("warning", found ? text.severalFiles(path) : text.noSuchFile(path));
+  else notify("warning", found ? t.files.severalFiles(path) : t.files.noSuchFile(path));
 }
 
 export async function projectImage(path: string): Promise<string> {

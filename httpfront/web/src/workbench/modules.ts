@@ -2,10 +2,10 @@ import { get } from "../api/http";
 import type { RegisteredModule } from "../api/wire";
 import { notify } from "../state/notices";
 import type { SurfaceBridge, SurfaceModule, SurfaceSource } from "../surface/contract";
+import { t } from "../ui/i18n";
 import { shownProject } from "./project";
 import { reasonOf } from "./refusal";
 import { enableModules, registerSource, sourcesWith } from "./sources";
-import { text } from "./words";
 
 /** The modules that other Pi extensions have registered for one project. */
 interface ProjectModules {
@@ -89,7 +89,7 @@ function run(id: string, url: string): Promise<void> {
   const bridge: SurfaceBridge = { ...surfaceBridge, registerSource: (source) => registerSource(source, url) };
   const running = import(/* @vite-ignore */ url)
     .then((module: { default: SurfaceModule }) => module.default(bridge))
-    .catch((error) => notify("warning", text.moduleFailed(id, reasonOf(error))));
+    .catch((error) => notify("warning", t.panel.moduleFailed(id, reasonOf(error))));
   imports.set(url, running);
   return running;
 }

@@ -1,13 +1,14 @@
 /** Pointing at the conversation itself: text in a reply, or lines of an edit's card. */
+
 import { useMemo } from "react";
 import { useStore } from "zustand";
 import type { Part } from "../api/wire";
 import { navigate } from "../state/address";
 import { useNotes } from "../state/drafts";
 import type { ElementRow, NoteMark, SurfaceSelection, SurfaceSource } from "../surface/contract";
+import { t } from "../ui/i18n";
 import { publish, setVisible, shownSelections } from "./selections";
 import { registerSource } from "./sources";
-import { text } from "./words";
 
 type PartID = Pick<Part, "id" | "sessionID" | "messageID">;
 
@@ -17,7 +18,7 @@ const addressOf = (part: PartID) => `${id}://${part.sessionID}/${part.messageID}
 /** It has selections but no documents, since the chat shows its content. */
 export const transcriptSource: SurfaceSource = {
   id,
-  label: text.conversation,
+  label: t.common.conversation,
   icon: "M4 5h16v11H9l-5 4z",
   order: 0,
   operations: {},

@@ -1,16 +1,17 @@
 /** Undoing the agent's edits one by one. The host stores them, and logs each undo. */
+
 import { createStore } from "zustand";
 import { createJSONStorage, persist } from "zustand/middleware";
 import { api } from "../api/routes";
 import type { AgentEdit, HostOperation, UndoRequest } from "../api/wire";
 import { notify } from "../state/notices";
 import type { Applied } from "../surface/contract";
+import { t } from "../ui/i18n";
 import type { OpenDocument } from "./document";
 import { documentAt, flushDocuments } from "./documents";
 import { absolutePath, fileName, type Project } from "./files/paths";
 import { showDocument } from "./panel";
 import { reasonOf } from "./refusal";
-import { text } from "./words";
 
 const maxOffered = 200;
 
@@ -48,7 +49,7 @@ export async function undoEdit(project: Project, edit: AgentEdit): Promise<void>
   try {
     if (!(await undoInView(edit))) await undoOnHost(project, edit, { editID: edit.editID });
   } catch (error) {
-    notify("warning", text.undoFailed(reasonOf(error)));
+    notify("warning", t.undo.editFailed(reasonOf(error)));
   }
 }
 
@@ -70,8 +71,8 @@ async function undoOnHost(project: Project, edit: AgentEdit, request: UndoReques
   const path = absolutePath(project.directory, editedFile(edit));
   showDocument(path);
   await flushDocuments();
-  if (documentAt(path)?.state.getState().unsaved) throw new Error(text.unsavedEdits(fileName(path)));
+  if (documentAt(path)?.state.getState().unsaved) throw new Error(t.undo.unsavedEdits(fileName(path)));
   const { skipped } = await api.undo(project.sessionId, request);
-  if (skipped.length > 0) notify("warning", skipped.map(({ file, reason }) => text.stays(file, reason)).join(" "));
+  if (skipped.length > 0) notify("warning", skipped.map(({ file, reason }) => t.undo.stays(file, reason)).join(" "));
   await documentAt(path)?.refresh();
 }

@@ -5,30 +5,11 @@ import { choiceForPrompt, chooseModel, sameModel } from "../../state/models";
 import { report } from "../../state/notices";
 import { openDialog } from "../../ui/Dialog";
 import { formatTime } from "../../ui/format";
-import { words } from "../../ui/i18n";
+import { t } from "../../ui/i18n";
 import { Picker } from "../../ui/Picker";
-import { askModel, modelWords } from "../composer/models";
+import { askModel } from "../composer/models";
 import { currentDirectory } from "../session/actions";
 import { titleOf } from "../session/dialogs";
-
-export const choiceWords = words({
-  en: {
-    resume: "Resume a session",
-    none: "There is nothing to choose from.",
-    noMatch: (list: string, text: string) => `${list}: nothing matches “${text}”.`,
-  },
-  zh: {
-    resume: "继续会话",
-    none: "没有可选项。",
-    noMatch: (list: string, text: string) => `${list}：没有与“${text}”匹配的项。`,
-  },
-  pt: {
-    resume: "Retomar uma sessão",
-    none: "Não há o que escolher.",
-    noMatch: (list: string, text: string) => `${list}: nada corresponde a “${text}”.`,
-  },
-});
-const t = choiceWords;
 
 interface Choice {
   label: string;
@@ -49,8 +30,8 @@ async function choose(title: string, choices: Choice[], text: string): Promise<v
   const options = choices
     .filter((choice) => namesOf(choice).some((name) => name.includes(wanted)))
     .map(({ label, detail, current, apply }) => ({ label, detail, current, pick: () => apply()?.catch(report) }));
-  if (text && options.length === 0) throw new Error(t.noMatch(title, text));
-  openDialog(<Picker title={title} empty={t.none} load={async () => options} />);
+  if (text && options.length === 0) throw new Error(t.commands.noMatch(title, text));
+  openDialog(<Picker title={title} empty={t.commands.noChoices} load={async () => options} />);
 }
 
 export async function setModel(session: string, name: string): Promise<void> {
@@ -62,7 +43,7 @@ export async function setModel(session: string, name: string): Promise<void> {
     aliases: [modelID, `${providerID}/${modelID}`],
     apply: () => chooseModel(session, { model: { providerID, modelID } }),
   }));
-  await choose(modelWords.model, choices, name);
+  await choose(t.models.model, choices, name);
 }
 
 export async function setThinking(session: string, level: string): Promise<void> {
@@ -74,7 +55,7 @@ export async function setThinking(session: string, level: string): Promise<void>
     current: thinking === variant,
     apply: () => chooseModel(session, { thinking }),
   }));
-  await choose(modelWords.thinking, choices, level);
+  await choose(t.models.thinking, choices, level);
 }
 
 /** Like Pi's, it lists the sessions of this project, newest first. */
@@ -87,5 +68,5 @@ export async function resume(shown: string, title: string): Promise<void> {
       detail: formatTime(session.time.updated),
       apply: () => navigate({ session: session.id }),
     }));
-  await choose(t.resume, choices, title);
+  await choose(t.commands.resume, choices, title);
 }

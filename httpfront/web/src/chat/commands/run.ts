@@ -4,49 +4,12 @@ import type { Message } from "../../api/wire";
 import { editDraft, loadComposerState, restoreToDraft } from "../../state/drafts";
 import { notify } from "../../state/notices";
 import { copyText } from "../../ui/clipboard";
-import { words } from "../../ui/i18n";
+import { t } from "../../ui/i18n";
 import { type PageCommand, pageCommands, type TypedCommand, terminalCommands } from "../composer/commands";
-import { modelWords } from "../composer/models";
 import { currentDirectory, fork, showNewSession } from "../session/actions";
-import { askBranch, askRename, sessionWords } from "../session/dialogs";
-import { choiceWords, resume, setModel, setThinking } from "./choices";
-import { infoWords, showSessionInfo } from "./SessionInfo";
-
-const t = words({
-  en: {
-    copy: "Copy the last reply",
-    copied: "Copied the last reply.",
-    noReply: "There is no reply yet.",
-    export: "Download as HTML, or as NAME.jsonl",
-    reload: "Reload extensions, skills, templates and context files",
-    reloaded: "Pi has reloaded its extensions, skills, templates and context files.",
-    inTerminal: "Only in Pi's terminal",
-    terminalOnly: (name: string) => `/${name} belongs in Pi's terminal. Nothing was sent.`,
-    noArgument: (name: string) => `/${name} takes no text after it. Nothing was sent.`,
-  },
-  zh: {
-    copy: "复制上一条回复",
-    copied: "已复制上一条回复。",
-    noReply: "还没有回复。",
-    export: "下载为 HTML 或 名称.jsonl",
-    reload: "重新加载扩展、技能、模板和上下文文件",
-    reloaded: "Pi 已重新加载扩展、技能、模板和上下文文件。",
-    inTerminal: "仅限 Pi 的终端",
-    terminalOnly: (name: string) => `/${name} 只能在 Pi 的终端中使用。未发送任何内容。`,
-    noArgument: (name: string) => `/${name} 后面不能带文字。未发送任何内容。`,
-  },
-  pt: {
-    copy: "Copiar a última resposta",
-    copied: "A última resposta foi copiada.",
-    noReply: "Ainda não há resposta.",
-    export: "Baixar como HTML, ou como NOME.jsonl",
-    reload: "Recarregar extensões, skills, templates e arquivos de contexto",
-    reloaded: "O Pi recarregou extensões, skills, templates e arquivos de contexto.",
-    inTerminal: "Só no terminal do Pi",
-    terminalOnly: (name: string) => `/${name} só funciona no terminal do Pi. Nada foi enviado.`,
-    noArgument: (name: string) => `/${name} não aceita texto depois. Nada foi enviado.`,
-  },
-});
+import { askBranch, askRename } from "../session/dialogs";
+import { resume, setModel, setThinking } from "./choices";
+import { showSessionInfo } from "./SessionInfo";
 
 interface Action {
   description: string;
@@ -56,25 +19,25 @@ interface Action {
 }
 
 const actions: Record<PageCommand, Action> = {
-  new: { description: sessionWords.untitled, takesText: true, run: startSession },
-  model: { description: modelWords.model, takesText: true, run: setModel },
-  thinking: { description: modelWords.thinking, takesText: true, run: setThinking },
-  compact: { description: sessionWords.compact, takesText: true, run: api.compact },
-  tree: { description: sessionWords.branches, run: askBranch },
-  fork: { description: sessionWords.fork, run: (session) => fork(session) },
-  clone: { description: sessionWords.fork, run: (session) => fork(session) },
-  name: { description: sessionWords.rename, takesText: true, run: rename },
-  resume: { description: choiceWords.resume, takesText: true, run: resume },
-  session: { description: infoWords.title, run: showSessionInfo },
-  copy: { description: t.copy, run: copyReply },
-  export: { description: t.export, takesText: true, run: download },
-  reload: { description: t.reload, run: reload },
+  new: { description: t.session.new, takesText: true, run: startSession },
+  model: { description: t.models.model, takesText: true, run: setModel },
+  thinking: { description: t.models.thinking, takesText: true, run: setThinking },
+  compact: { description: t.session.compact, takesText: true, run: api.compact },
+  tree: { description: t.session.branches, run: askBranch },
+  fork: { description: t.session.fork, run: (session) => fork(session) },
+  clone: { description: t.session.fork, run: (session) => fork(session) },
+  name: { description: t.session.rename, takesText: true, run: rename },
+  resume: { description: t.commands.resume, takesText: true, run: resume },
+  session: { description: t.sessionInfo.title, run: showSessionInfo },
+  copy: { description: t.commands.copy, run: copyReply },
+  export: { description: t.commands.export, takesText: true, run: download },
+  reload: { description: t.commands.reload, run: reload },
 };
 
 /** Pi's built-in commands, for the composer's list. */
 export const descriptions = {
   page: pageCommands.map((name) => ({ name, description: actions[name].description })),
-  terminal: terminalCommands.map((name) => ({ name, description: t.inTerminal })),
+  terminal: terminalCommands.map((name) => ({ name, description: t.commands.inTerminal })),
 };
 
 export async function run(session: string, { name, argument }: TypedCommand): Promise<void> {
@@ -82,8 +45,8 @@ export async function run(session: string, { name, argument }: TypedCommand): Pr
     return api.shell(session, { command: argument, excludeFromContext: name === "!!", async: true });
   }
   const command = pageCommands.find((known) => known === name);
-  if (!command) throw new Error(t.terminalOnly(name));
-  if (argument && !actions[command].takesText) throw new Error(t.noArgument(name));
+  if (!command) throw new Error(t.commands.terminalOnly(name));
+  if (argument && !actions[command].takesText) throw new Error(t.commands.noArgument(name));
   await actions[command].run(session, argument);
 }
 
@@ -104,12 +67,12 @@ async function rename(session: string, title: string): Promise<void> {
 
 async function reload(session: string): Promise<void> {
   await api.reload(session);
-  notify("info", t.reloaded);
+  notify("info", t.commands.reloaded);
 }
 
 async function copyReply(session: string): Promise<void> {
   await copyText(lastReply(session));
-  notify("info", t.copied);
+  notify("info", t.commands.copied);
 }
 
 const textParts = ({ info, parts }: Message) =>
@@ -120,7 +83,7 @@ const textParts = ({ info, parts }: Message) =>
 async function lastReply(session: string, before?: string): Promise<string> {
   const { messages, hasOlder } = await api.page(session, 30, { before });
   const parts = messages.map(textParts).findLast(({ length }) => length > 0);
-  if (!parts && !hasOlder) throw new Error(t.noReply);
+  if (!parts && !hasOlder) throw new Error(t.commands.noReply);
   if (!parts) return lastReply(session, messages[0]?.info.id);
   const whole = await Promise.all(parts.map(async (part) => (part.deferred ? api.whole(part) : part)));
   return whole.map(({ text }) => text).join("\n\n");

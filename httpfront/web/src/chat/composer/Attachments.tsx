@@ -3,35 +3,12 @@ import { useRef } from "react";
 import { type Attachment, editDraft, loadComposerState } from "../../state/drafts";
 import { notify, report } from "../../state/notices";
 import { IconButton } from "../../ui/IconButton";
-import { words } from "../../ui/i18n";
+import { t } from "../../ui/i18n";
 import { imagesTooLarge, tooLarge } from "./size";
 import { sessionOf } from "./submit";
 
 const maxMegabytes = 10;
 const types = ["image/png", "image/jpeg", "image/gif", "image/webp"];
-
-const t = words({
-  en: {
-    attach: "Attach an image",
-    remove: "Remove",
-    notAttached: (name: string) => `${name} was not attached.`,
-    refused: (name: string) =>
-      `${name} was not attached: it must be a PNG, JPEG, GIF or WebP image of up to ${maxMegabytes} MB.`,
-  },
-  zh: {
-    attach: "添加图片",
-    remove: "移除",
-    notAttached: (name: string) => `未添加 ${name}。`,
-    refused: (name: string) => `未添加 ${name}：须为不超过 ${maxMegabytes} MB 的 PNG、JPEG、GIF 或 WebP 图片。`,
-  },
-  pt: {
-    attach: "Anexar imagem",
-    remove: "Remover",
-    notAttached: (name: string) => `${name} não foi anexado.`,
-    refused: (name: string) =>
-      `${name} não foi anexado: deve ser uma imagem PNG, JPEG, GIF ou WebP de até ${maxMegabytes} MB.`,
-  },
-});
 
 export async function attach(draftKey: string, files: File[]): Promise<void> {
   if (files.length === 0) return;
@@ -39,7 +16,7 @@ export async function attach(draftKey: string, files: File[]): Promise<void> {
   const session = await sessionOf(draftKey).catch(() => draftKey);
   for (const file of files) {
     if (!types.includes(file.type) || file.size > maxMegabytes << 20) {
-      notify("warning", t.refused(file.name));
+      notify("warning", t.composer.imageRefused(file.name, maxMegabytes));
       continue;
     }
     await add(session, file).catch(report);
@@ -50,7 +27,7 @@ async function add(session: string, file: File): Promise<void> {
   const image = { mime: file.type, filename: file.name, url: await dataURL(file) };
   const { text, images } = loadComposerState(session).draft;
   const draft = { text, images: [...images, image] };
-  if (imagesTooLarge(draft)) notify("warning", `${t.notAttached(file.name)} ${tooLarge}`);
+  if (imagesTooLarge(draft)) notify("warning", `${t.composer.notAttached(file.name)} ${tooLarge}`);
   else editDraft(session, draft);
 }
 
@@ -67,7 +44,7 @@ export function AttachButton({ draftKey }: { draftKey: string }) {
   const input = useRef<HTMLInputElement>(null);
   return (
     <>
-      <IconButton icon={ImagePlus} label={t.attach} onClick={() => input.current?.click()} />
+      <IconButton icon={ImagePlus} label={t.composer.attach} onClick={() => input.current?.click()} />
       <input
         ref={input}
         type="file"
@@ -91,7 +68,7 @@ export function Attachments({ draftKey, images }: { draftKey: string; images: At
           <img src={url} alt={filename} />
           <IconButton
             icon={X}
-            label={`${t.remove} ${filename}`}
+            label={`${t.composer.removeImage} ${filename}`}
             onClick={() => editDraft(draftKey, { images: images.toSpliced(at, 1) })}
           />
         </div>

@@ -5,7 +5,7 @@ import { editDraft, isBlank, refreshDraft, useComposerState } from "../../state/
 import { report } from "../../state/notices";
 import { useBusy, useShownState } from "../../state/shown";
 import { IconButton } from "../../ui/IconButton";
-import { words } from "../../ui/i18n";
+import { t } from "../../ui/i18n";
 import { Notes, SelectionChip } from "../../workbench";
 import { stop } from "../session/actions";
 import { AttachButton, Attachments, attach } from "./Attachments";
@@ -13,31 +13,10 @@ import { ComposerBanners } from "./ComposerBanners";
 import { ContextMeter } from "./ContextMeter";
 import { Editor } from "./Editor";
 import { ModelBanner, ModelPickers } from "./models";
-import { Queue, queueWords } from "./Queue";
+import { Queue } from "./Queue";
 import { sessionOf, submit } from "./submit";
 import { useWarmStartForModel, warmStart } from "./warm-start";
 import "./composer.css";
-
-const t = words({
-  en: {
-    idle: "Ask Pi. / for commands, @ for files",
-    busy: "Enter steers Pi, Alt+Enter follows up",
-    send: "Send",
-    stop: "Stop",
-  },
-  zh: {
-    idle: "向 Pi 提问。/ 命令，@ 文件",
-    busy: "Enter 引导 Pi，Alt+Enter 追加",
-    send: "发送",
-    stop: "停止",
-  },
-  pt: {
-    idle: "Peça ao Pi. / para comandos, @ para arquivos",
-    busy: "Enter orienta o Pi, Alt+Enter deixa para depois",
-    send: "Enviar",
-    stop: "Parar",
-  },
-});
 
 /** `draftKey` is the session's id, or `noSession`. */
 export function Composer({ draftKey }: { draftKey: string }) {
@@ -70,7 +49,7 @@ export function Composer({ draftKey }: { draftKey: string }) {
         <Editor
           draftKey={draftKey}
           text={draft.text}
-          placeholder={busy ? t.busy : t.idle}
+          placeholder={busy ? t.composer.busy : t.composer.idle}
           onChange={type}
           onSubmit={send}
           onEscape={stopIfBusy}
@@ -88,13 +67,15 @@ export function Composer({ draftKey }: { draftKey: string }) {
               title="Alt+Enter"
               onClick={() => send("followUp")}
             >
-              {queueWords.followUp}
+              {t.queue.deliveries.followUp}
             </button>
           )}
-          {stoppable && <IconButton icon={Square} label={t.stop} className="round stop" onClick={stopIfBusy} />}
+          {stoppable && (
+            <IconButton icon={Square} label={t.composer.stop} className="round stop" onClick={stopIfBusy} />
+          )}
           <IconButton
             icon={ArrowUp}
-            label={t.send}
+            label={t.composer.send}
             className="round send"
             disabled={blank}
             onClick={() => send("steer")}

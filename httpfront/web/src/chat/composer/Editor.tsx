@@ -1,18 +1,12 @@
 import { type KeyboardEvent, useEffect, useId, useLayoutEffect, useRef, useState } from "react";
 import { flushSync } from "react-dom";
 import type { Delivery } from "../../api/wire";
-import { words } from "../../ui/i18n";
+import { t } from "../../ui/i18n";
 import { arrowTarget } from "../../ui/keys";
 import { Options, optionID } from "../../ui/Options";
 import { complete, enterCompletes, triggerAt } from "./completion";
 import { useRecall } from "./useRecall";
 import { useSuggestions } from "./useSuggestions";
-
-const t = words({
-  en: { message: "Message", suggestions: "Suggestions" },
-  zh: { message: "消息", suggestions: "建议" },
-  pt: { message: "Mensagem", suggestions: "Sugestões" },
-});
 
 export const editorID = "composer";
 
@@ -78,12 +72,12 @@ export function Editor({ draftKey, text, placeholder, onChange, onSubmit, onEsca
 
   return (
     <>
-      {first && <Options id={listID} label={t.suggestions} options={options} active={active} />}
+      {first && <Options id={listID} label={t.composer.suggestions} options={options} active={active} />}
       <textarea
         ref={field}
         id={editorID}
         rows={1}
-        aria-label={t.message}
+        aria-label={t.composer.message}
         aria-autocomplete="list"
         aria-controls={first && listID}
         aria-activedescendant={chosen && optionID(listID, active)}

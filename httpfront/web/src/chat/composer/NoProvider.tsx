@@ -3,16 +3,7 @@ import { useEffect, useState } from "react";
 import { api } from "../../api/routes";
 import { useShown } from "../../state/shown";
 import { Banner } from "../../ui/Banner";
-import { words } from "../../ui/i18n";
-
-const t = words({
-  en: { login: "Pi has no model provider yet. Type /login in Pi's terminal; this page notices when you have." },
-  zh: { login: "Pi 还没有模型服务商。请在 Pi 的终端中输入 /login，完成后此页面会自动更新。" },
-  pt: {
-    login:
-      "O Pi ainda não tem um provedor de modelos. Digite /login no terminal do Pi; esta página percebe quando estiver pronto.",
-  },
-});
+import { t } from "../../ui/i18n";
 
 /** A login changes no session, so no event tells of it. The sidecar answers from its cache until Pi's files change. */
 const checkMs = 2000;
@@ -42,5 +33,5 @@ export default function NoProvider({ directory }: { directory: string }) {
       isMounted = false;
     };
   }, [directory]);
-  return isMissing && !withModels.has(directory) && <Banner icon={KeyRound}>{t.login}</Banner>;
+  return isMissing && !withModels.has(directory) && <Banner icon={KeyRound}>{t.models.noProvider}</Banner>;
 }

@@ -8,17 +8,10 @@ import { chooseModel, type ModelChoice, sameModel, shownStateOf, useNextModel } 
 import { report } from "../../state/notices";
 import { useShown, useShownInfo, useShownState } from "../../state/shown";
 import { openDialog } from "../../ui/Dialog";
-import { words } from "../../ui/i18n";
+import { t } from "../../ui/i18n";
 import { Menu, MenuItem } from "../../ui/Menu";
 import { Pending } from "../../ui/Pending";
 import { type Loaded, useLoad } from "../../ui/useLoad";
-
-export const modelWords = words({
-  en: { model: "Model", thinking: "Thinking level", next: "From your next message" },
-  zh: { model: "模型", thinking: "思考级别", next: "从下一条消息起生效" },
-  pt: { model: "Modelo", thinking: "Nível de raciocínio", next: "A partir da próxima mensagem" },
-});
-const t = modelWords;
 
 const ModelDialog = lazy(() => import("./ModelDialog").then(({ ModelDialog }) => ({ default: ModelDialog })));
 const NoProvider = lazy(() => import("./NoProvider"));
@@ -83,12 +76,12 @@ export function ModelPickers({ target }: { target: Target }) {
       <button
         type="button"
         className="plain setting"
-        aria-label={`${t.model} ${model?.modelID ?? ""}`}
-        title={deferred ? t.next : t.model}
+        aria-label={`${t.models.model} ${model?.modelID ?? ""}`}
+        title={deferred ? t.models.next : t.models.model}
         onClick={() => askModel(target)}
       >
         {deferred && <Clock size={12} />}
-        <span className="clip">{model?.modelID || t.model}</span>
+        <span className="clip">{model?.modelID || t.models.model}</span>
         <ChevronDown size={12} />
       </button>
       {model && (
@@ -97,10 +90,10 @@ export function ModelPickers({ target }: { target: Target }) {
             <button
               type="button"
               className="plain setting"
-              aria-label={`${t.thinking} ${thinking ?? ""}`}
-              title={t.thinking}
+              aria-label={`${t.models.thinking} ${thinking ?? ""}`}
+              title={t.models.thinking}
             >
-              <Brain size={14} /> {thinking ?? t.thinking}
+              <Brain size={14} /> {thinking ?? t.models.thinking}
             </button>
           }
         >

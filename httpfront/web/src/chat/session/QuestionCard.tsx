@@ -5,35 +5,8 @@ import type { Question } from "../../api/wire";
 import { report } from "../../state/notices";
 import { Ansi } from "../../ui/Ansi";
 import { plainText } from "../../ui/escapes";
-import { words } from "../../ui/i18n";
+import { t } from "../../ui/i18n";
 import "./extensions.css";
-
-const t = words({
-  en: {
-    Yes: "Yes",
-    No: "No",
-    submit: "Submit",
-    cancel: "Cancel",
-    more: "Scroll to read the rest",
-    others: (count: number) => `${count} more waiting`,
-  },
-  zh: {
-    Yes: "是",
-    No: "否",
-    submit: "提交",
-    cancel: "取消",
-    more: "滚动查看其余内容",
-    others: (count: number) => `还有 ${count} 个待回答`,
-  },
-  pt: {
-    Yes: "Sim",
-    No: "Não",
-    submit: "Confirmar",
-    cancel: "Cancelar",
-    more: "Role para ler o restante",
-    others: (count: number) => `Mais ${count} aguardando`,
-  },
-});
 
 interface Props {
   question: Question;
@@ -54,7 +27,7 @@ export default function QuestionCard({ question: { id, kind, questions, placehol
   const answer = (value: string) => api.answer(id, value).catch(report);
   const choices =
     kind === "confirm"
-      ? (["Yes", "No"] as const).map((value) => ({ value, label: t[value] }))
+      ? (["Yes", "No"] as const).map((value) => ({ value, label: t.question.answers[value] }))
       : (options ?? []).map(({ label }) => ({ value: label, label }));
   const Field = kind === "editor" ? "textarea" : "input";
   const typed = kind === "editor" || kind === "input";
@@ -99,14 +72,14 @@ export default function QuestionCard({ question: { id, kind, questions, placehol
           ))}
           {typed && (
             <button type="submit" className="button primary">
-              {t.submit}
+              {t.question.submit}
             </button>
           )}
           <button type="button" className="plain setting" onClick={() => api.dismiss(id).catch(report)}>
-            {t.cancel}
+            {t.common.cancel}
           </button>
-          {endHidden && <small className="question-more">{t.more}</small>}
-          {others > 0 && <small>{t.others(others)}</small>}
+          {endHidden && <small className="question-more">{t.question.scroll}</small>}
+          {others > 0 && <small>{t.question.others(others)}</small>}
         </div>
       </form>
     </section>

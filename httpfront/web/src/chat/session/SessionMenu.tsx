@@ -2,34 +2,29 @@ import { Ellipsis, GitBranch, GitFork, Pencil, Shrink, Trash2 } from "lucide-rea
 import type { Session } from "../../api/wire";
 import { report } from "../../state/notices";
 import { IconButton } from "../../ui/IconButton";
-import { words } from "../../ui/i18n";
+import { t } from "../../ui/i18n";
 import { Menu, MenuItem } from "../../ui/Menu";
 import { fork } from "./actions";
-import { askBranch, askCompact, askDelete, askRename, sessionWords } from "./dialogs";
-
-const t = {
-  ...sessionWords,
-  ...words({ en: { actions: "Session actions" }, zh: { actions: "会话操作" }, pt: { actions: "Ações da sessão" } }),
-};
+import { askBranch, askCompact, askDelete, askRename } from "./dialogs";
 
 export function SessionMenu({ session }: { session: Session }) {
   const running = session.status === "running";
   return (
-    <Menu button={<IconButton icon={Ellipsis} label={t.actions} />}>
+    <Menu button={<IconButton icon={Ellipsis} label={t.session.actions} />}>
       <MenuItem icon={Pencil} onSelect={() => askRename(session)}>
-        {t.rename}
+        {t.session.rename}
       </MenuItem>
       <MenuItem icon={GitFork} onSelect={() => fork(session.id).catch(report)}>
-        {t.fork}
+        {t.session.fork}
       </MenuItem>
       <MenuItem icon={GitBranch} onSelect={() => askBranch(session.id)}>
-        {t.branches}
+        {t.session.branches}
       </MenuItem>
       <MenuItem icon={Shrink} disabled={running} onSelect={() => askCompact(session.id)}>
-        {t.compact}
+        {t.session.compact}
       </MenuItem>
       <MenuItem icon={Trash2} disabled={running} onSelect={() => askDelete(session)}>
-        {t.delete}
+        {t.session.delete}
       </MenuItem>
     </Menu>
   );

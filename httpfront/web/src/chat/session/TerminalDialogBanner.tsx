@@ -3,19 +3,7 @@ import { useEffect, useState } from "react";
 import { folderName } from "../../state/instance";
 import { Banner } from "../../ui/Banner";
 import { plainText } from "../../ui/escapes";
-import { words } from "../../ui/i18n";
-
-const t = words({
-  en: {
-    waiting: "Pi is waiting in the terminal",
-    where: (folder: string) => `Go to the terminal that runs Pi in ${folder}.`,
-  },
-  zh: { waiting: "Pi 正在终端中等待", where: (folder: string) => `请前往在 ${folder} 中运行 Pi 的终端。` },
-  pt: {
-    waiting: "O Pi está aguardando no terminal",
-    where: (folder: string) => `Vá ao terminal que executa o Pi em ${folder}.`,
-  },
-});
+import { t } from "../../ui/i18n";
 
 /** Pi still counts as waiting for a moment after a question is answered. Without this delay, the banner would flash. */
 const showDelay = 300;
@@ -31,10 +19,10 @@ export default function TerminalDialogBanner({ title = "", directory }: { title?
   const [firstLine] = plainText(title).trim().split("\n");
   return (
     <Banner icon={Terminal} warning>
-      {t.waiting}
+      {t.question.inTerminal}
       {firstLine && <strong>: {firstLine}</strong>}
       <br />
-      <span title={directory}>{t.where(folderName(directory, 2))}</span>
+      <span title={directory}>{t.question.whichTerminal(folderName(directory, 2))}</span>
     </Banner>
   );
 }

@@ -1,21 +1,15 @@
 import { useShownState } from "../../state/shown";
 import { Ansi } from "../../ui/Ansi";
 import { plainText } from "../../ui/escapes";
-import { words } from "../../ui/i18n";
+import { t } from "../../ui/i18n";
 import "./extensions.css";
-
-const t = words({
-  en: { widgets: "Extension widgets", statuses: "Extension status" },
-  zh: { widgets: "扩展小组件", statuses: "扩展状态" },
-  pt: { widgets: "Widgets das extensões", statuses: "Status das extensões" },
-});
 
 /** The lines that other extensions show above the composer, or below it. */
 export function Widgets({ below = false }: { below?: boolean }) {
   const widgets = useShownState()?.widgets?.filter((widget) => Boolean(widget.below) === below) ?? [];
   if (widgets.length === 0) return null;
   return (
-    <section className="widgets" aria-label={t.widgets} tabIndex={0}>
+    <section className="widgets" aria-label={t.chat.widgets} tabIndex={0}>
       {widgets.map(({ key, lines }) => (
         <pre key={key} data-widget={key}>
           {/* As in the terminal, a style ends with its line. */}
@@ -31,7 +25,7 @@ export function Statuses() {
   const statuses = useShownState()?.statuses ?? [];
   if (statuses.length === 0) return null;
   return (
-    <ul className="statuses" aria-label={t.statuses} tabIndex={0}>
+    <ul className="statuses" aria-label={t.chat.statuses} tabIndex={0}>
       {statuses.map(({ key, text }) => (
         <li key={key} className="clip" title={plainText(text)}>
           <Ansi text={text} />

@@ -5,19 +5,8 @@ import { useAddress } from "../../state/address";
 import { useAttention } from "../../state/attention";
 import { markRead } from "../../state/unread";
 import { IconButton } from "../../ui/IconButton";
-import { words } from "../../ui/i18n";
+import { t } from "../../ui/i18n";
 import { SessionLink } from "./SessionLink";
-
-const t = words({
-  en: { needsYou: "Needs you", running: "Running", readAll: "Mark all as read", next: "Ctrl+J goes to the next one" },
-  zh: { needsYou: "需要你处理", running: "运行中", readAll: "全部标为已读", next: "按 Ctrl+J 前往下一个" },
-  pt: {
-    needsYou: "Precisa de você",
-    running: "Em execução",
-    readAll: "Marcar tudo como lido",
-    next: "Ctrl+J vai para a próxima",
-  },
-});
 
 /** The top of the sidebar: the sessions of all projects that need the user, and those that are running. */
 export function Attention() {
@@ -25,12 +14,12 @@ export function Attention() {
   const finished = needsYou.filter(({ id }) => reasons.get(id) !== "asking");
   return (
     <>
-      <Group name={t.needsYou} hint={t.next} list={needsYou}>
+      <Group name={t.sidebar.needsYou} hint={t.sidebar.nextHint} list={needsYou}>
         {finished.length > 0 && (
-          <IconButton icon={CheckCheck} label={t.readAll} onClick={() => markRead(...finished)} />
+          <IconButton icon={CheckCheck} label={t.sidebar.readAll} onClick={() => markRead(...finished)} />
         )}
       </Group>
-      <Group name={t.running} list={running} />
+      <Group name={t.sidebar.marks.running} list={running} />
     </>
   );
 }

@@ -8,16 +8,10 @@ import { useLiveQuery } from "../../state/live-query";
 import { report } from "../../state/notices";
 import { sessions } from "../../state/sessions";
 import { IconButton } from "../../ui/IconButton";
-import { words } from "../../ui/i18n";
+import { t } from "../../ui/i18n";
 import { Pending } from "../../ui/Pending";
 import { createSession } from "../session/actions";
 import { SessionLink } from "./SessionLink";
-
-const t = words({
-  en: { none: "No sessions yet.", more: (n: number) => `${n} more`, newIn: (name: string) => `New session in ${name}` },
-  zh: { none: "还没有会话。", more: (n: number) => `还有 ${n} 个`, newIn: (name: string) => `在 ${name} 中新建会话` },
-  pt: { none: "Nenhuma sessão.", more: (n: number) => `Mais ${n}`, newIn: (name: string) => `Nova sessão em ${name}` },
-});
 
 const firstShown = 6;
 const moreShown = 30;
@@ -35,7 +29,7 @@ export function Projects() {
   }, [value, own]);
 
   if (!value) return <Pending error={error} />;
-  if (projects.length === 0) return <p className="stand-in">{t.none}</p>;
+  if (projects.length === 0) return <p className="stand-in">{t.sidebar.noSessions}</p>;
   const byName = Map.groupBy(projects, ([directory]) => folderName(directory));
   return projects.map(([directory, list], at) => {
     const name = folderName(directory, byName.get(folderName(directory))?.length === 1 ? 1 : 2);
@@ -74,7 +68,7 @@ function Project({
           <span className="clip">{name}</span>
           <ChevronRight size={12} className="chevron" />
         </button>
-        <IconButton icon={Plus} label={t.newIn(name)} onClick={() => createSession(directory).catch(report)} />
+        <IconButton icon={Plus} label={t.sidebar.newIn(name)} onClick={() => createSession(directory).catch(report)} />
       </div>
       <ul>
         {shown.map((session) => (
@@ -83,7 +77,7 @@ function Project({
       </ul>
       {open && shown.length < rest.length && (
         <button type="button" className="plain project-more" onClick={() => setLimit(limit + moreShown)}>
-          {t.more(rest.length - shown.length)}
+          {t.sidebar.moreSessions(rest.length - shown.length)}
         </button>
       )}
     </section>

@@ -6,16 +6,10 @@ import { folderName } from "../../state/instance";
 import { useLiveQuery } from "../../state/live-query";
 import { sessions } from "../../state/sessions";
 import { formatTime } from "../../ui/format";
-import { words } from "../../ui/i18n";
+import { t } from "../../ui/i18n";
 import { Pending } from "../../ui/Pending";
 import { useLoad } from "../../ui/useLoad";
 import { titleOf } from "../session/dialogs";
-
-const t = words({
-  en: { none: "No session contains this.", more: "Show more results", elsewhere: "On another branch" },
-  zh: { none: "没有会话包含此内容。", more: "显示更多结果", elsewhere: "在另一分支上" },
-  pt: { none: "Nenhuma sessão contém isto.", more: "Mostrar mais resultados", elsewhere: "Em outro ramo" },
-});
 
 /** Each search reads all history, so it waits for a pause in the typing. */
 const pause = 200;
@@ -41,7 +35,7 @@ export default function SearchResults({ query, above = [] }: { query: string; ab
     return session ? { ...hit, session } : [];
   });
   const hasMore = fresh.length > pageSize;
-  if (above.length + hits.length === 0 && !hasMore) return <p className="stand-in">{t.none}</p>;
+  if (above.length + hits.length === 0 && !hasMore) return <p className="stand-in">{t.sidebar.noResults}</p>;
   return (
     <>
       <ul>
@@ -51,7 +45,7 @@ export default function SearchResults({ query, above = [] }: { query: string; ab
       </ul>
       {hasMore && !wantsMore && (
         <button type="button" className="button search-more" onClick={() => setWantsMore(true)}>
-          {t.more}
+          {t.sidebar.moreResults}
         </button>
       )}
       {wantsMore && <SearchResults query={query} above={[...above, ...page.map(({ session }) => session.id)]} />}
@@ -69,7 +63,7 @@ function Hit({ hit: { session, messageID, snippet, branchEnd }, query }: { hit: 
         <span className="clip strong">{titleOf(session)}</span>
         <Snippet text={snippet} query={query} />
         <small className="clip">
-          {branchEnd && `${t.elsewhere} · `}
+          {branchEnd && `${t.sidebar.elsewhere} · `}
           {folderName(session.directory)} · {formatTime(session.time.updated)}
         </small>
       </a>

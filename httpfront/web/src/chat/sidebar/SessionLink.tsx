@@ -5,27 +5,9 @@ import { linkTo } from "../../state/address";
 import { useAttention } from "../../state/attention";
 import { folderName } from "../../state/instance";
 import { formatTime } from "../../ui/format";
-import { words } from "../../ui/i18n";
+import { t } from "../../ui/i18n";
 import { titleOf } from "../session/dialogs";
 import { SessionMenu } from "../session/SessionMenu";
-
-const t = words({
-  en: {
-    asking: "Waiting for you",
-    running: "Running",
-    error: "Failed",
-    unread: "Unread",
-    terminal: "Open in a terminal",
-  },
-  zh: { asking: "等待你回答", running: "运行中", error: "失败", unread: "未读", terminal: "已在终端中打开" },
-  pt: {
-    asking: "Aguardando você",
-    running: "Em execução",
-    error: "Falhou",
-    unread: "Não lida",
-    terminal: "Aberta em um terminal",
-  },
-});
 
 const icons = { asking: CircleHelp, running: LoaderCircle, error: CircleAlert, unread: Circle, terminal: Terminal };
 
@@ -43,7 +25,12 @@ export const SessionLink = memo(function SessionLink({ session, current, withPro
     <li className="session">
       <a href={linkTo({ session: session.id })} aria-current={current ? "page" : undefined} title={titleOf(session)}>
         {mark && Icon ? (
-          <span className={`session-mark is-${mark}`} role="img" aria-label={t[mark]} title={t[mark]}>
+          <span
+            className={`session-mark is-${mark}`}
+            role="img"
+            aria-label={t.sidebar.marks[mark]}
+            title={t.sidebar.marks[mark]}
+          >
             <Icon size={14} className={mark === "running" ? "spinner" : undefined} />
           </span>
         ) : (

@@ -4,22 +4,16 @@ import { toggleAlerts, useAlerts } from "../../state/alerts";
 import { report } from "../../state/notices";
 import logo from "../../ui/easel.svg";
 import { IconButton } from "../../ui/IconButton";
-import { words } from "../../ui/i18n";
+import { t } from "../../ui/i18n";
 import { arrowTarget } from "../../ui/keys";
 import { createSession } from "../session/actions";
-import { askFolder, sessionWords } from "../session/dialogs";
+import { askFolder } from "../session/dialogs";
 import { Attention } from "./Attention";
 import { Projects } from "./Projects";
 import { SignOutButton } from "./SignOut";
 import "./sidebar.css";
 
 const SearchResults = lazy(() => import("./SearchResults"));
-
-const t = words({
-  en: { sessions: "Sessions", search: "Search all history", alerts: "Notify me when a turn ends" },
-  zh: { sessions: "会话", search: "搜索全部历史", alerts: "每轮结束时通知我" },
-  pt: { sessions: "Sessões", search: "Buscar no histórico", alerts: "Avisar quando um turno terminar" },
-});
 
 export const searchID = "search";
 
@@ -30,7 +24,7 @@ export function Sidebar({ hidden, onDone }: { hidden: boolean; onDone(): void })
   return (
     <nav
       className="session-nav"
-      aria-label={t.sessions}
+      aria-label={t.sidebar.sessions}
       hidden={hidden}
       onKeyDown={(event) => (event.key === "Escape" && !event.defaultPrevented ? onDone() : moveWithArrows(event))}
       onClick={({ target }) => (target as Element).closest("a") && onDone()}
@@ -40,20 +34,25 @@ export function Sidebar({ hidden, onDone }: { hidden: boolean; onDone(): void })
         <strong className="grow">Easel</strong>
         <SignOutButton />
         {"Notification" in window && (
-          <IconButton icon={alerts ? Bell : BellOff} label={t.alerts} aria-pressed={alerts} onClick={toggleAlerts} />
+          <IconButton
+            icon={alerts ? Bell : BellOff}
+            label={t.sidebar.alerts}
+            aria-pressed={alerts}
+            onClick={toggleAlerts}
+          />
         )}
-        <IconButton icon={FolderPlus} label={sessionWords.inFolder} onClick={askFolder} />
+        <IconButton icon={FolderPlus} label={t.session.inFolder} onClick={askFolder} />
       </div>
       <button type="button" className="plain new-session" onClick={() => createSession().catch(report)}>
-        <SquarePen size={14} /> {sessionWords.untitled}
+        <SquarePen size={14} /> {t.session.new}
       </button>
       <label className="session-search">
         <Search size={14} />
         <input
           id={searchID}
           type="search"
-          aria-label={t.search}
-          placeholder={t.search}
+          aria-label={t.sidebar.search}
+          placeholder={t.sidebar.search}
           value={query}
           onChange={(event) => setQuery(event.target.value)}
         />

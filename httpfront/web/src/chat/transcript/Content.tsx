@@ -1,10 +1,8 @@
 import type { FilePart, Part } from "../../api/wire";
 import { Dialog, openDialog } from "../../ui/Dialog";
-import { words } from "../../ui/i18n";
+import { t } from "../../ui/i18n";
 import { Markdown } from "../../ui/markdown/Markdown";
 import { LongText, useWhole, wholeText } from "./deferred";
-
-const t = words({ en: { image: "Image" }, zh: { image: "图片" }, pt: { image: "Imagem" } });
 
 /** A text part as Markdown, or a file part as an image. */
 export function Content({ part }: { part: Part }) {
@@ -16,7 +14,7 @@ export function Content({ part }: { part: Part }) {
 
 export function Image({ part }: { part: FilePart }) {
   const { whole, pending } = useWhole(part);
-  const name = part.filename ?? t.image;
+  const name = part.filename ?? t.common.image;
   if (!whole.url?.startsWith("data:image/")) return <div className="thumbnail">{pending || name}</div>;
   const image = <img src={whole.url} alt={name} />;
   return (

@@ -6,7 +6,7 @@ import { useBusy } from "../../state/shown";
 import { CopyButton } from "../../ui/CopyButton";
 import { formatTime } from "../../ui/format";
 import { IconButton } from "../../ui/IconButton";
-import { words } from "../../ui/i18n";
+import { t } from "../../ui/i18n";
 import { Markdown } from "../../ui/markdown/Markdown";
 import { singleClick } from "../../ui/single-click";
 import { MentionText } from "../../workbench";
@@ -16,12 +16,6 @@ import { Image } from "./Content";
 import { LongText } from "./deferred";
 import { Fold } from "./Fold";
 import { splitSkill } from "./stored-prompt";
-
-const t = words({
-  en: { skill: "Skill", revert: "Revert to here", fork: "Fork from here" },
-  zh: { skill: "技能", revert: "回退到此处", fork: "从此处分叉" },
-  pt: { skill: "Habilidade", revert: "Reverter até aqui", fork: "Bifurcar daqui" },
-});
 
 export const Prompt = memo(function Prompt({ message }: { message: Message }) {
   const { info, parts } = message;
@@ -44,13 +38,13 @@ export const Prompt = memo(function Prompt({ message }: { message: Message }) {
         <CopyButton text={() => promptText(message)} />
         <IconButton
           icon={Undo2}
-          label={t.revert}
+          label={t.transcript.revert}
           disabled={busy}
           onClick={singleClick(() => revert(message).catch(report))}
         />
         <IconButton
           icon={GitFork}
-          label={t.fork}
+          label={t.transcript.fork}
           onClick={singleClick(() => fork(info.sessionID, message).catch(report))}
         />
       </div>
@@ -67,7 +61,7 @@ function PromptText({ stored, info }: { stored: string; info: MessageInfo }) {
           id={info.id}
           summary={
             <>
-              <BookOpen size={14} /> {t.skill}: {skill.name}
+              <BookOpen size={14} /> {t.transcript.skill}: {skill.name}
             </>
           }
         >

@@ -1,12 +1,10 @@
 import { lazy, type ReactNode, useEffect, useEffectEvent, useRef } from "react";
 import type { TextPart } from "../../api/wire";
 import { Fallback } from "../../ui/Fallback";
-import { words } from "../../ui/i18n";
+import { t } from "../../ui/i18n";
 import { clearTranscriptSelection, selectInTranscript, useTranscriptMarks } from "../../workbench";
 
 const QuoteMarks = lazy(() => import("./QuoteMarks"));
-
-const t = words({ en: { reply: "reply" }, zh: { reply: "回复" }, pt: { reply: "resposta" } });
 
 /** In characters. */
 const limits = { quote: 8000, name: 30, context: 80 };
@@ -31,7 +29,7 @@ export function Quotable({ part, children }: { part: TextPart; children: ReactNo
     if (!text) return clearTranscriptSelection();
     const name = text.replace(/\s+/g, " ");
     selectInTranscript(part, {
-      display: t.reply,
+      display: t.transcript.reply,
       summary: `“${name.slice(0, limits.name).toWellFormed()}${name.length > limits.name ? "…" : ""}”`,
       facts: ["This is text from one of your replies. `after` is what came just before it."],
       elements: [

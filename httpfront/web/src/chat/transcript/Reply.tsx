@@ -4,7 +4,7 @@ import { isAbort } from "../../api/failure";
 import type { MessageInfo } from "../../api/wire";
 import { CopyButton } from "../../ui/CopyButton";
 import { formatUsage } from "../../ui/format";
-import { words } from "../../ui/i18n";
+import { t } from "../../ui/i18n";
 import { Content } from "./Content";
 import { wholeText } from "./deferred";
 import { Mark } from "./Mark";
@@ -13,12 +13,6 @@ import type { ReplyRow } from "./rows";
 import { Steps } from "./Steps";
 
 const Advice = lazy(() => import("./Advice"));
-
-const t = words({
-  en: { stopped: "Stopped", failed: "Failed", cut: "The reply reached the model's output limit." },
-  zh: { stopped: "已停止", failed: "失败", cut: "回复已达到模型的输出上限。" },
-  pt: { stopped: "Interrompido", failed: "Falhou", cut: "A resposta atingiu o limite de saída do modelo." },
-});
 
 interface Props {
   row: ReplyRow;
@@ -58,15 +52,15 @@ function Ending({ info: { error, finish }, isLatest }: { info: MessageInfo; isLa
     return (
       finish === "length" && (
         <Mark icon={Scissors} tone="warning">
-          {t.cut}
+          {t.transcript.replyCut}
         </Mark>
       )
     );
-  if (isAbort(error)) return <Mark icon={CircleStop}>{t.stopped}</Mark>;
+  if (isAbort(error)) return <Mark icon={CircleStop}>{t.transcript.stopped}</Mark>;
   return (
     <>
       <Mark icon={CircleAlert} tone="danger">
-        <strong>{t.failed}</strong> {error.data.message}
+        <strong>{t.transcript.replyFailed}</strong> {error.data.message}
       </Mark>
       <Suspense>{isLatest && error.data.cause && <Advice cause={error.data.cause} />}</Suspense>
     </>

@@ -1,31 +1,10 @@
 import { Brain, ListChecks } from "lucide-react";
 import { useState } from "react";
-import { words } from "../../ui/i18n";
+import { t } from "../../ui/i18n";
 import { Content } from "./Content";
 import { Fold } from "./Fold";
 import { type Step, stepsFoldID } from "./rows";
 import { ToolCall } from "./ToolCall";
-
-const t = words({
-  en: {
-    thinking: "Thinking",
-    steps: (n: number) => `${n} steps`,
-    failed: (n: number) => `${n} failed`,
-    earlier: (n: number) => `Show ${n} earlier`,
-  },
-  zh: {
-    thinking: "思考",
-    steps: (n: number) => `${n} 个步骤`,
-    failed: (n: number) => `${n} 个失败`,
-    earlier: (n: number) => `显示更早的 ${n} 个`,
-  },
-  pt: {
-    thinking: "Raciocínio",
-    steps: (n: number) => `${n} etapas`,
-    failed: (n: number) => `${n} com falha`,
-    earlier: (n: number) => `Mostrar ${n} anteriores`,
-  },
-});
 
 interface Props {
   id: string;
@@ -49,7 +28,7 @@ export function Steps({ id, steps, live }: Props) {
         open={live && step === steps.at(-1)}
         summary={
           <>
-            <Brain size={14} /> {t.thinking}
+            <Brain size={14} /> {t.transcript.thinking}
           </>
         }
       >
@@ -65,7 +44,7 @@ export function Steps({ id, steps, live }: Props) {
       <div className="steps">
         {hidden > 0 && (
           <button type="button" className="plain" onClick={() => setShowsAll(true)}>
-            {t.earlier(hidden)}
+            {t.transcript.earlierSteps(hidden)}
           </button>
         )}
         {lines}
@@ -83,9 +62,9 @@ function Summary({ steps }: { steps: Step[] }) {
   return (
     <>
       <ListChecks size={14} />
-      <span className="strong">{t.steps(steps.length)}</span>
+      <span className="strong">{t.transcript.steps(steps.length)}</span>
       <span className="clip">{tally.join(", ")}</span>
-      {failures > 0 && <span className="is-failed">{t.failed(failures)}</span>}
+      {failures > 0 && <span className="is-failed">{t.transcript.failedSteps(failures)}</span>}
     </>
   );
 }

@@ -14,7 +14,7 @@ import { lazy, memo, useRef } from "react";
 import type { ToolPart } from "../../api/wire";
 import { Ansi } from "../../ui/Ansi";
 import { Fallback } from "../../ui/Fallback";
-import { words } from "../../ui/i18n";
+import { t } from "../../ui/i18n";
 import { CodeBlock } from "../../ui/markdown/CodeBlock";
 import { Spinner } from "../../ui/Pending";
 import { projectLinks, UndoThisEdit } from "../../workbench";
@@ -24,12 +24,6 @@ import { Fold } from "./Fold";
 import { useFollow } from "./useFollow";
 
 const Diff = lazy(() => import("./Diff"));
-
-const t = words({
-  en: { failed: "failed", exit: (code: number) => `exit ${code}`, open: "Open file" },
-  zh: { failed: "失败", exit: (code: number) => `退出码 ${code}`, open: "打开文件" },
-  pt: { failed: "falhou", exit: (code: number) => `código ${code}`, open: "Abrir arquivo" },
-});
 
 const icons = new Map<string, LucideIcon>([
   ["bash", SquareTerminal],
@@ -72,7 +66,7 @@ export const ToolCall = memo(function ToolCall({
             {text(state.input?.command ?? state.input?.pattern ?? state.input?.path).slice(0, 200)}
           </code>
           {(exit !== 0 || state.status === "error") && (
-            <span className="is-failed">{exit ? t.exit(exit) : t.failed}</span>
+            <span className="is-failed">{exit ? t.transcript.exit(exit) : t.transcript.callFailed}</span>
           )}
         </>
       }
@@ -140,7 +134,7 @@ function Details({ part }: { part: ToolPart }) {
           className="plain tool-open"
           onClick={() => projectLinks.open(line ? `${path}:${line}` : path)}
         >
-          {t.open}
+          {t.transcript.openFile}
         </button>
       )}
     </div>

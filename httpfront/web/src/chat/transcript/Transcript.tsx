@@ -11,7 +11,7 @@ import { type ShownSession, useBusy } from "../../state/shown";
 import type { Messages } from "../../state/transcript";
 import { Fallback } from "../../ui/Fallback";
 import { IconButton } from "../../ui/IconButton";
-import { words } from "../../ui/i18n";
+import { t } from "../../ui/i18n";
 import { Pending } from "../../ui/Pending";
 import { useLoad } from "../../ui/useLoad";
 import { Activity } from "./Activity";
@@ -27,30 +27,6 @@ import { useFollow } from "./useFollow";
 import "./transcript.css";
 
 const MissingTarget = lazy(() => import("./MissingTarget"));
-
-const t = words({
-  en: {
-    label: "Conversation",
-    earlier: "Load earlier turns",
-    later: "Load later turns",
-    latest: "Jump to the latest",
-    broken: "This cannot be shown.",
-  },
-  zh: {
-    label: "对话",
-    earlier: "加载更早的对话",
-    later: "加载之后的对话",
-    latest: "跳到最新",
-    broken: "无法显示此内容。",
-  },
-  pt: {
-    label: "Conversa",
-    earlier: "Carregar turnos anteriores",
-    later: "Carregar turnos seguintes",
-    latest: "Ir para o fim",
-    broken: "Não foi possível mostrar isto.",
-  },
-});
 
 /** The height of the space above the first row, in pixels. */
 const topPadding = 40;
@@ -141,14 +117,14 @@ export function Transcript({ session, messages: newest }: { session: ShownSessio
       <section
         ref={scroller}
         className="transcript"
-        aria-label={t.label}
+        aria-label={t.common.conversation}
         tabIndex={0}
         onKeyDown={({ key, target }) => key === "End" && target === scroller.current && toLatest()}
       >
         <div className="transcript-top" style={{ height: topPadding }}>
           {messages.hasOlder && (
             <button type="button" className="plain" onClick={loadOlder}>
-              {t.earlier}
+              {t.transcript.earlier}
             </button>
           )}
         </div>
@@ -167,7 +143,7 @@ export function Transcript({ session, messages: newest }: { session: ShownSessio
                 <Fallback
                   to={
                     <Mark icon={TriangleAlert} tone="warning">
-                      {t.broken}
+                      {t.transcript.broken}
                     </Mark>
                   }
                 >
@@ -191,7 +167,7 @@ export function Transcript({ session, messages: newest }: { session: ShownSessio
         {excerpt ? (
           <div className="transcript-top">
             <button type="button" className="plain" onClick={() => transcript.loadNewer().catch(report)}>
-              {t.later}
+              {t.transcript.later}
             </button>
           </div>
         ) : (
@@ -204,7 +180,9 @@ export function Transcript({ session, messages: newest }: { session: ShownSessio
           <MissingTarget session={session} link={link} reverted={found} />
         </Suspense>
       )}
-      {!following && <IconButton icon={ArrowDown} label={t.latest} className="to-latest" onClick={toLatest} />}
+      {!following && (
+        <IconButton icon={ArrowDown} label={t.transcript.latest} className="to-latest" onClick={toLatest} />
+      )}
     </div>
   );
 }

@@ -3,23 +3,9 @@ import type { TurnChanges as Turn } from "../../api/wire";
 import { formatChangesAddress } from "../../ui/diff/address";
 import { ChangeCount } from "../../ui/diff/ChangeCount";
 import { describeCheckouts } from "../../ui/diff/checkouts";
-import { words } from "../../ui/i18n";
+import { t } from "../../ui/i18n";
 import { projectLinks } from "../../workbench";
 import { Mark } from "./Mark";
-
-const t = words({
-  en: {
-    review: "Review the changes",
-    folders: (n: number) => (n === 1 ? "1 folder" : `${n} folders`),
-    failed: (reason: string) => `This turn cannot be undone: ${reason}`,
-  },
-  zh: { review: "查看改动", folders: (n) => `${n} 个文件夹`, failed: (reason) => `此轮无法撤销：${reason}` },
-  pt: {
-    review: "Revisar as mudanças",
-    folders: (n) => (n === 1 ? "1 pasta" : `${n} pastas`),
-    failed: (reason) => `Este turno não pode ser desfeito: ${reason}`,
-  },
-});
 
 export function openChanges(session: string, { messageID }: Turn, whole = false): void {
   projectLinks.open(formatChangesAddress({ session, turn: messageID, whole }));
@@ -27,7 +13,7 @@ export function openChanges(session: string, { messageID }: Turn, whole = false)
 
 /** The line that ends a turn which changed files. */
 export function TurnChanges({ session, turn }: { session: string; turn: Turn }) {
-  if (turn.failure) return <Mark icon={TriangleAlert}>{t.failed(turn.failure)}</Mark>;
+  if (turn.failure) return <Mark icon={TriangleAlert}>{t.transcript.cannotUndo(turn.failure)}</Mark>;
   const { files, folders = 0, checkouts } = turn;
   return (
     <>
@@ -36,11 +22,11 @@ export function TurnChanges({ session, turn }: { session: string; turn: Turn }) 
         <button
           type="button"
           className="button turn-changes"
-          title={t.review}
+          title={t.transcript.review}
           onClick={() => openChanges(session, turn)}
         >
           <FileDiff size={14} />
-          {files > 0 ? <ChangeCount {...turn} /> : t.folders(folders)}
+          {files > 0 ? <ChangeCount {...turn} /> : t.transcript.folders(folders)}
         </button>
       )}
     </>

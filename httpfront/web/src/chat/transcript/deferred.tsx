@@ -2,11 +2,9 @@ import { type ReactNode, useState } from "react";
 import { api } from "../../api/routes";
 import type { Part, ReasoningPart, TextPart } from "../../api/wire";
 import { useAddress } from "../../state/address";
-import { words } from "../../ui/i18n";
+import { t } from "../../ui/i18n";
 import { Pending } from "../../ui/Pending";
 import { useLoad } from "../../ui/useLoad";
-
-const t = words({ en: { all: "Show all" }, zh: { all: "显示全部" }, pt: { all: "Mostrar tudo" } });
 
 /** The part itself, or all of it if it came cut short. */
 export async function wholePart<P extends Part>(part: P): Promise<P> {
@@ -33,7 +31,7 @@ export function LongText({ part, children }: { part: TextPart | ReasoningPart; c
       {children(whole.text)}
       {part.deferred && !wanted && (
         <button type="button" className="button show-all" onClick={() => setAsked(true)}>
-          {t.all}
+          {t.transcript.showAll}
         </button>
       )}
       {pending}

@@ -1,10 +1,8 @@
-import { words } from "../../ui/i18n";
-
-const menu = words({ en: "Canvas menu", zh: "画布菜单", pt: "Menu do quadro" });
+import { t } from "../../ui/i18n";
 
 /** For each of Excalidraw's controls that misleads a screen reader, the attributes to set or, if null, remove. */
 const repairs: [selector: string, attributes: Record<string, string | null>][] = [
-  [".main-menu-trigger", { "aria-label": menu }],
+  [".main-menu-trigger", { "aria-label": t.canvas.menu }],
   // These are parts of the style panel, not dialogs.
   [".color-picker-container, .FontPicker__container", { role: "group", "aria-modal": null }],
   ['div[type="button"][aria-haspopup]', { "aria-controls": null, "aria-expanded": null, "aria-haspopup": null }],

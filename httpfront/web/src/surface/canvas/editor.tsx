@@ -5,17 +5,14 @@ import type { ExcalidrawImperativeAPI, ExcalidrawProps } from "@excalidraw/excal
 import { ImageDown, Network } from "lucide-react";
 import { useSyncExternalStore } from "react";
 import { createRoot } from "react-dom/client";
-import { words } from "../../ui/i18n";
+import { t } from "../../ui/i18n";
 import { repairAria } from "./aria";
 import { dropOnlyImages } from "./drop";
 import type { PictureFormat } from "./embedded";
 import { keepSvgIdsApart } from "./svg-ids";
-import { t } from "./words";
-
-const langCode = words({ en: "en", zh: "zh-CN", pt: "pt-BR" });
 
 export const cannotShow = (cause: unknown) =>
-  new Error(t.cannotShow(cause instanceof Error ? cause.message : String(cause)));
+  new Error(t.canvas.cannotShow(cause instanceof Error ? cause.message : String(cause)));
 
 const darkScheme = matchMedia("(prefers-color-scheme: dark)");
 
@@ -45,24 +42,24 @@ function Editor({ commands, ...props }: Pick<ExcalidrawProps, "excalidrawAPI" | 
   return (
     <Excalidraw
       {...props}
-      langCode={langCode}
+      langCode={t.canvas.excalidrawLanguage}
       theme={isDark ? "dark" : "light"}
       UIOptions={{ canvasActions }}
       aiEnabled={false}
       validateEmbeddable={false}
     >
       <Footer>
-        <button type="button" className="canvas-tidy" title={t.tidyHint} onClick={commands.tidy}>
-          <Network size={16} aria-hidden /> {t.tidy}
+        <button type="button" className="canvas-tidy" title={t.canvas.tidyHint} onClick={commands.tidy}>
+          <Network size={16} aria-hidden /> {t.canvas.tidy}
         </button>
       </Footer>
       <MainMenu>
         <MainMenu.Item icon={<Network aria-hidden />} onSelect={commands.tidy}>
-          {t.tidy}
+          {t.canvas.tidy}
         </MainMenu.Item>
         {(["svg", "png"] as const).map((format) => (
           <MainMenu.Item key={format} icon={<ImageDown aria-hidden />} onSelect={() => commands.exportAs(format)}>
-            {t.exportAs(format.toUpperCase())}
+            {t.canvas.exportAs(format.toUpperCase())}
           </MainMenu.Item>
         ))}
         <MainMenu.Separator />

@@ -1,12 +1,12 @@
 import { serializeAsJSON } from "@excalidraw/excalidraw";
 import type { ExcalidrawImperativeAPI } from "@excalidraw/excalidraw/types";
+import { t } from "../../ui/i18n";
 import type { Operation, ProjectFile, SurfaceDocument } from "../contract";
 import { formatOf, isExportOf, markedAsExport, type PictureFormat, withScene } from "./embedded";
 import { isDrawingPicture, isPicturePath, pathFrom } from "./paths";
 import { render } from "./render";
 import { ends, type SceneElement } from "./scene/element";
 import { Scene } from "./scene/scene";
-import { t } from "./words";
 
 /** Writes pictures of a drawing into the project. */
 export class Exporter {
@@ -43,9 +43,9 @@ export class Exporter {
     const path = `${stem}${selectedIds.length > 0 ? "-selection" : ""}.${format}`;
     const name = path.split(/[\\/]/).at(-1) ?? path;
     const file = await this.document.openFile(path);
-    if (!(await this.isReplaceable(file)) && !confirm(t.replace(name))) return;
+    if (!(await this.isReplaceable(file)) && !confirm(t.canvas.replace(name))) return;
     await this.write(file, selectedIds.length > 0 ? selectedIds : undefined);
-    this.api.setToast({ message: t.exported(name) });
+    this.api.setToast({ message: t.canvas.exported(name) });
   }
 
   async write(file: ProjectFile, ids?: readonly string[]): Promise<void> {

@@ -1,4 +1,4 @@
-import { words } from "../../ui/i18n";
+import { t } from "../../ui/i18n";
 import type { Embedding, SurfaceModule } from "../contract";
 import { manual } from "./manual";
 import { isDrawing, isDrawingPicture } from "./paths";
@@ -29,7 +29,7 @@ const embeddingIn = (path: string): Embedding => ({
 const canvas: SurfaceModule = (bridge) => {
   bridge.registerSource({
     id,
-    label: words({ en: "Canvas", zh: "画布", pt: "Quadro" }),
+    label: t.canvas.label,
     icon: "M3 3h8v7H3zM17.5 14a3.5 3.5 0 1 0 0 7a3.5 3.5 0 0 0 0-7M7 10v5.5a2 2 0 0 0 2 2h5",
     order: 10,
     accepts: isDrawing,

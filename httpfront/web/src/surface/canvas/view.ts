@@ -1,6 +1,7 @@
 import { CaptureUpdateAction, hashElementsVersion } from "@excalidraw/excalidraw";
 import type { AppState, BinaryFileData } from "@excalidraw/excalidraw/types";
 import { flushSync } from "react-dom";
+import { t } from "../../ui/i18n";
 import type {
   Applied,
   DocumentPage,
@@ -33,7 +34,6 @@ import { Scene } from "./scene/scene";
 import { selectionOf, withContents, withoutContents } from "./scene/selection";
 import { fonts } from "./scene/style";
 import { loadFonts, typeset } from "./typeset";
-import { t } from "./words";
 
 type Publish = (selection: SurfaceSelection | null) => void;
 
@@ -220,7 +220,11 @@ class CanvasView implements SurfaceView {
       this.commitEdit();
       await command();
     } catch (error) {
-      this.editor.api.setToast({ message: t.failed((error as Error).message), closable: true, duration: Infinity });
+      this.editor.api.setToast({
+        message: t.canvas.failed((error as Error).message),
+        closable: true,
+        duration: Infinity,
+      });
     }
   }
 

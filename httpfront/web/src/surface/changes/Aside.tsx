@@ -1,6 +1,6 @@
 import type { Review } from "../../api/wire";
 import { describeCheckouts } from "../../ui/diff/checkouts";
-import { t } from "./words";
+import { t } from "../../ui/i18n";
 
 /** What changed besides the listed files: folders, git's checkouts, and the work of others. */
 export function Aside({ review: { folders, checkouts, others, titles } }: { review: Review }) {
@@ -10,16 +10,21 @@ export function Aside({ review: { folders, checkouts, others, titles } }: { revi
       {checkouts && <p>{describeCheckouts(checkouts)}</p>}
       {folders && (
         <PathList
-          summary={t.folders(folders.length)}
-          rows={folders.map(({ path, status, undone }) => [`${path}/`, undone ? t.undone : t.folderStatus[status]])}
+          summary={t.changes.folders(folders.length)}
+          rows={folders.map(({ path, status, undone }) => [
+            `${path}/`,
+            undone ? t.changes.undone : t.changes.folderStatus[status],
+          ])}
         />
       )}
       {others.length > 0 && (
         <PathList
-          summary={t.others(others.length)}
+          summary={t.changes.others(others.length)}
           rows={others.map(({ file, status, sessionID = "" }) => [
             file,
-            [t.status[status], titles?.[sessionID] && t.bySession(titles[sessionID])].filter(Boolean).join(" · "),
+            [t.changes.status[status], titles?.[sessionID] && t.changes.bySession(titles[sessionID])]
+              .filter(Boolean)
+              .join(" · "),
           ])}
         />
       )}

@@ -4,6 +4,7 @@ import { DiffLine, type DiffMarks, marksOf } from "../../ui/diff/DiffLine";
 import { sideOf } from "../../ui/diff/patch";
 import { type Span, spansBetween, usePointing } from "../../ui/diff/pointing";
 import { ChangeWarnings } from "../../ui/diff/UndoPreview";
+import { t } from "../../ui/i18n";
 import { Aside } from "./Aside";
 import type { Changes } from "./changes";
 import { FileList } from "./FileList";
@@ -14,7 +15,6 @@ import { seenKey, setSeen, usePreferences } from "./preferences";
 import { lineOn, type Row, rowsOf } from "./rows";
 import { Toolbar } from "./Toolbar";
 import { UndoOutcome } from "./undo";
-import { t } from "./words";
 
 export function ChangesView({ changes, open }: { changes: Changes; open(target: string): void }) {
   const { review, files, selected, notes, reveal } = useSyncExternalStore(changes.subscribe, changes.get);
@@ -97,7 +97,7 @@ export function ChangesView({ changes, open }: { changes: Changes; open(target: 
       <ChangeWarnings of={review} />
       <Aside review={review} />
       {files.length === 0 ? (
-        <p className="stand-in">{t.empty}</p>
+        <p className="stand-in">{t.changes.empty}</p>
       ) : (
         // biome-ignore lint/a11y/noStaticElementInteractions: the keys serve the two lists inside
         <div className="changes-body" onKeyDown={onKeyDown}>
@@ -106,7 +106,7 @@ export function ChangesView({ changes, open }: { changes: Changes; open(target: 
             ref={list}
             className="changes-diffs"
             role="region"
-            aria-label={t.diffs}
+            aria-label={t.changes.diffs}
             tabIndex={0}
             data={rows}
             itemSize={19}

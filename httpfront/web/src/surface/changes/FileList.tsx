@@ -2,8 +2,8 @@ import { Check } from "lucide-react";
 import { useEffect, useRef } from "react";
 import { VList, type VListHandle } from "virtua";
 import { ChangeCount } from "../../ui/diff/ChangeCount";
+import { t } from "../../ui/i18n";
 import type { FileDiff } from "./file";
-import { t } from "./words";
 
 interface Props {
   files: FileDiff[];
@@ -19,7 +19,7 @@ export function FileList({ files, current, seen, onShow }: Props) {
   const index = current ? files.indexOf(current) : 0;
   useEffect(() => void list.current?.scrollToIndex(index, { align: "nearest" }), [index]);
   return (
-    <nav className="changes-files" aria-label={t.files} style={{ flexBasis: files.length * rowHeight + 1 }}>
+    <nav className="changes-files" aria-label={t.changes.files} style={{ flexBasis: files.length * rowHeight + 1 }}>
       <VList ref={list} data={files} itemSize={rowHeight}>
         {(file) => {
           const { status, undone } = file.info;
@@ -33,13 +33,13 @@ export function FileList({ files, current, seen, onShow }: Props) {
               data-undone={undone}
               onClick={() => onShow(file)}
             >
-              <abbr data-status={status} title={t.status[status]}>
+              <abbr data-status={status} title={t.changes.status[status]}>
                 {status[0]?.toUpperCase()}
               </abbr>
               <span className="clip">
                 <bdi>{file.path}</bdi>
               </span>
-              {seen.has(file) && <Check size={13} aria-label={t.seen} />}
+              {seen.has(file) && <Check size={13} aria-label={t.changes.seen} />}
               <ChangeCount {...file.info} />
             </button>
           );

@@ -1,9 +1,11 @@
 /** The rows of a file's diff that are not its lines. */
+
 import { FileText, Redo2, Undo2, UnfoldVertical } from "lucide-react";
 import type { FileSide } from "../../api/wire";
 import { ChangeCount } from "../../ui/diff/ChangeCount";
 import { formatBytes } from "../../ui/format";
 import { IconButton } from "../../ui/IconButton";
+import { t } from "../../ui/i18n";
 import { imageType, imageURL } from "../../ui/images";
 import { Pending } from "../../ui/Pending";
 import { singleClick } from "../../ui/single-click";
@@ -11,7 +13,6 @@ import { useLoad } from "../../ui/useLoad";
 import type { Changes } from "./changes";
 import type { FileDiff } from "./file";
 import { goesIfPicked, undo } from "./undo";
-import { t } from "./words";
 
 interface Props {
   changes: Changes;
@@ -38,24 +39,24 @@ export function FileHeader(
       {after && (
         <IconButton
           icon={FileText}
-          label={t.open(file.path)}
+          label={t.changes.open(file.path)}
           onClick={() => open(line ? `${file.path}:${line}` : file.path)}
         />
       )}
-      {undone && <small>{t.undone}</small>}
+      {undone && <small>{t.changes.undone}</small>}
       <IconButton
         icon={undone ? Redo2 : Undo2}
-        label={(undone ? t.redoFile : t.undoFile)(file.path)}
+        label={(undone ? t.changes.redoFile : t.changes.undoFile)(file.path)}
         onClick={singleClick(() => (undone ? changes.redo(picks) : undo(changes, picks)))}
       />
       <label>
         <input
           type="checkbox"
           checked={seen}
-          aria-label={t.markSeen(file.path)}
+          aria-label={t.changes.markSeen(file.path)}
           onChange={({ target }) => onSeen(file, target.checked)}
         />
-        {t.seen}
+        {t.changes.seen}
       </label>
     </div>
   );
@@ -66,25 +67,27 @@ export function FileSummary({ changes, file }: Props) {
   const { status, from, before, after, binary, blocked, undone } = file.info;
   const sizes = [before, after].flatMap((side) => (side ? formatBytes(side.size) : [])).join(" → ");
   const facts = [
-    from ? t.renamedFrom(from) : status !== "modified" && t.status[status],
-    before && after && before.mode !== after.mode && t.mode(modeName(before), modeName(after)),
-    binary && t.binary(sizes),
+    from ? t.changes.renamedFrom(from) : status !== "modified" && t.changes.status[status],
+    before && after && before.mode !== after.mode && t.changes.mode(modeName(before), modeName(after)),
+    binary && t.changes.binary(sizes),
   ].filter(Boolean);
   return (
     <div className="changes-summary">
       {facts.length > 0 && <p>{facts.join(" · ")}</p>}
-      {blocked && !undone && <p className="is-blocked">{goesIfPicked(file.info) ? blocked : t.blocked(blocked)}</p>}
+      {blocked && !undone && (
+        <p className="is-blocked">{goesIfPicked(file.info) ? blocked : t.changes.blocked(blocked)}</p>
+      )}
       {imageType(file.path) && (
         <div className="changes-images">
-          <Picture changes={changes} file={file} side={before} label={t.before} />
-          <Picture changes={changes} file={file} side={after} label={t.after} />
+          <Picture changes={changes} file={file} side={before} label={t.changes.before} />
+          <Picture changes={changes} file={file} side={after} label={t.changes.after} />
         </div>
       )}
     </div>
   );
 }
 
-const modeName = ({ mode }: FileSide) => (mode === "120000" ? t.link : mode.slice(-3));
+const modeName = ({ mode }: FileSide) => (mode === "120000" ? t.changes.link : mode.slice(-3));
 
 function Picture({ changes, file, side, label }: Props & { side?: FileSide; label: string }) {
   const revision = side?.revision;
@@ -107,12 +110,12 @@ export function GapRow({ changes, file, index }: Props & { index: number }) {
     <div className="changes-gap">
       {hidden > 2 * expandBy && (
         <button type="button" className="plain" onClick={expand(expandBy)}>
-          <UnfoldVertical size={13} /> {t.showMore}
+          <UnfoldVertical size={13} /> {t.changes.showMore}
         </button>
       )}
       <button type="button" className="plain" onClick={expand(Number.POSITIVE_INFINITY)}>
         {hidden <= 2 * expandBy && <UnfoldVertical size={13} />}
-        {Number.isFinite(hidden) ? t.showAll(hidden) : t.showRest}
+        {Number.isFinite(hidden) ? t.changes.showAll(hidden) : t.changes.showRest}
       </button>
     </div>
   );
@@ -126,14 +129,14 @@ export function HunkHeader({ changes, file, index }: Props & { index: number }) 
   const picks = { hunks: [{ file: file.path, index, revision: after.revision }] };
   return (
     <div className="changes-hunk">
-      <span className="grow">{t.hunk(index + 1, file.hunks.length)}</span>
-      {isUndone && <span>{t.undone}</span>}
+      <span className="grow">{t.changes.hunk(index + 1, file.hunks.length)}</span>
+      {isUndone && <span>{t.changes.undone}</span>}
       <button
         type="button"
         className="plain"
         onClick={singleClick(() => (isUndone ? changes.redo(picks) : undo(changes, picks)))}
       >
-        {isUndone ? <Redo2 size={13} /> : <Undo2 size={13} />} {isUndone ? t.redoHunk : t.undoHunk}
+        {isUndone ? <Redo2 size={13} /> : <Undo2 size={13} />} {isUndone ? t.changes.redoHunk : t.changes.undoHunk}
       </button>
     </div>
   );

@@ -2,12 +2,12 @@ import { Columns2, Keyboard, Undo2 } from "lucide-react";
 import { useSyncExternalStore } from "react";
 import { formatChangesAddress } from "../../ui/diff/address";
 import { ChangeCount } from "../../ui/diff/ChangeCount";
+import { t } from "../../ui/i18n";
 import { singleClick } from "../../ui/single-click";
 import { Tool } from "../kit/Tools";
 import type { Changes } from "./changes";
 import { usePreferences } from "./preferences";
 import { undo } from "./undo";
-import { t } from "./words";
 
 export function Toolbar({ changes, open }: { changes: Changes; open(target: string): void }) {
   const { review, title } = useSyncExternalStore(changes.subscribe, changes.get);
@@ -25,7 +25,7 @@ export function Toolbar({ changes, open }: { changes: Changes; open(target: stri
             aria-pressed={whole === address.whole}
             onClick={() => open(formatChangesAddress({ ...address, whole }))}
           >
-            {whole ? t.session : t.turn}
+            {whole ? t.changes.session : t.changes.turn}
           </button>
         ))}
       </span>
@@ -33,12 +33,12 @@ export function Toolbar({ changes, open }: { changes: Changes; open(target: stri
       <span className="changes-title clip" title={title}>
         {title}
       </span>
-      <span title={t.keys} role="img" aria-label={t.keys} className="editing-group">
+      <span title={t.changes.keys} role="img" aria-label={t.changes.keys} className="editing-group">
         <Keyboard size={16} />
       </span>
       <Tool
         icon={Columns2}
-        label={t.split}
+        label={t.changes.split}
         pressed={split}
         onClick={() => usePreferences.setState({ split: !split })}
       />
@@ -48,7 +48,7 @@ export function Toolbar({ changes, open }: { changes: Changes; open(target: stri
         disabled={[...review.files, ...(review.folders ?? [])].every(({ undone }) => undone)}
         onClick={singleClick(() => undo(changes))}
       >
-        <Undo2 size={14} /> {address.whole ? t.undoSession : t.undoTurn}
+        <Undo2 size={14} /> {address.whole ? t.changes.undoSession : t.changes.undoTurn}
       </button>
     </div>
   );

@@ -1,11 +1,11 @@
 import { parseChangesAddress } from "../../ui/diff/address";
-import { words } from "../../ui/i18n";
+import { t } from "../../ui/i18n";
 import type { SurfaceModule } from "../contract";
 
 const changes: SurfaceModule = (bridge) => {
   bridge.registerSource({
     id: "changes",
-    label: words({ en: "Changes", zh: "改动", pt: "Mudanças" }),
+    label: t.changes.label,
     icon: "M6 3h9l4 4v14H6zM12.5 8v6M9.5 11h6M9.5 17h6",
     order: -1,
     accepts: (path) => parseChangesAddress(path) !== undefined,

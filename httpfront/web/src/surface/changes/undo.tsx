@@ -5,9 +5,9 @@ import { openDialog } from "../../ui/Dialog";
 import { UndoPreview } from "../../ui/diff/UndoPreview";
 import { FormDialog } from "../../ui/FormDialog";
 import { IconButton } from "../../ui/IconButton";
+import { t } from "../../ui/i18n";
 import { singleClick } from "../../ui/single-click";
 import type { Changes, Picks } from "./changes";
-import { t } from "./words";
 
 /** Asks first if it is to undo everything, if the changes may be another session's, or if they are of another commit. */
 export async function undo(changes: Changes, what: Picks = {}): Promise<void> {
@@ -20,7 +20,11 @@ export async function undo(changes: Changes, what: Picks = {}): Promise<void> {
   if (named && !review.headMoved && !files.some((file) => isUnsure(review, file))) return changes.undo(what);
   const folders = named ? [] : review.folders?.filter(({ undone }) => !undone);
   openDialog(
-    <FormDialog title={what.hunks ? t.undoHunk : t.undoTitle} action={t.undo} onSubmit={() => changes.undo(what)}>
+    <FormDialog
+      title={what.hunks ? t.changes.undoHunk : t.changes.undoTitle}
+      action={t.common.undo}
+      onSubmit={() => changes.undo(what)}
+    >
       <UndoPreview of={review} files={files} folders={folders} />
     </FormDialog>,
   );
@@ -42,17 +46,19 @@ export function UndoOutcome({ changes }: { changes: Changes }) {
   return (
     <div className="changes-outcome" role="status">
       <div className="grow" tabIndex={outcome?.skipped.length ? 0 : undefined}>
-        {count > 0 ? (outcome?.isRedo ? t.redone : t.restored)(count) : redoable && t.wasUndone(redoable.files.length)}
+        {count > 0
+          ? (outcome?.isRedo ? t.changes.redone : t.changes.restored)(count)
+          : redoable && t.changes.wasUndone(redoable.files.length)}
         {outcome?.skipped.map(({ file, reason }) => (
-          <p key={file}>{t.skipped(file, reason)}</p>
+          <p key={file}>{t.changes.skipped(file, reason)}</p>
         ))}
       </div>
       {redoable && (
         <button type="button" className="button" onClick={singleClick(() => changes.reverse(redoable))}>
-          <Redo2 size={14} /> {t.redo}
+          <Redo2 size={14} /> {t.common.redo}
         </button>
       )}
-      {outcome && <IconButton icon={X} label={t.dismiss} onClick={() => changes.dismissOutcome()} />}
+      {outcome && <IconButton icon={X} label={t.common.dismiss} onClick={() => changes.dismissOutcome()} />}
     </div>
   );
 }

@@ -1,10 +1,10 @@
 import { Maximize, Scan } from "lucide-react";
 import { type KeyboardEvent, type PointerEvent, useRef, useState, useSyncExternalStore } from "react";
 import { formatBytes } from "../../ui/format";
+import { t } from "../../ui/i18n";
 import type { Region } from "../kit/picture";
 import { Tool } from "../kit/Tools";
 import type { Regions } from "./regions";
-import { t } from "./words";
 
 /** A shorter drag, in pixels on screen, is a click, which clears the selection. */
 const minDrag = 4;
@@ -43,14 +43,19 @@ export function ImageView({ regions, name, size }: { regions: Regions; name: str
   return (
     <div className="editing-surface">
       <div className="editing-bar">
-        <Tool icon={Scan} label={t.selectAll} onClick={() => regions.select({ ...whole })} />
-        <Tool icon={Maximize} label={t.actualSize} pressed={actualSize} onClick={() => setActualSize(!actualSize)} />
-        <span className="grow clip">{t.hint}</span>
-        {`${t.region(whole.width, whole.height)} · ${formatBytes(size)}`}
+        <Tool icon={Scan} label={t.image.selectAll} onClick={() => regions.select({ ...whole })} />
+        <Tool
+          icon={Maximize}
+          label={t.image.actualSize}
+          pressed={actualSize}
+          onClick={() => setActualSize(!actualSize)}
+        />
+        <span className="grow clip">{t.image.hint}</span>
+        {`${t.image.region(whole.width, whole.height)} · ${formatBytes(size)}`}
       </div>
       <section
         className="image-stage"
-        aria-label={t.image}
+        aria-label={t.common.image}
         tabIndex={0}
         data-actual-size={actualSize}
         onKeyDown={onKeyDown}

@@ -1,11 +1,11 @@
+import { t } from "../../ui/i18n";
 import { imageType } from "../../ui/images";
 import type { SurfaceModule } from "../contract";
-import { t } from "./words";
 
 const image: SurfaceModule = (bridge) => {
   bridge.registerSource({
     id: "image",
-    label: t.image,
+    label: t.common.image,
     icon: "M4 4h16v16H4zM4 16l5-5l7 9M14 17l3-3l3 3M15.5 8.5h.01",
     // The text source has the same, and is registered after this one. So a file that another source took stays its.
     order: 1000,

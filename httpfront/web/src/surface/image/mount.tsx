@@ -1,3 +1,4 @@
+import { t } from "../../ui/i18n";
 import { imageType } from "../../ui/images";
 import type { ElementImage, SurfaceDocument, SurfaceSelection, SurfaceView } from "../contract";
 import { hashText } from "../kit/anchor";
@@ -6,7 +7,6 @@ import { encodeRegion, loadImage, type Region } from "../kit/picture";
 import { rendered } from "../kit/render";
 import { ImageView } from "./ImageView";
 import { idOf, Regions } from "./regions";
-import { t } from "./words";
 import "../../ui/note-marks.css";
 import "./image.css";
 
@@ -22,7 +22,7 @@ export async function mountImage(
   const url = URL.createObjectURL(new Blob([bytes], { type: imageType(path) }));
   const image = await loadImage(url).catch(() => {
     URL.revokeObjectURL(url);
-    throw new Error(t.damaged);
+    throw new Error(t.image.damaged);
   });
   const regions = new Regions(image);
   const { whole } = regions;
@@ -52,7 +52,7 @@ export async function mountImage(
     published = selected;
     if (!selected) return publish(null);
     const resource = { path, display: `${fileName(path)} ${idOf(selected)}` };
-    publish({ resource, elements: [rowOf(selected)], summary: t.region(selected.width, selected.height), facts });
+    publish({ resource, elements: [rowOf(selected)], summary: t.image.region(selected.width, selected.height), facts });
   });
 
   const view: SurfaceView = {

@@ -1,14 +1,8 @@
 import { type LucideProps, Redo2, Undo2 } from "lucide-react";
 import type { ComponentType } from "react";
-import { words } from "../../ui/i18n";
+import { t } from "../../ui/i18n";
 import type { Direction } from "./history";
 import "./tools.css";
-
-const t = words({
-  en: { undo: "Undo", redo: "Redo" },
-  zh: { undo: "撤销", redo: "重做" },
-  pt: { undo: "Desfazer", redo: "Refazer" },
-});
 
 interface ToolProps {
   icon: ComponentType<LucideProps>;
@@ -44,8 +38,8 @@ interface HistoryProps {
 export function HistoryTools({ history, onStep }: HistoryProps) {
   return (
     <span className="editing-group">
-      <Tool icon={Undo2} label={t.undo} disabled={!history.canUndo} onClick={() => onStep("undo")} />
-      <Tool icon={Redo2} label={t.redo} disabled={!history.canRedo} onClick={() => onStep("redo")} />
+      <Tool icon={Undo2} label={t.common.undo} disabled={!history.canUndo} onClick={() => onStep("undo")} />
+      <Tool icon={Redo2} label={t.common.redo} disabled={!history.canRedo} onClick={() => onStep("redo")} />
     </span>
   );
 }

@@ -1,10 +1,10 @@
 import { useEffect, useLayoutEffect, useRef, useSyncExternalStore } from "react";
 import { VList, type VListHandle } from "virtua";
+import { t } from "../../ui/i18n";
 import { CellView } from "./CellView";
 import type { Kernel } from "./kernel";
 import type { Notebook } from "./notebook";
 import { Typesetting, useTypesetter } from "./typesetting";
-import { t } from "./words";
 
 export function CellList({ notebook, kernel }: { notebook: Notebook; kernel: Kernel }) {
   const { file, cells, selected, active, editing, flash, reveal, notes } = useSyncExternalStore(
@@ -43,9 +43,9 @@ export function CellList({ notebook, kernel }: { notebook: Notebook; kernel: Ker
   if (cells.length === 0) {
     return (
       <div className="notebook-empty">
-        <p>{t.empty}</p>
+        <p>{t.notebook.empty}</p>
         <button type="button" className="button" onClick={() => notebook.insert("below")}>
-          {t.addCell}
+          {t.notebook.addCell}
         </button>
       </div>
     );

@@ -1,4 +1,5 @@
 import { type MouseEvent, memo, useLayoutEffect, useRef } from "react";
+import { t } from "../../ui/i18n";
 import type { NoteMark } from "../contract";
 import { type Cell, countOf, isKnown, isStale, rawOutputs } from "./cell";
 import { runCommand } from "./commands";
@@ -9,7 +10,6 @@ import { attachmentsOf } from "./outputs";
 import { Prose } from "./Prose";
 import type { Progress } from "./runs";
 import { SourceEditor } from "./SourceEditor";
-import { t } from "./words";
 
 interface Props {
   notebook: Notebook;
@@ -57,7 +57,7 @@ export const CellView = memo(function CellView(props: Props) {
     <section
       ref={section}
       className="notebook-cell"
-      aria-label={t.cell(number)}
+      aria-label={t.notebook.cell(number)}
       aria-current={selected}
       data-active={active}
       aria-busy={progress !== undefined}
@@ -78,7 +78,7 @@ export const CellView = memo(function CellView(props: Props) {
       </div>
       <div className="notebook-body">
         <Source {...props} />
-        {isStale(cell) && <p className="notebook-stale">{t.stale}</p>}
+        {isStale(cell) && <p className="notebook-stale">{t.notebook.stale}</p>}
         {rawOutputs(cell).length > 0 && (
           <div className="notebook-outputs" data-passage="output" data-key={cell.key} data-stale={isStale(cell)}>
             <OutputList cell={cell} />
@@ -90,7 +90,7 @@ export const CellView = memo(function CellView(props: Props) {
 });
 
 function Source({ notebook, kernel, cell, language, editing }: Props) {
-  if (!isKnown(cell)) return <p className="notebook-note notebook-unknown">{t.unknownCell(cell.type)}</p>;
+  if (!isKnown(cell)) return <p className="notebook-note notebook-unknown">{t.notebook.unknownCell(cell.type)}</p>;
   if (cell.type !== "markdown" || editing) {
     return (
       <SourceEditor
@@ -113,7 +113,7 @@ function Source({ notebook, kernel, cell, language, editing }: Props) {
       {cell.source.trim() ? (
         <Prose text={cell.source} cellKey={cell.key} attachments={attachmentsOf(cell)} document={notebook.document} />
       ) : (
-        <p className="notebook-note">{t.emptyMarkdown}</p>
+        <p className="notebook-note">{t.notebook.emptyMarkdown}</p>
       )}
     </div>
   );

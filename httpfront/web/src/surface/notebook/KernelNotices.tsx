@@ -3,9 +3,9 @@ import { useEffect, useRef, useSyncExternalStore } from "react";
 import type { KernelPrompt } from "../../api/wire";
 import { Banner } from "../../ui/Banner";
 import { CopyButton } from "../../ui/CopyButton";
+import { t } from "../../ui/i18n";
 import { pickKernel } from "./KernelTools";
 import type { Kernel } from "./kernel";
-import { t } from "./kernel-words";
 import type { Notebook } from "./notebook";
 
 interface Props {
@@ -21,19 +21,19 @@ export function KernelNotices({ notebook, kernel }: Props) {
     <div className="notebook-notices">
       {waiting && (
         <Banner icon={ShieldQuestion} warning>
-          {t.consent(waiting.choice.program)}
+          {t.kernel.consent(waiting.choice.program)}
           <span className="notebook-choices">
             <button type="button" className="button primary" onClick={() => kernel.consent(true)}>
-              {t.allow}
+              {t.kernel.allow}
             </button>
             <button type="button" className="button" onClick={() => kernel.consent(false)}>
-              {t.cancel}
+              {t.common.cancel}
             </button>
           </span>
         </Banner>
       )}
       {problem && !waiting && (
-        <Banner icon={TriangleAlert} warning action={{ label: t.choose, run: () => pickKernel(kernel) }}>
+        <Banner icon={TriangleAlert} warning action={{ label: t.kernel.choose, run: () => pickKernel(kernel) }}>
           {problem.message}
           {command && (
             <span className="notebook-command">
@@ -66,11 +66,11 @@ function Prompt({ notebook, kernel, prompt }: Props & { prompt: KernelPrompt }) 
       }}
     >
       <label>
-        <span>{t.asks(notebook.indexOf(kernel.runs.keyOf(prompt.runId)) + 1)}</span> <samp>{prompt.text}</samp>
+        <span>{t.kernel.asks(notebook.indexOf(kernel.runs.keyOf(prompt.runId)) + 1)}</span> <samp>{prompt.text}</samp>
         <input ref={field} className="field" type={prompt.password ? "password" : "text"} autoComplete="off" />
       </label>
       <button type="submit" className="button primary">
-        {t.answer}
+        {t.kernel.answer}
       </button>
     </form>
   );

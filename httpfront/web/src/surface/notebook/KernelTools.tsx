@@ -3,11 +3,11 @@ import { useSyncExternalStore } from "react";
 import { openDialog } from "../../ui/Dialog";
 import { FormDialog } from "../../ui/FormDialog";
 import { IconButton } from "../../ui/IconButton";
+import { t } from "../../ui/i18n";
 import { Menu, MenuItem } from "../../ui/Menu";
 import { Picker } from "../../ui/Picker";
 import { Tool } from "../kit/Tools";
 import type { Kernel } from "./kernel";
-import { t } from "./kernel-words";
 import type { Notebook } from "./notebook";
 
 interface Props {
@@ -21,8 +21,8 @@ export function restartKernel(kernel: Kernel, indexes: number[] = []): void {
   if (kernel.get().status === "off") void restart();
   else {
     openDialog(
-      <FormDialog title={t.restartQuestion} action={t.restartAction} onSubmit={restart}>
-        <p>{t.restartWarning}</p>
+      <FormDialog title={t.kernel.restartQuestion} action={t.kernel.restartAction} onSubmit={restart}>
+        <p>{t.kernel.restartWarning}</p>
       </FormDialog>,
     );
   }
@@ -34,34 +34,34 @@ export function RunTools({ notebook, kernel }: Props) {
   const [first = 0] = selected;
   return (
     <span className="editing-group">
-      <Tool icon={Play} label={t.run} disabled={selected.length === 0} onClick={() => kernel.run(selected)} />
-      <Tool icon={FastForward} label={t.runAll} onClick={() => kernel.run(kernel.allCells)} />
+      <Tool icon={Play} label={t.kernel.run} disabled={selected.length === 0} onClick={() => kernel.run(selected)} />
+      <Tool icon={FastForward} label={t.kernel.runAll} onClick={() => kernel.run(kernel.allCells)} />
       <Tool
         icon={Square}
-        label={t.interrupt}
+        label={t.kernel.interrupt}
         disabled={status === "off" || status === "idle"}
         onClick={() => kernel.interrupt()}
       />
-      <Tool icon={RotateCcw} label={t.restart} onClick={() => restartKernel(kernel)} />
-      <Menu button={<IconButton icon={Ellipsis} label={t.more} />}>
+      <Tool icon={RotateCcw} label={t.kernel.restart} onClick={() => restartKernel(kernel)} />
+      <Menu button={<IconButton icon={Ellipsis} label={t.kernel.more} />}>
         <MenuItem
           icon={ArrowUpToLine}
           disabled={first === 0}
           onSelect={() => kernel.run(kernel.allCells.filter((index) => index < first))}
         >
-          {t.runAbove}
+          {t.kernel.runAbove}
         </MenuItem>
         <MenuItem icon={FastForward} onSelect={() => restartKernel(kernel, kernel.allCells)}>
-          {t.restartAndRunAll}
+          {t.kernel.restartAndRunAll}
         </MenuItem>
         <MenuItem icon={Eraser} disabled={selected.length === 0} onSelect={() => notebook.clearOutputs(selected)}>
-          {t.clear}
+          {t.kernel.clear}
         </MenuItem>
         <MenuItem icon={Eraser} onSelect={() => notebook.clearOutputs([...notebook.get().cells.keys()])}>
-          {t.clearAll}
+          {t.kernel.clearAll}
         </MenuItem>
         <MenuItem icon={Power} disabled={status === "off"} onSelect={() => kernel.routes.command("shutdown")}>
-          {t.shutDown}
+          {t.kernel.shutDown}
         </MenuItem>
       </Menu>
     </span>
@@ -76,11 +76,11 @@ export function KernelButton({ kernel }: Pick<Props, "kernel">) {
       type="button"
       className="editing-choice notebook-kernel"
       data-status={status}
-      title={[t.choose, next?.program].filter(Boolean).join("\n")}
+      title={[t.kernel.choose, next?.program].filter(Boolean).join("\n")}
       onClick={() => pickKernel(kernel)}
     >
-      <span className="clip">{next?.name ?? t.noKernel}</span>
-      <span>{t.statuses[status]}</span>
+      <span className="clip">{next?.name ?? t.kernel.noKernel}</span>
+      <span>{t.kernel.statuses[status]}</span>
     </button>
   );
 }
@@ -93,6 +93,6 @@ export function pickKernel(kernel: Kernel): void {
       current: choice.id === (kernel.get().kernel ?? kernel.get().next)?.id,
       pick: () => void kernel.choose(choice),
     }));
-  const hint = kernel.get().status === "off" ? undefined : t.chooseWarning;
-  openDialog(<Picker title={t.choose} empty={t.noneFound} hint={hint} load={load} />);
+  const hint = kernel.get().status === "off" ? undefined : t.kernel.chooseWarning;
+  openDialog(<Picker title={t.kernel.choose} empty={t.kernel.noneFound} hint={hint} load={load} />);
 }

@@ -1,11 +1,11 @@
 import { createElement, memo, useState } from "react";
 import { Ansi } from "../../ui/Ansi";
+import { t } from "../../ui/i18n";
 import { excerpt } from "../kit/excerpt";
 import type { Cell } from "./cell";
 import { Html } from "./Html";
 import { type Bundle, type Output, outputsOf, pictureOf, pictureUrl, proseOf } from "./outputs";
 import { Prose } from "./Prose";
-import { t } from "./words";
 
 /** Characters of a log that show before the user asks for all. */
 const foldAt = 20_000;
@@ -25,7 +25,7 @@ export const OutputList = memo(
     return [
       ...views.slice(0, outputsAtEnd),
       <button key="all" type="button" className="button" onClick={() => setWhole(true)}>
-        {t.showAllOutputs(views.length)}
+        {t.notebook.showAllOutputs(views.length)}
       </button>,
       ...views.slice(-outputsAtEnd),
     ];
@@ -37,9 +37,9 @@ function Result({ data, cellKey }: { data: Bundle; cellKey: number }) {
   const picture = pictureOf(data);
   const { "text/html": html, "text/plain": plain } = data;
   // An image element runs no script and loads nothing, even for SVG.
-  if (picture) return <img className="notebook-picture" src={pictureUrl(picture)} alt={plain ?? t.image} />;
+  if (picture) return <img className="notebook-picture" src={pictureUrl(picture)} alt={plain ?? t.notebook.image} />;
   const [prose, text] = [proseOf(data), data["application/json"] ?? plain];
-  let simple = <p className="notebook-note">{t.unshown(Object.keys(data).join(", "))}</p>;
+  let simple = <p className="notebook-note">{t.notebook.unshown(Object.keys(data).join(", "))}</p>;
   if (prose) simple = <Prose text={prose} cellKey={cellKey} />;
   else if (text !== undefined) simple = <Log kind="result" text={text} />;
   return html ? <Html html={html} fallback={simple} /> : simple;
@@ -55,7 +55,7 @@ function Log({ kind, text }: { kind: Output["kind"]; text: string }) {
       </pre>
       {folded && (
         <button type="button" className="button" onClick={() => setWhole(true)}>
-          {t.showAll(text.length)}
+          {t.notebook.showAll(text.length)}
         </button>
       )}
     </>

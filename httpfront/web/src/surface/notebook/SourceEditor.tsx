@@ -3,6 +3,7 @@ import { languages } from "@codemirror/language-data";
 import { EditorSelection, type Extension, type SelectionRange } from "@codemirror/state";
 import { EditorView, keymap, type ViewUpdate } from "@codemirror/view";
 import { useEffectEvent, useLayoutEffect, useRef } from "react";
+import { t } from "../../ui/i18n";
 import { codeAppearance, editingKeys, highlight, replaceText } from "../kit/code";
 import { historyKey } from "../kit/history";
 import type { Cell } from "./cell";
@@ -12,7 +13,6 @@ import { findText, textContext } from "./context";
 import type { Kernel } from "./kernel";
 import type { Notebook } from "./notebook";
 import { editorText } from "./passage";
-import { t } from "./words";
 
 interface Props {
   notebook: Notebook;
@@ -48,7 +48,7 @@ export function SourceEditor({ notebook, kernel, cell, language, editing }: Prop
       extensions: [
         cell.type === "code" ? kernelCompletion(kernel) : [],
         behaviour(notebook, kernel, cell.key),
-        codeAppearance(t.source),
+        codeAppearance(t.notebook.source),
         EditorView.updateListener.of((update) => onUpdate(update)),
       ],
     });

@@ -1,11 +1,11 @@
 import { ArrowDown, ArrowUp, BetweenHorizontalEnd, BetweenHorizontalStart, Pencil, Trash2 } from "lucide-react";
 import { useSyncExternalStore } from "react";
+import { t } from "../../ui/i18n";
 import { HistoryTools, Tool } from "../kit/Tools";
 import { type CellType, cellTypes, isKnown } from "./cell";
 import { KernelButton, RunTools } from "./KernelTools";
 import type { Kernel } from "./kernel";
 import type { Notebook } from "./notebook";
-import { t } from "./words";
 
 export function Toolbar({ notebook, kernel }: { notebook: Notebook; kernel: Kernel }) {
   const { cells, selected } = useSyncExternalStore(notebook.subscribe, notebook.get);
@@ -23,22 +23,22 @@ export function Toolbar({ notebook, kernel }: { notebook: Notebook; kernel: Kern
       <RunTools notebook={notebook} kernel={kernel} />
       <HistoryTools history={notebook.history} onStep={(direction) => notebook.step(direction, false)} />
       <span className="editing-group">
-        <Tool icon={BetweenHorizontalStart} label={t.insertAbove} onClick={() => notebook.insert("above")} />
-        <Tool icon={BetweenHorizontalEnd} label={t.insertBelow} onClick={() => notebook.insert("below")} />
-        <Tool icon={ArrowUp} label={t.moveUp} disabled={!first} onClick={() => move(-1)} />
-        <Tool icon={ArrowDown} label={t.moveDown} disabled={!first} onClick={() => move(1)} />
-        <Tool icon={Pencil} label={t.edit} disabled={!first} onClick={edit} />
-        <Tool icon={Trash2} label={t.remove} disabled={!first} onClick={() => notebook.remove()} />
+        <Tool icon={BetweenHorizontalStart} label={t.notebook.insertAbove} onClick={() => notebook.insert("above")} />
+        <Tool icon={BetweenHorizontalEnd} label={t.notebook.insertBelow} onClick={() => notebook.insert("below")} />
+        <Tool icon={ArrowUp} label={t.notebook.moveUp} disabled={!first} onClick={() => move(-1)} />
+        <Tool icon={ArrowDown} label={t.notebook.moveDown} disabled={!first} onClick={() => move(1)} />
+        <Tool icon={Pencil} label={t.notebook.edit} disabled={!first} onClick={edit} />
+        <Tool icon={Trash2} label={t.notebook.remove} disabled={!first} onClick={() => notebook.remove()} />
       </span>
       <select
-        aria-label={t.type}
+        aria-label={t.notebook.type}
         disabled={!first || !isKnown(first)}
         value={first?.type ?? "code"}
         onChange={({ target }) => notebook.retype(target.value as CellType)}
       >
         {cellTypes.map((type) => (
           <option key={type} value={type}>
-            {t.types[type]}
+            {t.notebook.types[type]}
           </option>
         ))}
       </select>

@@ -1,7 +1,7 @@
+import { t } from "../../ui/i18n";
 import { freshKey, type Keyed } from "../kit/keyed";
 import { isObject } from "../kit/operations";
 import { type Container, join, type Member, newMember, print, type Style, split } from "./json";
-import { t } from "./words";
 import { asSaved, linesOf } from "./write-outputs";
 
 export const cellTypes = ["code", "markdown", "raw"] as const;
@@ -53,9 +53,9 @@ export function textOf(value: unknown): string | undefined {
 }
 
 export function readCell(member: Member, json: unknown, index: number): Cell {
-  if (!isObject(json) || typeof json.cell_type !== "string") throw new Error(t.badCell(index + 1));
+  if (!isObject(json) || typeof json.cell_type !== "string") throw new Error(t.notebook.badCell(index + 1));
   const source = textOf(json.source) ?? (isKnown({ type: json.cell_type }) ? undefined : "");
-  if (source === undefined) throw new Error(t.badCell(index + 1));
+  if (source === undefined) throw new Error(t.notebook.badCell(index + 1));
   const id = typeof json.id === "string" && /^[\w-]{1,64}$/.test(json.id) ? json.id : undefined;
   return { key: index, id, type: json.cell_type, source, stored: { member, json, source } };
 }

@@ -1,9 +1,9 @@
 import type { DeclaredKernel, KernelChoice } from "../../api/wire";
+import { t } from "../../ui/i18n";
 import { isObject } from "../kit/operations";
 import { blankNotebook } from "./blank";
 import { type Cell, type CellType, createCell, readCell, writeCell } from "./cell";
 import { type Container, join, parse, print, type Style, split, styleOf, withMember } from "./json";
-import { t } from "./words";
 
 /** An `.ipynb` file as it was read. It writes any list of cells into the rest of its own text. */
 export class NotebookFile {
@@ -70,12 +70,12 @@ function parseNotebook(json: string): Record<string, unknown> & { cells: unknown
   try {
     notebook = parse(json);
   } catch (error) {
-    throw new Error(t.notJson((error as Error).message));
+    throw new Error(t.notebook.notJson((error as Error).message));
   }
-  if (!isObject(notebook) || typeof notebook.nbformat !== "number") throw new Error(t.notNotebook);
+  if (!isObject(notebook) || typeof notebook.nbformat !== "number") throw new Error(t.notebook.notNotebook);
   const { nbformat, cells } = notebook;
-  if (nbformat !== 4) throw new Error(nbformat < 4 ? t.oldFormat(nbformat) : t.newFormat(nbformat));
-  if (!Array.isArray(cells)) throw new Error(t.notNotebook);
+  if (nbformat !== 4) throw new Error(nbformat < 4 ? t.notebook.oldFormat(nbformat) : t.notebook.newFormat(nbformat));
+  if (!Array.isArray(cells)) throw new Error(t.notebook.notNotebook);
   return { ...notebook, cells };
 }
 

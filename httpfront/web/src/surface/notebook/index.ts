@@ -1,11 +1,11 @@
+import { t } from "../../ui/i18n";
 import type { SurfaceModule } from "../contract";
 import { blankNotebook } from "./blank";
-import { t } from "./words";
 
 const notebook: SurfaceModule = (bridge) => {
   bridge.registerSource({
     id: "notebook",
-    label: t.notebook,
+    label: t.notebook.label,
     icon: "M6 3h14v18H6zM3 8h5M3 12h5M3 16h5M12 8h4M12 12h4",
     order: 30,
     accepts: (path) => /\.ipynb$/i.test(path),

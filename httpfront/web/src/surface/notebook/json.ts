@@ -1,6 +1,6 @@
 /** Edits JSON as text. Parsing and printing it again would respell numbers such as 1.0, escapes and spacing. */
 
-import { t } from "./words";
+import { t } from "../../ui/i18n";
 
 const maxDepth = 200;
 
@@ -87,7 +87,7 @@ function punctuation(json: string): number[] {
     if (character === '"') at = closingQuote(json, at);
     else if (character === "[" || character === "{") {
       if (++level === 1) offsets.push(at);
-      if (level > maxDepth) throw new Error(t.tooDeep(maxDepth));
+      if (level > maxDepth) throw new Error(t.notebook.tooDeep(maxDepth));
     } else if (character === "]" || character === "}") {
       if (--level === 0) return [...offsets, at];
     } else if (character === "," && level === 1) offsets.push(at);

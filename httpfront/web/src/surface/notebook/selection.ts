@@ -1,5 +1,6 @@
 /** What is selected in a notebook, as the bridge and its notes hold it. */
 
+import { t } from "../../ui/i18n";
 import type { ElementRow, SurfaceSelection } from "../contract";
 import { displayName, preview } from "../kit/excerpt";
 import {
@@ -15,7 +16,6 @@ import {
 import type { Cell } from "./cell";
 import { linesOf, type Passage } from "./passage";
 import { cellId, cellIndex } from "./stale-edits";
-import { t } from "./words";
 
 /** Cells by their index, and perhaps text within the only one. */
 export interface Picked {
@@ -48,11 +48,11 @@ export function selectionOf(path: string, cells: readonly Cell[], picked: Picked
 
 function summaryOf(cells: readonly Cell[], { indexes, passage }: Picked): string {
   const [index = 0] = indexes;
-  if (indexes.length > 1) return t.count(indexes.length);
-  if (!passage) return t.wholeCell(index + 1);
+  if (indexes.length > 1) return t.notebook.count(indexes.length);
+  if (!passage) return t.notebook.wholeCell(index + 1);
   const lines = linesOf(cells[index] as Cell, passage);
-  if (lines) return t.linesOfCell(index + 1, lines);
-  return passage.part === "output" ? t.outputOfCell(index + 1) : t.textOfCell(index + 1);
+  if (lines) return t.notebook.linesOfCell(index + 1, lines);
+  return passage.part === "output" ? t.notebook.outputOfCell(index + 1) : t.notebook.textOfCell(index + 1);
 }
 
 /** The inverse of {@link selectionOf}. */

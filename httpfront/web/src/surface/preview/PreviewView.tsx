@@ -11,17 +11,17 @@ import {
 } from "lucide-react";
 import { type ReactNode, useEffect, useLayoutEffect, useRef, useState, useSyncExternalStore } from "react";
 import { CopyButton } from "../../ui/CopyButton";
+import { t } from "../../ui/i18n";
 import { Tool } from "../kit/Tools";
 import { keepKeyboardOut } from "./frame";
 import { type ProblemActions, ProblemList } from "./ProblemList";
 import type { Preview } from "./preview";
-import { t } from "./words";
 
 /** In CSS pixels. */
 const widths = [
-  { icon: Monitor, label: t.fullWidth, width: undefined },
-  { icon: Tablet, label: t.tabletWidth, width: 768 },
-  { icon: Smartphone, label: t.phoneWidth, width: 390 },
+  { icon: Monitor, label: t.preview.fullWidth, width: undefined },
+  { icon: Tablet, label: t.preview.tabletWidth, width: 768 },
+  { icon: Smartphone, label: t.preview.phoneWidth, width: 390 },
 ];
 
 interface Props {
@@ -48,21 +48,21 @@ export function PreviewView({ preview, actions, open }: Props) {
         <button
           type="button"
           className="editing-choice preview-pick"
-          title={t.pickHint}
+          title={t.preview.pickHint}
           aria-pressed={picking}
           disabled={!hasPicker && !picking}
           onClick={togglePicking}
         >
-          <SquareDashedMousePointer size={16} aria-hidden /> {t.pick}
+          <SquareDashedMousePointer size={16} aria-hidden /> {t.preview.pick}
         </button>
         <span className="editing-group">
           <Tool
             icon={ArrowLeft}
-            label={t.back}
+            label={t.preview.back}
             disabled={!canGoBack || !hasPicker}
             onClick={() => preview.frame.tell("go", "back")}
           />
-          <Tool icon={RotateCw} label={t.reload} disabled={!status} onClick={() => preview.go()} />
+          <Tool icon={RotateCw} label={t.preview.reload} disabled={!status} onClick={() => preview.go()} />
         </span>
         <AddressBar preview={preview} open={open} />
         <span className="editing-group">
@@ -80,8 +80,8 @@ export function PreviewView({ preview, actions, open }: Props) {
             href={(preview.target || preview.origin) + address}
             target="_blank"
             rel="noopener noreferrer"
-            title={t.newTab}
-            aria-label={t.newTab}
+            title={t.preview.newTab}
+            aria-label={t.preview.newTab}
           >
             <ExternalLink size={16} aria-hidden />
           </a>
@@ -90,8 +90,8 @@ export function PreviewView({ preview, actions, open }: Props) {
           <button
             type="button"
             className="editing-choice preview-badge"
-            title={t.problems(problems.length)}
-            aria-label={t.problems(problems.length)}
+            title={t.preview.problems(problems.length)}
+            aria-label={t.preview.problems(problems.length)}
             aria-expanded={listed}
             onClick={() => setListed(!listed)}
           >
@@ -118,7 +118,7 @@ function AddressBar({ preview, open }: Omit<Props, "actions">) {
   return (
     <input
       className="preview-address"
-      aria-label={t.address}
+      aria-label={t.preview.address}
       spellCheck={false}
       autoCapitalize="off"
       value={typed ?? preview.shown()}
@@ -135,7 +135,7 @@ function Stage({ preview, width, children }: { preview: Preview; width?: number;
   const { element } = preview.frame;
 
   useLayoutEffect(() => {
-    element.title = t.frame;
+    element.title = t.preview.frame;
     stage.current?.prepend(element);
   }, [element]);
 
@@ -170,10 +170,10 @@ function Obstacle({ preview }: Pick<Props, "preview">) {
     <div className="preview-obstacle" role="alert">
       <ServerOff size={28} aria-hidden />
       {refusal && <p>{refusal}</p>}
-      {status?.down && <p>{t.down(preview.target)}</p>}
+      {status?.down && <p>{t.preview.down(preview.target)}</p>}
       {unreachable && !status?.down && (
         <>
-          <p>{t.unreachable(status?.port ?? 0)}</p>
+          <p>{t.preview.unreachable(status?.port ?? 0)}</p>
           <p>
             <code>{forward}</code> <CopyButton text={() => forward} />
           </p>

@@ -1,9 +1,9 @@
 import { Eraser } from "lucide-react";
+import { t } from "../../ui/i18n";
 import { Tool } from "../kit/Tools";
 import { problemText } from "./describe";
 import type { Preview } from "./preview";
 import type { Problem } from "./protocol";
-import { t } from "./words";
 
 export interface ProblemActions {
   /** Puts it in the chip, for the user's next message. */
@@ -21,10 +21,10 @@ interface Props {
 /** The newest is last, so that a new one does not move a button from under the pointer. */
 export function ProblemList({ preview, problems, actions }: Props) {
   return (
-    <section className="preview-problems" aria-label={t.problems(problems.length)}>
+    <section className="preview-problems" aria-label={t.preview.problems(problems.length)}>
       <header>
-        {t.problems(problems.length)}
-        <Tool icon={Eraser} label={t.clear} onClick={() => preview.frame.tell("clearProblems")} />
+        {t.preview.problems(problems.length)}
+        <Tool icon={Eraser} label={t.preview.clear} onClick={() => preview.frame.tell("clearProblems")} />
       </header>
       <ul>
         {problems.map((problem) => (
@@ -32,14 +32,14 @@ export function ProblemList({ preview, problems, actions }: Props) {
             <button
               type="button"
               className="preview-problem"
-              title={t.selectProblem}
+              title={t.preview.selectProblem}
               onClick={() => actions.select(problem)}
             >
               {problem.count > 1 && <b>{problem.count}× </b>}
               {problemText(preview, problem)}
             </button>
             <button type="button" className="button" onClick={() => actions.send(problem)}>
-              {t.send}
+              {t.preview.send}
             </button>
           </li>
         ))}

@@ -1,10 +1,10 @@
-import { words } from "../../ui/i18n";
+import { t } from "../../ui/i18n";
 import type { SurfaceModule } from "../contract";
 
 const preview: SurfaceModule = (bridge) => {
   bridge.registerSource({
     id: "preview",
-    label: words({ en: "Preview", zh: "预览", pt: "Prévia" }),
+    label: t.preview.label,
     icon: "M3 5h18v14H3zM3 9h18M6 7h.01M9 7h.01",
     // The text source has the same, and is registered after this one. So a file that another source took stays its.
     order: 1000,

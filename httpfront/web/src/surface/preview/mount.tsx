@@ -1,11 +1,10 @@
-import { language } from "../../ui/i18n";
+import { language, t } from "../../ui/i18n";
 import type { SurfaceBridge, SurfaceDocument, SurfaceSelection, SurfaceView } from "../contract";
 import { rendered } from "../kit/render";
 import { PreviewView } from "./PreviewView";
 import type { ProblemActions } from "./ProblemList";
 import { Preview } from "./preview";
 import { previewView, problemSelection } from "./view";
-import { t } from "./words";
 import "./preview.css";
 
 export function mountPreview(container: HTMLElement, document: SurfaceDocument, bridge: SurfaceBridge): SurfaceView {
@@ -19,7 +18,7 @@ export function mountPreview(container: HTMLElement, document: SurfaceDocument, 
     },
     async send(problem) {
       actions.select(problem);
-      const body = JSON.stringify({ parts: [{ type: "text", text: t.fixThis }], language });
+      const body = JSON.stringify({ parts: [{ type: "text", text: t.preview.fixThis }], language });
       await bridge.request(`/session/${encodeURIComponent(document.sessionId)}/prompt_async`, { method: "POST", body });
     },
   };

@@ -1,10 +1,10 @@
+import { t } from "../../ui/i18n";
 import type { ElementImage, NoteMark, SurfaceSelection, SurfaceView } from "../contract";
 import { preview as brief, fileName } from "../kit/excerpt";
 import { describe, describeProblems, pictureOf, problemText, within } from "./describe";
 import type { Preview } from "./preview";
 import type { Anchor, Picked, Problem } from "./protocol";
 import * as untrusted from "./untrusted";
-import { t } from "./words";
 
 /** A selection must be ready within the time that a message waits for it. */
 const prepareMs = { sources: 400, pictures: 450, all: 500 };
@@ -29,7 +29,7 @@ function selectionOf(preview: Preview, picked: Picked[], place: string): Surface
 }
 
 export function problemSelection(preview: Preview, problem: Problem): SurfaceSelection {
-  const summary = t.kinds[problem.kind];
+  const summary = t.preview.kinds[problem.kind];
   return {
     resource: { path: preview.document.path, display: `${nameOf(preview)} ${summary}` },
     elements: [{ id: problemId, type: problem.kind, text: problemText(preview, problem) }],

@@ -7,6 +7,7 @@ import {
   type LucideProps,
 } from "lucide-react";
 import { useSyncExternalStore } from "react";
+import { t } from "../../ui/i18n";
 import { preview } from "../kit/excerpt";
 import { HistoryTools, Tool } from "../kit/Tools";
 import { cellName, columnName, span } from "./address";
@@ -16,7 +17,6 @@ import { fileRow } from "./selection";
 import { headerRow, headers } from "./sheet";
 import type { Table } from "./table";
 import { useTotals } from "./totals";
-import { t } from "./words";
 
 const ColumnsX = (props: LucideProps) => <ListX {...props} style={{ rotate: "90deg" }} />;
 
@@ -34,41 +34,41 @@ export function Toolbar({ table }: { table: Table }) {
     <div className="editing-bar">
       <HistoryTools history={table.history} onStep={(direction) => table.step(direction)} />
       <span className="editing-group">
-        <Tool icon={BetweenHorizontalStart} label={t.insertRow} onClick={() => table.insert("rows")} />
-        <Tool icon={BetweenVerticalStart} label={t.insertColumn} onClick={() => table.insert("columns")} />
+        <Tool icon={BetweenHorizontalStart} label={t.table.insertRow} onClick={() => table.insert("rows")} />
+        <Tool icon={BetweenVerticalStart} label={t.table.insertColumn} onClick={() => table.insert("columns")} />
         <Tool
           icon={ListX}
-          label={t.deleteRows}
+          label={t.table.deleteRows}
           disabled={!active || selection.columns.length > 0}
           onClick={() => table.remove("rows")}
         />
         <Tool
           icon={ColumnsX}
-          label={t.deleteColumns}
+          label={t.table.deleteColumns}
           disabled={!active || selection.rows.length > 0}
           onClick={() => table.remove("columns")}
         />
       </span>
       <span className="editing-group">
-        <Tool icon={ArrowUpAZ} label={t.ascending} {...sortTool(false)} />
-        <Tool icon={ArrowDownZA} label={t.descending} {...sortTool(true)} />
+        <Tool icon={ArrowUpAZ} label={t.table.ascending} {...sortTool(false)} />
+        <Tool icon={ArrowDownZA} label={t.table.descending} {...sortTool(true)} />
       </span>
       <span className="table-filter">
         <input
           type="search"
-          aria-label={t.filter}
-          placeholder={t.filter}
+          aria-label={t.table.filter}
+          placeholder={t.table.filter}
           value={criteria.filter}
           onChange={({ target }) => table.arrange({ ...criteria, filter: target.value })}
         />
         <select
-          aria-label={t.filterColumn}
+          aria-label={t.table.filterColumn}
           value={criteria.filterColumn ?? ""}
           onChange={({ target }) =>
             table.arrange({ ...criteria, filterColumn: target.value ? Number(target.value) : undefined })
           }
         >
-          <option value="">{t.anyColumn}</option>
+          <option value="">{t.table.anyColumn}</option>
           {sheet.columns.map(({ key }, index) => (
             <option key={key} value={key}>
               {preview(names[index] ?? "") || columnName(index)}
@@ -104,35 +104,35 @@ export function StatusBar({ table }: { table: Table }) {
       )}
       {totals && (
         <output className="table-totals">
-          {t.count(totals.count)}
-          {totals.numbers > 0 && ` · ${t.sum(totals.sum)} · ${t.mean(totals.sum / totals.numbers)}`}
+          {t.table.count(totals.count)}
+          {totals.numbers > 0 && ` · ${t.table.sum(totals.sum)} · ${t.table.mean(totals.sum / totals.numbers)}`}
         </output>
       )}
       <span>
-        {t.size(sheet.rows.length, sheet.columns.length)}
-        {order.length < sheet.rows.length && ` · ${t.shown(order.length)}`}
+        {t.table.size(sheet.rows.length, sheet.columns.length)}
+        {order.length < sheet.rows.length && ` · ${t.table.shown(order.length)}`}
       </span>
       <select
-        aria-label={t.header}
-        title={t.header}
+        aria-label={t.table.header}
+        title={t.table.header}
         value={header}
         onChange={({ target }) => table.chooseHeader(Number(target.value))}
       >
         {[...headerChoices].map((row) => (
           <option key={row} value={row}>
-            {row < 0 ? t.noHeader : t.headerIn(row + 1)}
+            {row < 0 ? t.table.noHeader : t.table.headerIn(row + 1)}
           </option>
         ))}
       </select>
       <select
-        aria-label={t.separator}
-        title={t.separator}
+        aria-label={t.table.separator}
+        title={t.table.separator}
         value={sheet.separator}
         onChange={({ target }) => table.readWith(target.value as Separator)}
       >
         {separators.map((separator) => (
           <option key={separator} value={separator}>
-            {t.separators[separator]}
+            {t.table.separators[separator]}
           </option>
         ))}
       </select>

@@ -23,6 +23,7 @@ import {
   useSyncExternalStore,
 } from "react";
 import { flushSync } from "react-dom";
+import { t } from "../../ui/i18n";
 import { preview } from "../kit/excerpt";
 import { historyKey } from "../kit/history";
 import { cellName, columnName, span } from "./address";
@@ -34,7 +35,6 @@ import { fileRow } from "./selection";
 import { headerRow, headers, rowValues, type Sheet } from "./sheet";
 import { sampleRows } from "./sniff";
 import type { Table } from "./table";
-import { t } from "./words";
 
 const keybindings = { copy: false, cut: false, paste: false, activateCell: "Enter|F2", delete: "Backspace|Delete" };
 const images = new ImageWindowLoaderImpl();
@@ -185,7 +185,7 @@ export function Grid({ table }: { table: Table }) {
       {typing && selection.current && (
         <CellEditor
           table={table}
-          label={t.edit(cellName(fileRow(state, selection.current.cell[1]), selection.current.cell[0]))}
+          label={t.table.edit(cellName(fileRow(state, selection.current.cell[1]), selection.current.cell[0]))}
           text={typing.text}
           box={box}
           onLeave={() => frame.current?.querySelector("canvas")?.focus({ preventScroll: true })}

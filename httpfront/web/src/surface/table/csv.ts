@@ -1,6 +1,6 @@
 /** The syntax of delimited text. A field is a cell as the file spells it; a value is what it means. */
 
-import { t } from "./words";
+import { t } from "../../ui/i18n";
 
 /** A tie goes to the earlier one. A comma is likelier than a tab or semicolon to be part of a value, as in 1,50. */
 export const separators = ["\t", ";", ",", "|"] as const;
@@ -57,7 +57,7 @@ function fieldEnd(text: string, start: number, dialect: Dialect): number {
   }
   // Text after the closing quote, as in `"Al" Smith`, is harmless unless the quote has swallowed other rows.
   if (quoted && (closed === 0 || (stop > closed && /[\r\n]/.test(text.slice(start, closed))))) {
-    throw new OpenQuoteError(t.openQuote(text.slice(0, start).split(/\r\n?|\n/).length));
+    throw new OpenQuoteError(t.table.openQuote(text.slice(0, start).split(/\r\n?|\n/).length));
   }
   return stop;
 }
@@ -87,7 +87,7 @@ export function decodeField(field: string, dialect: Dialect): string {
 export function encodeField(value: string, dialect: Dialect, alwaysQuote = false): string {
   const breaksOut = value.includes(dialect.separator) || /[\r\n]/.test(value);
   if (!dialect.quotes) {
-    if (breaksOut) throw new Error(t.unquotable);
+    if (breaksOut) throw new Error(t.table.unquotable);
     return value;
   }
   // Many readers of tab-separated text know no quoting, so a quote that can stay bare does.

@@ -1,10 +1,10 @@
+import { t } from "../../ui/i18n";
 import type { SurfaceModule } from "../contract";
-import { t } from "./words";
 
 const table: SurfaceModule = (bridge) => {
   bridge.registerSource({
     id: "table",
-    label: t.table,
+    label: t.table.label,
     icon: "M4 4h16v16H4zM4 9.5h16M4 15h16M10 4v16",
     order: 20,
     accepts: (path) => /\.[ct]sv$/i.test(path),

@@ -1,10 +1,10 @@
 /** A table as immutable rows of the file's own text, so that whatever is not edited is saved as it was read. */
 
+import { t } from "../../ui/i18n";
 import { freshKey, type Keyed } from "../kit/keyed";
 import { type Dialect, decodeField, dialectOf, isQuoted, type Separator, scanLines, splitFields } from "./csv";
 import { sniffHeader } from "./header";
 import { sampleRows, sniffSeparator } from "./sniff";
-import { t } from "./words";
 
 export const maxRows = 1_048_576;
 export const maxColumns = 16_384;
@@ -28,7 +28,7 @@ export interface Sheet extends Dialect {
 }
 
 export function parseSheet(file: string, path: string, separator?: Separator): Sheet {
-  if (file.includes("\0")) throw new Error(t.binary);
+  if (file.includes("\0")) throw new Error(t.table.binary);
   const bom = file.startsWith("\uFEFF") ? "\uFEFF" : "";
   const text = file.slice(bom.length);
   const dialect = dialectOf(text, separator ?? sniffSeparator(text, /\.tsv$/i.test(path) ? "\t" : ","));
@@ -60,7 +60,7 @@ export function serializeSheet({ bom, rows, finalLineEnd }: Sheet): string {
 }
 
 export function checkSize(rows: number, columns: number): void {
-  if (rows > maxRows || columns > maxColumns) throw new Error(t.tooLarge(maxRows, maxColumns));
+  if (rows > maxRows || columns > maxColumns) throw new Error(t.table.tooLarge(maxRows, maxColumns));
 }
 
 export function freshColumns(count: number): Keyed[] {

@@ -1,12 +1,12 @@
 /** What the chip, the mention and the model are told about selected cells besides their values. */
 
+import { t } from "../../ui/i18n";
 import type { SurfaceSelection } from "../contract";
 import { excerpt, fileName, preview } from "../kit/excerpt";
 import { area, columnName, type Range, rangeName, span } from "./address";
 import { outline } from "./describe";
 import { headerRow, headers } from "./sheet";
 import type { TableState } from "./table";
-import { t } from "./words";
 
 const maxNamed = 3;
 
@@ -24,7 +24,7 @@ export function summarize(path: string, state: TableState, ranges: Range[]): Sur
   return {
     resource: { path, display: `${fileName(path)} ${name}` },
     elements: outline(sheet, ranges),
-    summary: cells === 1 ? name : `${name}, ${t.cells(cells)}`,
+    summary: cells === 1 ? name : `${name}, ${t.table.cells(cells)}`,
     ...(facts.length > 0 && { facts }),
   };
 }

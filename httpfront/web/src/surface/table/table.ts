@@ -1,4 +1,5 @@
 import type { GridSelection } from "@glideapps/glide-data-grid";
+import { t } from "../../ui/i18n";
 import type { SurfaceDocument } from "../contract";
 import { type Direction, History } from "../kit/history";
 import { Store } from "../kit/store";
@@ -25,7 +26,6 @@ import { parseSheet, rowValues, type Sheet, serializeSheet, withHeader } from ".
 import { type Criteria, guessedDateOrder, type Ranks, rankRows, viewOrder } from "./sort-filter";
 import type { Axis } from "./stale-edits";
 import { succeed } from "./succeed";
-import { t } from "./words";
 
 export interface TableState extends Layout {
   criteria: Criteria;
@@ -108,7 +108,7 @@ export class Table extends Store<TableState> {
     const to = { sheet, order: viewOrder(sheet, ranks) };
     const reveal = { x: this.active?.x ?? 0, y: 0 };
     const guessed = guessedDateOrder(sheet, criteria);
-    const problem = guessed && t.guessedOrder[guessed];
+    const problem = guessed && t.table.guessedOrder[guessed];
     this.set({ ...to, criteria, ranks, picked, selection: follow(picked, to, picked.selection), reveal, problem });
   }
 
@@ -290,7 +290,7 @@ export class Table extends Store<TableState> {
       selection: follow(from, to, from.selection, byUser),
       picked: byUser ? undefined : from.picked,
       typing: typedIn && from.typing,
-      problem: lost && t.typedCellGone(lost),
+      problem: lost && t.table.typedCellGone(lost),
     });
   }
 }

@@ -6,13 +6,13 @@ import { Hash, Search, TextWrap } from "lucide-react";
 import { useEffect, useState } from "react";
 import { create, type StoreApi, useStore } from "zustand";
 import { persist } from "zustand/middleware";
+import { t } from "../../ui/i18n";
 import { imageURL } from "../../ui/images";
 import { Links, type ProjectLinks } from "../../ui/markdown/links";
 import { useLoad } from "../../ui/useLoad";
 import { HistoryTools, Tool } from "../kit/Tools";
 import { setWrapping } from "./editor";
 import { RenderedMarkdown } from "./RenderedMarkdown";
-import { t } from "./words";
 
 export interface Shown {
   state: EditorState;
@@ -52,7 +52,7 @@ export function TextView({ name, editor, shown, links }: Props) {
                 aria-pressed={choice === preview}
                 onClick={() => setPreview(choice)}
               >
-                {choice ? t.preview : t.source}
+                {choice ? t.text.preview : t.common.source}
               </button>
             ))}
           </span>
@@ -64,11 +64,11 @@ export function TextView({ name, editor, shown, links }: Props) {
               onStep={(direction) => ({ undo, redo })[direction](editor)}
             />
             <span className="editing-group">
-              <Tool icon={Search} label={t.find} onClick={() => openSearchPanel(editor)} />
-              <Tool icon={Hash} label={t.goToLine} onClick={() => gotoLine(editor)} />
+              <Tool icon={Search} label={t.text.find} onClick={() => openSearchPanel(editor)} />
+              <Tool icon={Hash} label={t.text.goToLine} onClick={() => gotoLine(editor)} />
               <Tool
                 icon={TextWrap}
-                label={t.wrap}
+                label={t.text.wrap}
                 pressed={wrap}
                 onClick={() => useWrapping.setState({ [kind]: !wrap })}
               />

@@ -4,9 +4,9 @@ import { languages } from "@codemirror/language-data";
 import { search, searchKeymap } from "@codemirror/search";
 import { Compartment, EditorState, type Extension } from "@codemirror/state";
 import { type BlockInfo, EditorView, keymap, lineNumbers } from "@codemirror/view";
+import { t } from "../../ui/i18n";
 import { codeAppearance, editingKeys, highlight } from "../kit/code";
 import { noteMarks } from "./note-marks";
-import { t } from "./words";
 
 const wrapping = new Compartment();
 
@@ -15,7 +15,7 @@ export function createEditor(name: string, text: string, listener: Extension): E
     doc: text,
     extensions: [
       EditorState.allowMultipleSelections.of(true),
-      EditorState.phrases.of(t.phrases),
+      EditorState.phrases.of(t.text.phrases),
       EditorView.theme({ "&": { height: "100%" }, ".cm-gutterElement": { cursor: "pointer" } }),
       codeAppearance(name),
       noteMarks,

@@ -1,5 +1,5 @@
+import { t } from "../../ui/i18n";
 import { matchEqual } from "../kit/follow";
-import { t } from "./words";
 
 /** A text file's byte-order mark and line ends, which the editor does not hold. */
 export class TextFile {
@@ -10,7 +10,7 @@ export class TextFile {
   private readonly usualEnd: string;
 
   constructor(content: string) {
-    if (content.includes("\0")) throw new Error(t.binary);
+    if (content.includes("\0")) throw new Error(t.text.binary);
     this.mark = content.startsWith("\uFEFF") ? "\uFEFF" : "";
     this.text = content.slice(this.mark.length).replace(/\r\n?/g, "\n");
     this.ends = content.match(/\r\n?|\n/g) ?? [];

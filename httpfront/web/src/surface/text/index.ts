@@ -1,10 +1,10 @@
+import { t } from "../../ui/i18n";
 import type { SurfaceModule } from "../contract";
-import { t } from "./words";
 
 const text: SurfaceModule = (bridge) => {
   bridge.registerSource({
     id: "text",
-    label: t.text,
+    label: t.text.label,
     icon: "M6 3h8l5 5v13H6zM14 3v5h5M9 13h7M9 17h7",
     order: 1000,
     accepts: () => true,

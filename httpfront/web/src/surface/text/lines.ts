@@ -1,9 +1,9 @@
 /** Lines of a text file as the model reads them. Their ids are `L3` and `L3-L7`. */
 
 import { EditorSelection, type SelectionRange, type Text } from "@codemirror/state";
+import { t } from "../../ui/i18n";
 import type { DocumentPage, ElementRow, ReadRequest, SurfaceSelection } from "../contract";
 import { excerpt, fileName, preview } from "../kit/excerpt";
-import { t } from "./words";
 
 /** Counted from 1, both included. */
 export interface Lines {
@@ -48,7 +48,7 @@ export function selectionOf(path: string, ranges: readonly SelectionRange[], tex
   return {
     resource: { path, display: `${fileName(path)}:${numbers.join(",")}` },
     elements,
-    summary: /^\d+$/.test(listed) ? t.line(listed) : t.lines(listed),
+    summary: /^\d+$/.test(listed) ? t.text.line(listed) : t.text.lines(listed),
   };
 }
 

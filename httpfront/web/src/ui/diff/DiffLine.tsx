@@ -1,17 +1,11 @@
 import { createElement, memo } from "react";
-import { words } from "../i18n";
+import { t } from "../i18n";
 import { isChanged, type Line, type Side } from "./patch";
 import { covers, parseSpan, type Span } from "./pointing";
 import { languageOf, piecesOf } from "./tokens";
 import "../markdown/code.css";
 import "../note-marks.css";
 import "./diff-line.css";
-
-const t = words({
-  en: { noNewline: "No newline at the end of the file" },
-  zh: { noNewline: "文件末尾没有换行" },
-  pt: { noNewline: "Sem quebra de linha no fim do arquivo" },
-});
 
 /** What is selected and noted in a diff. */
 export interface DiffMarks {
@@ -74,7 +68,7 @@ const Code = memo(function Code({ file, line, side }: Pick<Props, "file" | "line
       {piecesOf(line, side, languageOf(file)).map(({ text, className, changed }, key) =>
         changed || className ? createElement(changed ? "mark" : "span", { key, className }, text) : text,
       )}
-      {line.lacksNewline && isChanged(line) && <i className="diff-no-newline" title={t.noNewline} />}
+      {line.lacksNewline && isChanged(line) && <i className="diff-no-newline" title={t.diff.noNewline} />}
     </>
   );
 });

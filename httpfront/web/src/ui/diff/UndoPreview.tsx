@@ -1,40 +1,8 @@
 import { TriangleAlert } from "lucide-react";
 import { Banner } from "../Banner";
-import { words } from "../i18n";
+import { t } from "../i18n";
 import { ChangeCount } from "./ChangeCount";
 import "./undo-preview.css";
-
-const t = words({
-  en: {
-    shared: (names: string) =>
-      `Another session worked in this folder at the same time${names && ` (${names})`}, so some of these changes may be its work.`,
-    headMoved: "Another commit has been checked out since. An undo changes only files, and no commit.",
-    commands: (reason: string) => `What commands changed is not listed: ${reason}.`,
-    git: (reason: string) => `Git could not be asked: ${reason}.`,
-    failure: (reason: string) => `A turn cannot be undone, and its changes are not listed: ${reason}`,
-    skipped: (reason: string) => `Stays as it is. ${reason}`,
-    more: (n: number) => `and ${n} more`,
-  },
-  zh: {
-    shared: (names) => `另一个会话${names && `（${names}）`}同时在此文件夹中工作，因此部分改动可能出自它。`,
-    headMoved: "此后检出了其他提交。撤销只更改文件，不更改提交。",
-    commands: (reason) => `命令造成的改动未列出：${reason}。`,
-    git: (reason) => `无法询问 git：${reason}。`,
-    failure: (reason) => `有一轮无法撤销，其改动未列出：${reason}`,
-    skipped: (reason) => `保持不变。${reason}`,
-    more: (n) => `还有 ${n} 个`,
-  },
-  pt: {
-    shared: (names) =>
-      `Outra sessão${names && ` (${names})`} trabalhou nesta pasta ao mesmo tempo, então algumas mudanças podem ser dela.`,
-    headMoved: "Outro commit está em uso desde então. Desfazer muda só arquivos, e nenhum commit.",
-    commands: (reason) => `O que os comandos mudaram não aparece: ${reason}.`,
-    git: (reason) => `Não foi possível consultar o git: ${reason}.`,
-    failure: (reason) => `Um turno não pode ser desfeito, e suas mudanças não aparecem: ${reason}`,
-    skipped: (reason) => `Fica como está. ${reason}`,
-    more: (n) => `e mais ${n}`,
-  },
-});
 
 interface Caveats {
   uncovered?: string;
@@ -59,11 +27,11 @@ const maxListed = 500;
 export function ChangeWarnings({ of }: { of: Caveats }) {
   const names = (of.sharedWith ?? []).flatMap((id) => (of.titles?.[id] ? `“${of.titles[id]}”` : []));
   const warnings = [
-    of.failure && t.failure(of.failure),
-    of.shared && t.shared(names.join(", ")),
-    of.headMoved && t.headMoved,
-    of.uncovered && t.commands(of.uncovered),
-    of.gitFailure && t.git(of.gitFailure),
+    of.failure && t.undo.failure(of.failure),
+    of.shared && t.undo.shared(names.join(", ")),
+    of.headMoved && t.undo.headMoved,
+    of.uncovered && t.undo.commands(of.uncovered),
+    of.gitFailure && t.undo.git(of.gitFailure),
   ];
   return warnings.map(
     (warning) =>
@@ -89,10 +57,10 @@ export function UndoPreview(props: { of: Caveats; files: PreviewedFile[]; folder
             <li key={file}>
               <code>{file}</code>{" "}
               {additions + deletions > 0 && <ChangeCount additions={additions} deletions={deletions} />}
-              {blocked && <small>{t.skipped(blocked)}</small>}
+              {blocked && <small>{t.undo.skipped(blocked)}</small>}
             </li>
           ))}
-          {files.length > maxListed && <li>{t.more(files.length - maxListed)}</li>}
+          {files.length > maxListed && <li>{t.common.andMore(files.length - maxListed)}</li>}
         </ul>
       )}
       <ChangeWarnings of={props.of} />

@@ -1,7 +1,7 @@
 /** Selecting lines of a diff, and what the model is told of them. */
 
 import { type MouseEvent, useRef } from "react";
-import { words } from "../i18n";
+import { t } from "../i18n";
 import { formatHunk, type Hunk, isChanged, type Line, type Side, sideOf } from "./patch";
 
 /** A line of a file's diff, on one side. */
@@ -18,15 +18,6 @@ export interface Span {
   first: number;
   last: number;
 }
-
-const t = words({
-  en: {
-    old: (lines: string) => `old ${lines.includes("-") ? "lines" : "line"} ${lines}`,
-    new: (lines: string) => `new ${lines.includes("-") ? "lines" : "line"} ${lines}`,
-  },
-  zh: { old: (lines) => `原第 ${lines} 行`, new: (lines) => `新第 ${lines} 行` },
-  pt: { old: (lines) => `antes: ${lines}`, new: (lines) => `depois: ${lines}` },
-});
 
 /** Of a longer hunk, the model gets this many lines on each side of the selection. */
 const hunkReach = 25;
@@ -97,7 +88,7 @@ export function describeSpans(spans: Span[], hunks: Line[][]) {
     display: name ?? "",
     file: named?.file,
     elements,
-    summary: spans.map((span) => t[span.side](numbersOf(span))).join(", "),
+    summary: spans.map((span) => t.diff.sides[span.side](numbersOf(span))).join(", "),
     facts: ['These are lines of a diff of your changes. Side "old" is the file before them, and "new" the file after.'],
   };
 }

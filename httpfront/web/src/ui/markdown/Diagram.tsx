@@ -3,16 +3,10 @@ import { renderAsync } from "pele/lazy";
 import { type ReactNode, use, useId, useState, useTransition } from "react";
 import { CopyButton } from "../CopyButton";
 import { IconButton } from "../IconButton";
-import { words } from "../i18n";
+import { t } from "../i18n";
 import { useLoad } from "../useLoad";
 import { Links } from "./links";
 import "./diagram.css";
-
-const t = words({
-  en: { source: "Show the source", toCanvas: "Put on the canvas" },
-  zh: { source: "显示源码", toCanvas: "放到画布上" },
-  pt: { source: "Mostrar o código", toCanvas: "Colocar no quadro" },
-});
 
 /** A Mermaid block. `children` is its code, which shows if it cannot be drawn. */
 export default function Diagram({ source, children }: { source: string; children: ReactNode }) {
@@ -33,12 +27,12 @@ export default function Diagram({ source, children }: { source: string; children
             disabled={adding}
             onClick={() => startAdding(() => addDiagram(source))}
           >
-            <Shapes size={14} /> {t.toCanvas}
+            <Shapes size={14} /> {t.diagram.toCanvas}
           </button>
         )}
         <IconButton
           icon={Code}
-          label={t.source}
+          label={t.diagram.source}
           aria-pressed={showsSource}
           onClick={() => setShowsSource(!showsSource)}
         />

@@ -1,11 +1,11 @@
 import { LocateFixed, RotateCw, X } from "lucide-react";
 import { useEffect, useRef, useState } from "react";
 import { useStore } from "zustand";
+import { t } from "../../ui/i18n";
 import { requestFocus } from "../focus";
 import { SourceIcon } from "../SourceIcon";
 import { dismiss, renew, type ShownSelection, shownSelections } from "../selections";
 import { UndoLastEdit } from "../UndoButtons";
-import { text } from "../words";
 import { labelOf, placeOf } from "./label";
 import { ViewedFile } from "./ViewedFile";
 import "./chip.css";
@@ -23,7 +23,7 @@ export function SelectionChip() {
           className="selection-chip"
           data-testid="selection-chip"
           data-sent={allSent}
-          aria-label={allSent ? text.sentSelection : text.selection}
+          aria-label={allSent ? t.selection.sent : t.selection.toSend}
         >
           {shown.map((entry) => (
             <Segment key={`${entry.source.id} ${entry.selection.resource.path}`} entry={entry} />
@@ -88,14 +88,14 @@ function Segment({ entry }: { entry: ShownSelection }) {
               </button>
             </li>
           ))}
-          {elements.length > listedRows && <li className="more">{text.moreRows(elements.length - listedRows)}</li>}
+          {elements.length > listedRows && <li className="more">{t.common.andMore(elements.length - listedRows)}</li>}
         </ul>
       )}
       {status.sent && (
         <button
           type="button"
-          title={text.sendAgain(display)}
-          aria-label={text.sendAgain(display)}
+          title={t.selection.sendAgain(display)}
+          aria-label={t.selection.sendAgain(display)}
           onClick={() => renew(path)}
         >
           <RotateCw size={14} />
@@ -103,16 +103,16 @@ function Segment({ entry }: { entry: ShownSelection }) {
       )}
       <button
         type="button"
-        title={text.locate(display)}
-        aria-label={text.locate(display)}
+        title={t.selection.locate(display)}
+        aria-label={t.selection.locate(display)}
         onClick={() => (source.reveal ? source.reveal(path) : focus(elements.map(({ id }) => id)))}
       >
         <LocateFixed size={14} />
       </button>
       <button
         type="button"
-        title={text.dismiss(display)}
-        aria-label={text.dismiss(display)}
+        title={t.selection.dismiss(display)}
+        aria-label={t.selection.dismiss(display)}
         onClick={() => dismiss(entry)}
       >
         <X size={14} />

@@ -1,11 +1,11 @@
 import { Eye, EyeOff } from "lucide-react";
 import { useStore } from "zustand";
+import { t } from "../../ui/i18n";
 import type { OpenDocument } from "../document";
 import { documents } from "../documents";
 import { panel } from "../panel";
 import { shownSelections } from "../selections";
 import { useShareViewedFile, viewedDocument } from "../viewed-file";
-import { text } from "../words";
 
 /** Shows which file the model is told is on screen, and turns that off and on. */
 export function ViewedFile() {
@@ -29,11 +29,11 @@ function ViewedFileSwitch({ viewed }: { viewed: OpenDocument }) {
       className="viewed-file"
       data-testid="viewed-file"
       aria-checked={on}
-      title={on ? text.viewedFileOn : text.viewedFileOff}
+      title={on ? t.selection.viewedFileOn : t.selection.viewedFileOff}
       onClick={() => useShareViewedFile.setState({ on: !on })}
     >
       {on ? <Eye size={14} /> : <EyeOff size={14} />}
-      <span>{text.viewing(viewed.name)}</span>
+      <span>{t.selection.viewing(viewed.name)}</span>
     </button>
   );
 }

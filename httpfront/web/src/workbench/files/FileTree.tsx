@@ -2,10 +2,10 @@ import { ChevronDown, ChevronRight } from "lucide-react";
 import { type KeyboardEvent, type ReactNode, useEffect, useState } from "react";
 import { subscribeEvents } from "../../api/shared/events";
 import type { FileEntry } from "../../api/wire";
+import { t } from "../../ui/i18n";
 import { listFolder } from "./api";
 import { toggleFolder, useOpenFolders } from "./open-folders";
 import type { Project } from "./paths";
-import { text } from "./words";
 import "./file-tree.css";
 
 const pageSize = 300;
@@ -38,7 +38,7 @@ export function FileTree(props: Props) {
     };
   }, []);
   return (
-    <div className="file-tree" role="tree" aria-label={text.files} onKeyDown={moveFocus}>
+    <div className="file-tree" role="tree" aria-label={t.files.title} onKeyDown={moveFocus}>
       <Folder {...props} version={version} tabStop={tabStop} setTabStop={setTabStop} path="." level={1} />
     </div>
   );
@@ -76,12 +76,12 @@ function Folder({ path, ...branch }: Branch & { path: string }) {
       ))}
       {hidden > 0 && (
         <button {...note} className="muted" onClick={() => setLimit(limit + pageSize)}>
-          {text.more(hidden)}
+          {t.files.more(hidden)}
         </button>
       )}
       {entries.length === 0 && (
         <button {...note} className="muted" aria-disabled>
-          {error ?? text.emptyFolder}
+          {error ?? t.files.emptyFolder}
         </button>
       )}
     </>

@@ -1,8 +1,8 @@
 import { File, FilePlus } from "lucide-react";
 import { type KeyboardEvent, useEffect, useId, useLayoutEffect, useRef, useState } from "react";
+import { t } from "../../ui/i18n";
 import { type Choice, findChoices } from "./choices";
 import { fileName, type Project } from "./paths";
-import { text } from "./words";
 import "./quick-open.css";
 
 interface Props {
@@ -32,7 +32,7 @@ export function QuickOpen({ project, newName, current, canCreate, onChoose, onCl
   }, [newName]);
 
   useLayoutEffect(() => {
-    if (!project) return setShown({ choices: [], error: text.noSession });
+    if (!project) return setShown({ choices: [], error: t.files.noSession });
     const stale = new AbortController();
     const name = query.trim();
     search.current = Promise.all([findChoices(project, name, current, stale.signal), canCreate(name)]).then(
@@ -78,7 +78,7 @@ export function QuickOpen({ project, newName, current, canCreate, onChoose, onCl
     choose((await search.current?.catch(() => []))?.[active]);
   }
 
-  const title = newName ? text.newFile : text.quickOpen;
+  const title = newName ? t.files.newFile : t.files.quickOpen;
   return (
     <dialog
       ref={dialog}
@@ -95,7 +95,7 @@ export function QuickOpen({ project, newName, current, canCreate, onChoose, onCl
         aria-expanded={Boolean(shown?.choices.length)}
         aria-controls={id}
         aria-activedescendant={shown?.choices[active] && `${id}-${active}`}
-        placeholder={text.placeholder}
+        placeholder={t.files.placeholder}
         spellCheck={false}
         autoCapitalize="off"
         maxLength={256}
@@ -105,7 +105,7 @@ export function QuickOpen({ project, newName, current, canCreate, onChoose, onCl
           setActive(0);
         }}
       />
-      <div id={id} role="listbox" aria-label={text.files} hidden={!shown?.choices.length}>
+      <div id={id} role="listbox" aria-label={t.files.title} hidden={!shown?.choices.length}>
         {shown?.choices.map((choice, index) => (
           <button
             type="button"
@@ -118,14 +118,16 @@ export function QuickOpen({ project, newName, current, canCreate, onChoose, onCl
           >
             {choice.create ? <FilePlus size={15} /> : <File size={15} />}
             <span>
-              {choice.create ? text.create(choice.path) : fileName(choice.path)}
+              {choice.create ? t.files.create(choice.path) : fileName(choice.path)}
               {choice.line && `:${choice.line}`}
             </span>
             {!choice.create && <small>{choice.path.slice(0, choice.path.lastIndexOf(fileName(choice.path)))}</small>}
           </button>
         ))}
       </div>
-      {shown?.choices.length === 0 && <p role="status">{shown.error ?? (newName ? text.noKind : text.noMatch)}</p>}
+      {shown?.choices.length === 0 && (
+        <p role="status">{shown.error ?? (newName ? t.files.noKind : t.files.noMatch)}</p>
+      )}
     </dialog>
   );
 }

@@ -5,13 +5,13 @@ import type { Note } from "../../api/wire";
 import { useComposerState } from "../../state/drafts";
 import { report } from "../../state/notices";
 import { IconButton } from "../../ui/IconButton";
+import { t } from "../../ui/i18n";
 import { placeOf } from "../chip/label";
 import { shownProject } from "../project";
 import { shownSelections } from "../selections";
 import { commenting, noteSelection } from "./adding";
 import { checkNotes, followAll, locateNote, watchDocuments } from "./following";
 import { removeNote, updateNote } from "./store";
-import { text } from "./words";
 import "./notes.css";
 
 watchDocuments();
@@ -39,16 +39,16 @@ export function NoteList({ session }: { session: string }) {
   return (
     <>
       {notes.length > 0 && (
-        <ol className="notes" aria-label={text.notes}>
+        <ol className="notes" aria-label={t.notes.title}>
           {notes.map((note, at) => (
             <NoteRow key={note.id} session={session} note={note} number={at + 1} />
           ))}
         </ol>
       )}
       {selected && (
-        <button type="button" className="button add-note" title={text.addHint} onClick={noteSelection}>
+        <button type="button" className="button add-note" title={t.notes.addHint} onClick={noteSelection}>
           <MessageSquarePlus size={14} />
-          {text.add}
+          {t.notes.add}
         </button>
       )}
     </>
@@ -102,25 +102,25 @@ const NoteRow = memo(function NoteRow({ session, note, number }: { session: stri
         type="button"
         className="note-place"
         title={[place, note.summary].filter(Boolean).join(" · ")}
-        aria-label={text.locate(number, display)}
+        aria-label={t.notes.locate(number, display)}
         disabled={note.snapshot}
         onClick={() => locateNote(session, note).catch(report)}
       >
         <b>{number}</b>
         <span>{display}</span>
       </button>
-      {note.changed && <small title={text.changedHint}>{text.changed}</small>}
+      {note.changed && <small title={t.notes.outdatedHint}>{t.notes.outdated}</small>}
       <textarea
         ref={field}
         rows={1}
-        aria-label={text.comment(number)}
-        placeholder={text.placeholder}
+        aria-label={t.notes.comment(number)}
+        placeholder={t.notes.placeholder}
         value={note.comment}
         onChange={({ target }) => updateNote(session, note.id, { comment: target.value })}
         onKeyDown={onKeyDown}
         onBlur={onBlur}
       />
-      <IconButton icon={X} label={text.remove(number)} onClick={remove} />
+      <IconButton icon={X} label={t.notes.remove(number)} onClick={remove} />
     </li>
   );
 });

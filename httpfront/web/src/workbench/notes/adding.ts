@@ -4,6 +4,7 @@ import type { Note } from "../../api/wire";
 import { editNotes } from "../../state/drafts";
 import { notify, report } from "../../state/notices";
 import type { SurfaceSelection } from "../../surface/contract";
+import { t } from "../../ui/i18n";
 import { documentAt } from "../documents";
 import { isAddress } from "../files/paths";
 import { shownProject } from "../project";
@@ -11,7 +12,6 @@ import { dismiss, shownSelections } from "../selections";
 import { capture, contentOf } from "./content";
 import { revisionShown, whileCapturing } from "./following";
 import { notesOf, updateNote } from "./store";
-import { text } from "./words";
 
 /** The sidecar takes 200 notes of 16 MB together. A character takes at most three bytes. */
 const maxNotes = 200;
@@ -24,7 +24,7 @@ export const commenting = createStore<{ id: string; from: Element | null } | nul
 /** Turns the latest selection into a note, which the chip then no longer carries. */
 export function noteSelection(): void {
   const latest = shownSelections.getState().toSorted((a, b) => b.revision - a.revision)[0];
-  if (!latest) notify("info", text.nothingSelected);
+  if (!latest) notify("info", t.notes.nothingSelected);
   else if (addNote(latest.source.id, latest.selection)) dismiss(latest);
 }
 
@@ -52,7 +52,7 @@ function addNote(source: string, selection: SurfaceSelection): boolean {
     const captured = capture(view, selection).then((content) => {
       const kept = fits([...notesOf(session), content]) ? content : { snapshot: true };
       updateNote(session, note.id, { ...kept, revision });
-      if (kept !== content) notify("warning", text.tooLarge);
+      if (kept !== content) notify("warning", t.notes.tooLarge);
     });
     whileCapturing(note.id, captured.catch(report));
   }
@@ -64,6 +64,6 @@ function addNote(source: string, selection: SurfaceSelection): boolean {
 const fits = (notes: Partial<Note>[]) => JSON.stringify(notes).length <= maxChars;
 
 function refusalOf(note: Note, others: Note[]): string | undefined {
-  if (others.length >= maxNotes) return text.tooMany(maxNotes);
-  return note.elements.length > maxElements || !fits([...others, note]) ? text.tooLarge : undefined;
+  if (others.length >= maxNotes) return t.notes.tooMany(maxNotes);
+  return note.elements.length > maxElements || !fits([...others, note]) ? t.notes.tooLarge : undefined;
 }

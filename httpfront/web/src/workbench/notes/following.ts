@@ -1,9 +1,11 @@
 /** Keeps notes and their marks on their content while documents change. */
+
 import { subscribeEvents } from "../../api/shared/events";
 import { randomId } from "../../api/shared/tabs";
 import type { Note } from "../../api/wire";
 import { notify } from "../../state/notices";
 import type { NoteMark, SurfaceView } from "../../surface/contract";
+import { t } from "../../ui/i18n";
 import type { OpenDocument } from "../document";
 import { documentAt, documents, withDocument } from "../documents";
 import { readFile } from "../files/api";
@@ -12,7 +14,6 @@ import { requestFocus } from "../focus";
 import { shownProject } from "../project";
 import { idsOf, relocate } from "./content";
 import { notesOf, updateNote } from "./store";
-import { text } from "./words";
 
 /** How long a send waits for its notes to be checked. The sidecar tells the model of any that were not. */
 const checkMs = 3000;
@@ -128,7 +129,7 @@ export async function locateNote(session: string, { id, resource }: Note): Promi
   await check(session, resource.path).catch(() => {}); // the request for focus reports a file that has gone
   const note = notesOf(session).find((other) => other.id === id);
   if (!note) return;
-  if (note.changed) notify("warning", text.changedHint);
+  if (note.changed) notify("warning", t.notes.outdatedHint);
   const elementIds = note.changed ? [] : idsOf(note);
   requestFocus({ source: note.source, document: resource.path, place: resource.place, elementIds });
 }

@@ -1,5 +1,5 @@
 import type { KeyboardEvent, PointerEvent } from "react";
-import { text } from "./words";
+import { t } from "../../ui/i18n";
 
 const keySteps: Record<string, number> = { ArrowUp: -0.05, ArrowDown: 0.05 };
 
@@ -21,7 +21,7 @@ export function Divider({ share, onChange }: { share: number; onChange(share: nu
     <hr
       className="surface-divider"
       tabIndex={0}
-      aria-label={text.resize}
+      aria-label={t.panel.resize}
       aria-valuenow={Math.round(share * 100)}
       onPointerDown={(event) => event.currentTarget.setPointerCapture(event.pointerId)}
       onPointerMove={drag}

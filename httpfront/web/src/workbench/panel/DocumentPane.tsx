@@ -2,6 +2,7 @@ import { FileWarning } from "lucide-react";
 import { useEffect, useRef } from "react";
 import { useStore } from "zustand";
 import { report } from "../../state/notices";
+import { t } from "../../ui/i18n";
 import { renewOnClick } from "../chip/clicks";
 import type { OpenDocument } from "../document";
 import { closeDocument } from "../documents";
@@ -11,7 +12,6 @@ import type { Problem } from "../problem";
 import { touch } from "../selections";
 import { describeBytes } from "./binary";
 import { EncodingSelect } from "./EncodingSelect";
-import { text } from "./words";
 
 interface Props {
   document: OpenDocument;
@@ -54,15 +54,15 @@ export function DocumentPane({ document, pane, shown }: Props) {
       data-shown={shown}
     >
       {phase === "ready" && problem && <Banner document={document} problem={problem} />}
-      {phase === "loading" && <p className="surface-message loading">{text.loading}</p>}
+      {phase === "loading" && <p className="surface-message loading">{t.panel.loading}</p>}
       {phase === "broken" && problem && (
         <div className="surface-message" role="alert">
           <FileWarning size={28} />
-          <strong>{text.cannotOpen(document.name)}</strong>
+          <strong>{t.panel.cannotOpen(document.name)}</strong>
           <span>{"reason" in problem ? problem.reason : describeBytes(document.bytes)}</span>
-          <span>{text.untouched}</span>
+          <span>{t.panel.untouched}</span>
           {mayBeMisread(document) && <EncodingSelect document={document} />}
-          <Action label={text.retry} run={() => document.takeTheirs()} />
+          <Action label={t.common.tryAgain} run={() => document.takeTheirs()} />
         </div>
       )}
       <div ref={container} className="surface-view" hidden={phase === "broken"} />
@@ -90,22 +90,22 @@ function Banner({ document, problem }: { document: OpenDocument; problem: Proble
     <div className="surface-banner" role="alert">
       {problem.kind === "conflict" && (
         <>
-          <span>{text.conflict}</span>
-          <Action label={text.keepMine} run={() => document.keepMine()} />
-          <Action label={text.takeTheirs} run={() => document.takeTheirs()} />
+          <span>{t.panel.conflict}</span>
+          <Action label={t.panel.keepMine} run={() => document.keepMine()} />
+          <Action label={t.panel.takeTheirs} run={() => document.takeTheirs()} />
         </>
       )}
       {problem.kind === "deleted" && (
         <>
-          <span>{text.deleted}</span>
-          <Action label={text.restore} run={() => document.keepMine()} />
-          <Action label={text.closeTab(document.name)} run={async () => closeDocument(document.path)} />
+          <span>{t.panel.deleted}</span>
+          <Action label={t.panel.restore} run={() => document.keepMine()} />
+          <Action label={t.panel.closeTab(document.name)} run={async () => closeDocument(document.path)} />
         </>
       )}
       {problem.kind === "save-failed" && (
         <>
-          <span>{text.saveFailed(problem.reason)}</span>
-          <Action label={text.retry} run={() => document.flush()} />
+          <span>{t.panel.saveFailed(problem.reason)}</span>
+          <Action label={t.common.tryAgain} run={() => document.flush()} />
         </>
       )}
     </div>

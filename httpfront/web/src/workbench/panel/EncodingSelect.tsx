@@ -1,12 +1,6 @@
 import { report } from "../../state/notices";
-import { language, words } from "../../ui/i18n";
+import { language, t } from "../../ui/i18n";
 import type { OpenDocument } from "../document";
-
-const t = words({
-  en: { label: "Encoding", choose: "Choose an encoding…" },
-  zh: { label: "编码", choose: "选择编码…" },
-  pt: { label: "Codificação", choose: "Escolha uma codificação…" },
-});
 
 /** The encodings that programs still save in, each with the languages by which a user knows it. */
 const encodings: Record<string, string[]> = {
@@ -43,11 +37,11 @@ export function EncodingSelect({ document }: { document: OpenDocument }) {
   return (
     <select
       className="button"
-      aria-label={t.label}
+      aria-label={t.panel.encoding}
       value={encoding}
       onChange={({ target }) => document.readAs(target.value).catch(report)}
     >
-      {!encoding && <option value="">{t.choose}</option>}
+      {!encoding && <option value="">{t.panel.chooseEncoding}</option>}
       {[...names].map((name) => (
         <option key={name} value={name}>
           {[name, encodings[name]?.map((code) => languageNames.of(code)).join(", ")].filter(Boolean).join(" · ")}

@@ -1,13 +1,12 @@
 import { useStore } from "zustand";
+import { t } from "../../ui/i18n";
 import { FileTree } from "../files/FileTree";
 import type { Project } from "../files/paths";
-import { text as fileText } from "../files/words";
 import { openFile } from "../opening";
 import { quickOpen } from "../panel";
 import { SourceIcon } from "../SourceIcon";
 import { sourceFor, sources } from "../sources";
 import { Guide } from "./Guide";
-import { text } from "./words";
 
 interface Props {
   project: Project | null;
@@ -20,11 +19,11 @@ interface Props {
 /** The project's files, and a button for each kind of document that can be made. */
 export function Explorer({ project, current, floating, onClose }: Props) {
   const kinds = useStore(sources).filter((source) => source.blank);
-  if (!project) return <p className="surface-message">{fileText.noSession}</p>;
+  if (!project) return <p className="surface-message">{t.files.noSession}</p>;
   return (
     <nav
       className="surface-explorer"
-      aria-label={text.files}
+      aria-label={t.panel.files}
       data-floating={floating}
       onKeyDown={(event) => {
         if (event.key !== "Escape" || !floating) return;
@@ -42,7 +41,7 @@ export function Explorer({ project, current, floating, onClose }: Props) {
             onClick={() => quickOpen.setState({ newName: source.blank?.name }, true)}
           >
             <SourceIcon source={source} />
-            {text.create(source.label)}
+            {t.panel.create(source.label)}
           </button>
         ))}
       </div>

@@ -2,6 +2,7 @@ import { FolderTree, Maximize2, Minimize2, PanelRightClose, Search } from "lucid
 import { type CSSProperties, useEffect, useState } from "react";
 import { useStore } from "zustand";
 import { IconButton } from "../../ui/IconButton";
+import { t } from "../../ui/i18n";
 import { documents } from "../documents";
 import { paneOf } from "../layout";
 import { maximized, panel, quickOpen, setOpen, toggleMaximized, visibleDocuments } from "../panel";
@@ -10,7 +11,6 @@ import { Divider } from "./Divider";
 import { DocumentPane } from "./DocumentPane";
 import { Explorer } from "./Explorer";
 import { TabBar } from "./TabBar";
-import { text } from "./words";
 import "./panel.css";
 
 /**
@@ -39,20 +39,20 @@ export function Panel() {
       {!empty && (
         <IconButton
           icon={FolderTree}
-          label={text.files}
+          label={t.panel.files}
           aria-pressed={exploring}
           onClick={() => setExploring(!exploring)}
         />
       )}
-      {project && <IconButton icon={Search} label={text.quickOpen} onClick={() => quickOpen.setState({}, true)} />}
+      {project && <IconButton icon={Search} label={t.panel.quickOpen} onClick={() => quickOpen.setState({}, true)} />}
       <IconButton
         className="maximize"
         icon={isMaximized ? Minimize2 : Maximize2}
-        label={text.maximize}
+        label={t.panel.maximize}
         aria-pressed={isMaximized}
         onClick={toggleMaximized}
       />
-      <IconButton icon={PanelRightClose} label={text.closePanel} onClick={() => setOpen(false)} />
+      <IconButton icon={PanelRightClose} label={t.panel.closePanel} onClick={() => setOpen(false)} />
     </>
   );
   return (
@@ -64,7 +64,7 @@ export function Panel() {
     >
       {empty && (
         <div className="surface-bar">
-          <h2>{text.files}</h2>
+          <h2>{t.panel.files}</h2>
           {tools}
         </div>
       )}

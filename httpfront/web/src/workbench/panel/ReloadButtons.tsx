@@ -2,9 +2,9 @@ import { History, Redo2 } from "lucide-react";
 import { useStore } from "zustand";
 import { report } from "../../state/notices";
 import { IconButton } from "../../ui/IconButton";
+import { t } from "../../ui/i18n";
 import type { OpenDocument } from "../document";
 import type { Direction } from "../reloads";
-import { text } from "./words";
 
 /** Undoes and redoes reloads from disk. It sits in the tab bar, because a banner would move the view under the pointer. */
 export function ReloadButtons({ document }: { document: OpenDocument }) {
@@ -14,8 +14,8 @@ export function ReloadButtons({ document }: { document: OpenDocument }) {
   // Both stay in place, so that a second click never lands on the other one.
   return (
     <>
-      <IconButton icon={History} label={text.undoReload} disabled={undo.length === 0} onClick={step("undo")} />
-      <IconButton icon={Redo2} label={text.redoReload} disabled={redo.length === 0} onClick={step("redo")} />
+      <IconButton icon={History} label={t.panel.undoReload} disabled={undo.length === 0} onClick={step("undo")} />
+      <IconButton icon={Redo2} label={t.panel.redoReload} disabled={redo.length === 0} onClick={step("redo")} />
     </>
   );
 }

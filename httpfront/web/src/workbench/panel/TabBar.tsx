@@ -2,6 +2,7 @@ import { ArrowUpDown, Rows2, TriangleAlert, X } from "lucide-react";
 import { type KeyboardEvent, type ReactNode, useEffect, useRef } from "react";
 import { useStore } from "zustand";
 import { IconButton } from "../../ui/IconButton";
+import { t } from "../../ui/i18n";
 import { readBackup } from "../backup";
 import type { OpenDocument } from "../document";
 import { closeDocument, documentAt } from "../documents";
@@ -12,7 +13,6 @@ import { SourceIcon } from "../SourceIcon";
 import { documentName, sourceFor } from "../sources";
 import { ReloadButtons } from "./ReloadButtons";
 import { SourceSwitch } from "./SourceSwitch";
-import { text } from "./words";
 
 interface Props {
   layout: Layout;
@@ -49,7 +49,7 @@ export function TabBar({ layout, pane, index, children }: Props) {
 
   return (
     <div className="surface-bar" data-pane={index} data-active={index === layout.active}>
-      <div ref={list} role="tablist" aria-label={text.documents} onKeyDown={onKeyDown}>
+      <div ref={list} role="tablist" aria-label={t.panel.documents} onKeyDown={onKeyDown}>
         {tabs.map((path) => (
           <Tab key={path} path={path} folder={folders.get(path)} selected={path === front} />
         ))}
@@ -59,7 +59,7 @@ export function TabBar({ layout, pane, index, children }: Props) {
       {(split || tabs.length > 1) && (
         <IconButton
           icon={split ? ArrowUpDown : Rows2}
-          label={split ? text.move : text.split}
+          label={split ? t.panel.move : t.panel.split}
           onClick={() => arrange((now) => moveTab(now, front))}
         />
       )}
@@ -85,7 +85,7 @@ function Tab({ path, folder, selected }: { path: string; folder?: string; select
       <span className="name">{documentName(path)}</span>
       {folder && <span className="folder">{folder}</span>}
       {open && <SaveMark document={open} />}
-      <span className="close" title={text.closeTab(documentName(path))} aria-hidden>
+      <span className="close" title={t.panel.closeTab(documentName(path))} aria-hidden>
         <X size={14} />
       </span>
     </button>
@@ -96,7 +96,9 @@ function SaveMark({ document }: { document: OpenDocument }) {
   const { unsaved: changed, problem } = useStore(document.state);
   const unsaved = useStore(document.edit.state) || changed;
   if (problem) return <TriangleAlert className="problem" size={14} />;
-  return <span className="unsaved" data-unsaved={unsaved} title={unsaved ? text.unsaved : undefined} aria-hidden />;
+  return (
+    <span className="unsaved" data-unsaved={unsaved} title={unsaved ? t.common.notSavedYet : undefined} aria-hidden />
+  );
 }
 
 async function closeOnceSaved(path: string): Promise<void> {
@@ -105,5 +107,5 @@ async function closeOnceSaved(path: string): Promise<void> {
   if (!open && readBackup(path)) return showDocument(path);
   open?.edit.commit();
   if (open?.state.getState().unsaved) await open.flush();
-  if (!open?.state.getState().unsaved || confirm(text.discard(open.name))) closeDocument(path);
+  if (!open?.state.getState().unsaved || confirm(t.panel.discard(open.name))) closeDocument(path);
 }

@@ -1,4 +1,4 @@
-import { words } from "../../../ui/i18n";
+import { t } from "../../../ui/i18n";
 import { isEdited, type SceneElement } from "./element";
 
 type Json = Record<string, unknown>;
@@ -14,24 +14,6 @@ export interface Drawing {
   settings: Settings;
   files: Json;
 }
-
-const problems = words({
-  en: {
-    json: (cause: string) => `The drawing is not valid JSON: ${cause}`,
-    noElements: "This is not an Excalidraw drawing: it has no list of elements.",
-    element: (position: number) => `Element ${position} of the drawing is not an object with numeric coordinates.`,
-  },
-  zh: {
-    json: (cause) => `绘图不是有效的 JSON：${cause}`,
-    noElements: "这不是 Excalidraw 绘图：缺少元素列表。",
-    element: (position) => `绘图的第 ${position} 个元素不是带有数字坐标的对象。`,
-  },
-  pt: {
-    json: (cause) => `O desenho não é um JSON válido: ${cause}`,
-    noElements: "Este não é um desenho do Excalidraw: falta a lista de elementos.",
-    element: (position) => `O elemento ${position} do desenho não é um objeto com coordenadas numéricas.`,
-  },
-});
 
 const isObject = (value: unknown): value is Json => typeof value === "object" && !!value && !Array.isArray(value);
 
@@ -157,11 +139,11 @@ function parse(text: string): Json {
   try {
     json = JSON.parse(text);
   } catch (error) {
-    throw new Error(problems.json((error as Error).message));
+    throw new Error(t.canvas.notJson((error as Error).message));
   }
-  if (!isObject(json) || !Array.isArray(json.elements)) throw new Error(problems.noElements);
+  if (!isObject(json) || !Array.isArray(json.elements)) throw new Error(t.canvas.noElements);
   const position = json.elements.findIndex((element) => !isObject(element) || !hasNumbers(element));
-  if (position >= 0) throw new Error(problems.element(position + 1));
+  if (position >= 0) throw new Error(t.canvas.badElement(position + 1));
   return json;
 }
 

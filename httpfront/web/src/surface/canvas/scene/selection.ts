@@ -1,4 +1,4 @@
-import { words } from "../../../ui/i18n";
+import { t } from "../../../ui/i18n";
 import type { SurfaceSelection } from "../../contract";
 import { displayName } from "../../kit/excerpt";
 import { extentOf, isFrame, type SceneElement } from "./element";
@@ -32,27 +32,11 @@ export function selectionOf(path: string, scene: Scene, ids: Iterable<string>): 
   return { resource: { path, display: displayName(path) }, elements, summary: summaryOf(subjects) };
 }
 
-const counted =
-  (one: string, many = `${one}s`) =>
-  (count: number) =>
-    `${count} ${count === 1 ? one : many}`;
-
-const text = words({
-  en: { frame: counted("frame"), shape: counted("shape"), image: counted("image"), comma: ", " },
-  zh: {
-    frame: counted("个画框", "个画框"),
-    shape: counted("个图形", "个图形"),
-    image: counted("张图片", "张图片"),
-    comma: "，",
-  },
-  pt: { frame: counted("moldura"), shape: counted("forma"), image: counted("imagem", "imagens"), comma: ", " },
-});
-
 const kindOf = (element: SceneElement) => (isFrame(element) ? "frame" : element.type === "image" ? "image" : "shape");
 
 /** Such as "3 shapes" or "1 frame, 4 shapes". */
 function summaryOf(subjects: SceneElement[]): string {
   const byKind = Object.groupBy(subjects, kindOf);
   const kinds = ["frame", "shape", "image"] as const;
-  return kinds.flatMap((kind) => (byKind[kind] ? text[kind](byKind[kind].length) : [])).join(text.comma);
+  return kinds.flatMap((kind) => (byKind[kind] ? t.canvas.counts[kind](byKind[kind].length) : [])).join(t.canvas.comma);
 }

@@ -44,16 +44,36 @@ test("imports point one way", () => {
   expect(imports.filter(([file, target]) => !mayImport(file, target))).toEqual([]);
 });
 
+/** Every chain of imports that leads back to where it began. Imports of types, and those on demand, count too. */
+function circlesIn(graph) {
+  const circles = [];
+  const visited = new Set();
+  function visit(module, chain) {
+    if (chain.includes(module)) circles.push([...chain.slice(chain.indexOf(module)), module].join(" → "));
+    if (visited.has(module)) return;
+    visited.add(module);
+    for (const target of graph[module] ?? []) visit(target, [...chain, module]);
+  }
+  for (const module of Object.keys(graph)) visit(module, []);
+  return circles;
+}
+
+test("no modules import each other in a circle", () => {
+  expect(circlesIn({ a: ["b", "c"], b: ["c"], c: ["d"], d: ["b"] })).toEqual(["b → c → d → b"]);
+  const graph = Object.fromEntries(sources.map((file) => [file.replace(/\.tsx?$/, ""), importsOf(file)]));
+  expect(circlesIn(graph)).toEqual([]);
+});
+
 test("the contract imports nothing, since it is published alone", () => {
   expect(importsOf("surface/contract.ts")).toEqual([]);
 });
 
 test.each([
-  ["surface/table/view.ts", "workbench/documents"],
+  ["surface/table/view.ts", "workbench/documents/documents"],
   ["surface/table/view.ts", "surface/notebook/cell"],
   ["surface/kit/history.ts", "surface/table/sheet"],
-  ["workbench/panel.ts", "surface/table/index"],
-  ["chat/Chat.tsx", "workbench/documents"],
+  ["workbench/panel/store.ts", "surface/table/index"],
+  ["chat/Chat.tsx", "workbench/documents/documents"],
   ["state/shown.ts", "chat/Chat"],
   ["ui/Dialog.tsx", "state/notices"],
   ["api/http.ts", "sync"],

@@ -124,9 +124,6 @@ export interface SurfaceDocument {
   readonly seen: ReadValues;
 }
 
-/** The earlier name of {@link ReadValues}. */
-export type SeenLedger = ReadValues;
-
 /**
  * The value of each element when the agent last read it. The record outlasts the view and is shared among pages, so a
  * value must mean the same after the file is reopened.

@@ -1,12 +1,13 @@
 /** What the rest of the page may use of the workbench. Surfaces use contract.ts instead. */
-export { MentionText } from "./chip/MentionText";
-export { SelectionChip } from "./chip/SelectionChip";
+
+export { UndoThisEdit } from "./documents/UndoButtons";
+export { findFiles } from "./files/opening";
+export { projectLinks } from "./files/project-links";
 export { checkNotes, Notes } from "./notes/entry";
-export { findFiles } from "./opening";
-export { projectLinks } from "./project-links";
-export { SurfacePanel, usePanel } from "./SurfacePanel";
-export { hasSelection } from "./selections";
-export { sendWithSelection } from "./sending";
+export { SurfacePanel, usePanel } from "./panel/SurfacePanel";
+export { MentionText } from "./selection/MentionText";
+export { SelectionChip } from "./selection/SelectionChip";
+export { hasSelection } from "./selection/selections";
+export { sendWithSelection } from "./selection/sending";
+export { clearTranscriptSelection, selectInTranscript, useTranscriptMarks } from "./selection/transcript";
 export { showSession, startSurfaces } from "./start";
-export { clearTranscriptSelection, selectInTranscript, useTranscriptMarks } from "./transcript";
-export { UndoThisEdit } from "./UndoButtons";

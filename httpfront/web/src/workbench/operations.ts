@@ -2,20 +2,20 @@ import type { Outcome } from "../api/shared/poll";
 import { idleMs } from "../api/shared/presence";
 import type { HostOperation } from "../api/wire";
 import type { Operation, ReadRequest, Refusal } from "../surface/contract";
-import { withinBudget } from "./budget";
-import type { OpenDocument } from "./document";
-import { createIfMissing, documentAt, withDocument } from "./documents";
+import type { OpenDocument } from "./documents/document";
+import { createIfMissing, documentAt, withDocument } from "./documents/documents";
+import { surfacesLoaded } from "./documents/modules";
+import { OperationError, reasonOf } from "./documents/operation-error";
+import { sourceFor } from "./documents/sources";
+import { offerEdit } from "./documents/undo";
 import { fileExists } from "./files/api";
 import { absolutePath, isAddress, type Project } from "./files/paths";
-import { paneOf } from "./layout";
-import { surfacesLoaded } from "./modules";
-import { panel, visibleDocuments } from "./panel";
-import { present } from "./presenting";
-import { shownProject } from "./project";
-import { OperationError, reasonOf } from "./refusal";
-import { readSelections } from "./sending";
-import { sourceFor } from "./sources";
-import { offerEdit } from "./undo";
+import { shownProject } from "./files/project";
+import { paneOf } from "./panel/layout";
+import { present } from "./panel/presenting";
+import { panel, visibleDocuments } from "./panel/store";
+import { withinBudget } from "./selection/budget";
+import { readSelections } from "./selection/sending";
 
 /** Carries out what the sidecar asks. It never rejects: a failure is an answer too. */
 export async function perform(operation: HostOperation): Promise<Outcome> {

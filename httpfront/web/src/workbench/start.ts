@@ -5,19 +5,19 @@ import { setShownSession } from "../api/shared/presence";
 import type { ServerEvent } from "../api/wire";
 import type { SurfaceBridge } from "../surface/contract";
 import { closeDialog } from "../ui/Dialog";
-import { documentAt, documents, flushDocuments, followPanel } from "./documents";
-import { requestFocus, takeFocus } from "./focus";
-import { refreshModules, startModules } from "./modules";
+import { documentAt, documents, flushDocuments, followPanel } from "./documents/documents";
+import { refreshModules, startModules } from "./documents/modules";
+import { registerSource } from "./documents/sources";
+import { protectUnsavedWork } from "./documents/unsaved";
+import { shownProject } from "./files/project";
+import { projectLinks } from "./files/project-links";
 import { perform } from "./operations";
-import { quickOpen } from "./panel";
-import { startPresenting } from "./presenting";
-import { shownProject } from "./project";
-import { projectLinks } from "./project-links";
-import { publish, setVisible } from "./selections";
-import { unmarkSent } from "./sending";
-import { registerSource } from "./sources";
-import { startTranscriptSource } from "./transcript";
-import { protectUnsavedWork } from "./unsaved";
+import { startPresenting } from "./panel/presenting";
+import { quickOpen } from "./panel/store";
+import { requestFocus, takeFocus } from "./selection/focus";
+import { publish, setVisible } from "./selection/selections";
+import { unmarkSent } from "./selection/sending";
+import { startTranscriptSource } from "./selection/transcript";
 
 /** Call once, when the secret is in place. */
 export function startSurfaces(): void {
@@ -38,7 +38,7 @@ export function startSurfaces(): void {
 async function handOverOldStorage(): Promise<void> {
   const databases = await indexedDB.databases();
   const isOld = databases.some(({ name }) => name === "easel-edits.1" || name === "easel-seen");
-  if (isOld || localStorage.getItem("easel.revert-undos")) await (await import("./hand-over")).handOver();
+  if (isOld || localStorage.getItem("easel.revert-undos")) await (await import("./documents/hand-over")).handOver();
 }
 
 export function showSession(session: { id: string; directory: string } | null): void {

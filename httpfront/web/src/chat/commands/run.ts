@@ -5,10 +5,10 @@ import { editDraft, loadComposerState, restoreToDraft } from "../../state/drafts
 import { notify } from "../../state/notices";
 import { copyText } from "../../ui/clipboard";
 import { t } from "../../ui/i18n";
-import { type PageCommand, pageCommands, type TypedCommand, terminalCommands } from "../composer/commands";
 import { currentDirectory, fork, showNewSession } from "../session/actions";
 import { askBranch, askRename } from "../session/dialogs";
 import { resume, setModel, setThinking } from "./choices";
+import { type PageCommand, pageCommands, type TypedCommand, terminalCommands } from "./parse";
 import { showSessionInfo } from "./SessionInfo";
 
 interface Action {

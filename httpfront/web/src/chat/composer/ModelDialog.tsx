@@ -10,7 +10,7 @@ import { t } from "../../ui/i18n";
 import type { Option } from "../../ui/Options";
 import { Picker } from "../../ui/Picker";
 import { currentDirectory } from "../session/actions";
-import { askModel, choose, type Target, useModelList } from "./models";
+import { choose, type Target, useModelList } from "./model-choice";
 
 const missingText = ({ providerID, modelID }: ModelRef) => t.models.missing(`${providerID}/${modelID}`);
 
@@ -48,7 +48,11 @@ export function ModelWarning({ target }: { target: Target }) {
   const warning = missing ? missingText(missing) : listed?.images === false && t.models.textOnly(listed.name);
   if (!warning) return null;
   return (
-    <Banner icon={CircleAlert} warning action={{ label: t.models.choose, run: () => askModel(target) }}>
+    <Banner
+      icon={CircleAlert}
+      warning
+      action={{ label: t.models.choose, run: () => openDialog(<ModelDialog target={target} />) }}
+    >
       {warning}
     </Banner>
   );

@@ -1,37 +1,19 @@
 import { Brain, Check, ChevronDown, Clock } from "lucide-react";
 import { lazy, Suspense } from "react";
-import { api } from "../../api/routes";
-import type { ModelList, ModelRef } from "../../api/wire";
+import type { ModelRef } from "../../api/wire";
 import { instance } from "../../state/instance";
 import { useLiveQuery } from "../../state/live-query";
-import { chooseModel, type ModelChoice, sameModel, shownStateOf, useNextModel } from "../../state/models";
-import { report } from "../../state/notices";
+import { sameModel, shownStateOf, useNextModel } from "../../state/models";
 import { useShown, useShownInfo, useShownState } from "../../state/shown";
 import { openDialog } from "../../ui/Dialog";
 import { t } from "../../ui/i18n";
 import { Menu, MenuItem } from "../../ui/Menu";
 import { Pending } from "../../ui/Pending";
-import { type Loaded, useLoad } from "../../ui/useLoad";
+import { choose, type Target, useModelList } from "./model-choice";
 
 const ModelDialog = lazy(() => import("./ModelDialog").then(({ ModelDialog }) => ({ default: ModelDialog })));
 const NoProvider = lazy(() => import("./NoProvider"));
 const ModelWarning = lazy(() => import("./ModelDialog").then(({ ModelWarning }) => ({ default: ModelWarning })));
-
-/** Gives the session to configure, creating it if the page shows none. */
-export type Target = () => Promise<string>;
-
-export function choose(target: Target, choice: ModelChoice): void {
-  target()
-    .then((session) => chooseModel(session, choice))
-    .catch(report);
-}
-
-/** Asking for models may start a Pi, so nothing asks unless it has a `reason`. It asks again when that changes. */
-export function useModelList(reason: string | undefined): Loaded<ModelList> {
-  const own = useLiveQuery(instance).value?.cwd;
-  const directory = useShownInfo()?.directory ?? (useShown.getState() ? undefined : own);
-  return useLoad(reason && directory && `${reason} ${directory}`, () => api.models(directory ?? ""));
-}
 
 export function askModel(target: Target): void {
   openDialog(

@@ -13,8 +13,9 @@ import {
 import { choiceForPrompt } from "../../state/models";
 import { language } from "../../ui/i18n";
 import { checkNotes, sendWithSelection } from "../../workbench";
+import { runCommand } from "../commands/load";
+import { parseCommand } from "../commands/parse";
 import { currentDirectory, showNewSession } from "../session/actions";
-import { parseCommand, runCommand } from "./commands";
 import { sendOrAskModel } from "./models";
 import { imagesTooLarge, tooLarge } from "./size";
 

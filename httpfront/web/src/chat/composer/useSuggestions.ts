@@ -1,8 +1,8 @@
 import { api } from "../../api/routes";
 import { useLoad } from "../../ui/useLoad";
 import { findFiles } from "../../workbench";
+import { loadCommands } from "../commands/load";
 import { currentDirectory } from "../session/actions";
-import { loadCommands } from "./commands";
 import type { Trigger } from "./completion";
 
 export interface Suggestion {

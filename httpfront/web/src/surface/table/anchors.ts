@@ -3,9 +3,9 @@
 import { type Anchor, AnchorIndex, hashText } from "../kit/anchor";
 import { clip, type Range, span } from "./address";
 import { scatteredId } from "./describe";
+import { columnValues, isName, isRowNumber, joined, labelsOf, matchLabels } from "./match-versions";
 import { type CellKeys, keysOf, rangesOfKeys, runs } from "./selection";
 import { headerRow, rowValues, type Sheet } from "./sheet";
-import { columnValues, isName, isRowNumber, joined, labelsOf, matchLabels } from "./succeed";
 
 export interface TableAnchor {
   /** Names the cells' keys in the view that made the note. */

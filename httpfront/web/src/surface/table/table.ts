@@ -7,6 +7,7 @@ import { clip, type Range, span } from "./address";
 import { recallHeader, rememberHeader } from "./chosen-header";
 import type { Separator } from "./csv";
 import { deleteColumns, deleteRows, insertColumns, insertRows, writeCells } from "./edits";
+import { carryOverKeys } from "./match-versions";
 import type { CellMark } from "./note-marks";
 import type { Touched } from "./operations";
 import {
@@ -25,7 +26,6 @@ import {
 import { parseSheet, rowValues, type Sheet, serializeSheet, withHeader } from "./sheet";
 import { type Criteria, guessedDateOrder, type Ranks, rankRows, viewOrder } from "./sort-filter";
 import type { Axis } from "./stale-edits";
-import { succeed } from "./succeed";
 
 export interface TableState extends Layout {
   criteria: Criteria;
@@ -228,7 +228,7 @@ export class Table extends Store<TableState> {
 
   reload(text: string): void {
     const { path } = this.document;
-    const sheet = succeed(this.get().sheet, recallHeader(path, parseSheet(text, path, this.chosenSeparator)));
+    const sheet = carryOverKeys(this.get().sheet, recallHeader(path, parseSheet(text, path, this.chosenSeparator)));
     this.history.clear();
     this.display(sheet, { ranks: rankRows(sheet, this.get().criteria) });
   }

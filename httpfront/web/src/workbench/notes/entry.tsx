@@ -3,8 +3,8 @@ import { type ComponentType, useEffect, useState } from "react";
 import { useStore } from "zustand";
 import { loadComposerState, useComposerState } from "../../state/drafts";
 import { report } from "../../state/notices";
-import { panel } from "../panel";
-import { shownSelections } from "../selections";
+import { panel } from "../panel/store";
+import { shownSelections } from "../selection/selections";
 
 const load = () => import("./loaded");
 

@@ -6,12 +6,12 @@ import type { Note } from "../../api/wire";
 import { notify } from "../../state/notices";
 import type { NoteMark, SurfaceView } from "../../surface/contract";
 import { t } from "../../ui/i18n";
-import type { OpenDocument } from "../document";
-import { documentAt, documents, withDocument } from "../documents";
+import type { OpenDocument } from "../documents/document";
+import { documentAt, documents, withDocument } from "../documents/documents";
 import { readFile } from "../files/api";
 import { isAddress } from "../files/paths";
-import { requestFocus } from "../focus";
-import { shownProject } from "../project";
+import { shownProject } from "../files/project";
+import { requestFocus } from "../selection/focus";
 import { idsOf, relocate } from "./content";
 import { notesOf, updateNote } from "./store";
 

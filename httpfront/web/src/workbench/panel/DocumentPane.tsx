@@ -3,15 +3,15 @@ import { useEffect, useRef } from "react";
 import { useStore } from "zustand";
 import { report } from "../../state/notices";
 import { t } from "../../ui/i18n";
-import { renewOnClick } from "../chip/clicks";
-import type { OpenDocument } from "../document";
-import { closeDocument } from "../documents";
-import { showDocument } from "../panel";
-import { placeInPanel } from "../placement";
-import type { Problem } from "../problem";
-import { touch } from "../selections";
+import type { OpenDocument } from "../documents/document";
+import { closeDocument } from "../documents/documents";
+import { placeInPanel } from "../documents/placement";
+import type { Problem } from "../documents/problem";
+import { renewOnClick } from "../selection/clicks";
+import { touch } from "../selection/selections";
 import { describeBytes } from "./binary";
 import { EncodingSelect } from "./EncodingSelect";
+import { showDocument } from "./store";
 
 interface Props {
   document: OpenDocument;

@@ -1,6 +1,6 @@
 import { report } from "../../state/notices";
 import { language, t } from "../../ui/i18n";
-import type { OpenDocument } from "../document";
+import type { OpenDocument } from "../documents/document";
 
 /** The encodings that programs still save in, each with the languages by which a user knows it. */
 const encodings: Record<string, string[]> = {

@@ -1,12 +1,12 @@
 import { useStore } from "zustand";
 import { t } from "../../ui/i18n";
+import { sourceFor, sources } from "../documents/sources";
 import { FileTree } from "../files/FileTree";
+import { openFile } from "../files/opening";
 import type { Project } from "../files/paths";
-import { openFile } from "../opening";
-import { quickOpen } from "../panel";
-import { SourceIcon } from "../SourceIcon";
-import { sourceFor, sources } from "../sources";
 import { Guide } from "./Guide";
+import { SourceIcon } from "./SourceIcon";
+import { quickOpen } from "./store";
 
 interface Props {
   project: Project | null;

@@ -3,13 +3,13 @@ import { type CSSProperties, useEffect, useState } from "react";
 import { useStore } from "zustand";
 import { IconButton } from "../../ui/IconButton";
 import { t } from "../../ui/i18n";
-import { documents } from "../documents";
-import { paneOf } from "../layout";
-import { maximized, panel, quickOpen, setOpen, toggleMaximized, visibleDocuments } from "../panel";
-import { shownProject } from "../project";
+import { documents } from "../documents/documents";
+import { shownProject } from "../files/project";
 import { Divider } from "./Divider";
 import { DocumentPane } from "./DocumentPane";
 import { Explorer } from "./Explorer";
+import { paneOf } from "./layout";
+import { maximized, panel, quickOpen, setOpen, toggleMaximized, visibleDocuments } from "./store";
 import { TabBar } from "./TabBar";
 import "./panel.css";
 

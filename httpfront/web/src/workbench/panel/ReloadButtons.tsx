@@ -3,8 +3,8 @@ import { useStore } from "zustand";
 import { report } from "../../state/notices";
 import { IconButton } from "../../ui/IconButton";
 import { t } from "../../ui/i18n";
-import type { OpenDocument } from "../document";
-import type { Direction } from "../reloads";
+import type { OpenDocument } from "../documents/document";
+import type { Direction } from "../documents/reloads";
 
 /** Undoes and redoes reloads from disk. It sits in the tab bar, because a banner would move the view under the pointer. */
 export function ReloadButtons({ document }: { document: OpenDocument }) {

@@ -1,9 +1,9 @@
 import { Code } from "lucide-react";
 import { IconButton } from "../../ui/IconButton";
 import { t } from "../../ui/i18n";
-import type { OpenDocument } from "../document";
-import { showAsText } from "../documents";
-import { canShowAsText, isShownAsText } from "../sources";
+import type { OpenDocument } from "../documents/document";
+import { showAsText } from "../documents/documents";
+import { canShowAsText, isShownAsText } from "../documents/sources";
 
 /** Switches a file that is shown rendered, such as a web page, to its text and back. */
 export function SourceSwitch({ document: { path } }: { document: OpenDocument }) {

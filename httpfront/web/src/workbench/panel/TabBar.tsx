@@ -3,16 +3,16 @@ import { type KeyboardEvent, type ReactNode, useEffect, useRef } from "react";
 import { useStore } from "zustand";
 import { IconButton } from "../../ui/IconButton";
 import { t } from "../../ui/i18n";
-import { readBackup } from "../backup";
-import type { OpenDocument } from "../document";
-import { closeDocument, documentAt } from "../documents";
+import { readBackup } from "../documents/backup";
+import type { OpenDocument } from "../documents/document";
+import { closeDocument, documentAt } from "../documents/documents";
+import { documentName, sourceFor } from "../documents/sources";
 import { distinguishingFolders, isAddress } from "../files/paths";
-import { type Layout, moveTab, type Pane } from "../layout";
-import { arrange, showDocument } from "../panel";
-import { SourceIcon } from "../SourceIcon";
-import { documentName, sourceFor } from "../sources";
+import { type Layout, moveTab, type Pane } from "./layout";
 import { ReloadButtons } from "./ReloadButtons";
+import { SourceIcon } from "./SourceIcon";
 import { SourceSwitch } from "./SourceSwitch";
+import { arrange, showDocument } from "./store";
 
 interface Props {
   layout: Layout;

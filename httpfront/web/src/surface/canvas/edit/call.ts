@@ -1,8 +1,16 @@
 import { isSolid, randomId, type SceneElement } from "../scene/element";
 import type { Box } from "../scene/geometry";
 import { Draft } from "./draft";
-import type { Export } from "./export";
 import { quote } from "./payload";
+
+/** A picture that a call asks for. It shows the drawing as the whole call leaves it. */
+export interface Export {
+  path: string;
+  /** Undefined for the whole drawing. */
+  ids?: string[];
+  /** The position of the operation. */
+  index: number;
+}
 
 /** The draft of one `surface_apply`, and the ids that its operations name. */
 export class Call extends Draft {

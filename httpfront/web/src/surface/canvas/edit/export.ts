@@ -3,15 +3,6 @@ import type { Call } from "./call";
 import { withContents } from "./nesting";
 import { flag, names, read, required, text } from "./payload";
 
-/** A picture that a call asks for. It shows the drawing as the whole call leaves it. */
-export interface Export {
-  path: string;
-  /** Undefined for the whole drawing. */
-  ids?: string[];
-  /** The position of the operation. */
-  index: number;
-}
-
 export function exportPicture(call: Call, payload: Record<string, unknown>): void {
   const fields = read(payload, { path: text, ids: names, replace: flag });
   const path = required(fields.path, "path");

@@ -1,0 +1,24 @@
+import { api } from "../../api/routes";
+import type { ModelList } from "../../api/wire";
+import { instance } from "../../state/instance";
+import { useLiveQuery } from "../../state/live-query";
+import { chooseModel, type ModelChoice } from "../../state/models";
+import { report } from "../../state/notices";
+import { useShown, useShownInfo } from "../../state/shown";
+import { type Loaded, useLoad } from "../../ui/useLoad";
+
+/** Gives the session to configure, creating it if the page shows none. */
+export type Target = () => Promise<string>;
+
+export function choose(target: Target, choice: ModelChoice): void {
+  target()
+    .then((session) => chooseModel(session, choice))
+    .catch(report);
+}
+
+/** Asking for models may start a Pi, so nothing asks unless it has a `reason`. It asks again when that changes. */
+export function useModelList(reason: string | undefined): Loaded<ModelList> {
+  const own = useLiveQuery(instance).value?.cwd;
+  const directory = useShownInfo()?.directory ?? (useShown.getState() ? undefined : own);
+  return useLoad(reason && directory && `${reason} ${directory}`, () => api.models(directory ?? ""));
+}

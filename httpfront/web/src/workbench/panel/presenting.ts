@@ -1,0 +1,47 @@
+import { documents } from "../documents/documents";
+import type { Project } from "../files/paths";
+import { shownProject } from "../files/project";
+import { addTabBehind } from "./layout";
+import { arrange, showDocument, visibleDocuments } from "./store";
+
+/** For this long after the user's last input in the panel, the agent does not change what is in front. */
+const quietMs = 2000;
+
+let panelUsedAt = Number.NEGATIVE_INFINITY;
+/** By session: what its agent last opened while another session was on screen. */
+const waiting = new Map<string, string>();
+
+/** Call once. */
+export function startPresenting(): void {
+  const noteUse = ({ target }: Event) => {
+    if (target instanceof Element && target.closest(".surface-panel")) panelUsedAt = performance.now();
+  };
+  for (const type of ["pointerdown", "pointerup", "keydown", "input", "wheel"]) {
+    addEventListener(type, noteUse, { capture: true, passive: true });
+  }
+  shownProject.subscribe((project) => {
+    const path = project && waiting.get(project.sessionId);
+    if (path && waiting.delete(project.sessionId)) showDocument(path);
+  });
+}
+
+/** Shows a document that the agent has opened, unless that would interrupt the user. Returns notes for the model. */
+export function present({ sessionId }: Project, path: string): string[] {
+  if (sessionId !== shownProject.getState()?.sessionId) {
+    waiting.set(sessionId, path);
+    return ["The user is looking at another session, and will see this file on returning."];
+  }
+  if (!isUserBusy()) {
+    showDocument(path);
+    return [];
+  }
+  arrange((layout) => addTabBehind(layout, path));
+  return visibleDocuments().includes(path) ? [] : ["The user is working in the panel, so its tab is not in front."];
+}
+
+function isUserBusy(): boolean {
+  const onScreen = visibleDocuments();
+  if (onScreen.length === 0) return false;
+  const editing = documents.getState().some((open) => onScreen.includes(open.path) && open.isEditing);
+  return editing || performance.now() - panelUsedAt < quietMs;
+}

@@ -1,5 +1,0 @@
-import { createStore } from "zustand";
-import type { Project } from "./files/paths";
-
-/** The session that this tab shows, and its folder. */
-export const shownProject = createStore<Project | null>(() => null);

@@ -1,0 +1,22 @@
+import { sharedStore } from "../../state/shared-store";
+import type { OpenDocument } from "../documents/document";
+import { documentAt } from "../documents/documents";
+import { isAddress, isWebAddress } from "../files/paths";
+import { visibleDocuments } from "../panel/store";
+
+/** Whether messages tell the model which file the panel shows. */
+export const useShareViewedFile = sharedStore("easel.viewed-file", 1, { on: true });
+
+/** What "this file" means: the document on screen that was last used. */
+export function viewedDocument(): OpenDocument | undefined {
+  const path = visibleDocuments().find((shown) => !isAddress(shown) || isWebAddress(shown));
+  return path === undefined ? undefined : documentAt(path);
+}
+
+/** The entry, if any, that names the viewed file in the answer to a read of the selection. */
+export function viewedFileEntries(): unknown[] {
+  const viewed = viewedDocument();
+  if (!useShareViewedFile.getState().on || viewed?.state.getState().phase !== "ready") return [];
+  const { source, path, name } = viewed;
+  return [{ source: source.id, resource: { path, display: name }, elements: [], viewed: true }];
+}

@@ -14,8 +14,8 @@ import (
 
 // Terminal is a token, and what that token stands for.
 type Terminal struct {
-	// ID is the terminal's id in the feed's events. The empty ID is that of [Config.Token], which
-	// describes whichever terminal the hub has.
+	// ID is the terminal's id in the feed's events. A token with an empty ID belongs to no terminal,
+	// and follows whichever terminal moved to a session last.
 	ID    string
 	Token string
 	// Cwd is the default folder of the requests that carry Token.

@@ -43,7 +43,9 @@ func serveProject(t *testing.T) servedProject {
 	if err != nil {
 		t.Fatal(err)
 	}
-	server := httptest.NewServer(New(hub, Config{Token: "token", Cwd: dir, App: fstest.MapFS{}}))
+	front := New(hub, Config{Cwd: dir, App: fstest.MapFS{}})
+	front.SetTerminal(Terminal{Token: "token", Cwd: dir})
+	server := httptest.NewServer(front)
 	t.Cleanup(server.Close)
 	return servedProject{t, dir, server.URL, "/api/easel/session/" + session.ID}
 }

@@ -29,7 +29,9 @@ func newServer(t *testing.T, app fstest.MapFS) *Server {
 	hub := live.New(live.Config{AgentDir: t.TempDir(), Cwd: dir, MaxWorkers: 1})
 	t.Cleanup(hub.Close)
 	proxy, _ := ParseOrigin("HTTPS://Easel.Example:443/")
-	return New(hub, Config{Version: "1", Token: "secret", Cwd: dir, App: app, AllowOrigins: []*url.URL{proxy}})
+	s := New(hub, Config{Version: "1", Cwd: dir, App: app, AllowOrigins: []*url.URL{proxy}})
+	s.SetTerminal(Terminal{Token: "secret", Cwd: dir})
+	return s
 }
 
 // ask sends a request from the page itself. Headers, in pairs, replace its own; an empty one is left out.

@@ -23,9 +23,7 @@ import (
 // Config is what a server needs besides its hub.
 type Config struct {
 	Version string
-	// Token, if any, is admitted from the start, with Cwd as its default folder. A server for
-	// several terminals is told of each by [Server.SetTerminal].
-	Token    string
+	// Cwd is the default folder of a request whose terminal has none.
 	Cwd      string
 	AgentDir string
 	// KeyFile keeps the digests of the browsers' keys for the next server. Only one running server may
@@ -65,13 +63,10 @@ type Server struct {
 	pages   int
 }
 
-// New sets up the routes.
+// New sets up the routes. The server admits no token until [Server.SetTerminal] is called.
 func New(hub *live.Hub, config Config) *Server {
 	s := &Server{config: config, hub: hub, router: mux.NewRouter(), requests: make(chan struct{}, maxRequests)}
 	s.keys = openKeyStore(config.KeyFile)
-	if config.Token != "" {
-		s.SetTerminal(Terminal{Token: config.Token, Cwd: config.Cwd})
-	}
 	s.previews = s.newPreviews()
 	s.router.SkipClean(true) // an unclean path is unknown; the redirect would be HTML
 	for _, routes := range []func(*mux.Router){

@@ -67,10 +67,6 @@ type InitializeParams struct {
 	// ToolLimits are those of Pi's command line, which workers keep to.
 	ToolLimits ToolLimits `json:"toolLimits,omitzero"`
 
-	// Methods lists what the extension serves beyond the first release of this protocol version.
-	// The sidecar sends no other new method.
-	Methods []string `json:"methods,omitempty"`
-
 	// Token and Port carry the secret and the address over a restart of the sidecar.
 	Token string `json:"token,omitempty"`
 	Port  int    `json:"port,omitempty"`

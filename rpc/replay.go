@@ -1,7 +1,6 @@
 package rpc
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -21,10 +20,6 @@ type Player struct {
 	Client func(context.Context, ClientRequest) error
 	// Timeout is how long an expected message may take.
 	Timeout time.Duration
-	// Patience is used if Timeout is zero.
-	//
-	// Deprecated: Use Timeout.
-	Patience time.Duration
 
 	incoming  chan message
 	unmatched []message      // sent by the sidecar, and not yet matched with a step
@@ -163,7 +158,7 @@ func (p *Player) dropVolatile(want, got message) {
 }
 
 func (p *Player) take(matches func(message) bool) (message, bool) {
-	timeout := time.After(cmp.Or(p.Timeout, p.Patience))
+	timeout := time.After(p.Timeout)
 	for {
 		if i := slices.IndexFunc(p.unmatched, matches); i >= 0 {
 			m := p.unmatched[i]

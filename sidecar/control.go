@@ -70,10 +70,9 @@ func startHost(flags []string) <-chan error {
 func stop(ctx context.Context, opts options) error {
 	r := registry.Open(opts.agentDir)
 	running, found := r.Host()
-	var reply helloReply
 	err := retry(ctx, func(ctx context.Context) (err error) {
 		if running.Alive() {
-			reply, err = askHost(ctx, r, opts.hello(purposeStop))
+			_, err = askHost(ctx, r, opts.hello(purposeStop))
 		}
 		return err
 	})
@@ -90,8 +89,6 @@ func stop(ctx context.Context, opts options) error {
 		return err
 	case !found:
 		fmt.Println("No host is running.")
-	case reply.NotTold > 0:
-		fmt.Printf("Easel has stopped, but %d of the terminals will start it again: their extension is older. Restart Pi there.\n", reply.NotTold)
 	default:
 		fmt.Println("Easel has stopped. /easel in Pi, or pi-easel open, starts it again.")
 	}

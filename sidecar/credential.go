@@ -59,10 +59,10 @@ func (c *credential) current() registry.Instance {
 
 func (c *credential) setSession(id string) { c.update(func(i *registry.Instance) { i.SessionID = id }) }
 
-func (c *credential) update(change func(*registry.Instance)) {
+func (c *credential) update(edit func(*registry.Instance)) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	change(&c.instance)
+	edit(&c.instance)
 	if c.instance.Token == "" {
 		return
 	}

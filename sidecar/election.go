@@ -8,7 +8,6 @@ import (
 	"os"
 	"os/signal"
 	"syscall"
-	"time"
 
 	"github.com/pi-easel/pi-easel/bridge/pi/registry"
 )
@@ -64,42 +63,27 @@ func hostOrRelay(ctx context.Context, opts options) error {
 
 // runForParent runs a host whose first terminal is the Pi on its stdio.
 func (h *host) runForParent(ctx context.Context) {
-	parent, left := h.newTerminal(h.hello(purposeRelay), h.listen), make(chan time.Time, 1)
+	parent := h.newTerminal(h.hello(purposeRelay), h.listen)
 	h.lifetime.hold()
 	h.clients.Go(func() {
 		defer h.lifetime.release()
 		h.serveTerminal(parent, stdioPipe{})
-		left <- time.Now()
 	})
-	// The first release of the extension sends SIGTERM as it closes our stdin. That is for its own terminal alone.
-	h.endOnSignal(ctx, func() bool {
-		if parent.stoppable.Load() {
-			return false
-		}
-		select {
-		case at := <-left:
-			return time.Since(at) < time.Second
-		case <-time.After(time.Second):
-			return false
-		}
-	})
+	h.endOnSignal(ctx)
 	h.run()
 }
 
-// endOnSignal ends the host at SIGINT or SIGTERM, unless ignore says otherwise. SIGHUP is no reason
-// to end, since a closed window concerns only its own terminal. ctx tells of a signal that came earlier.
-func (h *host) endOnSignal(ctx context.Context, ignore func() bool) {
+// endOnSignal ends the host at SIGINT or SIGTERM. SIGHUP is no reason to end, since a closed window
+// concerns only its own terminal. ctx tells of a signal that came earlier.
+func (h *host) endOnSignal(ctx context.Context) {
 	signals := make(chan os.Signal, 1)
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
 	if ctx.Err() != nil {
 		h.end()
 	}
 	go func() {
-		for range signals {
-			if !ignore() {
-				h.end()
-			}
-		}
+		<-signals
+		h.end()
 	}()
 }
 
@@ -120,7 +104,7 @@ func hostAlone(ctx context.Context, opts options) error {
 	if err = h.listen(opts.port, ""); err == nil {
 		h.lifetime.holdFor(hostTimeout) // until the command connects
 	}
-	h.endOnSignal(ctx, func() bool { return false })
+	h.endOnSignal(ctx)
 	h.run() // without a hold, it only cleans up
 	return err
 }

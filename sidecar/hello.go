@@ -27,7 +27,7 @@ const (
 // hello is the first line on a connection to the host's socket. It holds the sender's
 // environment, so it is never logged or recorded.
 //
-// Other versions of pi-easel send it too: add fields, and change none.
+// Other versions of pi-easel send it too: a field may be added, but none may be renamed or given another meaning.
 type hello struct {
 	Purpose    string   `json:"purpose"`
 	Version    string   `json:"version"`
@@ -46,7 +46,6 @@ type helloReply struct {
 	Terminals int    `json:"terminals,omitempty"` // status
 	Link      string `json:"link,omitempty"`      // open
 	Opened    bool   `json:"opened,omitempty"`    // open: a browser was started
-	NotTold   int    `json:"notTold,omitempty"`   // stop: how many terminals may start another host
 }
 
 // finalError is a failure that trying again does not help, such as the host's refusal.

@@ -36,7 +36,7 @@ type host struct {
 	terminals   map[*terminal]bool
 }
 
-// newHost opens the socket and announces it. The host owns the lock from here on, even if it fails.
+// newHost opens the socket and announces it. It closes the lock if it fails, and run does otherwise.
 // Its port is opened later, since the first terminal says which one it had before.
 func newHost(opts options, lock io.Closer) (*host, error) {
 	r := registry.Open(opts.agentDir)
@@ -125,7 +125,7 @@ func (h *host) serveClient(conn net.Conn) {
 	case from.Purpose == purposeOpen:
 		reply, err = h.open(from)
 	case from.Purpose == purposeStop:
-		if reply, err = h.prepareToStop(from.Force); err == nil {
+		if err = h.prepareToStop(from.Force); err == nil {
 			then = h.end
 		}
 	default:
@@ -169,14 +169,19 @@ func (h *host) open(from hello) (helloReply, error) {
 }
 
 // prepareToStop tells the extensions not to start another host.
-func (h *host) prepareToStop(force bool) (reply helloReply, err error) {
+func (h *host) prepareToStop(force bool) error {
 	if !force && h.hub.Busy() {
-		return reply, errors.New("a session or a notebook is still running in Easel; wait for it, or end it with pi-easel stop --force")
+		return errors.New("a session or a notebook is still running in Easel; wait for it, or end it with pi-easel stop --force")
 	}
-	for _, told := range inParallel(h.attached(), func(t *terminal) bool { return t.tell(h.ctx, rpc.SidecarStop, struct{}{}) }) {
-		if !told {
-			reply.NotTold++
-		}
+	h.tellTerminals(rpc.SidecarStop)
+	return nil
+}
+
+// tellTerminals sends a message to all terminals at once, so that one suspended Pi delays no other.
+func (h *host) tellTerminals(method string) {
+	var calls sync.WaitGroup
+	for _, t := range h.attached() {
+		calls.Go(func() { t.tell(h.ctx, method, struct{}{}) })
 	}
-	return reply, nil
+	calls.Wait()
 }

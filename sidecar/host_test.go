@@ -44,7 +44,7 @@ func newAgentDir(t *testing.T, name string) string {
 	return dir
 }
 
-// spawn starts a sidecar and sends initialize. Without methods it is the extension of the first release.
+// spawn starts a sidecar and sends initialize.
 func spawn(t *testing.T, agentDir string, params rpc.InitializeParams) *fakeExtension {
 	t.Helper()
 	e := &fakeExtension{cmd: command(t, agentDir, "stdio", "--by-pi", "--log-level", "debug"), exited: make(chan struct{})}
@@ -102,10 +102,6 @@ func (e *fakeExtension) awaitExit(t *testing.T) {
 	}
 }
 
-func current(token string) rpc.InitializeParams {
-	return rpc.InitializeParams{Token: token, Methods: []string{rpc.SidecarStop, rpc.TokenSet}}
-}
-
 func admits(t *testing.T, url, token string) bool {
 	_, err := call(t.Context(), registry.Instance{URL: url, Token: token}, http.MethodGet, "/api/easel/instance", nil)
 	return err == nil
@@ -117,7 +113,7 @@ func TestTenTerminalsStartedAtOnceElectOneHost(t *testing.T) {
 			agentDir := newAgentDir(t, folder)
 			var terminals []*fakeExtension
 			for i := range 10 {
-				terminals = append(terminals, spawn(t, agentDir, current(fmt.Sprint("token", i))))
+				terminals = append(terminals, spawn(t, agentDir, rpc.InitializeParams{Token: fmt.Sprint("token", i)}))
 			}
 			urls := map[string]bool{}
 			for _, terminal := range terminals {
@@ -155,28 +151,22 @@ func TestTenTerminalsStartedAtOnceElectOneHost(t *testing.T) {
 	}
 }
 
-func TestTheFirstReleasesPartingSignalEndsOnlyItsOwnTerminal(t *testing.T) {
+func TestAClosedWindowEndsOnlyItsOwnTerminalAndSIGTERMEndsTheHost(t *testing.T) {
 	agentDir := newAgentDir(t, "a")
 	host := spawn(t, agentDir, rpc.InitializeParams{Token: "first"})
 	url := host.url(t)
-	other := spawn(t, agentDir, current("second"))
+	other := spawn(t, agentDir, rpc.InitializeParams{Token: "second"})
 	other.url(t)
 
-	_ = host.stdin.Close()
-	_ = host.cmd.Process.Signal(syscall.SIGTERM)
 	_ = host.cmd.Process.Signal(syscall.SIGHUP)
+	_ = host.stdin.Close()
 	for host.stdout.Scan() { // Pi sees the end of its pipe
-	}
-	select {
-	case <-host.exited:
-		t.Fatal("the host ended")
-	case <-time.After(1500 * time.Millisecond): // longer than it weighs a signal
 	}
 	if !admits(t, url, "first") || !admits(t, url, "second") {
 		t.Error("a token was refused")
 	}
 
-	_ = host.cmd.Process.Signal(syscall.SIGTERM) // this one is the user's
+	_ = host.cmd.Process.Signal(syscall.SIGTERM)
 	host.awaitExit(t)
 	other.awaitExit(t)
 }
@@ -189,7 +179,7 @@ func TestATakenPortMakesEveryOldTokenWorthless(t *testing.T) {
 	defer taken.Close()
 	agentDir := newAgentDir(t, "a")
 	for _, old := range []string{"the host's", "a relay's"} {
-		params := current(old)
+		params := rpc.InitializeParams{Token: old}
 		params.Port = taken.Addr().(*net.TCPAddr).Port
 		got := spawn(t, agentDir, params).receive(t, "result.url", "params.token")
 		if url, renewed := got[0], got[1]; admits(t, url, old) || !admits(t, url, renewed) {
@@ -200,20 +190,20 @@ func TestATakenPortMakesEveryOldTokenWorthless(t *testing.T) {
 
 func TestATerminalThatMissedASignOutGetsANewTokenWhenItReturns(t *testing.T) {
 	agentDir := newAgentDir(t, "a")
-	host := spawn(t, agentDir, current("present"))
+	host := spawn(t, agentDir, rpc.InitializeParams{Token: "present"})
 	url := host.url(t)
 	if _, err := call(t.Context(), registry.Instance{URL: url, Token: "present"}, http.MethodPost, "/api/easel/sign-out", []byte("{}")); err != nil {
 		t.Fatal(err)
 	}
 
-	params := current("away")
+	params := rpc.InitializeParams{Token: "away"}
 	params.Port, _ = strconv.Atoi(strings.TrimPrefix(url, "http://127.0.0.1:"))
 	params.Token = spawn(t, agentDir, params).receive(t, "params.token")[0]
 	if admits(t, url, "away") || !admits(t, url, params.Token) {
 		t.Error("the old token is admitted, or its successor is not")
 	}
 
-	for _, params := range []rpc.InitializeParams{params, current("a new terminal's")} {
+	for _, params := range []rpc.InitializeParams{params, rpc.InitializeParams{Token: "a new terminal's"}} {
 		terminal := spawn(t, agentDir, params)
 		terminal.url(t)
 		if instance, _ := registry.Open(agentDir).Instance(terminal.cmd.Process.Pid); instance.Token != params.Token {
@@ -224,7 +214,7 @@ func TestATerminalThatMissedASignOutGetsANewTokenWhenItReturns(t *testing.T) {
 
 func TestAnotherVersionStandsAlone(t *testing.T) {
 	agentDir := newAgentDir(t, "a")
-	spawn(t, agentDir, current("token")).url(t)
+	spawn(t, agentDir, rpc.InitializeParams{Token: "token"}).url(t)
 	_, err := askHost(t.Context(), registry.Open(agentDir), hello{Purpose: purposeRelay, Version: "0.0.1"})
 	if want := finalError("the host is pi-easel " + version + ", and takes no relay from 0.0.1"); err != want { //nolint:errorlint // it is not wrapped
 		t.Fatalf("the host answered %v", err)
@@ -241,7 +231,7 @@ func TestAnotherVersionStandsAlone(t *testing.T) {
 	}
 	defer unlisten()
 	_ = r.AnnounceHost(registry.Host{Instance: registry.Instance{Process: registry.FindProcess(os.Getpid())}, Socket: socket.Addr().String()})
-	alone := spawn(t, agentDir, current("token"))
+	alone := spawn(t, agentDir, rpc.InitializeParams{Token: "token"})
 	conn, _ := socket.Accept()
 	defer conn.Close()
 	_ = readLine(conn, new(hello))
@@ -253,31 +243,11 @@ func TestAnotherVersionStandsAlone(t *testing.T) {
 	alone.awaitExit(t)
 }
 
-func TestStopTellsOnlyTheExtensionsThatKnowIt(t *testing.T) {
-	agentDir := newAgentDir(t, "a")
-	released := spawn(t, agentDir, rpc.InitializeParams{})
-	released.url(t)
-	other := spawn(t, agentDir, current("token"))
-	other.url(t)
-
-	output, err := command(t, agentDir, "stop").CombinedOutput()
-	if err != nil || !strings.Contains(string(output), "1 of the terminals will start it again") {
-		t.Errorf("%v: %s", err, output)
-	}
-	if method := other.receive(t, "method")[0]; method != rpc.SidecarStop {
-		t.Errorf("sent %s", method)
-	}
-	if released.stdout.Scan() {
-		t.Errorf("sent the first release %s", released.stdout.Text())
-	}
-	other.awaitExit(t)
-}
-
 func TestKeysOutlastAnOrderlyExitOnlyWithRemember(t *testing.T) {
 	for _, remember := range []bool{false, true} {
 		agentDir := newAgentDir(t, "a")
 		_ = os.WriteFile(filepath.Join(agentDir, "easel/settings.json"), fmt.Appendf(nil, `{"port":0,"remember":%t}`, remember), 0o600)
-		first := spawn(t, agentDir, current("first"))
+		first := spawn(t, agentDir, rpc.InitializeParams{Token: "first"})
 		url := first.url(t)
 		answer, err := call(t.Context(), registry.Instance{URL: url, Token: "first"}, http.MethodPost, "/api/easel/key", []byte("{}"))
 		if err != nil {
@@ -286,7 +256,7 @@ func TestKeysOutlastAnOrderlyExitOnlyWithRemember(t *testing.T) {
 		_ = first.stdin.Close()
 		first.awaitExit(t)
 
-		params := current("second")
+		params := rpc.InitializeParams{Token: "second"}
 		params.Port, _ = strconv.Atoi(strings.TrimPrefix(url, "http://127.0.0.1:"))
 		if again := spawn(t, agentDir, params).url(t); again != url {
 			t.Fatalf("it moved from %s to %s", url, again)

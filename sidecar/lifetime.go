@@ -12,7 +12,7 @@ const pageGrace = time.Minute
 // lifetime decides when the host has nothing left to serve. It counts holds: one for each
 // connection to the socket, and one while a page is open or expected.
 type lifetime struct {
-	changed chan struct{} // has a value when wait should look again
+	wake chan struct{} // has a value when wait should look again
 
 	mu       sync.Mutex
 	holds    int
@@ -20,7 +20,7 @@ type lifetime struct {
 	ended    bool
 }
 
-func newLifetime() *lifetime { return &lifetime{changed: make(chan struct{}, 1)} }
+func newLifetime() *lifetime { return &lifetime{wake: make(chan struct{}, 1)} }
 
 // hold keeps the host running until release is called. It reports false if the host is ending
 // already; release must be called even then.
@@ -60,7 +60,7 @@ func (l *lifetime) setPages(count int) {
 // recheck makes wait ask its busy function again. It never blocks.
 func (l *lifetime) recheck() {
 	select {
-	case l.changed <- struct{}{}:
+	case l.wake <- struct{}{}:
 	default:
 	}
 }
@@ -77,7 +77,7 @@ func (l *lifetime) wait(ctx context.Context, busy func() bool) {
 			return
 		}
 		select {
-		case <-l.changed:
+		case <-l.wake:
 		case <-ctx.Done():
 		}
 	}

@@ -12,7 +12,7 @@ import (
 )
 
 // version is also package.json's; a test holds them together.
-const version = "0.1.0"
+const version = "0.2.0"
 
 const usage = `pi-easel serves a browser workspace for the Pi coding agent.
 

@@ -4,11 +4,8 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
-	"errors"
 	"io"
 	"os"
-	"slices"
-	"sync/atomic"
 	"time"
 
 	"github.com/pi-easel/pi-easel/bridge/live"
@@ -28,9 +25,6 @@ type terminal struct {
 	env        []string
 	// listen opens the app's port for a terminal that has no token yet.
 	listen func(port int, token string) error
-
-	stoppable  atomic.Bool // the extension serves [rpc.SidecarStop]
-	staleToken atomic.Bool // the extension is too old to be told of its new token
 }
 
 func (a *app) newTerminal(from hello, listen func(port int, token string) error) *terminal {
@@ -60,7 +54,6 @@ func (t *terminal) serve(ctx context.Context, pipe io.ReadWriteCloser) {
 }
 
 func (t *terminal) initialize(params rpc.InitializeParams) (rpc.InitializeResult, error) {
-	t.stoppable.Store(slices.Contains(params.Methods, rpc.SidecarStop))
 	if t.credential.current().Token == "" {
 		if err := t.admit(params); err != nil {
 			return rpc.InitializeResult{}, err
@@ -87,15 +80,14 @@ func (t *terminal) admit(params rpc.InitializeParams) error {
 }
 
 func (t *terminal) sendToken(ctx context.Context, instance registry.Instance) {
-	t.staleToken.Store(!t.tell(ctx, rpc.TokenSet, rpc.TokenParams{Token: instance.Token}))
+	t.tell(ctx, rpc.TokenSet, rpc.TokenParams{Token: instance.Token})
 }
 
-// tell sends a message, and reports whether the extension knows the method. A terminal that is
-// slow to confirm it, or has just left, is no failure.
-func (t *terminal) tell(ctx context.Context, method string, params any) bool {
+// tell sends a message about the link, and waits a moment for the extension to confirm it.
+func (t *terminal) tell(ctx context.Context, method string, params any) {
 	ctx, cancel := context.WithTimeout(ctx, tellTimeout)
 	defer cancel()
-	return !errors.Is(t.pi.Call(ctx, method, params, nil), errors.ErrUnsupported)
+	_ = t.pi.Call(ctx, method, params, nil) // a terminal that is slow, or has just left, is no failure
 }
 
 func (t *terminal) openPage(_ context.Context, params rpc.OpenParams) (rpc.Opened, error) {
@@ -107,8 +99,6 @@ func (t *terminal) openPage(_ context.Context, params rpc.OpenParams) (rpc.Opene
 		result.QR, err = t.app.phoneCode(instance)
 	case !params.LinkOnly && t.app.script == "" && t.app.openBrowser(instance.Link(instance.SessionID), t.env):
 		result.Opened = true
-	case t.staleToken.Load():
-		err = errors.New("this terminal's link was renewed, and its extension is too old to print the new one; restart Pi")
 	}
 	return result, err
 }

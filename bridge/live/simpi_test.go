@@ -168,7 +168,6 @@ func (pi *simPi) sync() { pi.tell(rpc.SessionChanged, pi.state) }
 func (pi *simPi) introduce() {
 	pi.tell(rpc.Initialize, rpc.InitializeParams{
 		PID: pi.PID(), Mode: pi.mode, Command: []string{"pi"}, Extension: "easel", ToolLimits: pi.limits,
-		Methods: []string{rpc.UIAnswer, rpc.SessionWithdraw, rpc.SessionEntries, rpc.ShellRun, rpc.SessionReload},
 	})
 	pi.announce()
 }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"log/slog"
 	"os"
-	"slices"
 	"sync/atomic"
 	"time"
 
@@ -23,7 +22,6 @@ type Pi struct {
 	Process registry.Process
 	Mode    string       // Pi's own: tui, rpc, json or print
 	Worker  *pool.Worker // nil for a terminal
-	Methods []string     // those that its extension has announced
 	// OnHold, which may be nil, is called by the owner of a session that this Pi has become the holder of.
 	OnHold func(*Binding)
 
@@ -85,9 +83,6 @@ func (b *Binding) Surface() surface.Session {
 func (b *Binding) Events() event.Publisher { return b.events }
 
 func (b *Binding) holds() bool { return b.session.holder == b }
-
-// supports reports whether Pi's extension serves a method that is newer than the protocol's first release.
-func (b *Binding) supports(method string) bool { return slices.Contains(b.pi.Methods, method) }
 
 // call asks something of the binding's Pi.
 func (b *Binding) call(ctx context.Context, method string, params, result any) error {

@@ -11,14 +11,9 @@ import (
 
 // This file has what Pi's commands /reload, /export and /session need.
 
-var errOldExtension = refusal.Coded(refusal.ErrConflict, "pi-outdated", "this Pi has loaded an older Easel, which cannot do that; start Pi again")
-
 // ReloadResources has the session's Pi load its extensions, skills, templates and context files again.
 func (s *Session) ReloadResources(ctx context.Context) error {
 	return s.change(ctx, func(b *Binding) error {
-		if !b.supports(rpc.SessionReload) {
-			return errOldExtension
-		}
 		if err := ask(s, b.mustBeIdle); err != nil {
 			return err
 		}

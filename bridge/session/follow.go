@@ -157,7 +157,7 @@ func (s *Session) Withdraw(ctx context.Context, id string) error {
 
 // withdraw asks Pi to drop inputs that it has neither queued nor started.
 func (b *Binding) withdraw(ctx context.Context, ids []string) error {
-	if len(ids) == 0 || !b.supports(rpc.SessionWithdraw) {
+	if len(ids) == 0 {
 		return nil
 	}
 	return b.call(ctx, rpc.SessionWithdraw, rpc.WithdrawParams{Target: b.target, InputIDs: ids}, nil)

@@ -174,9 +174,6 @@ func (s *Session) startShell(ctx context.Context, run *ShellRun) (*Binding, erro
 // confirmTerminalShell asks, once for each terminal, before a command bypasses other extensions.
 // They handle a "!command" in Pi's user_bash event, which an extension cannot fire.
 func (b *Binding) confirmTerminalShell(ctx context.Context, command string) error {
-	if !b.supports(rpc.ShellRun) {
-		return errOldExtension
-	}
 	if b.pi.shellConfirmed.Load() {
 		return nil
 	}

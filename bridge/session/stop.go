@@ -108,7 +108,7 @@ func (b *Binding) beginStop(toEditor bool) *stopRequest {
 		p.stopped = true
 	}
 	for _, p := range s.prompts.at(unsent.WithPi) {
-		if !p.stopped && !p.delivered && (b.inQueue(p) || b.supports(rpc.SessionWithdraw)) {
+		if !p.stopped && !p.delivered {
 			p.stopped, p.toEditor = true, b.stop.toEditor && b.inQueue(p)
 		}
 	}

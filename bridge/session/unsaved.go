@@ -41,9 +41,6 @@ func (s *Session) checkFile() {
 	}
 	b.fileLost, b.memory = true, history.NewMemory(s.id, b.events.Directory)
 	s.publishState()
-	if !b.supports(rpc.SessionEntries) {
-		return
-	}
 	background(func() {
 		if err := b.call(s.ctx, rpc.SessionEntries, b.target, nil); err != nil {
 			slog.Warn("cannot get the entries of a session that has lost its file", "session", s.id, "error", err)

@@ -2,7 +2,7 @@
 import { fileURLToPath } from "node:url";
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import { Type } from "typebox";
-import type { SurfaceHost } from "../../sidecar/extension/host.ts";
+import type { SurfaceHost } from "../../sidecar/extension/surface-api.ts";
 
 export default function checklist(pi: ExtensionAPI): void {
   let easel: SurfaceHost | undefined;

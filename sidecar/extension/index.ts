@@ -3,7 +3,6 @@ import { resolve } from "node:path";
 import type { ExtensionAPI, ExtensionCommandContext, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { relayToolCalls } from "./checkpoints.ts";
 import { type CommandTasks, controls } from "./control.ts";
-import { provideHostAPI } from "./host.ts";
 import { expandDetails, Inputs } from "./inputs.ts";
 import { Link } from "./link.ts";
 import { preloadClient } from "./preload.ts";
@@ -13,6 +12,7 @@ import { hasOtherExtensions, hookRunner, type RunnerHooks } from "./runner.ts";
 import { sender } from "./send.ts";
 import { registerShellMessages, shell } from "./shell.ts";
 import { extensionPath } from "./sidecar.ts";
+import { provideSurfaceAPI } from "./surface-api.ts";
 import { TerminalUI, withoutRelay } from "./terminal-ui.ts";
 import { registerTools } from "./tools.ts";
 import { messageOf, within } from "./wire.ts";
@@ -36,7 +36,7 @@ export default function easel(pi: ExtensionAPI): void {
   });
   registerTools(pi, link);
   registerShellMessages(pi);
-  const registerModules = provideHostAPI(pi, link);
+  const registerModules = provideSurfaceAPI(pi, link);
   // This runs even without a sidecar, because the model needs the details of a resumed session's selections.
   pi.on("context_with_system", expandDetails);
 

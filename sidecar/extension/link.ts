@@ -1,7 +1,6 @@
 import { randomBytes, randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { JSONRPCServerAndClient } from "json-rpc-2.0";
-import { capabilities } from "./capabilities.ts";
 import {
   type LinkMethods,
   type Notifications,
@@ -10,7 +9,7 @@ import {
   type ResultOf,
   VERSION,
 } from "./protocol.ts";
-import { type Channel, dialSidecar, extensionPath, piCommand, spawnSidecar } from "./sidecar.ts";
+import { type Channel, dialSidecar, extensionPath, piCommand, spawnSidecar, toolLimits } from "./sidecar.ts";
 import { messageOf, openWire, type Serve, UNANSWERED } from "./wire.ts";
 
 const FIRST_RETRY = 200;
@@ -192,7 +191,7 @@ export class Link {
       mode,
       command: piCommand(),
       extension: extensionPath,
-      ...capabilities(),
+      toolLimits: toolLimits(),
       token: this.parent ? undefined : this.token,
       port: this.url ? Number(new URL(this.url).port) : undefined,
     };

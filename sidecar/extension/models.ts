@@ -10,7 +10,7 @@ const VIRTUAL_API = "pi-virtual";
 
 /**
  * Pi reads its models and logins again only when its own picker opens. The function returned has it do so if either
- * file has changed, as after an edit, or a /login in another Pi.
+ * file is newer, as after an edit or a /login in another Pi.
  */
 export function modelRefresher({ modelRegistry }: ExtensionContext): () => Promise<unknown> {
   let seen: string | undefined;

@@ -196,11 +196,6 @@ export interface InitializeParams {
   extension?: string;
   /** ToolLimits are those of Pi's command line, which workers keep to. */
   toolLimits?: ToolLimits;
-  /**
-   * Methods lists what the extension serves beyond the first release of this protocol version.
-   * The sidecar sends no other new method.
-   */
-  methods?: string[];
   /** Token and Port carry the secret and the address over a restart of the sidecar. */
   token?: string;
   port?: number;

@@ -36,7 +36,7 @@ export class SessionReporter {
   private relayingAll = false;
   private sentState = "";
   private sentEntries = 0;
-  /** The costly part of the state, which changes only with the leaf and the model. */
+  /** The costly part of the state, which depends only on the leaf and the model. */
   private leafState: Pick<State, "file" | "lastId" | "context"> & { key?: string } = {};
   /** The current reply's progress, kept to send again if the sidecar restarts before the reply is saved. */
   private reply: Progress[] = [];
@@ -79,7 +79,7 @@ export class SessionReporter {
     for (const progress of [...this.reply, ...this.tools.values()]) this.sendProgress(progress);
   }
 
-  /** Reports whatever has changed. Called before each event, so that the sidecar gets both in order. */
+  /** Reports the state if it differs from the last report. Called before each event, so that the sidecar gets both in order. */
   sync(): void {
     if (!this.open || !this.link.connected) return;
     try {

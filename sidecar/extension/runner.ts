@@ -43,7 +43,7 @@ export function hookRunner(commandHandler: object, hooks: RunnerHooks): void {
     try {
       if (args[0].type === "session_start") startEarly(this);
     } catch {
-      // The runner has changed. Easel starts in its own session_start handler instead.
+      // This Pi's runner is not the one that we know. Easel starts in its own session_start handler instead.
     }
     return emit.apply(this, args);
   });

@@ -1,7 +1,7 @@
 import type { ExtensionUIContext, ExtensionWidgetOptions } from "@earendil-works/pi-coding-agent";
 import type { StatusText, Widget } from "./protocol.ts";
 
-/** A spinner changes many times a second. The sidecar hears of changes at most once in this many milliseconds. */
+/** A spinner is redrawn many times a second. The sidecar gets an update at most once in this many milliseconds. */
 const MIN_INTERVAL = 150;
 const MAX_WIDGETS = 16;
 const MAX_STATUSES = 32;
@@ -49,7 +49,7 @@ export class Widgets {
     };
   }
 
-  /** What is shown, within the limits. It may be `MIN_INTERVAL` old, so the caller must poll to see the last change. */
+  /** What is shown, within the limits. It may be `MIN_INTERVAL` old, so the caller must poll to see the last update. */
   snapshot(): Snapshot {
     if (performance.now() - this.lastAt < MIN_INTERVAL) return this.last;
     this.lastAt = performance.now();

@@ -34,7 +34,7 @@ type role interface {
 // peer is one Pi's extension.
 type peer struct {
 	server    *Server
-	pi        session.Pi // Process, Mode and Methods are set by initialize, before any session starts
+	pi        session.Pi // Process and Mode are set by initialize, before any session starts
 	directory atomic.Pointer[string]
 	binding   atomic.Pointer[session.Binding]
 	calls     surfaceCalls
@@ -120,7 +120,7 @@ func (p *peer) introduce(params rpc.InitializeParams) error {
 	case p.pi.Mode != "":
 		return errors.New("already initialized")
 	}
-	p.pi.Mode, p.pi.Methods = cmp.Or(params.Mode, "tui"), params.Methods
+	p.pi.Mode = cmp.Or(params.Mode, "tui")
 	if p.pi.Worker == nil {
 		p.pi.Process = registry.FindProcess(cmp.Or(params.PID, os.Getppid()))
 	}

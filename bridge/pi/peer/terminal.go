@@ -3,9 +3,7 @@ package peer
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
-	"slices"
 	"sync/atomic"
 
 	"github.com/pi-easel/pi-easel/bridge/pi/pool"
@@ -62,12 +60,8 @@ func (t *Terminal) Serve(ctx context.Context, pipe io.ReadWriter) {
 	t.list.remove(t)
 }
 
-// Call asks Pi's extension for a method that is newer than the protocol's first release.
-// Unless the extension has announced the method, the error is [errors.ErrUnsupported].
+// Call asks something of Pi's extension that concerns no session.
 func (t *Terminal) Call(ctx context.Context, method string, params, result any) error {
-	if hello := t.hello.Load(); hello == nil || !slices.Contains(hello.Methods, method) {
-		return fmt.Errorf("%s: %w", method, errors.ErrUnsupported)
-	}
 	return t.peer.pi.Conn.Call(ctx, method, params, result)
 }
 

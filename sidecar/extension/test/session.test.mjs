@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { once } from "node:events";
 import { PassThrough } from "node:stream";
 import { test } from "node:test";
-import { capabilities } from "../capabilities.ts";
+import { toolLimits } from "../sidecar.ts";
 import { openWire } from "../wire.ts";
 import { startPi } from "./fake-pi.mjs";
 
@@ -10,7 +10,7 @@ const userMessage = (text) => ({ role: "user", content: [{ type: "text", text }]
 const selecting = { "agent/pre-step": ({ text }) => ({ mention: `@"${text}"`, detail: { text: `rows of ${text}` } }) };
 
 test("initialize carries Pi's tool limits, and tells an empty list of tools from none", () => {
-  const limits = (...args) => JSON.parse(JSON.stringify(capabilities(args).toolLimits));
+  const limits = (...args) => JSON.parse(JSON.stringify(toolLimits(args)));
   assert.deepEqual(limits("--model", "x", "--", "--no-tools"), {});
   assert.deepEqual(limits("--tools", ""), { tools: [] });
   assert.deepEqual(limits("-t", "read, ls", "-xt", "ls", "-nt", "-nbt", "--no-mcp"), {
@@ -20,7 +20,6 @@ test("initialize carries Pi's tool limits, and tells an empty list of tools from
     noBuiltinTools: true,
     noMcp: true,
   });
-  assert.ok(capabilities([]).methods.includes("ui/answer"));
 });
 
 test("a request for another session or an unknown method is refused", async (t) => {

@@ -69,10 +69,6 @@ export const errorWords: Record<string, { zh: string; pt: string }> = {
     zh: "Pi 没有停止，因此已被结束。发送消息即可继续。",
     pt: "O Pi não parou, por isso foi encerrado. Envie uma mensagem para continuar.",
   },
-  "pi-outdated": {
-    zh: "此 Pi 加载的是旧版 Easel，请重新启动 Pi。",
-    pt: "Este Pi carregou um Easel mais antigo. Inicie o Pi de novo.",
-  },
   "shutting-down": { zh: "Easel 正在关闭。", pt: "O Easel está sendo encerrado." },
   "kernel-not-found": { zh: "没有这个内核。", pt: "Este kernel não existe." },
   "too-many-cells": { zh: "等待运行的单元格过多。", pt: "Há células demais esperando para executar." },

@@ -5,7 +5,7 @@ import type { Applied, Operation, Selection, SurfaceModule } from "./protocol.ts
 export type { Applied, Operation, Selection, SurfaceModule };
 
 /**
- * The host half of the surface bridge, for other extensions. Get it with
+ * What other extensions can do with surfaces. Get it with
  * `pi.events.emit("easel:host", use)`, and with `pi.events.on("easel:ready", use)` in case Easel loads later.
  *
  * `sessionId` is `ctx.sessionManager.getSessionId()`. A failure rejects, with a message that starts with its code.
@@ -22,14 +22,14 @@ export interface SurfaceHost {
   registerSurface(module: SurfaceModule): Promise<void>;
 }
 
-/** Offers the host API to other extensions. Returns a function that registers their modules with a new sidecar. */
-export function provideHostAPI(pi: ExtensionAPI, link: Link): () => Promise<unknown> {
+/** Offers the API to other extensions. Returns a function that registers their modules with a new sidecar. */
+export function provideSurfaceAPI(pi: ExtensionAPI, link: Link): () => Promise<unknown> {
   const modules = new Map<string, SurfaceModule>();
-  const host: SurfaceHost = {
+  const api: SurfaceHost = {
     isSurfaceLive: (sessionId) => link.request("surface/isLive", { sessionId }).catch(() => false),
     readSelections: (sessionId, signal) => link.abortable("surface/readSelections", { sessionId }, signal),
     readSelection: async (sessionId, source, signal) =>
-      (await host.readSelections(sessionId, signal)).find((selection) => selection.source === source),
+      (await api.readSelections(sessionId, signal)).find((selection) => selection.source === source),
     apply: (sessionId, source, ops, signal) => link.abortable("surface/apply", { sessionId, source, ops }, signal),
     registerSurface: async (module) => {
       modules.set(module.id, module);
@@ -38,8 +38,8 @@ export function provideHostAPI(pi: ExtensionAPI, link: Link): () => Promise<unkn
     },
   };
   pi.events.on("easel:host", (use) => {
-    if (typeof use === "function") use(host);
+    if (typeof use === "function") use(api);
   });
-  pi.events.emit("easel:ready", host);
+  pi.events.emit("easel:ready", api);
   return () => Promise.all([...modules.values()].map((module) => link.request("surface/register", module)));
 }

@@ -1,7 +1,6 @@
 package rpc
 
-// Requests from the sidecar about the link itself. They name no session, and go only to an
-// extension that listed them in [InitializeParams.Methods].
+// Requests from the sidecar about the link itself. They name no session.
 const (
 	SidecarStop = "sidecar/stop" // no params → null; start no other sidecar until /easel
 	TokenSet    = "token/set"    // TokenParams → null

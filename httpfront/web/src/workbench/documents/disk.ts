@@ -35,7 +35,7 @@ export class DiskFile {
   }
 
   /** Gives the file if someone else has changed it. */
-  async changes(limit?: number): Promise<Version | null> {
+  async readIfNewer(limit?: number): Promise<Version | null> {
     const stored = await readFile(this.project, this.path, this.base.revision, limit, this.asText && !this.embedding);
     const version = stored && (await this.versionOf(stored));
     const ours = version?.text !== undefined && this.unconfirmed.includes(version.text);
@@ -46,7 +46,7 @@ export class DiskFile {
 
   /** Throws a 409 if someone else has changed the file. */
   async save(text: string, by: Authorship = {}): Promise<void> {
-    if (this.unconfirmed.length > 0) await this.changes().catch(unlessMissing);
+    if (this.unconfirmed.length > 0) await this.readIfNewer().catch(unlessMissing);
     if (this.holds(text)) return;
     const { revision, encoding } = this.base;
     const bytes = await this.embedding?.embed(text, this.base.bytes);
@@ -63,7 +63,7 @@ export class DiskFile {
   /** Makes the next save go over whatever is on disk now, or create the file again. */
   async rebase(): Promise<void> {
     this.forget();
-    this.base = (await this.changes().catch(unlessMissing)) ?? this.base;
+    this.base = (await this.readIfNewer().catch(unlessMissing)) ?? this.base;
   }
 
   forget(): void {

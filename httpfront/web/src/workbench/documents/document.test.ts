@@ -60,7 +60,7 @@ async function reopen() {
     };
   };
   const file = new OpenDocument({ sessionId: "s", directory: "/p" }, "/p/a", { mount });
-  file.attach({ replaceChildren() {} });
+  file.slot.attach({ replaceChildren() {} });
   await file.flush();
   const type = (text) => {
     editor.text = text;
@@ -222,7 +222,7 @@ test("an edit in progress holds a reload back, which goes ahead if the edit is a
   editor.editing = true;
   disk.content = "theirs";
   await file.refresh();
-  expect([problem(), editor.text, file.hasUnsavedWork]).toEqual(["conflict", "a", true]);
+  expect([problem(), editor.text, file.sync.hasUnsavedWork]).toEqual(["conflict", "a", true]);
   editor.editing = false;
   await settle(file);
   expect([problem(), editor.text, disk.writes]).toEqual([undefined, "theirs", 0]);
@@ -278,7 +278,7 @@ test.each([
 ])("unsaved work outlasts a reload of the page, with its file %s", async (_, content, expected, saved) => {
   const before = await open("a");
   before.type("mine");
-  before.file.backUp();
+  before.file.sync.backUp();
   vi.clearAllTimers();
   disk.content = content;
   const { editor, problem } = await reopen();

@@ -38,7 +38,7 @@ export async function openDocument(path: string): Promise<OpenDocument> {
 export async function showAsText(path: string, asText: boolean): Promise<void> {
   await surfacesLoaded();
   if (!canShowAsText(path) || isShownAsText(path) === asText) return;
-  documentAt(path)?.edit.commit();
+  documentAt(path)?.sync.edit.commit();
   await documentAt(path)?.flush();
   setShownAsText(path, asText);
 }
@@ -106,7 +106,7 @@ export function closeDocument(path: string): void {
   forgetPassingOn(path);
 }
 
-export const unsavedDocuments = () => documents.getState().filter((open) => open.hasUnsavedWork);
+export const unsavedDocuments = () => documents.getState().filter((open) => open.sync.hasUnsavedWork);
 
 export async function flushDocuments(): Promise<void> {
   await Promise.all(unsavedDocuments().map((open) => open.flush()));
@@ -170,7 +170,7 @@ function load(project: Project, path: string, source: SurfaceSource): OpenDocume
 
 /** Unloads a document whose file now belongs to another source, unless that would lose edits. */
 function unloadIfSuperseded(open: OpenDocument | undefined, source: SurfaceSource | undefined): void {
-  if (open && open.source !== source && !open.hasUnsavedWork) unload(open);
+  if (open && open.source !== source && !open.sync.hasUnsavedWork) unload(open);
 }
 
 function countUse(open: OpenDocument, change: number): void {
@@ -180,7 +180,7 @@ function countUse(open: OpenDocument, change: number): void {
 
 function unloadLeastUsed(): void {
   for (const [open, uses] of [...neverShown].slice(0, -maxNeverShown)) {
-    if (uses === 0 && !open.hasUnsavedWork) unload(open);
+    if (uses === 0 && !open.sync.hasUnsavedWork) unload(open);
   }
 }
 

@@ -5,15 +5,15 @@ const hiddenContainers = new WeakMap<OpenDocument, HTMLElement>();
 
 /** Gives a document that has no container yet one that is laid out, but cannot be seen or take the keyboard. */
 export function placeOutOfSight(open: OpenDocument): void {
-  if (open.isAttached) return;
+  if (open.slot.isAttached) return;
   const container = Object.assign(document.createElement("div"), { className: "surface-out-of-sight", inert: true });
   document.body.prepend(container);
   hiddenContainers.set(open, container);
-  open.attach(container);
+  open.slot.attach(container);
 }
 
 export function placeInPanel(open: OpenDocument, container: HTMLElement): void {
-  open.attach(container);
+  open.slot.attach(container);
   removeHiddenContainer(open);
 }
 

@@ -28,7 +28,7 @@ const viewUndos = new Map<string, { document: OpenDocument; author?: string; und
 
 export function offerEdit({ editId = "", author }: HostOperation, document: OpenDocument, applied: Applied): void {
   viewUndos.set(editId, { document, author, undo: () => applied.undo() });
-  const unsubscribe = document.generation.subscribe(() => {
+  const unsubscribe = document.slot.generation.subscribe(() => {
     viewUndos.delete(editId);
     unsubscribe();
   });

@@ -2,7 +2,7 @@ import { documents, flushDocuments, unsavedDocuments } from "./documents";
 
 /** Ends every edit in progress and keeps it, so that the next save and the selection include it. */
 export function commitEdits(): void {
-  for (const open of documents.getState()) open.edit.commit();
+  for (const open of documents.getState()) open.sync.edit.commit();
 }
 
 /** Saves when the user leaves the page, and keeps what cannot be saved in time for the page that follows. */
@@ -18,6 +18,6 @@ export function protectUnsavedWork(): void {
   });
   addEventListener("pagehide", () => {
     commitEdits();
-    for (const open of unsavedDocuments()) open.backUp();
+    for (const open of unsavedDocuments()) open.sync.backUp();
   });
 }

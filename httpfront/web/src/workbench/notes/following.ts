@@ -51,7 +51,7 @@ export function watchDocuments(): void {
       if (watched.has(open)) continue;
       watched.add(open);
       open.state.subscribe(() => followQuietly(open));
-      open.generation.subscribe(() => followQuietly(open));
+      open.slot.generation.subscribe(() => followQuietly(open));
     }
   };
   documents.subscribe(watch);

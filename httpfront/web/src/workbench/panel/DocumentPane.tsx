@@ -22,7 +22,7 @@ interface Props {
 /** A document's view, under whatever must be said of its file. */
 export function DocumentPane({ document, pane, shown }: Props) {
   const { phase, problem } = useStore(document.state);
-  useStore(document.generation); // a reload may bring another encoding
+  useStore(document.slot.generation); // a reload may bring another encoding
   const container = useRef<HTMLDivElement>(null);
 
   useEffect(() => {
@@ -40,7 +40,7 @@ export function DocumentPane({ document, pane, shown }: Props) {
     for (const type of ["pointerdown", "keydown"]) {
       element.addEventListener(type, used, { capture: true, signal: mounted.signal });
     }
-    document.edit.watch(element, mounted.signal);
+    document.sync.edit.watch(element, mounted.signal);
     renewOnClick(element, document.path, mounted.signal);
     return () => mounted.abort();
   }, [document]);

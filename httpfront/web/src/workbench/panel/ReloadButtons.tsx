@@ -8,7 +8,7 @@ import type { Direction } from "../documents/reloads";
 
 /** Undoes and redoes reloads from disk. It sits in the tab bar, because a banner would move the view under the pointer. */
 export function ReloadButtons({ document }: { document: OpenDocument }) {
-  const { undo, redo } = useStore(document.reloads.state);
+  const { undo, redo } = useStore(document.sync.reloads.state);
   const step = (direction: Direction) => () => document.stepReload(direction).catch(report);
   if (undo.length + redo.length === 0) return null;
   // Both stay in place, so that a second click never lands on the other one.

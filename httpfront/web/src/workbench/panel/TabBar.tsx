@@ -94,7 +94,7 @@ function Tab({ path, folder, selected }: { path: string; folder?: string; select
 
 function SaveMark({ document }: { document: OpenDocument }) {
   const { unsaved: changed, problem } = useStore(document.state);
-  const unsaved = useStore(document.edit.state) || changed;
+  const unsaved = useStore(document.sync.edit.state) || changed;
   if (problem) return <TriangleAlert className="problem" size={14} />;
   return (
     <span className="unsaved" data-unsaved={unsaved} title={unsaved ? t.common.notSavedYet : undefined} aria-hidden />
@@ -105,7 +105,7 @@ async function closeOnceSaved(path: string): Promise<void> {
   const open = documentAt(path);
   // What an earlier page could not save is shown before it can be discarded.
   if (!open && readBackup(path)) return showDocument(path);
-  open?.edit.commit();
+  open?.sync.edit.commit();
   if (open?.state.getState().unsaved) await open.flush();
   if (!open?.state.getState().unsaved || confirm(t.panel.discard(open.name))) closeDocument(path);
 }

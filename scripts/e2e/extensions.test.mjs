@@ -4,7 +4,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { chatIn } from "./harness/chat.mjs";
+import { asked, chatIn, storeSession } from "./harness/chat.mjs";
 import { alive, root, tool, until, World } from "./harness/world.mjs";
 
 const gate = `export default (pi) => {
@@ -131,6 +131,43 @@ test("a worker's permission gate is answered in the page, and Stop ends it", asy
     ["stop", "page"].filter((file) => existsSync(join(world.project, file))),
     ["page"],
   );
+});
+
+test("what is typed into a question outlasts a switch of sessions and a reload, and goes with the question", async (t) => {
+  const world = await World.for(t, { agentFiles: { "extensions/gate.js": gate } });
+  const other = storeSession(world, [asked("another session")]);
+  const easel = await world.serve();
+  const { id: session } = await easel.post("/session", { directory: world.project });
+  const { page, send, button, link, prompt } = chatIn(await easel.page({ session }));
+  const field = (name) => card(page, name).getByRole("textbox");
+  const stored = () => page.evaluate(() => JSON.stringify([{ ...sessionStorage }, { ...localStorage }]));
+  async function outlasts(name, text) {
+    await field(name).fill(text);
+    await link(other).click();
+    await prompt("another session").waitFor();
+    await page.goBack();
+    assert.equal(await field(name).inputValue(), text);
+    await page.reload();
+    assert.equal(await field(name).inputValue(), text);
+  }
+
+  await send("/each");
+  await button("Yes").click();
+  await outlasts("Name", "Ada Lovelace");
+  await button("Submit").click();
+  assert.equal(await field("Release notes").inputValue(), "old");
+  assert.doesNotMatch(await stored(), /Lovelace/);
+
+  await outlasts("Release notes", ""); // the emptied text does not become the extension's again
+  await outlasts("Release notes", "first line\nsecond line");
+  assert.match(await stored(), /second line/);
+  const address = page.url();
+  await page.goto("about:blank");
+  const [{ id }] = await easel.get("/question");
+  await easel.post(`/question/${id}/reject`);
+  await page.goto(address);
+  await until(async () => !(await stored()).includes("second line"), "the text of a closed question to go");
+  assert.deepEqual(world.pageErrors, []);
 });
 
 const greeter = `export default (pi) => pi.on("session_start", async ({ reason }, { ui }) => {

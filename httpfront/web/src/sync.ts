@@ -10,6 +10,7 @@ import { notify } from "./state/notices";
 import { questions, sessions, waitingInTerminal } from "./state/sessions";
 import { ShownSession, useShown } from "./state/shown";
 import { followTerminal, followTerminalAcross } from "./state/terminal";
+import { dropClosedAnswers } from "./state/typed-answers";
 import { markRead, recordFailures, useLastRead, useUnreadFailures } from "./state/unread";
 import { plainText } from "./ui/escapes";
 import { translated } from "./ui/explain";
@@ -22,6 +23,7 @@ const queries = [instance, sessions, questions, waitingInTerminal];
 export function startSync(): void {
   useAddress.subscribe(showAddressed);
   instance.store.subscribe(showAddressed);
+  questions.store.subscribe(dropClosedAnswers);
   // Another tab may store a failure of the session on screen, or overwrite this tab's record of having read it.
   useLastRead.subscribe(markShownRead);
   useUnreadFailures.subscribe(markShownRead);

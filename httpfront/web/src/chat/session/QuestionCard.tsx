@@ -3,6 +3,7 @@ import { type RefCallback, useCallback, useId, useState } from "react";
 import { api } from "../../api/routes";
 import type { Question } from "../../api/wire";
 import { report } from "../../state/notices";
+import { useTypedAnswers } from "../../state/typed-answers";
 import { Ansi } from "../../ui/Ansi";
 import { plainText } from "../../ui/escapes";
 import { t } from "../../ui/i18n";
@@ -22,7 +23,7 @@ export default function QuestionCard({ question: { id, kind, questions, placehol
   const { header = "", question = "", options = [] } = questions[0] ?? {};
   const title = header || question;
   const titleID = useId();
-  const [text, setText] = useState(prefill ?? "");
+  const text = useTypedAnswers((answers) => answers[id]) ?? prefill ?? "";
   const [endHidden, endRef] = useOutOfView();
   const answer = (value: string) => api.answer(id, value).catch(report);
   const choices =
@@ -58,7 +59,7 @@ export default function QuestionCard({ question: { id, kind, questions, placehol
             aria-labelledby={titleID}
             placeholder={placeholder && plainText(placeholder)}
             value={text}
-            onChange={(event) => setText(event.target.value)}
+            onChange={(event) => useTypedAnswers.setState({ [id]: event.target.value })}
           />
         )}
         <div className="form-buttons">

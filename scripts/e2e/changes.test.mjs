@@ -121,6 +121,10 @@ test("keys move among files and hunks, and a file that has changed since is skip
   world.write("a.txt", "the user's\n");
   await button("Undo file a.txt").click();
   await outcome("Skipped a.txt. It has changed since.");
+  const portuguese = await pi.page({ locale: "pt-BR" });
+  await portuguese.locator(".turn-changes").last().click();
+  await portuguese.getByText("Ele mudou desde então.").waitFor();
+  await portuguese.close();
   await button("Undo file b.txt").click();
   await outcome("Restored 1 file.");
   assert.deepEqual(["a.txt", "b.txt"].map(world.read, world), ["the user's\n", "b\n"]);

@@ -44,3 +44,12 @@ test("a catalogue is imported only when its language is chosen, and imports no c
     ),
   ).toEqual([]);
 });
+
+test("every reason for which the host skips a file has words", () => {
+  const folder = `${import.meta.dirname}/../../../bridge/changes`;
+  const codes = readdirSync(folder, { recursive: true })
+    .filter((file) => file.endsWith(".go"))
+    .flatMap((file) => [...readFileSync(`${folder}/${file}`, "utf8").matchAll(/ Reason = "([\w-]+)"/g)])
+    .map(([, code]) => code);
+  expect(Object.keys(english.undo.reasons).sort()).toEqual(codes.sort());
+});

@@ -1,7 +1,7 @@
 import { useState, useTransition } from "react";
 import type { Moved, Review, Skipped } from "../../api/wire";
 import { closeDialog, Dialog } from "../../ui/Dialog";
-import { FileNotes, UndoPreview } from "../../ui/diff/UndoPreview";
+import { SkippedFiles, UndoPreview } from "../../ui/diff/UndoPreview";
 import { t } from "../../ui/i18n";
 import { Pending } from "../../ui/Pending";
 
@@ -46,7 +46,7 @@ export function MoveDialog({ kind, review, move, onMoved }: Props) {
 export function SkippedDialog({ skipped }: { skipped: Skipped[] }) {
   return (
     <Dialog title={t.session.notRestored}>
-      <FileNotes notes={skipped.map(({ file, reason }) => [file, reason])} />
+      <SkippedFiles skipped={skipped} />
     </Dialog>
   );
 }

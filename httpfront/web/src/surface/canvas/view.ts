@@ -1,6 +1,7 @@
 import { CaptureUpdateAction, hashElementsVersion } from "@excalidraw/excalidraw";
 import type { AppState, BinaryFileData } from "@excalidraw/excalidraw/types";
 import { flushSync } from "react-dom";
+import { explain } from "../../ui/explain";
 import { t } from "../../ui/i18n";
 import type {
   Applied,
@@ -221,7 +222,7 @@ class CanvasView implements SurfaceView {
       await command();
     } catch (error) {
       this.editor.api.setToast({
-        message: t.canvas.failed((error as Error).message),
+        message: t.canvas.failed(explain(error)),
         closable: true,
         duration: Infinity,
       });

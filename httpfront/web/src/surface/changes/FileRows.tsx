@@ -3,6 +3,7 @@
 import { FileText, Redo2, Undo2, UnfoldVertical } from "lucide-react";
 import type { FileSide } from "../../api/wire";
 import { ChangeCount } from "../../ui/diff/ChangeCount";
+import { skipReason } from "../../ui/diff/skip-reason";
 import { formatBytes } from "../../ui/format";
 import { IconButton } from "../../ui/IconButton";
 import { t } from "../../ui/i18n";
@@ -64,7 +65,8 @@ export function FileHeader(
 
 /** What the lines do not show: a rename, a mode, binary content, and why an undo would skip the file. */
 export function FileSummary({ changes, file }: Props) {
-  const { status, from, before, after, binary, blocked, undone } = file.info;
+  const { status, from, before, after, binary, blocked, blockedCode, undone } = file.info;
+  const reason = blocked && skipReason(blockedCode, blocked);
   const sizes = [before, after].flatMap((side) => (side ? formatBytes(side.size) : [])).join(" → ");
   const facts = [
     from ? t.changes.renamedFrom(from) : status !== "modified" && t.changes.status[status],
@@ -74,8 +76,8 @@ export function FileSummary({ changes, file }: Props) {
   return (
     <div className="changes-summary">
       {facts.length > 0 && <p>{facts.join(" · ")}</p>}
-      {blocked && !undone && (
-        <p className="is-blocked">{goesIfPicked(file.info) ? blocked : t.changes.blocked(blocked)}</p>
+      {reason && !undone && (
+        <p className="is-blocked">{goesIfPicked(file.info) ? reason : t.changes.blocked(reason)}</p>
       )}
       {imageType(file.path) && (
         <div className="changes-images">

@@ -2,6 +2,7 @@ import { Redo2, X } from "lucide-react";
 import { useSyncExternalStore } from "react";
 import type { ChangedFile, Review } from "../../api/wire";
 import { openDialog } from "../../ui/Dialog";
+import { skipReason } from "../../ui/diff/skip-reason";
 import { UndoPreview } from "../../ui/diff/UndoPreview";
 import { FormDialog } from "../../ui/FormDialog";
 import { IconButton } from "../../ui/IconButton";
@@ -49,8 +50,8 @@ export function UndoOutcome({ changes }: { changes: Changes }) {
         {count > 0
           ? (outcome?.isRedo ? t.changes.redone : t.changes.restored)(count)
           : redoable && t.changes.wasUndone(redoable.files.length)}
-        {outcome?.skipped.map(({ file, reason }) => (
-          <p key={file}>{t.changes.skipped(file, reason)}</p>
+        {outcome?.skipped.map(({ file, code, reason }) => (
+          <p key={file}>{t.changes.skipped(file, skipReason(code, reason))}</p>
         ))}
       </div>
       {redoable && (

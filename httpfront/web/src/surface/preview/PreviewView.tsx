@@ -11,6 +11,7 @@ import {
 } from "lucide-react";
 import { type ReactNode, useEffect, useLayoutEffect, useRef, useState, useSyncExternalStore } from "react";
 import { CopyButton } from "../../ui/CopyButton";
+import { explain } from "../../ui/explain";
 import { t } from "../../ui/i18n";
 import { Tool } from "../kit/Tools";
 import { keepKeyboardOut } from "./frame";
@@ -169,7 +170,7 @@ function Obstacle({ preview }: Pick<Props, "preview">) {
   return (
     <div className="preview-obstacle" role="alert">
       <ServerOff size={28} aria-hidden />
-      {refusal && <p>{refusal}</p>}
+      {refusal && <p>{explain(refusal)}</p>}
       {status?.down && <p>{t.preview.down(preview.target)}</p>}
       {unreachable && !status?.down && (
         <>

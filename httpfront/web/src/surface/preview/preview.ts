@@ -8,7 +8,7 @@ import * as untrusted from "./untrusted";
 export interface PreviewState extends PageInfo {
   status?: PreviewStatus;
   /** Why the sidecar does not serve it. */
-  refusal?: string;
+  refusal?: Error;
   /** This browser cannot reach the preview's port. */
   unreachable?: boolean;
   /** The page that is shown has a picker. One that is no HTML, or on another site, has none. */
@@ -74,7 +74,7 @@ export class Preview extends Store<PreviewState> {
         this.update(await this.post<PreviewStatus>(""));
       } catch (error) {
         // While the sidecar is away, the page says so, and what the frame shows can stay.
-        if (!this.get().status) this.set({ refusal: (error as Error).message });
+        if (!this.get().status) this.set({ refusal: error as Error });
       }
     });
     return this.lastRefresh;
@@ -138,7 +138,7 @@ export class Preview extends Store<PreviewState> {
     const { promise, resolve, reject } = Promise.withResolvers<void>();
     const check = () => {
       const { refusal, status, unreachable, hasPicker } = this.get();
-      if (refusal) reject(new Error(refusal));
+      if (refusal) reject(refusal);
       else if (status?.down)
         reject(new Error(`nothing answers at ${this.target}; the preview returns when a server does`));
       else if (unreachable)

@@ -2,6 +2,7 @@ import { TriangleAlert } from "lucide-react";
 import { Banner } from "../Banner";
 import { t } from "../i18n";
 import { ChangeCount } from "./ChangeCount";
+import { skipReason } from "./skip-reason";
 import "./undo-preview.css";
 
 interface Caveats {
@@ -19,6 +20,7 @@ interface PreviewedFile {
   additions: number;
   deletions: number;
   blocked?: string;
+  blockedCode?: string;
 }
 
 const maxListed = 500;
@@ -53,11 +55,11 @@ export function UndoPreview(props: { of: Caveats; files: PreviewedFile[]; folder
     <div className="undo-preview">
       {files.length > 0 && (
         <ul tabIndex={0}>
-          {files.slice(0, maxListed).map(({ file, additions, deletions, blocked }) => (
+          {files.slice(0, maxListed).map(({ file, additions, deletions, blocked, blockedCode }) => (
             <li key={file}>
               <code>{file}</code>{" "}
               {additions + deletions > 0 && <ChangeCount additions={additions} deletions={deletions} />}
-              {blocked && <small>{t.undo.skipped(blocked)}</small>}
+              {blocked && <small>{t.undo.skipped(skipReason(blockedCode, blocked))}</small>}
             </li>
           ))}
           {files.length > maxListed && <li>{t.common.andMore(files.length - maxListed)}</li>}
@@ -68,14 +70,14 @@ export function UndoPreview(props: { of: Caveats; files: PreviewedFile[]; folder
   );
 }
 
-/** Files, each with a sentence about it. */
-export function FileNotes({ notes }: { notes: [file: string, note: string][] }) {
+/** The files that an undo has left as they were, and why. */
+export function SkippedFiles({ skipped }: { skipped: { file: string; code: string; reason: string }[] }) {
   return (
     <div className="undo-preview">
       <ul tabIndex={0}>
-        {notes.map(([file, note]) => (
+        {skipped.map(({ file, code, reason }) => (
           <li key={file}>
-            <code>{file}</code> <small>{note}</small>
+            <code>{file}</code> <small>{skipReason(code, reason)}</small>
           </li>
         ))}
       </ul>

@@ -520,6 +520,30 @@ const english = {
     },
   },
   undo: {
+    /** Why an undo leaves a file, by the host's code. */
+    reasons: {
+      "too-large": "It is larger than 16 MB, so no copy was kept.",
+      "too-many": "The turn changed too many files to keep a copy of each.",
+      "no-copy": "No exact copy of it could be kept.",
+      "bad-name": "Its name is not valid UTF-8.",
+      ignored: "Git ignored it before the turn, so no copy was kept.",
+      mixed: "Your own edits to it cannot be separated from the agent's.",
+      older: "It is older than the turn, and where it came from is not known.",
+      dropped: "Its copy was dropped to make room for newer ones.",
+      changed: "It has changed since.",
+      undone: "It has been undone already.",
+      redone: "It has been redone already.",
+      "name-taken": "Another file has its old name now.",
+      "moved-only": "It is back in its place, but no copy was kept from before it was edited.",
+      "not-listed": "It is not among these changes.",
+      "other-hunks": "A later turn has changed its hunks. Look at them again.",
+      // These name a path or a cause, which only the host's English sentence has.
+      "in-the-way": (sentence: string) => sentence,
+      "read-only": (sentence: string) => sentence,
+      "may-hold": (sentence: string) => sentence,
+      "origin-stays": (sentence: string) => sentence,
+      failed: (sentence: string) => sentence,
+    },
     shared: (names: string) =>
       `Another session worked in this folder at the same time${names && ` (${names})`}, so some of these changes may be its work.`,
     headMoved: "Another commit has been checked out since. An undo changes only files, and no commit.",

@@ -6,12 +6,13 @@ import { api } from "../../api/routes";
 import type { AgentEdit, HostOperation, UndoRequest } from "../../api/wire";
 import { notify } from "../../state/notices";
 import type { Applied } from "../../surface/contract";
+import { skipReason } from "../../ui/diff/skip-reason";
+import { explain } from "../../ui/explain";
 import { t } from "../../ui/i18n";
 import { absolutePath, fileName, type Project } from "../files/paths";
 import { showDocument } from "../panel/store";
 import type { OpenDocument } from "./document";
 import { documentAt, flushDocuments } from "./documents";
-import { reasonOf } from "./operation-error";
 
 const maxOffered = 200;
 
@@ -49,7 +50,7 @@ export async function undoEdit(project: Project, edit: AgentEdit): Promise<void>
   try {
     if (!(await undoInView(edit))) await undoOnHost(project, edit, { editID: edit.editID });
   } catch (error) {
-    notify("warning", t.undo.editFailed(reasonOf(error)));
+    notify("warning", t.undo.editFailed(explain(error)));
   }
 }
 
@@ -73,6 +74,7 @@ async function undoOnHost(project: Project, edit: AgentEdit, request: UndoReques
   await flushDocuments();
   if (documentAt(path)?.state.getState().unsaved) throw new Error(t.undo.unsavedEdits(fileName(path)));
   const { skipped } = await api.undo(project.sessionId, request);
-  if (skipped.length > 0) notify("warning", skipped.map(({ file, reason }) => t.undo.stays(file, reason)).join(" "));
+  if (skipped.length > 0)
+    notify("warning", skipped.map(({ file, code, reason }) => t.undo.stays(file, skipReason(code, reason))).join(" "));
   await documentAt(path)?.refresh();
 }

@@ -2,6 +2,7 @@ import { ChevronDown, ChevronRight } from "lucide-react";
 import { type KeyboardEvent, type ReactNode, useEffect, useState } from "react";
 import { subscribeEvents } from "../../api/shared/events";
 import type { FileEntry } from "../../api/wire";
+import { explain } from "../../ui/explain";
 import { t } from "../../ui/i18n";
 import { listFolder } from "./api";
 import { toggleFolder, useOpenFolders } from "./open-folders";
@@ -60,7 +61,7 @@ function Folder({ path, ...branch }: Branch & { path: string }) {
     const stale = new AbortController();
     listFolder(project, path, stale.signal).then(
       (entries) => setListing({ entries }),
-      (error: Error) => stale.signal.aborted || setListing({ entries: [], error: error.message }),
+      (error) => stale.signal.aborted || setListing({ entries: [], error: explain(error) }),
     );
     return () => stale.abort();
   }, [project, path, version]);

@@ -1,5 +1,6 @@
 import { File, FilePlus } from "lucide-react";
 import { type KeyboardEvent, useEffect, useId, useLayoutEffect, useRef, useState } from "react";
+import { explain } from "../../ui/explain";
 import { t } from "../../ui/i18n";
 import { type Choice, findChoices } from "./choices";
 import { fileName, type Project } from "./paths";
@@ -43,7 +44,7 @@ export function QuickOpen({ project, newName, current, canCreate, onChoose, onCl
     );
     search.current.then(
       (choices) => stale.signal.aborted || setShown({ choices }),
-      (error: Error) => stale.signal.aborted || setShown({ choices: [], error: error.message }),
+      (error) => stale.signal.aborted || setShown({ choices: [], error: explain(error) }),
     );
     return () => stale.abort();
   }, [project, query, newName, current, canCreate]);

@@ -13,7 +13,7 @@ import { PanelColumn } from "./PanelColumn";
 import { showNextNeedingYou } from "./state/attention";
 import { useConnection } from "./state/connection";
 import { report } from "./state/notices";
-import { DialogHost, openDialog } from "./ui/Dialog";
+import { CurrentDialog, openDialog } from "./ui/Dialog";
 import { useShortcuts } from "./ui/useShortcuts";
 import { usePanel } from "./workbench";
 import "./app.css";
@@ -53,7 +53,7 @@ export function App() {
     return () => removeEventListener("keydown", showKeysOnQuestionMark);
   }, []);
 
-  // The app stays mounted while locked, so that unsaved documents outlast a change of secret.
+  // The app stays mounted while locked, so that unsaved documents outlast a new secret.
   return (
     <>
       {locked && <Locked />}
@@ -71,7 +71,7 @@ export function App() {
         </main>
         <PanelColumn />
         <Notices />
-        <DialogHost />
+        <CurrentDialog />
       </div>
     </>
   );

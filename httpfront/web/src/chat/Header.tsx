@@ -17,7 +17,7 @@ export function Header({ sidebarOpen, toggleSidebar }: { sidebarOpen: boolean; t
   const busy = useBusy();
   const needYou = useAttention(({ needsYou }) => needsYou.length);
   const panel = usePanel();
-  const lastChange = useLiveQuery(useShown()?.turns).value?.findLast(({ files }) => files > 0);
+  const lastTurnWithChanges = useLiveQuery(useShown()?.turns).value?.findLast(({ files }) => files > 0);
   const title = session && titleOf(session);
 
   useEffect(() => {
@@ -39,11 +39,11 @@ export function Header({ sidebarOpen, toggleSidebar }: { sidebarOpen: boolean; t
       </div>
       {session && (
         <>
-          {lastChange && (
+          {lastTurnWithChanges && (
             <IconButton
               icon={FileDiff}
               label={t.chat.changes}
-              onClick={() => openChanges(session.id, lastChange, true)}
+              onClick={() => openChanges(session.id, lastTurnWithChanges, true)}
             />
           )}
           <IconButton icon={GitBranch} label={t.session.branches} onClick={() => askBranch(session.id)} />

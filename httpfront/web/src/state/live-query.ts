@@ -13,7 +13,7 @@ interface Snapshot<T> {
   error?: unknown;
 }
 
-/** Changes to parts are drawn this often at most, which leaves the main thread to the user's typing. */
+/** Updates of parts are drawn this often at most, which leaves the main thread to the user's typing. */
 const partInterval = 50;
 
 /**
@@ -54,9 +54,9 @@ export class LiveQuery<T> {
     else this.publish();
   }
 
-  update(change: (value: T) => T): void {
+  update(next: (value: T) => T): void {
     if (this.value === undefined) return;
-    this.value = change(this.value);
+    this.value = next(this.value);
     this.publish();
   }
 

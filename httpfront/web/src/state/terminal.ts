@@ -14,7 +14,7 @@ export function followTerminal({ type, properties }: ServerEvent): void {
 
 /**
  * Runs `refresh`, which makes up for missed events, and follows the terminal if it left the session on screen
- * meanwhile. A change in `instance` alone does not show that, since it may now describe another terminal.
+ * meanwhile. A new value of `instance` alone does not show that, since it may now describe another terminal.
  */
 export async function followTerminalAcross(refresh: () => Promise<unknown>): Promise<void> {
   const shown = useShown.getState();

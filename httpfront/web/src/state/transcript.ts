@@ -121,11 +121,11 @@ function reduce(messages: Messages, { type, properties }: ServerEvent): Messages
   }
 }
 
-function withParts(messages: Messages, messageID: string, change: (parts: Part[]) => Part[]): Messages {
+function withParts(messages: Messages, messageID: string, update: (parts: Part[]) => Part[]): Messages {
   const at = messages.list.findLastIndex(({ info }) => info.id === messageID);
   const message = messages.list[at];
   if (!message) return messages;
-  return { list: messages.list.with(at, { ...message, parts: change(message.parts) }), hasOlder: messages.hasOlder };
+  return { list: messages.list.with(at, { ...message, parts: update(message.parts) }), hasOlder: messages.hasOlder };
 }
 
 function upsert<T>(sorted: T[], item: T, idOf: (item: T) => string): T[] {

@@ -108,9 +108,9 @@ export interface SurfaceDocument {
   /** Call after each edit by the user. The document calls `serialize` and saves shortly after. */
   changed(): void;
   /**
-   * Saves now, for a change that is not the user's and that `reload` makes again on any version of the file, such as a
+   * Saves now, for an edit that is not the user's and that `reload` makes again on any version of the file, such as a
    * cell's outputs. Unlike `changed`, it causes no conflict: a file that has changed is reloaded first. `author` is that
-   * of the agent's run which made the change, if one did.
+   * of the agent's run which made the edit, if one did.
    */
   save(author?: string): Promise<void>;
   /** Another file of the project, such as an image, by its path from this one's folder. */
@@ -172,7 +172,7 @@ export interface SurfaceView {
    * `prepare` may be called with the result, whatever is selected then.
    */
   relocate?(selection: SurfaceSelection, anchor: unknown): SurfaceSelection | null | Promise<SurfaceSelection | null>;
-  /** Shows these marks in place of the earlier ones. It is called again after each change of the document. */
+  /** Shows these marks in place of the earlier ones. It is called again after each edit or reload of the document. */
   markNotes?(marks: NoteMark[]): void;
   /** What Easel's tools for this kind of document call, such as `notebook_run`. Params and results are JSON. */
   methods?: Record<string, (params: unknown) => unknown>;
@@ -192,7 +192,7 @@ export interface SurfaceSelection {
    * project's file that the selection is about. `place` is the part of the document that it is in, such as a page.
    */
   resource: { path: string; display: string; file?: string; place?: string };
-  /** This is the earlier selection after a change that was not the user's, so a dimmed or dismissed chip stays so. */
+  /** This is the earlier selection after an edit that was not the user's, so a dimmed or dismissed chip stays so. */
   followed?: boolean;
   elements: ElementRow[];
   images?: ElementImage[];
@@ -244,7 +244,7 @@ export interface DocumentPage {
   /** The offset of the next page, if an element stands for several rows. */
   next?: number;
   images?: ElementImage[];
-  /** Short facts for the model, such as a table's size. */
+  /** Remarks for the model, such as a table's size. They have nothing to do with the user's notes. */
   notes?: string[];
 }
 
@@ -258,7 +258,7 @@ export interface Applied {
   created: string[];
   /** Ids of updated and deleted elements. */
   changed: string[];
-  /** What the model should know, such as overlaps. */
+  /** Remarks for the model, such as overlaps. */
   notes?: string[];
   /**
    * Takes this call back, for the Undo button, and for a save that fails. The bridge saves afterwards.

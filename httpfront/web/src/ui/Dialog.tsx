@@ -16,7 +16,7 @@ export function closeDialog(): void {
   openDialog(null);
 }
 
-export function DialogHost() {
+export function CurrentDialog() {
   return useOpenDialog().dialog;
 }
 

@@ -59,10 +59,10 @@ async function open(operation: HostOperation) {
     const { encoding } = operation.payload ?? {};
     if (typeof encoding === "string") await document.readAs(encoding);
     const nothing = { offset: 0, limit: 0, picture: false };
-    const { total, notes = [] } = await document.withView((view) => view.read(nothing), project.sessionId);
+    const { total, notes: remarks = [] } = await document.withView((view) => view.read(nothing), project.sessionId);
     const { operations } = document.source;
     const decoded = document.disk.base.encoding ? [`read and saved as ${document.disk.base.encoding}`] : [];
-    return { ...envelope(document), created, operations, total, notes: [...notes, ...decoded, ...placement] };
+    return { ...envelope(document), created, operations, total, notes: [...remarks, ...decoded, ...placement] };
   });
 }
 

@@ -14,16 +14,16 @@ const others = new Map<string, Presence>();
 const own: Presence = { tab: thisTab, sessionId: null, usedAt: 0, sending: false };
 let suspended = false;
 let alive: Promise<void> | undefined;
-let onChange = () => {};
+let onUpdate = () => {};
 
-/** Starts telling other tabs of this one. `listener` hears of every change in any tab. */
+/** Starts telling other tabs of this one. `listener` hears of every update from any tab. */
 export function sharePresence(listener: () => void): void {
-  onChange = listener;
+  onUpdate = listener;
   alive = holdTabLock();
   presences.listen((presence) => {
     if (!others.has(presence.tab)) trackTab(presence.tab);
     others.set(presence.tab, presence);
-    onChange();
+    onUpdate();
   });
   onSuspension((now) => {
     suspended = now;
@@ -70,7 +70,7 @@ const current = (): Presence => (suspended ? { ...own, sessionId: null, usedAt: 
 const everyone = () => [current(), ...others.values()];
 
 async function announce(): Promise<void> {
-  onChange();
+  onUpdate();
   await alive;
   presences.post(current());
 }
@@ -78,7 +78,7 @@ async function announce(): Promise<void> {
 function trackTab(tab: string): void {
   whenGone(tab, () => {
     others.delete(tab);
-    onChange();
+    onUpdate();
   });
   void announce();
 }

@@ -1,5 +1,5 @@
 /**
- * A browser allows six connections to a host, so one tab, the leader, holds the event stream and the poll for all.
+ * A browser allows six connections to a server, so one tab, the leader, holds the event stream and the poll for all.
  * The leader is whoever holds a Web Lock. A tab gives it up before it is frozen, and a tab that the user is looking at
  * takes it from a leader that has stopped answering. Messages from one tab arrive in the order that it posted them.
  */

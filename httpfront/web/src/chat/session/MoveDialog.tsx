@@ -26,7 +26,7 @@ export function MoveDialog({ kind, review, move, onMoved }: Props) {
   const hasFiles = review.files.length > 0 || review.folders !== undefined;
   return (
     <Dialog title={t.session.moves[kind].title}>
-      {hasFiles && <p>{t.session.moves[kind].note}</p>}
+      {hasFiles && <p>{t.session.moves[kind].hint}</p>}
       <UndoPreview of={review} files={review.files} folders={review.folders} />
       {error !== undefined && <Pending error={error} />}
       <div className="form-buttons">

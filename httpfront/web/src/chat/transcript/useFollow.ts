@@ -42,7 +42,7 @@ export function useFollow(scroller: RefObject<HTMLElement | null>, atFirst: bool
     const onScroll = ({ timeStamp }: Event) => {
       const [before, now] = [last.current, measure(element)];
       last.current = now;
-      // A layout change also scrolls. During one, a scroll counts as the user's only if it follows a recent input.
+      // A layout shift also scrolls. During one, a scroll counts as the user's only if it follows a recent input.
       const sameLayout = Math.abs(now.above + now.below - before.above - before.below) < 1;
       const byUser = sameLayout || timeStamp - lastInput < inputScrollWindow;
       if (byUser && now.above < before.above && now.below > before.below + 1) follow(false);

@@ -10,11 +10,11 @@ const repairs: [selector: string, attributes: Record<string, string | null>][] =
   [".reset-zoom-button", { "aria-label": null }],
 ];
 
-/** Keeps the editor's controls properly labelled as they come and go, until `host` is dropped. */
-export function repairAria(host: HTMLElement): void {
+/** Keeps the editor's controls properly labelled as they come and go, until `wrapper` is dropped. */
+export function repairAria(wrapper: HTMLElement): void {
   const repair = () => {
     for (const [selector, attributes] of repairs) {
-      for (const control of host.querySelectorAll(selector)) {
+      for (const control of wrapper.querySelectorAll(selector)) {
         for (const [name, value] of Object.entries(attributes)) {
           if (value === null) control.removeAttribute(name);
           else control.setAttribute(name, value);
@@ -22,5 +22,5 @@ export function repairAria(host: HTMLElement): void {
       }
     }
   };
-  new MutationObserver(repair).observe(host, { childList: true, subtree: true });
+  new MutationObserver(repair).observe(wrapper, { childList: true, subtree: true });
 }

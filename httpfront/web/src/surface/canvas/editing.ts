@@ -17,9 +17,9 @@ export class EditInProgress {
 
   constructor(private readonly editor: MountedEditor) {
     for (const type of ["pointerdown", "pointermove"] as const) {
-      editor.host.addEventListener(type, (event) => (this.#pointer = event), { capture: true });
+      editor.wrapper.addEventListener(type, (event) => (this.#pointer = event), { capture: true });
     }
-    editor.host.addEventListener("blur", (event) => this.#letFocusLeave(event), { capture: true });
+    editor.wrapper.addEventListener("blur", (event) => this.#letFocusLeave(event), { capture: true });
   }
 
   get isActive(): boolean {
@@ -39,9 +39,9 @@ export class EditInProgress {
 
   /** Excalidraw has no call that ends an edit, so it gets the events with which the user would. */
   commit(): void {
-    const { api, host } = this.editor;
+    const { api, wrapper } = this.editor;
     const send = (selector: string, event: Event) =>
-      flushSync(() => host.querySelector(selector)?.dispatchEvent(event));
+      flushSync(() => wrapper.querySelector(selector)?.dispatchEvent(event));
     if (api.getAppState().cursorButton === "down")
       send("canvas.interactive", new PointerEvent("pointerup", this.#pointer));
     if (api.getAppState().multiElement)
@@ -52,8 +52,8 @@ export class EditInProgress {
 
   /** As its text editor closes, Excalidraw takes the keyboard, even from the field that the user has just gone to. */
   #letFocusLeave({ target, relatedTarget: next }: FocusEvent): void {
-    const isLeaving = next instanceof HTMLElement && !this.editor.host.contains(next);
+    const isLeaving = next instanceof HTMLElement && !this.editor.wrapper.contains(next);
     if (!isLeaving || !(target as Element).matches(textField)) return;
-    this.editor.host.addEventListener("focusin", () => next.focus(), { once: true, signal: AbortSignal.timeout(0) });
+    this.editor.wrapper.addEventListener("focusin", () => next.focus(), { once: true, signal: AbortSignal.timeout(0) });
   }
 }

@@ -16,7 +16,7 @@ export const cannotShow = (cause: unknown) =>
 
 const darkScheme = matchMedia("(prefers-color-scheme: dark)");
 
-function onSchemeChange(notify: () => void): () => void {
+function subscribeToScheme(notify: () => void): () => void {
   darkScheme.addEventListener("change", notify);
   return () => darkScheme.removeEventListener("change", notify);
 }
@@ -38,7 +38,7 @@ export interface Commands {
 }
 
 function Editor({ commands, ...props }: Pick<ExcalidrawProps, "excalidrawAPI" | "onChange"> & { commands: Commands }) {
-  const isDark = useSyncExternalStore(onSchemeChange, () => darkScheme.matches);
+  const isDark = useSyncExternalStore(subscribeToScheme, () => darkScheme.matches);
   return (
     <Excalidraw
       {...props}
@@ -86,7 +86,8 @@ function keepKeyFromEditor(event: KeyboardEvent): void {
 export interface MountedEditor {
   api: ExcalidrawImperativeAPI;
   /** The element that holds the editor. */
-  host: HTMLElement;
+  /** The element around Excalidraw, which also holds Easel's marks. */
+  wrapper: HTMLElement;
   /** Aborted if Excalidraw fails while drawing. Its scene is empty from then on, and must not be saved. */
   crashed: AbortSignal;
   unmount(): void;
@@ -94,17 +95,17 @@ export interface MountedEditor {
 
 /** Shows an empty Excalidraw, and resolves once it takes a scene. */
 export async function mountEditor(container: HTMLElement, commands: Commands): Promise<MountedEditor> {
-  const host = container.appendChild(document.createElement("div"));
-  host.className = "canvas-surface";
-  repairAria(host);
-  keepSvgIdsApart(host);
+  const wrapper = container.appendChild(document.createElement("div"));
+  wrapper.className = "canvas-surface";
+  repairAria(wrapper);
+  keepSvgIdsApart(wrapper);
   const handle = Promise.withResolvers<ExcalidrawImperativeAPI>();
   const started = Promise.withResolvers<unknown>();
   const crash = new AbortController();
-  const root = createRoot(host.appendChild(document.createElement("div")), {
+  const root = createRoot(wrapper.appendChild(document.createElement("div")), {
     onUncaughtError(error) {
       crash.abort(cannotShow(error));
-      host.textContent = crash.signal.reason.message;
+      wrapper.textContent = crash.signal.reason.message;
       started.reject(crash.signal.reason);
     },
   });
@@ -118,15 +119,15 @@ export async function mountEditor(container: HTMLElement, commands: Commands): P
   const listeners = new AbortController();
   document.body.addEventListener("keyup", (event) => keepKeyFromEditor(event), listeners);
   // Excalidraw notices a new size, but not a new position, such as after the panel splits.
-  host.addEventListener("pointerenter", () => api.refresh());
-  host.addEventListener("drop", dropOnlyImages, { capture: true });
+  wrapper.addEventListener("pointerenter", () => api.refresh());
+  wrapper.addEventListener("drop", dropOnlyImages, { capture: true });
   return {
     api,
-    host,
+    wrapper,
     crashed: crash.signal,
     unmount() {
       listeners.abort();
-      host.remove();
+      wrapper.remove();
       // The page may be in the middle of a render, during which React cannot unmount another root.
       queueMicrotask(() => root.unmount());
     },

@@ -56,16 +56,16 @@ export class Highlighter {
 
   /** The part of the editor, in pixels, that neither the toolbars nor the style panel cover. */
   #uncovered(): Box {
-    const { api, host } = this.#editor;
+    const { api, wrapper } = this.#editor;
     const { width, height } = api.getAppState();
-    const panel = host.querySelector<HTMLElement>(".App-menu__left");
+    const panel = wrapper.querySelector<HTMLElement>(".App-menu__left");
     const x = toolbars.across + (panel?.offsetWidth ?? 0);
     return { x, y: toolbars.down, width: width - x - toolbars.across, height: height - 2 * toolbars.down };
   }
 
   /** Marks the elements for a moment, and brings them into view unless the user is at work on the canvas. */
   flash(elements: readonly SceneElement[]): void {
-    if (!this.#editor.host.matches(":focus-within")) this.reveal(elements);
+    if (!this.#editor.wrapper.matches(":focus-within")) this.reveal(elements);
 
     const flash = svg("g", { class: "canvas-flash" });
     for (const element of elements) flash.append(markOf(element));

@@ -14,12 +14,12 @@ export class NoteMarks {
   readonly #badges = document.createElement("div");
   #marks: NoteMark[] = [];
 
-  constructor({ api, host }: MountedEditor) {
-    this.#outlines = sceneLayer({ api, host });
+  constructor({ api, wrapper }: MountedEditor) {
+    this.#outlines = sceneLayer({ api, wrapper });
     this.#outlines.classList.add("canvas-noted");
     this.#badges.className = "canvas-marks canvas-badges";
     this.#badges.ariaHidden = "true";
-    host.append(this.#badges);
+    wrapper.append(this.#badges);
     api.onChange((_, { scrollX, scrollY, zoom }) => {
       this.#badges.style.cssText = `--left: ${scrollX}px; --top: ${scrollY}px; --zoom: ${zoom.value}`;
     });

@@ -14,8 +14,10 @@ export const markOf = (element: SceneElement) =>
     : svg("rect", { ...grow(extentOf(element), 6), rx: 12 });
 
 /** A group above the drawing that has its coordinates, through scrolling and zooming. */
-export function sceneLayer({ api, host }: Pick<MountedEditor, "api" | "host">): SVGElement {
-  const layer = host.appendChild(svg("svg", { class: "canvas-marks", "aria-hidden": true })).appendChild(svg("g", {}));
+export function sceneLayer({ api, wrapper }: Pick<MountedEditor, "api" | "wrapper">): SVGElement {
+  const layer = wrapper
+    .appendChild(svg("svg", { class: "canvas-marks", "aria-hidden": true }))
+    .appendChild(svg("g", {}));
   api.onChange((_, { scrollX, scrollY, zoom }) => {
     layer.setAttribute("transform", `scale(${zoom.value}) translate(${scrollX} ${scrollY})`);
   });

@@ -71,9 +71,12 @@ export async function withImages(api: ExcalidrawImperativeAPI, rows: ElementRow[
   const images = await imagesOf(api, shown);
   const attached = new Set(images.map(({ elementId }) => elementId));
   const files = api.getFiles();
-  const notes = new Map<string, string>();
+  const remarks = new Map<string, string>();
   for (const { id, type, fileId } of shown) {
-    if (type === "image" && !attached.has(id)) notes.set(id, files[fileId ?? ""] ? notAttached : notStored);
+    if (type === "image" && !attached.has(id)) remarks.set(id, files[fileId ?? ""] ? notAttached : notStored);
   }
-  return { elements: rows.map((row) => (notes.has(row.id) ? { ...row, imageNote: notes.get(row.id) } : row)), images };
+  return {
+    elements: rows.map((row) => (remarks.has(row.id) ? { ...row, imageNote: remarks.get(row.id) } : row)),
+    images,
+  };
 }

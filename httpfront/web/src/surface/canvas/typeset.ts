@@ -1,5 +1,5 @@
 import { convertToExcalidrawElements, FONT_FAMILY } from "@excalidraw/excalidraw";
-import type { Typesetter } from "./edit/draft";
+import type { Typesetter } from "./edit/transaction";
 import { defaultFont } from "./scene/style";
 
 type Skeleton = NonNullable<Parameters<typeof convertToExcalidrawElements>[0]>[number];

@@ -69,7 +69,7 @@ class CanvasView implements SurfaceView {
   #loaded: SceneElement[] = [];
   /** The drawing and the selection when they were last looked at, since Excalidraw also reports scrolling. */
   #last = { drawing: "", selectedIds: {} as AppState["selectedElementIds"] };
-  /** Every note is looked for after each change, so the scene is indexed once for them all. */
+  /** Every note is looked for after each edit, so the scene is indexed once for them all. */
   #indexed?: { elements: readonly SceneElement[]; version: number; scene: Scene };
   #publishTimer?: number;
   #stopWatching?: () => void;
@@ -94,7 +94,7 @@ class CanvasView implements SurfaceView {
       this.#highlighter.scrollTo(this.#scene().all());
     });
     this.editor.crashed.throwIfAborted();
-    this.#stopWatching = this.editor.api.onChange(() => this.#noticeChanges());
+    this.#stopWatching = this.editor.api.onChange(() => this.#noticeUpdates());
   }
 
   async reload(text: string): Promise<void> {
@@ -116,7 +116,7 @@ class CanvasView implements SurfaceView {
 
   commitEdit(): void {
     this.#edit.commit();
-    this.#noticeChanges();
+    this.#noticeUpdates();
   }
 
   anchor(selection: SurfaceSelection): unknown {
@@ -145,17 +145,17 @@ class CanvasView implements SurfaceView {
     const scene = this.#scene();
     const subjects = ids ? scene.subjectsOf(ids) : scene.subjects();
     const missing = ids?.filter((id) => !scene.find(id)) ?? [];
-    const notes = missing.length > 0 ? [`No such elements: ${missing.join(", ")}.`] : [];
+    const remarks = missing.length > 0 ? [`No such elements: ${missing.join(", ")}.`] : [];
     if (subjects.length > 0) {
       const { x, y, width, height } = union(subjects.map(extentOf));
-      notes.push(
+      remarks.push(
         `These span x ${Math.round(x)} to ${Math.round(x + width)}, y ${Math.round(y)} to ${Math.round(y + height)}.`,
       );
     }
     const elements = subjects.slice(offset, offset + limit).map((element) => rowOf(scene, element));
     recordRead(this.document.seen, elements, budgets.page);
     const images = picture ? await pictureOf(this.editor.api, scene, subjects) : undefined;
-    return { elements, total: subjects.length, images, notes };
+    return { elements, total: subjects.length, images, notes: remarks };
   }
 
   async apply(operations: Operation[]): Promise<Applied> {
@@ -167,20 +167,20 @@ class CanvasView implements SurfaceView {
 
     // Nothing is awaited until the commit, so no edit of the user's can come between reading the scene and replacing it.
     const context = { typeset, diagrams, readValues: this.document.seen, inUse: this.#edit.ids };
-    const { elements, changes, exports, ...report } = applyOperations(this.#elements(), operations, context);
+    const { elements, edits, exports, remarks, ...report } = applyOperations(this.#elements(), operations, context);
     if (images.length > 0) this.editor.api.addFiles(images);
     this.#commit(elements);
     this.#highlighter.flash(this.#scene().subjectsOf([...report.created, ...report.changed]));
-    const undo = () => this.#commit(revert(this.#elements(), changes, typeset));
+    const undo = () => this.#commit(revert(this.#elements(), edits, typeset));
     for (const { index, path, ids } of exports) {
       const target = targets.get(index);
       await (target && this.#exporter.write(target, ids))?.catch((error: Error) => {
         undo();
         throw Object.assign(new Error(`${path} was not written: ${error.message}`), { index });
       });
-      report.notes?.push(`Wrote ${path}.`);
+      remarks.push(`Wrote ${path}.`);
     }
-    return { ...report, undo };
+    return { ...report, notes: remarks, undo };
   }
 
   tidy(): void {
@@ -191,7 +191,7 @@ class CanvasView implements SurfaceView {
       this.document.changed();
       this.#highlighter.reveal(selected.length > 1 ? this.#scene().subjectsOf(selected) : this.#scene().all());
       // Ctrl+Z takes it back only while the canvas has the keyboard.
-      this.editor.host.querySelector<HTMLElement>(".excalidraw-container")?.focus();
+      this.editor.wrapper.querySelector<HTMLElement>(".excalidraw-container")?.focus();
     });
   }
 
@@ -277,7 +277,7 @@ class CanvasView implements SurfaceView {
 
   #adopt(file: DrawingFile, elements: readonly SceneElement[]): void {
     const { api } = this.editor;
-    // An edit that began while the file was loading goes on, and is saved as a change to it.
+    // An edit that began while the file was loading goes on, and is saved as an edit of it.
     const inUse = this.#edit.ids;
     const kept = this.#elements().filter(({ id }) => inUse.has(id));
     const merged = new Map([...elements, ...kept].map((element) => [element.id, element]));
@@ -297,7 +297,7 @@ class CanvasView implements SurfaceView {
     this.#last = { drawing: this.#signature(), selectedIds: {} };
   }
 
-  #noticeChanges(): void {
+  #noticeUpdates(): void {
     const last = this.#last;
     this.#last = { drawing: this.#signature(), selectedIds: this.editor.api.getAppState().selectedElementIds };
     const isEdit = this.#last.drawing !== last.drawing;

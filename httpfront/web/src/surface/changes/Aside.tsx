@@ -32,14 +32,14 @@ export function Aside({ review: { folders, checkouts, others, titles } }: { revi
   );
 }
 
-function PathList({ summary, rows }: { summary: string; rows: [path: string, note: string][] }) {
+function PathList({ summary, rows }: { summary: string; rows: [path: string, detail: string][] }) {
   return (
     <details>
       <summary>{summary}</summary>
       <ul tabIndex={0}>
-        {rows.map(([path, note]) => (
+        {rows.map(([path, detail]) => (
           <li key={path}>
-            <code>{path}</code> {note}
+            <code>{path}</code> {detail}
           </li>
         ))}
       </ul>

@@ -22,7 +22,7 @@ export function ChangesView({ changes, open }: { changes: Changes; open(target: 
   const list = useRef<VListHandle>(null);
   const [current, setCurrent] = useState<string>();
 
-  const { session } = changes.host.address;
+  const { session } = changes.routes.address;
   const seen = useMemo(() => {
     const keys = new Set(preferences.seen);
     return new Set(files.filter(({ info }) => keys.has(seenKey(session, info))));

@@ -94,7 +94,7 @@ const modeName = ({ mode }: FileSide) => (mode === "120000" ? t.changes.link : m
 function Picture({ changes, file, side, label }: Props & { side?: FileSide; label: string }) {
   const revision = side?.revision;
   const { value, error } = useLoad(revision, async () =>
-    imageURL(await changes.host.content(revision ?? ""), file.path),
+    imageURL(await changes.routes.content(revision ?? ""), file.path),
   );
   if (!revision) return null;
   return (

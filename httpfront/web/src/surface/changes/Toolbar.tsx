@@ -12,7 +12,7 @@ import { undo } from "./undo";
 export function Toolbar({ changes, open }: { changes: Changes; open(target: string): void }) {
   const { review, title } = useSyncExternalStore(changes.subscribe, changes.get);
   const split = usePreferences((preferences) => preferences.split);
-  const { address } = changes.host;
+  const { address } = changes.routes;
   const total = (field: "additions" | "deletions") => review.files.reduce((sum, file) => sum + file[field], 0);
   return (
     <div className="editing-bar">

@@ -3,7 +3,7 @@ import { idPath, type Span } from "../../ui/diff/pointing";
 import type { NoteMark } from "../contract";
 import { Store } from "../kit/store";
 import { FileDiff } from "./file";
-import type { ChangesHost } from "./host";
+import type { ChangesRoutes } from "./routes";
 
 /** Some files or hunks, or with neither all the changes. */
 export type Picks = Pick<UndoRequest, "files" | "hunks">;
@@ -27,7 +27,7 @@ export class Changes extends Store<ChangesState> {
   private refreshes = 0;
 
   constructor(
-    readonly host: ChangesHost,
+    readonly routes: ChangesRoutes,
     review: Review,
     redoable?: LoggedUndo,
   ) {
@@ -39,7 +39,7 @@ export class Changes extends Store<ChangesState> {
       selected: [],
       notes: [],
     });
-    host.title().then(
+    routes.title().then(
       (title) => this.set({ title }),
       () => {}, // the changes are of use without it
     );
@@ -53,7 +53,7 @@ export class Changes extends Store<ChangesState> {
 
   async refresh(): Promise<void> {
     const serial = ++this.refreshes;
-    const [review, redoable] = await Promise.all([this.host.review(), this.host.redoable()]);
+    const [review, redoable] = await Promise.all([this.routes.review(), this.routes.redoable()]);
     if (serial !== this.refreshes) return;
     const old = new Map(this.get().files.map((file) => [file.path, file]));
     const files = review.files.map((info) => old.get(info.file)?.updated(info) ?? new FileDiff(info));
@@ -83,7 +83,7 @@ export class Changes extends Store<ChangesState> {
     const file = this.fileAt(path);
     const revision = file?.info.after?.revision;
     if (!file || !revision) return;
-    const text = file.isLoaded ? undefined : await (await this.host.content(revision, path)).text();
+    const text = file.isLoaded ? undefined : await (await this.routes.content(revision, path)).text();
     const grow = (now: FileDiff) => (text === undefined ? now : now.withText(text)).expanded(gap, lines);
     this.set({ files: this.get().files.map((now) => (now.hunks === file.hunks ? grow(now) : now)) });
   }
@@ -105,12 +105,12 @@ export class Changes extends Store<ChangesState> {
   }
 
   private get scope(): UndoRequest {
-    return { messageID: this.get().review.messageID, onward: this.host.address.whole };
+    return { messageID: this.get().review.messageID, onward: this.routes.address.whole };
   }
 
   private async carryOut(request: UndoRequest): Promise<void> {
     this.set({
-      outcome: { ...(await this.host.undo(request)), isRedo: request.undoID !== undefined || request.redo === true },
+      outcome: { ...(await this.routes.undo(request)), isRedo: request.undoID !== undefined || request.redo === true },
     });
     await this.refresh();
   }

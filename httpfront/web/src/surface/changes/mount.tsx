@@ -4,15 +4,15 @@ import type { SurfaceBridge, SurfaceSelection, SurfaceView } from "../contract";
 import { rendered } from "../kit/render";
 import { ChangesView } from "./ChangesView";
 import { Changes } from "./changes";
-import { ChangesHost } from "./host";
+import { ChangesRoutes } from "./routes";
 import "../kit/tools.css";
 import "./changes.css";
 
 export async function mountChanges(container: HTMLElement, path: string, bridge: SurfaceBridge): Promise<SurfaceView> {
   const address = parseChangesAddress(path);
   if (!address) throw new Error(`${path} names no changes`);
-  const host = new ChangesHost(bridge, address);
-  const changes = new Changes(host, ...(await Promise.all([host.review(), host.redoable()])));
+  const routes = new ChangesRoutes(bridge, address);
+  const changes = new Changes(routes, ...(await Promise.all([routes.review(), routes.redoable()])));
 
   function selectionOf(spans: Span[]): SurfaceSelection | null {
     const diff = spans[0] && changes.fileAt(spans[0].file);

@@ -7,7 +7,7 @@ export function conflict(message: string): Refusal {
 }
 
 /** Models often address a whole call by what they last read, which would silently hit the wrong element. */
-export function shiftNote(now: string, then: string): string {
+export function describeShift(now: string, then: string): string {
   return `earlier operations of this call had moved addresses, so ${now} meant what was ${then} before the call; if you meant the old ${now}, read and repair it`;
 }
 

@@ -11,8 +11,8 @@ export class Store<T extends object> {
     return () => this.listeners.delete(listener);
   };
 
-  protected set(change: Partial<T>): void {
-    this.state = { ...this.state, ...change };
+  protected set(patch: Partial<T>): void {
+    this.state = { ...this.state, ...patch };
     for (const listener of this.listeners) listener();
   }
 }

@@ -90,7 +90,7 @@ export const CellView = memo(function CellView(props: Props) {
 });
 
 function Source({ notebook, kernel, cell, language, editing }: Props) {
-  if (!isKnown(cell)) return <p className="notebook-note notebook-unknown">{t.notebook.unknownCell(cell.type)}</p>;
+  if (!isKnown(cell)) return <p className="notebook-hint notebook-unknown">{t.notebook.unknownCell(cell.type)}</p>;
   if (cell.type !== "markdown" || editing) {
     return (
       <SourceEditor
@@ -113,7 +113,7 @@ function Source({ notebook, kernel, cell, language, editing }: Props) {
       {cell.source.trim() ? (
         <Prose text={cell.source} cellKey={cell.key} attachments={attachmentsOf(cell)} document={notebook.document} />
       ) : (
-        <p className="notebook-note">{t.notebook.emptyMarkdown}</p>
+        <p className="notebook-hint">{t.notebook.emptyMarkdown}</p>
       )}
     </div>
   );

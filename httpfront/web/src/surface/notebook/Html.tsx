@@ -11,16 +11,20 @@ interface Props {
 }
 
 export function Html({ html, slots, fallback }: Props) {
-  const host = useRef<HTMLDivElement>(null);
+  const container = useRef<HTMLDivElement>(null);
   const fragment = useMemo(() => sanitize(html), [html]);
   useLayoutEffect(() => {
-    if (!fragment || !host.current) return;
-    host.current.replaceChildren(fragment.cloneNode(true));
-    if (slots?.length) fillSlots(host.current, slots);
+    if (!fragment || !container.current) return;
+    container.current.replaceChildren(fragment.cloneNode(true));
+    if (slots?.length) fillSlots(container.current, slots);
   }, [fragment, slots]);
   // A wide table scrolls, which takes a place in the tab order.
   return fragment ? (
-    <div className="markdown notebook-html" ref={host} tabIndex={fragment.querySelector("table") ? 0 : undefined} />
+    <div
+      className="markdown notebook-html"
+      ref={container}
+      tabIndex={fragment.querySelector("table") ? 0 : undefined}
+    />
   ) : (
     fallback
   );

@@ -39,7 +39,7 @@ function Result({ data, cellKey }: { data: Bundle; cellKey: number }) {
   // An image element runs no script and loads nothing, even for SVG.
   if (picture) return <img className="notebook-picture" src={pictureUrl(picture)} alt={plain ?? t.notebook.image} />;
   const [prose, text] = [proseOf(data), data["application/json"] ?? plain];
-  let simple = <p className="notebook-note">{t.notebook.unshown(Object.keys(data).join(", "))}</p>;
+  let simple = <p className="notebook-hint">{t.notebook.unshown(Object.keys(data).join(", "))}</p>;
   if (prose) simple = <Prose text={prose} cellKey={cellKey} />;
   else if (text !== undefined) simple = <Log kind="result" text={text} />;
   return html ? <Html html={html} fallback={simple} /> : simple;

@@ -71,16 +71,16 @@ export function SourceEditor({ notebook, kernel, cell, language, editing }: Prop
     if (!view) return;
     const text = editorText(cell);
     if (text === view.state.doc.toString()) return;
-    // After an undo the cursor goes to the change. Through anyone else's edit it stays with the text around it.
+    // After an undo the cursor goes to the edit. Through anyone else's edit it stays with the text around it.
     const { stepped, cells, passage } = notebook.get();
-    const showsChange = view.hasFocus && stepped === cells;
+    const showsEdit = view.hasFocus && stepped === cells;
     const selection =
       passage?.key === cell.key && passage.start !== undefined
         ? EditorSelection.range(passage.start, passage.start + passage.text.length)
         : followCursor(view, text);
     following.current = true;
-    replaceText(view, text, showsChange && !passage);
-    if (passage || !showsChange) view.dispatch({ selection: selection ?? { anchor: view.state.selection.main.head } });
+    replaceText(view, text, showsEdit && !passage);
+    if (passage || !showsEdit) view.dispatch({ selection: selection ?? { anchor: view.state.selection.main.head } });
     following.current = false;
   }, [notebook, cell]);
 

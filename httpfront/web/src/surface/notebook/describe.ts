@@ -57,10 +57,10 @@ export function describeRun(cells: readonly Cell[], ran: { index: number; status
     return fitted(share, (limit) => ({ ...row, outputs: texts.map((output) => shortened(output, limit)) }));
   });
   const pictures = shown.flatMap(({ index }) => picturesOf(cells, index));
-  const notes = [];
-  if (telling.length < ran.length) notes.push("cells that ran without any output are not listed");
-  if (shown.length < telling.length) notes.push("only the last cells are listed; surface_read has the others");
-  return { elements, pictures: [...pictures.slice(-maxImages), ...pictures.slice(0, -maxImages)], notes };
+  const remarks = [];
+  if (telling.length < ran.length) remarks.push("cells that ran without any output are not listed");
+  if (shown.length < telling.length) remarks.push("only the last cells are listed; surface_read has the others");
+  return { elements, pictures: [...pictures.slice(-maxImages), ...pictures.slice(0, -maxImages)], remarks };
 }
 
 function describeCells(
@@ -106,8 +106,8 @@ function picturesOf(cells: readonly Cell[], index: number): Described["pictures"
 function fitted(bytes: number, build: (limit: number) => ElementRow): ElementRow {
   let row = build(bytes);
   if (bytesOf(row) <= bytes) return row;
-  const note = `shortened; surface_read with ids ["${row.id}"] gives more, and the file has all`;
-  for (let limit = bytes; bytesOf(row) > bytes && limit > 100; limit *= 0.8) row = { ...build(limit), note };
+  const remark = `shortened; surface_read with ids ["${row.id}"] gives more, and the file has all`;
+  for (let limit = bytes; bytesOf(row) > bytes && limit > 100; limit *= 0.8) row = { ...build(limit), note: remark };
   return row;
 }
 

@@ -19,8 +19,8 @@ export async function withImages({ elements, pictures }: Described) {
     if (image) images.push({ elementId, ...image });
     else missing.add(elementId);
   });
-  const imageNote = `an image is not attached: it is damaged, or past the limit of ${maxImages}`;
-  return { elements: elements.map((row) => (missing.has(row.id) ? { ...row, imageNote } : row)), images };
+  const remark = `an image is not attached: it is damaged, or past the limit of ${maxImages}`;
+  return { elements: elements.map((row) => (missing.has(row.id) ? { ...row, imageNote: remark } : row)), images };
 }
 
 async function encode(picture: Picture): Promise<Omit<ElementImage, "elementId">> {

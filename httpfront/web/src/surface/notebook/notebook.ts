@@ -143,7 +143,7 @@ export class Notebook extends Store<NotebookState> {
     const cell = file.newCell("code", "");
     const index = this.indexOf(active);
     const end = side === "above" ? 0 : cells.length;
-    this.change(cells.toSpliced(index < 0 ? end : index + Number(side === "below"), 0, cell));
+    this.editCells(cells.toSpliced(index < 0 ? end : index + Number(side === "below"), 0, cell));
     this.edit(cell.key);
     this.reveal(true);
   }
@@ -153,7 +153,7 @@ export class Notebook extends Store<NotebookState> {
     const [first] = this.selectedIndexes;
     if (first === undefined) return;
     const rest = cells.filter(({ key }) => !selected.has(key));
-    this.change(rest);
+    this.editCells(rest);
     const next = rest[first] ?? rest.at(-1);
     if (next) this.select(next.key);
     this.reveal(true);
@@ -167,13 +167,13 @@ export class Notebook extends Store<NotebookState> {
       const [cell, other] = [moved[index], moved[index + distance]];
       if (cell && other && !selected.has(other.key)) [moved[index], moved[index + distance]] = [other, cell];
     }
-    this.change(moved);
+    this.editCells(moved);
   }
 
   retype(type: CellType): void {
     const { cells, selected } = this.get();
-    const changes = (cell: Cell) => selected.has(cell.key) && isKnown(cell) && cell.type !== type;
-    this.change(cells.map((cell) => (changes(cell) ? { ...cell, type } : cell)));
+    const converts = (cell: Cell) => selected.has(cell.key) && isKnown(cell) && cell.type !== type;
+    this.editCells(cells.map((cell) => (converts(cell) ? { ...cell, type } : cell)));
   }
 
   clearOutputs(indexes: number[]): void {
@@ -181,7 +181,7 @@ export class Notebook extends Store<NotebookState> {
     const clears = (cell: Cell, index: number) =>
       wanted.has(index) && (rawOutputs(cell).length > 0 || countOf(cell) !== null);
     const cleared = (cell: Cell) => ({ ...cell, result: newResult(cell.source, null, []) });
-    this.change(this.get().cells.map((cell, index) => (clears(cell, index) ? cleared(cell) : cell)));
+    this.editCells(this.get().cells.map((cell, index) => (clears(cell, index) ? cleared(cell) : cell)));
   }
 
   /** Gives cells the results of their runs, by key. Saving them is left to the caller. */
@@ -246,7 +246,7 @@ export class Notebook extends Store<NotebookState> {
     });
   }
 
-  private change(cells: readonly Cell[]): void {
+  private editCells(cells: readonly Cell[]): void {
     const old = this.get().cells;
     if (cells.length === old.length && cells.every((cell, index) => cell === old[index])) return;
     this.commit(cells);

@@ -1,6 +1,6 @@
 import type { Operation } from "../contract";
 import { byKey, revertOrder } from "../kit/keyed";
-import { fieldsOf, type Payload, runOperations, shiftNote } from "../kit/operations";
+import { describeShift, fieldsOf, type Payload, runOperations } from "../kit/operations";
 import { type Cell, type CellType, cellTypes, isKnown } from "./cell";
 import type { NotebookFile } from "./file";
 import { cellId, requireIndex, type StaleEditGuard } from "./stale-edits";
@@ -9,33 +9,33 @@ export interface Outcome {
   cells: readonly Cell[];
   created: string[];
   changed: string[];
-  notes: string[];
+  remarks: string[];
   /** Keys of the cells that were added, edited or moved. */
   touched: ReadonlySet<number>;
 }
 
-/** Runs the agent's call on a draft. If it throws, the cells are as they were. */
+/** Runs the agent's call as a transaction. If it throws, the cells are as they were. */
 export function applyOperations(
   file: NotebookFile,
   cells: readonly Cell[],
   operations: Operation[],
   guard: StaleEditGuard,
 ): Outcome {
-  const draft = new Draft(file, cells, guard);
+  const transaction = new Transaction(file, cells, guard);
   runOperations(operations, {
-    update: (payload) => draft.update(fieldsOf(payload, "update", ["id", "fields"])),
-    add: (payload) => draft.add(fieldsOf(payload, "add", ["source", "type", "before", "after"])),
-    move: (payload) => draft.move(fieldsOf(payload, "move", ["id", "before", "after"])),
-    delete: (payload) => draft.delete(fieldsOf(payload, "delete", ["id"])),
+    update: (payload) => transaction.update(fieldsOf(payload, "update", ["id", "fields"])),
+    add: (payload) => transaction.add(fieldsOf(payload, "add", ["source", "type", "before", "after"])),
+    move: (payload) => transaction.move(fieldsOf(payload, "move", ["id", "before", "after"])),
+    delete: (payload) => transaction.delete(fieldsOf(payload, "delete", ["id"])),
   });
-  return draft.commit();
+  return transaction.commit();
 }
 
-class Draft {
+class Transaction {
   private readonly cells: Cell[];
   private readonly created: number[] = [];
   private readonly changed: string[] = [];
-  private readonly notes: string[] = [];
+  private readonly remarks: string[] = [];
   private readonly written = new Set<number>();
   private readonly moved = new Set<number>();
 
@@ -84,12 +84,12 @@ class Draft {
   }
 
   commit(): Outcome {
-    const { cells, changed, notes } = this;
+    const { cells, changed, remarks } = this;
     this.guard.follow(this.original, cells);
     for (const [index, cell] of cells.entries()) if (this.written.has(cell.key)) this.guard.record(cell, index);
     const ids = new Map(cells.map(({ key }, index) => [key, cellId(cells, index)]));
     const created = this.created.flatMap((key) => ids.get(key) ?? []);
-    return { cells, created, changed, notes, touched: new Set([...this.written, ...this.moved]) };
+    return { cells, created, changed, remarks, touched: new Set([...this.written, ...this.moved]) };
   }
 
   private destination(before: unknown, after: unknown): number | undefined {
@@ -105,7 +105,8 @@ class Draft {
     const origin = this.original.findIndex(({ key }) => key === cell.key);
     const original = this.original[origin];
     if (original && id !== cell.id) this.guard.checkNumber(original, origin);
-    if (original && id !== cell.id && origin !== index) this.notes[0] ??= shiftNote(`#${index + 1}`, `#${origin + 1}`);
+    if (original && id !== cell.id && origin !== index)
+      this.remarks[0] ??= describeShift(`#${index + 1}`, `#${origin + 1}`);
     if (original && overwriting) this.guard.checkContent(original, origin);
     return { cell, index };
   }

@@ -24,9 +24,10 @@ export function runMethods(notebook: Notebook, kernel: Kernel): SurfaceView["met
         const cell = findRunCell(cells, anchor);
         return cell ? { index: cells.indexOf(cell), status } : [];
       });
-      const { notes, ...described } = describeRun(cells, found);
-      if (found.length < ran.length) notes.push(`${ran.length - found.length} cells were removed or edited meanwhile`);
-      return { ...(await withImages(described)), notes };
+      const { remarks, ...described } = describeRun(cells, found);
+      if (found.length < ran.length)
+        remarks.push(`${ran.length - found.length} cells were removed or edited meanwhile`);
+      return { ...(await withImages(described)), notes: remarks };
     },
     saveOutputs: () => kernel.saveOutputs(),
   };

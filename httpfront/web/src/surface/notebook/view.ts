@@ -62,21 +62,30 @@ export function notebookView(
       const { cells, file } = notebook.get();
       const indexes = ids?.map((id) => requireIndex(cells, id)) ?? [...cells.keys()];
       const page = describePage(cells, indexes.slice(offset, offset + limit), guard);
-      const notes = [`code is ${preview(file.language)}; outputs are as last saved`];
+      const remarks = [`code is ${preview(file.language)}; outputs are as last saved`];
       const { status } = kernel.get();
-      if (status !== "off") notes.push(`its kernel, which notebook_run shares with the user, is ${status}`);
-      if (!picture && page.pictures.length > 0) notes.push("ask for a picture to see the images");
-      return { ...(picture ? await withImages(page) : { elements: page.elements }), total: indexes.length, notes };
+      if (status !== "off") remarks.push(`its kernel, which notebook_run shares with the user, is ${status}`);
+      if (!picture && page.pictures.length > 0) remarks.push("ask for a picture to see the images");
+      return {
+        ...(picture ? await withImages(page) : { elements: page.elements }),
+        total: indexes.length,
+        notes: remarks,
+      };
     },
     apply(operations) {
       const { file, cells: before } = notebook.get();
-      const { cells, created, changed, notes, touched } = applyOperations(file, before, operations, guard);
+      const { cells, created, changed, remarks, touched } = applyOperations(file, before, operations, guard);
       notebook.commit(cells, touched);
       const stale = cells.flatMap((cell, index) =>
         touched.has(cell.key) && isStale(cell) ? cellId(cells, index) : [],
       );
-      if (stale.length > 0) notes.push(`nothing was run, so the outputs of ${stale.join(", ")} are stale`);
-      return { created, changed, notes, undo: () => notebook.commit(revert(before, cells, notebook.get().cells)) };
+      if (stale.length > 0) remarks.push(`nothing was run, so the outputs of ${stale.join(", ")} are stale`);
+      return {
+        created,
+        changed,
+        notes: remarks,
+        undo: () => notebook.commit(revert(before, cells, notebook.get().cells)),
+      };
     },
     focus(ids) {
       const { cells } = notebook.get();

@@ -97,9 +97,9 @@ export function deleteColumns(sheet: Sheet, doomed: (index: number) => boolean):
   return columns.length > 0 ? { ...mapFields(sheet, rest), columns } : { ...sheet, rows: [], columns };
 }
 
-function mapFields(sheet: Sheet, change: (fields: string[]) => string[]): Sheet {
+function mapFields(sheet: Sheet, map: (fields: string[]) => string[]): Sheet {
   const rows = sheet.rows.map((row) =>
-    hasCells(sheet, row) ? { ...row, raw: change(splitFields(row.raw, sheet)).join(sheet.separator) } : row,
+    hasCells(sheet, row) ? { ...row, raw: map(splitFields(row.raw, sheet)).join(sheet.separator) } : row,
   );
   return { ...sheet, rows };
 }

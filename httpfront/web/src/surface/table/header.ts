@@ -1,4 +1,4 @@
-/** Finds the header among a table's first rows, under any titles, notes and lines of keys and values. */
+/** Finds the header among a table's first rows, under any titles, remarks and lines of keys and values. */
 
 import { type Kind, kindOf } from "./column-type";
 

@@ -1,5 +1,5 @@
 import type { Operation } from "../contract";
-import { fieldsOf, type Payload, runOperations, shiftNote } from "../kit/operations";
+import { describeShift, fieldsOf, type Payload, runOperations } from "../kit/operations";
 import { type Address, area, clip, columnName, type Range, rangeName, requireAddress, span } from "./address";
 import { deleteColumns, deleteRows, insertColumns, insertRows, writeCells } from "./edits";
 import { describeHeader } from "./read-page";
@@ -12,7 +12,7 @@ export interface Outcome {
   sheet: Sheet;
   created: string[];
   changed: string[];
-  notes: string[];
+  remarks: string[];
   touched: Touched;
 }
 
@@ -26,23 +26,23 @@ export interface Touched {
   cells: Map<number, Set<number>>;
 }
 
-/** Runs the agent's call on a draft. If it throws, the sheet is as it was. */
+/** Runs the agent's call as a transaction. If it throws, the sheet is as it was. */
 export function applyOperations(sheet: Sheet, operations: Operation[], guard: StaleEditGuard): Outcome {
-  const draft = new Draft(sheet, guard);
+  const transaction = new Transaction(sheet, guard);
   runOperations(operations, {
-    update: (payload) => draft.update(fieldsOf(payload, "update", ["id", "fields"])),
-    add: (payload) => draft.add(fieldsOf(payload, "add", ["rows", "columns", "before"])),
-    delete: (payload) => draft.delete(fieldsOf(payload, "delete", ["id"])),
-    header: (payload) => draft.header(fieldsOf(payload, "header", ["row"])),
+    update: (payload) => transaction.update(fieldsOf(payload, "update", ["id", "fields"])),
+    add: (payload) => transaction.add(fieldsOf(payload, "add", ["rows", "columns", "before"])),
+    delete: (payload) => transaction.delete(fieldsOf(payload, "delete", ["id"])),
+    header: (payload) => transaction.header(fieldsOf(payload, "header", ["row"])),
   });
-  draft.commit();
-  return draft;
+  transaction.commit();
+  return transaction;
 }
 
-class Draft implements Outcome {
+class Transaction implements Outcome {
   readonly created: string[] = [];
   readonly changed: string[] = [];
-  readonly notes: string[] = [];
+  readonly remarks: string[] = [];
   readonly touched: Touched = { rows: new Set(), columns: new Set(), cells: new Map() };
   sheet: Sheet;
   private readonly indexes: Partial<Record<Axis, Map<number, number>>> = {};
@@ -93,7 +93,7 @@ class Draft implements Outcome {
     const axis = address.whole;
     if (!axis) {
       this.fill(this.existing(address), "");
-      this.notes.push(`${id} was emptied; to remove its rows, delete "${address.top + 1}:${address.bottom}"`);
+      this.remarks.push(`${id} was emptied; to remove its rows, delete "${address.top + 1}:${address.bottom}"`);
       return;
     }
     const [start, end] = axis === "rows" ? [address.top, address.bottom] : [address.left, address.right];
@@ -110,12 +110,12 @@ class Draft implements Outcome {
       throw new Error(`row must be a number from 1 to ${length}, or 0 for no header`);
     }
     this.sheet = withHeader(this.sheet, number - 1);
-    this.notes.push(describeHeader(this.sheet));
+    this.remarks.push(describeHeader(this.sheet));
   }
 
   /** Records the cells that the agent wrote as read. */
   commit(): void {
-    if (this.shift) this.notes.push(this.shift);
+    if (this.shift) this.remarks.push(this.shift);
     this.guard.follow(this.original, this.sheet);
     const { rows, columns } = this.sheet;
     const columnIndexes = new Map(columns.map(({ key }, index) => [key, index]));
@@ -133,7 +133,7 @@ class Draft implements Outcome {
       this.indexes[axis] ??= new Map(then.map(({ key }, index) => [key, index]));
       const origin = this.indexes[axis].get(now[start]?.key ?? -1) ?? start;
       if (origin !== start && axes.includes(axis))
-        this.shift ??= shiftNote(placeName(axis, start), placeName(axis, origin));
+        this.shift ??= describeShift(placeName(axis, start), placeName(axis, origin));
       return span(start, end).flatMap((index) => {
         const item = now[index];
         return item ? (this.indexes[axis]?.get(item.key) ?? []) : then.length + index - now.length;

@@ -42,13 +42,13 @@ export function readPage(
     ? blocksOf(lines, (line) => lineOf(sheet, line, read(line)))
     : lines.map((line) => ({ id: rangeName(line), type: "row", values: read(line) }));
 
-  const notes = [`${sheet.rows.length} rows, ${sheet.columns.length} columns`, describeHeader(sheet)];
+  const remarks = [`${sheet.rows.length} rows, ${sheet.columns.length} columns`, describeHeader(sheet)];
   if (asText)
-    notes.push(
+    remarks.push(
       `each line of csv is a row's number, "|", and its cells separated by ${JSON.stringify(sheet.separator)}`,
     );
-  if (request.picture) notes.push("a table has no picture");
-  return { elements, total, notes, next: request.offset + lines.length };
+  if (request.picture) remarks.push("a table has no picture");
+  return { elements, total, notes: remarks, next: request.offset + lines.length };
 }
 
 /** The first lines that fit in a page, and at least one. */

@@ -256,10 +256,10 @@ export class Table extends Store<TableState> {
     this.edit((sheet) => writeCells(sheet, writes));
   }
 
-  private edit(change: (sheet: Sheet) => Sheet): void {
+  private edit(apply: (sheet: Sheet) => Sheet): void {
     this.reporting(() => {
       const { sheet } = this.get();
-      const edited = change(sheet);
+      const edited = apply(sheet);
       if (edited === sheet) return;
       this.history.record(sheet);
       this.display(edited, { byUser: true });

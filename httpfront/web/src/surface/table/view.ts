@@ -65,9 +65,9 @@ export function tableView(
     read: (request) => readPage(table.get().sheet, request, guard, scattered),
     apply(operations) {
       const before = table.get().sheet;
-      const { sheet, created, changed, notes, touched } = applyOperations(before, operations, guard);
+      const { sheet, created, changed, remarks, touched } = applyOperations(before, operations, guard);
       table.commit(sheet, touched);
-      return { created, changed, notes, undo: () => table.commit(revert(before, sheet, table.get().sheet)) };
+      return { created, changed, notes: remarks, undo: () => table.commit(revert(before, sheet, table.get().sheet)) };
     },
     focus(ids) {
       const { sheet } = table.get();

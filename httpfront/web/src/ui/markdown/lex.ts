@@ -16,7 +16,7 @@ export interface SlotToken {
 
 export type Token = MarkedToken | MathToken | SlotToken;
 
-/** A slot stands in a text for something that its owner draws. Its marks are characters for private use. */
+/** A slot stands in a text for something that the caller draws. Its marks are characters for private use. */
 export const slot = (index: number) => `\uE000${index}\uE001`;
 export const slots = /\uE000(\d+)\uE001/g;
 
@@ -80,7 +80,7 @@ export function lex(text: string, earlier: Token[] = []): Token[] {
   return [...settled, ...blocksOf(text.slice(head.length))];
 }
 
-/** Splits Markdown whose owner has put a slot in the place of each formula. */
+/** Splits Markdown in which the caller has put a slot in the place of each formula. */
 export function lexSlotted(text: string): Token[] {
   return blocksOf(text, slotted);
 }

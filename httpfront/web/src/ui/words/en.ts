@@ -54,13 +54,13 @@ const english = {
     moves: {
       revert: {
         title: "Revert to here",
-        note: "These files have changed since that message.",
+        hint: "These files have changed since that message.",
         conversation: "Revert only the conversation",
         both: "Revert and restore the files",
       },
       branch: {
         title: "Continue from there",
-        note: "These files were different at that point.",
+        hint: "These files were different at that point.",
         conversation: "Switch only the conversation",
         both: "Switch and restore the files",
       },

@@ -56,13 +56,13 @@ export default {
     moves: {
       revert: {
         title: "Reverter até aqui",
-        note: "Estes arquivos mudaram desde essa mensagem.",
+        hint: "Estes arquivos mudaram desde essa mensagem.",
         conversation: "Reverter só a conversa",
         both: "Reverter e restaurar os arquivos",
       },
       branch: {
         title: "Continuar dali",
-        note: "Estes arquivos eram diferentes naquele ponto.",
+        hint: "Estes arquivos eram diferentes naquele ponto.",
         conversation: "Trocar só a conversa",
         both: "Trocar e restaurar os arquivos",
       },

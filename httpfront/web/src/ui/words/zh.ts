@@ -51,13 +51,13 @@ export default {
     moves: {
       revert: {
         title: "回退到此处",
-        note: "这些文件在该消息之后有改动。",
+        hint: "这些文件在该消息之后有改动。",
         conversation: "只回退对话",
         both: "回退并恢复文件",
       },
       branch: {
         title: "从该处继续",
-        note: "这些文件在那时有所不同。",
+        hint: "这些文件在那时有所不同。",
         conversation: "只切换对话",
         both: "切换并恢复文件",
       },

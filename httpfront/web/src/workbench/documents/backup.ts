@@ -8,7 +8,7 @@ export interface Backup {
 // Only synchronous storage is sure to finish while a page unloads.
 const keyOf = (path: string) => `easel.unsaved.1:${path}`;
 
-/** Does nothing if the text does not fit. The browser has asked by then whether to leave with unsaved changes. */
+/** Does nothing if the text does not fit. The browser has asked by then whether to leave with unsaved edits. */
 export function storeBackup(path: string, backup: Backup): void {
   withStorage((storage) => storage.setItem(keyOf(path), JSON.stringify(backup)));
 }

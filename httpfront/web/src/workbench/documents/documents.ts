@@ -136,8 +136,8 @@ export function followPanel(): void {
 function closeOtherSessionsTabs(): void {
   const shown = shownProject.getState()?.sessionId;
   for (const tab of panel.getState().layout.panes.flatMap((pane) => pane.tabs)) {
-    const owner = sourceFor(tab)?.sessionOf?.(tab);
-    if (shown && owner && owner !== shown) closeDocument(tab);
+    const session = sourceFor(tab)?.sessionOf?.(tab);
+    if (shown && session && session !== shown) closeDocument(tab);
   }
 }
 
@@ -173,9 +173,9 @@ function unloadIfSuperseded(open: OpenDocument | undefined, source: SurfaceSourc
   if (open && open.source !== source && !open.sync.hasUnsavedWork) unload(open);
 }
 
-function countUse(open: OpenDocument, change: number): void {
+function countUse(open: OpenDocument, step: number): void {
   const uses = neverShown.get(open) ?? 0;
-  if (neverShown.delete(open)) neverShown.set(open, uses + change);
+  if (neverShown.delete(open)) neverShown.set(open, uses + step);
 }
 
 function unloadLeastUsed(): void {

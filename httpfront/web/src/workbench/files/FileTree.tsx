@@ -69,19 +69,25 @@ function Folder({ path, ...branch }: Branch & { path: string }) {
   if (!listing) return null;
   const { entries, error } = listing;
   const hidden = Math.min(entries.length - limit, pageSize);
-  const note = { type: "button", role: "treeitem", "aria-level": level, tabIndex: -1, style: indent(level) } as const;
+  const plainRow = {
+    type: "button",
+    role: "treeitem",
+    "aria-level": level,
+    tabIndex: -1,
+    style: indent(level),
+  } as const;
   return (
     <>
       {entries.slice(0, limit).map((entry, index) => (
         <Row {...branch} key={entry.name} entry={entry} first={level === 1 && index === 0} />
       ))}
       {hidden > 0 && (
-        <button {...note} className="muted" onClick={() => setLimit(limit + pageSize)}>
+        <button {...plainRow} className="muted" onClick={() => setLimit(limit + pageSize)}>
           {t.files.more(hidden)}
         </button>
       )}
       {entries.length === 0 && (
-        <button {...note} className="muted" aria-disabled>
+        <button {...plainRow} className="muted" aria-disabled>
           {error ?? t.files.emptyFolder}
         </button>
       )}

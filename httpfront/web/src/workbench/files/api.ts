@@ -37,7 +37,7 @@ export function searchFiles(project: Project, query: string, signal?: AbortSigna
   return get(route(project, "find", { query }), signal);
 }
 
-/** Gives null if the file is still at revision `known`. From then on `easel.file` events tell of its changes. */
+/** Gives null if the file is still at revision `known`. From then on `easel.file` events tell of its new revisions. */
 export async function readFile(
   project: Project,
   path: string,

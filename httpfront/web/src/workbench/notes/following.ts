@@ -43,7 +43,7 @@ export function followAll(): void {
   for (const open of documents.getState()) followQuietly(open);
 }
 
-/** Looks for the notes again after each change of a document, with or without a tab. */
+/** Looks for the notes again after each edit or reload of a document, with or without a tab. */
 export function watchDocuments(): void {
   const watched = new WeakSet<OpenDocument>();
   const watch = () => {

@@ -4,8 +4,8 @@ import { t } from "../../ui/i18n";
 const keySteps: Record<string, number> = { ArrowUp: -0.05, ArrowDown: 0.05 };
 
 /** Between the two halves. `share` is the upper one's part of the height. */
-export function Divider({ share, onChange }: { share: number; onChange(share: number): void }) {
-  const set = (wanted: number) => onChange(Math.min(Math.max(wanted, 0.15), 0.85));
+export function Divider({ share, onResize }: { share: number; onResize(share: number): void }) {
+  const set = (wanted: number) => onResize(Math.min(Math.max(wanted, 0.15), 0.85));
 
   function drag({ currentTarget, pointerId, clientY }: PointerEvent<HTMLElement>) {
     const area = currentTarget.parentElement?.getBoundingClientRect();

@@ -76,7 +76,7 @@ export function Panel() {
       {state.open && (empty || exploring) && (
         <Explorer project={project} current={onScreen} floating={!empty} onClose={() => setExploring(false)} />
       )}
-      {layout.panes.length === 2 && <Divider share={share} onChange={setShare} />}
+      {layout.panes.length === 2 && <Divider share={share} onResize={setShare} />}
       {loaded.map((open) => (
         <DocumentPane
           key={open.key}

@@ -93,8 +93,8 @@ function Tab({ path, folder, selected }: { path: string; folder?: string; select
 }
 
 function SaveMark({ document }: { document: OpenDocument }) {
-  const { unsaved: changed, problem } = useStore(document.state);
-  const unsaved = useStore(document.sync.edit.state) || changed;
+  const { unsaved: edited, problem } = useStore(document.state);
+  const unsaved = useStore(document.sync.edit.state) || edited;
   if (problem) return <TriangleAlert className="problem" size={14} />;
   return (
     <span className="unsaved" data-unsaved={unsaved} title={unsaved ? t.common.notSavedYet : undefined} aria-hidden />

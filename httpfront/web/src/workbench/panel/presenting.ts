@@ -13,11 +13,11 @@ const waiting = new Map<string, string>();
 
 /** Call once. */
 export function startPresenting(): void {
-  const noteUse = ({ target }: Event) => {
+  const recordUse = ({ target }: Event) => {
     if (target instanceof Element && target.closest(".surface-panel")) panelUsedAt = performance.now();
   };
   for (const type of ["pointerdown", "pointerup", "keydown", "input", "wheel"]) {
-    addEventListener(type, noteUse, { capture: true, passive: true });
+    addEventListener(type, recordUse, { capture: true, passive: true });
   }
   shownProject.subscribe((project) => {
     const path = project && waiting.get(project.sessionId);
@@ -25,7 +25,7 @@ export function startPresenting(): void {
   });
 }
 
-/** Shows a document that the agent has opened, unless that would interrupt the user. Returns notes for the model. */
+/** Shows a document that the agent has opened, unless that would interrupt the user. Returns remarks for the model. */
 export function present({ sessionId }: Project, path: string): string[] {
   if (sessionId !== shownProject.getState()?.sessionId) {
     waiting.set(sessionId, path);

@@ -36,8 +36,8 @@ shownProject.subscribe(() => {
   panel.setState(stored ? JSON.parse(stored) : closed);
 });
 
-function update(change: Partial<PanelState>): void {
-  const state = { ...panel.getState(), ...change };
+function update(patch: Partial<PanelState>): void {
+  const state = { ...panel.getState(), ...patch };
   if (state.open === panel.getState().open && state.layout === panel.getState().layout) return;
   panel.setState(state);
   if (storageKey) sessionStorage.setItem(storageKey, JSON.stringify(state));
@@ -45,7 +45,8 @@ function update(change: Partial<PanelState>): void {
 
 export const setOpen = (open: boolean) => update({ open });
 
-export const arrange = (change: (layout: Layout) => Layout) => update({ layout: change(panel.getState().layout) });
+export const arrange = (rearrange: (layout: Layout) => Layout) =>
+  update({ layout: rearrange(panel.getState().layout) });
 
 export const showDocument = (path: string) => update({ open: true, layout: showTab(panel.getState().layout, path) });
 

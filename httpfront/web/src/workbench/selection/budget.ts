@@ -21,7 +21,7 @@ interface Rows {
 
 /**
  * Cuts a result to its share of the sidecar's limit, which `sharers` results divide. `total` keeps the true count.
- * A note names the images that were cut, and those that were `missing` already.
+ * A remark names the images that were cut, and those that were `missing` already.
  */
 export function withinBudget<T extends Rows>(part: T, sharers = 1, missing: string[] = []): T {
   const elements = rowsWithin(part.elements.slice(0, maxRows), rowChars / sharers);
@@ -29,12 +29,12 @@ export function withinBudget<T extends Rows>(part: T, sharers = 1, missing: stri
   const total = part.total ?? (elements.length < part.elements.length ? part.elements.length : undefined);
   const cut = part.images?.filter((image) => !images?.includes(image)).map(({ elementId }) => elementId) ?? [];
   const left = [...cut, ...missing];
-  const notes = left.length > 0 ? [describeLeftOut(left), ...(part.notes ?? [])] : part.notes;
-  return { ...part, elements, images, total, notes };
+  const remarks = left.length > 0 ? [describeLeftOut(left), ...(part.notes ?? [])] : part.notes;
+  return { ...part, elements, images, total, notes: remarks };
 }
 
 /**
- * A selection as the sidecar takes it, with its facts as notes. If the surface attaches images, the model is told of
+ * A selection as the sidecar takes it, with its facts in the field `notes`. If the surface attaches images, the model is told of
  * each element of type `image` that goes without one, even if the surface itself left it out.
  */
 export function selectionWithinBudget(

@@ -66,8 +66,8 @@ describe("labels", () => {
   });
 
   test("a label that hides its arrow is reported", () => {
-    const { notes } = pair().apply(["place", { id: "b", rightOf: "a", gap: 60 }]);
-    expect(notes).toContain("Arrow ab is too short for its label; leave a wider gap.");
+    const { remarks } = pair().apply(["place", { id: "b", rightOf: "a", gap: 60 }]);
+    expect(remarks).toContain("Arrow ab is too short for its label; leave a wider gap.");
   });
 
   test("a label moves with its box, and empty text removes it", () => {
@@ -92,14 +92,14 @@ describe("arrows", () => {
 
   test.each([false, true])("an arrow goes around a box in its way (elbowed: %s)", (elbowed) => {
     const board = pair();
-    const { notes } = board.apply(
+    const { remarks } = board.apply(
       ["add", { id: "c", rightOf: "b" }],
       ["connect", { id: "ac", from: "a", to: "c", elbowed }],
     );
     const path = pathOf(board.get("ac"));
     expect(crosses(path, board.get("b"))).toBe(false);
     expect(segmentsOf(path).every(([p, q]) => p[0] === q[0] || p[1] === q[1])).toBe(elbowed);
-    expect(notes).toEqual([]);
+    expect(remarks).toEqual([]);
     expectJoined(board, "ac");
   });
 
@@ -141,11 +141,11 @@ describe("arrows", () => {
 
   test("deleting a box frees its arrow and says so", () => {
     const board = pair();
-    const { notes, changed } = board.apply(["delete", { id: "b" }]);
+    const { remarks, changed } = board.apply(["delete", { id: "b" }]);
     expect(board.get("ab").endBinding).toBeNull();
     expect(board.label("b")).toBeUndefined();
     expect(changed.sort()).toEqual(["ab", "b"]);
-    expect(notes).toEqual([expect.stringContaining("Arrow ab is loose")]);
+    expect(remarks).toEqual([expect.stringContaining("Arrow ab is loose")]);
   });
 });
 
@@ -153,20 +153,20 @@ describe("placement", () => {
   test("boxes below one parent fan out, and boxes with no position find free space", () => {
     const board = pair();
     const children = ["c", "d", "e"].map((id) => ["add", { id, below: "a" }]);
-    const { notes, created } = board.apply(...children, ...Array(12).fill(["add", { text: "free" }]));
+    const { remarks, created } = board.apply(...children, ...Array(12).fill(["add", { text: "free" }]));
     expect(["c", "d", "e"].map((id) => [board.get(id).x, board.get(id).y])).toEqual([
       [0, 180],
       [200, 180],
       [-200, 180],
     ]);
-    expect([created.length, notes]).toEqual([15, []]);
+    expect([created.length, remarks]).toEqual([15, []]);
   });
 
   test("an overlap is reported, and a box around others is not one", () => {
     const board = pair();
-    expect(board.apply(["add", { id: "zone", text: "Backend", around: ["a", "b"] }]).notes).toEqual([]);
+    expect(board.apply(["add", { id: "zone", text: "Backend", around: ["a", "b"] }]).remarks).toEqual([]);
     expect(board.live[0].id).toBe("zone");
-    expect(board.apply(["add", { id: "c", x: 0, y: 0 }]).notes).toContain("Overlap: a and c.");
+    expect(board.apply(["add", { id: "c", x: 0, y: 0 }]).remarks).toContain("Overlap: a and c.");
   });
 
   test("align lines up with the first and spaces evenly", () => {

@@ -9,7 +9,6 @@ import { align, group, move, place, ungroup } from "./arrange";
 import { routeArrows } from "./arrows";
 import { Call, type Export } from "./call";
 import { type Diagrams, mermaid } from "./diagram";
-import { type Change, Draft, type Typesetter } from "./draft";
 import { add, connect, remove, update } from "./elements";
 import { exportPicture } from "./export";
 import { layout } from "./layout/layout";
@@ -17,6 +16,7 @@ import { withContents } from "./nesting";
 import { quote } from "./payload";
 import { settleInFrame } from "./position";
 import { review } from "./review";
+import { type ElementEdit, Transaction, type Typesetter } from "./transaction";
 
 type Handler = (call: Call, payload: Operation["payload"], diagrams: Diagrams) => void;
 
@@ -50,11 +50,12 @@ export interface Context {
   inUse?: ReadonlySet<string>;
 }
 
-export interface Outcome extends Omit<Applied, "undo"> {
+export interface Outcome extends Pick<Applied, "created" | "changed"> {
   /** The whole new scene. */
   elements: SceneElement[];
-  changes: Change[];
+  edits: ElementEdit[];
   exports: Export[];
+  remarks: string[];
 }
 
 const refusal = (code: Refusal["code"], index: number | undefined, message: string): Refusal =>
@@ -91,21 +92,23 @@ export function applyOperations(
   routeArrows(call);
   for (const element of movedIn(call).filter(({ points }) => points)) settleInFrame(call, element);
 
-  const changes = call.changes();
-  const touched = new Set(changes.map(({ after }) => after.containerId ?? after.id));
+  const edits = call.edits();
+  const touched = new Set(edits.map(({ after }) => after.containerId ?? after.id));
   const created = new Set(call.created.filter((id) => !call.wasDeleted(id)));
   const changed = [...touched].filter((id) => before.find(id) && !created.has(id) && isAltered(before, call, id));
   remember(before, call, touched, readValues);
   const pushed = [...call.pushed.keys()].filter((id) => !call.claimed.has(id) && !created.has(id));
-  if (pushed.length > 0) call.notes.push(`Pushed aside to make room: ${pushed.join(", ")}.`);
-  const notes = [...call.notes, ...review(call, movedIn(call))];
-  return { elements: call.finish(), changes, exports: call.exports, created: [...created], changed, notes };
+  if (pushed.length > 0) call.remarks.push(`Pushed aside to make room: ${pushed.join(", ")}.`);
+  const remarks = [...call.remarks, ...review(call, movedIn(call))];
+  return { elements: call.finish(), edits, exports: call.exports, created: [...created], changed, remarks };
 }
 
 /** The scene after the user's Tidy, which arranges the selection if that has several boxes, and otherwise everything. */
 export function tidied(elements: readonly SceneElement[], selectedIds: string[], typeset: Typesetter): SceneElement[] {
-  const draft = new Draft(elements, typeset);
-  const boxes = withContents(draft, draft.subjectsOf(selectedIds)).filter((each) => isSolid(each) && !isWords(each));
+  const transaction = new Transaction(elements, typeset);
+  const boxes = withContents(transaction, transaction.subjectsOf(selectedIds)).filter(
+    (each) => isSolid(each) && !isWords(each),
+  );
   const operation = { op: "layout", payload: boxes.length > 1 ? { ids: selectedIds } : {} };
   const readValues = { remember() {}, forget() {}, isStale: () => false };
   return applyOperations(elements, [operation], { typeset, diagrams: new Map(), readValues }).elements;
@@ -124,7 +127,7 @@ function isAltered(before: Scene, call: Call, id: string): boolean {
 /** The elements that are new or have another place or size. */
 function movedIn(call: Call): SceneElement[] {
   return call
-    .changes()
+    .edits()
     .filter(({ before, after }) => !after.isDeleted && (!before || !sameBox(extentOf(before), extentOf(after))))
     .map(({ after }) => after);
 }
@@ -146,7 +149,7 @@ function refuseConflicts(before: Scene, call: Call, readValues: ReadValues): voi
   throw refusal("conflict", call.claimed.get(first.id), message);
 }
 
-/** Records the agent's own edits as read. An element with an unread change by the user stays stale. */
+/** Records the agent's own edits as read. An element with an unread edit by the user stays stale. */
 function remember(before: Scene, after: Scene, ids: Iterable<string>, readValues: ReadValues): void {
   for (const id of ids) {
     const [was, is] = [valueIn(before, id), valueIn(after, id)];

@@ -29,7 +29,7 @@ export class Board {
     const operations = pairs.map(([op, payload]) => ({ op, payload }));
     const outcome = applyOperations(this.elements, operations, { typeset, diagrams: this.diagrams, readValues });
     this.elements = outcome.elements.map((element) => Object.freeze(element));
-    return { ...outcome, undo: () => (this.elements = revert(this.elements, outcome.changes, typeset)) };
+    return { ...outcome, undo: () => (this.elements = revert(this.elements, outcome.edits, typeset)) };
   }
 
   /** The same, behind the agent's back. */

@@ -1,7 +1,7 @@
 import { isSolid, randomId, type SceneElement } from "../scene/element";
 import type { Box } from "../scene/geometry";
-import { Draft } from "./draft";
 import { quote } from "./payload";
+import { Transaction } from "./transaction";
 
 /** A picture that a call asks for. It shows the drawing as the whole call leaves it. */
 export interface Export {
@@ -12,8 +12,8 @@ export interface Export {
   index: number;
 }
 
-/** The draft of one `surface_apply`, and the ids that its operations name. */
-export class Call extends Draft {
+/** The transaction of one `surface_apply`, and the ids that its operations name. */
+export class Call extends Transaction {
   /** The position of the running operation. */
   index = 0;
   readonly created: string[] = [];
@@ -58,7 +58,7 @@ export class Call extends Draft {
     return elements;
   }
 
-  notePushed(elements: readonly SceneElement[]): void {
+  recordPushed(elements: readonly SceneElement[]): void {
     for (const { id } of elements) if (!this.pushed.has(id)) this.pushed.set(id, this.index);
   }
 

@@ -49,5 +49,5 @@ export function mermaid(call: Call, payload: Record<string, unknown>, diagrams: 
   const [x, y, width, height] = [box.x + dx, box.y + dy, box.width, box.height].map(Math.round);
   const isPicture = elements.every(({ type }) => type === "image");
   const caveat = isPicture ? " as one image, since this kind has no editable form" : "";
-  call.notes.push(`Drew the diagram at ${x},${y}, ${width} by ${height}${caveat}.`);
+  call.remarks.push(`Drew the diagram at ${x},${y}, ${width} by ${height}${caveat}.`);
 }

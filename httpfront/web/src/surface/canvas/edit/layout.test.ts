@@ -50,8 +50,8 @@ describe("layout", () => {
       connect("frame", "holder"),
     );
     lock(board, "g");
-    const { notes } = board.apply(["layout", { direction: "down" }]);
-    expect(notes[0]).toMatch(/locked: g/);
+    const { remarks } = board.apply(["layout", { direction: "down" }]);
+    expect(remarks[0]).toMatch(/locked: g/);
     expect(board.get("g")).toMatchObject({ x: 1800, y: 0 });
     const contents = (id) =>
       board.live.filter((each) => !each.points && !each.containerId && holds(board.get(id), each));
@@ -153,9 +153,9 @@ describe("making room", () => {
   test("place in a crowd lands beside its neighbour", () => {
     const crowd = Array.from({ length: 21 }, (_, i) => add(`n${i}`, { x: 300, y: (i - 10) * 120 }));
     const board = boardOf(add("a", { x: 0, y: 0 }), add("x", { x: -900, y: 0 }), ...crowd);
-    const { notes } = board.apply(["place", { id: "x", rightOf: "a" }]);
+    const { remarks } = board.apply(["place", { id: "x", rightOf: "a" }]);
     expect(board.get("x")).toMatchObject({ x: 300, y: 0 });
-    expect(notes).toEqual([expect.stringMatching(/^Pushed aside/)]);
+    expect(remarks).toEqual([expect.stringMatching(/^Pushed aside/)]);
     expect(flawsOf(board.live)).toMatchObject(clean);
   });
 

@@ -1,6 +1,6 @@
 import { ends, extentOf, isFrame, isShape, type SceneElement } from "../scene/element";
 import { areaOf, grow, shareInside } from "../scene/geometry";
-import type { Draft } from "./draft";
+import type { Transaction } from "./transaction";
 
 /** The space between a container and what it holds. */
 export const inset = 30;
@@ -15,18 +15,18 @@ export function contains(outer: SceneElement, inner: SceneElement): boolean {
 }
 
 /** The frames and shapes that hold all these elements, the innermost first. */
-export function containersOf(draft: Draft, elements: readonly SceneElement[]): SceneElement[] {
+export function containersOf(transaction: Transaction, elements: readonly SceneElement[]): SceneElement[] {
   const [first] = elements;
-  return (first ? draft.near(extentOf(first)) : [])
+  return (first ? transaction.near(extentOf(first)) : [])
     .filter((outer) => elements.every((inner) => contains(outer, inner)))
     .sort((a, b) => areaOf(a) - areaOf(b));
 }
 
 /** The elements with all that stands in them, but for bound labels and arrows, which follow by themselves. */
-export function withContents(draft: Draft, elements: readonly SceneElement[]): SceneElement[] {
+export function withContents(transaction: Transaction, elements: readonly SceneElement[]): SceneElement[] {
   const contentsOf = (outer: SceneElement) => [
-    ...draft.textsIn(outer.id),
-    ...draft
+    ...transaction.textsIn(outer.id),
+    ...transaction
       .near(extentOf(outer))
       .filter((inner) => !inner.containerId && !isConnector(inner) && contains(outer, inner)),
   ];
@@ -34,10 +34,15 @@ export function withContents(draft: Draft, elements: readonly SceneElement[]): S
 }
 
 /** What moves as one with the element: its outermost container short of `within`, with its group and its contents. */
-export function blockOf(draft: Draft, element: SceneElement, within: readonly SceneElement[]): SceneElement[] {
+export function blockOf(
+  transaction: Transaction,
+  element: SceneElement,
+  within: readonly SceneElement[],
+): SceneElement[] {
   const isOutside = ({ id }: SceneElement) => !within.some((container) => container.id === id);
-  const outermost = containersOf(draft, [element]).findLast(isOutside) ?? draft.shapeUnder(element.id) ?? element;
+  const outermost =
+    containersOf(transaction, [element]).findLast(isOutside) ?? transaction.shapeUnder(element.id) ?? element;
   const root = isOutside(outermost) ? outermost : element;
   const group = root.groupIds.findLast((id) => !within.some(({ groupIds }) => groupIds.includes(id)));
-  return withContents(draft, group ? draft.members(group) : [root]);
+  return withContents(transaction, group ? transaction.members(group) : [root]);
 }

@@ -3,11 +3,11 @@ import { isWords } from "../scene/free-texts";
 import { type Box, center, encloses, grow, overlap, type Point, union } from "../scene/geometry";
 import { follow } from "./arrows";
 import type { Call } from "./call";
-import type { Draft } from "./draft";
 import { placeLabel } from "./labels";
 import { containersOf, contains } from "./nesting";
 import { type Checked, coordinate, name, quote, spacing } from "./payload";
 import { makeRoom, margin, takesRoom, usualGap } from "./push";
+import type { Transaction } from "./transaction";
 
 const directions = { rightOf: [1, 0], leftOf: [-1, 0], below: [0, 1], above: [0, -1] } as const;
 
@@ -95,8 +95,8 @@ function spotInside(call: Call, holder: SceneElement, moving: readonly SceneElem
   return relation ? {} : { [holder.width > 2 * holder.height ? "below" : "rightOf"]: neighbour.id };
 }
 
-function blockersOf(draft: Draft, spot: Box, ignored: ReadonlySet<string>): SceneElement[] {
-  return draft
+function blockersOf(transaction: Transaction, spot: Box, ignored: ReadonlySet<string>): SceneElement[] {
+  return transaction
     .near(spot)
     .filter((other) => !ignored.has(other.id) && takesRoom(other) && overlap(extentOf(other), spot));
 }
@@ -148,7 +148,7 @@ function freeSpot(call: Call, box: Box, added: readonly SceneElement[]): Box {
 }
 
 /** A frame clips what belongs to it, so an element joins the frame that it now stands in, which grows to hold it. */
-export function settleInFrame(draft: Draft, element: SceneElement): void {
+export function settleInFrame(transaction: Transaction, element: SceneElement): void {
   if (isFrame(element)) return;
   const extent = extentOf(element);
   const [x, y] = center(extent);
@@ -156,14 +156,14 @@ export function settleInFrame(draft: Draft, element: SceneElement): void {
     isSolid(element) && !encloses(extent, frame)
       ? encloses(frame, { x, y, width: 0, height: 0 })
       : encloses(frame, extent);
-  const frames = draft.near(extent).filter((other) => isFrame(other) && holds(other));
+  const frames = transaction.near(extent).filter((other) => isFrame(other) && holds(other));
   const frame = frames.find(({ id }) => id === element.frameId) ?? frames[0];
   if ((frame?.id ?? null) !== element.frameId) {
-    draft.patch(element.id, { frameId: frame?.id ?? null });
-    placeLabel(draft, element.id);
+    transaction.patch(element.id, { frameId: frame?.id ?? null });
+    placeLabel(transaction, element.id);
   }
   if (frame && !encloses(frame, extent)) {
-    draft.patch(frame.id, union([frame, grow(extent, margin / 2)]));
-    for (const arrow of draft.arrowsAt(frame.id)) follow(draft, arrow, frame);
+    transaction.patch(frame.id, union([frame, grow(extent, margin / 2)]));
+    for (const arrow of transaction.arrowsAt(frame.id)) follow(transaction, arrow, frame);
   }
 }

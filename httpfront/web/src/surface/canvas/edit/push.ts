@@ -21,7 +21,7 @@ export interface Room {
   staying: readonly SceneElement[];
   /** The containers that are to hold the space, the innermost first. They grow as needed. */
   containers: readonly SceneElement[];
-  /** Where the space's owner stood before it grew. What overlapped it there is meant to. */
+  /** Where the element that needs the space stood before it grew. What overlapped it there is meant to. */
   was?: Box;
   /** The ways that neighbours may go, as unit steps. By default all four. */
   ways?: readonly Point[];
@@ -74,7 +74,7 @@ export function makeRoom(call: Call, wanted: Room): void {
 
   for (const [container, box] of grown) resizeContainer(call, container, box);
   for (const { elements, was, box } of pushed) {
-    call.notePushed(elements);
+    call.recordPushed(elements);
     translate(call, elements, [box.x - was.x, box.y - was.y]);
   }
   if (pushed.length > 0) for (const { box } of [wanted, ...pushed]) rerouteAround(call, box);

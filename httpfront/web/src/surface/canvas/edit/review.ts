@@ -3,20 +3,20 @@ import { crosses, encloses, grow, overlap } from "../scene/geometry";
 import { obstructs } from "./arrows";
 import type { Call } from "./call";
 
-const maxNotes = 20;
+const maxRemarks = 20;
 
 /** What the model would notice if it could see the result: overlaps among `moved` and the rest, and loose arrows. */
 export function review(call: Call, moved: readonly SceneElement[]): string[] {
-  const notes = new Set<string>();
-  for (const note of flaws(call, moved)) {
-    if (notes.size === maxNotes) return [...notes, "There are more; surface_read with a picture shows them."];
-    notes.add(note);
+  const remarks = new Set<string>();
+  for (const remark of flaws(call, moved)) {
+    if (remarks.size === maxRemarks) return [...remarks, "There are more; surface_read with a picture shows them."];
+    remarks.add(remark);
   }
-  return [...notes];
+  return [...remarks];
 }
 
 function* flaws(call: Call, moved: readonly SceneElement[]): Generator<string> {
-  for (const { before, after } of call.changes()) {
+  for (const { before, after } of call.edits()) {
     const lost = ends.flatMap((end) => before?.[end]?.elementId ?? []).filter((id) => call.wasDeleted(id));
     if (!after.isDeleted && lost.length > 0 && ends.some((end) => !after[end])) {
       yield `Arrow ${after.id} is loose, since ${lost.join(" and ")} is gone: delete it, or update its from and to.`;

@@ -1,7 +1,7 @@
 import { isShape, type SceneElement } from "../scene/element";
 import { defaultFont } from "../scene/style";
-import { Draft, type Typesetter } from "./draft";
 import { addLabel, fitLabel, fitText } from "./labels";
+import { Transaction, type Typesetter } from "./transaction";
 
 /** An element as a file has it. */
 interface Stored {
@@ -19,23 +19,24 @@ export function expandShorthand(
   stored: readonly Stored[],
   typeset: Typesetter,
 ): SceneElement[] {
-  const draft = new Draft(restored, typeset);
+  const transaction = new Transaction(restored, typeset);
   for (const { id, boundElements, label } of stored) {
-    const element = draft.find(id);
+    const element = transaction.find(id);
     if (element?.type === "text" && !(element.width && element.height && element.fontSize && element.fontFamily)) {
       const { fontSize = defaultFont.fontSize, fontFamily = defaultFont.fontFamily } = element;
-      draft.patch(id, { fontSize, fontFamily, lineHeight: undefined });
-      if (element.containerId) fitLabel(draft, element.containerId);
-      else fitText(draft, id);
+      transaction.patch(id, { fontSize, fontFamily, lineHeight: undefined });
+      if (element.containerId) fitLabel(transaction, element.containerId);
+      else fitText(transaction, id);
     }
     // Once the element has been saved in full, its `boundElements` say whether it still has the label.
-    const isLabelled = typeof label?.text === "string" && label.text.trim() && !boundElements && !draft.labelOf(id);
+    const isLabelled =
+      typeof label?.text === "string" && label.text.trim() && !boundElements && !transaction.labelOf(id);
     if (element && isLabelled && (isShape(element) || element.type === "arrow")) {
-      const added = addLabel(draft, element);
+      const added = addLabel(transaction, element);
       const fontSize = typeof label.fontSize === "number" ? label.fontSize : added.fontSize;
-      draft.patch(added.id, { originalText: String(label.text), fontSize });
-      fitLabel(draft, id);
+      transaction.patch(added.id, { originalText: String(label.text), fontSize });
+      fitLabel(transaction, id);
     }
   }
-  return draft.finish();
+  return transaction.finish();
 }

@@ -37,7 +37,7 @@ function signaturesOf(scene: Scene, element: SceneElement): string[] {
 const indexes = new WeakMap<Scene, Map<string, SceneElement | undefined>>();
 
 /** The only element with this signature. */
-function ownerOf(scene: Scene, signature: string): SceneElement | undefined {
+function elementWith(scene: Scene, signature: string): SceneElement | undefined {
   let index = indexes.get(scene);
   if (!index) {
     index = new Map();
@@ -50,7 +50,7 @@ function ownerOf(scene: Scene, signature: string): SceneElement | undefined {
 }
 
 function anchorOf(scene: Scene, element: SceneElement): Anchor {
-  const signature = signaturesOf(scene, element).find((each) => ownerOf(scene, each));
+  const signature = signaturesOf(scene, element).find((each) => elementWith(scene, each));
   return { id: element.id, content: contentOf(scene, element), signature };
 }
 
@@ -59,14 +59,15 @@ function find(scene: Scene, { id, content, signature }: Anchor): SceneElement | 
   const element = scene.find(id);
   const isSame = element && contentOf(scene, element) === content;
   if (isSame && !isPositionalId(id)) return element;
-  return signature === undefined ? undefined : ownerOf(scene, signature);
+  return signature === undefined ? undefined : elementWith(scene, signature);
 }
 
 /** The ids that selected elements have after an edit. One that was reworded stays selected. */
 export function followSelection(before: Scene, after: Scene, ids: Iterable<string>): string[] {
   const reworded = (id: string) => {
     const element = isPositionalId(id) ? undefined : after.find(id);
-    const wasAnother = element && signaturesOf(after, element).some((each) => (ownerOf(before, each)?.id ?? id) !== id);
+    const wasAnother =
+      element && signaturesOf(after, element).some((each) => (elementWith(before, each)?.id ?? id) !== id);
     return wasAnother ? undefined : element;
   };
   return before.subjectsOf(ids).flatMap((each) => (find(after, anchorOf(before, each)) ?? reworded(each.id))?.id ?? []);

@@ -44,37 +44,38 @@ export function rowOf(scene: Scene, element: SceneElement): ElementRow {
 
 function styleOf(element: SceneElement, words: SceneElement | undefined): ElementRow["style"] {
   const style: Record<string, unknown> = {};
-  const note = (field: string, value: unknown, usual: unknown) => {
+  const addIfUnusual = (field: string, value: unknown, usual: unknown) => {
     if (value !== usual) style[field] = value;
   };
   for (const [field, usual] of Object.entries(defaultStyle)) {
-    note(field, element[field as keyof typeof defaultStyle], usual);
+    addIfUnusual(field, element[field as keyof typeof defaultStyle], usual);
   }
   const isArrow = element.type === "arrow";
   if (isArrow || element.type === "text") delete style.backgroundColor;
   if (!style.backgroundColor) delete style.fillStyle;
-  if (element.type === "rectangle" || element.type === "diamond") note("rounded", element.roundness !== null, true);
+  if (element.type === "rectangle" || element.type === "diamond")
+    addIfUnusual("rounded", element.roundness !== null, true);
   if (isArrow) {
-    note("startArrowhead", element.startArrowhead ?? "none", "none");
-    note("endArrowhead", element.endArrowhead ?? "none", "arrow");
-    note("elbowed", element.elbowed ?? false, false);
+    addIfUnusual("startArrowhead", element.startArrowhead ?? "none", "none");
+    addIfUnusual("endArrowhead", element.endArrowhead ?? "none", "arrow");
+    addIfUnusual("elbowed", element.elbowed ?? false, false);
   }
   if (words) {
-    note("fontSize", words.fontSize, isArrow ? arrowFontSize : defaultFont.fontSize);
-    note(
+    addIfUnusual("fontSize", words.fontSize, isArrow ? arrowFontSize : defaultFont.fontSize);
+    addIfUnusual(
       "fontFamily",
       Object.entries(fonts).find(([, id]) => id === words.fontFamily)?.[0] ?? words.fontFamily,
       "hand",
     );
-    note("textColor", words.strokeColor, words === element ? element.strokeColor : labelColorOf(element));
-    note("textAlign", words.textAlign, words === element ? "left" : "center");
-    note("verticalAlign", words.verticalAlign, words === element ? words.verticalAlign : "middle");
+    addIfUnusual("textColor", words.strokeColor, words === element ? element.strokeColor : labelColorOf(element));
+    addIfUnusual("textAlign", words.textAlign, words === element ? "left" : "center");
+    addIfUnusual("verticalAlign", words.verticalAlign, words === element ? words.verticalAlign : "middle");
   }
   return Object.keys(style).length > 0 ? style : undefined;
 }
 
 /**
- * The value by which the user's changes to an element are noticed. It leaves out what changes through its
+ * The value by which the user's edits to an element are noticed. It leaves out what changes through its
  * neighbours: a box's arrows, and the route of an arrow that is bound at both ends.
  */
 export function fingerprint(row: ElementRow): string {
@@ -82,7 +83,7 @@ export function fingerprint(row: ElementRow): string {
   return JSON.stringify({ ...row, ...routeFields, links: undefined, inside: undefined });
 }
 
-/** The host may cut the rows past `budget` bytes, so a change by the user to one of those stays unseen. */
+/** The host may cut the rows past `budget` bytes, so an edit by the user to one of those stays unseen. */
 export function recordRead(readValues: ReadValues, rows: readonly ElementRow[], budget: number): void {
   for (const row of rows) {
     if (budget >= 0) budget -= bytesOf(row);

@@ -71,7 +71,7 @@ export function track(element: Element): Tracked {
 }
 
 /**
- * The same element after a change of the page. A framework may reuse a node for other content, as when it inserts a row
+ * The same element after a mutation of the page. A framework may reuse a node for other content, as when it inserts a row
  * above, so what the element says counts first. A node whose text alone has changed, such as a clock, is still itself.
  */
 export function follow({ element, anchor, neighbours }: Tracked, samePage: boolean): Tracked | undefined {

@@ -2,8 +2,8 @@
 
 import type { Call, PickerMethods } from "../protocol";
 import { findAnchored, pickedOf } from "./anchors";
-import { settle } from "./changes";
 import { describe } from "./describe";
+import { settle } from "./mutations";
 import { go, setTarget, watchNavigation } from "./navigation";
 import { setPicking, watchPointer } from "./picking";
 import { draw } from "./picture";

@@ -2,7 +2,7 @@
 
 import type { Anchor, Picked, PickerMethods } from "../protocol";
 import { findAnchored, follow, type Tracked, track } from "./anchors";
-import { onChange, settle } from "./changes";
+import { onMutation, settle } from "./mutations";
 import { address } from "./navigation";
 import { outline, redraw } from "./overlay";
 import { report } from "./report";
@@ -69,7 +69,7 @@ function show(tracked: Tracked[]): void {
     stopWatching = undefined;
     return;
   }
-  stopWatching ??= onChange(() => {
+  stopWatching ??= onMutation(() => {
     redraw();
     timer ??= setTimeout(followSelection, followMs);
   });

@@ -14,7 +14,7 @@ export function selectorOf(element: Element): string {
   for (let at: Element | null = element; at; at = at.parentElement) {
     selector = selector ? `${stepOf(at)} > ${selector}` : stepOf(at);
     if (selector.length > maxLength) break;
-    // A bare position would match another element after the least change, so it needs a name above it.
+    // A bare position would match another element after the least mutation, so it needs a name above it.
     if (/^[^>]*([#.[]|^body|^html|^h1|^main)/.test(selector) && matchesOne(selector)) return selector;
   }
   if (!element.hasAttribute("data-easel-id")) element.setAttribute("data-easel-id", String(++marked));

@@ -71,10 +71,12 @@ interface Fiber {
 async function fromReact(element: Element): Promise<Origin | undefined> {
   const fiber: Fiber | undefined = Object.entries(element).find(([key]) => key.startsWith("__reactFiber$"))?.[1];
   if (!fiber) return undefined;
-  const owners = [];
-  for (let at = fiber._debugOwner; at && owners.length < maxComponents; at = at._debugOwner) owners.push(at);
-  const [source, ...uses] = await Promise.all([fiber, ...owners].map((each) => placeOf(each).catch(() => undefined)));
-  const components = owners.flatMap(({ type, name }, at) => {
+  const renderedBy = [];
+  for (let at = fiber._debugOwner; at && renderedBy.length < maxComponents; at = at._debugOwner) renderedBy.push(at);
+  const [source, ...uses] = await Promise.all(
+    [fiber, ...renderedBy].map((each) => placeOf(each).catch(() => undefined)),
+  );
+  const components = renderedBy.flatMap(({ type, name }, at) => {
     const known = type?.displayName || type?.name || type?.render?.name || name;
     return known ? { name: known, source: uses[at] } : [];
   });

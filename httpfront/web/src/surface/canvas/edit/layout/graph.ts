@@ -1,8 +1,8 @@
 import { ends, extentOf, extentOfAll, isShape, isSolid, type SceneElement } from "../../scene/element";
 import { type Box, grow, overlap } from "../../scene/geometry";
-import type { Draft } from "../draft";
 import { setOnArrow } from "../labels";
 import { containersOf, isConnector } from "../nesting";
+import type { Transaction } from "../transaction";
 import { reach } from "./loose";
 
 /** Elements that move as one, or a container whose contents are arranged too. */
@@ -29,8 +29,8 @@ export interface Graph {
 }
 
 /** Reads elements as boxes and arrows. Texts and strokes that belong to nothing, such as a heading, are left out. */
-export function graphOf(draft: Draft, elements: readonly SceneElement[]): Graph {
-  const structure = new Structure(draft, elements);
+export function graphOf(transaction: Transaction, elements: readonly SceneElement[]): Graph {
+  const structure = new Structure(transaction, elements);
   const nodes = structure.units().map((unit): GraphNode => {
     const container = unit.find((element) => structure.isOpen(element));
     const box = container ? extentOf(container) : extentOfAll(unit);
@@ -39,12 +39,14 @@ export function graphOf(draft: Draft, elements: readonly SceneElement[]): Graph 
   const nodeOf = new Map(nodes.flatMap((node) => node.elements.map(({ id }) => [id, node])));
   for (const node of nodes) node.parent = nodeOf.get(structure.openContainerOf(node.elements)?.id ?? "");
 
-  const arrows = draft.subjectsOf([...nodeOf.keys()].flatMap((id) => draft.arrowsAt(id).map((arrow) => arrow.id)));
+  const arrows = transaction.subjectsOf(
+    [...nodeOf.keys()].flatMap((id) => transaction.arrowsAt(id).map((arrow) => arrow.id)),
+  );
   const edges = arrows.flatMap((arrow): GraphEdge[] => {
     const [start, end] = ends.map((each) => arrow[each]?.elementId ?? "");
     const [from, to] = [nodeOf.get(start ?? ""), nodeOf.get(end ?? "")];
-    const text = draft.labelOf(arrow.id);
-    const label = text && setOnArrow(draft, text, { width: 0, height: 0 });
+    const text = transaction.labelOf(arrow.id);
+    const label = text && setOnArrow(transaction, text, { width: 0, height: 0 });
     return from && to && (from !== to || start === end) ? [{ arrow, from, to, label }] : [];
   });
   const connected = new Set(edges.flatMap(({ from, to }) => [from, to]));
@@ -54,7 +56,7 @@ export function graphOf(draft: Draft, elements: readonly SceneElement[]): Graph 
 
 /** What stands in what, and what belongs together. */
 class Structure {
-  readonly #draft: Draft;
+  readonly #transaction: Transaction;
   readonly #items: SceneElement[];
   /** Each item's containers, the innermost first. */
   readonly #containers = new Map<string, SceneElement[]>();
@@ -63,12 +65,12 @@ class Structure {
   readonly #open = new Set<string>();
   readonly #units = new Map<string, SceneElement[]>();
 
-  constructor(draft: Draft, elements: readonly SceneElement[]) {
-    this.#draft = draft;
+  constructor(transaction: Transaction, elements: readonly SceneElement[]) {
+    this.#transaction = transaction;
     this.#items = elements.filter((element) => !isConnector(element));
     const ids = new Set(this.#items.map(({ id }) => id));
     for (const item of this.#items) {
-      const containers = new Set([draft.shapeUnder(item.id) ?? [], containersOf(draft, [item])].flat());
+      const containers = new Set([transaction.shapeUnder(item.id) ?? [], containersOf(transaction, [item])].flat());
       this.#containers.set(
         item.id,
         [...containers].filter(({ id }) => ids.has(id)),
@@ -87,7 +89,7 @@ class Structure {
   }
 
   openContainerOf(unit: readonly SceneElement[]): SceneElement | undefined {
-    const lists = unit.filter((item) => !unit.some((own) => this.#draft.shapeUnder(item.id) === own));
+    const lists = unit.filter((item) => !unit.some((own) => this.#transaction.shapeUnder(item.id) === own));
     const [first = [], ...others] = lists.map((item) => this.#containersOf(item));
     return first.find((container) => this.isOpen(container) && others.every((list) => list.includes(container)));
   }
@@ -96,10 +98,10 @@ class Structure {
   units(): SceneElement[][] {
     for (const item of this.#items) {
       const containers = this.#containersOf(item);
-      const titled = containers.find(({ id }) => this.#draft.titleOf(id)?.id === item.id);
+      const titled = containers.find(({ id }) => this.#transaction.titleOf(id)?.id === item.id);
       this.#join(item, containers.findLast((container) => !this.isOpen(container)) ?? titled);
       // An arrow with one loose end goes with the other.
-      for (const end of ends) this.#join(item, this.#draft.find(item[end]?.elementId));
+      for (const end of ends) this.#join(item, this.#transaction.find(item[end]?.elementId));
     }
     for (const [first, ...others] of this.#groups.values()) for (const other of others) this.#join(other, first);
     const decorations = new Set([...new Set(this.#units.values())].filter((unit) => this.#isDecoration(unit)).flat());
@@ -109,15 +111,17 @@ class Structure {
 
   #findOpenContainers(): void {
     for (const item of this.#items.filter((each) => this.#isConnected(each))) {
-      const own = this.#draft.shapeUnder(item.id);
-      const isLabel = own && this.#draft.titleOf(own.id)?.id === item.id;
+      const own = this.#transaction.shapeUnder(item.id);
+      const isLabel = own && this.#transaction.titleOf(own.id)?.id === item.id;
       for (const { id } of this.#containersOf(item).slice(isLabel ? 1 : 0)) this.#open.add(id);
     }
     for (const item of this.#items.filter(({ locked }) => locked)) {
       for (const { id } of [item, ...this.#containersOf(item)]) this.#open.delete(id);
     }
     for (const members of this.#groups.values()) {
-      const parts = members.filter(({ id }) => !this.#draft.shapeUnder(id) || this.#draft.arrowsAt(id).length > 0);
+      const parts = members.filter(
+        ({ id }) => !this.#transaction.shapeUnder(id) || this.#transaction.arrowsAt(id).length > 0,
+      );
       if (parts.length > 1) for (const { id } of parts) this.#open.delete(id);
     }
     for (const item of this.#items) {
@@ -130,12 +134,12 @@ class Structure {
   }
 
   #isConnected({ id }: SceneElement): boolean {
-    return this.#draft.arrowsAt(id).some(isConnector);
+    return this.#transaction.arrowsAt(id).some(isConnector);
   }
 
   /** Such as a caption, an icon or a shadow. */
   #isDecoration(unit: readonly SceneElement[]): boolean {
-    const isNamed = (item: SceneElement) => isShape(item) && this.#draft.titleOf(item.id);
+    const isNamed = (item: SceneElement) => isShape(item) && this.#transaction.titleOf(item.id);
     return !unit.some((item) => item.locked || isNamed(item) || this.#isConnected(item) || this.isOpen(item));
   }
 
@@ -147,7 +151,9 @@ class Structure {
       !decorations.has(other) &&
       !this.isOpen(other) &&
       this.openContainerOf([other]) === this.openContainerOf([item]);
-    return this.#draft.near(area).find((other) => isSolid(other) && overlap(area, extentOf(other)) && isBeside(other));
+    return this.#transaction
+      .near(area)
+      .find((other) => isSolid(other) && overlap(area, extentOf(other)) && isBeside(other));
   }
 
   #join(a: SceneElement, b: SceneElement | undefined): void {

@@ -1,6 +1,6 @@
 import { extentOf, extentOfAll } from "../../scene/element";
 import { type Box, center, clamp, covers, type Point, shift } from "../../scene/geometry";
-import type { Draft } from "../draft";
+import type { Transaction } from "../transaction";
 import type { GraphEdge } from "./graph";
 import type { Layers } from "./layers";
 
@@ -19,7 +19,7 @@ export interface Lane {
  * Dagre gives one point for each layer, and the line between two of those can cut the corner of a box. A lane instead
  * crosses each layer straight, and turns only in the gaps. `offset` leads from dagre's coordinates to the canvas.
  */
-export function lanesOf(draft: Draft, layers: Layers, offset: Point, isLevel: boolean): Lane[] {
+export function lanesOf(transaction: Transaction, layers: Layers, offset: Point, isLevel: boolean): Lane[] {
   const [along, across] = isLevel ? ([0, 1] as const) : ([1, 0] as const);
   const depthOf = (box: Box) => (isLevel ? box.width : box.height);
   const breadthOf = (box: Box) => (isLevel ? box.height : box.width);
@@ -51,7 +51,7 @@ export function lanesOf(draft: Draft, layers: Layers, offset: Point, isLevel: bo
 
     // The nearer the next bend is to straight ahead, the nearer to the middle of its box an arrow leaves.
     const exit = (box: Box, targetId: string | undefined, next: Point, way: number) => {
-      const target = extentOf(draft.get(targetId ?? ""));
+      const target = extentOf(transaction.get(targetId ?? ""));
       const middle = shift(center(target), offset, -1)[across];
       const aside = next[across] - middle;
       const most = breadthOf(target) / 2;
@@ -62,7 +62,7 @@ export function lanesOf(draft: Draft, layers: Layers, offset: Point, isLevel: bo
     if (!edge.from.container) bends.unshift(exit(from, startBinding?.elementId, first, forward));
     if (!edge.to.container) bends.push(exit(to, endBinding?.elementId, last, -forward));
 
-    const containers = [edge.from, edge.to].flatMap(({ container }) => draft.find(container?.id) ?? []);
+    const containers = [edge.from, edge.to].flatMap(({ container }) => transaction.find(container?.id) ?? []);
     const outside = bends.filter(
       (bend) => !containers.some((container) => covers(extentOfAll([container]), bend, runOut)),
     );

@@ -41,7 +41,7 @@ export function layout(call: Call, payload: Record<string, unknown>): void {
   const locked = graph.nodes.filter(({ isLocked }) => isLocked);
   const lockedIds = locked.flatMap(({ elements }) => elements.filter((each) => each.locked).map(({ id }) => id));
   if (locked.length > 0)
-    call.notes.push(`Left in place, with what they belong to, since locked: ${lockedIds.join(", ")}.`);
+    call.remarks.push(`Left in place, with what they belong to, since locked: ${lockedIds.join(", ")}.`);
   if (free.length === 0) return;
 
   const direction = fields.direction ?? usualDirection(graph);
@@ -73,7 +73,7 @@ export function layout(call: Call, payload: Record<string, unknown>): void {
   );
 
   const [x, y, width, height] = [box.x, box.y, box.width, box.height].map(Math.round);
-  call.notes.push(`Laid out at ${x},${y}, ${width} by ${height}, flowing ${direction}.`);
+  call.remarks.push(`Laid out at ${x},${y}, ${width} by ${height}, flowing ${direction}.`);
 }
 
 const isNear = (a: Box, b: Box) => Math.abs(a.x - b.x) + Math.abs(a.y - b.y) < 2;

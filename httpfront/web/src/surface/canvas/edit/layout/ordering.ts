@@ -51,7 +51,7 @@ function sift(column: Column, steps: Float64Array, noise: () => number): void {
 }
 
 /**
- * Notes how the number of crossings changes as the column passes each place from left to right. Two segments cross if
+ * Records how the number of crossings changes as the column passes each place from left to right. Two segments cross if
  * their upper ends are in another order than their lower ends. Returns the mean place of the column's neighbours.
  */
 function addSteps({ place, width, segments }: Column, steps: Float64Array): number {

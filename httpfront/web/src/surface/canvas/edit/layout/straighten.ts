@@ -15,11 +15,11 @@ import {
   union,
 } from "../../scene/geometry";
 import { obstructs, pathVia, setBends, setElbows } from "../arrows";
-import type { Draft } from "../draft";
 import { setOnArrow } from "../labels";
+import type { Transaction } from "../transaction";
 import type { Lane } from "./lanes";
 
-/** What each flaw of a route costs. A change is kept if the route costs no more for it. */
+/** What each flaw of a route costs. An adjustment is kept if the route costs no more for it. */
 const costs = {
   throughBox: 1000,
   coveredLabel: 300,
@@ -47,27 +47,27 @@ interface Route {
 
 /** Runs each arrow along its lane, with as few of the bends as keep it clear. */
 export function straighten(
-  draft: Draft,
+  transaction: Transaction,
   lanes: readonly Lane[],
   containers: readonly SceneElement[],
   isLevel: boolean,
 ): void {
-  const judge = new Judge(draft, containers);
+  const judge = new Judge(transaction, containers);
   const curved = lanes
     .filter(({ edge }) => !edge.arrow.elbowed)
     .map((lane) => ({ ...lane, bends: withoutStraights(lane) }));
   for (const lane of lanes.filter(({ edge }) => edge.arrow.elbowed)) {
-    setElbows(draft, lane.edge.arrow.id, withoutStraights(lane), isLevel);
+    setElbows(transaction, lane.edge.arrow.id, withoutStraights(lane), isLevel);
   }
-  for (const lane of curved) judge.accept(routeOf(draft, lane));
+  for (const lane of curved) judge.accept(routeOf(transaction, lane));
   for (const lane of curved.toSorted((a, b) => a.bends.length - b.bends.length))
-    judge.accept(simplest(draft, judge, lane));
-  for (const { arrow, bends } of judge.routes.values()) setBends(draft, arrow.id, bends);
+    judge.accept(simplest(transaction, judge, lane));
+  for (const { arrow, bends } of judge.routes.values()) setBends(transaction, arrow.id, bends);
 }
 
-function simplest(draft: Draft, judge: Judge, lane: Lane): Route {
+function simplest(transaction: Transaction, judge: Judge, lane: Lane): Route {
   const trial = (course: Lane, isTight = false) => {
-    const route = routeOf(draft, course, isTight);
+    const route = routeOf(transaction, course, isTight);
     return { course, route, cost: judge.costOf(route) };
   };
   const straight = trial({ ...lane, bends: [] });
@@ -83,7 +83,7 @@ function simplest(draft: Draft, judge: Judge, lane: Lane): Route {
   };
   dropBends();
   for (let pass = 0; pass < 2; pass++) {
-    for (const index of best.course.bends.keys()) consider(relaxed(draft, best.course, index));
+    for (const index of best.course.bends.keys()) consider(relaxed(transaction, best.course, index));
   }
   dropBends();
   const last =
@@ -92,8 +92,8 @@ function simplest(draft: Draft, judge: Judge, lane: Lane): Route {
 }
 
 /** Moves one bend part of the way to the middle of its neighbours, as in a string that is pulled. */
-function relaxed(draft: Draft, lane: Lane, index: number): Lane {
-  const [before, bend, after] = pathVia(draft, draft.get(lane.edge.arrow.id), lane.bends).slice(index);
+function relaxed(transaction: Transaction, lane: Lane, index: number): Lane {
+  const [before, bend, after] = pathVia(transaction, transaction.get(lane.edge.arrow.id), lane.bends).slice(index);
   if (!before || !bend || !after) return lane;
   const eased = between(bend, between(before, after, 0.5), 0.3);
   return { ...lane, bends: lane.bends.with(index, eased), label: bend === lane.label ? eased : lane.label };
@@ -118,14 +118,14 @@ function withoutStraights({ bends, label }: Lane): Point[] {
   });
 }
 
-function routeOf(draft: Draft, { edge, bends, label }: Lane, isTight = false): Route {
-  const arrow = draft.get(edge.arrow.id);
-  const plain = pathVia(draft, arrow, bends);
+function routeOf(transaction: Transaction, { edge, bends, label }: Lane, isTight = false): Route {
+  const arrow = transaction.get(edge.arrow.id);
+  const plain = pathVia(transaction, arrow, bends);
   const path = centredOn(isTight ? withTightCorners(plain) : plain, label);
   const line = arrow.roundness ? curveThrough(path) : path;
   const [x, y] = midpoint(path);
-  const text = draft.labelOf(arrow.id);
-  const { width = 0, height = 0 } = text ? setOnArrow(draft, text, boxAround(path)) : {};
+  const text = transaction.labelOf(arrow.id);
+  const { width = 0, height = 0 } = text ? setOnArrow(transaction, text, boxAround(path)) : {};
   const box = { x: x - width / 2, y: y - height / 2, width, height };
   const extent = grow(union([boxAround(line), box]), clearance);
   return {
@@ -168,7 +168,7 @@ class Judge {
   readonly #containers: Set<string>;
 
   constructor(
-    private readonly draft: Draft,
+    private readonly transaction: Transaction,
     containers: readonly SceneElement[],
   ) {
     this.#containers = new Set(containers.map(({ id }) => id));
@@ -180,14 +180,14 @@ class Judge {
 
   costOf({ arrow, bends, sharpness, line, label, middle, extent }: Route): number {
     let cost = costs.bend * bends.length + costs.sharpness * sharpness;
-    for (const other of this.draft.solidsNear(extent)) {
+    for (const other of this.transaction.solidsNear(extent)) {
       const box = extentOf(other);
       const isContainer = this.#containers.has(other.id);
-      const title = isContainer ? this.draft.titleOf(other.id) : undefined;
+      const title = isContainer ? this.transaction.titleOf(other.id) : undefined;
       if (title && crosses(line, title)) cost += costs.throughWords;
       if (label && overlap(label, grow(title ?? box, 4)) && (title || !isContainer)) cost += costs.coveredLabel;
-      if (!crosses(line, grow(box, clearance)) || !obstructs(this.draft, arrow, other)) continue;
-      const isWords = this.#containers.has(this.draft.shapeUnder(other.id)?.id ?? "");
+      if (!crosses(line, grow(box, clearance)) || !obstructs(this.transaction, arrow, other)) continue;
+      const isWords = this.#containers.has(this.transaction.shapeUnder(other.id)?.id ?? "");
       cost += isContainer ? costs.throughContainer : isWords ? costs.throughWords : costs.throughBox;
     }
     for (const other of this.routes.values()) {

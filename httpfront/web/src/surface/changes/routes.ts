@@ -3,7 +3,7 @@ import type { ChangesAddress } from "../../ui/diff/address";
 import type { SurfaceBridge } from "../contract";
 
 /** The routes that have one turn's changes, or one session's. */
-export class ChangesHost {
+export class ChangesRoutes {
   private readonly session: string;
   private readonly scope: Record<string, string>;
 

@@ -18,7 +18,7 @@ export type Typesetter = (
   maxWidth?: number,
 ) => { text: string; width: number; height: number; lineHeight: number };
 
-export interface Change {
+export interface ElementEdit {
   /** Undefined if the id is new to the scene. */
   before: SceneElement | undefined;
   after: SceneElement;
@@ -39,11 +39,11 @@ const boundTo = (element: SceneElement | undefined) =>
  * A working copy of a scene. It never mutates the elements that it was given, so dropping it abandons a call, and
  * it keeps both sides of every binding in step, so no edit can leave one dangling.
  */
-export class Draft extends Scene {
+export class Transaction extends Scene {
   /** Arrows that are routed automatically, once everything else is placed. */
   readonly unrouted = new Set<string>();
   /** What the model should know. */
-  readonly notes: string[] = [];
+  readonly remarks: string[] = [];
   readonly #before = new Map<string, SceneElement | undefined>();
   /** Stacking order; equal ranks stack in the order of their creation. */
   readonly #ranks = new Map<string, number>();
@@ -111,7 +111,7 @@ export class Draft extends Scene {
     return (this.#ranks.get(upper) ?? 0) > (this.#ranks.get(lower) ?? 0);
   }
 
-  /** The element as the draft was given it, if it was. */
+  /** The element as the transaction was given it, if it was. */
   original(id: string): SceneElement | undefined {
     return (this.#before.has(id) ? this.#before : this.elements).get(id);
   }
@@ -154,7 +154,7 @@ export class Draft extends Scene {
     this.patch(id, { isDeleted: true });
   }
 
-  changes(): Change[] {
+  edits(): ElementEdit[] {
     return [...this.#before]
       .map(([id, before]) => ({ before, after: this.get(id) }))
       .filter(({ before, after }) => (before ? isEdited(before, after) : !after.isDeleted));
@@ -163,7 +163,7 @@ export class Draft extends Scene {
   /** The whole scene for Excalidraw, which notices an edit by its version. */
   finish(): SceneElement[] {
     const result = new Map<string, SceneElement | undefined>([...this.elements, ...this.#before]);
-    for (const { before, after } of this.changes()) {
+    for (const { before, after } of this.edits()) {
       const version = (before?.version ?? 0) + 1;
       result.set(after.id, { ...after, version, versionNonce: randomInteger(), updated: Date.now() });
     }

@@ -3,7 +3,7 @@
 const everything = { subtree: true, childList: true, characterData: true, attributes: true };
 
 /** Returns a function that stops listening. */
-export function onChange(listener: () => void): () => void {
+export function onMutation(listener: () => void): () => void {
   const observer = new MutationObserver(listener);
   observer.observe(document, everything);
   return () => observer.disconnect();
@@ -27,7 +27,7 @@ export async function settle(): Promise<void> {
     clearTimeout(timer);
     timer = setTimeout(resolve, quietMs);
   };
-  const stop = onChange(postpone);
+  const stop = onMutation(postpone);
   const loads = new PerformanceObserver(postpone);
   loads.observe({ type: "resource" });
   setTimeout(resolve, longestMs);

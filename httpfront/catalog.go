@@ -9,10 +9,18 @@ import (
 
 	"github.com/gorilla/mux"
 
+	"github.com/pi-easel/pi-easel/bridge/pi/catalog"
+
 	"github.com/pi-easel/pi-easel/rpc"
 )
 
-func (s *Server) catalogRoutes(r *mux.Router) {
+// catalogRoutes list what Pi offers in a folder.
+type catalogRoutes struct {
+	scope
+	cache *catalog.Cache
+}
+
+func (s catalogRoutes) register(r *mux.Router) {
 	r.Handle("/config/providers", answer(fromCatalog(s, configuredProviders))).Methods(http.MethodGet)
 	r.Handle("/provider", answer(fromCatalog(s, allProviders))).Methods(http.MethodGet)
 	r.Handle("/api/easel/models", answer(fromCatalog(s, allModels))).Methods(http.MethodGet)
@@ -23,9 +31,9 @@ func (s *Server) catalogRoutes(r *mux.Router) {
 }
 
 // fromCatalog serves a view of what Pi offers in the request's folder.
-func fromCatalog[T any](s *Server, shape func(rpc.Catalog) T) func(*http.Request) (T, error) {
+func fromCatalog[T any](s catalogRoutes, shape func(rpc.Catalog) T) func(*http.Request) (T, error) {
 	return func(r *http.Request) (T, error) {
-		catalog, err := s.hub.Catalog(r.Context(), s.directory(r))
+		catalog, err := s.cache.Get(r.Context(), s.directory(r))
 		return shape(catalog), err
 	}
 }

@@ -5,15 +5,28 @@ import (
 
 	"github.com/gorilla/mux"
 
+	"github.com/pi-easel/pi-easel/bridge/session"
+
 	"github.com/pi-easel/pi-easel/bridge/changes"
 	"github.com/pi-easel/pi-easel/bridge/chat"
 )
 
-func (s *Server) changeRoutes(r *mux.Router) {
-	r.Handle("/session/{id}/diff", answer(s.diff)).Methods(http.MethodGet)
-	r.Handle("/api/easel/session/{id}/turns", answer(s.listTurns)).Methods(http.MethodGet)
-	r.Handle("/api/easel/session/{id}/changes", answer(s.review)).Methods(http.MethodGet)
-	r.Handle("/api/easel/session/{id}/changes/{revision}", handler(s.changedContent)).Methods(http.MethodGet)
+func changeRoutes(r *mux.Router, sc scope) {
+	r.Handle("/session/{id}/diff", inChanges(sc, diff)).Methods(http.MethodGet)
+	r.Handle("/api/easel/session/{id}/turns", inChanges(sc, listTurns)).Methods(http.MethodGet)
+	r.Handle("/api/easel/session/{id}/changes", inChanges(sc, review)).Methods(http.MethodGet)
+	r.Handle("/api/easel/session/{id}/changes/{revision}", handleInSession(sc, changedContent)).Methods(http.MethodGet)
+}
+
+// inChanges answers a request about what the turns of the session that its path names did to the project's files.
+func inChanges[T any](sc scope, serve func(changes.Session, *http.Request) (T, error)) handler {
+	return inSession(sc, func(s *session.Session, r *http.Request) (result T, err error) {
+		recorded, err := s.Changes()
+		if err != nil {
+			return result, err
+		}
+		return serve(recorded, r)
+	})
 }
 
 func askedScope(r *http.Request) changes.Scope {
@@ -21,36 +34,24 @@ func askedScope(r *http.Request) changes.Scope {
 	return changes.Scope{MessageID: query.Get("messageID"), Onward: query.Get("onward") == "true"}
 }
 
-func (s *Server) diff(r *http.Request) ([]changes.FileDiff, error) {
-	session, err := s.hub.Changes(sessionID(r))
-	if err != nil {
-		return nil, err
-	}
-	return session.Diff(r.Context(), askedScope(r))
+func diff(recorded changes.Session, r *http.Request) ([]changes.FileDiff, error) {
+	return recorded.Diff(r.Context(), askedScope(r))
 }
 
-func (s *Server) listTurns(r *http.Request) ([]changes.Turn, error) {
-	session, err := s.hub.Changes(sessionID(r))
-	if err != nil {
-		return nil, err
-	}
-	return session.Turns(r.Context()), nil
+func listTurns(recorded changes.Session, r *http.Request) ([]changes.Turn, error) {
+	return recorded.Turns(r.Context()), nil
 }
 
-func (s *Server) review(r *http.Request) (changes.Review, error) {
-	session, err := s.hub.Changes(sessionID(r))
-	if err != nil {
-		return changes.Review{}, err
-	}
-	return session.Review(r.Context(), askedScope(r))
+func review(recorded changes.Session, r *http.Request) (changes.Review, error) {
+	return recorded.Review(r.Context(), askedScope(r))
 }
 
-func (s *Server) changedContent(w http.ResponseWriter, r *http.Request) error {
-	session, err := s.hub.Changes(sessionID(r))
+func changedContent(s *session.Session, w http.ResponseWriter, r *http.Request) error {
+	recorded, err := s.Changes()
 	if err != nil {
 		return err
 	}
-	data, err := session.Content(r.Context(), askedScope(r), mux.Vars(r)["revision"], r.URL.Query().Get("decode"))
+	data, err := recorded.Content(r.Context(), askedScope(r), mux.Vars(r)["revision"], r.URL.Query().Get("decode"))
 	if err == nil {
 		writeDownload(w, data)
 	}
@@ -59,7 +60,7 @@ func (s *Server) changedContent(w http.ResponseWriter, r *http.Request) error {
 
 // withTurnDiffs gives each prompt whose turn changed files the SDK's summary, from which OpenCode's clients show the
 // last turn. They offer that only for a project under git.
-func (s *Server) withTurnDiffs(r *http.Request) func(chat.Message) any {
+func withTurnDiffs(s *session.Session, r *http.Request) func(chat.Message) any {
 	type summary struct {
 		Diffs []changes.FileDiff `json:"diffs"`
 	}
@@ -68,9 +69,9 @@ func (s *Server) withTurnDiffs(r *http.Request) func(chat.Message) any {
 		Summary summary `json:"summary"`
 	}
 	changed := map[string]bool{}
-	session, err := s.hub.Changes(sessionID(r))
-	if directory, _ := s.projectOf(r); err == nil && changes.InRepository(directory) {
-		for _, turn := range session.Turns(r.Context()) {
+	recorded, err := s.Changes()
+	if directory, _ := s.Directory(); err == nil && changes.InRepository(directory) {
+		for _, turn := range recorded.Turns(r.Context()) {
 			changed[turn.MessageID] = turn.Files > 0
 		}
 	}
@@ -78,7 +79,7 @@ func (s *Server) withTurnDiffs(r *http.Request) func(chat.Message) any {
 		if !changed[message.Info.ID] || message.Info.Role != chat.RoleUser {
 			return message
 		}
-		diffs, _ := session.Diff(r.Context(), changes.Scope{MessageID: message.Info.ID}) // it fails only for an unknown message
+		diffs, _ := recorded.Diff(r.Context(), changes.Scope{MessageID: message.Info.ID}) // it fails only for an unknown message
 		return map[string]any{"info": info{message.Info, summary{diffs}}, "parts": message.Parts}
 	}
 }

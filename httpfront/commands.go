@@ -9,15 +9,16 @@ import (
 
 	"github.com/gorilla/mux"
 
-	"github.com/pi-easel/pi-easel/bridge/live"
+	"github.com/pi-easel/pi-easel/bridge/session"
+	"github.com/pi-easel/pi-easel/bridge/session/shell"
 )
 
 // commandRoutes serve a "!command", and those of Pi's built-in commands that no other route does.
-func (s *Server) commandRoutes(r *mux.Router) {
-	r.Handle("/session/{id}/shell", handler(s.shell)).Methods(http.MethodPost)
-	r.Handle("/api/easel/session/{id}/reload", answer(s.reload)).Methods(http.MethodPost)
-	r.Handle("/api/easel/session/{id}/export", handler(s.export)).Methods(http.MethodGet)
-	r.Handle("/api/easel/session/{id}/stats", answer(s.getStats)).Methods(http.MethodGet)
+func commandRoutes(r *mux.Router, sc scope) {
+	r.Handle("/session/{id}/shell", handleInSession(sc, runShell)).Methods(http.MethodPost)
+	r.Handle("/api/easel/session/{id}/reload", inSession(sc, reload)).Methods(http.MethodPost)
+	r.Handle("/api/easel/session/{id}/export", handleInSession(sc, export)).Methods(http.MethodGet)
+	r.Handle("/api/easel/session/{id}/stats", inSession(sc, getStats)).Methods(http.MethodGet)
 }
 
 // ShellBody is a command for the shell, without its "!".
@@ -33,14 +34,14 @@ type ShellBody struct {
 // asyncShellWait is long enough to learn that the shell cannot be started.
 const asyncShellWait = time.Second
 
-func (s *Server) shell(w http.ResponseWriter, r *http.Request) error {
+func runShell(s *session.Session, w http.ResponseWriter, r *http.Request) error {
 	body, err := decode[ShellBody](r, smallBody)
 	if err != nil {
 		return err
 	}
 	ctx := r.Context()
-	command := live.ShellCommand{Command: body.Command, ExcludeFromContext: body.ExcludeFromContext, MessageID: body.MessageID}
-	run, err := s.hub.Shell(ctx, sessionID(r), command)
+	command := shell.Command{Command: body.Command, ExcludeFromContext: body.ExcludeFromContext, MessageID: body.MessageID}
+	run, err := s.Shell(ctx, command)
 	if err != nil {
 		return err
 	}
@@ -60,12 +61,12 @@ func (s *Server) shell(w http.ResponseWriter, r *http.Request) error {
 	return nil
 }
 
-func (s *Server) reload(r *http.Request) (bool, error) {
-	return true, s.hub.Reload(r.Context(), sessionID(r))
+func reload(s *session.Session, r *http.Request) (bool, error) {
+	return true, s.ReloadResources(r.Context())
 }
 
-func (s *Server) export(w http.ResponseWriter, r *http.Request) error {
-	content, err := s.hub.Export(r.Context(), sessionID(r), cmp.Or(r.URL.Query().Get("format"), "html"))
+func export(s *session.Session, w http.ResponseWriter, r *http.Request) error {
+	content, err := s.Export(r.Context(), cmp.Or(session.ExportFormat(r.URL.Query().Get("format")), session.ExportHTML))
 	if err != nil {
 		return err
 	}
@@ -76,4 +77,4 @@ func (s *Server) export(w http.ResponseWriter, r *http.Request) error {
 	return nil
 }
 
-func (s *Server) getStats(r *http.Request) (live.Stats, error) { return s.hub.Stats(sessionID(r)) }
+func getStats(s *session.Session, _ *http.Request) (session.Stats, error) { return s.Stats() }

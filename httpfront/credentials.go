@@ -24,16 +24,26 @@ type Terminal struct {
 	SessionID string
 }
 
+// Credentials are the tokens, keys and one-time links that the server admits.
+type Credentials struct {
+	tokens       tokenSet
+	keys         *keyStore
+	oneTimeLinks oneTimeLinks
+	renewTokens  func(context.Context) error
+	// signOutMu keeps a token that is being renewed from being traded for a key that outlasts it.
+	signOutMu sync.RWMutex
+}
+
 // SetTerminal admits a terminal's token, or updates the terminal with that ID: call it again when the
 // session or the token changes. A token that is replaced stops working, and its open requests end.
-func (s *Server) SetTerminal(terminal Terminal) { s.tokens.set(terminal) }
+func (s *Credentials) SetTerminal(terminal Terminal) { s.tokens.set(terminal) }
 
 // RemoveTerminal withdraws a terminal's token and ends its open requests. The keys that browsers got for it stay good.
-func (s *Server) RemoveTerminal(id string) { s.tokens.remove(id) }
+func (s *Credentials) RemoveTerminal(id string) { s.tokens.remove(id) }
 
 // DropKeys withdraws every browser's key, ends their open requests, and removes [Config.KeyFile].
 // The keys stop working even if the file cannot be removed.
-func (s *Server) DropKeys() error { return s.keys.drop() }
+func (s *Credentials) DropKeys() error { return s.keys.drop() }
 
 // digest is the SHA-256 of a token or a key, in hexadecimal. It does not serve as a credential.
 type digest string
@@ -72,7 +82,7 @@ func (c caller) follows(terminalID string) bool {
 }
 
 // authenticate finds the token or key that a request carries.
-func (s *Server) authenticate(r *http.Request) (caller, bool) {
+func (s *Credentials) authenticate(r *http.Request) (caller, bool) {
 	_, secret, basic := r.BasicAuth()
 	if scheme, bearer, _ := strings.Cut(r.Header.Get("Authorization"), " "); !basic && strings.EqualFold(scheme, "Bearer") {
 		secret = bearer
@@ -97,7 +107,7 @@ func listeningAddress(r *http.Request) string {
 
 // startingTerminal is the terminal whose token was traded for the key. Once that has gone it is the
 // newest one in the same folder, then the newest of all, and at last the folder alone.
-func (s *Server) startingTerminal(key browserKey) Terminal {
+func (s *Credentials) startingTerminal(key browserKey) Terminal {
 	for _, fits := range []func(token) bool{
 		func(t token) bool { return t.id == key.TokenID },
 		func(t token) bool { return t.Cwd == key.Cwd },

@@ -12,21 +12,27 @@ import (
 	"github.com/pi-easel/pi-easel/bridge/workspace"
 )
 
-func (s *Server) documentRoutes(r *mux.Router) {
+// documentRoutes read and save the files that pages show.
+type documentRoutes struct {
+	scope
+	store *documents.Store
+}
+
+func (s documentRoutes) register(r *mux.Router) {
 	r.Handle("/api/easel/session/{id}/document", handler(s.readDocument)).Methods(http.MethodGet)
 	r.Handle("/api/easel/session/{id}/document", handler(s.saveDocument)).Methods(http.MethodPut)
 	r.Handle("/api/easel/session/{id}/encoding", handler(s.chooseEncoding)).Methods(http.MethodPut)
 	r.Handle("/api/easel/session/{id}/seen", answer(s.updateSeen)).Methods(http.MethodPost)
 }
 
-func (s *Server) readDocument(w http.ResponseWriter, r *http.Request) error {
-	project, projectErr := s.projectOf(r)
+func (s documentRoutes) readDocument(w http.ResponseWriter, r *http.Request) error {
+	project, projectErr := s.root(r)
 	limit, limitErr := queryInt(r, "limit")
 	if err := errors.Join(projectErr, limitErr); err != nil {
 		return err
 	}
 	query := r.URL.Query()
-	document, err := s.hub.Documents.Read(documents.Query{
+	document, err := s.store.Read(documents.Query{
 		Project: project, Path: query.Get("path"), Known: query.Get("known"), Limit: limit, Decode: query.Get("decode") == "true",
 	})
 	if err != nil {
@@ -54,7 +60,7 @@ func writeDownload(w http.ResponseWriter, data []byte) {
 }
 
 // askedWrite has the request's query, and a body of at most limit bytes.
-func (s *Server) askedWrite(r *http.Request, limit int64) (write documents.Write, err error) {
+func askedWrite(s scope, r *http.Request, limit int64) (write documents.Write, err error) {
 	query := r.URL.Query()
 	write = documents.Write{Base: query.Get("base"), Encoding: query.Get("encoding")}
 	if write.Project, write.Path, err = s.askedFile(r); err != nil {
@@ -68,19 +74,19 @@ func (s *Server) askedWrite(r *http.Request, limit int64) (write documents.Write
 	}
 	// A page may have reached the file through another session, whose folder is above or below the agent's.
 	if session := cmp.Or(write.Author.SessionID, write.Undoes.SessionID); session != "" {
-		directory, _ := s.hub.Directory(session) // outputs can outlast their session
+		directory, _ := s.directoryOf(session) // outputs can outlast their session
 		write.Project = cmp.Or(directory, write.Project)
 	}
 	write.Data, err = readBody(r, limit)
 	return write, err
 }
 
-func (s *Server) saveDocument(w http.ResponseWriter, r *http.Request) error {
-	write, err := s.askedWrite(r, workspace.MaxFileBytes)
+func (s documentRoutes) saveDocument(w http.ResponseWriter, r *http.Request) error {
+	write, err := askedWrite(s.scope, r, workspace.MaxFileBytes)
 	if err != nil {
 		return err
 	}
-	revision, err := s.hub.Documents.Save(write)
+	revision, err := s.store.Save(write)
 	if err != nil {
 		return err
 	}
@@ -89,10 +95,10 @@ func (s *Server) saveDocument(w http.ResponseWriter, r *http.Request) error {
 	return nil
 }
 
-func (s *Server) chooseEncoding(w http.ResponseWriter, r *http.Request) error {
+func (s documentRoutes) chooseEncoding(w http.ResponseWriter, r *http.Request) error {
 	_, path, err := s.askedFile(r)
 	if err == nil {
-		err = s.hub.Documents.Encodings.Choose(path, r.URL.Query().Get("encoding"))
+		err = s.store.Encodings.Choose(path, r.URL.Query().Get("encoding"))
 	}
 	if err == nil {
 		w.WriteHeader(http.StatusNoContent)
@@ -101,13 +107,13 @@ func (s *Server) chooseEncoding(w http.ResponseWriter, r *http.Request) error {
 }
 
 // updateSeen opens no file, so its path may be any document's address.
-func (s *Server) updateSeen(r *http.Request) (documents.Seen, error) {
-	if _, err := s.projectOf(r); err != nil {
+func (s documentRoutes) updateSeen(r *http.Request) (documents.Seen, error) {
+	if _, err := s.root(r); err != nil {
 		return documents.Seen{}, err
 	}
 	update, err := decode[documents.SeenUpdate](r, workspace.MaxFileBytes)
 	if err != nil {
 		return documents.Seen{}, err
 	}
-	return s.hub.Documents.ReadValues.Update(sessionID(r), r.URL.Query().Get("path"), update)
+	return s.store.ReadValues.Update(sessionID(r), r.URL.Query().Get("path"), update)
 }

@@ -5,18 +5,19 @@ import (
 
 	"github.com/gorilla/mux"
 
-	"github.com/pi-easel/pi-easel/bridge/live"
+	"github.com/pi-easel/pi-easel/bridge/session"
 	"github.com/pi-easel/pi-easel/bridge/surface"
+	"github.com/pi-easel/pi-easel/bridge/unsent"
 )
 
-func (s *Server) draftRoutes(r *mux.Router) {
-	r.Handle("/api/easel/session/{id}/draft", answer(s.getDraft)).Methods(http.MethodGet)
-	r.Handle("/api/easel/session/{id}/draft", answer(s.putDraft)).Methods(http.MethodPut)
-	r.Handle("/api/easel/session/{id}/withdraw", answer(s.withdraw)).Methods(http.MethodPost)
+func draftRoutes(r *mux.Router, sc scope) {
+	r.Handle("/api/easel/session/{id}/draft", inSession(sc, getDraft)).Methods(http.MethodGet)
+	r.Handle("/api/easel/session/{id}/draft", inSession(sc, putDraft)).Methods(http.MethodPut)
+	r.Handle("/api/easel/session/{id}/withdraw", inSession(sc, withdraw)).Methods(http.MethodPost)
 }
 
-func (s *Server) getDraft(r *http.Request) (live.Draft, error) {
-	return s.hub.Draft(r.Context(), sessionID(r))
+func getDraft(s *session.Session, r *http.Request) (unsent.Draft, error) {
+	return s.Composer().Draft(r.Context())
 }
 
 // DraftBody replaces the draft that has this revision.
@@ -40,16 +41,16 @@ type DraftBodyImage struct {
 // maxDraftImages is far more than any model takes in one message.
 const maxDraftImages = 1000
 
-func (b DraftBody) draft() (live.Draft, error) {
+func (b DraftBody) draft() (unsent.Draft, error) {
 	switch {
 	case b.Text == nil:
-		return live.Draft{}, failWith(http.StatusBadRequest, "a draft needs its text, even if that is empty")
+		return unsent.Draft{}, failWith(http.StatusBadRequest, "a draft needs its text, even if that is empty")
 	case len(b.Images) > maxDraftImages:
-		return live.Draft{}, failWith(http.StatusBadRequest, "a draft may have at most %d images", maxDraftImages)
+		return unsent.Draft{}, failWith(http.StatusBadRequest, "a draft may have at most %d images", maxDraftImages)
 	}
-	draft := live.Draft{Text: *b.Text, Notes: b.Notes, Revision: b.Revision}
+	draft := unsent.Draft{Text: *b.Text, Notes: b.Notes, Revision: b.Revision}
 	if b.Images != nil {
-		draft.Images = make([]live.DraftImage, len(b.Images))
+		draft.Images = make([]unsent.Image, len(b.Images))
 	}
 	for i, image := range b.Images {
 		if image.URL == "" {
@@ -60,27 +61,27 @@ func (b DraftBody) draft() (live.Draft, error) {
 		if err != nil {
 			return draft, failWith(http.StatusBadRequest, "images[%d]: %v", i, err)
 		}
-		draft.Images[i] = live.NewDraftImage(content, image.Filename)
+		draft.Images[i] = unsent.NewImage(content, image.Filename)
 	}
 	return draft, nil
 }
 
-func (s *Server) putDraft(r *http.Request) (live.Draft, error) {
+func putDraft(s *session.Session, r *http.Request) (unsent.Draft, error) {
 	body, err := decode[DraftBody](r, largeBody)
 	if err != nil {
-		return live.Draft{}, err
+		return unsent.Draft{}, err
 	}
 	draft, err := body.draft()
 	if err != nil {
-		return live.Draft{}, err
+		return unsent.Draft{}, err
 	}
-	return s.hub.SetDraft(r.Context(), sessionID(r), draft)
+	return s.Composer().SetDraft(r.Context(), draft)
 }
 
-func (s *Server) withdraw(r *http.Request) (bool, error) {
+func withdraw(s *session.Session, r *http.Request) (bool, error) {
 	body, err := decode[struct{ ID string }](r, smallBody)
 	if err != nil {
 		return false, err
 	}
-	return true, s.hub.Withdraw(r.Context(), sessionID(r), body.ID)
+	return true, s.Composer().Withdraw(r.Context(), body.ID)
 }

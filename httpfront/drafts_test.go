@@ -6,13 +6,13 @@ import (
 	"net/http"
 	"testing"
 
-	"github.com/pi-easel/pi-easel/bridge/live"
+	"github.com/pi-easel/pi-easel/bridge/unsent"
 )
 
 func TestDraftRoutes(t *testing.T) {
 	p := serveProject(t)
 	const gif = "data:image/gif;base64,R0lGODlh"
-	get := func() (draft live.Draft) {
+	get := func() (draft unsent.Draft) {
 		if err := json.NewDecoder(p.request(http.MethodGet, p.session+"/draft", "").Body).Decode(&draft); err != nil {
 			t.Fatal(err)
 		}

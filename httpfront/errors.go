@@ -10,7 +10,7 @@ import (
 	"net/http"
 
 	"github.com/pi-easel/pi-easel/bridge/documents"
-	"github.com/pi-easel/pi-easel/bridge/live"
+	"github.com/pi-easel/pi-easel/bridge/refusal"
 	"github.com/pi-easel/pi-easel/bridge/workspace"
 	"github.com/pi-easel/pi-easel/httpfront/preview"
 	"github.com/pi-easel/pi-easel/rpc"
@@ -30,10 +30,10 @@ var statuses = []struct {
 	status int
 	code   string // if the status does not say enough
 }{
-	{live.ErrInvalid, http.StatusBadRequest, ""},
-	{live.ErrNotFound, http.StatusNotFound, ""},
-	{live.ErrConflict, http.StatusConflict, ""},
-	{live.ErrTooMany, http.StatusTooManyRequests, ""},
+	{refusal.ErrInvalid, http.StatusBadRequest, ""},
+	{refusal.ErrNotFound, http.StatusNotFound, ""},
+	{refusal.ErrConflict, http.StatusConflict, ""},
+	{refusal.ErrTooMany, http.StatusTooManyRequests, ""},
 	{workspace.ErrOutside, http.StatusForbidden, "outside-project"},
 	{workspace.ErrBadPath, http.StatusBadRequest, "bad-path"},
 	{documents.ErrEncoding, http.StatusBadRequest, "encoding"},

@@ -10,7 +10,10 @@ import (
 	"testing"
 )
 
-var codeInSource = regexp.MustCompile(`(?:refusal\.Coded|\.CodedNotice)\([^,()]+,\s*"([^"]+)"`)
+var codeInSource = regexp.MustCompile(`(?:refusal\.Coded\([^,()]+,|\sCode =)\s*"([^"]+)"`)
+
+// wordedInEveryLanguage are the notices whose message the page does not show even in English.
+var wordedInEveryLanguage = []string{"not-sent", "selection-dropped"}
 
 func TestThePageHasWordsForEveryCode(t *testing.T) {
 	codes := slices.Collect(maps.Values(codesByStatus))
@@ -25,13 +28,13 @@ func TestThePageHasWordsForEveryCode(t *testing.T) {
 		}
 		return err
 	})
-	words, _ := os.ReadFile("web/src/ui/error-words.ts")
-	if err != nil || !slices.Contains(codes, "session-running") {
+	words, _ := os.ReadFile("web/src/ui/words/pt.ts")
+	if err != nil || !slices.Contains(codes, "session-running") || !slices.Contains(codes, "pi-crashed") {
 		t.Fatalf("the codes were not found: %v", err)
 	}
 	for _, code := range codes {
-		if code != "" && !strings.Contains(strings.ReplaceAll(string(words), `"`, ""), "\n  "+code+": {") {
-			t.Errorf("error-words.ts lacks %q", code)
+		if code != "" && !slices.Contains(wordedInEveryLanguage, code) && !strings.Contains(strings.ReplaceAll(string(words), `"`, ""), "\n    "+code+":") {
+			t.Errorf("the catalogue lacks %q", code)
 		}
 	}
 }

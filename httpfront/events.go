@@ -4,16 +4,29 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"sync"
 	"time"
 
 	"github.com/gorilla/mux"
 
-	"github.com/pi-easel/pi-easel/bridge/live/feed"
+	"github.com/pi-easel/pi-easel/bridge"
+	"github.com/pi-easel/pi-easel/bridge/events"
+	"github.com/pi-easel/pi-easel/httpfront/preview"
 )
 
-func (s *Server) eventRoutes(r *mux.Router) {
+// eventRoutes stream the feed. What only a listening client can see is watched only while one listens.
+type eventRoutes struct {
+	hub      *bridge.Hub
+	previews *preview.Manager
+	onPages  func(open int)
+
+	mu    sync.Mutex
+	pages int
+}
+
+func (s *eventRoutes) register(r *mux.Router) {
 	r.Handle("/global/event", handler(s.globalEvents)).Methods(http.MethodGet)
-	r.Handle("/event", handler(s.projectEvents)).Methods(http.MethodGet)
+	r.Handle("/event", handler(s.folderEvents)).Methods(http.MethodGet)
 }
 
 const (
@@ -23,34 +36,37 @@ const (
 	writeTimeout = 15 * time.Second
 )
 
-func (s *Server) globalEvents(w http.ResponseWriter, r *http.Request) error {
+func appendPayload(frame []byte, event events.Encoded) []byte {
+	return fmt.Appendf(frame, `{"id":"%s","type":"%s","properties":%s}`, event.ID, event.Type, event.Properties)
+}
+
+func (s *eventRoutes) globalEvents(w http.ResponseWriter, r *http.Request) error {
 	var lastDirectory string
 	quoted := []byte(`""`)
-	return s.streamEvents(w, r, func(frame []byte, event feed.Event) []byte {
+	return s.stream(w, r, "", func(frame []byte, event events.Encoded) []byte {
 		if event.Directory != lastDirectory {
 			lastDirectory = event.Directory
 			quoted, _ = json.Marshal(lastDirectory) // a string always encodes
 		}
-		return fmt.Appendf(frame, `{"directory":%s,"payload":%s}`, quoted, event.Payload)
-	}, "")
+		return append(appendPayload(fmt.Appendf(frame, `{"directory":%s,"payload":`, quoted), event), '}')
+	})
 }
 
-func (s *Server) projectEvents(w http.ResponseWriter, r *http.Request) error {
-	return s.streamEvents(w, r, func(frame []byte, event feed.Event) []byte {
-		return append(frame, event.Payload...)
-	}, askedProject(r))
+func (s *eventRoutes) folderEvents(w http.ResponseWriter, r *http.Request) error {
+	return s.stream(w, r, askedRealDirectory(r), appendPayload)
 }
 
-// streamEvents writes the feed, or one folder's part of it, until the client leaves or falls behind.
-func (s *Server) streamEvents(w http.ResponseWriter, r *http.Request, appendData func([]byte, feed.Event) []byte, only string) error {
-	reader := s.hub.Follow(r.Header.Get("Last-Event-ID"))
+// stream writes the feed, or only one folder's part of it, until the client leaves or falls behind.
+func (s *eventRoutes) stream(w http.ResponseWriter, r *http.Request, only string, appendData func([]byte, events.Encoded) []byte) error {
+	reader := s.hub.Feed.Follow(r.Header.Get("Last-Event-ID"))
 	defer reader.Close()
-	client := callerOf(r)
+	client, lean := callerOf(r), r.Header.Get("X-Easel-Lean") == "1"
 	if client.browser {
 		s.countPages(1)
 		defer s.countPages(-1)
 		go s.hub.Kernels.PageOpened()
 	}
+	s.hub.Sessions.WatchExternal()
 	go s.hub.Documents.Watcher.Run(r.Context())
 	go s.previews.Watch(r.Context())
 	w.Header().Set("Content-Type", "text/event-stream")
@@ -61,13 +77,16 @@ func (s *Server) streamEvents(w http.ResponseWriter, r *http.Request, appendData
 	defer beat.Stop()
 
 	position := reader.StartID
-	batch := []feed.Event{serverEvent(position, "server.connected", &reader.Resumed)}
+	batch := []events.Encoded{connectionEvent(position, events.Connected{Timestamp: time.Now().UnixMilli(), Resumed: reader.Resumed})}
 	for frame, following := []byte(nil), true; following; {
 		for _, event := range batch {
 			position = event.ID
 			elsewhere := only != "" && event.Directory != "" && event.Directory != only
 			if elsewhere || event.Terminal != "" && !client.follows(event.Terminal) {
 				continue
+			}
+			if !lean {
+				event = forOtherClients(event)
 			}
 			frame = append(appendData(fmt.Appendf(frame[:0], "id: %s\ndata: ", event.ID), event), "\n\n"...)
 			_ = response.SetWriteDeadline(time.Now().Add(writeTimeout))
@@ -84,7 +103,7 @@ func (s *Server) streamEvents(w http.ResponseWriter, r *http.Request, appendData
 		case <-reader.Ready():
 			batch, following = reader.Next(batch[:0])
 		case <-beat.C:
-			batch = append(batch[:0], serverEvent(position, "server.heartbeat", nil))
+			batch = append(batch[:0], connectionEvent(position, events.Heartbeat{Timestamp: time.Now().UnixMilli()}))
 		case <-r.Context().Done():
 			following = false
 		}
@@ -92,24 +111,18 @@ func (s *Server) streamEvents(w http.ResponseWriter, r *http.Request, appendData
 	return nil
 }
 
-func (s *Server) countPages(change int) {
-	s.pagesMu.Lock()
-	defer s.pagesMu.Unlock()
-	s.pages += change
-	if s.config.OnPages != nil {
-		s.config.OnPages(s.pages)
+func (s *eventRoutes) countPages(added int) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.pages += added
+	if s.onPages != nil {
+		s.onPages(s.pages)
 	}
 }
 
-// ConnectionEvent holds the properties of server.connected and server.heartbeat.
-type ConnectionEvent struct {
-	Timestamp int64 `json:"timestamp"`
-	// Resumed says, on connecting, whether the stream continues from the client's last event.
-	Resumed *bool `json:"resumed,omitempty"`
-}
-
-// serverEvent is about one connection, and so is not in the feed. Its id is the client's place there.
-func serverEvent(id, eventType string, resumed *bool) feed.Event {
-	payload, _ := feed.Encode(id, eventType, ConnectionEvent{time.Now().UnixMilli(), resumed}) // this always encodes
-	return feed.Event{ID: id, Payload: payload}
+// connectionEvent encodes an event about one connection, which is not in the feed. Its id is the client's place there.
+func connectionEvent(id string, event events.Event) events.Encoded {
+	encoded, _ := events.Encode(event) // these always encode
+	encoded.ID = id
+	return encoded
 }

@@ -13,7 +13,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/pi-easel/pi-easel/bridge/live/feed"
+	"github.com/pi-easel/pi-easel/bridge/events"
 )
 
 // follow opens an event stream, and returns it with a function that reads its next event.
@@ -51,8 +51,8 @@ func TestAClientThatStopsReadingIsDroppedSlowsNobodyAndMustResync(t *testing.T) 
 
 	const beyondSocketBuffers = 24
 	megabyte := strings.Repeat("x", 1<<20)
-	for range feed.MaxBytes>>20 + beyondSocketBuffers {
-		s.hub.Feed.Publish("/project", "large", megabyte)
+	for range events.MaxBytes>>20 + beyondSocketBuffers {
+		s.hub.Feed.Publish("/project", events.EditorTextSet{Text: megabyte})
 		if event := next(); event.Get("directory").Str != "/project" {
 			t.Fatalf("got %.100s", event)
 		}
@@ -70,22 +70,22 @@ func TestTheBareStreamResumesAndKeepsToItsFolder(t *testing.T) {
 	server := httptest.NewServer(s)
 	t.Cleanup(server.Close)
 	start := s.hub.Feed.LastID()
-	s.hub.Feed.Publish("/other", "theirs", 1)
-	s.hub.Feed.Publish("/project", "ours", 2)
+	s.hub.Feed.Publish("/other", events.FileUpdated{Path: "theirs"})
+	s.hub.Feed.Publish("/project", events.FileUpdated{Path: "ours"})
 	_, next := follow(t, server.URL+"/event?directory=/project", start)
-	if connected, event := next(), next(); !connected.Get("properties.resumed").Bool() || event.Get("type").Str != "ours" {
+	if connected, event := next(), next(); !connected.Get("properties.resumed").Bool() || event.Get("properties.path").Str != "ours" {
 		t.Errorf("got %s, then %s", connected, event)
 	}
 }
 
 func TestAQuietStreamHasAHeartbeat(t *testing.T) {
 	s := newServer(t, nil)
-	s.hub.Follow("").Close() // starts the watch on files, which cannot run in a bubble
+	s.hub.Sessions.WatchExternal() // the watch on files cannot run in a bubble
 	synctest.Test(t, func(t *testing.T) {
 		ctx, cancel := context.WithTimeout(t.Context(), 2*heartbeat+time.Second)
 		defer cancel()
 		w := httptest.NewRecorder()
-		if err := s.projectEvents(w, httptest.NewRequestWithContext(ctx, http.MethodGet, "/event", nil)); err != nil {
+		if err := (&eventRoutes{hub: s.hub, previews: s.previews}).folderEvents(w, httptest.NewRequestWithContext(ctx, http.MethodGet, "/event", nil)); err != nil {
 			t.Fatal(err)
 		}
 		if beats := strings.Count(w.Body.String(), "server.heartbeat"); beats != 2 {

@@ -9,7 +9,13 @@ import (
 	"github.com/pi-easel/pi-easel/bridge/workspace"
 )
 
-func (s *Server) fileRoutes(r *mux.Router) {
+// fileRoutes list, read and search a folder's files.
+type fileRoutes struct {
+	scope
+	finder *workspace.Finder
+}
+
+func (s fileRoutes) register(r *mux.Router) {
 	for path, serve := range map[string]handler{
 		"/api/easel/session/{id}/files": answer(s.listFiles),
 		"/api/easel/session/{id}/find":  answer(s.findFiles),
@@ -37,32 +43,16 @@ const (
 	maxMatches     = 1000
 )
 
-// projectOf is the folder that confines the request's paths: its session's, if it names one.
-func (s *Server) projectOf(r *http.Request) (string, error) {
-	if id := sessionID(r); id != "" {
-		return s.hub.Directory(id)
-	}
-	return s.directory(r), nil
-}
-
-// askedFile is the request's project, and the absolute path of the file that its query names there.
-func (s *Server) askedFile(r *http.Request) (project, path string, err error) {
-	if project, err = s.projectOf(r); err == nil {
-		path, err = workspace.Resolve(project, r.URL.Query().Get("path"))
-	}
-	return project, path, err
-}
-
-func (s *Server) listFiles(r *http.Request) ([]workspace.Entry, error) {
-	project, err := s.projectOf(r)
+func (s fileRoutes) listFiles(r *http.Request) ([]workspace.Entry, error) {
+	project, err := s.root(r)
 	if err != nil {
 		return nil, err
 	}
 	return workspace.List(project, r.URL.Query().Get("path"))
 }
 
-func (s *Server) findFiles(r *http.Request) ([]string, error) {
-	project, err := s.projectOf(r)
+func (s fileRoutes) findFiles(r *http.Request) ([]string, error) {
+	project, err := s.root(r)
 	if err != nil {
 		return nil, err
 	}

@@ -13,7 +13,7 @@ import (
 	"testing/fstest"
 	"time"
 
-	"github.com/pi-easel/pi-easel/bridge/live"
+	"github.com/pi-easel/pi-easel/bridge"
 )
 
 // servedProject is a server with one session, in a folder of sample files. Beside the folder lies secret.txt.
@@ -37,9 +37,9 @@ func serveProject(t *testing.T) servedProject {
 	}); err != nil {
 		t.Fatal(err)
 	}
-	hub := live.New(live.Config{AgentDir: t.TempDir(), Cwd: dir})
+	hub := bridge.New(bridge.Config{AgentDir: t.TempDir(), Cwd: dir})
 	t.Cleanup(hub.Close)
-	session, err := hub.Create(dir, "")
+	session, err := hub.Sessions.Create(dir, "")
 	if err != nil {
 		t.Fatal(err)
 	}

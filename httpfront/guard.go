@@ -44,7 +44,7 @@ func (s *Server) guard(w http.ResponseWriter, r *http.Request) error {
 	}
 	if err := s.checkOrigin(w, r); err != nil {
 		// Behind a proxy that is not allowed yet, the page must still load to show this refusal.
-		if r.Header.Get("Sec-Fetch-Site") == "same-origin" && s.serveStatic(w, r) {
+		if r.Header.Get("Sec-Fetch-Site") == "same-origin" && s.static.serve(w, r) {
 			return nil
 		}
 		return err
@@ -56,7 +56,7 @@ func (s *Server) guard(w http.ResponseWriter, r *http.Request) error {
 		w.WriteHeader(http.StatusNoContent)
 		return nil
 	}
-	if s.serveStatic(w, r) {
+	if s.static.serve(w, r) {
 		return nil
 	}
 	if isPublic(r.URL.Path) {

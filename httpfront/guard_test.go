@@ -19,14 +19,14 @@ import (
 	"github.com/gorilla/mux"
 	"github.com/tidwall/gjson"
 
-	"github.com/pi-easel/pi-easel/bridge/live"
+	"github.com/pi-easel/pi-easel/bridge"
 	"github.com/pi-easel/pi-easel/rpc"
 )
 
 func newServer(t *testing.T, app fstest.MapFS) *Server {
 	t.Helper()
 	dir := t.TempDir()
-	hub := live.New(live.Config{AgentDir: t.TempDir(), Cwd: dir, MaxWorkers: 1})
+	hub := bridge.New(bridge.Config{AgentDir: t.TempDir(), Cwd: dir, MaxWorkers: 1})
 	t.Cleanup(hub.Close)
 	proxy, _ := ParseOrigin("HTTPS://Easel.Example:443/")
 	s := New(hub, Config{Version: "1", Cwd: dir, App: app, AllowOrigins: []*url.URL{proxy}})

@@ -8,7 +8,13 @@ import (
 	"github.com/pi-easel/pi-easel/bridge/kernel"
 )
 
-func (s *Server) kernelRoutes(r *mux.Router) {
+// kernelRoutes run notebooks' cells.
+type kernelRoutes struct {
+	scope
+	kernels *kernel.Manager
+}
+
+func (s kernelRoutes) register(r *mux.Router) {
 	const route = "/api/easel/session/{id}/kernel"
 	r.Handle(route, onNotebook(s, kernelState)).Methods(http.MethodGet)
 	r.Handle(route+"/choices", onNotebook(s, kernelChoices)).Methods(http.MethodGet)
@@ -26,7 +32,7 @@ func (s *Server) kernelRoutes(r *mux.Router) {
 }
 
 // onNotebook answers a request about the notebook that its query's path names.
-func onNotebook[T any](s *Server, serve func(*kernel.Notebook, *http.Request) (T, error)) handler {
+func onNotebook[T any](s kernelRoutes, serve func(*kernel.Notebook, *http.Request) (T, error)) handler {
 	return answer(func(r *http.Request) (result T, err error) {
 		if r.URL.Query().Get("path") == "" {
 			return result, failWith(http.StatusBadRequest, "name the notebook with path")
@@ -35,7 +41,7 @@ func onNotebook[T any](s *Server, serve func(*kernel.Notebook, *http.Request) (T
 		if at.Project, at.Path, err = s.askedFile(r); err != nil {
 			return result, err
 		}
-		return serve(s.hub.Kernels.Notebook(at), r)
+		return serve(s.kernels.Notebook(at), r)
 	})
 }
 

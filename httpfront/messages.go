@@ -10,35 +10,37 @@ import (
 
 	"github.com/gorilla/mux"
 
+	"github.com/pi-easel/pi-easel/bridge/session"
+
 	"github.com/pi-easel/pi-easel/bridge/chat"
 )
 
-func (s *Server) messageRoutes(r *mux.Router) {
-	r.Handle("/session/{id}/message", handler(s.listMessages)).Methods(http.MethodGet)
-	r.Handle("/session/{id}/message/{message}", answer(s.getMessage)).Methods(http.MethodGet)
-	r.Handle("/api/easel/session/{id}/part/{part}", answer(s.getPart)).Methods(http.MethodGet)
+func messageRoutes(r *mux.Router, sc scope) {
+	r.Handle("/session/{id}/message", handleInSession(sc, listMessages)).Methods(http.MethodGet)
+	r.Handle("/session/{id}/message/{message}", inSession(sc, getMessage)).Methods(http.MethodGet)
+	r.Handle("/api/easel/session/{id}/part/{part}", inSession(sc, getPart)).Methods(http.MethodGet)
 }
 
-func (s *Server) listMessages(w http.ResponseWriter, r *http.Request) error {
-	messages, err := s.transcript(w, r)
+func listMessages(s *session.Session, w http.ResponseWriter, r *http.Request) error {
+	messages, err := transcript(s, w, r)
 	if err != nil {
 		return err
 	}
 	shape := func(message chat.Message) any { return message.Lean() }
 	if r.URL.Query().Get("lean") != "1" {
-		shape = s.withTurnDiffs(r)
+		shape = withTurnDiffs(s, r)
 	}
 	streamList(w, "[", "]", messages, shape)
 	return nil
 }
 
 // transcript returns the messages that the request asks for, and sets the headers that describe them.
-func (s *Server) transcript(w http.ResponseWriter, r *http.Request) (iter.Seq2[chat.Message, error], error) {
+func transcript(s *session.Session, w http.ResponseWriter, r *http.Request) (iter.Seq2[chat.Message, error], error) {
 	limit, err := queryInt(r, "limit")
 	if err != nil {
 		return nil, err
 	}
-	view, err := s.hub.View(sessionID(r))
+	view, err := s.View()
 	if err != nil {
 		return nil, err
 	}
@@ -90,16 +92,16 @@ func streamList(w http.ResponseWriter, opening, closing string, messages iter.Se
 	_, _ = io.WriteString(w, closing)
 }
 
-func (s *Server) getMessage(r *http.Request) (chat.Message, error) {
-	view, err := s.hub.View(sessionID(r))
+func getMessage(s *session.Session, r *http.Request) (chat.Message, error) {
+	view, err := s.View()
 	if err != nil {
 		return chat.Message{}, err
 	}
 	return view.Message(mux.Vars(r)["message"])
 }
 
-func (s *Server) getPart(r *http.Request) (chat.Part, error) {
-	view, err := s.hub.View(sessionID(r))
+func getPart(s *session.Session, r *http.Request) (chat.Part, error) {
+	view, err := s.View()
 	if err != nil {
 		return chat.Part{}, err
 	}

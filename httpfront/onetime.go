@@ -14,7 +14,7 @@ const (
 )
 
 // OneTimePath returns a path that redirects to a link once, within a minute. Unlike the link, it may stand in a command line.
-func (s *Server) OneTimePath(link string) string {
+func (s *Credentials) OneTimePath(link string) string {
 	code := rand.Text()
 	s.oneTimeLinks.Store(digestOf(code), link)
 	time.AfterFunc(oneTimeLife, func() { s.oneTimeLinks.Delete(digestOf(code)) })

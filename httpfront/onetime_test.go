@@ -11,7 +11,7 @@ import (
 
 func TestAOneTimePathLeadsToItsLinkOnceAndNotLater(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		var s Server
+		var s Credentials
 		expect := func(path, want string) {
 			t.Helper()
 			w := httptest.NewRecorder()

@@ -43,12 +43,12 @@ func (p *pickedFolders) has(folder string) bool {
 
 // readableProject is the request's folder, if that is a project. Any folder can be listed, since that is how OpenCode's
 // clients pick a new one.
-func (s *Server) readableProject(r *http.Request) (string, error) {
+func (s fileRoutes) readableProject(r *http.Request) (string, error) {
 	project := s.directory(r)
 	if project == s.defaultDirectory(r) || s.picked.has(project) {
 		return project, nil
 	}
-	sessions, err := s.hub.Sessions(r.Context(), history.Query{Directory: project, Limit: 1})
+	sessions, err := s.sessions.List(r.Context(), history.Query{Directory: project, Limit: 1})
 	if len(sessions) == 0 {
 		return "", cmp.Or(err, fmt.Errorf("%s has no session, and is %w", project, workspace.ErrOutside))
 	}
@@ -62,7 +62,7 @@ type fileContent struct {
 	MimeType string `json:"mimeType,omitempty"`
 }
 
-func (s *Server) fileContent(r *http.Request) (fileContent, error) {
+func (s fileRoutes) fileContent(r *http.Request) (fileContent, error) {
 	project, err := s.readableProject(r)
 	if err != nil {
 		return fileContent{}, err
@@ -94,7 +94,7 @@ type submatch struct {
 }
 
 // findText takes a pattern that is no regular expression, such as a half-typed call, as plain text.
-func (s *Server) findText(r *http.Request) ([]textMatch, error) {
+func (s fileRoutes) findText(r *http.Request) ([]textMatch, error) {
 	const maxPattern = 1000
 	text := r.URL.Query().Get("pattern")
 	pattern, err := regexp.Compile(text)

@@ -5,34 +5,37 @@ import (
 
 	"github.com/gorilla/mux"
 
+	"github.com/pi-easel/pi-easel/bridge/session"
+
 	"github.com/pi-easel/pi-easel/bridge/chat"
 	"github.com/pi-easel/pi-easel/rpc"
 )
 
 // piAgentUIRoutes are a thin adapter: the same handlers, with lists wrapped and ids in the body.
-func (s *Server) piAgentUIRoutes(r *mux.Router) {
+func piAgentUIRoutes(r *mux.Router, sc scope, catalog catalogRoutes) {
+	sessions, prompts, questions := sessionRoutes{sc}, promptRoutes{sc}, questionRoutes{sc.sessions}
 	for path, serve := range map[string]handler{
-		"/api/sessions":               wrapped("sessions", s.listSessions),
-		"/api/sessions/{id}/messages": s.listWrappedMessages,
-		"/api/sessions/{id}/context":  answer(s.contextUse),
-		"/api/models":                 wrapped("models", fromCatalog(s, flatModels)),
-		"/api/commands/list":          wrapped("commands", fromCatalog(s, categorisedCommands)),
-		"/api/skills":                 wrapped("skills", fromCatalog(s, skills)),
-		"/api/tools/ids":              wrapped("ids", fromCatalog(s, toolIDs)),
-		"/api/tools/list":             wrapped("tools", fromCatalog(s, tools)),
-		"/api/questions/list":         wrapped("questions", s.listQuestions),
+		"/api/sessions":               wrapped("sessions", sessions.listSessions),
+		"/api/sessions/{id}/messages": handleInSession(sc, listWrappedMessages),
+		"/api/sessions/{id}/context":  inSession(sc, contextUse),
+		"/api/models":                 wrapped("models", fromCatalog(catalog, flatModels)),
+		"/api/commands/list":          wrapped("commands", fromCatalog(catalog, categorisedCommands)),
+		"/api/skills":                 wrapped("skills", fromCatalog(catalog, skills)),
+		"/api/tools/ids":              wrapped("ids", fromCatalog(catalog, toolIDs)),
+		"/api/tools/list":             wrapped("tools", fromCatalog(catalog, tools)),
+		"/api/questions/list":         wrapped("questions", questions.listQuestions),
 		"/api/permissions/list":       always(`{"permissions":[]}`),
 		"/api/agents":                 always(`{"agents":` + agents + `}`),
 	} {
 		r.Handle(path, serve).Methods(http.MethodGet)
 	}
 	for path, serve := range map[string]handler{
-		"/api/sessions":            answer(s.createSession),
-		"/api/sessions/abort":      answer(s.abortByBody),
-		"/api/sessions/command":    s.sendAndAccept,
-		"/api/messages/send":       s.sendAndAccept,
-		"/api/questions/reply":     answer(s.answerQuestion),
-		"/api/questions/reject":    answer(s.rejectQuestion),
+		"/api/sessions":            answer(sessions.createSession),
+		"/api/sessions/abort":      answer(prompts.abortByBody),
+		"/api/sessions/command":    prompts.sendAndAccept,
+		"/api/messages/send":       prompts.sendAndAccept,
+		"/api/questions/reply":     answer(questions.answerQuestion),
+		"/api/questions/reject":    answer(questions.rejectQuestion),
 		"/api/permissions/respond": noSuchPermission,
 		"/api/permissions/reply":   noSuchPermission,
 	} {
@@ -48,8 +51,8 @@ func wrapped[T any](key string, serve func(*http.Request) (T, error)) handler {
 	})
 }
 
-func (s *Server) listWrappedMessages(w http.ResponseWriter, r *http.Request) error {
-	messages, err := s.transcript(w, r)
+func listWrappedMessages(s *session.Session, w http.ResponseWriter, r *http.Request) error {
+	messages, err := transcript(s, w, r)
 	if err == nil {
 		streamList(w, `{"messages":[`, "]}", messages, withSummaryText)
 	}
@@ -71,8 +74,8 @@ func withSummaryText(message chat.Message) any {
 	}{info{message.Info, message.Parts[0].Text}, message.Parts}
 }
 
-func (s *Server) contextUse(r *http.Request) (any, error) {
-	state, err := s.hub.State(sessionID(r))
+func contextUse(s *session.Session, _ *http.Request) (any, error) {
+	state, err := s.State()
 	use := struct {
 		Available bool   `json:"available"`
 		SessionID string `json:"sessionId"`
@@ -86,7 +89,7 @@ func (s *Server) contextUse(r *http.Request) (any, error) {
 	return use, err
 }
 
-func (s *Server) sendAndAccept(w http.ResponseWriter, r *http.Request) error {
+func (s promptRoutes) sendAndAccept(w http.ResponseWriter, r *http.Request) error {
 	receipt, err := s.send(r)
 	if err == nil {
 		writeJSON(w, http.StatusAccepted, map[string]string{"messageID": receipt.MessageID(r.Context()), "sessionID": receipt.SessionID()})
@@ -94,12 +97,16 @@ func (s *Server) sendAndAccept(w http.ResponseWriter, r *http.Request) error {
 	return err
 }
 
-func (s *Server) abortByBody(r *http.Request) (bool, error) {
+func (s promptRoutes) abortByBody(r *http.Request) (bool, error) {
 	body, err := decode[struct{ SessionID string }](r, smallBody)
 	if err != nil {
 		return false, err
 	}
-	return true, s.hub.Abort(r.Context(), body.SessionID)
+	named, err := s.sessions.Find(body.SessionID)
+	if err != nil {
+		return false, err
+	}
+	return abort(named, r)
 }
 
 type flatModel struct {

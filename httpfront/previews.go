@@ -9,30 +9,39 @@ import (
 
 	"github.com/gorilla/mux"
 
+	"github.com/pi-easel/pi-easel/bridge/events"
+
 	"github.com/pi-easel/pi-easel/bridge/pi/registry"
 	"github.com/pi-easel/pi-easel/httpfront/preview"
 )
 
-func (s *Server) previewRoutes(r *mux.Router) {
+// previewRoutes open the user's app on a port of its own.
+type previewRoutes struct {
+	scope
+	previews *preview.Manager
+	registry registry.Registry
+}
+
+func (s previewRoutes) register(r *mux.Router) {
 	r.Handle("/api/easel/session/{id}/preview", answer(s.openPreview)).Methods(http.MethodPost)
 	r.Handle("/api/easel/session/{id}/preview/sources", answer(s.findSources)).Methods(http.MethodPost)
 }
 
 const maxSourceHints = 200
 
-func (s *Server) newPreviews() *preview.Manager {
+func newPreviews(app fs.FS, feed *events.Feed) *preview.Manager {
 	return preview.NewManager(preview.Config{
-		Picker: func() (fs.File, error) { return s.config.App.Open("preview-picker.js.gz") },
+		Picker: func() (fs.File, error) { return app.Open("preview-picker.js.gz") },
 		OnChange: func(target preview.Target) {
-			s.hub.Feed.Publish(target.Project, "easel.preview", map[string]string{"path": target.Path})
+			feed.Publish(target.Project, events.PreviewUpdated{Path: target.Path})
 		},
 	})
 }
 
-func (s *Server) openPreview(r *http.Request) (status preview.Status, err error) {
+func (s previewRoutes) openPreview(r *http.Request) (status preview.Status, err error) {
 	target := preview.Target{Path: r.URL.Query().Get("path")}
 	if preview.IsURL(target.Path) {
-		target.Project, err = s.projectOf(r)
+		target.Project, err = s.root(r)
 	} else {
 		target.Project, target.Path, err = s.askedFile(r)
 	}
@@ -44,11 +53,11 @@ func (s *Server) openPreview(r *http.Request) (status preview.Status, err error)
 }
 
 // sidecarPorts are the ports of this sidecar and of the user's others.
-func (s *Server) sidecarPorts(r *http.Request) (ports []int) {
+func (s previewRoutes) sidecarPorts(r *http.Request) (ports []int) {
 	if own, ok := r.Context().Value(http.LocalAddrContextKey).(*net.TCPAddr); ok {
 		ports = append(ports, own.Port)
 	}
-	for _, instance := range registry.Open(s.config.AgentDir).Instances() {
+	for _, instance := range s.registry.Instances() {
 		if address, err := url.Parse(instance.URL); err == nil {
 			port, _ := strconv.Atoi(address.Port())
 			ports = append(ports, port)
@@ -57,7 +66,7 @@ func (s *Server) sidecarPorts(r *http.Request) (ports []int) {
 	return ports
 }
 
-func (s *Server) findSources(r *http.Request) ([]string, error) {
+func (s previewRoutes) findSources(r *http.Request) ([]string, error) {
 	hints, err := decode[[]preview.SourceHint](r, smallBody)
 	if err != nil {
 		return nil, err
@@ -65,7 +74,7 @@ func (s *Server) findSources(r *http.Request) ([]string, error) {
 	if len(hints) > maxSourceHints {
 		return nil, failWith(http.StatusBadRequest, "at most %d sources can be looked for at once", maxSourceHints)
 	}
-	project, err := s.projectOf(r)
+	project, err := s.root(r)
 	if err != nil {
 		return nil, err
 	}

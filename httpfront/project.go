@@ -8,12 +8,21 @@ import (
 
 	"github.com/gorilla/mux"
 
+	"github.com/pi-easel/pi-easel/bridge/pi/peer"
+
 	"github.com/pi-easel/pi-easel/bridge/changes"
 	"github.com/pi-easel/pi-easel/bridge/chat"
 	"github.com/pi-easel/pi-easel/bridge/history"
 )
 
-func (s *Server) projectRoutes(r *mux.Router) {
+// projectRoutes describe the server and its projects.
+type projectRoutes struct {
+	scope
+	config Config
+	pis    *peer.Server
+}
+
+func (s projectRoutes) register(r *mux.Router) {
 	r.Handle(healthPath, answer(s.health)).Methods(http.MethodGet)
 	r.Handle("/api/health", answer(s.health)).Methods(http.MethodGet)
 	r.Handle("/api/easel/instance", answer(s.instance)).Methods(http.MethodGet)
@@ -28,7 +37,7 @@ func (s *Server) projectRoutes(r *mux.Router) {
 const agents = `[{"id":"` + chat.Agent + `","name":"` + chat.Agent + `","description":"The Pi coding agent",` +
 	`"mode":"primary","hidden":false,"permission":[],"options":{}}]`
 
-func (s *Server) health(*http.Request) (any, error) {
+func (s projectRoutes) health(*http.Request) (any, error) {
 	return struct {
 		Healthy bool   `json:"healthy"`
 		Version string `json:"version"`
@@ -46,10 +55,10 @@ type Instance struct {
 	SessionID string `json:"sessionId"`
 }
 
-func (s *Server) instance(r *http.Request) (Instance, error) {
+func (s projectRoutes) instance(r *http.Request) (Instance, error) {
 	terminal := callerOf(r).terminal
 	if terminal.ID == "" {
-		terminal.SessionID = s.hub.Terminal()
+		terminal.SessionID = s.pis.LatestSession()
 	}
 	home, _ := os.UserHomeDir() // without one, paths are shown in full
 	return Instance{Version: s.config.Version, Cwd: s.defaultDirectory(r), Home: home, SessionID: terminal.SessionID}, nil
@@ -63,7 +72,7 @@ func runtimeUse(*http.Request) (map[string]uint64, error) {
 	return map[string]uint64{"goroutines": uint64(runtime.NumGoroutine()), "heapBytes": memory.HeapAlloc}, nil
 }
 
-func (s *Server) paths(r *http.Request) (map[string]string, error) {
+func (s projectRoutes) paths(r *http.Request) (map[string]string, error) {
 	home, _ := os.UserHomeDir()
 	agentDir, directory := s.config.AgentDir, s.directory(r)
 	return map[string]string{"home": home, "state": agentDir, "config": agentDir, "worktree": directory, "directory": directory}, nil
@@ -87,22 +96,22 @@ func newProject(directory string, time chat.SessionTime) project {
 }
 
 // projects are the folders that have sessions, most recently used first.
-func (s *Server) projects(r *http.Request, directory string) ([]project, error) {
-	sessions, err := s.hub.Sessions(r.Context(), history.Query{Directory: directory})
+func (s projectRoutes) projects(r *http.Request, directory string) ([]project, error) {
+	sessions, err := s.sessions.List(r.Context(), history.Query{Directory: directory})
 	projects := []project{}
 	for _, session := range sessions {
-		if i := slices.IndexFunc(projects, func(p project) bool { return p.Worktree == session.Directory }); i >= 0 {
+		if i := slices.IndexFunc(projects, func(p project) bool { return p.Worktree == session.Project }); i >= 0 {
 			projects[i].Time.Created = min(projects[i].Time.Created, session.Time.Created)
 		} else {
-			projects = append(projects, newProject(session.Directory, session.Time))
+			projects = append(projects, newProject(session.Project, session.Time))
 		}
 	}
 	return projects, err
 }
 
-func (s *Server) listProjects(r *http.Request) ([]project, error) { return s.projects(r, "") }
+func (s projectRoutes) listProjects(r *http.Request) ([]project, error) { return s.projects(r, "") }
 
-func (s *Server) currentProject(r *http.Request) (project, error) {
+func (s projectRoutes) currentProject(r *http.Request) (project, error) {
 	s.picked.add(s.directory(r))
 	projects, err := s.projects(r, s.directory(r))
 	return append(projects, newProject(s.directory(r), chat.SessionTime{}))[0], err

@@ -15,18 +15,22 @@ import (
 	"github.com/gorilla/mux"
 
 	"github.com/pi-easel/pi-easel/bridge/chat"
-	"github.com/pi-easel/pi-easel/bridge/live"
 	"github.com/pi-easel/pi-easel/bridge/pi/registry"
+	"github.com/pi-easel/pi-easel/bridge/session"
+	"github.com/pi-easel/pi-easel/bridge/session/prompts"
 	"github.com/pi-easel/pi-easel/bridge/surface"
 	"github.com/pi-easel/pi-easel/rpc"
 )
 
-func (s *Server) promptRoutes(r *mux.Router) {
+// promptRoutes send prompts, and stop them.
+type promptRoutes struct{ scope }
+
+func (s promptRoutes) register(r *mux.Router) {
 	r.Handle("/session/{id}/prompt_async", handler(s.promptAsync)).Methods(http.MethodPost)
 	r.Handle("/session/{id}/message", answer(s.promptAndWait)).Methods(http.MethodPost)
 	r.Handle("/session/{id}/command", answer(s.promptAndWait)).Methods(http.MethodPost)
-	r.Handle("/session/{id}/abort", answer(s.abort)).Methods(http.MethodPost)
-	r.Handle("/api/easel/session/{id}/stop", answer(s.stop)).Methods(http.MethodPost)
+	r.Handle("/session/{id}/abort", inSession(s.scope, abort)).Methods(http.MethodPost)
+	r.Handle("/api/easel/session/{id}/stop", inSession(s.scope, stop)).Methods(http.MethodPost)
 }
 
 // PromptBody has the fields of a prompt and of a command, on either set of routes.
@@ -73,12 +77,12 @@ func (m *modelChoice) UnmarshalJSON(data []byte) error {
 	return nil
 }
 
-func (b PromptBody) prompt() (live.Prompt, error) {
+func (b PromptBody) prompt() (session.Prompt, error) {
 	if b.NoReply {
-		return live.Prompt{}, failWith(http.StatusNotImplemented, "noReply is not supported: Pi answers every prompt")
+		return session.Prompt{}, failWith(http.StatusNotImplemented, "noReply is not supported: Pi answers every prompt")
 	}
-	prompt := live.Prompt{
-		Text: b.Text, Thinking: b.Variant, Delivery: b.Delivery,
+	prompt := session.Prompt{
+		Content:   prompts.Content{Text: b.Text, Thinking: thinkingLevel(b.Variant), Delivery: b.Delivery},
 		MessageID: b.MessageID, ClientID: b.ClientID, Language: b.Language, Draft: b.Draft,
 	}
 	if b.Command != "" {
@@ -116,7 +120,7 @@ func mentionedPath(fileURL string) string {
 	return slashBeforeDrive.ReplaceAllString(parsed.Path, "$1")
 }
 
-func (p PromptPart) addTo(prompt *live.Prompt) error {
+func (p PromptPart) addTo(prompt *session.Prompt) error {
 	text := p.Text
 	header, data, isData := strings.Cut(p.URL, ";base64,")
 	switch {
@@ -151,7 +155,7 @@ func (p PromptPart) addTo(prompt *live.Prompt) error {
 }
 
 // send delivers the request's prompt to the session that its path names, or else its body.
-func (s *Server) send(r *http.Request) (receipt live.Receipt, err error) {
+func (s promptRoutes) send(r *http.Request) (receipt session.Receipt, err error) {
 	body, err := decode[PromptBody](r, largeBody)
 	if err != nil {
 		return receipt, err
@@ -160,16 +164,19 @@ func (s *Server) send(r *http.Request) (receipt live.Receipt, err error) {
 	if err != nil {
 		return receipt, err
 	}
-	id := cmp.Or(sessionID(r), body.SessionID)
+	to, err := s.sessions.Find(cmp.Or(sessionID(r), body.SessionID))
+	if err != nil {
+		return receipt, err
+	}
 	if body.Command != "" {
-		if err := s.hub.CheckCommand(r.Context(), id, strings.TrimPrefix(body.Command, "/")); err != nil {
+		if err := to.CheckCommand(r.Context(), strings.TrimPrefix(body.Command, "/")); err != nil {
 			return receipt, err
 		}
 	}
-	return s.hub.Send(r.Context(), id, prompt)
+	return to.Composer().Send(r.Context(), prompt)
 }
 
-func (s *Server) promptAsync(w http.ResponseWriter, r *http.Request) error {
+func (s promptRoutes) promptAsync(w http.ResponseWriter, r *http.Request) error {
 	_, err := s.send(r)
 	if err == nil {
 		w.WriteHeader(http.StatusNoContent)
@@ -177,7 +184,7 @@ func (s *Server) promptAsync(w http.ResponseWriter, r *http.Request) error {
 	return err
 }
 
-func (s *Server) promptAndWait(r *http.Request) (chat.Message, error) {
+func (s promptRoutes) promptAndWait(r *http.Request) (chat.Message, error) {
 	receipt, err := s.send(r)
 	if err != nil {
 		return chat.Message{}, err
@@ -185,8 +192,8 @@ func (s *Server) promptAndWait(r *http.Request) (chat.Message, error) {
 	return receipt.Reply(r.Context())
 }
 
-func (s *Server) abort(r *http.Request) (bool, error) {
-	return true, s.hub.Abort(r.Context(), sessionID(r))
+func abort(s *session.Session, r *http.Request) (bool, error) {
+	return true, s.Abort(r.Context())
 }
 
 // Stopped says how a Stop went.
@@ -203,8 +210,8 @@ var stuckMessages = map[string]string{
 	registry.Terminal: "Pi is not answering. Look at its terminal: a tool may be stuck, or Pi may be suspended.",
 }
 
-func (s *Server) stop(r *http.Request) (Stopped, error) {
-	queued, err := s.hub.Stop(r.Context(), sessionID(r))
-	state, _ := s.hub.State(sessionID(r)) // a session that has gone is not stuck
+func stop(s *session.Session, r *http.Request) (Stopped, error) {
+	queued, err := s.Stop(r.Context())
+	state, _ := s.State() // a session that has gone is not stuck
 	return Stopped{Queued: append([]string{}, queued...), Stuck: state.Stuck, Message: stuckMessages[state.Stuck]}, err
 }

@@ -6,10 +6,14 @@ import (
 
 	"github.com/gorilla/mux"
 
-	"github.com/pi-easel/pi-easel/bridge/live"
+	"github.com/pi-easel/pi-easel/bridge/events"
+	"github.com/pi-easel/pi-easel/bridge/session"
 )
 
-func (s *Server) questionRoutes(r *mux.Router) {
+// questionRoutes serve other extensions' dialogs.
+type questionRoutes struct{ sessions *session.Map }
+
+func (s questionRoutes) register(r *mux.Router) {
 	r.Handle("/question", answer(s.listQuestions)).Methods(http.MethodGet)
 	r.Handle("/question/{question}/reply", answer(s.answerQuestion)).Methods(http.MethodPost)
 	r.Handle("/question/{question}/reject", answer(s.rejectQuestion)).Methods(http.MethodPost)
@@ -24,8 +28,8 @@ var noSuchPermission = handler(func(http.ResponseWriter, *http.Request) error {
 	return failWith(http.StatusNotFound, "permission request not found: Pi's dialogs are served as questions")
 })
 
-func (s *Server) listQuestions(*http.Request) ([]*live.Question, error) {
-	return s.hub.Questions(), nil
+func (s questionRoutes) listQuestions(*http.Request) ([]events.Question, error) {
+	return s.sessions.Questions(), nil
 }
 
 type questionReply struct {
@@ -33,18 +37,21 @@ type questionReply struct {
 	Answers   [][]string
 }
 
-func (s *Server) answerQuestion(r *http.Request) (bool, error) {
+func (s questionRoutes) answerQuestion(r *http.Request) (bool, error) {
 	body, err := decode[questionReply](r, smallBody)
 	if err != nil {
 		return false, err
 	}
-	return true, s.hub.Answer(cmp.Or(mux.Vars(r)["question"], body.RequestID), body.Answers)
+	if len(body.Answers) != 1 || len(body.Answers[0]) != 1 {
+		return false, failWith(http.StatusBadRequest, `answers must be [["one answer"]]`)
+	}
+	return true, s.sessions.Answer(cmp.Or(mux.Vars(r)["question"], body.RequestID), &body.Answers[0][0])
 }
 
-func (s *Server) rejectQuestion(r *http.Request) (bool, error) {
+func (s questionRoutes) rejectQuestion(r *http.Request) (bool, error) {
 	body, err := decode[questionReply](r, smallBody)
 	if err != nil {
 		return false, err
 	}
-	return true, s.hub.Reject(cmp.Or(mux.Vars(r)["question"], body.RequestID))
+	return true, s.sessions.Answer(cmp.Or(mux.Vars(r)["question"], body.RequestID), nil)
 }

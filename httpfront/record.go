@@ -26,7 +26,7 @@ func (s *Server) record(r *http.Request) error {
 	if err != nil || len(body) > 0 && json.Unmarshal(body, &named) != nil {
 		return err
 	}
-	terminal := s.hub.Terminal()
+	terminal := s.hub.Pis.LatestSession()
 	if polls || terminal != "" && (named.SessionID == terminal || strings.Contains(r.URL.Path, terminal)) {
 		s.config.Recorder.Record(rpc.Step{Client: &rpc.ClientRequest{Method: r.Method, Path: r.URL.RequestURI(), Body: body}})
 	}

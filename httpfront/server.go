@@ -4,17 +4,16 @@
 package httpfront
 
 import (
-	"cmp"
 	"context"
 	"io/fs"
 	"net/http"
 	"net/url"
-	"path/filepath"
-	"sync"
 
 	"github.com/gorilla/mux"
 
-	"github.com/pi-easel/pi-easel/bridge/live"
+	"github.com/pi-easel/pi-easel/bridge/pi/registry"
+
+	"github.com/pi-easel/pi-easel/bridge"
 	"github.com/pi-easel/pi-easel/bridge/workspace"
 	"github.com/pi-easel/pi-easel/httpfront/preview"
 	"github.com/pi-easel/pi-easel/rpc"
@@ -33,7 +32,7 @@ type Config struct {
 	// event streams that carry a browser's key; a browser's tabs may share one. Calls come one at a time.
 	OnPages func(open int)
 	// RenewTokens, if any, serves "Sign out everywhere". Before it returns, it must have replaced or
-	// withdrawn every token, by [Server.SetTerminal] or [Server.RemoveTerminal]. The server drops the keys.
+	// withdrawn every token, by [Credentials.SetTerminal] or [Credentials.RemoveTerminal]. The server drops the keys.
 	RenewTokens func(context.Context) error
 	// AllowOrigins are the other clients and the proxies that may reach us, from [ParseOrigin].
 	AllowOrigins []*url.URL
@@ -44,38 +43,42 @@ type Config struct {
 	Recorder *rpc.Recorder
 }
 
-// Server serves one hub.
+// Server is the guard, and the routes behind it.
 type Server struct {
-	config       Config
-	hub          *live.Hub
-	router       *mux.Router
-	finder       workspace.Finder
-	picked       pickedFolders
-	previews     *preview.Manager
-	requests     chan struct{} // holds one value for each authenticated request being served
-	tokens       tokenSet
-	keys         *keyStore
-	oneTimeLinks oneTimeLinks
-	// signOutMu keeps a token that is being renewed from being traded for a key that outlasts it.
-	signOutMu sync.RWMutex
-
-	pagesMu sync.Mutex
-	pages   int
+	*Credentials
+	config   Config
+	hub      *bridge.Hub
+	router   *mux.Router
+	static   staticFiles
+	previews *preview.Manager
+	requests chan struct{} // holds one value for each authenticated request being served
 }
 
-// New sets up the routes. The server admits no token until [Server.SetTerminal] is called.
-func New(hub *live.Hub, config Config) *Server {
-	s := &Server{config: config, hub: hub, router: mux.NewRouter(), requests: make(chan struct{}, maxRequests)}
-	s.keys = openKeyStore(config.KeyFile)
-	s.previews = s.newPreviews()
-	s.router.SkipClean(true) // an unclean path is unknown; the redirect would be HTML
-	for _, routes := range []func(*mux.Router){
-		s.eventRoutes, s.sessionRoutes, s.messageRoutes, s.promptRoutes, s.commandRoutes, s.draftRoutes, s.questionRoutes, s.catalogRoutes,
-		s.projectRoutes, s.surfaceRoutes, s.fileRoutes, s.documentRoutes, s.changeRoutes, s.undoRoutes, s.treeRoutes, s.kernelRoutes,
-		s.piAgentUIRoutes, s.switchedOffRoutes, s.signInRoutes, s.previewRoutes,
-	} {
-		routes(s.router)
+// New sets up the routes. The server admits no token until [Credentials.SetTerminal] is called.
+func New(hub *bridge.Hub, config Config) *Server {
+	s := &Server{
+		Credentials: &Credentials{keys: openKeyStore(config.KeyFile), renewTokens: config.RenewTokens},
+		config:      config, hub: hub, router: mux.NewRouter(), requests: make(chan struct{}, maxRequests),
+		static:   staticFiles{config.App, config.Foreign, hub.Surfaces},
+		previews: newPreviews(config.App, hub.Feed),
 	}
+	r, sc := s.router, scope{hub.Sessions, config.Cwd, &pickedFolders{}}
+	catalog := catalogRoutes{sc, hub.Catalog}
+	r.SkipClean(true) // an unclean path is unknown; the redirect would be HTML
+	for _, routes := range []interface{ register(*mux.Router) }{
+		s.Credentials, catalog, sessionRoutes{sc}, promptRoutes{sc}, questionRoutes{hub.Sessions},
+		&eventRoutes{hub: hub, previews: s.previews, onPages: config.OnPages},
+		projectRoutes{sc, config, hub.Pis}, surfaceRoutes{sc, hub.Surfaces}, fileRoutes{sc, &workspace.Finder{}},
+		documentRoutes{sc, hub.Documents}, undoRoutes{sc, hub.Checkpoints}, kernelRoutes{sc, hub.Kernels},
+		previewRoutes{sc, s.previews, registry.Open(config.AgentDir)},
+	} {
+		routes.register(r)
+	}
+	for _, register := range []func(*mux.Router, scope){messageRoutes, commandRoutes, draftRoutes, changeRoutes, treeRoutes} {
+		register(r, sc)
+	}
+	piAgentUIRoutes(r, sc, catalog)
+	switchedOffRoutes(r)
 	s.router.NotFoundHandler = handler(func(_ http.ResponseWriter, r *http.Request) error {
 		return failWith(http.StatusNotFound, "route not found: %s %.200s", r.Method, r.URL.Path)
 	})
@@ -92,36 +95,4 @@ func (s *Server) Close() { s.previews.Close() }
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	defer recoverPanic(w, r)
 	handler(s.guard).ServeHTTP(w, r)
-}
-
-// sessionID is the session that the request's path names.
-func sessionID(r *http.Request) string { return mux.Vars(r)["id"] }
-
-// askedDirectory is the project folder that the request names, if any.
-func askedDirectory(r *http.Request) string {
-	header, _ := url.PathUnescape(r.Header.Get("X-Opencode-Directory"))
-	directory := cmp.Or(r.URL.Query().Get("directory"), header)
-	if directory == "" || directory == "undefined" { // PiAgentUI sends both
-		return ""
-	}
-	return filepath.Clean(directory)
-}
-
-// askedProject is that folder as Pi knows it: by its real name.
-func askedProject(r *http.Request) string {
-	directory := askedDirectory(r)
-	if resolved, err := filepath.EvalSymlinks(directory); err == nil && directory != "" {
-		return resolved
-	}
-	return directory
-}
-
-// directory is the project folder that the request names, or else its default.
-func (s *Server) directory(r *http.Request) string {
-	return cmp.Or(askedDirectory(r), s.defaultDirectory(r))
-}
-
-// defaultDirectory is the folder of the caller's terminal.
-func (s *Server) defaultDirectory(r *http.Request) string {
-	return cmp.Or(callerOf(r).terminal.Cwd, s.config.Cwd)
 }

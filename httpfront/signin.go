@@ -13,7 +13,7 @@ import (
 
 const challengePath = "/api/easel/challenge"
 
-func (s *Server) signInRoutes(r *mux.Router) {
+func (s *Credentials) register(r *mux.Router) {
 	r.Handle(challengePath, answer(s.challenge)).Methods(http.MethodGet)
 	r.Handle(oneTimePath, handler(s.oneTimeLinks.redeem)).Methods(http.MethodGet)
 	r.Handle("/api/easel/key", answer(s.issueKey)).Methods(http.MethodPost)
@@ -32,7 +32,7 @@ type Proof struct {
 
 // challenge proves that this server knows a credential, before a page sends it. The proof covers the
 // listening address, so that a program on a port that we once had cannot pass our answer off as its own.
-func (s *Server) challenge(r *http.Request) (Proof, error) {
+func (s *Credentials) challenge(r *http.Request) (Proof, error) {
 	address, id, nonce := listeningAddress(r), r.URL.Query().Get("id"), r.URL.Query().Get("nonce")
 	var known digest
 	if key, _, ok := s.keys.find(address, func(k browserKey) bool { return k.ID == id }); ok {
@@ -52,7 +52,7 @@ type IssuedKey struct {
 	Key string `json:"key"`
 }
 
-func (s *Server) issueKey(r *http.Request) (IssuedKey, error) {
+func (s *Credentials) issueKey(r *http.Request) (IssuedKey, error) {
 	body, err := decode[struct{ Replaces string }](r, smallBody)
 	if err != nil {
 		return IssuedKey{}, err
@@ -69,13 +69,13 @@ func (s *Server) issueKey(r *http.Request) (IssuedKey, error) {
 	return IssuedKey{Key: s.keys.issue(c.terminal, listeningAddress(r), body.Replaces)}, nil
 }
 
-func (s *Server) signOut(w http.ResponseWriter, r *http.Request) error {
+func (s *Credentials) signOut(w http.ResponseWriter, r *http.Request) error {
 	s.signOutMu.Lock()
 	defer s.signOutMu.Unlock()
 	var renewErr error
-	if s.config.RenewTokens != nil {
+	if s.renewTokens != nil {
 		// The request's own credential is among those that end.
-		renewErr = s.config.RenewTokens(context.WithoutCancel(r.Context()))
+		renewErr = s.renewTokens(context.WithoutCancel(r.Context()))
 	}
 	if err := errors.Join(renewErr, s.DropKeys()); err != nil {
 		return failWith(http.StatusInternalServerError, "the browsers are signed out, but old links or keys may work again: %v", err)

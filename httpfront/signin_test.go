@@ -20,14 +20,15 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/pi-easel/pi-easel/bridge/live"
+	"github.com/pi-easel/pi-easel/bridge"
+	"github.com/pi-easel/pi-easel/bridge/events"
 	"github.com/pi-easel/pi-easel/bridge/surface"
 )
 
 // newHost is a server with the terminals a and b, whose tokens are token-a and token-b.
 func newHost(t *testing.T, config Config) *Server {
 	t.Helper()
-	hub := live.New(live.Config{AgentDir: t.TempDir(), Cwd: t.TempDir(), MaxWorkers: 1})
+	hub := bridge.New(bridge.Config{AgentDir: t.TempDir(), Cwd: t.TempDir(), MaxWorkers: 1})
 	t.Cleanup(hub.Close)
 	s := New(hub, config)
 	s.SetTerminal(terminalNamed("a"))
@@ -124,12 +125,12 @@ func TestAScriptHearsOfItsOwnTerminalAndABrowserOfAll(t *testing.T) {
 	for secret, want := range map[string][]string{"token-b": {"b"}, trade(t, s, "token-b", ""): {"a", "b"}} {
 		lines := bufio.NewScanner(openStream(t, url, secret))
 		for _, id := range []string{"a", "b"} {
-			s.hub.Feed.PublishFor(id, "/"+id, "easel.terminal", id)
+			s.hub.Feed.Publish("/"+id, &events.TerminalMoved{Terminal: id, Previous: id})
 		}
 		var got []string
 		for !slices.Contains(got, "b") && lines.Scan() {
 			if event := gjson.Parse(strings.TrimPrefix(lines.Text(), "data: ")); event.Get("type").Str == "easel.terminal" {
-				got = append(got, event.Get("properties").Str)
+				got = append(got, event.Get("properties.previous").Str)
 			}
 		}
 		if !slices.Equal(got, want) {

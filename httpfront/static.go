@@ -36,15 +36,22 @@ const bootPath = "/easel-boot.js"
 //go:embed boot.js
 var bootScript []byte
 
-// serveStatic serves the request if it is for a file that needs no secret, and reports whether it was.
-func (s *Server) serveStatic(w http.ResponseWriter, r *http.Request) bool {
+// staticFiles are the page and the surface modules.
+type staticFiles struct {
+	app      fs.FS
+	foreign  bool // it is another front end's build
+	surfaces *surface.Broker
+}
+
+// serve serves the request if it is for a file that needs no secret, and reports whether it was.
+func (s staticFiles) serve(w http.ResponseWriter, r *http.Request) bool {
 	if r.Method != http.MethodGet && r.Method != http.MethodHead {
 		return false
 	}
 	switch name := r.URL.Path; {
 	case name == "/" || name == "/index.html":
 		s.writeStatic(w, "index.html", bytes.NewReader(s.indexPage()))
-	case name == bootPath && s.config.Foreign:
+	case name == bootPath && s.foreign:
 		s.writeStatic(w, name, bytes.NewReader(bootScript))
 	case strings.HasPrefix(name, surface.ModulePrefix):
 		return s.serveModule(w, name)
@@ -56,12 +63,12 @@ func (s *Server) serveStatic(w http.ResponseWriter, r *http.Request) bool {
 
 var headTag = regexp.MustCompile(`(?i)<head(\s[^>]*)?>|<!doctype[^>]*>`)
 
-func (s *Server) indexPage() []byte {
-	page, err := fs.ReadFile(s.config.App, "index.html")
+func (s staticFiles) indexPage() []byte {
+	page, err := fs.ReadFile(s.app, "index.html")
 	if err != nil {
 		return []byte(unbuiltPage)
 	}
-	if !s.config.Foreign {
+	if !s.foreign {
 		return page
 	}
 	at := 0
@@ -71,11 +78,11 @@ func (s *Server) indexPage() []byte {
 	return slices.Insert(page, at, []byte(`<script src="`+bootPath+`"></script>`)...)
 }
 
-func (s *Server) serveAsset(w http.ResponseWriter, r *http.Request, name string) bool {
-	file, err := s.config.App.Open(name)
+func (s staticFiles) serveAsset(w http.ResponseWriter, r *http.Request, name string) bool {
+	file, err := s.app.Open(name)
 	zipped := err != nil
 	if zipped {
-		if file, err = s.config.App.Open(name + ".gz"); err != nil {
+		if file, err = s.app.Open(name + ".gz"); err != nil {
 			return false
 		}
 	}
@@ -91,7 +98,7 @@ func (s *Server) serveAsset(w http.ResponseWriter, r *http.Request, name string)
 			return false
 		}
 	}
-	if !s.config.Foreign && (strings.HasPrefix(name, "assets/") || path.Ext(name) == ".woff2") { // their names hold a hash
+	if !s.foreign && (strings.HasPrefix(name, "assets/") || path.Ext(name) == ".woff2") { // their names hold a hash
 		w.Header().Set("Cache-Control", "public, max-age=31536000, immutable")
 	}
 	w.Header().Add("Vary", "Accept-Encoding")
@@ -99,8 +106,8 @@ func (s *Server) serveAsset(w http.ResponseWriter, r *http.Request, name string)
 	return true
 }
 
-func (s *Server) serveModule(w http.ResponseWriter, url string) bool {
-	for _, module := range s.hub.Surfaces.Modules() {
+func (s staticFiles) serveModule(w http.ResponseWriter, url string) bool {
+	for _, module := range s.surfaces.Modules() {
 		if module.URL == url {
 			code, err := os.ReadFile(module.Path)
 			if err == nil {
@@ -112,9 +119,9 @@ func (s *Server) serveModule(w http.ResponseWriter, url string) bool {
 	return false
 }
 
-func (s *Server) writeStatic(w http.ResponseWriter, name string, content io.Reader) {
+func (s staticFiles) writeStatic(w http.ResponseWriter, name string, content io.Reader) {
 	policy := basePolicy
-	if s.config.Foreign {
+	if s.foreign {
 		policy = foreignPolicy
 	} else if strings.HasPrefix(name, "assets/subset-worker.") {
 		policy = fontWorkerPolicy

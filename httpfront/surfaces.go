@@ -6,10 +6,18 @@ import (
 
 	"github.com/gorilla/mux"
 
+	"github.com/pi-easel/pi-easel/bridge/session/listing"
+
 	"github.com/pi-easel/pi-easel/bridge/surface"
 )
 
-func (s *Server) surfaceRoutes(r *mux.Router) {
+// surfaceRoutes are the browser's end of the surface bridge.
+type surfaceRoutes struct {
+	scope
+	broker *surface.Broker
+}
+
+func (s surfaceRoutes) register(r *mux.Router) {
 	r.Handle(surface.PollPath, answer(s.poll)).Methods(http.MethodGet)
 	r.Handle(surface.SettlePath, answer(s.settle)).Methods(http.MethodPost)
 	r.Handle("/api/easel/surfaces", answer(s.listModules)).Methods(http.MethodGet)
@@ -22,7 +30,7 @@ type Polled struct {
 	Operations []surface.Operation `json:"operations"`
 }
 
-func (s *Server) poll(r *http.Request) (Polled, error) {
+func (s surfaceRoutes) poll(r *http.Request) (Polled, error) {
 	query := r.URL.Query()
 	sessions := query["sessionId"]
 	anySession := query.Has("anySession")
@@ -38,17 +46,17 @@ func (s *Server) poll(r *http.Request) (Polled, error) {
 		hold = time.Duration(min(milliseconds, hold.Milliseconds())) * time.Millisecond
 	}
 	if clientID := query.Get("clientId"); clientID != "" && query.Has("idle") {
-		s.hub.Surfaces.AllowIdleReads(clientID)
+		s.broker.AllowIdleReads(clientID)
 	}
-	poll := s.hub.Surfaces.Poll
+	poll := s.broker.Poll
 	if anySession {
-		poll = s.hub.Surfaces.PollAnySession
+		poll = s.broker.PollAnySession
 	}
 	operations := poll(r.Context(), query.Get("clientId"), sessions, hold)
 	return Polled{Operations: append([]surface.Operation{}, operations...)}, nil
 }
 
-func (s *Server) settle(r *http.Request) (map[string]int, error) {
+func (s surfaceRoutes) settle(r *http.Request) (map[string]int, error) {
 	body, err := decode[struct {
 		SessionID string
 		Results   []surface.Result
@@ -59,9 +67,9 @@ func (s *Server) settle(r *http.Request) (map[string]int, error) {
 	if body.SessionID == "" {
 		return nil, failWith(http.StatusBadRequest, "a settle needs sessionId and results")
 	}
-	return map[string]int{"settled": s.hub.Surfaces.Settle(body.SessionID, body.Results)}, nil
+	return map[string]int{"settled": s.broker.Settle(body.SessionID, body.Results)}, nil
 }
 
-func (s *Server) listModules(r *http.Request) ([]surface.Module, error) {
-	return append([]surface.Module{}, s.hub.Surfaces.ModulesFor(s.directory(r))...), nil
+func (s surfaceRoutes) listModules(r *http.Request) ([]surface.Module, error) {
+	return append([]surface.Module{}, s.broker.ModulesFor(listing.ProjectOf(s.directory(r)))...), nil
 }

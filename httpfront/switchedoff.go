@@ -8,7 +8,7 @@ import (
 
 // switchedOffRoutes answer for features that the clients have and Pi has not:
 // a read gets an empty collection, and anything else 501.
-func (s *Server) switchedOffRoutes(r *mux.Router) {
+func switchedOffRoutes(r *mux.Router) {
 	for path, empty := range map[string]string{
 		"/pty": "[]", "/pty/shells": "[]", "/lsp": "[]", "/find/symbol": "[]", "/formatter": "[]",
 		"/experimental/worktree": "[]", "/vcs/status": "[]", "/vcs/diff": "[]",

@@ -5,51 +5,47 @@ import (
 
 	"github.com/gorilla/mux"
 
+	"github.com/pi-easel/pi-easel/bridge/session"
+
 	"github.com/pi-easel/pi-easel/bridge/changes"
 	"github.com/pi-easel/pi-easel/bridge/workspace"
 )
 
-func (s *Server) undoRoutes(r *mux.Router) {
-	r.Handle("/api/easel/session/{id}/undo", answer(s.undo)).Methods(http.MethodPost)
-	r.Handle("/api/easel/session/{id}/undos", answer(s.listUndos)).Methods(http.MethodGet)
-	r.Handle("/api/easel/session/{id}/edits", answer(s.listEdits)).Methods(http.MethodGet)
+// undoRoutes serve the undo log.
+type undoRoutes struct {
+	scope
+	checkpoints *changes.Store
+}
+
+func (s undoRoutes) register(r *mux.Router) {
+	r.Handle("/api/easel/session/{id}/undo", inChanges(s.scope, undo)).Methods(http.MethodPost)
+	r.Handle("/api/easel/session/{id}/undos", inChanges(s.scope, listUndos)).Methods(http.MethodGet)
+	r.Handle("/api/easel/session/{id}/edits", inChanges(s.scope, listEdits)).Methods(http.MethodGet)
 
 	// By these a page hands over what its browser stored before the host did.
 	r.Handle("/api/easel/session/{id}/stored-edit", answer(s.adoptEdit)).Methods(http.MethodPut)
-	r.Handle("/api/easel/session/{id}/stored-revert", answer(s.adoptRevert)).Methods(http.MethodPut)
+	r.Handle("/api/easel/session/{id}/stored-revert", inSession(s.scope, adoptRevert)).Methods(http.MethodPut)
 }
 
-func (s *Server) undo(r *http.Request) (changes.Undone, error) {
+func undo(recorded changes.Session, r *http.Request) (changes.Undone, error) {
 	request, err := decode[changes.UndoRequest](r, smallBody)
 	if err != nil {
 		return changes.Undone{}, err
 	}
-	session, err := s.hub.Changes(sessionID(r))
-	if err != nil {
-		return changes.Undone{}, err
-	}
-	return session.Undo(r.Context(), request)
+	return recorded.Undo(r.Context(), request)
 }
 
-func (s *Server) listUndos(r *http.Request) ([]changes.LoggedUndo, error) {
-	session, err := s.hub.Changes(sessionID(r))
-	if err != nil {
-		return nil, err
-	}
-	return session.Undos(), nil
+func listUndos(recorded changes.Session, _ *http.Request) ([]changes.LoggedUndo, error) {
+	return recorded.Undos(), nil
 }
 
-func (s *Server) listEdits(r *http.Request) ([]changes.Edit, error) {
-	session, err := s.hub.Changes(sessionID(r))
-	if err != nil {
-		return nil, err
-	}
-	return session.Edits(), nil
+func listEdits(recorded changes.Session, _ *http.Request) ([]changes.Edit, error) {
+	return recorded.Edits(), nil
 }
 
 // adoptEdit takes the file as it was before an edit and, from the offset that "split" gives, as it was after.
-func (s *Server) adoptEdit(r *http.Request) (bool, error) {
-	write, err := s.askedWrite(r, 2*workspace.MaxFileBytes)
+func (s undoRoutes) adoptEdit(r *http.Request) (bool, error) {
+	write, err := askedWrite(s.scope, r, 2*workspace.MaxFileBytes)
 	if err != nil {
 		return false, err
 	}
@@ -59,13 +55,13 @@ func (s *Server) adoptEdit(r *http.Request) (bool, error) {
 	}
 	before := write.Data[:split]
 	write.Data = write.Data[split:]
-	return true, s.hub.Checkpoints.AdoptEdit(write, before)
+	return true, s.checkpoints.AdoptEdit(write, before)
 }
 
-func (s *Server) adoptRevert(r *http.Request) (bool, error) {
+func adoptRevert(s *session.Session, r *http.Request) (bool, error) {
 	undoIDs, err := decode[[]string](r, smallBody)
 	if err != nil {
 		return false, err
 	}
-	return true, s.hub.TieToRevert(sessionID(r), undoIDs)
+	return true, s.Tree().TieToRevert(undoIDs)
 }

@@ -13,7 +13,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/pi-easel/pi-easel/bridge/live"
+	"github.com/pi-easel/pi-easel/bridge"
 	"github.com/pi-easel/pi-easel/bridge/pi/registry"
 	"github.com/pi-easel/pi-easel/httpfront"
 	"github.com/pi-easel/pi-easel/httpfront/web"
@@ -24,7 +24,7 @@ import (
 // it, and the tokens that the server admits.
 type app struct {
 	options
-	hub      *live.Hub
+	hub      *bridge.Hub
 	registry registry.Registry
 	recorder *rpc.Recorder
 	lifetime *lifetime // only a host waits for it
@@ -45,7 +45,7 @@ type app struct {
 
 func newApp(opts options) *app {
 	a := &app{options: opts, registry: registry.Open(opts.agentDir), lifetime: newLifetime()}
-	a.hub = live.New(live.Config{
+	a.hub = bridge.New(bridge.Config{
 		AgentDir: opts.agentDir, SessionDir: opts.sessionDir, Cwd: opts.cwd,
 		Pi: piCommand(opts.pi), Extension: opts.extension, MaxWorkers: opts.maxWorkers, WorkerIdle: opts.workerIdle,
 		AskToRelease: askToRelease, OnIdle: a.lifetime.recheck, NoCheckpoints: opts.noCheckpoints,

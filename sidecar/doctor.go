@@ -93,7 +93,7 @@ func (a *app) checkPi(ctx context.Context) (string, error) {
 
 // checkModels starts Pi as a worker would be, which also shows that the extension loads in it.
 func (a *app) checkModels(ctx context.Context) (string, error) {
-	catalog, err := a.hub.Catalog(ctx, a.cwd)
+	catalog, err := a.hub.Catalog.Get(ctx, a.cwd)
 	if err == nil && len(catalog.Models) == 0 {
 		err = errors.New("no model has a key; run pi and type /login")
 	}
@@ -101,7 +101,7 @@ func (a *app) checkModels(ctx context.Context) (string, error) {
 }
 
 func (a *app) checkHistory(ctx context.Context) (string, error) {
-	sessions, err := a.hub.Sessions(ctx, history.Query{})
+	sessions, err := a.hub.Sessions.List(ctx, history.Query{})
 	return fmt.Sprintf("%d sessions", len(sessions)), err
 }
 

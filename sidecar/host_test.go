@@ -203,7 +203,7 @@ func TestATerminalThatMissedASignOutGetsANewTokenWhenItReturns(t *testing.T) {
 		t.Error("the old token is admitted, or its successor is not")
 	}
 
-	for _, params := range []rpc.InitializeParams{params, rpc.InitializeParams{Token: "a new terminal's"}} {
+	for _, params := range []rpc.InitializeParams{params, {Token: "a new terminal's"}} {
 		terminal := spawn(t, agentDir, params)
 		terminal.url(t)
 		if instance, _ := registry.Open(agentDir).Instance(terminal.cmd.Process.Pid); instance.Token != params.Token {

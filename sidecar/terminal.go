@@ -8,7 +8,7 @@ import (
 	"os"
 	"time"
 
-	"github.com/pi-easel/pi-easel/bridge/live"
+	"github.com/pi-easel/pi-easel/bridge/pi/peer"
 	"github.com/pi-easel/pi-easel/bridge/pi/registry"
 	"github.com/pi-easel/pi-easel/rpc"
 )
@@ -20,7 +20,7 @@ const tellTimeout = time.Second
 // terminal is one Pi that the user started, whether it speaks on this process's stdio or through a relay.
 type terminal struct {
 	app        *app
-	pi         *live.Terminal
+	pi         *peer.Terminal
 	credential *credential
 	env        []string
 	// listen opens the app's port for a terminal that has no token yet.
@@ -33,14 +33,14 @@ func (a *app) newTerminal(from hello, listen func(port int, token string) error)
 		app: a, onRenew: t.sendToken, file: a.instanceFile(from.PID),
 		instance: registry.Instance{Process: registry.FindProcess(from.PID), Cwd: from.Cwd},
 	}
-	config := live.TerminalConfig{
+	config := peer.TerminalConfig{
 		SessionDir: from.SessionDir, Recorder: a.recorder,
 		Initialize: t.initialize, OpenPage: t.openPage, OnSession: t.credential.setSession,
 	}
 	if from.PID != os.Getpid() { // without Env, the hub takes this Pi's command for projects that have no terminal
 		config.Env = from.Env
 	}
-	t.pi = a.hub.NewTerminal(config)
+	t.pi = a.hub.Pis.NewTerminal(config)
 	t.credential.id = t.pi.ID()
 	return t
 }

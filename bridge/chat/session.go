@@ -24,7 +24,9 @@ const (
 
 // Session describes one of Pi's sessions.
 type Session struct {
-	ID        string         `json:"id"`
+	ID string `json:"id"`
+	// Project is the project that it belongs to, and Directory the folder that it works in.
+	Project   string         `json:"project"`
 	Directory string         `json:"directory"`
 	Title     string         `json:"title"`
 	Time      SessionTime    `json:"time"`
@@ -72,7 +74,7 @@ func (s Session) MarshalJSON() ([]byte, error) {
 		Slug      string `json:"slug"`
 		ProjectID string `json:"projectID"`
 		Version   string `json:"version"`
-	}{fields(s), s.ID, ProjectID(s.Directory), "pi"})
+	}{fields(s), s.ID, ProjectID(s.Project), "pi"})
 }
 
 // SessionID is the id under which a Pi session is served. Pi allows custom ids, which are

@@ -18,8 +18,8 @@ import (
 // Config is what a store needs from the program around it.
 type Config struct {
 	AgentDir string
-	// OnChange is told of each change to a file that has been read.
-	OnChange func(Change)
+	// OnUpdate is told of each change to a file that has been read.
+	OnUpdate func(Update)
 	// Track is given each write, with its bytes as they go to the disk and a path that has no link on it. It calls
 	// commit to carry the write out.
 	Track func(write Write, commit func() error) error
@@ -38,7 +38,7 @@ type Store struct {
 // Open does no I/O.
 func Open(config Config) *Store {
 	return &Store{
-		Watcher:    NewWatcher(config.OnChange),
+		Watcher:    NewWatcher(config.OnUpdate),
 		Encodings:  NewEncodings(config.AgentDir),
 		ReadValues: &ReadValues{dir: filepath.Join(config.AgentDir, "easel", "seen")},
 		Writer:     NewWriter(config.AgentDir),

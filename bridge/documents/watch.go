@@ -18,8 +18,8 @@ const (
 	maxWatched = 256
 )
 
-// Change gives the revision of a file that has been written, or newly watched. Each page compares it with its own.
-type Change struct {
+// Update gives the revision of a file that has been written, or newly watched. Each page compares it with its own.
+type Update struct {
 	Directory string `json:"-"`
 	Path      string `json:"path"`     // as workspace.Resolve spells it
 	Revision  string `json:"revision"` // empty if the file is gone or cannot be read
@@ -30,7 +30,7 @@ type Change struct {
 // It polls these few files, which unlike a subscription to their folders also follows a replaced symlink, a folder that
 // git removes and makes again, and a network or container mount.
 type Watcher struct {
-	report  func(Change)
+	report  func(Update)
 	polling chan struct{} // a semaphore, held by the one Run that polls
 
 	mu    sync.Mutex // guards files; only Run touches a file's info and pending
@@ -44,7 +44,7 @@ type watched struct {
 }
 
 // NewWatcher does nothing until it is run.
-func NewWatcher(report func(Change)) *Watcher {
+func NewWatcher(report func(Update)) *Watcher {
 	return &Watcher{report: report, polling: make(chan struct{}, 1)}
 }
 
@@ -88,7 +88,7 @@ func (w *Watcher) Run(ctx context.Context) {
 		for _, file := range files {
 			if file.settled() {
 				_, revision, _ := workspace.Read(file.directory, file.path)
-				w.report(Change{Directory: file.directory, Path: file.path, Revision: revision})
+				w.report(Update{Directory: file.directory, Path: file.path, Revision: revision})
 			}
 		}
 	}

@@ -14,8 +14,8 @@ func TestWatcherFollowsAFileThroughEveryKindOfChange(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		dir := newProject(t, map[string]string{"data/real.csv": "first", "link.csv": "-> data/real.csv"})
 		target := filepath.Join(dir, "data/real.csv")
-		changes := make(chan Change, 8)
-		watcher := NewWatcher(func(change Change) { changes <- change })
+		changes := make(chan Update, 8)
+		watcher := NewWatcher(func(change Update) { changes <- change })
 		watcher.Watch(dir, "link.csv")
 		go watcher.Run(t.Context())
 		go watcher.Run(t.Context())
@@ -32,7 +32,7 @@ func TestWatcherFollowsAFileThroughEveryKindOfChange(t *testing.T) {
 			{"made again", func() { put(t, target, "fourth") }, workspace.Revision([]byte("fourth"))},
 		} {
 			step.change()
-			if got, want := <-changes, (Change{dir, filepath.Join(dir, "link.csv"), step.want}); got != want {
+			if got, want := <-changes, (Update{dir, filepath.Join(dir, "link.csv"), step.want}); got != want {
 				t.Errorf("%s: got %+v, want %+v", step.what, got, want)
 			}
 		}

@@ -80,7 +80,7 @@ func TestFollowingAGrowingFileEqualsReadingItAfresh(t *testing.T) {
 			store.extend(path, text[previous:size])
 
 			transcript := store.open(path)
-			changed, extends, err := transcript.Since(transcript.LeafBefore(Change{PreviousSize: int64(previous)}), transcript.Last())
+			changed, extends, err := transcript.Since(transcript.LeafBefore(Update{PreviousSize: int64(previous)}), transcript.Last())
 			check(t, err)
 			if extends {
 				extensions++

@@ -119,11 +119,11 @@ func (t *Transcript) PassesOver(earlier, later string) bool {
 	return false
 }
 
-// LeafBefore is the entry that was the last before a change.
-func (t *Transcript) LeafBefore(c Change) string { return t.leafAt(c.PreviousSize) }
+// LeafBefore is the entry that was the last before an update.
+func (t *Transcript) LeafBefore(u Update) string { return t.leafAt(u.PreviousSize) }
 
-// LeafAfter is the entry that was the last after a change. The file may have grown since, which is the next change.
-func (t *Transcript) LeafAfter(c Change) string { return t.leafAt(c.size) }
+// LeafAfter is the entry that was the last after an update. The file may have grown since, which is the next update.
+func (t *Transcript) LeafAfter(u Update) string { return t.leafAt(u.size) }
 
 // leafAt is the last entry when the file had a size.
 func (t *Transcript) leafAt(size int64) string {

@@ -15,11 +15,11 @@ import (
 	"github.com/google/uuid"
 )
 
-// debounceDelay merges the writes that Pi makes in one step into one change.
+// debounceDelay merges the writes that Pi makes in one step into one update.
 const debounceDelay = 25 * time.Millisecond
 
-// Change is a session's file appearing, growing or going away.
-type Change struct {
+// Update is a session's file appearing, growing or going away.
+type Update struct {
 	// Summary may have only ID and Path if the file was removed before anything read it.
 	Summary
 	Created bool
@@ -32,9 +32,9 @@ type Change struct {
 	size int64
 }
 
-// Watch reports what any process does to the sessions, one change at a time, until ctx ends.
+// Watch reports what any process does to the sessions, one update at a time, until ctx ends.
 // It reads no session until that one changes, and fails only if the system refuses to watch at all.
-func (s *Store) Watch(ctx context.Context, report func(Change)) error {
+func (s *Store) Watch(ctx context.Context, report func(Update)) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	events, err := newNotifier(ctx, s.poll)
@@ -73,7 +73,7 @@ func (s *Store) Watch(ctx context.Context, report func(Change)) error {
 type watcher struct {
 	store    *Store
 	events   notifier
-	report   func(Change)
+	report   func(Update)
 	dirAdded <-chan struct{}
 
 	folders []string
@@ -161,7 +161,7 @@ func (w *watcher) removed(path string) {
 		r.Digest.ID = id
 	}
 	if r.Digest.ID != "" {
-		w.report(Change{Summary: r.Digest.summary(path), Removed: true})
+		w.report(Update{Summary: r.Digest.summary(path), Removed: true})
 	}
 }
 
@@ -176,5 +176,5 @@ func (w *watcher) changed(path string) {
 		return
 	}
 	w.seen[path] = now
-	w.report(Change{Summary: summary, Created: !known, Rewritten: now.Size <= before.Size, PreviousSize: before.Size, size: now.Size})
+	w.report(Update{Summary: summary, Created: !known, Rewritten: now.Size <= before.Size, PreviousSize: before.Size, size: now.Size})
 }

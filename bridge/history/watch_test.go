@@ -10,11 +10,11 @@ import (
 )
 
 // watch returns a function that waits for the next change.
-func (store testStore) watch() func() Change {
+func (store testStore) watch() func() Update {
 	ctx, stop := context.WithCancel(store.t.Context())
-	ready, changes, ended := make(chan struct{}), make(chan Change, 64), make(chan error, 1)
+	ready, changes, ended := make(chan struct{}), make(chan Update, 64), make(chan error, 1)
 	store.watching = func() { close(ready) }
-	go func() { ended <- store.Watch(ctx, func(c Change) { changes <- c }) }()
+	go func() { ended <- store.Watch(ctx, func(c Update) { changes <- c }) }()
 	select {
 	case <-ready:
 	case err := <-ended:
@@ -24,14 +24,14 @@ func (store testStore) watch() func() Change {
 		stop()
 		check(store.t, <-ended)
 	})
-	return func() Change {
+	return func() Update {
 		store.t.Helper()
 		select {
 		case change := <-changes:
 			return change
 		case <-time.After(20 * time.Second):
 			store.t.Fatal("no change was reported")
-			return Change{}
+			return Update{}
 		}
 	}
 }

@@ -34,7 +34,7 @@ func New(kind error, format string, args ...any) error {
 	return Coded(kind, "", format, args...)
 }
 
-// Coded is New for a refusal that a user of the page can meet. The page's ui/error-words.ts must have its code.
+// Coded is New for a refusal that a user of the page can meet. The page's catalogues, in ui/words, must have its code.
 func Coded(kind error, code, format string, args ...any) error {
 	return refusal{fmt.Errorf(format, args...), kind, code}
 }

@@ -4,20 +4,20 @@ import (
 	"slices"
 
 	"github.com/pi-easel/pi-easel/bridge/chat"
+	"github.com/pi-easel/pi-easel/bridge/events"
 	"github.com/pi-easel/pi-easel/bridge/history"
-	"github.com/pi-easel/pi-easel/bridge/internal/event"
 )
 
 // publishMove tells clients how the transcript at leaf to differs from that at leaf from.
-// It removes messages itself, and passes the new and changed ones to show.
-func publishMove(events event.Publisher, t *history.Transcript, from, to string, show func(chat.Message)) error {
+// It removes messages itself, and passes those that are new or different to show.
+func publishMove(publisher events.Publisher, t *history.Transcript, from, to string, show func(chat.Message)) error {
 	changed, extends, err := t.Since(from, to)
 	if err != nil {
 		return err
 	}
 	if !extends {
-		defer events.Reset()
-		if changed, err = leaveBranch(events, t, from, to); err != nil {
+		defer publisher.Publish(&events.TranscriptReset{})
+		if changed, err = leaveBranch(publisher, t, from, to); err != nil {
 			return err
 		}
 	}
@@ -29,7 +29,7 @@ func publishMove(events event.Publisher, t *history.Transcript, from, to string,
 
 // leaveBranch removes the messages that only the old branch has, and returns the new branch from
 // the last message that both have. That one may differ between them in its tool results.
-func leaveBranch(events event.Publisher, t *history.Transcript, from, to string) ([]chat.Message, error) {
+func leaveBranch(publisher events.Publisher, t *history.Transcript, from, to string) ([]chat.Message, error) {
 	shared := ""
 	if t.Has(from) { // it does not, if the file was rewritten
 		old, err := tailFrom(t, from, func(id string) bool {
@@ -44,7 +44,7 @@ func leaveBranch(events event.Publisher, t *history.Transcript, from, to string)
 		}
 		for _, message := range old {
 			if message.Info.ID != shared {
-				events.Publish("message.removed", event.Properties{MessageID: message.Info.ID})
+				publisher.Publish(&events.MessageRemoved{MessageID: message.Info.ID})
 			}
 		}
 	}

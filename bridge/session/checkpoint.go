@@ -8,37 +8,46 @@ import (
 	"time"
 
 	"github.com/pi-easel/pi-easel/bridge/changes"
+	"github.com/pi-easel/pi-easel/bridge/session/internal/actor"
 	"github.com/pi-easel/pi-easel/rpc"
 )
 
-// beginTurn ends the turn under way, if any, and records the one that starts with a message.
-func (b *Binding) beginTurn(messageID string) {
-	b.endTurn()
-	b.turn = b.session.services.Checkpoints.Begin(changes.Subject{
-		SessionID: b.session.id, MessageID: messageID, Directory: b.events.Directory, SessionFile: b.started.File,
-	})
+// turnRecorder records what one Pi's turns change in its folder.
+type turnRecorder struct {
+	store     *changes.Store
+	sessionID string
+	directory string
+
+	recording     *changes.Recording // nil between turns
+	lastMessageID string             // the latest that is stored
 }
 
-func (b *Binding) endTurn() {
-	b.turn.End(b.lastMessageID)
-	b.turn = nil
+// begin ends the turn under way, if any, and records the one that starts with a message.
+func (r *turnRecorder) begin(messageID, sessionFile string) {
+	r.end()
+	r.lastMessageID = messageID
+	r.recording = r.store.Begin(changes.Subject{SessionID: r.sessionID, MessageID: messageID, Directory: r.directory, SessionFile: sessionFile})
+}
+
+func (r *turnRecorder) end() {
+	r.recording.End(r.lastMessageID)
+	r.recording = nil
 }
 
 // BeforeTool returns once the project's files are recorded well enough for a tool to change them.
 func (b *Binding) BeforeTool(params rpc.BeforeToolParams) {
-	turn := ask(b.session, func() *changes.Recording {
+	recording := actor.Ask(b.pi.state, func(state *bindingState) *changes.Recording {
 		// Another extension may have started this run without a prompt, or the sidecar may have joined it late.
-		if b.turn == nil && b.holds() && b.started.Busy {
-			if t, err := b.transcript(); err == nil {
-				b.lastMessageID = t.Position(b.started.LeafID).MessageID
-				b.beginTurn(b.lastMessageID)
+		if state.turn.recording == nil && state.holds && state.pi.Busy {
+			if t, err := state.file.transcript(); err == nil {
+				state.turn.begin(t.Position(state.pi.LeafID).MessageID, state.file.path)
 			}
 		}
-		return b.turn
+		return state.turn.recording
 	})
-	file := toolPath(b.events.Directory, params.Path)
+	file := toolPath(b.pi.directory, params.Path)
 	isCommand := file == "" && !params.ReadOnly && !slices.Contains(toolsWithoutCommands, params.Tool)
-	turn.BeforeTool(changes.Call{ID: params.CallID, Asked: time.UnixMilli(params.Asked), File: file, IsCommand: isCommand})
+	recording.BeforeTool(changes.Call{ID: params.CallID, Asked: time.UnixMilli(params.Asked), File: file, IsCommand: isCommand})
 }
 
 // toolsWithoutCommands are Pi's tools that only read, and those of Easel's whose every write names its author.
@@ -46,7 +55,8 @@ var toolsWithoutCommands = []string{"read", "grep", "find", "ls", "surface_open"
 
 // AfterTool returns once a tool's changes have been seen.
 func (b *Binding) AfterTool(call rpc.Call) {
-	ask(b.session, func() *changes.Recording { return b.turn }).AfterTool(call.CallID)
+	recording := actor.Ask(b.pi.state, func(state *bindingState) *changes.Recording { return state.turn.recording })
+	recording.AfterTool(call.CallID)
 }
 
 // toolPath reads a path as Pi's file tools do.
@@ -89,7 +99,7 @@ func (s *Session) changesOn(view View, directory string, has func(messageID stri
 
 // undoNotice tells the model, with an input, which of its changes the user has taken back.
 func (b *Binding) undoNotice(inputID string) string {
-	view, err := b.View()
+	view, err := b.pi.view()
 	if err != nil {
 		return ""
 	}
@@ -97,7 +107,7 @@ func (b *Binding) undoNotice(inputID string) string {
 	if err != nil {
 		return ""
 	}
-	return b.session.changesOn(view, b.events.Directory, knows).Notice(inputID, func(earlier string) bool {
+	return b.session.changesOn(view, b.pi.directory, knows).Notice(inputID, func(earlier string) bool {
 		return knows(view.transcript.MessageOfInput(earlier))
 	})
 }

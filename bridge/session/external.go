@@ -1,83 +1,92 @@
 package session
 
 import (
-	"context"
+	"cmp"
 	"log/slog"
 	"maps"
 	"os"
 	"time"
 
 	"github.com/pi-easel/pi-easel/bridge/chat"
+	"github.com/pi-easel/pi-easel/bridge/events"
 	"github.com/pi-easel/pi-easel/bridge/history"
-	"github.com/pi-easel/pi-easel/bridge/internal/event"
 	"github.com/pi-easel/pi-easel/bridge/pi/registry"
+	"github.com/pi-easel/pi-easel/bridge/session/internal/actor"
 	"github.com/pi-easel/pi-easel/bridge/session/listing"
 )
 
 // WatchExternal starts publishing what Pis that are not connected here do, as far as their files and leases show it.
+// Later calls do nothing.
 func (m *Map) WatchExternal() {
-	background(func() {
-		err := m.services.History.Watch(m.ctx, func(change history.Change) { m.Open(change.ID).fileChanged(m.ctx, change) })
-		if err != nil && m.ctx.Err() == nil {
-			slog.Warn("cannot follow other Pis' sessions", "error", err)
-		}
+	m.watching.Do(func() {
+		actor.Go(m.watchFiles)
+		actor.Go(m.watchLeases)
 	})
-	background(func() { m.watchLeases(m.ctx) })
 }
 
-func (s *Session) fileChanged(ctx context.Context, change history.Change) {
-	if change.Removed { // an idle worker would go on in a file that has no header
-		_ = s.Release(ctx)
+func (m *Map) watchFiles() {
+	err := m.services.History.Watch(m.ctx, func(update history.Update) {
+		s := m.Open(update.ID, update.Directory)
+		if update.Removed { // an idle worker would go on in a file that has no header
+			_ = s.Lease.EndWorker(m.ctx)
+		}
+		s.state.Post(func(st *sessionState) { st.followFile(update) })
+	})
+	if err != nil && m.ctx.Err() == nil {
+		slog.Warn("cannot follow other Pis' sessions", "error", err)
 	}
-	s.inbox.push(func() {
-		published := change.Removed && s.trashed
-		s.trashed, s.blank = false, nil
-		s.checkFile()
-		if !published && s.holder == nil { // a holder reports its own changes
-			s.publishFileChange(change)
-		}
-	})
 }
 
-func (s *Session) publishFileChange(change history.Change) {
-	events, lease := s.publisher(change.Directory), s.services.Lease(s.id)
-	info := event.Properties{Info: listing.Describe(change.Session, lease)}
-	if change.Removed {
-		s.services.trashState(s.id)
-		events.Publish("session.deleted", info)
+func (st *sessionState) followFile(update history.Update) {
+	services, id := st.session.services, st.session.id
+	deletedHere := update.Removed && st.trashed
+	st.trashed, st.blank = false, nil
+	if b := st.bindings[st.holder]; b != nil { // a holder reports its own entries
+		b.checkFile()
 		return
 	}
-	if change.Created {
-		events.Publish("session.created", info)
+	if deletedHere {
+		return
 	}
-	t, err := s.services.History.Transcript(change.Path)
+	st.directory = update.Directory
+	lease := services.Lease(id)
+	info := listing.Describe(update.Session, lease)
+	if update.Removed {
+		services.moveToTrash(id)
+		st.events.Publish(&events.SessionDeleted{Info: info})
+		return
+	}
+	if update.Created {
+		st.events.Publish(&events.SessionCreated{Info: info})
+	}
+	t, err := services.History.Transcript(update.Path)
 	if err == nil {
 		// A held session's tools may be running, even if its lease does not say so yet.
 		view := View{running: lease.PID != 0}
-		err = publishMove(events, t, t.LeafBefore(change), t.LeafAfter(change), func(message chat.Message) {
-			events.Message(view.present(message), nil)
+		err = publishMove(st.events, t, t.LeafBefore(update), t.LeafAfter(update), func(message chat.Message) {
+			st.events.Message(view.present(message), nil)
 		})
 	}
 	if err != nil {
-		slog.Warn("cannot follow a session", "path", change.Path, "error", err)
+		slog.Warn("cannot follow a session", "path", update.Path, "error", err)
 	}
-	if change.Rewritten {
-		events.Reset()
+	if update.Rewritten {
+		st.events.Publish(&events.TranscriptReset{})
 	}
-	events.Publish("session.updated", info)
+	st.events.Publish(&events.SessionUpdated{Info: info})
 }
 
-// leasePoll is how often other sidecars' leases are read. They cannot be watched: one also ends
-// when its process dies, which touches no file.
+// leasePoll is how often other sidecars' leases are read. They cannot be watched, because a lease
+// also ends when its process dies, which touches no file.
 const leasePoll = 500 * time.Millisecond
 
-func (m *Map) watchLeases(ctx context.Context) {
+func (m *Map) watchLeases() {
 	foreign := func() map[string]registry.Lease {
 		leases := m.services.Registry.Leases()
 		maps.DeleteFunc(leases, func(_ string, lease registry.Lease) bool { return lease.Sidecar == os.Getpid() })
 		return leases
 	}
-	for known := foreign(); pause(ctx, leasePoll); {
+	for known := foreign(); actor.Sleep(m.ctx, leasePoll); {
 		if m.services.Feed.Readers() == 0 {
 			continue // a client that resumes later gets the difference then
 		}
@@ -85,48 +94,50 @@ func (m *Map) watchLeases(ctx context.Context) {
 		either := maps.Clone(known)
 		maps.Copy(either, leases)
 		for id := range either {
-			if old, lease := known[id], leases[id]; old != lease {
-				s := m.Open(id)
-				s.inbox.push(func() { s.leaseChanged(old, lease) })
+			if old, now := known[id], leases[id]; old != now {
+				m.Open(id, cmp.Or(now.Directory, old.Directory)).state.Post(func(st *sessionState) { st.followLease(old, now) })
 			}
 		}
 		known = leases
 	}
 }
 
-// leaseChanged publishes a change of another sidecar's lease. The zero lease means none.
-func (s *Session) leaseChanged(old, lease registry.Lease) {
-	if s.holder != nil {
+// followLease publishes how another sidecar's lease differs from what it was. The zero lease means none.
+func (st *sessionState) followLease(old, now registry.Lease) {
+	if st.holder != nil {
 		return
 	}
-	s.recoverPrompts()
-	summary, exists := s.publishStored(old)
-	events := s.publisher(summary.Directory)
+	st.recoverPrompts()
+	summary, exists := st.publishStored(old.Created)
 	switch {
 	case !exists:
-	case lease.Busy && !old.Busy:
-		events.Status(event.Busy)
-	case old.Busy && !lease.Busy:
-		// A crash leaves the last message unfinished. Otherwise it is the file's to tell, in its own time.
-		if view, err := s.storedView(summary); err == nil && lease.PID == 0 {
+	case now.Busy && !old.Busy:
+		st.events.Status(events.Busy)
+	case old.Busy && !now.Busy:
+		// A crash leaves the last message unfinished. After any other end, the file will show the finished message.
+		if view, err := st.session.storedView(summary); err == nil && now.PID == 0 {
 			last, _, _ := view.Page("", 1)
 			for _, message := range last {
-				events.Message(message, nil)
+				st.events.Message(message, nil)
 			}
 		}
-		events.Status(event.Idle)
+		st.events.Status(events.Idle)
 	}
 }
 
-// publishStored publishes what the disk says of the session now. If the Pi that had the old lease
-// left without writing anything, the session is gone.
-func (s *Session) publishStored(old registry.Lease) (summary history.Summary, exists bool) {
-	summary, err := s.services.Find(s.id)
-	if err != nil {
-		s.leftUnwritten = new(listing.Unwritten(registry.Lease{SessionID: s.id, Directory: old.Directory, Created: old.Created}))
-		s.publisher(old.Directory).Publish("session.deleted", event.Properties{Info: *s.leftUnwritten})
-		return summary, false
+// lateDraftTime is how long a page, which may be offline, can still save a draft for a session that has gone unwritten.
+const lateDraftTime = 24 * time.Hour
+
+// publishStored publishes what the disk says of the session now. If its Pi has left without writing anything, the session is gone.
+func (st *sessionState) publishStored(created int64) (summary history.Summary, exists bool) {
+	summary, err := st.session.services.Find(st.session.id)
+	if err == nil {
+		st.events.Publish(&events.SessionUpdated{Info: summary.Session})
+		return summary, true
 	}
-	s.publisher(summary.Directory).Publish("session.updated", event.Properties{Info: summary.Session})
-	return summary, true
+	gone := listing.Unwritten(registry.Lease{SessionID: st.session.id, Directory: st.directory, Created: created})
+	st.leftUnwritten = &gone
+	st.loop.After(lateDraftTime, func() { st.leftUnwritten = nil })
+	st.events.Publish(&events.SessionDeleted{Info: gone})
+	return summary, false
 }

@@ -11,9 +11,10 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/pi-easel/pi-easel/bridge/chat"
-	"github.com/pi-easel/pi-easel/bridge/internal/event"
+	"github.com/pi-easel/pi-easel/bridge/events"
 	"github.com/pi-easel/pi-easel/bridge/pi/registry"
 	"github.com/pi-easel/pi-easel/bridge/refusal"
+	"github.com/pi-easel/pi-easel/bridge/session/internal/actor"
 	"github.com/pi-easel/pi-easel/bridge/session/listing"
 	"github.com/pi-easel/pi-easel/rpc"
 )
@@ -38,68 +39,81 @@ func (m *Map) Create(directory, title string) (chat.Session, error) {
 	if info, statErr := os.Stat(resolved); err != nil || statErr != nil || !info.IsDir() || !filepath.IsAbs(directory) {
 		return chat.Session{}, refusal.Coded(refusal.ErrInvalid, "not-a-folder", "%q is not the absolute path of a folder", directory)
 	}
-	s := m.Open(uuid.Must(uuid.NewV7()).String())
+	s := m.Open(uuid.Must(uuid.NewV7()).String(), resolved)
 	info := listing.Describe(chat.Session{ID: s.id, Directory: resolved, Title: title}, registry.Lease{Created: time.Now().UnixMilli()})
-	s.do(func() {
-		s.blank = new(info)
-		s.setDirectory(resolved)
-		s.events.Publish("session.created", event.Properties{Info: info})
-	})
+	s.state.Do(func(st *sessionState) { st.listBlank(info) })
 	return info, nil
 }
 
-// Rename names the session.
-func (s *Session) Rename(ctx context.Context, title string) error {
-	title, err := cleanTitle(title)
-	switch {
-	case err != nil:
-		return err
-	case title == "":
-		return refusal.Coded(refusal.ErrInvalid, "title-empty", "the title is empty")
-	case ask(s, func() bool { return s.renameBlank(title) }):
-		return nil
-	}
-	return s.change(ctx, func(b *Binding) error {
-		return b.call(ctx, rpc.SessionRename, rpc.RenameParams{Target: b.target, Name: title}, nil)
-	})
+func (st *sessionState) listBlank(info chat.Session) {
+	st.blank = &info
+	st.events.Publish(&events.SessionCreated{Info: info})
 }
 
-// renameBlank reports whether the session has no Pi and no file, so that naming it here was all it took.
-func (s *Session) renameBlank(title string) bool {
-	if s.blank == nil {
+// restoreIfLeftUnwritten brings back a session that went from the list while its draft was on the way here.
+func (st *sessionState) restoreIfLeftUnwritten() {
+	if st.leftUnwritten != nil && !st.lease.HasPi() {
+		st.listBlank(*st.leftUnwritten)
+	}
+	st.leftUnwritten = nil
+}
+
+// Rename names the session, and describes it.
+func (s *Session) Rename(ctx context.Context, title string) (chat.Session, error) {
+	title, err := cleanTitle(title)
+	if err != nil {
+		return chat.Session{}, err
+	}
+	if title == "" {
+		return chat.Session{}, refusal.Coded(refusal.ErrInvalid, "title-empty", "the title is empty")
+	}
+	if renamed := actor.Ask(s.state, func(st *sessionState) bool { return st.renameBlank(title) }); !renamed {
+		if err := s.withPi(ctx, func(pi *piClient) error { return pi.rename(ctx, title) }); err != nil {
+			return chat.Session{}, err
+		}
+	}
+	summary, err := s.Summary()
+	return summary.Session, err
+}
+
+// renameBlank names a blank session. It reports false if a Pi must be told too.
+func (st *sessionState) renameBlank(title string) bool {
+	if st.blank == nil {
 		return false
 	}
-	s.blank.Title, s.blank.Summary.Title = title, title
-	if s.hasPi() {
+	renamed := *st.blank // snapshots share the old one
+	renamed.Title, renamed.Summary.Title = title, title
+	st.blank = &renamed
+	if st.lease.HasPi() {
 		return false
 	}
-	s.events.Publish("session.updated", event.Properties{Info: *s.blank})
+	st.events.Publish(&events.SessionUpdated{Info: renamed})
 	return true
 }
 
-// Fork copies a session's active branch, up to but without a message if one is named, into a new session.
-func (m *Map) Fork(ctx context.Context, s *Session, messageID string) (chat.Session, error) {
-	return change(ctx, s, func(b *Binding) (chat.Session, error) {
-		file, err := b.copyBranch(ctx, messageID)
+// Fork copies the active branch, up to but without a message if one is named, into a new session.
+func (s *Session) Fork(ctx context.Context, messageID string) (chat.Session, error) {
+	return withPi(ctx, s, func(pi *piClient) (chat.Session, error) {
+		file, err := pi.copyBranch(ctx, messageID)
 		if err != nil {
 			return chat.Session{}, err
 		}
 		if file == "" {
-			return m.Create(b.events.Directory, "")
+			return s.sessions.Create(pi.directory, "")
 		}
-		summary, err := m.services.History.Describe(file)
+		summary, err := s.services.History.Describe(file)
 		if err != nil {
 			return chat.Session{}, err
 		}
 		info := listing.Describe(summary.Session, registry.Lease{})
-		m.Open(info.ID).publisher(info.Directory).Publish("session.created", event.Properties{Info: info})
+		s.sessions.Open(info.ID, info.Directory).publish(func(p events.Publisher) { p.Publish(&events.SessionCreated{Info: info}) })
 		return info, nil
 	})
 }
 
 // copyBranch returns the new file, or nothing if the branch holds no conversation.
-func (b *Binding) copyBranch(ctx context.Context, beforeMessageID string) (file string, err error) {
-	view, err := b.View()
+func (pi *piClient) copyBranch(ctx context.Context, beforeMessageID string) (file string, err error) {
+	view, err := pi.view()
 	if err != nil {
 		return "", err
 	}
@@ -111,6 +125,6 @@ func (b *Binding) copyBranch(ctx context.Context, beforeMessageID string) (file 
 		return "", err
 	}
 	var forked rpc.Forked
-	err = b.call(ctx, rpc.SessionFork, rpc.ForkParams{Target: b.target, LeafID: leaf}, &forked)
+	err = pi.call(ctx, rpc.SessionFork, rpc.ForkParams{Target: pi.target, LeafID: leaf}, &forked)
 	return forked.File, err
 }

@@ -2,14 +2,15 @@ package session
 
 import (
 	"context"
-	"maps"
+	"runtime"
 	"slices"
 	"sync"
+	"time"
+	"weak"
 
 	"github.com/pi-easel/pi-easel/bridge/changes"
-	"github.com/pi-easel/pi-easel/bridge/internal/event"
+	"github.com/pi-easel/pi-easel/bridge/events"
 	"github.com/pi-easel/pi-easel/bridge/internal/trash"
-	"github.com/pi-easel/pi-easel/bridge/live/feed"
 	"github.com/pi-easel/pi-easel/bridge/pi/catalog"
 	"github.com/pi-easel/pi-easel/bridge/pi/pool"
 	"github.com/pi-easel/pi-easel/bridge/pi/registry"
@@ -20,7 +21,7 @@ import (
 // Services are what all sessions share.
 type Services struct {
 	listing.Disk
-	Feed     *feed.Feed
+	Feed     *events.Feed
 	Surfaces *surface.Broker
 	Pool     *pool.Pool
 	Catalog  *catalog.Cache
@@ -34,54 +35,138 @@ type Services struct {
 	AskToRelease func(ctx context.Context, owner registry.Instance, sessionID string) error
 }
 
-// Map has one [Session] for each id that this process has used.
+// Map has at most one [Session] for each id. It keeps those that have a Pi or are blank. Any other lasts
+// only while a caller, a job or a timer refers to it, since the disk has all else that is known of it.
 type Map struct {
 	ctx      context.Context
 	services *Services
+	started  time.Time
+	watching sync.Once
 
 	mu       sync.Mutex
-	sessions map[string]*Session
+	sessions map[string]weak.Pointer[Session]
+	listed   map[*Session]bool // those with a Pi, and the blank ones
+	expected []context.Context // one for each terminal that has yet to name its session
 }
 
 // NewMap returns an empty map. What its sessions do in the background ends with ctx.
 func NewMap(ctx context.Context, services *Services) *Map {
-	return &Map{ctx: ctx, services: services, sessions: map[string]*Session{}}
+	return &Map{
+		ctx: ctx, services: services, started: time.Now(),
+		sessions: map[string]weak.Pointer[Session]{}, listed: map[*Session]bool{},
+	}
 }
 
-// Open returns the session with an id, whether or not Pi knows of one.
-func (m *Map) Open(id string) *Session {
+// Open returns the session with an id, whether or not Pi knows of one. If it is new here, it works in directory.
+func (m *Map) Open(id, directory string) *Session {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	s := m.sessions[id]
+	s := m.sessions[id].Value()
 	if s == nil {
-		s = &Session{ctx: m.ctx, services: m.services, id: id, shown: event.State{Status: event.Idle}}
-		m.sessions[id] = s
+		s = newSession(m, id, directory)
+		m.sessions[id] = weak.Make(s)
+		runtime.AddCleanup(s, m.forget, id)
 	}
 	return s
 }
 
-// Find is Open for an id from a client. It refuses one that it has not seen and that is not on disk.
+func (m *Map) forget(id string) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.sessions[id].Value() == nil { // it may have been opened again
+		delete(m.sessions, id)
+	}
+}
+
+// peek returns the session with an id if it is open, and otherwise nil.
+func (m *Map) peek(id string) *Session {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.sessions[id].Value()
+}
+
+func (m *Map) setListed(s *Session, listed bool) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if listed {
+		m.listed[s] = true
+	} else {
+		delete(m.listed, s)
+	}
+}
+
+// snapshots has the latest snapshot of each session that has a Pi or is blank.
+func (m *Map) snapshots() map[*Session]*snapshot {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	snapshots := make(map[*Session]*snapshot, len(m.listed))
+	for s := range m.listed {
+		snapshots[s] = s.snapshot.Load()
+	}
+	return snapshots
+}
+
+// restartWindow is how long after a sidecar's start the terminals of the one before it may take to connect.
+const restartWindow = 2 * time.Second
+
+// Find returns the session that a client names. It refuses an id that is neither open nor on disk.
+//
+// The clients of a restarted sidecar are quicker than its terminals. Find waits for those, so that a
+// client is not told that a session is another's or does not exist.
 func (m *Map) Find(id string) (*Session, error) {
-	m.services.restoreState(id)
-	if s := m.Peek(id); s != nil {
-		return s, nil
+	if s := m.peek(id); s == nil || s.Holder() == nil {
+		m.awaitTerminals()
 	}
-	if _, err := m.services.Find(id); err != nil {
-		return nil, err
+	m.services.restoreFromTrash(id)
+	s := m.peek(id)
+	if s == nil {
+		summary, err := m.services.Find(id)
+		if err != nil {
+			return nil, err
+		}
+		s = m.Open(id, summary.Directory)
 	}
-	return m.Open(id), nil
+	if remaining := restartWindow - time.Since(m.started); remaining > 0 && s.Holder() == nil {
+		s.Lease.AwaitTerminal(m.ctx, remaining)
+	}
+	return s, nil
 }
 
-// Peek returns the session with an id if it has been opened, else nil.
-func (m *Map) Peek(id string) *Session {
+// introductionTimeout is how long a terminal may take from connecting to naming its session.
+const introductionTimeout = time.Second
+
+// ExpectTerminal makes [Map.Find] and [Map.List] wait a moment for a terminal that has just connected.
+// Call arrived once it has a session, or has gone.
+func (m *Map) ExpectTerminal() (arrived func()) {
+	arrival, cancel := context.WithTimeout(m.ctx, introductionTimeout)
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	return m.sessions[id]
+	m.expected = append(slices.DeleteFunc(m.expected, func(other context.Context) bool { return other.Err() != nil }), arrival)
+	return cancel
 }
 
-// All lists the sessions that have been opened.
-func (m *Map) All() []*Session {
+func (m *Map) awaitTerminals() {
 	m.mu.Lock()
-	defer m.mu.Unlock()
-	return slices.Collect(maps.Values(m.sessions))
+	expected := slices.Clone(m.expected)
+	m.mu.Unlock()
+	for _, arrival := range expected {
+		<-arrival.Done()
+	}
+}
+
+// EndWorker ends the worker that this sidecar runs for a session, if there is one. It refuses if that is in use.
+func (m *Map) EndWorker(ctx context.Context, id string) error {
+	if s := m.peek(id); s != nil {
+		return s.Lease.EndWorker(ctx)
+	}
+	return nil
+}
+
+// ReleaseLeases ends a Pi's leases, but for one. Pi may have left a session while it had no sidecar to tell.
+func (m *Map) ReleaseLeases(pi registry.Process, except string) {
+	for id, lease := range m.services.Registry.Leases() {
+		if lease.Process == pi && id != except {
+			m.Open(id, lease.Directory).state.Do(func(st *sessionState) { st.lease.Release(pi) })
+		}
+	}
 }

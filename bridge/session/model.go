@@ -8,16 +8,23 @@ import (
 
 	"github.com/pi-easel/pi-easel/bridge/chat"
 	"github.com/pi-easel/pi-easel/bridge/history"
+	"github.com/pi-easel/pi-easel/bridge/session/internal/actor"
 	"github.com/pi-easel/pi-easel/rpc"
 )
 
-// When Pi opens a session whose model it no longer has, it falls back to another one, perhaps another
-// company's, and records nothing. No client's prompt goes to that model until somebody has chosen it.
-
-// fallback is what a binding knows about that.
+// fallback is a doubt about Pi's model. When Pi opens a session whose model it no longer has, it falls back
+// to another one, perhaps another company's, and records nothing. No client's prompt goes to that model
+// until somebody has chosen it.
 type fallback struct {
-	missing *rpc.ModelRef // the session's own model, while Pi uses one that nobody chose
-	checked chan struct{} // closed once missing is known; nil if there was no doubt
+	checked bool
+	missing *rpc.ModelRef // the session's own model, if the check has found that Pi did fall back
+}
+
+func (f *fallback) missingModel() *rpc.ModelRef {
+	if f == nil {
+		return nil
+	}
+	return f.missing
 }
 
 // sessionModel is the model that a branch goes on with. find looks up a model that Pi offers.
@@ -30,118 +37,81 @@ func sessionModel(recorded history.Models, find func(rpc.ModelRef) (rpc.Model, b
 	return rpc.ModelRef(recorded.Last)
 }
 
-// storedModel is the model of a session that no Pi here holds, or nil if it cannot be known without starting one.
-func (s *Session) storedModel(view View) *rpc.ModelRef {
-	if recorded := view.transcript.Models(view.leaf); recorded.Last.ModelID != "" {
-		return new(sessionModel(recorded, s.services.Catalog.Model))
-	}
-	return s.services.Catalog.DefaultModel(view.transcript.Position(view.leaf).Directory)
-}
-
 // checkFallback finds out, in the background, whether Pi has fallen back as it read the session's file.
-func (b *Binding) checkFallback() {
-	b.fallback = fallback{}
-	t, err := b.transcript()
-	if err != nil || b.started.Model == nil || b.started.Busy {
+func (b *bindingState) checkFallback() {
+	b.fallback = nil
+	t, err := b.file.transcript()
+	if err != nil || b.pi.Model == nil || b.pi.Busy {
 		return
 	}
-	recorded, current := t.Models(b.started.LeafID), chat.ModelRef(*b.started.Model)
+	recorded, current := t.Models(b.pi.LeafID), chat.ModelRef(*b.pi.Model)
 	if recorded.Last.ModelID == "" || recorded.Last == current && cmp.Or(recorded.Chosen, current) == current {
 		return
 	}
-	s, checked := b.session, make(chan struct{})
-	b.fallback.checked = checked
-	background(func() {
-		defer close(checked)
-		catalog, err := b.Catalog(s.ctx)
-		if err != nil {
-			slog.Debug("cannot check a session's model", "session", s.id, "error", err)
-			return
-		}
-		own := sessionModel(recorded, catalog.Model)
-		// A terminal that has the session's model and uses another was told to, as by --model. A worker never is.
-		if _, offered := catalog.Model(own); own == rpc.ModelRef(current) || offered && b.pi.Worker == nil {
-			return
-		}
-		s.do(func() {
-			if b.fallback.checked == checked {
-				b.fallback.missing = &own
-				s.publishState()
-			}
-		})
+	b.fallback = &fallback{}
+	pi, doubt := b.client, actor.Own(b.loop, b.fallback)
+	actor.Go(func() {
+		missing := pi.findMissingModel(recorded, rpc.ModelRef(current))
+		doubt.Do(func(f *fallback) { f.checked, f.missing = true, missing })
 	})
 }
 
-// noticeModelChoice ends a fallback once the user has changed the model, or has run a prompt, at the terminal.
-func (b *Binding) noticeModelChoice(old rpc.State) {
-	if now := b.started; now.Busy && !now.Compacting || !sameModel(now.Model, old.Model) {
-		b.fallback = fallback{}
+// findMissingModel returns the session's own model, if Pi uses the current one only because it lacks that.
+func (pi *piClient) findMissingModel(recorded history.Models, current rpc.ModelRef) *rpc.ModelRef {
+	catalog, err := pi.catalog(pi.ctx)
+	if err != nil {
+		slog.Debug("cannot check a session's model", "session", pi.target.SessionID, "error", err)
+		return nil
 	}
+	own := sessionModel(recorded, catalog.Model)
+	// A terminal that has the session's model and uses another was told to, as by --model. A worker never is.
+	if _, offered := catalog.Model(own); own == current || offered && pi.Worker == nil {
+		return nil
+	}
+	return &own
 }
 
-func sameModel(a, b *rpc.ModelRef) bool { return a == b || a != nil && b != nil && *a == *b }
-
 // requireModel refuses to let Pi use a fallback, unless the client has named a model. If the session's
-// own model has come back, as after /login, it returns to that. It is part of a change.
-func (b *Binding) requireModel(ctx context.Context, named *rpc.ModelRef) error {
-	checked := ask(b.session, func() chan struct{} { return b.fallback.checked })
-	if named != nil || checked == nil {
+// own model has come back, as after /login, it returns to that. It is part of a job.
+func (pi *piClient) requireModel(ctx context.Context, named *rpc.ModelRef) error {
+	if named != nil {
 		return nil
 	}
-	select {
-	case <-checked:
-	case <-ctx.Done():
-		return context.Cause(ctx)
-	}
-	missing := ask(b.session, func() *rpc.ModelRef { return b.fallback.missing })
+	missing, err := actor.Await(ctx, pi.state, func(b *bindingState) (*rpc.ModelRef, bool) {
+		return b.fallback.missingModel(), b.fallback == nil || b.fallback.checked
+	})
 	if missing == nil {
-		return nil
+		return err
 	}
-	catalog, err := b.Catalog(ctx)
+	catalog, err := pi.catalog(ctx)
 	if err != nil {
 		return err
 	}
 	if _, offered := catalog.Model(*missing); offered {
-		return b.configure(ctx, missing, "")
+		return pi.configure(ctx, missing, "")
 	}
 	const message = "This session's model, %s/%s, is no longer available. Choose a model to go on with."
 	return &rpc.Error{Message: fmt.Sprintf(message, missing.ProviderID, missing.ModelID)}
 }
 
-// Configure sets the model, the thinking level, or both.
-func (s *Session) Configure(ctx context.Context, model *rpc.ModelRef, thinking string) error {
-	return s.change(ctx, func(b *Binding) error { return b.configure(ctx, model, thinking) })
-}
-
-func (b *Binding) configure(ctx context.Context, model *rpc.ModelRef, thinking string) error {
-	s := b.session
+// configure sets whichever of the model and the thinking level is given, and differs from Pi's.
+func (pi *piClient) configure(ctx context.Context, model *rpc.ModelRef, thinking string) error {
 	var sameThinking bool
-	s.do(func() {
-		// Choosing the model that Pi fell back to is a change, because Pi has to record it.
-		if sameModel(model, b.started.Model) && b.fallback.checked == nil {
+	pi.state.Do(func(b *bindingState) {
+		// The model that Pi fell back to is set even so, because Pi has to record the choice.
+		if sameModel(model, b.pi.Model) && b.fallback == nil {
 			model = nil
 		}
-		sameThinking = !changesThinking(b.started.State, thinking)
+		sameThinking = thinking == "" || thinking == b.pi.Thinking
 	})
 	if model == nil && sameThinking {
 		return nil
 	}
-	err := b.call(ctx, rpc.SessionModel, rpc.ConfigureParams{Target: b.target, Model: model, Thinking: thinking}, nil)
+	err := pi.call(ctx, rpc.SessionModel, rpc.ConfigureParams{Target: pi.target, Model: model, Thinking: thinking}, nil)
 	if err == nil && model != nil {
-		s.do(func() {
-			b.fallback = fallback{}
-			s.publishState()
-		})
+		pi.state.Do(func(b *bindingState) { b.fallback = nil })
 	}
 	return err
 }
 
-// changesModel reports whether a choice of model and thinking level, of which either may be missing, differs from Pi's.
-func changesModel(pi rpc.State, model *rpc.ModelRef, thinking string) bool {
-	return model != nil && !sameModel(model, pi.Model) || changesThinking(pi, thinking)
-}
-
-// changesThinking takes "default", which is OpenCode's word for no choice, as none.
-func changesThinking(pi rpc.State, thinking string) bool {
-	return thinking != "" && thinking != "default" && thinking != pi.Thinking
-}
+func sameModel(a, b *rpc.ModelRef) bool { return a == b || a != nil && b != nil && *a == *b }

@@ -6,57 +6,61 @@ import (
 
 	"github.com/pi-easel/pi-easel/bridge/chat"
 	"github.com/pi-easel/pi-easel/bridge/refusal"
+	"github.com/pi-easel/pi-easel/bridge/session/internal/actor"
+	"github.com/pi-easel/pi-easel/bridge/session/prompts"
 	"github.com/pi-easel/pi-easel/rpc"
 )
 
 // Receipt is a prompt that Pi has started or queued, or that is unconfirmed.
-type Receipt struct{ prompt *pendingPrompt }
+type Receipt struct {
+	session *Session
+	id      string
+}
 
 // SessionID is the session that took the prompt.
-func (r Receipt) SessionID() string { return r.prompt.binding.session.id }
+func (r Receipt) SessionID() string { return r.session.id }
+
+func (r Receipt) progress() prompts.Progress {
+	return actor.Ask(r.session.state, func(st *sessionState) prompts.Progress { return st.prompts.Progress(r.id) })
+}
 
 // messageIDTimeout bounds the wait for the id of a prompt that Pi has started.
 const messageIDTimeout = 5 * time.Second
 
 // MessageID is the id of the user's message. It is empty while the prompt is queued, and for a command.
-func (r Receipt) MessageID(ctx context.Context) (id string) {
-	ctx, cancel := context.WithTimeout(ctx, messageIDTimeout)
-	defer cancel()
-	p, b := r.prompt, r.prompt.binding
-	_ = b.await(ctx, func() bool { // not knowing the id is no failure
-		id = p.messageID
-		return id != "" || p.disposition != rpc.SentStarted || !b.started.Busy
-	})
-	return id
+func (r Receipt) MessageID(ctx context.Context) string {
+	if holder := r.session.Holder(); holder != nil {
+		ctx, cancel := context.WithTimeout(ctx, messageIDTimeout)
+		defer cancel()
+		_ = holder.pi.await(ctx, func(b *bindingState) bool { // not knowing the id is no failure
+			state := b.prompts.Progress(r.id).State
+			return !b.pi.Busy || state != prompts.Missing && state != prompts.Held && state != prompts.Delivering
+		})
+	}
+	return r.progress().MessageID
 }
-
-// unconfirmedTimeout is how long Reply waits for a prompt once it is unconfirmed.
-const unconfirmedTimeout = 20 * time.Second
-
-var errStillUnconfirmed = &rpc.Error{Message: "Pi has not started on the prompt in 30 s. Another extension may be holding it " +
-	"or may have taken it, or the model's login may have expired. It may still run."}
 
 // Reply waits until Pi is idle, and returns the last message that answers the prompt.
 // For a command that the model never saw, that is an empty message, which is not stored.
 func (r Receipt) Reply(ctx context.Context) (chat.Message, error) {
-	p, b := r.prompt, r.prompt.binding
-	var promptID, disposition string
-	if err := r.awaitEnd(ctx); err != nil {
-		return chat.Message{}, err
+	if holder := r.session.Holder(); holder != nil {
+		if err := r.awaitEnd(ctx, holder.pi); err != nil {
+			return chat.Message{}, err
+		}
 	}
-	b.session.do(func() { promptID, disposition = p.messageID, p.disposition })
-	view, err := b.View()
+	prompt := r.progress()
+	view, err := r.session.View()
 	switch {
 	case err != nil:
 		return chat.Message{}, err
-	case promptID == "" && disposition != rpc.SentHandled:
+	case prompt.MessageID == "" && prompt.State != prompts.Handled:
 		return chat.Message{}, refusal.Coded(refusal.ErrConflict, "prompt-stopped", "the prompt was stopped before the model saw it")
-	case promptID != "":
-		turn, err := tailFrom(view.transcript, view.leaf, func(id string) bool { return id == promptID })
+	case prompt.MessageID != "":
+		turn, err := tailFrom(view.transcript, view.leaf, func(id string) bool { return id == prompt.MessageID })
 		if err != nil {
 			return chat.Message{}, err
 		}
-		if reply, ok := lastReply(turn, promptID); ok {
+		if reply, ok := lastReply(turn, prompt.MessageID); ok {
 			reply.Interrupt()
 			return reply, nil
 		}
@@ -65,21 +69,28 @@ func (r Receipt) Reply(ctx context.Context) (chat.Message, error) {
 	return view.transcript.Position(view.leaf).Project(empty), nil
 }
 
+// unconfirmedTimeout is how long Reply waits for a prompt once it is unconfirmed.
+const unconfirmedTimeout = 20 * time.Second
+
+var errStillUnconfirmed = &rpc.Error{Message: "Pi has not started on the prompt in 30 s. Another extension may be holding it " +
+	"or may have taken it, or the model's login may have expired. It may still run."}
+
 // awaitEnd waits until Pi is idle and the prompt is no longer on its way.
-func (r Receipt) awaitEnd(ctx context.Context) error {
-	p, b := r.prompt, r.prompt.binding
+func (r Receipt) awaitEnd(ctx context.Context, pi *piClient) error {
 	for {
-		var unconfirmed bool
-		err := b.await(ctx, func() bool {
-			unconfirmed = p.unconfirmed
-			return unconfirmed || !b.answering() && p.missing == nil && !b.ended
+		var state prompts.State
+		err := pi.await(ctx, func(b *bindingState) bool {
+			state = b.prompts.Progress(r.id).State
+			onItsWay := state.Open() && state != prompts.InLostFile
+			return state == prompts.Unconfirmed || b.holds && !b.answering() && !onItsWay
 		})
-		if err != nil || !unconfirmed {
+		if err != nil || state != prompts.Unconfirmed {
 			return err
 		}
 		late, cancel := context.WithTimeoutCause(ctx, unconfirmedTimeout, errStillUnconfirmed)
-		err = b.await(late, func() bool { return !p.unconfirmed })
-		if cancel(); err != nil {
+		err = pi.await(late, func(b *bindingState) bool { return b.prompts.Progress(r.id).State != prompts.Unconfirmed })
+		cancel()
+		if err != nil {
 			return err
 		}
 	}

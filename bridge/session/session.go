@@ -3,108 +3,159 @@ package session
 import (
 	"context"
 	"slices"
-	"time"
+	"sync/atomic"
 
-	"github.com/pi-easel/pi-easel/bridge/chat"
-	"github.com/pi-easel/pi-easel/bridge/internal/event"
-	"github.com/pi-easel/pi-easel/bridge/pi/pool"
+	"github.com/pi-easel/pi-easel/bridge/events"
+	"github.com/pi-easel/pi-easel/bridge/history"
 	"github.com/pi-easel/pi-easel/bridge/refusal"
+	"github.com/pi-easel/pi-easel/bridge/session/dialogs"
+	"github.com/pi-easel/pi-easel/bridge/session/internal/actor"
+	"github.com/pi-easel/pi-easel/bridge/session/lease"
+	"github.com/pi-easel/pi-easel/bridge/session/listing"
+	"github.com/pi-easel/pi-easel/rpc"
 )
 
-// Session is everything that this process knows about one session id.
+// Session is one session id in this process.
 type Session struct {
+	// Lease starts and ends the session's worker, and takes the session over for a terminal.
+	Lease lease.Manager
+
+	id       string
 	ctx      context.Context // ends when the sidecar does
 	services *Services
-	id       string
-	inbox    queue // the owner's
-	changes  queue
-
-	// The rest is the owner's.
-	events  event.Publisher // set with the session's folder, before anything is published
-	shown   event.State     // as last published
-	waiters []*waiter
-	blank   *chat.Session // set if it was created here, until a Pi has written it
-	// leftUnwritten is set if its terminal has left it without having written it, so that it is not listed.
-	leftUnwritten *chat.Session
-	trashed       bool // deleted here, which the watcher has yet to notice
-
-	holder      *Binding     // the Pi that may write it
-	worker      *pool.Worker // from its launch, before it is the holder, until it has left
-	reservation *time.Timer  // ends the lease of a terminal that asked for the session and did not come
-	slept       int64
-
-	changeCount int // running or waiting
-	prompts     prompts
-	questions   []*question
-	screen      screen
-	shell       shell
+	sessions *Map
+	state    actor.State[sessionState]
+	dialogs  actor.State[dialogs.Set]
+	jobs     *jobQueue
+	snapshot atomic.Pointer[snapshot]
 }
 
 // ID is the id under which clients know the session.
 func (s *Session) ID() string { return s.id }
 
-func (s *Session) setDirectory(directory string) { s.events = s.publisher(directory) }
+// Holder is the connected Pi that holds the session, or nil.
+func (s *Session) Holder() *Binding { return s.snapshot.Load().holder }
 
-// publisher may be called from any goroutine.
-func (s *Session) publisher(directory string) event.Publisher {
-	return event.Publisher{Feed: s.services.Feed, SessionID: s.id, Directory: directory}
-}
-
-// do has the owner run work, and waits for it. The owner itself must not call it.
-func (s *Session) do(work func()) {
-	failed := make(chan error, 1)
-	s.inbox.push(func() { failed <- contain(work) })
-	if err := <-failed; err != nil {
-		panic(err) // the caller would go on with results that were never set
+// Summary describes the session. Path is empty if it has no file. It does not wait for the session's loop.
+func (s *Session) Summary() (history.Summary, error) {
+	if summary, ok := s.snapshot.Load().summary(); ok {
+		return summary, nil
 	}
+	return s.services.Find(s.id)
 }
 
-// ask is do for work that has a result.
-func ask[T any](s *Session, work func() T) (result T) {
-	s.do(func() { result = work() })
-	return result
-}
-
-// after has the owner run work after a delay.
-func (s *Session) after(delay time.Duration, work func()) *time.Timer {
-	return time.AfterFunc(delay, func() { s.inbox.push(work) })
-}
-
-type waiter struct {
-	binding *Binding
-	done    func() bool
-	result  chan error
-}
-
-var errEnded = refusal.Coded(refusal.ErrConflict, "pi-left", "Pi left this session before it had finished")
-
-// await waits until done, which the owner calls after each change of state, reports true.
-// It fails if Pi leaves the session first.
-func (b *Binding) await(ctx context.Context, done func() bool) error {
-	s, w := b.session, &waiter{binding: b, done: done, result: make(chan error, 1)}
-	s.inbox.push(func() {
-		s.waiters = append(s.waiters, w)
-		s.wakeWaiters()
-	})
-	select {
-	case err := <-w.result:
-		return err
-	case <-ctx.Done():
-		s.do(func() { s.waiters = slices.DeleteFunc(s.waiters, func(other *waiter) bool { return other == w }) })
-		return context.Cause(ctx)
+// Directory is the folder that the session works in.
+func (s *Session) Directory() (string, error) {
+	if b := s.Holder(); b != nil {
+		return b.pi.directory, nil
 	}
+	summary, err := s.Summary()
+	return summary.Directory, err
 }
 
-func (s *Session) wakeWaiters() {
-	s.waiters = slices.DeleteFunc(s.waiters, func(w *waiter) bool {
-		switch {
-		case w.done():
-			w.result <- nil
-		case w.binding.ended:
-			w.result <- errEnded
-		default:
-			return false
+// State is the session's state. If no Pi here holds it, that is what the file tells.
+func (s *Session) State() (events.State, error) {
+	if b := s.Holder(); b != nil {
+		b.pi.state.Do((*bindingState).checkFile)
+		if now := s.snapshot.Load(); now.holder == b {
+			return now.state, nil
 		}
-		return true
+	}
+	view, err := s.View()
+	if err != nil {
+		return events.State{}, err
+	}
+	state := idleState(s.id, s.snapshot.Load().slept, s.services.Unsent.Failure(s.id))
+	return view.describe(state, s.services.Catalog)
+}
+
+// publish publishes events from outside the session's loop.
+func (s *Session) publish(send func(events.Publisher)) {
+	s.state.Do(func(st *sessionState) { send(st.events) })
+}
+
+// hold returns the Pi to make requests of, and is part of a job. It gives a new worker the title that its session was created with.
+func (s *Session) hold(ctx context.Context) (*piClient, error) {
+	worker, err := s.Lease.FindOrStartPi(ctx)
+	if err != nil {
+		return nil, err
+	}
+	now := s.snapshot.Load()
+	if now.holder == nil || now.holder.pi.Worker != worker {
+		return nil, refusal.Coded(refusal.ErrConflict, "pi-left", "Pi has just left this session; try again")
+	}
+	pi := now.holder.pi
+	firstUse := actor.Ask(pi.state, (*bindingState).markUsed)
+	if firstUse && now.blank != nil && now.blank.Title != listing.Untitled {
+		err = pi.rename(ctx, now.blank.Title)
+	}
+	return pi, err
+}
+
+// withPi runs work as a job, with a Pi that holds the session and has read all of its file.
+func withPi[T any](ctx context.Context, s *Session, work func(*piClient) (T, error)) (T, error) {
+	return runJob(ctx, s.jobs, func() (result T, err error) {
+		pi, err := s.hold(ctx)
+		if err != nil {
+			return result, err
+		}
+		if err := pi.reopenIfStale(ctx); err != nil {
+			return result, err
+		}
+		return work(pi)
 	})
+}
+
+// withPi is the function of that name, for work that has no result.
+func (s *Session) withPi(ctx context.Context, work func(*piClient) error) error {
+	_, err := withPi(ctx, s, func(pi *piClient) (struct{}, error) { return struct{}{}, work(pi) })
+	return err
+}
+
+// Configure sets the model, the thinking level, or both.
+func (s *Session) Configure(ctx context.Context, model *rpc.ModelRef, thinking string) error {
+	return s.withPi(ctx, func(pi *piClient) error { return pi.configure(ctx, model, thinking) })
+}
+
+// CheckCommand refuses a name that the session's Pi would send to the model as plain text.
+func (s *Session) CheckCommand(ctx context.Context, name string) error {
+	catalog, err := withPi(ctx, s, func(pi *piClient) (rpc.Catalog, error) { return pi.catalog(ctx) })
+	if err == nil && !slices.ContainsFunc(catalog.Commands, func(command rpc.Command) bool { return command.Name == name }) {
+		return refusal.Coded(refusal.ErrNotFound, "command-not-found", "command %.80q not found", name)
+	}
+	return err
+}
+
+// ReloadResources has the session's Pi load its extensions, skills, templates and context files again.
+func (s *Session) ReloadResources(ctx context.Context) error {
+	return s.withPi(ctx, func(pi *piClient) error {
+		if err := pi.mustBeIdle(); err != nil {
+			return err
+		}
+		return pi.call(ctx, rpc.SessionReload, pi.target, nil)
+	})
+}
+
+// Compact summarises the session's context, and returns when that is done.
+func (s *Session) Compact(ctx context.Context, instructions string) error {
+	result := make(chan error, 1)
+	// The job lasts only until Pi has begun, so that Stop works and prompts are queued.
+	err := s.withPi(ctx, func(pi *piClient) error {
+		if err := pi.mustBeIdle(); err != nil {
+			return err
+		}
+		if err := pi.requireModel(ctx, nil); err != nil {
+			return err
+		}
+		pi.state.Do(func(b *bindingState) { b.compactAsked = true })
+		actor.Go(func() {
+			result <- pi.call(s.ctx, rpc.SessionCompact, rpc.CompactParams{Target: pi.target, Instructions: instructions}, nil)
+			pi.state.Do(func(b *bindingState) { b.compactAsked = false })
+		})
+		return pi.await(ctx, func(b *bindingState) bool { return !b.compactAsked || b.pi.Compacting })
+	})
+	if err != nil {
+		return err
+	}
+	return awaitResult(ctx, result)
 }

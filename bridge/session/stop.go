@@ -7,8 +7,10 @@ import (
 	"slices"
 	"time"
 
+	"github.com/pi-easel/pi-easel/bridge/events"
 	"github.com/pi-easel/pi-easel/bridge/refusal"
-	"github.com/pi-easel/pi-easel/bridge/unsent"
+	"github.com/pi-easel/pi-easel/bridge/session/internal/actor"
+	"github.com/pi-easel/pi-easel/bridge/session/prompts"
 	"github.com/pi-easel/pi-easel/rpc"
 )
 
@@ -25,187 +27,184 @@ var (
 	errAborted = refusal.Coded(refusal.ErrConflict, "prompt-stopped", "%w, and its text is in the session's draft", errStopped)
 )
 
-// stopRequest lasts from a Stop or an Abort until Pi has obeyed or has gone.
+// stopRequest lasts from a Stop or an Abort until Pi has obeyed or has gone. It belongs to the session's loop.
 type stopRequest struct {
-	done chan struct{}
-	err  error // set before done is closed
-
-	// The rest is the owner's.
 	toEditor bool      // Pi moves its queue to the terminal's editor
 	returned []string  // the texts that no caller has been given yet
 	forceAt  time.Time // from when a Stop kills; zero until there has been one
 	stuck    bool      // a Stop has answered, and the run was still going
+	ended    bool
+	err      error
 }
 
-// Stop aborts the session's run and its "!command". The prompts that were waiting go back to the draft, and
-// it lists their texts. A second Stop for the same run kills a worker that has not obeyed; see [forceDelay].
+// stopping follows a stop request from outside the loop.
+type stopping struct {
+	pi      *piClient
+	request actor.State[stopRequest]
+}
+
+// Stop aborts the session's run and its "!command", and answers within two seconds. The prompts that were waiting go back
+// to the draft, and it lists their texts. A second Stop for the same run kills a worker that has not obeyed; see [forceDelay].
 func (s *Session) Stop(ctx context.Context) ([]string, error) {
-	b, request, err := s.requestStop(errStopped, false)
-	if request == nil {
+	stop, err := s.requestStop(errStopped, false)
+	if stop == nil {
 		return nil, err
 	}
-	forceAt := ask(s, func() (earlier time.Time) {
-		earlier, request.forceAt = request.forceAt, cmp.Or(request.forceAt, time.Now().Add(forceDelay))
-		return earlier
-	})
-	if w := b.pi.Worker; w != nil && !forceAt.IsZero() && !request.await(ctx, time.Until(forceAt)) && ctx.Err() == nil {
-		w.Kill()
-		b.events.CodedNotice("info", "pi-ended", "Pi did not stop, so it was ended. Send a message to go on.")
-	}
-	return b.answerStop(ctx, request, true)
+	stop.killIfRepeated(ctx)
+	return stop.answer(ctx, true)
 }
 
 // Abort is Stop for a client that does not read the draft. What a terminal had queued goes to its
-// editor, as with Escape, and every prompt that is handed back goes out as a notice. It never kills.
+// editor, as with Escape, and every prompt that is handed back goes out as an event. It never kills.
 func (s *Session) Abort(ctx context.Context) error {
-	b, request, err := s.requestStop(errAborted, true)
-	if request == nil {
+	stop, err := s.requestStop(errAborted, true)
+	if stop == nil {
 		return err
 	}
-	texts, err := b.answerStop(ctx, request, false)
-	b.events.NotSent(texts)
-	b.events.StoppedUnsent(texts)
+	texts, err := stop.answer(ctx, false)
+	s.publish(func(p events.Publisher) {
+		p.NotSent(texts)
+		p.Aborted(texts)
+	})
 	return err
 }
 
-// requestStop fails the sends that are waiting with cause. It returns no request if there is no Pi to stop,
-// and is not for the owner.
-func (s *Session) requestStop(cause error, toEditor bool) (b *Binding, request *stopRequest, err error) {
+// requestStop fails the sends that are waiting, with cause. It returns nil if there is no Pi to stop.
+func (s *Session) requestStop(cause error, toEditor bool) (stop *stopping, err error) {
 	var hadPi bool
-	s.do(func() {
-		hadPi = s.hasPi()
-		s.shell.stop()
-		for _, p := range s.prompts.open {
-			p.interrupt(cause)
-		}
-		if s.worker == nil || !s.worker.Starting() {
-			if b = s.holder; b != nil {
-				request = b.beginStop(toEditor)
+	s.state.Do(func(st *sessionState) {
+		hadPi = st.lease.HasPi()
+		st.shell.Stop()
+		st.prompts.Interrupt(cause)
+		if w := st.lease.Worker(); w != nil && w.Starting() {
+			if st.jobs.len() > 0 { // it was started for the work that has just been withdrawn
+				w.Stop()
 			}
-		} else if s.changeCount > 0 {
-			s.worker.Stop()
+		} else if b := st.bindings[st.holder]; b != nil {
+			stop = b.beginStop(toEditor)
 		}
 	})
 	if !hadPi {
-		err = s.mustBeUnheld()
+		err = s.Lease.MustBeFree()
 	}
-	return b, request, err
+	return stop, err
 }
 
-// beginStop joins the request that is under way, if there is one.
-func (b *Binding) beginStop(toEditor bool) *stopRequest {
-	s := b.session
-	if b.stop == nil {
-		request := &stopRequest{done: make(chan struct{}), toEditor: toEditor && b.pi.Mode == "tui"}
-		b.stop = request
-		s.queueChange(s.ctx, s.changes.pushFront, func() error {
-			background(func() { b.abort(s.ctx, request) })
-			request.await(s.ctx, stopTimeout) // a Pi that takes longer must not hold up every other change
-			return nil
-		})
+// beginStop starts a stop request, or joins the one that is under way.
+func (b *bindingState) beginStop(toEditor bool) *stopping {
+	isNew := b.stop == nil
+	if isNew {
+		b.stop = &stopRequest{toEditor: toEditor && b.client.hasEditor()}
 	}
-	for _, p := range s.outbox() {
-		p.stopped = true
+	stop := &stopping{b.client, actor.Own(b.loop, b.stop)}
+	if isNew {
+		b.jobs.addFirst(b.client.ctx, stop.job)
 	}
-	for _, p := range s.prompts.at(unsent.WithPi) {
-		if !p.stopped && !p.delivered {
-			p.stopped, p.toEditor = true, b.stop.toEditor && b.inQueue(p)
-		}
+	if b.stop.toEditor {
+		b.prompts.ApplyToAll(prompts.Escape, nil)
+	} else {
+		b.prompts.ApplyToAll(prompts.Stop, nil)
 	}
-	// The change that is running may be waiting for an answer. A prompt's is not given yet, since it would let the prompt run.
-	if s.changeCount > 1 && !s.prompts.offering {
-		s.rejectQuestions()
+	// The job that is running may be waiting for a dialog. If it is offering a prompt, dismissing the
+	// dialog would let that prompt run, so that waits until the prompt has been withdrawn.
+	if b.jobs.len() > 1 && !b.offering {
+		b.dialogs.DismissAll()
 	}
-	return b.stop
+	return stop
+}
+
+// returnStopped hands back the stopped prompts, except those that are still in Pi's queue.
+func (b *bindingState) returnStopped() {
+	b.stop.returned = append(b.stop.returned, b.prompts.ApplyToAll(prompts.ObeyStop, b.pi.Queue)...)
+}
+
+// endStop ends the stop request, if there is one, once Pi has obeyed or has gone.
+func (b *bindingState) endStop() {
+	if b.stop != nil {
+		b.returnStopped()
+		b.prompts.ApplyToAll(prompts.IgnoreStop, nil)
+		b.stop.ended, b.stop = true, nil
+	}
+}
+
+// job holds up the session's other jobs while Pi stops, but only briefly, since Pi may never obey.
+func (s *stopping) job() error {
+	actor.Go(s.abort)
+	s.awaitEnd(s.pi.ctx, stopTimeout)
+	return nil
 }
 
 // abort has Pi end its run and drop the prompts that it has, and waits for as long as that takes.
-func (b *Binding) abort(ctx context.Context, request *stopRequest) {
-	s := b.session
-	held := ask(s, func() (ids []string) {
-		for _, p := range s.prompts.open {
-			if p.stopped && p.stage == unsent.WithPi && !b.inQueue(p) {
-				ids = append(ids, p.id)
+func (s *stopping) abort() {
+	pi := s.pi
+	held := actor.Ask(pi.state, func(b *bindingState) (ids []string) {
+		for _, prompt := range b.prompts.In(prompts.Stopping) {
+			if !slices.ContainsFunc(b.pi.Queue, func(queued rpc.Queued) bool { return queued.ID == prompt.ID }) {
+				ids = append(ids, prompt.ID)
 			}
 		}
 		return ids
 	})
-	// In this order, because the abort dismisses the question with which a hook may be holding a prompt.
-	err := errors.Join(b.withdraw(ctx, held), b.abortRun(ctx, request))
+	// The prompts go first, because the abort dismisses the dialog with which another extension may be holding one.
+	withdrawErr := pi.withdraw(pi.ctx, held)
+	err := errors.Join(withdrawErr, s.abortRun())
+	pi.state.Do(func(b *bindingState) { b.dialogs.DismissAll() }) // a run that waits for an answer cannot end
 	if err == nil {
-		_ = b.await(ctx, func() bool { return !b.running() }) // a Pi that has gone has stopped too
+		_ = pi.await(pi.ctx, func(b *bindingState) bool { return !b.running() }) // a Pi that has gone has stopped too
 	}
-	s.do(func() {
-		if !b.ended {
-			request.err = err
+	pi.state.Do(func(b *bindingState) {
+		if b.stop != nil {
+			b.stop.err = err
 			b.endStop()
 		}
 	})
 }
 
-func (b *Binding) abortRun(ctx context.Context, request *stopRequest) error {
-	s := b.session
-	defer s.do(s.rejectQuestions) // a run that waits for an answer cannot end
+func (s *stopping) abortRun() error {
+	pi := s.pi
 	switch {
-	case !ask(s, func() bool { return b.started.Busy }):
+	case !actor.Ask(pi.state, func(b *bindingState) bool { return b.pi.Busy }):
 		return nil
-	case b.pi.Worker != nil:
-		return b.pi.Worker.Abort()
+	case pi.Worker != nil:
+		return pi.Worker.Abort()
 	}
-	return b.call(ctx, rpc.SessionAbort, rpc.AbortParams{Target: b.target, KeepEditor: !request.toEditor}, nil)
+	toEditor := actor.Ask(s.request, func(r *stopRequest) bool { return r.toEditor })
+	return pi.call(pi.ctx, rpc.SessionAbort, rpc.AbortParams{Target: pi.target, KeepEditor: !toEditor}, nil)
 }
 
-// endStop is for when Pi has obeyed, or has gone.
-func (b *Binding) endStop() {
-	if request := b.stop; request != nil {
-		b.returnStopped()
-		b.stop = nil
-		b.session.publishState()
-		close(request.done)
-	}
-}
-
-// returnStopped hands back the stopped prompts, unless Pi has them still.
-func (b *Binding) returnStopped() {
-	s := b.session
-	var toDraft []*pendingPrompt
-	for _, p := range slices.Clone(s.prompts.open) {
-		if !p.stopped || p.delivered || b.inQueue(p) {
-			continue
-		}
-		if p.Text != "" {
-			b.stop.returned = append(b.stop.returned, p.Text)
-		}
-		if p.toEditor {
-			s.leaveInEditor(p)
-		} else {
-			toDraft = append(toDraft, p)
-		}
-	}
-	s.returnToDraft(toDraft...)
-}
-
-// answerStop waits a little for the run to end, and lists the texts that have been handed back.
-func (b *Binding) answerStop(ctx context.Context, request *stopRequest, markStuck bool) (texts []string, err error) {
-	request.await(ctx, stopTimeout)
-	b.session.do(func() {
-		if b.stop == request {
-			b.returnStopped()
-			request.stuck = request.stuck || markStuck
-			b.session.publishState()
-		}
-		texts, request.returned, err = request.returned, nil, request.err
+// killIfRepeated kills a worker that an earlier Stop has not ended in time.
+func (s *stopping) killIfRepeated(ctx context.Context) {
+	forceAt := actor.Ask(s.request, func(r *stopRequest) (earlier time.Time) {
+		earlier, r.forceAt = r.forceAt, cmp.Or(r.forceAt, time.Now().Add(forceDelay))
+		return earlier
 	})
+	if s.pi.Worker == nil || forceAt.IsZero() {
+		return
+	}
+	if ended := s.awaitEnd(ctx, time.Until(forceAt)); !ended && ctx.Err() == nil {
+		s.pi.Worker.Kill()
+		s.pi.state.Do(func(b *bindingState) { b.events.Notice(events.Info, events.PiKilled) })
+	}
+}
+
+// answer waits a little for the run to end, and lists the texts that have been handed back.
+func (s *stopping) answer(ctx context.Context, markStuck bool) (texts []string, err error) {
+	if ended := s.awaitEnd(ctx, stopTimeout); !ended {
+		s.pi.state.Do(func(b *bindingState) {
+			if b.stop != nil {
+				b.returnStopped()
+				b.stop.stuck = b.stop.stuck || markStuck
+			}
+		})
+	}
+	s.request.Do(func(r *stopRequest) { texts, r.returned, err = r.returned, nil, r.err })
 	return texts, err
 }
 
-// await reports whether the request has ended in time.
-func (r *stopRequest) await(ctx context.Context, timeout time.Duration) bool {
-	select {
-	case <-r.done:
-		return true
-	case <-ctx.Done():
-	case <-time.After(timeout):
-	}
-	return false
+// awaitEnd waits for the request to end, and reports whether it has.
+func (s *stopping) awaitEnd(ctx context.Context, timeout time.Duration) bool {
+	ctx, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
+	_, _ = actor.Await(ctx, s.request, func(r *stopRequest) (struct{}, bool) { return struct{}{}, r.ended })
+	return actor.Ask(s.request, func(r *stopRequest) bool { return r.ended })
 }

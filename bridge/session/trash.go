@@ -3,13 +3,12 @@ package session
 import (
 	"context"
 	"log/slog"
-	"os"
+	"time"
 
+	"github.com/pi-easel/pi-easel/bridge/events"
 	"github.com/pi-easel/pi-easel/bridge/history"
-	"github.com/pi-easel/pi-easel/bridge/internal/event"
-	"github.com/pi-easel/pi-easel/bridge/pi/registry"
 	"github.com/pi-easel/pi-easel/bridge/refusal"
-	"github.com/pi-easel/pi-easel/bridge/unsent"
+	"github.com/pi-easel/pi-easel/bridge/session/internal/actor"
 )
 
 // Delete moves the session to Easel's trash folder, with all that is stored for it. It refuses one that a Pi is using.
@@ -17,7 +16,7 @@ func (s *Session) Delete(ctx context.Context) error {
 	if b := s.Holder(); b != nil && b.pi.Worker == nil {
 		return refusal.Coded(refusal.ErrConflict, "session-in-terminal", "this session is open in the terminal; leave it there with /new first")
 	}
-	if err := s.Release(ctx); err != nil {
+	if err := s.Lease.EndWorker(ctx); err != nil {
 		return err
 	}
 	summary, err := s.Summary()
@@ -25,34 +24,38 @@ func (s *Session) Delete(ctx context.Context) error {
 		return err
 	}
 	s.services.Checkpoints.Settle(s.id)
-	return ask(s, func() error { return s.trash(summary) })
+	return actor.Ask(s.state, func(st *sessionState) error { return st.trash(summary) })
 }
 
-func (s *Session) trash(summary history.Summary) error {
-	sidecar := registry.FindProcess(os.Getpid()) // it holds the lease, so that no Pi opens the session meanwhile
-	if err := s.claimLease(registry.Lease{Process: sidecar, SessionID: s.id, Kind: registry.Worker}); err != nil {
+// watcherDelay is far longer than the watcher takes to notice that a file has gone.
+const watcherDelay = time.Minute
+
+func (st *sessionState) trash(summary history.Summary) error {
+	lease, err := st.lease.ClaimForSidecar(summary)
+	if err != nil {
 		return err
 	}
-	defer s.releaseLease(sidecar)
-	if err := s.services.Trash.Put(s.id, summary.Path); err != nil {
+	defer st.lease.Release(lease.Process)
+	if err := st.session.services.Trash.Put(summary.ID, summary.Path); err != nil {
 		return err
 	}
-	s.trashed, s.blank = summary.Path != "", nil
-	s.record(func(record *unsent.Record) { *record = unsent.Record{} }) // it may have been only in memory
-	s.publisher(summary.Directory).Publish("session.deleted", event.Properties{Info: summary.Session})
+	st.trashed, st.blank = summary.Path != "", nil
+	st.loop.After(watcherDelay, func() { st.trashed = false })
+	st.unsent.Clear()
+	st.events.Publish(&events.SessionDeleted{Info: summary.Session})
 	return nil
 }
 
-// trashState is for a session whose file another program has removed, perhaps to a trash of its own.
-func (services *Services) trashState(id string) {
+// moveToTrash moves what Easel keeps for a session whose file another program has removed, perhaps to a trash of its own.
+func (services *Services) moveToTrash(id string) {
 	services.Checkpoints.Settle(id)
 	if err := services.Trash.Put(id, ""); err != nil {
 		slog.Warn("cannot move a deleted session's checkpoints and draft to the trash", "session", id, "error", err)
 	}
 }
 
-// restoreState brings back what went to the trash with a session whose file has returned.
-func (services *Services) restoreState(id string) {
+// restoreFromTrash brings back what went to the trash with a session whose file has returned.
+func (services *Services) restoreFromTrash(id string) {
 	if !services.Trash.Has(id) || !services.hasFile(id) {
 		return
 	}
@@ -70,7 +73,7 @@ func (services *Services) hasFile(id string) bool {
 func (m *Map) Sweep() {
 	for _, id := range m.services.Checkpoints.Orphans() {
 		if _, err := m.services.Find(id); err != nil {
-			m.services.trashState(id)
+			m.services.moveToTrash(id)
 		}
 	}
 	m.services.Trash.Sweep(m.services.hasFile)

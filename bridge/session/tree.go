@@ -1,10 +1,14 @@
 package session
 
 import (
+	"bytes"
 	"context"
+	"encoding/json"
 	"errors"
+	"fmt"
 
 	"github.com/pi-easel/pi-easel/bridge/changes"
+	"github.com/pi-easel/pi-easel/bridge/chat"
 	"github.com/pi-easel/pi-easel/bridge/refusal"
 	"github.com/pi-easel/pi-easel/rpc"
 )
@@ -15,6 +19,29 @@ type Destination struct {
 	Before string
 	// Node is one of the tree's.
 	Node string
+}
+
+// Tree moves a session within its tree of branches.
+type Tree struct{ session *Session }
+
+// Tree returns the session's tree.
+func (s *Session) Tree() Tree { return Tree{s} }
+
+// Moved is a session that has gone to another place in its tree.
+type Moved struct {
+	chat.Session
+	// Files is what became of the project's files, if they moved too.
+	Files *changes.Followed `json:"files,omitempty"`
+}
+
+// MarshalJSON adds Files to the session's own encoding, which would otherwise stand for the whole.
+func (m Moved) MarshalJSON() ([]byte, error) {
+	encoded, err := json.Marshal(m.Session)
+	if err != nil || m.Files == nil {
+		return encoded, err
+	}
+	files, err := json.Marshal(m.Files)
+	return fmt.Appendf(bytes.TrimSuffix(encoded, []byte("}")), `,"files":%s}`, files), err
 }
 
 // route is the way to a destination, for Pi and for the files.
@@ -77,8 +104,8 @@ func (v View) modelKnows() (func(messageID string) bool, error) {
 }
 
 // PreviewMove lists the files that would follow a move.
-func (s *Session) PreviewMove(ctx context.Context, to Destination) (changes.Review, error) {
-	view, err := s.View()
+func (t Tree) PreviewMove(ctx context.Context, to Destination) (changes.Review, error) {
+	view, err := t.session.View()
 	if err != nil {
 		return changes.Review{}, err
 	}
@@ -86,60 +113,60 @@ func (s *Session) PreviewMove(ctx context.Context, to Destination) (changes.Revi
 	if err != nil {
 		return changes.Review{}, err
 	}
-	files, err := s.Changes()
+	files, err := t.session.Changes()
 	if err != nil {
 		return changes.Review{}, err
 	}
 	return files.PreviewMove(ctx, r.files), nil
 }
 
-// whileIdle runs a change of an idle session's place in its tree.
-func (s *Session) whileIdle(ctx context.Context, work func(*Binding, View, changes.Session) (*changes.Followed, error)) (*changes.Followed, error) {
-	return change(ctx, s, func(b *Binding) (*changes.Followed, error) {
-		view, viewErr := b.View()
-		files, filesErr := s.Changes()
-		if err := errors.Join(viewErr, filesErr, ask(s, b.mustBeIdle)); err != nil {
+// whileIdle runs a job that moves an idle session, and describes the session afterwards.
+func (t Tree) whileIdle(ctx context.Context, move func(*piClient, View, changes.Session) (*changes.Followed, error)) (Moved, error) {
+	followed, err := withPi(ctx, t.session, func(pi *piClient) (*changes.Followed, error) {
+		view, viewErr := pi.view()
+		files, filesErr := t.session.Changes()
+		if err := errors.Join(viewErr, filesErr, pi.mustBeIdle()); err != nil {
 			return nil, err
 		}
-		return work(b, view, files)
+		return move(pi, view, files)
 	})
-}
-
-func (b *Binding) navigate(ctx context.Context, move rpc.NavigateParams) error {
-	move.Target = b.target
-	return b.call(ctx, rpc.SessionNavigate, move, nil)
+	if err != nil {
+		return Moved{}, err
+	}
+	summary, err := t.session.Summary()
+	return Moved{Session: summary.Session, Files: followed}, err
 }
 
 // Move takes the conversation to a destination and, if asked, the files too. If they cannot be written, neither moves.
-func (s *Session) Move(ctx context.Context, to Destination, withFiles bool) (*changes.Followed, error) {
-	return s.whileIdle(ctx, func(b *Binding, view View, files changes.Session) (*changes.Followed, error) {
+func (t Tree) Move(ctx context.Context, to Destination, withFiles bool) (Moved, error) {
+	return t.whileIdle(ctx, func(pi *piClient, view View, files changes.Session) (*changes.Followed, error) {
 		r, err := view.routeTo(to)
 		if err != nil {
 			return nil, err
 		}
 		if !withFiles {
-			return nil, b.navigate(ctx, r.navigation)
+			return nil, pi.navigate(ctx, r.navigation)
 		}
 		ctx := context.WithoutCancel(ctx) // a client that leaves must not part the two
 		followed, err := files.FollowMove(ctx, r.files)
 		if err != nil {
 			return nil, err
 		}
-		if err := b.navigate(ctx, r.navigation); err != nil {
+		if err := pi.navigate(ctx, r.navigation); err != nil {
 			if followed.UndoID != "" {
 				_, undoErr := files.Undo(ctx, changes.UndoRequest{UndoID: followed.UndoID})
 				err = errors.Join(err, undoErr)
 			}
 			return nil, err
 		}
-		return &followed, s.TieToRevert([]string{followed.UndoID})
+		return &followed, t.TieToRevert([]string{followed.UndoID})
 	})
 }
 
-// TieToRevert has [Session.Unrevert] reverse some undos, if the session is reverted.
-func (s *Session) TieToRevert(undoIDs []string) error {
-	view, viewErr := s.View()
-	files, filesErr := s.Changes()
+// TieToRevert has [Tree.Unrevert] reverse some undos, if the session is reverted.
+func (t Tree) TieToRevert(undoIDs []string) error {
+	view, viewErr := t.session.View()
+	files, filesErr := t.session.Changes()
 	if err := errors.Join(viewErr, filesErr); err != nil {
 		return err
 	}
@@ -150,8 +177,8 @@ func (s *Session) TieToRevert(undoIDs []string) error {
 }
 
 // Unrevert brings back what was reverted, with the files if they went too.
-func (s *Session) Unrevert(ctx context.Context) (*changes.Followed, error) {
-	return s.whileIdle(ctx, func(b *Binding, view View, files changes.Session) (*changes.Followed, error) {
+func (t Tree) Unrevert(ctx context.Context) (Moved, error) {
+	return t.whileIdle(ctx, func(pi *piClient, view View, files changes.Session) (*changes.Followed, error) {
 		_, from, isReverted := view.transcript.Reverted(view.leaf)
 		if !isReverted {
 			return nil, nil
@@ -161,6 +188,6 @@ func (s *Session) Unrevert(ctx context.Context) (*changes.Followed, error) {
 		if err != nil {
 			return nil, err
 		}
-		return followed, b.navigate(ctx, rpc.NavigateParams{EntryID: from})
+		return followed, pi.navigate(ctx, rpc.NavigateParams{EntryID: from})
 	})
 }

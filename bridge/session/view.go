@@ -2,12 +2,12 @@ package session
 
 import (
 	"iter"
-	"maps"
 	"slices"
 
 	"github.com/pi-easel/pi-easel/bridge/chat"
 	"github.com/pi-easel/pi-easel/bridge/history"
 	"github.com/pi-easel/pi-easel/bridge/refusal"
+	"github.com/pi-easel/pi-easel/bridge/session/reply"
 )
 
 // View is a session's transcript at one moment. Reading it holds up nothing.
@@ -20,14 +20,14 @@ type View struct {
 	running    bool
 	lean       bool
 	unstored   []chat.Message // the reply that is streaming, and then "!commands"
-	progress   map[string]*chat.PiMessage
+	progress   reply.Progress
 }
 
 // View opens the session for reading. It starts no Pi.
 func (s *Session) View() (View, error) {
 	eventID := s.services.Feed.LastID()
 	if b := s.Holder(); b != nil {
-		return b.View()
+		return b.pi.view()
 	}
 	summary, err := s.Summary()
 	if err != nil {
@@ -38,7 +38,7 @@ func (s *Session) View() (View, error) {
 	return view, err
 }
 
-// storedView may be called from any goroutine.
+// storedView reads the session from its file alone.
 func (s *Session) storedView(summary history.Summary) (view View, err error) {
 	if summary.Path == "" {
 		view.transcript = history.NewMemory(s.id, summary.Directory)
@@ -49,26 +49,12 @@ func (s *Session) storedView(summary history.Summary) (view View, err error) {
 	return view, nil
 }
 
-// View is the session as this Pi has it.
-func (b *Binding) View() (view View, err error) {
-	b.session.do(func() {
-		b.session.checkFile()
-		view = View{EventID: b.events.Feed.LastID(), leaf: b.started.LeafID, running: b.started.Busy, progress: maps.Clone(b.progress)}
-		if b.reply != nil {
-			view.unstored = append(view.unstored, b.reply.project())
-		}
-		view.unstored = append(view.unstored, b.session.shell.messages()...)
-		view.transcript, err = b.transcript()
-	})
-	return view, err
-}
-
 // present completes a stored message with what its Pi is doing to it, or with the fact that none is.
 func (v View) present(message chat.Message) chat.Message {
 	if !v.running {
 		message.Interrupt()
 	}
-	return withProgress(message, v.progress)
+	return v.progress.AddTo(message)
 }
 
 // Page returns up to limit messages, which must be positive, from before a message or from the end.

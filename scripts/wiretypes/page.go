@@ -1,16 +1,16 @@
 package main
 
 import (
-	"fmt"
-	"strings"
-
 	"github.com/pi-easel/pi-easel/bridge/changes"
 	"github.com/pi-easel/pi-easel/bridge/chat"
 	"github.com/pi-easel/pi-easel/bridge/documents"
+	"github.com/pi-easel/pi-easel/bridge/events"
 	"github.com/pi-easel/pi-easel/bridge/history"
 	"github.com/pi-easel/pi-easel/bridge/kernel"
-	"github.com/pi-easel/pi-easel/bridge/live"
+	"github.com/pi-easel/pi-easel/bridge/session"
+	"github.com/pi-easel/pi-easel/bridge/session/listing"
 	"github.com/pi-easel/pi-easel/bridge/surface"
+	"github.com/pi-easel/pi-easel/bridge/unsent"
 	"github.com/pi-easel/pi-easel/bridge/workspace"
 	"github.com/pi-easel/pi-easel/httpfront"
 	"github.com/pi-easel/pi-easel/httpfront/preview"
@@ -41,16 +41,15 @@ func pageTypes(f *file) {
 	f.rename(kernel.Cell{}, "CellToRun")
 	f.rename(kernel.Run{}, "CellRun")
 	f.rename(kernel.Completion{}, "CodeCompletion")
-	f.rename(live.State{}, "SessionState")
-	f.rename(live.DraftImage{}, "DraftImage")
-	f.rename(live.Stats{}, "SessionStats")
-	f.rename(live.Hit{}, "SearchHit")
-	f.rename(live.EventProperties{}, "EventFields")
+	f.rename(events.State{}, "SessionState")
+	f.rename(unsent.Image{}, "DraftImage")
+	f.rename(session.Stats{}, "SessionStats")
+	f.rename(listing.Hit{}, "SearchHit")
+	f.rename(events.Notice{}, "NoticeEvent")
 	f.rename(preview.Status{}, "PreviewStatus")
 	f.rename(surface.Operation{}, "HostOperation")
 	f.rename(surface.Result{}, "OperationResult")
 	f.rename(surface.Module{}, "RegisteredModule")
-	f.rename(documents.Change{}, "FileChange")
 	f.rename(workspace.Entry{}, "FileEntry")
 	f.same(rpc.ModelRef{}, chat.ModelRef{})
 	f.same(httpfront.PromptBody{}.Model, chat.ModelRef{})
@@ -65,7 +64,7 @@ func pageTypes(f *file) {
 	enum(f, "KernelStatus", kernel.Off, kernel.Starting, kernel.Idle, kernel.Busy)
 	enum(f, "RunStatus", kernel.Queued, kernel.Running, kernel.Succeeded, kernel.Failed, kernel.Dropped)
 	enum(f, "FileType", workspace.File, workspace.Directory)
-	enum(f, "NoticeLevel", "info", "warning", "error")
+	enum(f, "NoticeLevel", events.Info, events.Warning, events.Error)
 	enum(f, "HolderKind", "terminal", "worker")
 	enum(f, "QuestionKind", "confirm", "select", "input", "editor")
 	f.union(httpfront.PromptPart{},
@@ -81,7 +80,7 @@ func pageTypes(f *file) {
 		variant{"StepFinishPart", chat.PartStepFinish, "reason cost tokens"},
 		variant{"CompactionPart", chat.PartCompaction, "auto"},
 	)
-	f.union(live.Status{},
+	f.union(events.Status{},
 		variant{"IdleStatus", "idle", ""},
 		variant{"BusyStatus", "busy", ""},
 		variant{"RetryStatus", "retry", "attempt message next"},
@@ -103,10 +102,10 @@ func pageTypes(f *file) {
 		kernel.Request{},
 		kernel.State{},
 		kernel.Submitted{},
-		live.Draft{},
-		live.Hit{},
-		live.Moved{},
-		live.Stats{},
+		unsent.Draft{},
+		listing.Hit{},
+		session.Moved{},
+		session.Stats{},
 		preview.SourceHint{},
 		preview.Status{},
 		surface.Module{},
@@ -127,43 +126,20 @@ func pageTypes(f *file) {
 		f.add(body)
 	}
 
-	// with is the type of an event that sets these fields of live.EventProperties.
-	with := func(fields ...string) string {
-		return fmt.Sprintf(`Required<Pick<%s, "%s">>`, f.add(live.EventProperties{}), strings.Join(fields, `" | "`))
+	types := map[string]any{}
+	for _, event := range []events.Event{
+		events.Connected{}, events.Heartbeat{}, events.FileUpdated{}, events.KernelUpdated{}, events.PreviewUpdated{}, events.SurfaceRegistered{},
+		events.SessionCreated{}, events.SessionUpdated{}, events.SessionDeleted{}, events.StatusChanged{}, events.SessionIdle{},
+		events.SessionFailed{}, events.TerminalMoved{}, events.ChangesRecorded{}, events.State{},
+		events.MessageUpdated{}, events.MessageRemoved{}, events.PartUpdated{}, events.PartDelta{}, events.PartRemoved{},
+		events.TranscriptReset{}, events.StepStarted{}, events.Question{}, events.QuestionReplied{}, events.QuestionRejected{},
+		events.Notice{}, events.DraftUpdated{}, events.EditorTextSet{}, events.PromptAborted{},
+	} {
+		types[events.TypeOf(event)] = event
 	}
-	f.table("EventProperties", "The properties of each event, besides sessionID.", map[string]any{
-		"server.connected":     httpfront.ConnectionEvent{},
-		"server.heartbeat":     httpfront.ConnectionEvent{},
-		"session.created":      "{ info: Session }",
-		"session.updated":      "{ info: Session }",
-		"session.deleted":      "unknown",
-		"session.idle":         "unknown",
-		"session.status":       with("status"),
-		"session.error":        with("error"),
-		"message.updated":      "{ info: MessageInfo }",
-		"message.removed":      with("messageID"),
-		"message.part.updated": "{ part: Part }",
-		"message.part.delta":   with("messageID", "partID", "delta"),
-		"message.part.removed": with("messageID", "partID"),
-		"question.asked":       live.Question{},
-		"question.replied":     with("requestID"),
-		"question.rejected":    with("requestID"),
-		"easel.changes":        "unknown",
-		"easel.draft":          with("revision"),
-		"easel.editor-text":    with("id", "text"),
-		"easel.file":           documents.Change{},
-		"easel.kernel":         "{ path: string }",
-		"easel.notice":         with("level", "message") + ` & Pick<EventFields, "code">`,
-		"easel.preview":        "{ path: string }",
-		"easel.reset":          "unknown",
-		"easel.state":          live.State{},
-		"easel.surfaces":       "unknown",
-		"easel.terminal":       `Pick<EventFields, "previous">`,
-	})
-	f.alias("SessionlessEvent", "The types of the events that concern no session.",
-		`"server.connected" | "server.heartbeat" | "easel.file" | "easel.kernel" | "easel.preview" | "easel.surfaces"`)
+	f.table("EventProperties", "The properties of each event.", types)
 	f.alias("ServerEvent", "One event of the stream.", `{ [T in keyof EventProperties]: {
 		id: string; type: T;
-		properties: EventProperties[T] & (T extends SessionlessEvent ? { sessionID?: never } : { sessionID: string });
+		properties: EventProperties[T] & (EventProperties[T] extends { sessionID: string } ? unknown : { sessionID?: never });
 	} }[keyof EventProperties]`)
 }

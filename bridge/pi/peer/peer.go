@@ -9,7 +9,10 @@ import (
 	"fmt"
 	"log/slog"
 	"os"
+	"sync"
 	"sync/atomic"
+
+	"github.com/pi-easel/pi-easel/bridge/session/listing"
 
 	"github.com/pi-easel/pi-easel/bridge/chat"
 	"github.com/pi-easel/pi-easel/bridge/pi/registry"
@@ -17,11 +20,14 @@ import (
 	"github.com/pi-easel/pi-easel/rpc"
 )
 
-// Server is what every peer is served with.
+// Server serves the extensions of terminals and workers.
 type Server struct {
 	*session.Services
 	Sessions *session.Map
 	AgentDir string
+
+	mu        sync.Mutex
+	terminals []*Terminal // those with a session; the one that moved to its session last is last
 }
 
 // role is where terminals, workers and probes differ.
@@ -33,11 +39,11 @@ type role interface {
 
 // peer is one Pi's extension.
 type peer struct {
-	server    *Server
-	pi        session.Pi // Process and Mode are set by initialize, before any session starts
-	directory atomic.Pointer[string]
-	binding   atomic.Pointer[session.Binding]
-	calls     surfaceCalls
+	server  *Server
+	pi      session.Pi // Process and Mode are set by initialize, before any session starts
+	project atomic.Pointer[string]
+	binding atomic.Pointer[session.Binding]
+	calls   surfaceCalls
 }
 
 // route makes the connection on which the peer's messages are handled.
@@ -53,7 +59,7 @@ func (p *peer) route(r role) {
 			if p.pi.Mode == "" || started.SessionID == "" || started.Cwd == "" {
 				return errors.New("a session starts after initialize, and has an id and a cwd")
 			}
-			p.directory.Store(&started.Cwd)
+			p.project.Store(new(listing.ProjectOf(started.Cwd)))
 			return r.start(started)
 		}),
 		rpc.OpenPage:        rpc.Request(r.openPage),
@@ -139,14 +145,14 @@ func (p *peer) attach(started rpc.Started) error {
 		slog.Warn("cannot remember a project's session folder", "error", err)
 	}
 	p.server.Sessions.ReleaseLeases(p.pi.Process, id)
-	p.binding.Store(p.server.Sessions.Open(id).Attach(&p.pi, started))
+	p.binding.Store(p.server.Sessions.Open(id, started.Cwd).Attach(&p.pi, started))
 	return nil
 }
 
-// leave gives up the current session, if any, with its lease.
-func (p *peer) leave(failure string) {
+// leave gives up the current session, if any, with its lease. If Pi has crashed, exit says how.
+func (p *peer) leave(exit string) {
 	if b := p.binding.Swap(nil); b != nil {
-		b.Leave(failure)
+		b.Leave(exit)
 	}
 }
 
@@ -155,8 +161,9 @@ func (p *peer) reserve(ctx context.Context, params rpc.ClaimParams) (any, error)
 	from := p.binding.Load()
 	stored, err := p.server.History.Describe(params.File)
 	if err != nil || from != nil && from.Session().ID() == stored.ID {
-		return nil, nil //nolint:nilerr // a file that is no session has no owner, and Pi will say what is wrong with it
+		return nil, nil //nolint:nilerr // a file that is no session has no lease, and Pi will say what is wrong with it
 	}
 	stillWanted := func() bool { return p.binding.Load() == from }
-	return nil, p.server.Sessions.Open(stored.ID).Reserve(ctx, &p.pi, stored, stillWanted)
+	lease := p.pi.Lease(stored.ID, stored.Directory, stored.Time.Created)
+	return nil, p.server.Sessions.Open(stored.ID, stored.Directory).Lease.Reserve(ctx, lease, stillWanted)
 }

@@ -4,6 +4,8 @@ import (
 	"context"
 	"sync"
 
+	"github.com/pi-easel/pi-easel/bridge/events"
+
 	"github.com/pi-easel/pi-easel/bridge/session"
 	"github.com/pi-easel/pi-easel/bridge/surface"
 	"github.com/pi-easel/pi-easel/rpc"
@@ -37,13 +39,13 @@ func (p *peer) applyOps(ctx context.Context, b *session.Binding, params rpc.Appl
 
 func (p *peer) registerSurface(params rpc.RegisterParams) (err error) {
 	var added bool
-	if project := p.directory.Load(); project != nil {
+	if project := p.project.Load(); project != nil {
 		added, err = p.server.Surfaces.RegisterFor(*project, p.server.AgentDir, params.ID, params.ModulePath)
 	} else { // a Pi that has named no session belongs to no project
 		added, err = p.server.Surfaces.Register(params.ID, params.ModulePath)
 	}
 	if added {
-		p.server.Feed.Publish("", "easel.surfaces", struct{}{})
+		p.server.Feed.Publish("", events.SurfaceRegistered{ID: params.ID})
 	}
 	return err
 }

@@ -4,7 +4,13 @@ import (
 	"context"
 	"errors"
 	"io"
+	"slices"
 	"sync/atomic"
+
+	"github.com/google/uuid"
+
+	"github.com/pi-easel/pi-easel/bridge/events"
+	"github.com/pi-easel/pi-easel/bridge/session/listing"
 
 	"github.com/pi-easel/pi-easel/bridge/pi/pool"
 	"github.com/pi-easel/pi-easel/bridge/session"
@@ -24,7 +30,7 @@ type TerminalConfig struct {
 	Initialize func(rpc.InitializeParams) (rpc.InitializeResult, error)
 	// OpenPage is called for /easel.
 	OpenPage func(context.Context, rpc.OpenParams) (rpc.Opened, error)
-	// OnSession is called when Pi has moved to a session. It must not call the hub about that session.
+	// OnSession is called when Pi has moved to a session. It runs on that session's loop, and so must not wait for the session.
 	OnSession func(sessionID string)
 }
 
@@ -33,10 +39,39 @@ type Terminal struct {
 	peer   peer
 	id     string
 	config TerminalConfig
-	list   *Terminals
 
 	hello atomic.Pointer[rpc.InitializeParams]
-	held  atomic.Pointer[session.Binding] // the latest that became a holder
+	// arrived tells the sessions that this terminal need not be waited for any more.
+	arrived atomic.Pointer[func()]
+	held    atomic.Pointer[session.Binding] // the latest that became a holder
+}
+
+// NewTerminal returns a terminal for the caller to serve.
+func (s *Server) NewTerminal(config TerminalConfig) *Terminal {
+	t := &Terminal{peer: peer{server: s}, id: uuid.NewString(), config: config}
+	t.peer.pi.OnHold = t.moved
+	t.peer.route(t)
+	return t
+}
+
+// LatestSession is the session of the terminal that moved to one last, or empty.
+func (s *Server) LatestSession() string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if len(s.terminals) == 0 {
+		return ""
+	}
+	return s.terminals[len(s.terminals)-1].SessionID()
+}
+
+// setLatest moves a terminal to the end of the list, or takes it out if it is no longer connected.
+func (s *Server) setLatest(t *Terminal, connected bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.terminals = slices.DeleteFunc(s.terminals, func(other *Terminal) bool { return other == t })
+	if connected {
+		s.terminals = append(s.terminals, t)
+	}
 }
 
 // ID names the terminal in the feed's events.
@@ -57,7 +92,8 @@ func (t *Terminal) Serve(ctx context.Context, pipe io.ReadWriter) {
 	if b := t.peer.binding.Swap(nil); b != nil {
 		b.Disconnect()
 	}
-	t.list.remove(t)
+	t.markArrived()
+	t.peer.server.setLatest(t, false)
 }
 
 // Call asks something of Pi's extension that concerns no session.
@@ -67,7 +103,7 @@ func (t *Terminal) Call(ctx context.Context, method string, params, result any) 
 
 func (t *Terminal) initialize(params rpc.InitializeParams) (rpc.InitializeResult, error) {
 	t.hello.Store(&params)
-	t.list.expect(t)
+	t.arrived.Store(new(t.peer.server.Sessions.ExpectTerminal()))
 	if t.config.Env == nil && len(params.Command) > 0 {
 		t.peer.server.Pool.SetDefaultCommand(params.Command, params.Extension)
 	}
@@ -79,7 +115,7 @@ func (t *Terminal) initialize(params rpc.InitializeParams) (rpc.InitializeResult
 
 func (t *Terminal) start(started rpc.Started) error {
 	hello := t.hello.Load()
-	t.peer.server.Pool.SetTerminal(t.id, started.Cwd, pool.Settings{
+	t.peer.server.Pool.SetTerminal(t.id, listing.ProjectOf(started.Cwd), pool.Settings{
 		Command: hello.Command, Extension: hello.Extension, ToolLimits: hello.ToolLimits,
 		Env: t.config.Env, SessionDir: t.config.SessionDir, Trusted: started.Trusted,
 	})
@@ -93,14 +129,21 @@ func (t *Terminal) openPage(ctx context.Context, params rpc.OpenParams) (rpc.Ope
 	return t.config.OpenPage(ctx, params)
 }
 
+func (t *Terminal) markArrived() {
+	if arrived := t.arrived.Load(); arrived != nil {
+		(*arrived)()
+	}
+}
+
 // moved announces the terminal's new session.
-func (t *Terminal) moved(b *session.Binding) {
+func (t *Terminal) moved(b *session.Binding, publisher events.Publisher) {
 	previousID, previous := t.SessionID(), t.held.Swap(b)
 	if t.config.OnSession != nil {
 		t.config.OnSession(b.Session().ID())
 	}
-	t.list.moveToEnd(t)
-	b.Events().Terminal(t.id, previousID)
+	t.peer.server.setLatest(t, true)
+	t.markArrived()
+	publisher.Publish(&events.TerminalMoved{Terminal: t.id, Previous: previousID})
 	if previous != nil {
 		previous.PublishIfGone()
 	}

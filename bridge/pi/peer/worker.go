@@ -5,6 +5,8 @@ import (
 	"errors"
 	"io"
 
+	"github.com/pi-easel/pi-easel/bridge/session/listing"
+
 	"github.com/pi-easel/pi-easel/bridge/pi/pool"
 	"github.com/pi-easel/pi-easel/rpc"
 )
@@ -21,7 +23,7 @@ func (s *Server) ServeWorker(w *pool.Worker) { s.newWorkerPeer(false).serve(w) }
 // Probe starts a Pi without a session, and asks what it offers in a folder.
 func (s *Server) Probe(ctx context.Context, directory string) (catalog rpc.Catalog, err error) {
 	p := s.newWorkerPeer(true)
-	w, err := s.Pool.StartProbe(directory, p.serve)
+	w, err := s.Pool.StartProbe(listing.ProjectOf(directory), directory, p.serve)
 	if err != nil {
 		return catalog, err
 	}

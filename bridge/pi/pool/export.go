@@ -13,7 +13,7 @@ import (
 
 // ExportHTML has a project's Pi turn the content of a session's file into a web page.
 // Pi gets a copy, because it may write to a file that it opens.
-func (p *Pool) ExportHTML(ctx context.Context, directory string, entries []byte) ([]byte, error) {
+func (p *Pool) ExportHTML(ctx context.Context, project string, entries []byte) ([]byte, error) {
 	scratch, err := os.MkdirTemp("", "pi-easel-export-")
 	if err != nil {
 		return nil, err
@@ -26,7 +26,7 @@ func (p *Pool) ExportHTML(ctx context.Context, directory string, entries []byte)
 
 	ctx, cancel := context.WithTimeout(ctx, startTimeout)
 	defer cancel()
-	settings := p.settingsFor(directory)
+	settings := p.settingsFor(project)
 	pi := exec.CommandContext(ctx, settings.Command[0], settings.Command[1:]...)
 	pi.Args = append(pi.Args, "--agent-dir", p.config.AgentDir, "--export", input, output)
 	pi.Dir, pi.Env = scratch, settings.Env

@@ -19,9 +19,9 @@ type Settings struct {
 }
 
 type terminal struct {
-	id        string
-	directory string
-	settings  Settings
+	id       string
+	project  string
+	settings Settings
 }
 
 // SetDefaultCommand changes which Pi runs in a project that has no terminal.
@@ -32,10 +32,10 @@ func (p *Pool) SetDefaultCommand(command []string, extension string) {
 }
 
 // SetTerminal makes a terminal the latest in its project, so that workers there start as it did.
-func (p *Pool) SetTerminal(id, directory string, settings Settings) {
+func (p *Pool) SetTerminal(id, project string, settings Settings) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.terminals = append(p.terminalsWithout(id), terminal{id, directory, settings})
+	p.terminals = append(p.terminalsWithout(id), terminal{id, project, settings})
 }
 
 // RemoveTerminal forgets a terminal's settings.
@@ -51,12 +51,12 @@ func (p *Pool) terminalsWithout(id string) []terminal {
 
 // settingsFor returns the settings of a project's latest terminal. If it has none, it returns the
 // defaults with every terminal's tool limits.
-func (p *Pool) settingsFor(directory string) Settings {
+func (p *Pool) settingsFor(project string) Settings {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	settings := p.config.Defaults
 	for _, t := range slices.Backward(p.terminals) {
-		if t.directory != directory {
+		if t.project != project {
 			settings.ToolLimits = stricter(settings.ToolLimits, t.settings.ToolLimits)
 			continue
 		}
@@ -69,7 +69,7 @@ func (p *Pool) settingsFor(directory string) Settings {
 }
 
 // Env is the environment that a worker in the project gets, or nil for this process's own.
-func (p *Pool) Env(directory string) []string { return p.settingsFor(directory).Env }
+func (p *Pool) Env(project string) []string { return p.settingsFor(project).Env }
 
 func (s Settings) args(agentDir string) []string {
 	args := []string{"--agent-dir", agentDir}

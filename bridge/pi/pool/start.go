@@ -36,7 +36,8 @@ func Exec(spec worker.Spec) (Process, error) { return worker.Start(spec) }
 
 // Request says what a worker is for.
 type Request struct {
-	Directory string
+	Project   string // whose terminal the worker starts like
+	Directory string // where it runs
 	Args      []string
 	// Serve speaks to the worker's extension. The worker has exited once Serve has returned.
 	Serve func(*Worker)
@@ -46,15 +47,15 @@ type Request struct {
 func (s *Slot) Start(request Request) (*Worker, error) { return s.pool.start(request, s) }
 
 // StartProbe starts a Pi without a session, which takes no slot. The caller stops it.
-func (p *Pool) StartProbe(directory string, serve func(*Worker)) (*Worker, error) {
-	return p.start(Request{Directory: directory, Args: []string{"--no-session"}, Serve: serve}, nil)
+func (p *Pool) StartProbe(project, directory string, serve func(*Worker)) (*Worker, error) {
+	return p.start(Request{Project: project, Directory: directory, Args: []string{"--no-session"}, Serve: serve}, nil)
 }
 
 func (p *Pool) start(request Request, slot *Slot) (*Worker, error) {
 	if info, err := os.Stat(request.Directory); err != nil || !info.IsDir() {
 		return nil, refusal.Coded(refusal.ErrConflict, "folder-missing", "Pi cannot run in %s: there is no such folder", request.Directory)
 	}
-	settings := p.settingsFor(request.Directory)
+	settings := p.settingsFor(request.Project)
 	if settings.Extension == "" {
 		return nil, &rpc.Error{Message: "cannot start Pi: Easel's extension is not beside pi-easel; give its path with --extension"}
 	}

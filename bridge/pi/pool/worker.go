@@ -162,12 +162,12 @@ func (w *Worker) Starting() bool {
 	}
 }
 
-// Crash explains why the process ended, if it had started and nobody stopped it. It is valid after Connect.
+// Crash says how the process ended, if it had started and nobody stopped it. Otherwise it is empty. It is valid after Connect.
 func (w *Worker) Crash() string {
 	if w.whyStopped() != stopDisconnected || w.Starting() || w.startErr != nil {
 		return ""
 	}
-	return "Pi ended unexpectedly (" + w.process.Exit() + "). Send again to go on."
+	return w.process.Exit()
 }
 
 // AwaitStart waits until both our extension and Pi itself are ready.

@@ -20,8 +20,13 @@ import (
 // Untitled is the title of a session that has neither a name nor a first message.
 const Untitled = "New session"
 
+// ProjectOf is the project of a session that works in a folder. Trust, Pi's flags, surface modules and the
+// sidebar go by the project. Files, commands and kernels go by the folder. Each folder is its own project.
+func ProjectOf(directory string) string { return directory }
+
 // Describe completes a stored session, and adds what its lease says. The zero lease means that it has none.
 func Describe(info chat.Session, lease registry.Lease) chat.Session {
+	info.Project = ProjectOf(info.Directory)
 	info.Title = cmp.Or(info.Title, Untitled)
 	info.Summary.Title = info.Title
 	info.Status = cmp.Or(info.Status, chat.Idle)

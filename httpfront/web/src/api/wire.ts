@@ -86,6 +86,11 @@ export interface ChangedFolder {
   undone?: boolean;
 }
 
+/** ChangesRecorded says that the session has a new checkpoint, edit or undo. */
+export interface ChangesRecorded {
+  sessionID: string;
+}
+
 /** Checkout is a move of HEAD by which git itself changed files. */
 export interface Checkout {
   /** Repository is its folder in the project, and is empty for the project's own. */
@@ -122,11 +127,10 @@ export interface CompactionPart {
   auto: boolean;
 }
 
-/** ConnectionEvent holds the properties of server.connected and server.heartbeat. */
-export interface ConnectionEvent {
+/** Connected is the first event on each connection. Resumed says whether the stream continues from the client's last event. */
+export interface Connected {
   timestamp: number;
-  /** Resumed says, on connecting, whether the stream continues from the client's last event. */
-  resumed?: boolean;
+  resumed: boolean;
 }
 
 /** ContextUsage has no Tokens or Percent between a compaction and the next reply. */
@@ -188,6 +192,19 @@ export interface DraftImage {
   url?: string;
 }
 
+/** DraftUpdated says that the session's draft has a new revision. */
+export interface DraftUpdated {
+  sessionID: string;
+  revision: number;
+}
+
+/** EditorTextSet offers the text that another extension has put in Pi's editor. Its ID is unique to the event. */
+export interface EditorTextSet {
+  sessionID: string;
+  id: string;
+  text: string;
+}
+
 /** ErrorData is the body of an [Error]. */
 export interface ErrorData {
   message: string;
@@ -196,70 +213,43 @@ export interface ErrorData {
   cause?: "quota" | "login" | "rate-limit" | "context" | "image" | "connection";
 }
 
-/** Properties holds the fields of most events. Each sets the few that its type has. */
-export interface EventFields {
-  sessionID: string;
-  info?: unknown;
-  status?: Status;
-  error?: Failure;
-  messageID?: string;
-  partID?: string;
-  field?: string;
-  delta?: string;
-  requestID?: string;
-  answers?: string[][];
-  level?: NoticeLevel;
-  message?: string;
-  code?: string;
-  previous?: string;
-  id?: string;
-  text?: string;
-  revision?: number;
-}
-
-/** The properties of each event, besides sessionID. */
+/** The properties of each event. */
 export interface EventProperties {
-  "easel.changes": unknown;
-  "easel.draft": Required<Pick<EventFields, "revision">>;
-  "easel.editor-text": Required<Pick<EventFields, "id" | "text">>;
-  "easel.file": FileChange;
-  "easel.kernel": { path: string };
-  "easel.notice": Required<Pick<EventFields, "level" | "message">> & Pick<EventFields, "code">;
-  "easel.preview": { path: string };
-  "easel.reset": unknown;
+  "easel.aborted": PromptAborted;
+  "easel.changes": ChangesRecorded;
+  "easel.draft": DraftUpdated;
+  "easel.editor-text": EditorTextSet;
+  "easel.file": FileUpdated;
+  "easel.kernel": KernelUpdated;
+  "easel.notice": NoticeEvent;
+  "easel.preview": PreviewUpdated;
+  "easel.reset": TranscriptReset;
   "easel.state": SessionState;
-  "easel.surfaces": unknown;
-  "easel.terminal": Pick<EventFields, "previous">;
-  "message.part.delta": Required<Pick<EventFields, "messageID" | "partID" | "delta">>;
-  "message.part.removed": Required<Pick<EventFields, "messageID" | "partID">>;
-  "message.part.updated": { part: Part };
-  "message.removed": Required<Pick<EventFields, "messageID">>;
-  "message.updated": { info: MessageInfo };
+  "easel.step": StepStarted;
+  "easel.surfaces": SurfaceRegistered;
+  "easel.terminal": TerminalMoved;
+  "message.part.delta": PartDelta;
+  "message.part.removed": PartRemoved;
+  "message.part.updated": PartUpdated;
+  "message.removed": MessageRemoved;
+  "message.updated": MessageUpdated;
   "question.asked": Question;
-  "question.rejected": Required<Pick<EventFields, "requestID">>;
-  "question.replied": Required<Pick<EventFields, "requestID">>;
-  "server.connected": ConnectionEvent;
-  "server.heartbeat": ConnectionEvent;
-  "session.created": { info: Session };
-  "session.deleted": unknown;
-  "session.error": Required<Pick<EventFields, "error">>;
-  "session.idle": unknown;
-  "session.status": Required<Pick<EventFields, "status">>;
-  "session.updated": { info: Session };
+  "question.rejected": QuestionRejected;
+  "question.replied": QuestionReplied;
+  "server.connected": Connected;
+  "server.heartbeat": Heartbeat;
+  "session.created": SessionCreated;
+  "session.deleted": SessionDeleted;
+  "session.error": SessionFailed;
+  "session.idle": SessionIdle;
+  "session.status": StatusChanged;
+  "session.updated": SessionUpdated;
 }
 
 /** Error is why a reply or a session failed. */
 export interface Failure {
   name: string;
   data: ErrorData;
-}
-
-/** Change gives the revision of a file that has been written, or newly watched. Each page compares it with its own. */
-export interface FileChange {
-  /** as workspace.Resolve spells it */
-  path: string;
-  /** empty if the file is gone or cannot be read */
-  revision: string;
 }
 
 /** Entry is a file or a folder. Its JSON is what OpenCode's clients and PiAgentUI both expect. */
@@ -296,6 +286,12 @@ export interface FileSide {
 
 export type FileType = "file" | "directory";
 
+/** FileUpdated says that an open document differs on disk. Revision is empty if the file is gone or cannot be read. */
+export interface FileUpdated {
+  path: string;
+  revision: string;
+}
+
 /** Followed is what became of the files in a move. */
 export interface Followed {
   restored: string[];
@@ -304,6 +300,11 @@ export interface Followed {
   undoID: string;
   /** Failure says why the changes of a turn are missing, so that they could not follow. */
   failure?: string;
+}
+
+/** Heartbeat shows that a connection still works. */
+export interface Heartbeat {
+  timestamp: number;
 }
 
 /** Holder is the Pi process that writes a session. */
@@ -405,6 +406,11 @@ export interface KernelState {
 
 export type KernelStatus = "off" | "starting" | "idle" | "busy";
 
+/** KernelUpdated says that a notebook's kernel or runs should be read again. */
+export interface KernelUpdated {
+  path: string;
+}
+
 /** ListedModel is what the page needs to know of a model. */
 export interface ListedModel {
   providerID: string;
@@ -462,10 +468,22 @@ export interface MessageInfo {
 
 export type MessageKind = "bash" | "custom" | "compaction" | "branch-summary" | "damage";
 
+/** MessageRemoved removes a message with its parts. */
+export interface MessageRemoved {
+  sessionID: string;
+  messageID: string;
+}
+
 /** MessageTime has no Completed while a reply streams or its tools run. */
 export interface MessageTime {
   created: number;
   completed?: number;
+}
+
+/** MessageUpdated adds a message, or replaces what is known of it apart from its parts. */
+export interface MessageUpdated {
+  sessionID: string;
+  info: MessageInfo;
 }
 
 /** ModelList is every model that Pi can use, and the one that a new session starts with. */
@@ -483,6 +501,8 @@ export interface ModelRef {
 /** Moved is a session that has gone to another place in its tree. */
 export interface Moved {
   id: string;
+  /** Project is the project that it belongs to, and Directory the folder that it works in. */
+  project: string;
   directory: string;
   title: string;
   time: SessionTime;
@@ -519,6 +539,14 @@ export interface Note {
   changed?: boolean;
 }
 
+/** Notice is a message for the user. Easel's own have a code, and other extensions' have none. */
+export interface NoticeEvent {
+  sessionID: string;
+  level: NoticeLevel;
+  code?: string;
+  message: string;
+}
+
 export type NoticeLevel = "info" | "warning" | "error";
 
 /** Result is the browser's answer to an operation. */
@@ -551,6 +579,28 @@ export interface OwnerLink {
 /** Part is a piece of a message. Which fields are set depends on Type. */
 export type Part = TextPart | ReasoningPart | FilePart | ToolPart | StepStartPart | StepFinishPart | CompactionPart;
 
+/** PartDelta appends to a field of a part. */
+export interface PartDelta {
+  sessionID: string;
+  messageID: string;
+  partID: string;
+  field: string;
+  delta: string;
+}
+
+/** PartRemoved removes a part. */
+export interface PartRemoved {
+  sessionID: string;
+  messageID: string;
+  partID: string;
+}
+
+/** PartUpdated adds or replaces a part. */
+export interface PartUpdated {
+  sessionID: string;
+  part: Part;
+}
+
 /** Polled holds the operations that a page is to perform. */
 export interface Polled {
   operations: HostOperation[];
@@ -567,6 +617,17 @@ export interface PreviewStatus {
   down?: boolean;
   /** Version rises when the page should be loaded again: its files have changed, or its server is back. */
   version: number;
+}
+
+/** PreviewUpdated says that a preview's files differ, or that its server has gone or come back. */
+export interface PreviewUpdated {
+  path: string;
+}
+
+/** PromptAborted has the text of a prompt that an abort has kept from being sent. */
+export interface PromptAborted {
+  sessionID: string;
+  text: string;
 }
 
 /** PromptBody has the fields of a prompt and of a command, on either set of routes. */
@@ -609,7 +670,7 @@ export interface Proof {
   proof: string;
 }
 
-/** Question is another extension's dialog, in the SDK's form. */
+/** Question is another extension's dialog, in the SDK's form. It is also the event that says that it has opened. */
 export interface Question {
   id: string;
   sessionID: string;
@@ -633,6 +694,19 @@ export type QuestionKind = "confirm" | "select" | "input" | "editor";
 export interface QuestionOption {
   label: string;
   description: string;
+}
+
+/** QuestionRejected closes a question that has no answer from a client. */
+export interface QuestionRejected {
+  sessionID: string;
+  requestID: string;
+}
+
+/** QuestionReplied closes a question that has been answered. */
+export interface QuestionReplied {
+  sessionID: string;
+  requestID: string;
+  answers: string[][];
 }
 
 /** Queued is a prompt that waits for its turn. */
@@ -795,13 +869,16 @@ export type ServerEvent = {
   [T in keyof EventProperties]: {
     id: string;
     type: T;
-    properties: EventProperties[T] & (T extends SessionlessEvent ? { sessionID?: never } : { sessionID: string });
+    properties: EventProperties[T] &
+      (EventProperties[T] extends { sessionID: string } ? unknown : { sessionID?: never });
   };
 }[keyof EventProperties];
 
 /** Session describes one of Pi's sessions. */
 export interface Session {
   id: string;
+  /** Project is the project that it belongs to, and Directory the folder that it works in. */
+  project: string;
   directory: string;
   title: string;
   time: SessionTime;
@@ -811,7 +888,31 @@ export interface Session {
   holder?: Holder;
 }
 
-/** State is what the page shows around a transcript. */
+/** SessionCreated adds a session to the list. */
+export interface SessionCreated {
+  sessionID: string;
+  info: Session;
+}
+
+/** SessionDeleted removes a session from the list. */
+export interface SessionDeleted {
+  sessionID: string;
+  info: Session;
+}
+
+/** SessionFailed reports a failed run, or a failure that belongs to no message. Easel's own have a code. */
+export interface SessionFailed {
+  sessionID: string;
+  error: Failure;
+  code?: string;
+}
+
+/** SessionIdle follows a [StatusChanged] to idle. */
+export interface SessionIdle {
+  sessionID: string;
+}
+
+/** State is what the page shows around a transcript. It is also the event that says that any of this has changed. */
 export interface SessionState {
   sessionID: string;
   status: Status;
@@ -833,7 +934,8 @@ export interface SessionState {
   unconfirmed?: Queued[];
   /** Stuck is the kind of the session's Pi, if a Stop has not ended its run. */
   stuck?: HolderKind;
-  /** Unsaved says why the conversation is not being saved. */
+  /** UnsavedCode says why the conversation is not being saved, and Unsaved says it in English. */
+  unsavedCode?: string;
   unsaved?: string;
 }
 
@@ -867,9 +969,11 @@ export interface SessionTime {
   updated: number;
 }
 
-/** The types of the events that concern no session. */
-export type SessionlessEvent =
-  "server.connected" | "server.heartbeat" | "easel.file" | "easel.kernel" | "easel.preview" | "easel.surfaces";
+/** SessionUpdated replaces a session in the list. */
+export interface SessionUpdated {
+  sessionID: string;
+  info: Session;
+}
 
 /** ShellBody is a command for the shell, without its "!". */
 export interface ShellBody {
@@ -906,6 +1010,12 @@ export interface Span {
 /** Status is what a session is doing, in the SDK's form. */
 export type Status = IdleStatus | BusyStatus | RetryStatus;
 
+/** StatusChanged says what a session is doing now. */
+export interface StatusChanged {
+  sessionID: string;
+  status: Status;
+}
+
 /** StatusText is an extension's entry in the status line. It may hold ANSI escapes. */
 export interface StatusText {
   key: string;
@@ -932,6 +1042,11 @@ export interface StepStartPart {
   deferred?: boolean;
 }
 
+/** StepStarted says that the model has begun another reply within a run. */
+export interface StepStarted {
+  sessionID: string;
+}
+
 /** Stopped says how a Stop went. */
 export interface Stopped {
   /** Queued are the texts of the prompts that have gone back to the draft. */
@@ -939,6 +1054,17 @@ export interface Stopped {
   /** Stuck is the kind of the session's Pi if the run is still going, and Message then says what to do. */
   stuck?: HolderKind;
   message?: string;
+}
+
+/** SurfaceRegistered says that there is a new surface module. */
+export interface SurfaceRegistered {
+  id: string;
+}
+
+/** TerminalMoved says that a terminal has moved to this session, from the previous one if it had any. */
+export interface TerminalMoved {
+  sessionID: string;
+  previous?: string;
 }
 
 export interface TextPart {
@@ -992,6 +1118,11 @@ export interface ToolState {
 }
 
 export type ToolStatus = "pending" | "running" | "completed" | "error";
+
+/** TranscriptReset tells clients to read the transcript again. */
+export interface TranscriptReset {
+  sessionID: string;
+}
 
 /** Node is a message in the tree of a session's branches. */
 export interface TreeNode {

@@ -31,8 +31,8 @@ export function Header({ sidebarOpen, toggleSidebar }: { sidebarOpen: boolean; t
       <div className="grow">
         <h1 className="clip">{title ?? "Easel"}</h1>
         {session && (
-          <small className="clip" title={session.directory}>
-            {folderName(session.directory)}
+          <small className="clip" title={session.project}>
+            {folderName(session.project)}
             {session.summary.tokens > 0 && ` · ${formatUsage(session.summary.tokens, session.summary.cost)}`}
           </small>
         )}

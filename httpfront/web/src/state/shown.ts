@@ -2,6 +2,7 @@ import { create } from "zustand";
 import { isAbort } from "../api/failure";
 import { api } from "../api/routes";
 import type { AgentEdit, Failure, ServerEvent, Session, SessionState, TurnChanges } from "../api/wire";
+import { translated } from "../ui/explain";
 import { useConnection } from "./connection";
 import { LiveQuery, useLiveQuery } from "./live-query";
 import { reduceSession } from "./sessions";
@@ -56,8 +57,11 @@ function reduceState(state: State, { type, properties }: ServerEvent): State {
       return { ...properties, failure: state.failure };
     case "session.status":
       return { ...state, status: properties.status };
-    case "session.error":
-      return isAbort(properties.error) ? state : { ...state, failure: properties.error };
+    case "session.error": {
+      const { error, code } = properties;
+      const data = { ...error.data, message: translated(code, error.data.message) };
+      return isAbort(error) ? state : { ...state, failure: { ...error, data } };
+    }
     case "message.updated":
       return state.failure && properties.info.role === "user" ? { ...state, failure: undefined } : state;
     default:

@@ -1,16 +1,8 @@
-import { language, t } from "./i18n";
-
-let errorWords: Record<string, { zh: string; pt: string }> = {};
-// Until they have loaded, or if they never do, an error is shown in English.
-if (language !== "en")
-  import("./error-words").then(
-    (loaded) => ({ errorWords } = loaded),
-    () => {},
-  );
+import { t } from "./i18n";
 
 /** A message of the sidecar's, in the page's language if its code is known. */
 export function translated(code: string | undefined, message: string): string {
-  const own = language === "en" ? undefined : errorWords[code ?? ""]?.[language];
+  const own = t.errors[code ?? ""];
   return own && /[:：]$/.test(own) ? `${own} ${message}` : (own ?? message);
 }
 

@@ -40,7 +40,7 @@ async function readStream(
   let silence = setTimeout(() => hangUp.abort(), silenceMs);
   try {
     const response = await request("/global/event", {
-      headers: cursor ? { "Last-Event-ID": cursor } : {},
+      headers: { "X-Easel-Lean": "1", ...(cursor && { "Last-Event-ID": cursor }) },
       cache: "no-store",
       signal: AbortSignal.any([stop, hangUp.signal]),
     });

@@ -3,14 +3,14 @@ import { refreshDraft, useComposerState } from "../../state/drafts";
 import { report } from "../../state/notices";
 import { useShownState } from "../../state/shown";
 import { Banner } from "../../ui/Banner";
-import { explain } from "../../ui/explain";
+import { explain, translated } from "../../ui/explain";
 import { t } from "../../ui/i18n";
 import { stop } from "../session/actions";
 
 /** Says when a Stop has had no effect, and when the conversation or the draft is not reaching the disk. */
 export function ComposerBanners({ draftKey }: { draftKey: string }) {
   const { saveError } = useComposerState(draftKey);
-  const { stuck, unsaved } = useShownState() ?? {};
+  const { stuck, unsaved, unsavedCode } = useShownState() ?? {};
   const force = { label: t.composer.forceStop, run: () => stop(draftKey).catch(report) };
   return (
     <>
@@ -21,7 +21,7 @@ export function ComposerBanners({ draftKey }: { draftKey: string }) {
       )}
       {unsaved && (
         <Banner icon={CircleAlert} warning>
-          {t.composer.sessionNotSaved} {unsaved}
+          {t.composer.sessionNotSaved} {translated(unsavedCode, unsaved)}
         </Banner>
       )}
       {saveError !== undefined && (

@@ -8,7 +8,7 @@ import { typedText } from "../transcript/stored-prompt";
 
 /** The folder of the session on screen, or else the sidecar's own. */
 export function currentDirectory(): string {
-  return useShown.getState()?.info.value?.directory ?? instance.value?.cwd ?? "";
+  return useShown.getState()?.info.value?.project ?? instance.value?.cwd ?? "";
 }
 
 export async function createSession(directory = currentDirectory()): Promise<string> {

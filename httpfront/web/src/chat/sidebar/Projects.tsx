@@ -24,30 +24,20 @@ export function Projects() {
   const own = useLiveQuery(instance).value?.cwd;
   const projects = useMemo(() => {
     const newestFirst = (value ?? []).toSorted((a, b) => b.time.updated - a.time.updated);
-    const groups = [...Map.groupBy(newestFirst, ({ directory }) => directory)];
+    const groups = [...Map.groupBy(newestFirst, ({ project }) => project)];
     return groups.sort(([a], [b]) => Number(b === own) - Number(a === own));
   }, [value, own]);
 
   if (!value) return <Pending error={error} />;
   if (projects.length === 0) return <p className="stand-in">{t.sidebar.noSessions}</p>;
-  const byName = Map.groupBy(projects, ([directory]) => folderName(directory));
-  return projects.map(([directory, list], at) => {
-    const name = folderName(directory, byName.get(folderName(directory))?.length === 1 ? 1 : 2);
-    return <Project key={directory} directory={directory} name={name} list={list} recent={at < unfoldedProjects} />;
+  const byName = Map.groupBy(projects, ([project]) => folderName(project));
+  return projects.map(([project, list], at) => {
+    const name = folderName(project, byName.get(folderName(project))?.length === 1 ? 1 : 2);
+    return <Project key={project} project={project} name={name} list={list} recent={at < unfoldedProjects} />;
   });
 }
 
-function Project({
-  directory,
-  name,
-  list,
-  recent,
-}: {
-  directory: string;
-  name: string;
-  list: Session[];
-  recent: boolean;
-}) {
+function Project({ project, name, list, recent }: { project: string; name: string; list: Session[]; recent: boolean }) {
   const current = useAddress(({ session }) => session);
   const [toggled, setToggled] = useState<boolean>();
   const [limit, setLimit] = useState(firstShown);
@@ -61,14 +51,14 @@ function Project({
         <button
           type="button"
           className="plain grow"
-          title={directory}
+          title={project}
           aria-expanded={open}
           onClick={() => setToggled(!open)}
         >
           <span className="clip">{name}</span>
           <ChevronRight size={12} className="chevron" />
         </button>
-        <IconButton icon={Plus} label={t.sidebar.newIn(name)} onClick={() => createSession(directory).catch(report)} />
+        <IconButton icon={Plus} label={t.sidebar.newIn(name)} onClick={() => createSession(project).catch(report)} />
       </div>
       <ul>
         {shown.map((session) => (

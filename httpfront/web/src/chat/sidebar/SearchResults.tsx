@@ -64,7 +64,7 @@ function Hit({ hit: { session, messageID, snippet, branchEnd }, query }: { hit: 
         <Snippet text={snippet} query={query} />
         <small className="clip">
           {branchEnd && `${t.sidebar.elsewhere} · `}
-          {folderName(session.directory)} · {formatTime(session.time.updated)}
+          {folderName(session.project)} · {formatTime(session.time.updated)}
         </small>
       </a>
     </li>

@@ -38,8 +38,8 @@ export const SessionLink = memo(function SessionLink({ session, current, withPro
         )}
         <span className="clip grow">{titleOf(session)}</span>
         {withProject ? (
-          <small className="clip session-project" title={session.directory}>
-            {folderName(session.directory)}
+          <small className="clip session-project" title={session.project}>
+            {folderName(session.project)}
           </small>
         ) : (
           <small>{formatTime(session.time.updated)}</small>

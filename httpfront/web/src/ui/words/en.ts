@@ -617,6 +617,11 @@ const english = {
     allGone: (name: string) => `Those elements are no longer in ${name}.`,
     someGone: (n: number, of: number, name: string) => `No longer in ${name}: ${n} of the ${of} elements.`,
   },
+  /**
+   * The sidecar's errors and notices by their code. The sidecar speaks English, so only translations fill this in. A text
+   * that ends in a colon is for a code that many errors share, and is followed by the sidecar's own message.
+   */
+  errors: {} as Record<string, string>,
 };
 
 /** Every catalogue has the type of the English one, and so its keys. */

@@ -1,0 +1,49 @@
+package events
+
+import "fmt"
+
+// Level is how urgent a notice is.
+type Level string
+
+// The levels are Pi's own.
+const (
+	Info    Level = "info"
+	Warning Level = "warning"
+	Error   Level = "error"
+)
+
+// Code names the reason for a notice, a failure or an unsaved conversation. The page words each in its own language.
+type Code string
+
+// The codes.
+const (
+	NotSent          Code = "not-sent"
+	NotesReturned    Code = "notes-returned"
+	SelectionDropped Code = "selection-dropped"
+	SessionReopened  Code = "session-reopened"
+	SessionBranched  Code = "session-branched"
+	ResendFailed     Code = "resend-failed"
+	PiKilled         Code = "pi-ended"
+	PiCrashed        Code = "pi-crashed"
+	FileLost         Code = "file-lost"
+	FileNotWritten   Code = "file-not-written"
+	DraftNotWritten  Code = "draft-not-written"
+)
+
+var english = map[Code]string{
+	NotSent:          "%s",
+	NotesReturned:    "The message went without its notes or images. They are back in Easel's composer.",
+	SelectionDropped: "%s",
+	SessionReopened:  "Another Pi added to this session, so it was opened again.",
+	SessionBranched: "Another Pi wrote to this session at the same time, so some turns are now on " +
+		"another branch, where the model does not see them. The session's tree has them.",
+	ResendFailed:    "Not sent (%v): %s",
+	PiKilled:        "Pi did not stop, so it was ended. Send a message to go on.",
+	PiCrashed:       "Pi ended unexpectedly (%s). Send again to go on.",
+	FileLost:        "The session's file has been deleted or replaced. What you send from now on returns to the draft when Pi leaves the session.",
+	FileNotWritten:  "Pi could not write to the session's file. The disk may be full.",
+	DraftNotWritten: "Easel cannot store what you have typed: %v",
+}
+
+// English words the reason for the terminal, and for clients that do not know the code.
+func (c Code) English(details ...any) string { return fmt.Sprintf(english[c], details...) }

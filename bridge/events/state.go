@@ -1,0 +1,68 @@
+package events
+
+import "github.com/pi-easel/pi-easel/rpc"
+
+// Status is what a session is doing, in the SDK's form.
+type Status struct {
+	Type    string `json:"type"`
+	Attempt int    `json:"attempt,omitempty"`
+	Message string `json:"message,omitempty"`
+	Next    int64  `json:"next,omitempty"`
+}
+
+// The statuses that have no details.
+var (
+	Idle = Status{Type: "idle"}
+	Busy = Status{Type: "busy"}
+)
+
+// State is what the page shows around a transcript. It is also the event that says that any of this has changed.
+type State struct {
+	SessionID      string            `json:"sessionID"`
+	Status         Status            `json:"status"`
+	Model          *rpc.ModelRef     `json:"model,omitempty"`
+	Thinking       string            `json:"thinking,omitempty"`
+	ThinkingLevels []string          `json:"thinkingLevels"`
+	Queue          []rpc.Queued      `json:"queue"`
+	Compacting     bool              `json:"compacting"`
+	Waiting        *rpc.Dialog       `json:"waiting,omitempty"`
+	Context        *rpc.ContextUsage `json:"context,omitempty"`
+	Untrusted      bool              `json:"untrusted"`
+	Widgets        []rpc.Widget      `json:"widgets,omitempty"`
+	Statuses       []rpc.StatusText  `json:"statuses,omitempty"`
+	// MissingModel is the session's own model, if Pi no longer has it and Model is only Pi's fallback.
+	MissingModel *rpc.ModelRef `json:"missingModel,omitempty"`
+	// Slept is when the session's worker was ended for being idle, if no Pi has held it since.
+	Slept int64 `json:"slept,omitempty"`
+	// Unconfirmed are the prompts that Pi was given a while ago, and has neither queued nor started.
+	Unconfirmed []rpc.Queued `json:"unconfirmed,omitempty"`
+	// Stuck is the kind of the session's Pi, if a Stop has not ended its run.
+	Stuck string `json:"stuck,omitempty" ts:"HolderKind"`
+	// UnsavedCode says why the conversation is not being saved, and Unsaved says it in English.
+	UnsavedCode Code   `json:"unsavedCode,omitempty" ts:"string"`
+	Unsaved     string `json:"unsaved,omitempty"`
+}
+
+// Question is another extension's dialog, in the SDK's form. It is also the event that says that it has opened.
+type Question struct {
+	ID          string        `json:"id"`
+	SessionID   string        `json:"sessionID"`
+	Questions   []QuestionAsk `json:"questions"`
+	Kind        string        `json:"kind" ts:"QuestionKind"`
+	Placeholder string        `json:"placeholder,omitempty"`
+	Prefill     string        `json:"prefill,omitempty"`
+}
+
+// QuestionAsk is the one thing that a [Question] asks.
+type QuestionAsk struct {
+	Question string           `json:"question"`
+	Header   string           `json:"header"`
+	Options  []QuestionOption `json:"options"`
+	Custom   bool             `json:"custom"`
+}
+
+// QuestionOption is a possible answer.
+type QuestionOption struct {
+	Label       string `json:"label"`
+	Description string `json:"description"`
+}

@@ -1,0 +1,165 @@
+// Package bridge is everything between Pi and a browser. It knows no HTTP routes.
+//
+// Its packages do the work. This one only connects them, in a [Hub].
+package bridge
+
+import (
+	"context"
+	"log/slog"
+	"sync"
+	"time"
+
+	"github.com/pi-easel/pi-easel/bridge/changes"
+	"github.com/pi-easel/pi-easel/bridge/documents"
+	"github.com/pi-easel/pi-easel/bridge/events"
+	"github.com/pi-easel/pi-easel/bridge/history"
+	"github.com/pi-easel/pi-easel/bridge/internal/trash"
+	"github.com/pi-easel/pi-easel/bridge/kernel"
+	"github.com/pi-easel/pi-easel/bridge/pi/catalog"
+	"github.com/pi-easel/pi-easel/bridge/pi/peer"
+	"github.com/pi-easel/pi-easel/bridge/pi/pool"
+	"github.com/pi-easel/pi-easel/bridge/pi/registry"
+	"github.com/pi-easel/pi-easel/bridge/session"
+	"github.com/pi-easel/pi-easel/bridge/session/listing"
+	"github.com/pi-easel/pi-easel/bridge/surface"
+	"github.com/pi-easel/pi-easel/bridge/unsent"
+	"github.com/pi-easel/pi-easel/rpc"
+)
+
+// Config is what a hub needs from the program around it.
+type Config struct {
+	AgentDir   string
+	SessionDir string // overrides where Pi keeps sessions
+	Cwd        string
+
+	// Pi and Extension start a worker, until a parent Pi says how it was started itself.
+	Pi         []string
+	Extension  string
+	MaxWorkers int
+	WorkerIdle time.Duration
+
+	// NoCheckpoints records no turn's changes.
+	NoCheckpoints bool
+
+	// AskToRelease asks another sidecar to end its idle worker.
+	AskToRelease func(ctx context.Context, owner registry.Instance, sessionID string) error
+	// OnIdle, which may be nil, is called in a goroutine of its own when [Hub.Busy] may have become false.
+	OnIdle func()
+}
+
+// Hub has the services of one sidecar.
+type Hub struct {
+	Sessions    *session.Map
+	Pis         *peer.Server
+	Catalog     *catalog.Cache
+	Feed        *events.Feed
+	Surfaces    *surface.Broker
+	Documents   *documents.Store
+	Checkpoints *changes.Store
+	Kernels     *kernel.Manager
+
+	disk   listing.Disk
+	pool   *pool.Pool
+	ctx    context.Context
+	cancel context.CancelFunc
+}
+
+// New reads nothing.
+func New(config Config) *Hub { return newHub(config, pool.Exec) }
+
+func newHub(config Config, launch pool.Launcher) *Hub {
+	h := &Hub{Feed: events.NewFeed(), Surfaces: &surface.Broker{}, Pis: &peer.Server{AgentDir: config.AgentDir}}
+	h.ctx, h.cancel = context.WithCancel(context.Background())
+	folder := registry.Open(config.AgentDir)
+	h.disk = listing.Disk{
+		History:  history.Open(history.Config{AgentDir: config.AgentDir, SessionDir: config.SessionDir, Cwd: config.Cwd}),
+		Registry: folder,
+		Unsent:   unsent.Open(folder.Path("unsent")),
+	}
+	h.pool = pool.New(pool.Config{
+		Launch: launch, Max: config.MaxWorkers, IdleTimeout: config.WorkerIdle, AgentDir: config.AgentDir, OnIdle: config.OnIdle,
+		Defaults: pool.Settings{Command: config.Pi, Extension: config.Extension, SessionDir: config.SessionDir},
+	})
+	h.Checkpoints = changes.Open(changes.Config{
+		AgentDir: config.AgentDir, Off: config.NoCheckpoints, TitleOf: h.titleOf,
+		OnChange: func(sessionID, directory string) {
+			h.Feed.Publish(directory, events.ChangesRecorded{InSession: events.InSession{SessionID: sessionID}})
+		},
+	})
+	h.Documents = documents.Open(documents.Config{
+		AgentDir: config.AgentDir, Track: h.Checkpoints.Track,
+		OnUpdate: func(file documents.Update) {
+			h.Feed.Publish(file.Directory, events.FileUpdated{Path: file.Path, Revision: file.Revision})
+		},
+	})
+	h.Kernels = h.newKernels(config)
+	h.Surfaces.Kernels = h.Kernels
+	h.Catalog = catalog.New(catalog.Config{
+		AgentDir: config.AgentDir,
+		Running:  func() []catalog.Source { return h.Sessions.RunningPis() },
+		Probe:    func(directory string) (rpc.Catalog, error) { return h.Pis.Probe(h.ctx, directory) },
+	})
+	h.Pis.Services = &session.Services{
+		Disk: h.disk, Pool: h.pool, Feed: h.Feed, Surfaces: h.Surfaces, Catalog: h.Catalog, Checkpoints: h.Checkpoints,
+		Trash:       &trash.Bin{Dir: folder.Path("trash"), Parts: h.storedFor},
+		ServeWorker: h.Pis.ServeWorker, AskToRelease: config.AskToRelease,
+	}
+	h.Sessions = session.NewMap(h.ctx, h.Pis.Services)
+	h.Pis.Sessions = h.Sessions
+	return h
+}
+
+func (h *Hub) newKernels(config Config) *kernel.Manager {
+	return kernel.NewManager(kernel.Config{
+		AgentDir: config.AgentDir,
+		Env:      func(directory string) []string { return h.pool.Env(listing.ProjectOf(directory)) },
+		OnChange: func(at kernel.Location) { h.Feed.Publish(at.Project, events.KernelUpdated{Path: at.Path}) },
+		OnUnsaved: func(at kernel.Location) {
+			if err := h.Surfaces.SaveOutputs(h.ctx, at); err != nil {
+				slog.Debug("a notebook's outputs wait for a page", "error", err)
+			}
+		},
+		OnIdle: func() {
+			if config.OnIdle != nil {
+				go config.OnIdle()
+			}
+		},
+	})
+}
+
+// titleOf is empty for a session that has been deleted.
+func (h *Hub) titleOf(sessionID string) string {
+	s, err := h.Sessions.Find(sessionID)
+	if err != nil {
+		return ""
+	}
+	summary, _ := s.Summary()
+	return summary.Title
+}
+
+// storedFor gives all that Easel keeps for a session, by its name in the trash.
+func (h *Hub) storedFor(id string) map[string]string {
+	record, images := h.disk.Unsent.Paths(id)
+	return map[string]string{"checkpoints": h.Checkpoints.Dir(id), "seen": h.Documents.ReadValues.Dir(id), "unsent.json": record, "images": images}
+}
+
+// Recover deals with what an earlier sidecar left. It returns once an interrupted undo is finished, and does the rest later.
+func (h *Hub) Recover() {
+	h.Checkpoints.Recover(h.ctx)
+	go h.Documents.Writer.RemoveLeftovers()
+	go h.Sessions.Sweep()
+}
+
+// Close ends the workers and the kernels, and waits until the workers have saved their replies.
+func (h *Hub) Close() {
+	h.cancel()
+	var closing sync.WaitGroup
+	closing.Go(h.Kernels.Close)
+	h.pool.Close()
+	closing.Wait()
+	h.Checkpoints.Close()
+	h.disk.History.Close()
+}
+
+// Busy reports whether ending the hub would interrupt a worker or a notebook's cell.
+func (h *Hub) Busy() bool { return h.pool.Busy() || h.Kernels.Busy() }

@@ -1,0 +1,119 @@
+package bridge
+
+import (
+	"encoding/json"
+	"slices"
+	"testing"
+
+	"github.com/pi-easel/pi-easel/bridge/chat"
+	"github.com/pi-easel/pi-easel/bridge/session"
+	"github.com/pi-easel/pi-easel/bridge/session/prompts"
+	"github.com/pi-easel/pi-easel/bridge/surface"
+	"github.com/pi-easel/pi-easel/bridge/unsent"
+	"github.com/pi-easel/pi-easel/rpc"
+)
+
+func (w *world) addNote(id string) {
+	w.Helper()
+	note := surface.Note{
+		ID: "n1", Comment: "rename this", Source: "text", Resource: surface.Resource{Path: "/project/a.go"},
+		Elements: []json.RawMessage{json.RawMessage(`{"id":"1","type":"line"}`)},
+	}
+	_, err := w.session(id).Composer().SetDraft(w.Context(), unsent.Draft{Notes: []surface.Note{note}, Revision: w.draft(id).Revision})
+	w.must(err)
+}
+
+// count adds up something over a session's user messages.
+func (w *world) count(id string, in func(chat.Message) int) (total int) {
+	w.Helper()
+	view, err := w.session(id).View()
+	w.must(err)
+	for message, err := range view.All() {
+		if w.must(err); message.Info.Role == chat.RoleUser {
+			total += in(message)
+		}
+	}
+	return total
+}
+
+func notesIn(message chat.Message) int { return len(message.Info.Selections) }
+
+func imagesIn(message chat.Message) int {
+	return len(slices.DeleteFunc(message.Parts, func(part chat.Part) bool { return part.Type != chat.PartFile }))
+}
+
+func TestANoteLeavesTheDraftOnlyForAStoredMessageThatHasIt(t *testing.T) {
+	fromPage := func(text string) func(*world, *simPi) {
+		return func(w *world, pi *simPi) { w.send(pi.id(), text) }
+	}
+	fromTerminal := func(_ *world, pi *simPi) { pi.enter("go") }
+	for _, test := range []struct {
+		name                string
+		send                func(*world, *simPi)
+		late, queued, crash bool
+		wantSent            int
+	}{
+		{name: "from the page", send: fromPage("go"), wantSent: 1},
+		{name: "from the terminal", send: fromTerminal, wantSent: 1},
+		{name: "queued in the terminal", send: fromTerminal, queued: true, wantSent: 1},
+		{name: "queued across a crash", send: fromPage("go"), queued: true, crash: true, wantSent: 1},
+		{name: "with an extension's command", send: fromPage("/command")},
+		{name: "from the page, too late", send: fromPage("go"), late: true},
+		{name: "from the terminal, too late", send: fromTerminal, late: true},
+		{name: "queued in the terminal, too late", send: fromTerminal, late: true, queued: true},
+		{name: "queued across a crash, too late", send: fromPage("go"), late: true, queued: true, crash: true},
+	} {
+		t.Run(test.name, func(t *testing.T) {
+			simulate(t, func(w *world) {
+				pi := w.openTerminal(w.project, rpc.ToolLimits{})
+				id := pi.id()
+				pi.do(func() { pi.dropsSteps = test.late })
+				if test.queued {
+					pi.enter("running")
+				}
+				w.addNote(id)
+				test.send(w, pi)
+				if test.crash {
+					w.crashHub()
+				}
+				w.wait(3 * runTime)
+				sent, draft := w.count(id, notesIn), w.draft(id)
+				if sent != test.wantSent || len(draft.Notes) != 1-test.wantSent || draft.Text != "" {
+					w.Errorf("the transcript has %d notes, and the draft is %+v", sent, draft)
+				}
+			})
+		})
+	}
+}
+
+func TestEscapeInTheTerminalKeepsAQueuedMessageWithItsImage(t *testing.T) {
+	for _, test := range []struct {
+		name, entered, wantDraft string
+		wantSent                 int
+	}{
+		{name: "sent again there", entered: "describe this\n\nbriefly", wantSent: 1},
+		{name: "replaced there", entered: "something else", wantDraft: "describe this"},
+	} {
+		t.Run(test.name, func(t *testing.T) {
+			simulate(t, func(w *world) {
+				pi := w.openTerminal(w.project, rpc.ToolLimits{})
+				id := pi.id()
+				pi.enter("running")
+				_, err := w.session(id).Composer().Send(w.Context(), session.Prompt{
+					Content: prompts.Content{Text: "describe this", Images: []rpc.Content{picture}},
+				})
+				w.must(err)
+				pi.do(func() { pi.escape(rpc.AbortParams{}) })
+				if draft := w.draft(id); draft.Text != "describe this" || len(draft.Images) != 1 {
+					w.Fatalf("after Escape, the draft is %+v", draft)
+				}
+				pi.enter(test.entered)
+				w.wait(2 * runTime)
+				sent, draft := w.count(id, imagesIn), w.draft(id)
+				if sent != test.wantSent || len(draft.Images) != 1-test.wantSent || draft.Text != test.wantDraft {
+					w.Errorf("the transcript has %d images, and the draft is %+v", sent, draft)
+				}
+			})
+		})
+	}
+}

@@ -1,0 +1,246 @@
+package session
+
+import (
+	"context"
+	"log/slog"
+	"time"
+
+	"github.com/pi-easel/pi-easel/bridge/chat"
+	"github.com/pi-easel/pi-easel/bridge/events"
+	"github.com/pi-easel/pi-easel/bridge/history"
+	"github.com/pi-easel/pi-easel/bridge/pi/registry"
+	"github.com/pi-easel/pi-easel/bridge/session/dialogs"
+	"github.com/pi-easel/pi-easel/bridge/session/internal/actor"
+	"github.com/pi-easel/pi-easel/bridge/session/listing"
+	"github.com/pi-easel/pi-easel/bridge/session/prompts"
+	"github.com/pi-easel/pi-easel/bridge/session/reply"
+	"github.com/pi-easel/pi-easel/rpc"
+)
+
+// bindingState is what a Pi has reported of its session. While that Pi is the holder, it passes each report on to the session's parts.
+type bindingState struct {
+	parts
+	services *Services
+	client   *piClient
+
+	pi       rpc.Started // with Pi's latest state
+	file     sessionFile
+	reply    *reply.Stream
+	turn     turnRecorder
+	fallback *fallback    // nil unless Pi may be using a model that nobody chose
+	stop     *stopRequest // nil unless Pi has yet to obey one
+
+	holds        bool
+	ended        bool
+	used         bool // a job has run through it
+	compactAsked bool // a client waits for a compaction, and is told if it fails
+	offering     bool // the running job waits for Pi to take a prompt
+	draining     bool // a job to deliver from the outbox is queued
+}
+
+func newBindingState(shared parts, services *Services, client *piClient, started rpc.Started) *bindingState {
+	id := shared.events.SessionID
+	b := &bindingState{
+		parts: shared, services: services, client: client, pi: started, reply: reply.NewStream(shared.events),
+		file: sessionFile{store: services.History, memory: history.NewMemory(id, started.Cwd)},
+		turn: turnRecorder{store: services.Checkpoints, sessionID: id, directory: started.Cwd},
+	}
+	b.file.setPath(started.File)
+	return b
+}
+
+func (b *bindingState) beginHolding() {
+	b.holds = true
+	b.followPrompts()
+	b.followDialogs(false)
+	b.checkFallback()
+}
+
+func (b *bindingState) markUsed() (firstUse bool) {
+	firstUse, b.used = !b.used, true
+	return firstUse
+}
+
+// ownLease is the lease as this Pi should have it. Once Pi has left, it names no process.
+func (b *bindingState) ownLease() registry.Lease {
+	lease := b.client.Lease(b.events.SessionID, b.client.directory, b.client.created)
+	if lease.Busy = b.running(); b.ended {
+		lease.Process = registry.Process{}
+	}
+	return lease
+}
+
+// running reports whether the model or a "!command" is at work.
+func (b *bindingState) running() bool { return b.pi.Busy || b.shell.Running() }
+
+// answering reports whether the model is at work, or a prompt is waiting for it.
+func (b *bindingState) answering() bool {
+	return b.pi.Busy || b.draining || len(b.prompts.In(prompts.InOutbox)) > 0
+}
+
+// working reports whether anything runs, or is about to.
+func (b *bindingState) working() bool { return b.answering() || b.shell.Running() }
+
+// queue is the prompts that wait for their turn, with Pi or in the outbox.
+func (b *bindingState) queue() []rpc.Queued {
+	return append(append([]rpc.Queued{}, b.pi.Queue...), b.prompts.In(prompts.InOutbox)...)
+}
+
+// describe is the session's state, as clients see it. The screen is a worker's.
+func (b *bindingState) describe(screen dialogs.Screen) events.State {
+	pi, id := b.pi, b.events.SessionID
+	state := idleState(id, b.lease.Slept(), b.services.Unsent.Failure(id))
+	state.Model, state.MissingModel = pi.Model, b.fallback.missingModel()
+	state.Thinking, state.ThinkingLevels = pi.Thinking, append(state.ThinkingLevels, pi.ThinkingLevels...)
+	state.Compacting, state.Context, state.Untrusted = pi.Compacting, pi.Context, pi.Trusted != nil && !*pi.Trusted
+	if b.ended {
+		return state
+	}
+	state.Queue, state.Unconfirmed = b.queue(), b.prompts.In(prompts.Unconfirmed)
+	if problem := b.file.problem(); problem != "" {
+		state.UnsavedCode, state.Unsaved = problem, problem.English()
+	}
+	if b.stop != nil && b.stop.stuck {
+		state.Stuck = b.ownLease().Kind
+	}
+	if retry, waiting := b.reply.Retry(); waiting {
+		state.Status = retry
+	} else if b.working() {
+		state.Status = events.Busy
+	}
+	if b.client.Worker != nil { // a worker's dialogs can all be answered, so it is never only waiting
+		state.Widgets, state.Statuses = screen.Widgets, screen.Statuses
+	} else {
+		state.Widgets, state.Statuses, state.Waiting = pi.Widgets, pi.Statuses, pi.Waiting
+	}
+	return state
+}
+
+func (b *bindingState) reload(started rpc.Started) error {
+	b.pi.Trusted = started.Trusted
+	reopened := started.LastID != b.pi.LastID
+	err := b.update(started.State)
+	if reopened {
+		b.checkFallback()
+	}
+	return err
+}
+
+func (b *bindingState) update(now rpc.State) (err error) {
+	if b.ended {
+		return nil
+	}
+	old := b.pi.State
+	b.pi.State = now
+	b.file.setPath(now.File)
+	if !b.holds {
+		return nil
+	}
+	if now.LeafID != old.LeafID {
+		b.file.expectsEntry, b.file.writeFailed = false, false
+		b.checkFile()
+		err = b.showEntriesSince(old.LeafID)
+	}
+	if now.LastID != old.LastID {
+		if t, err := b.file.transcript(); err == nil && t.PassesOver(old.LastID, now.LastID) { // another Pi has written too
+			client := b.client
+			actor.Go(func() { client.warn(events.SessionBranched) })
+		}
+	}
+	b.followPrompts()
+	if old.Busy && !now.Busy {
+		b.returnStrandedPrompts()
+		b.endRun()
+	}
+	if now.Busy && !now.Compacting || !sameModel(now.Model, old.Model) { // whoever is at the terminal has accepted or chosen the model
+		b.fallback = nil
+	}
+	b.followDialogs(old.Waiting != nil)
+	return err
+}
+
+// checkFile notices that the session's file no longer has Pi's entries. Pi would go on appending to
+// a file without a header, which nothing can open. So from then on the entries come from Pi itself.
+func (b *bindingState) checkFile() {
+	if b.holds && b.file.lacks(b.pi.LeafID) {
+		b.file.lost, b.file.memory = true, history.NewMemory(b.events.SessionID, b.client.directory)
+		actor.Go(b.client.fetchEntries)
+	}
+}
+
+func (b *bindingState) followPrompts() {
+	b.prompts.Follow(prompts.Observation{
+		State: b.pi.State, FileLost: b.file.lost, Transcript: b.file.transcript,
+		Describe: func() chat.Session {
+			info := b.file.describe()
+			info.Directory = b.client.directory
+			return listing.Describe(info, b.ownLease())
+		},
+	})
+}
+
+// returnStrandedPrompts returns to the draft the prompts that the end of a run leaves with no way forward.
+func (b *bindingState) returnStrandedPrompts() {
+	if b.file.expectsEntry { // Pi drops a message that it cannot write, and tells no extension
+		b.file.writeFailed = true
+		b.events.NotSent(b.prompts.ApplyIn(prompts.Delivering, prompts.Fail))
+	}
+	if b.client.hasEditor() && b.stop == nil && b.reply.Aborted() { // the user has pressed Escape, and wants nothing more to run
+		b.events.NotSent(b.prompts.ApplyIn(prompts.InOutbox, prompts.Fail))
+	}
+}
+
+// channelSkew allows for a worker's dialog and its state travelling on different pipes.
+const channelSkew = 200 * time.Millisecond
+
+// answerTimeout bounds the wait for a terminal that is suspended.
+const answerTimeout = 5 * time.Second
+
+// followDialogs makes the questions match Pi's state.
+func (b *bindingState) followDialogs(wasWaiting bool) {
+	if pi := b.client; pi.Worker == nil {
+		b.dialogs.MirrorTerminal(b.pi.Questions, func(answer rpc.AnswerParams) (wasOpen bool, err error) {
+			ctx, cancel := context.WithTimeout(pi.ctx, answerTimeout)
+			defer cancel()
+			answer.Target = pi.target
+			err = pi.call(ctx, rpc.UIAnswer, answer, &wasOpen)
+			return wasOpen, err
+		})
+	} else if wasWaiting && b.pi.Waiting == nil {
+		b.loop.After(2*channelSkew, func() { // Pi's RPC does not say which dialog was aborted
+			if b.holds && b.pi.Waiting == nil {
+				b.dialogs.WithdrawOlderThan(channelSkew)
+			}
+		})
+	}
+}
+
+// end closes all that Pi has left open. If Pi has crashed, exit says how.
+func (b *bindingState) end(exit string) {
+	defer b.file.close()
+	held := b.holds
+	b.holds, b.ended = false, true
+	if !held {
+		return
+	}
+	if t, err := b.file.transcript(); err == nil && b.pi.Busy && b.file.onDisk() { // a dying Pi writes entries that it no longer reports
+		from := b.pi.LeafID
+		b.pi.LeafID = t.Last()
+		if err := b.showEntriesSince(from); err != nil {
+			slog.Warn("cannot read a session's end", "session", b.events.SessionID, "error", err)
+		}
+	}
+	b.endRun()
+	b.dialogs.WithdrawOlderThan(0)
+	if exit != "" {
+		b.events.Failure(events.PiCrashed, events.PiCrashed.English(exit))
+	}
+	b.followPrompts()
+	if b.client.Worker != nil { // its queue has gone with it, so a Stop has been obeyed
+		b.pi.Queue = nil
+		b.endStop()
+	}
+	b.prompts.ApplyToAll(prompts.LosePi, nil)
+	b.endStop()
+	b.pi.Busy, b.pi.Compacting, b.pi.Waiting = false, false, nil
+}

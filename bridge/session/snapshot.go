@@ -1,0 +1,51 @@
+package session
+
+import (
+	"cmp"
+
+	"github.com/pi-easel/pi-easel/bridge/chat"
+	"github.com/pi-easel/pi-easel/bridge/events"
+	"github.com/pi-easel/pi-easel/bridge/history"
+	"github.com/pi-easel/pi-easel/bridge/pi/registry"
+	"github.com/pi-easel/pi-easel/bridge/session/dialogs"
+	"github.com/pi-easel/pi-easel/bridge/session/listing"
+	"github.com/pi-easel/pi-easel/rpc"
+)
+
+// snapshot is what a session's loop has published for other goroutines to read. It is never written to.
+type snapshot struct {
+	blank     *chat.Session
+	questions []dialogs.Open
+	slept     int64
+
+	// The rest is set while a Pi here holds the session.
+	holder *Binding
+	state  events.State
+	lease  registry.Lease
+	file   sessionFile
+}
+
+// summary describes a session about which the disk does not tell all: one that is held here, or is blank.
+func (s *snapshot) summary() (summary history.Summary, ok bool) {
+	switch {
+	case s.holder != nil:
+		info := s.file.describe()
+		info.ID, info.Directory = s.lease.SessionID, s.lease.Directory
+		if s.blank != nil {
+			info.Title = cmp.Or(info.Title, s.blank.Title)
+		}
+		return history.Summary{Session: listing.Describe(info, s.lease), Path: s.file.path}, true
+	case s.blank != nil:
+		return history.Summary{Session: *s.blank}, true
+	}
+	return summary, false
+}
+
+// idleState is the state of a session in which nothing runs. unsentErr is why its unsent text is only in memory, if it is.
+func idleState(id string, slept int64, unsentErr error) events.State {
+	state := events.State{SessionID: id, Status: events.Idle, ThinkingLevels: []string{}, Queue: []rpc.Queued{}, Slept: slept}
+	if unsentErr != nil {
+		state.UnsavedCode, state.Unsaved = events.DraftNotWritten, events.DraftNotWritten.English(unsentErr)
+	}
+	return state
+}

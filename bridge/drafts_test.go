@@ -1,6 +1,7 @@
 package bridge
 
 import (
+	"encoding/json"
 	"errors"
 	"io/fs"
 	"os"
@@ -19,6 +20,7 @@ import (
 
 	"github.com/pi-easel/pi-easel/bridge/chat"
 	"github.com/pi-easel/pi-easel/bridge/history"
+	"github.com/pi-easel/pi-easel/bridge/surface"
 	"github.com/pi-easel/pi-easel/rpc"
 )
 
@@ -286,6 +288,25 @@ func TestAFullDiskIsShownAndLosesNoPrompt(t *testing.T) {
 		}
 		if w.crashHub(); w.draft(id).Text != "not saved" {
 			w.Errorf("the draft is %+v", w.draft(id))
+		}
+	})
+}
+
+func TestAMessageDoesNotGoWithoutANoteThatCannotBeRead(t *testing.T) {
+	simulate(t, func(w *world) {
+		id := w.create()
+		note := surface.Note{ID: "n", Comment: "why?", Source: "text", Resource: surface.Resource{Path: "a.txt"}}
+		note.Elements = []json.RawMessage{[]byte(`{"id":"L1","type":"lines"}`)}
+		draft, err := w.session(id).Composer().SetDraft(w.Context(), unsent.Draft{Text: "look", Notes: []unsent.Note{{Note: note}}})
+		w.must(err)
+		files, _ := filepath.Glob(filepath.Join(w.agentDir, "easel", "unsent", "selections", id, "*"))
+		w.must(errors.Join(os.Rename(files[0], files[0]+".aside"), os.Mkdir(files[0], 0o700)))
+		if _, err := w.session(id).Composer().Send(w.Context(), session.Prompt{Content: prompts.Content{Text: "look"}, Draft: &draft.Revision}); err == nil {
+			w.Error("the prompt was sent")
+		}
+		w.must(errors.Join(os.Remove(files[0]), os.Rename(files[0]+".aside", files[0])))
+		if after := w.draft(id); after.Revision != draft.Revision || len(after.Notes) != 1 {
+			w.Errorf("the draft is %+v", after)
 		}
 	})
 }

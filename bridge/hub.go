@@ -139,8 +139,8 @@ func (h *Hub) titleOf(sessionID string) string {
 
 // storedFor gives all that Easel keeps for a session, by its name in the trash.
 func (h *Hub) storedFor(id string) map[string]string {
-	record, images := h.disk.Unsent.Paths(id)
-	return map[string]string{"checkpoints": h.Checkpoints.Dir(id), "seen": h.Documents.ReadValues.Dir(id), "unsent.json": record, "images": images}
+	record, images, selections := h.disk.Unsent.Paths(id)
+	return map[string]string{"checkpoints": h.Checkpoints.Dir(id), "seen": h.Documents.ReadValues.Dir(id), "unsent.json": record, "images": images, "selections": selections}
 }
 
 // Recover deals with what an earlier sidecar left. It returns once an interrupted undo is finished, and does the rest later.
@@ -159,6 +159,7 @@ func (h *Hub) Close() {
 	closing.Wait()
 	h.Checkpoints.Close()
 	h.disk.History.Close()
+	h.disk.Unsent.Close()
 }
 
 // Busy reports whether ending the hub would interrupt a worker or a notebook's cell.

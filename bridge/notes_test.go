@@ -19,7 +19,7 @@ func (w *world) addNote(id string) {
 		ID: "n1", Comment: "rename this", Source: "text", Resource: surface.Resource{Path: "/project/a.go"},
 		Elements: []json.RawMessage{json.RawMessage(`{"id":"1","type":"line"}`)},
 	}
-	_, err := w.session(id).Composer().SetDraft(w.Context(), unsent.Draft{Notes: []surface.Note{note}, Revision: w.draft(id).Revision})
+	_, err := w.session(id).Composer().SetDraft(w.Context(), unsent.Draft{Notes: []unsent.Note{{Note: note}}, Revision: w.draft(id).Revision})
 	w.must(err)
 }
 

@@ -204,7 +204,7 @@ func textOf(message chat.Message) (text string) {
 
 func (w *world) draft(id string) unsent.Draft {
 	w.Helper()
-	draft, err := w.session(id).Composer().Draft(w.Context())
+	draft, err := w.session(id).Composer().Draft(w.Context(), 0)
 	w.must(err)
 	return draft
 }

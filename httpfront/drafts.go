@@ -2,6 +2,7 @@ package httpfront
 
 import (
 	"net/http"
+	"strconv"
 
 	"github.com/gorilla/mux"
 
@@ -17,7 +18,8 @@ func draftRoutes(r *mux.Router, sc scope) {
 }
 
 func getDraft(s *session.Session, r *http.Request) (unsent.Draft, error) {
-	return s.Composer().Draft(r.Context())
+	since, _ := strconv.ParseInt(r.URL.Query().Get("since"), 10, 64) // without a number, the answer has all content
+	return s.Composer().Draft(r.Context(), since)
 }
 
 // DraftBody replaces the draft that has this revision.
@@ -27,7 +29,21 @@ type DraftBody struct {
 	// Images stay as they are if this is absent.
 	Images []DraftBodyImage `json:"images,omitzero"`
 	// Notes stay as they are if this is absent.
-	Notes []surface.Note `json:"notes,omitzero"`
+	Notes []DraftBodyNote `json:"notes,omitzero" ts:"(Note | Pick<Note, 'id'> | Pick<Note, 'id' | 'comment' | 'revision' | 'changed'>)[]"`
+}
+
+// DraftBodyNote is a whole note if it has elements, and otherwise the draft's note with that id.
+// That note stays as it is, unless a comment is given. Then it takes the comment, the revision and changed.
+type DraftBodyNote struct {
+	surface.Note
+	Comment *string `json:"comment"`
+}
+
+func (b DraftBodyNote) note() unsent.Note {
+	if b.Comment != nil {
+		b.Note.Comment = *b.Comment
+	}
+	return unsent.Note{Note: b.Note, Unedited: b.Comment == nil && b.Elements == nil}
 }
 
 // DraftBodyImage is a new image if it has a URL, and otherwise the draft's image with that id.
@@ -48,7 +64,13 @@ func (b DraftBody) draft() (unsent.Draft, error) {
 	case len(b.Images) > maxDraftImages:
 		return unsent.Draft{}, failWith(http.StatusBadRequest, "a draft may have at most %d images", maxDraftImages)
 	}
-	draft := unsent.Draft{Text: *b.Text, Notes: b.Notes, Revision: b.Revision}
+	draft := unsent.Draft{Text: *b.Text, Revision: b.Revision}
+	if b.Notes != nil {
+		draft.Notes = make([]unsent.Note, len(b.Notes))
+	}
+	for i, note := range b.Notes {
+		draft.Notes[i] = note.note()
+	}
 	if b.Images != nil {
 		draft.Images = make([]unsent.Image, len(b.Images))
 	}
@@ -57,7 +79,7 @@ func (b DraftBody) draft() (unsent.Draft, error) {
 			draft.Images[i].ID = image.ID
 			continue
 		}
-		content, err := parseImage(image.URL)
+		content, err := parseImage(image.URL, image.Filename)
 		if err != nil {
 			return draft, failWith(http.StatusBadRequest, "images[%d]: %v", i, err)
 		}

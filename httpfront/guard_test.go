@@ -140,7 +140,7 @@ func TestRoutesAnswerBadAndSwitchedOffRequestsInJSON(t *testing.T) {
 		{"POST", session + "/prompt_async", `{"parts":[]}`, 400, "empty"},
 		{"POST", session + "/prompt_async", `{"text":"x","delivery":"now"}`, 400, "steer"},
 		{"POST", session + "/prompt_async", `{"parts":[{"type":"file","url":"https://a.example/b.png"}]}`, 400, "parts[0]"},
-		{"POST", session + "/prompt_async", `{"parts":[{"type":"file","url":"data:image/png;base64,AAAA"}]}`, 400, "not image/png"},
+		{"POST", session + "/prompt_async", `{"parts":[{"type":"file","url":"data:image/png;base64,AAAA"}]}`, 400, "PNG, JPEG, GIF or WebP"},
 		{"POST", session + "/prompt_async", `{"text":"x"}`, 422, "cannot start Pi"},
 		{"POST", session + "/abort", "", 200, "true"},
 		{"GET", "/api/data-canvas/ops", "", 400, "sessionId"},

@@ -102,10 +102,24 @@ func (b PromptBody) prompt() (session.Prompt, error) {
 // maxPromptImage is above a phone's photograph. Pi scales images down itself.
 const maxPromptImage = 20 << 20
 
-// parseImage reads a data: URL.
-func parseImage(url string) (rpc.Content, error) {
-	mime, data, _ := strings.Cut(strings.TrimPrefix(url, "data:"), ";base64,")
-	return rpc.Content{Type: "image", Data: data, MimeType: mime}, surface.CheckImage(mime, data, maxPromptImage)
+// sniffedBase64 is the length in base64 of the bytes that [http.DetectContentType] looks at.
+const sniffedBase64 = 684
+
+// parseImage reads a data: URL. It takes the type from the bytes, since the one in the URL often comes from a file's name.
+func parseImage(url, filename string) (rpc.Content, error) {
+	_, data, _ := strings.Cut(url, ";base64,")
+	start, _ := base64.StdEncoding.DecodeString(data[:min(len(data), sniffedBase64)]) // CheckImage decodes it all
+	mime := http.DetectContentType(start)
+	err := surface.CheckImage(mime, data, maxPromptImage)
+	if err != nil && filename != "" {
+		err = fmt.Errorf("%.200q: %w", filename, err)
+	}
+	return rpc.Content{Type: "image", Data: data, MimeType: mime}, err
+}
+
+func isImage(url string) bool {
+	_, err := parseImage(url, "")
+	return err == nil
 }
 
 var slashBeforeDrive = regexp.MustCompile(`^/([A-Za-z]:)`)
@@ -136,14 +150,14 @@ func (p PromptPart) addTo(prompt *session.Prompt) error {
 		text = "@" + file
 	case !isData || !strings.HasPrefix(header, "data:"):
 		return fmt.Errorf("a file's url is file: or data: in base64")
-	case strings.HasPrefix(header, "data:text/"):
+	case strings.HasPrefix(header, "data:text/") && !isImage(p.URL):
 		content, err := base64.StdEncoding.DecodeString(data)
 		if err != nil {
 			return err
 		}
 		text = fmt.Sprintf("<file name=%q>\n%s\n</file>", p.Filename, content)
 	default:
-		image, err := parseImage(p.URL)
+		image, err := parseImage(p.URL, p.Filename)
 		prompt.Images = append(prompt.Images, image)
 		return err
 	}

@@ -21,15 +21,13 @@ type Composer struct{ session *Session }
 // Composer returns the session's composer.
 func (s *Session) Composer() Composer { return Composer{s} }
 
-// Draft returns the draft, with the content of its images.
-func (c Composer) Draft(ctx context.Context) (unsent.Draft, error) {
+// Draft returns the draft, as [unsent.Store.LoadDraft] does.
+func (c Composer) Draft(ctx context.Context, since int64) (unsent.Draft, error) {
 	s := c.session
 	if _, err := c.open(ctx); err != nil {
 		return unsent.Draft{}, err
 	}
-	record, err := s.services.Unsent.Read(s.id)
-	record.Draft.Images = s.services.Unsent.LoadImages(s.id, record.Draft.Images)
-	return record.Draft, err
+	return s.services.Unsent.LoadDraft(s.id, since)
 }
 
 // SetDraft replaces the draft as [unsent.Record.Edit] does, and returns it without its notes and the content of its images.

@@ -2,6 +2,7 @@ package session
 
 import (
 	"context"
+	"errors"
 	"log/slog"
 	"time"
 
@@ -72,7 +73,7 @@ func (services *Services) hasFile(id string) bool {
 // Sweep deals with the sessions that were deleted while Easel was not running, and with old trash.
 func (m *Map) Sweep() {
 	for _, id := range m.services.Checkpoints.Orphans() {
-		if _, err := m.services.Find(id); err != nil {
+		if _, err := m.services.Find(id); errors.Is(err, refusal.ErrNotFound) {
 			m.services.moveToTrash(id)
 		}
 	}

@@ -14,12 +14,7 @@ import (
 	"github.com/pi-easel/pi-easel/rpc"
 )
 
-// Limits on the notes of one draft.
-const (
-	maxNotes     = 200
-	maxNoteBytes = 16 << 20
-	maxPathBytes = 4096
-)
+const maxPathBytes = 4096
 
 // sharedNoteBudget is the bytes of rows that one message's notes share. No note gets more than a selection does.
 const sharedNoteBudget = 64_000
@@ -47,31 +42,13 @@ type Note struct {
 	Changed bool `json:"changed,omitempty"`
 }
 
-// CheckNotes validates the notes that are to replace a draft's. Returned prompts can take
-// a draft past the limits, so those apply only to a change that adds a note.
-func CheckNotes(notes, before []Note) error {
-	known := make(map[string]bool, len(before))
-	for _, note := range before {
-		known[note.ID] = true
-	}
-	seen, size, adds := make(map[string]bool, len(notes)), 0, false
-	for i, note := range notes {
-		if seen[note.ID] {
-			return fmt.Errorf("note %d has the id of an earlier one", i+1)
-		}
-		if err := note.validate(); err != nil {
-			return fmt.Errorf("note %d: %w", i+1, err)
-		}
-		seen[note.ID], adds = true, adds || !known[note.ID]
-		size += len(note.Comment) + len(note.Anchor) + sizeOf(note.Elements) + sizeOf(note.Prepared) + sizeOf(note.Facts)
-	}
-	if adds && (len(notes) > maxNotes || size > maxNoteBytes) {
-		return fmt.Errorf("a draft may have at most %d notes, of %d MB together", maxNotes, maxNoteBytes>>20)
-	}
-	return nil
+// ContentSize is the bytes of what was noted, without the comment.
+func (n Note) ContentSize() int {
+	return len(n.Anchor) + sizeOf(n.Elements) + sizeOf(n.Prepared) + sizeOf(n.Facts)
 }
 
-func (n Note) validate() error {
+// Validate says what a note lacks, if anything.
+func (n Note) Validate() error {
 	if !isName(n.ID) || !isName(n.Source) || n.Resource.Path == "" || len(n.Resource.Path) > maxPathBytes || len(n.Elements) == 0 {
 		return errors.New("it needs an id, a source, resource.path and an element")
 	}

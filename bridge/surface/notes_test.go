@@ -41,6 +41,7 @@ func TestNotesGoInFrontOfTheSelection(t *testing.T) {
 }
 
 func TestNotesShareTheBudgetFairly(t *testing.T) {
+	const maxNotes = 200
 	notes := make([]Note, maxNotes)
 	for i := range notes {
 		notes[i] = noteOf(t, fmt.Sprint(i), 500)
@@ -83,16 +84,4 @@ func TestTheModelIsToldWhenANotesContentIsNotCurrent(t *testing.T) {
 			t.Errorf("the note starts with %s, want %s", got, want)
 		}
 	}
-}
-
-func TestOnlyAddingIsRefusedPastTheLimit(t *testing.T) {
-	notes := make([]Note, maxNotes+2)
-	for i := range notes {
-		notes[i] = noteOf(t, fmt.Sprint(i), 1)
-	}
-	expect(t, "at the limit", CheckNotes(notes[:maxNotes], nil) == nil, true)
-	expect(t, "past it", CheckNotes(notes[:maxNotes+1], nil) == nil, false)
-	expect(t, "removing one of too many", CheckNotes(notes[1:], notes) == nil, true)
-	expect(t, "a repeated id", CheckNotes([]Note{notes[0], notes[0]}, nil) == nil, false)
-	expect(t, "no elements", CheckNotes([]Note{noteOf(t, "a", 0)}, nil) == nil, false)
 }

@@ -6,15 +6,13 @@
 package unsent
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
+	"cmp"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/pi-easel/pi-easel/bridge/pi/registry"
 	"github.com/pi-easel/pi-easel/bridge/refusal"
-	"github.com/pi-easel/pi-easel/bridge/surface"
 	"github.com/pi-easel/pi-easel/rpc"
 )
 
@@ -30,39 +28,20 @@ type Record struct {
 	Prompts []Prompt `json:"prompts,omitempty"`
 	// Returned are the prompts whose text is in the draft again.
 	Returned []Prompt `json:"returned,omitempty"`
+	// AddedAt has the revision at which each image and each note's content entered the draft, by the name of its file.
+	AddedAt map[string]int64 `json:"addedAt,omitempty"`
 }
 
 // Draft is the content of a session's composer.
 type Draft struct {
-	Text   string         `json:"text"`
-	Images []Image        `json:"images"`
-	Notes  []surface.Note `json:"notes,omitempty"`
-	// Revision is zero for an empty draft. Otherwise each change gives it a value that it has not had before.
+	Text   string  `json:"text"`
+	Images []Image `json:"images"`
+	Notes  []Note  `json:"notes,omitempty"`
+	// Revision is zero for an empty draft. Otherwise each edit gives it a value that it has not had before.
 	Revision int64 `json:"revision"`
 }
 
-// Image is an attachment.
-type Image struct {
-	ID       string `json:"id"`
-	Mime     string `json:"mime"`
-	Filename string `json:"filename,omitempty"`
-	Size     int    `json:"size"` // of the URL
-	// URL is a data: URL. A record that has been read lacks it, until [Store.LoadImages].
-	URL string `json:"url,omitempty"`
-}
-
-// NewImage names an image after its content.
-func NewImage(content rpc.Content, filename string) Image {
-	url := "data:" + content.MimeType + ";base64," + content.Data
-	digest := sha256.Sum256([]byte(url))
-	return Image{ID: hex.EncodeToString(digest[:16]), Mime: content.MimeType, Filename: filename, Size: len(url), URL: url}
-}
-
-// Content is the image as Pi takes it.
-func (i Image) Content() rpc.Content {
-	_, data, _ := strings.Cut(i.URL, ",")
-	return rpc.Content{Type: "image", MimeType: i.Mime, Data: data}
-}
+func (d Draft) isBlank() bool { return d.Text == "" && len(d.Images) == 0 && len(d.Notes) == 0 }
 
 // Stage is how far a prompt has come.
 type Stage string
@@ -76,66 +55,66 @@ const (
 
 // Prompt is a message that was sent and is not in the transcript.
 type Prompt struct {
-	ID     string         `json:"id"`
-	Text   string         `json:"text"`
-	Images []Image        `json:"images,omitempty"`
-	Notes  []surface.Note `json:"notes,omitempty"`
+	ID     string  `json:"id"`
+	Text   string  `json:"text"`
+	Images []Image `json:"images,omitempty"`
+	Notes  []Note  `json:"notes,omitempty"`
 
 	Stage Stage `json:"stage,omitempty"`
-	// Keeper is the prompt's Pi or, while it has none, the sidecar that is sending it.
-	Keeper registry.Process `json:"keeper,omitzero"`
+	// Process is the prompt's Pi or, while it has none, the sidecar that is sending it.
+	Process registry.Process `json:"process,omitzero"`
 	// FromPi marks one that no client sent, but that was found in Pi's queue.
 	FromPi bool `json:"fromPi,omitempty"`
 
-	Delivery  string             `json:"delivery,omitempty"`
-	Model     *rpc.ModelRef      `json:"model,omitempty"`
-	Thinking  string             `json:"thinking,omitempty"`
-	Selection *rpc.PreStepResult `json:"selection,omitempty"` // while it is in the outbox
+	Delivery string        `json:"delivery,omitempty"`
+	Model    *rpc.ModelRef `json:"model,omitempty"`
+	Thinking string        `json:"thinking,omitempty"`
+
+	// Selection is kept while the prompt is in the outbox. A record that has been read
+	// has only SelectionDigest, which names its file, until [Store.LoadPrompt].
+	Selection       *rpc.PreStepResult `json:"selection,omitempty"`
+	SelectionDigest string             `json:"selectionDigest,omitempty"`
 }
 
-// ErrStale refuses a change that was meant for another revision of the draft.
+// ErrStale refuses an edit that was meant for another revision of the draft.
 var ErrStale = refusal.Coded(refusal.ErrConflict, "draft-changed", "the draft has changed meanwhile; read it again")
 
-// maxImageBytes is for all of a draft's images, as data: URLs. It is four times what one prompt can carry.
-const maxImageBytes = 128 << 20
-
-// Edit replaces the draft with next, which names the revision that it was made from.
-// Nil images and nil notes stay as they are. An image without a URL is one that the draft has.
-func (r *Record) Edit(next Draft) error {
+// Edit replaces the draft with next, which names the revision that it was made from. Nil images and nil
+// notes stay as they are. An image without a URL, or a note without elements, is one that the draft has.
+func (r *Record) Edit(next Draft) (err error) {
 	if next.Revision != r.Draft.Revision {
 		return ErrStale
 	}
-	if next.Images == nil {
-		next.Images = r.Draft.Images
+	images, notes := r.Draft.Images, r.Draft.Notes
+	if next.Images != nil {
+		images, err = editImages(images, next.Images)
 	}
-	if next.Notes == nil {
-		next.Notes = r.Draft.Notes
-	} else if err := surface.CheckNotes(next.Notes, r.Draft.Notes); err != nil {
-		return refusal.New(refusal.ErrInvalid, "%v", err)
+	if next.Notes != nil && err == nil {
+		notes, err = editNotes(notes, next.Notes)
 	}
-	images, size, adds := slices.Clone(next.Images), 0, false
-	for i, image := range images {
-		if known := indexOfImage(r.Draft.Images, image.ID); known >= 0 {
-			images[i] = r.Draft.Images[known]
-		} else if adds = true; image.URL == "" {
-			return refusal.New(refusal.ErrInvalid, "the draft has no image %.40q", image.ID)
-		}
-		size += images[i].Size
+	if err == nil {
+		r.setDraft(next.Text, images, notes)
 	}
-	if adds && size > maxImageBytes {
-		return refusal.Coded(refusal.ErrInvalid, "images-too-large", "a draft's images may have at most %d MB together", maxImageBytes>>20)
-	}
-	r.setDraft(next.Text, images, next.Notes)
-	return nil
+	return err
 }
 
-func (r *Record) setDraft(text string, images []Image, notes []surface.Note) {
+func (r *Record) setDraft(text string, images []Image, notes []Note) {
 	// The time keeps a revision from coming round again after the draft has been empty.
-	r.Draft = Draft{Text: text, Images: images, Notes: notes, Revision: max(r.Draft.Revision+1, time.Now().UnixMicro())}
-	if text == "" && len(images) == 0 && len(notes) == 0 {
+	revision := max(r.Draft.Revision+1, time.Now().UnixMicro())
+	r.Draft = Draft{Text: text, Images: images, Notes: notes, Revision: revision}
+	if r.Draft.isBlank() {
 		r.Draft, r.Returned = Draft{}, nil
 	}
 	r.Returned = slices.DeleteFunc(r.Returned, func(p Prompt) bool { return !strings.Contains(text, p.Text) })
+
+	addedAt := make(map[string]int64, len(images)+len(notes))
+	for _, image := range images {
+		addedAt[image.ID] = cmp.Or(r.AddedAt[image.ID], revision)
+	}
+	for _, note := range notes {
+		addedAt[note.Digest] = cmp.Or(r.AddedAt[note.Digest], revision)
+	}
+	r.AddedAt = addedAt
 }
 
 // Add records a prompt. If it names a revision, the prompt is the draft, which becomes empty.
@@ -180,7 +159,7 @@ const separator = "\n\n"
 // Return moves prompts to the start of the draft, in the order in which they were sent, and lists their texts.
 func (r *Record) Return(ids ...string) (texts []string) {
 	var images []Image
-	var notes []surface.Note
+	var notes []Note
 	before := len(r.Prompts)
 	r.Prompts = slices.DeleteFunc(r.Prompts, func(p Prompt) bool {
 		if !slices.Contains(ids, p.ID) {
@@ -254,16 +233,22 @@ func (r *Record) images() (images []*Image) {
 	return images
 }
 
-func indexOfImage(images []Image, id string) int {
-	return slices.IndexFunc(images, func(image Image) bool { return image.ID == id })
+// notes lists the notes that the record needs.
+func (r *Record) notes() (notes []*Note) {
+	add := func(list []Note) {
+		for i := range list {
+			notes = append(notes, &list[i])
+		}
+	}
+	add(r.Draft.Notes)
+	for _, prompt := range slices.Concat(r.Prompts, r.Returned) {
+		add(prompt.Notes)
+	}
+	return notes
 }
+
+func promptID(prompt Prompt) string { return prompt.ID }
 
 func indexOfPrompt(prompts []Prompt, id string) int {
 	return slices.IndexFunc(prompts, func(p Prompt) bool { return p.ID == id })
-}
-
-func withoutNotes(notes, removed []surface.Note) []surface.Note {
-	return slices.DeleteFunc(slices.Clone(notes), func(note surface.Note) bool {
-		return slices.ContainsFunc(removed, func(other surface.Note) bool { return other.ID == note.ID })
-	})
 }

@@ -1,49 +1,59 @@
 package unsent
 
 import (
-	"context"
-	"encoding/json"
+	"bytes"
+	"cmp"
 	"errors"
-	"fmt"
-	"io/fs"
-	"log/slog"
+	"hash/crc32"
 	"os"
-	"path/filepath"
-	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
-
-	"github.com/gofrs/flock"
-	"github.com/google/uuid"
-
-	"github.com/pi-easel/pi-easel/bridge/internal/atomicfile"
 )
 
-const version = 1
+// retryInterval is how often a record that is only in memory is offered to the disk again.
+const retryInterval = 2 * time.Second
 
-// lockTimeout is far longer than any sidecar holds a lock, unless it has been suspended.
-const lockTimeout = 3 * time.Second
-
-// Store is a folder that all of a user's sidecars share. It has ID.json for each session with unsent
-// text, and that session's images in images/ID, where typing does not write them again.
+// Store is a folder that all of a user's sidecars share. It has ID.json for each session with unsent text. Images
+// and the content of notes are in files of their own, which typing neither reads nor writes.
 //
-// Within a process, calls that change the same session must not overlap.
+// A file is replaced only by a record that was made from it under its lock. So nothing is written after a failed read.
 type Store struct {
-	dir       string
-	unwritten sync.Map // by session id
+	dir string
+	// known has a *memory for each session whose record is not empty, by session id.
+	known sync.Map
+	// updating keeps this process's updates of one session apart, also while the lock file cannot be opened.
+	updating [256]chan struct{}
+
+	retryIsDue, closed atomic.Bool
 }
 
-// unwritten is a record that the disk did not take, encoded with its new images.
-type unwritten struct {
-	data []byte
-	err  error
+// memory is what this process knows of one record. It is replaced, and never edited.
+type memory struct {
+	// base is the record's file as it was last read or written. It is nil if none has been.
+	base []byte
+	// kept is base with the edits that the disk did not take, and failure is the reason. Both are nil if there are none.
+	kept    []byte
+	failure error
 }
 
 // Open does no I/O.
-func Open(dir string) *Store { return &Store{dir: dir} }
+func Open(dir string) *Store {
+	s := &Store{dir: dir}
+	for i := range s.updating {
+		s.updating[i] = make(chan struct{}, 1)
+	}
+	return s
+}
 
-// IDs lists the sessions that have a file here.
+// Close tries a last time to write the records that are only in memory.
+func (s *Store) Close() {
+	s.closed.Store(true)
+	s.writeKept()
+}
+
+// IDs lists the sessions that have a file here, and those that are known to have unsent text. It may repeat one.
 func (s *Store) IDs() (ids []string) {
 	entries, _ := os.ReadDir(s.dir) // a missing folder holds nothing
 	for _, entry := range entries {
@@ -51,191 +61,173 @@ func (s *Store) IDs() (ids []string) {
 			ids = append(ids, id)
 		}
 	}
+	for id := range s.known.Range {
+		ids = append(ids, id.(string))
+	}
 	return ids
 }
 
-// Read returns the zero record for a session that has nothing unsent.
-func (s *Store) Read(id string) (record Record, err error) {
-	if kept, ok := s.unwritten.Load(id); ok {
-		err = json.Unmarshal(kept.(unwritten).data, &record)
-		return record, err
-	}
-	if record, err = s.readFile(id); err != nil {
-		return Record{}, fmt.Errorf("cannot read %s: %w", s.path(id), err)
-	}
-	return record, nil
-}
-
-func (s *Store) readFile(id string) (record Record, err error) {
-	if !isSessionID(id) {
-		return record, nil
-	}
-	data, err := os.ReadFile(s.path(id))
+// Read returns the zero record for a session that has nothing unsent. While the file
+// cannot be read, it returns the record as this process last knew it, if it did.
+func (s *Store) Read(id string) (Record, error) {
+	before := s.memoryOf(id)
+	onDisk, data, err := s.files(id).read()
 	switch {
-	case errors.Is(err, fs.ErrNotExist):
-		return record, nil
+	case errors.Is(err, errDamaged): // the next update sets it aside
+		return before.keptOrEmpty(), nil
+	case err != nil && before == nil:
+		return Record{}, err
 	case err != nil:
-		return record, err
-	case json.Unmarshal(data, &struct{ Version *int }{&record.Version}) != nil: // as after a power cut
-		slog.Warn("setting aside a damaged file of unsent text", "path", s.path(id))
-		return Record{}, os.Rename(s.path(id), s.path(id)+".damaged")
-	case record.Version != version:
-		return record, fmt.Errorf("it is in format %d, which this Easel does not know", record.Version)
+		return before.record(), nil //nolint:nilerr // the memory stands in for the file
 	}
-	err = json.Unmarshal(data, &record)
-	return record, err
+	// An update that has run meanwhile knows better, so its memory stays.
+	switch {
+	case before == nil && data != nil:
+		s.known.LoadOrStore(id, &memory{base: data})
+	case before == nil || before.kept != nil:
+	case data == nil:
+		s.known.CompareAndDelete(id, before)
+	case !bytes.Equal(data, before.base):
+		s.known.CompareAndSwap(id, before, &memory{base: data})
+	}
+	return before.mergeInto(onDisk), nil
 }
 
-// LoadImages returns a copy of a record's images with their URLs. It leaves out any whose file has gone.
-func (s *Store) LoadImages(id string, images []Image) []Image {
-	loaded := make([]Image, 0, len(images))
-	for _, image := range images {
-		if image.URL == "" {
-			url, err := os.ReadFile(filepath.Join(s.imageDir(id), filepath.Base(image.ID)))
-			if err != nil {
-				slog.Warn("cannot read an unsent image", "session", id, "error", err)
-				continue
-			}
-			image.URL = string(url)
-		}
-		loaded = append(loaded, image)
-	}
-	return loaded
+// Update edits a session's record. If edit fails or the record cannot be written, it stays as it was.
+func (s *Store) Update(id string, edit func(*Record) error) error { return s.update(id, edit, false) }
+
+// UpdateOrKeep is Update for text that has no other copy. If the disk fails, it edits the record as this process last
+// knew it, and keeps the result in memory; see [Store.Failure]. That is merged with the file as soon as the disk
+// works again. It fails only if edit does.
+func (s *Store) UpdateOrKeep(id string, edit func(*Record) error) error {
+	return s.update(id, edit, true)
 }
 
-// Update changes a session's record. If change fails or the record cannot be written, it stays as it was.
-func (s *Store) Update(id string, change func(*Record) error) error {
-	unlock, err := s.lock(id)
-	if err != nil {
-		return err
-	}
-	defer unlock()
-	record, err := s.Read(id)
-	if err != nil {
-		return err
-	}
-	if err := change(&record); err != nil {
-		return err
-	}
-	return s.write(id, record)
-}
-
-// UpdateOrKeep is Update for text that has no other copy. If the disk fails, the new record stays in
-// memory until a later write succeeds; see [Store.Failure]. Only an error from change is returned.
-func (s *Store) UpdateOrKeep(id string, change func(*Record) error) error {
-	unlock, failure := s.lock(id)
-	if failure == nil {
+func (s *Store) update(id string, edit func(*Record) error, keep bool) error {
+	updating := s.updating[crc32.ChecksumIEEE([]byte(id))%uint32(len(s.updating))]
+	updating <- struct{}{}
+	defer func() { <-updating }()
+	unlock, lockErr := s.files(id).lock()
+	if lockErr == nil {
 		defer unlock()
 	}
-	record, readErr := s.Read(id)
-	if err := change(&record); err != nil {
+
+	record, base, readErr := s.readForUpdate(id, lockErr == nil)
+	failure := cmp.Or(readErr, lockErr)
+	if failure != nil && !keep {
+		return failure
+	}
+	if err := edit(&record); err != nil {
+		if readErr != nil && errors.Is(err, ErrStale) { // the caller may well have the file's revision
+			return readErr
+		}
 		return err
 	}
-	if failure = errors.Join(failure, readErr); failure == nil {
-		failure = s.write(id, record)
+	var written []byte
+	if failure == nil {
+		written, failure = s.files(id).write(&record)
 	}
-	if failure != nil {
-		record.Version = version
-		data, _ := json.Marshal(record) // it has nothing that JSON cannot hold
-		s.unwritten.Store(id, unwritten{data, failure})
+	switch {
+	case failure == nil && written == nil:
+		s.known.Delete(id)
+	case failure == nil:
+		s.known.Store(id, &memory{base: written})
+	case keep:
+		s.known.Store(id, &memory{base: base, kept: encodeRecord(record), failure: failure})
+		s.retryLater()
+	default:
+		return failure
 	}
 	return nil
+}
+
+// readForUpdate returns the record and the file that it was made from. With an error, both are from memory.
+func (s *Store) readForUpdate(id string, locked bool) (record Record, base []byte, err error) {
+	known := s.memoryOf(id)
+	onDisk, data, err := s.files(id).read()
+	if errors.Is(err, errDamaged) && locked {
+		err = s.files(id).setAside()
+		if err == nil {
+			return known.keptOrEmpty(), nil, nil
+		}
+	}
+	switch {
+	case err == nil:
+		return known.mergeInto(onDisk), data, nil
+	case known == nil:
+		return Record{}, nil, err
+	}
+	return known.record(), known.base, err
+}
+
+func (s *Store) retryLater() {
+	if s.retryIsDue.Swap(true) {
+		return
+	}
+	time.AfterFunc(retryInterval, func() {
+		s.retryIsDue.Store(false)
+		if !s.closed.Load() {
+			s.writeKept()
+		}
+	})
+}
+
+func (s *Store) writeKept() {
+	for id, known := range s.known.Range {
+		if known.(*memory).kept != nil && s.Update(id.(string), func(*Record) error { return nil }) != nil {
+			s.retryLater()
+		}
+	}
 }
 
 // Failure says why a session's record is only in memory, if it is.
 func (s *Store) Failure(id string) error {
-	if kept, ok := s.unwritten.Load(id); ok {
-		return kept.(unwritten).err
+	if known := s.memoryOf(id); known != nil {
+		return known.failure
 	}
 	return nil
 }
 
-// isSessionID keeps other text, such as a path, from becoming a file's name.
-func isSessionID(id string) bool { return uuid.Validate(id) == nil }
-
-// lock keeps other sidecars from a session's record. Ids that end alike share a lock file, so that
-// there are never more than 256 of those.
-func (s *Store) lock(id string) (unlock func(), err error) {
-	if !isSessionID(id) {
-		return nil, fmt.Errorf("%q is not a session id", id)
-	}
-	lock := flock.New(filepath.Join(s.dir, "locks", id[len(id)-2:]))
-	if err := os.MkdirAll(filepath.Dir(lock.Path()), 0o700); err != nil {
-		return nil, err
-	}
-	ctx, cancel := context.WithTimeout(context.Background(), lockTimeout)
-	defer cancel()
-	if _, err := lock.TryLockContext(ctx, time.Millisecond); err != nil {
-		return nil, fmt.Errorf("locking %s: %w", lock.Path(), err)
-	}
-	return func() { _ = lock.Close() }, nil
+// Paths gives the file of a session's record, and the folders of its images and its selections. None need exist.
+func (s *Store) Paths(id string) (record, images, selections string) {
+	f := s.files(id)
+	return f.record(), f.images(), f.selections()
 }
 
-// write stores the new images first and removes the unused ones last, so that no record names a missing one.
-// It does not sync, which would delay every prompt.
-func (s *Store) write(id string, record Record) error {
-	if s.Failure(id) != nil { // the record came from memory, and must not replace a file that cannot be read
-		if _, err := s.readFile(id); err != nil {
-			return err
-		}
-	}
-	images := record.images()
-	for _, image := range images {
-		if err := s.writeImage(id, image); err != nil {
-			return err
-		}
-	}
-	if err := s.writeRecord(id, record); err != nil {
-		return err
-	}
-	s.unwritten.Delete(id)
-	files, _ := os.ReadDir(s.imageDir(id)) // most sessions have none
-	for _, file := range files {
-		if !slices.ContainsFunc(images, func(image *Image) bool { return image.ID == file.Name() }) {
-			_ = os.Remove(filepath.Join(s.imageDir(id), file.Name())) // the next write tries again
-		}
-	}
-	if len(files) > 0 && len(images) == 0 {
-		_ = os.Remove(s.imageDir(id))
-	}
-	return nil
+func (s *Store) files(id string) files { return files{s.dir, id} }
+
+func (s *Store) memoryOf(id string) *memory {
+	value, _ := s.known.Load(id)
+	known, _ := value.(*memory)
+	return known
 }
 
-var private = atomicfile.Options{Perm: 0o600}
-
-func (s *Store) writeRecord(id string, record Record) error {
-	if record.empty() {
-		return os.RemoveAll(s.path(id))
+// record is the last state that is known.
+func (m *memory) record() Record {
+	if m.kept != nil {
+		return mustDecode(m.kept)
 	}
-	record.Version = version
-	data, err := json.Marshal(record)
-	if err != nil {
-		return err
-	}
-	return atomicfile.Write(s.path(id), data, private)
+	return mustDecode(m.base)
 }
 
-// writeImage moves an image's URL, if it has one, to its file.
-func (s *Store) writeImage(id string, image *Image) error {
-	if image.URL == "" {
-		return nil
+// keptOrEmpty is all that is left of a record whose file is damaged. The memory may be nil.
+func (m *memory) keptOrEmpty() Record {
+	if m == nil {
+		return Record{}
 	}
-	path := filepath.Join(s.imageDir(id), image.ID)
-	if _, err := os.Stat(path); err != nil {
-		if err := os.MkdirAll(s.imageDir(id), 0o700); err != nil {
-			return err
-		}
-		if err := atomicfile.Write(path, []byte(image.URL), private); err != nil {
-			return err
-		}
-	}
-	image.URL = ""
-	return nil
+	return mustDecode(m.kept)
 }
 
-// Paths gives the file of a session's record and the folder of its images. Neither need exist.
-func (s *Store) Paths(id string) (record, images string) { return s.path(id), s.imageDir(id) }
+// mergeInto adds the edits that the disk did not take to the record that it has now. The memory may be nil.
+func (m *memory) mergeInto(onDisk Record) Record {
+	if m == nil || m.kept == nil {
+		return onDisk
+	}
+	return merge(mustDecode(m.base), mustDecode(m.kept), onDisk)
+}
 
-func (s *Store) path(id string) string { return filepath.Join(s.dir, id+".json") }
-
-func (s *Store) imageDir(id string) string { return filepath.Join(s.dir, "images", id) }
+// mustDecode is for bytes that have been decoded or encoded before.
+func mustDecode(data []byte) Record {
+	record, _ := decodeRecord(data)
+	return record
+}

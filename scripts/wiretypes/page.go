@@ -51,6 +51,8 @@ func pageTypes(f *file) {
 	f.rename(surface.Result{}, "OperationResult")
 	f.rename(surface.Module{}, "RegisteredModule")
 	f.rename(workspace.Entry{}, "FileEntry")
+	f.same(unsent.Note{}, surface.Note{})
+	f.same(httpfront.DraftBodyNote{}, surface.Note{})
 	f.same(rpc.ModelRef{}, chat.ModelRef{})
 	f.same(httpfront.PromptBody{}.Model, chat.ModelRef{})
 	f.alias("JsonObject", "", "Record<string, unknown>")

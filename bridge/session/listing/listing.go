@@ -77,7 +77,11 @@ func (d Disk) find(id string, lease registry.Lease, findFile func(id string) (hi
 	case lease.PID != 0:
 		return history.Summary{Session: Unwritten(lease)}, nil
 	}
-	if record, _ := d.Unsent.Read(id); record.Directory != "" {
+	record, err := d.Unsent.Read(id)
+	if err != nil {
+		return history.Summary{}, err
+	}
+	if record.Directory != "" {
 		info := chat.Session{ID: id, Directory: record.Directory, Title: record.Title}
 		return history.Summary{Session: Describe(info, registry.Lease{Created: record.Created})}, nil
 	}

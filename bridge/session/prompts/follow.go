@@ -98,17 +98,19 @@ func (l *List) EndRun() { l.next = nil }
 
 // TakeFromDraft moves the draft's notes to a new input from the terminal. It also moves the images of each
 // prompt that Pi had put in the terminal's editor, and whose text the input has. The input is then followed
-// like a queued prompt, so that all this returns to the draft unless a message carries it.
-func (l *List) TakeFromDraft(inputID, text string) (notes []surface.Note, images []rpc.Content) {
+// like a queued prompt, so that all this returns to the draft unless a message carries it. If any of it cannot
+// be read, it all stays in the draft.
+func (l *List) TakeFromDraft(inputID, text string) (notes []surface.Note, images []rpc.Content, err error) {
 	isInInput := func(returned unsent.Prompt) bool {
 		return l.Progress(returned.ID).State == InEditor && returned.Text != "" && strings.Contains(text, returned.Text)
 	}
 	record, _ := l.record.Read() // what cannot be read stays in the draft
 	if text == "" || l.index.byID[inputID] != nil || len(record.Draft.Notes) == 0 && !slices.ContainsFunc(record.Returned, isInInput) {
-		return nil, nil
+		return nil, nil, nil
 	}
 	stored := l.fromTerminal(inputID, text)
-	l.record.keep(func(record *unsent.Record) {
+	var loaded unsent.Prompt
+	_, err = l.record.update(l.record.Store.UpdateOrKeep, func(record *unsent.Record) (err error) {
 		stored.Notes = record.Draft.Notes
 		for _, returned := range slices.Clone(record.Returned) {
 			if isInInput(returned) {
@@ -117,8 +119,16 @@ func (l *List) TakeFromDraft(inputID, text string) (notes []surface.Note, images
 			}
 		}
 		_ = record.Add(stored, nil) // an input's id is new
+		notes, err = l.record.Store.LoadNotes(l.record.Events.SessionID, stored.Notes)
+		if err == nil {
+			loaded, err = l.record.Store.LoadPrompt(l.record.Events.SessionID, stored)
+		}
+		return err
 	})
-	return stored.Notes, l.adopt(stored).Images
+	if err != nil {
+		return nil, nil, err
+	}
+	return notes, l.adopt(loaded).Images, nil
 }
 
 // stillIn leaves out the images that the user has removed from the draft.
@@ -129,5 +139,5 @@ func stillIn(draft unsent.Draft, images []unsent.Image) []unsent.Image {
 }
 
 func (l *List) fromTerminal(id, text string) unsent.Prompt {
-	return unsent.Prompt{ID: id, Text: text, Stage: unsent.WithPi, Keeper: l.pi, FromPi: true}
+	return unsent.Prompt{ID: id, Text: text, Stage: unsent.WithPi, Process: l.pi, FromPi: true}
 }

@@ -59,13 +59,14 @@ func (l *List) Submitted(id, storedAs string) (attempt *Attempt, sent bool) {
 // Add stores a new prompt, with the notes that it takes from the draft. The caller must end the attempt.
 func (l *List) Add(request Request) (*Attempt, []surface.Note, error) {
 	stored := unsent.Prompt{
-		ID: request.ID, Text: request.Text, Stage: unsent.Sending, Keeper: registry.FindProcess(os.Getpid()),
+		ID: request.ID, Text: request.Text, Stage: unsent.Sending, Process: registry.FindProcess(os.Getpid()),
 		Delivery: request.Delivery, Model: request.Model, Thinking: request.Thinking,
 	}
 	for _, image := range request.Images {
 		stored.Images = append(stored.Images, unsent.NewImage(image, ""))
 	}
-	_, err := l.record.update(l.record.Store.UpdateOrKeep, func(record *unsent.Record) error {
+	var notes []surface.Note
+	_, err := l.record.update(l.record.Store.UpdateOrKeep, func(record *unsent.Record) (err error) {
 		describe(record, request.Session)
 		stored.Notes = record.Draft.Notes
 		if err := record.Add(stored, request.Draft); err != nil {
@@ -74,7 +75,8 @@ func (l *List) Add(request Request) (*Attempt, []surface.Note, error) {
 		if strings.TrimSpace(stored.Text) == "" && len(stored.Images)+len(stored.Notes) == 0 {
 			return ErrEmpty
 		}
-		return nil
+		notes, err = l.record.Store.LoadNotes(l.record.Events.SessionID, stored.Notes)
+		return err
 	})
 	if err != nil {
 		return nil, nil, err
@@ -84,7 +86,7 @@ func (l *List) Add(request Request) (*Attempt, []surface.Note, error) {
 		Content: request.Content, Progress: Progress{State: Sending}, id: request.ID, hasNotes: len(stored.Notes) > 0,
 		attempt: attempt, interrupt: request.Interrupt,
 	})
-	return attempt, stored.Notes, nil
+	return attempt, notes, nil
 }
 
 // Progress says how far a prompt has come. One that the list has forgotten counts as returned.
@@ -223,9 +225,9 @@ func store(record *unsent.Record, prompts []*prompt, pi registry.Process) {
 		switch {
 		case stored == nil:
 		case p.State == InOutbox:
-			stored.Stage, stored.Keeper, stored.Selection = unsent.InOutbox, pi, new(p.selection)
+			stored.Stage, stored.Process, stored.Selection = unsent.InOutbox, pi, new(p.selection)
 		case p.State.Open():
-			stored.Stage, stored.Keeper, stored.Selection = unsent.WithPi, pi, nil
+			stored.Stage, stored.Process, stored.Selection = unsent.WithPi, pi, nil
 		case p.State == Stored:
 			record.Remove(p.id)
 		case p.State == Returned, p.State == InEditor && len(stored.Images) > 0: // the terminal's editor holds no images

@@ -35,11 +35,18 @@ func (l *List) Recover(abandoned []unsent.Prompt, lease registry.Lease, transcri
 			p := l.adopt(stored)
 			p.MessageID = messageID
 			l.finish(p, transcript, transcript.Last())
-		case stored.Keeper == l.pi:
+		case stored.Process == l.pi && stored.Stage == unsent.InOutbox:
+			loaded, err := l.record.Store.LoadPrompt(l.record.Events.SessionID, stored)
+			if err != nil { // it must not be sent without its images or its selection
+				lost = append(lost, stored.ID)
+				continue
+			}
+			l.adopt(loaded)
+		case stored.Process == l.pi:
 			l.adopt(stored)
-		case stored.Keeper.PID == os.Getpid(),
-			stored.Stage == unsent.Sending && !stored.Keeper.Alive(),
-			stored.Stage != unsent.Sending && stored.Keeper != lease.Process:
+		case stored.Process.PID == os.Getpid(),
+			stored.Stage == unsent.Sending && !stored.Process.Alive(),
+			stored.Stage != unsent.Sending && stored.Process != lease.Process:
 			lost = append(lost, stored.ID)
 		}
 	}
@@ -51,13 +58,13 @@ func (l *List) Recover(abandoned []unsent.Prompt, lease registry.Lease, transcri
 	l.record.Events.NotSent(texts)
 }
 
-// adopt follows a stored prompt.
+// adopt follows a stored prompt. One that Pi does not have yet must have been loaded with [unsent.Store.LoadPrompt].
 func (l *List) adopt(stored unsent.Prompt) *prompt {
 	p := &prompt{
 		Content: Content{Text: stored.Text, Delivery: stored.Delivery, Model: stored.Model, Thinking: stored.Thinking},
 		id:      stored.ID, fromTerminal: stored.FromPi, hasNotes: len(stored.Notes) > 0, interrupt: func(error) {},
 	}
-	for _, image := range l.record.Store.LoadImages(l.record.Events.SessionID, stored.Images) {
+	for _, image := range stored.Images {
 		p.Images = append(p.Images, image.Content())
 	}
 	if stored.Selection != nil {

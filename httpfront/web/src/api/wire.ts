@@ -159,7 +159,7 @@ export interface Draft {
   text: string;
   images: DraftImage[];
   notes?: Note[];
-  /** Revision is zero for an empty draft. Otherwise each change gives it a value that it has not had before. */
+  /** Revision is zero for an empty draft. Otherwise each edit gives it a value that it has not had before. */
   revision: number;
 }
 
@@ -170,7 +170,7 @@ export interface DraftBody {
   /** Images stay as they are if this is absent. */
   images?: DraftBodyImage[];
   /** Notes stay as they are if this is absent. */
-  notes?: Note[];
+  notes?: (Note | Pick<Note, "id"> | Pick<Note, "id" | "comment" | "revision" | "changed">)[];
 }
 
 /** DraftBodyImage is a new image if it has a URL, and otherwise the draft's image with that id. */

@@ -68,7 +68,7 @@ type Hub struct {
 func New(config Config) *Hub { return newHub(config, pool.Exec) }
 
 func newHub(config Config, launch pool.Launcher) *Hub {
-	h := &Hub{Feed: events.NewFeed(), Surfaces: &surface.Broker{}, Pis: &peer.Server{AgentDir: config.AgentDir}}
+	h := &Hub{Feed: events.NewFeed(), Pis: &peer.Server{AgentDir: config.AgentDir}}
 	h.ctx, h.cancel = context.WithCancel(context.Background())
 	folder := registry.Open(config.AgentDir)
 	h.disk = listing.Disk{
@@ -93,7 +93,7 @@ func newHub(config Config, launch pool.Launcher) *Hub {
 		},
 	})
 	h.Kernels = h.newKernels(config)
-	h.Surfaces.Kernels = h.Kernels
+	h.Surfaces = surface.NewBroker(h.Kernels)
 	h.Catalog = catalog.New(catalog.Config{
 		AgentDir: config.AgentDir,
 		Running:  func() []catalog.Source { return h.Sessions.RunningPis() },
@@ -113,9 +113,9 @@ func (h *Hub) newKernels(config Config) *kernel.Manager {
 	return kernel.NewManager(kernel.Config{
 		AgentDir: config.AgentDir,
 		Env:      func(directory string) []string { return h.pool.Env(listing.ProjectOf(directory)) },
-		OnChange: func(at kernel.Location) { h.Feed.Publish(at.Project, events.KernelUpdated{Path: at.Path}) },
+		OnChange: func(at kernel.Location) { h.Feed.Publish(at.Directory, events.KernelUpdated{Path: at.Path}) },
 		OnUnsaved: func(at kernel.Location) {
-			if err := h.Surfaces.SaveOutputs(h.ctx, at); err != nil {
+			if err := h.Surfaces.Queue.SaveOutputs(h.ctx, at); err != nil {
 				slog.Debug("a notebook's outputs wait for a page", "error", err)
 			}
 		},

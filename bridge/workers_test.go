@@ -14,6 +14,7 @@ import (
 
 	"github.com/pi-easel/pi-easel/bridge/history"
 	"github.com/pi-easel/pi-easel/bridge/pi/registry"
+	"github.com/pi-easel/pi-easel/bridge/surface"
 	"github.com/pi-easel/pi-easel/rpc"
 )
 
@@ -111,7 +112,7 @@ func TestAnIdleWorkerSleepsUnlessItsSessionIsOnScreen(t *testing.T) {
 		onScreen, leave := context.WithCancel(w.Context())
 		go func() {
 			for onScreen.Err() == nil {
-				w.hub.Surfaces.Poll(onScreen, "page", []string{id}, 20*time.Second)
+				w.hub.Surfaces.Queue.Poll(onScreen, surface.Poll{ClientID: "page", Sessions: []string{id}, Hold: surface.MaxHold})
 			}
 		}()
 		if w.wait(3 * workerIdle); !pi.alive() {

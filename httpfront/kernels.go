@@ -38,7 +38,7 @@ func onNotebook[T any](s kernelRoutes, serve func(*kernel.Notebook, *http.Reques
 			return result, failWith(http.StatusBadRequest, "name the notebook with path")
 		}
 		at := kernel.Location{SessionID: sessionID(r)}
-		if at.Project, at.Path, err = s.askedFile(r); err != nil {
+		if at.Directory, at.Path, err = s.askedFile(r); err != nil {
 			return result, err
 		}
 		return serve(s.kernels.Notebook(at), r)

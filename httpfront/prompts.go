@@ -50,6 +50,10 @@ type PromptBody struct {
 	NoReply   bool        `json:"noReply,omitempty"`
 	// Draft says that the prompt is this revision of the session's draft.
 	Draft *int64 `json:"draft,omitempty"`
+	// Selections are what was selected at the send. With them, even if there are none, no page is asked.
+	Selections []surface.Selection `json:"selections,omitzero"`
+	// Front has the paths of the documents that were on screen.
+	Front []string `json:"front,omitempty"`
 }
 
 // PromptPart is a prompt's text, or one of its files.
@@ -83,7 +87,8 @@ func (b PromptBody) prompt() (session.Prompt, error) {
 	}
 	prompt := session.Prompt{
 		Content:   prompts.Content{Text: b.Text, Thinking: thinkingLevel(b.Variant), Delivery: b.Delivery},
-		MessageID: b.MessageID, ClientID: b.ClientID, Language: b.Language, Draft: b.Draft,
+		MessageID: b.MessageID, Draft: b.Draft,
+		Sender: surface.Sender{ClientID: b.ClientID, Language: b.Language, Selections: b.Selections, Front: b.Front},
 	}
 	if b.Command != "" {
 		prompt.Text = strings.TrimSpace("/" + strings.TrimPrefix(b.Command, "/") + " " + b.Arguments)

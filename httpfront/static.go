@@ -107,7 +107,7 @@ func (s staticFiles) serveAsset(w http.ResponseWriter, r *http.Request, name str
 }
 
 func (s staticFiles) serveModule(w http.ResponseWriter, url string) bool {
-	for _, module := range s.surfaces.Modules() {
+	for _, module := range s.surfaces.Modules.All() {
 		if module.URL == url {
 			code, err := os.ReadFile(module.Path)
 			if err == nil {

@@ -45,14 +45,10 @@ func (s surfaceRoutes) poll(r *http.Request) (Polled, error) {
 		}
 		hold = time.Duration(min(milliseconds, hold.Milliseconds())) * time.Millisecond
 	}
-	if clientID := query.Get("clientId"); clientID != "" && query.Has("idle") {
-		s.broker.AllowIdleReads(clientID)
-	}
-	poll := s.broker.Poll
-	if anySession {
-		poll = s.broker.PollAnySession
-	}
-	operations := poll(r.Context(), query.Get("clientId"), sessions, hold)
+	operations := s.broker.Queue.Poll(r.Context(), surface.Poll{
+		ClientID: query.Get("clientId"), Sessions: sessions, Hold: hold,
+		AnySession: anySession, ReportsIdle: query.Get("clientId") != "" && query.Has("idle"),
+	})
 	return Polled{Operations: append([]surface.Operation{}, operations...)}, nil
 }
 
@@ -67,9 +63,9 @@ func (s surfaceRoutes) settle(r *http.Request) (map[string]int, error) {
 	if body.SessionID == "" {
 		return nil, failWith(http.StatusBadRequest, "a settle needs sessionId and results")
 	}
-	return map[string]int{"settled": s.broker.Settle(body.SessionID, body.Results)}, nil
+	return map[string]int{"settled": s.broker.Queue.Settle(body.SessionID, body.Results)}, nil
 }
 
 func (s surfaceRoutes) listModules(r *http.Request) ([]surface.Module, error) {
-	return append([]surface.Module{}, s.broker.ModulesFor(listing.ProjectOf(s.directory(r)))...), nil
+	return append([]surface.Module{}, s.broker.Modules.For(listing.ProjectOf(s.directory(r)))...), nil
 }

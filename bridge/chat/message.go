@@ -37,6 +37,8 @@ type Info struct {
 
 	Model      *ModelRef   `json:"model,omitempty"` // of a user message
 	Selections []Selection `json:"selections,omitempty"`
+	// SelectionDropped is set if the message went without whatever was selected.
+	SelectionDropped DropReason `json:"selectionDropped,omitempty"`
 	*Assistant
 }
 
@@ -119,6 +121,17 @@ type Selection struct {
 	// Snapshot says that Path names no document that could be opened.
 	Snapshot bool `json:"snapshot,omitempty"`
 }
+
+// DropReason says why the selection could not be read for a message. It is stored in Pi's sessions.
+type DropReason string
+
+// The sidecar gives the first two reasons, and the extension the others.
+const (
+	PageTimedOut    DropReason = "page-timeout"
+	PageFailed      DropReason = "page-error"
+	SidecarTimedOut DropReason = "sidecar-timeout"
+	SidecarFailed   DropReason = "sidecar-error"
+)
 
 // Types of a [Part].
 const (

@@ -82,6 +82,7 @@ type PiSelection struct {
 	Text       string        `json:"text,omitempty"` // for the model only
 	Selections []Selection   `json:"selections,omitempty"`
 	Viewed     *PiViewedFile `json:"viewed,omitempty"`
+	Dropped    DropReason    `json:"dropped,omitempty"`
 }
 
 // PiViewedFile is the document that the panel showed when a message was sent. The extension gives the model Text only
@@ -159,15 +160,15 @@ func (m *PiMessage) Visible() bool {
 	return false
 }
 
-func (m *PiMessage) selections() []Selection {
+// selection is what Easel has added to the message. It is empty if there is nothing.
+func (m *PiMessage) selection() (added PiSelection) {
 	if m.Selection != nil {
-		return m.Selection.Selections
+		return *m.Selection
 	}
-	var details PiSelection
-	if m.CustomType != selectionType || Decode(m.Details, &details) != nil {
-		return nil
+	if m.CustomType != selectionType || Decode(m.Details, &added) != nil {
+		return PiSelection{}
 	}
-	return details.Selections
+	return added
 }
 
 // tokens takes reasoning out of output, because clients add the two.

@@ -13,14 +13,16 @@ const damageNotice = "Part of this session's file is damaged, so something may b
 // (stop reason "pending") or lacks a result, unless it was aborted or failed.
 func (p Position) Project(m *PiMessage, results ...*PiMessage) Message {
 	p = p.After(m)
+	added := m.selection()
 	message := Message{
 		Info: Info{
-			ID:         p.MessageID,
-			SessionID:  p.SessionID,
-			Role:       RoleUser,
-			Time:       MessageTime{Created: p.Created},
-			Agent:      Agent,
-			Selections: m.selections(),
+			ID:               p.MessageID,
+			SessionID:        p.SessionID,
+			Role:             RoleUser,
+			Time:             MessageTime{Created: p.Created},
+			Agent:            Agent,
+			Selections:       added.Selections,
+			SelectionDropped: added.Dropped,
 		},
 		Parts: []Part{},
 	}

@@ -77,7 +77,7 @@ func moveToFront(choices []Choice, wanted func(Choice) bool) []Choice {
 
 // projectEnvironments are the places where a virtual environment may be, from the notebook's folder up to the project's.
 func projectEnvironments(at Location) (prefixes []string) {
-	for dir := filepath.Dir(at.Path); contains(at.Project, dir); dir = filepath.Dir(dir) {
+	for dir := filepath.Dir(at.Path); contains(at.Directory, dir); dir = filepath.Dir(dir) {
 		prefixes = append(prefixes, filepath.Join(dir, ".venv"), filepath.Join(dir, "venv"))
 		if dir == filepath.Dir(dir) {
 			break
@@ -107,8 +107,8 @@ func specChoice(spec jupyter.Spec) Choice {
 }
 
 // comesWith reports whether starting the kernel runs something that came with the project.
-func (c Choice) comesWith(project string) bool {
-	return contains(project, c.Program) || contains(project, c.spec.Dir)
+func (c Choice) comesWith(directory string) bool {
+	return contains(directory, c.Program) || contains(directory, c.spec.Dir)
 }
 
 func (c Choice) launch(at Location, env jupyter.Environment) jupyter.Launch {
@@ -138,7 +138,7 @@ func noKernel(at Location, declared Declared) *Problem {
 	}
 	return &Problem{
 		Message: "No Python was found in the project's .venv or venv, in an active environment, among Jupyter's kernels or on the PATH. Install Python, and then run:",
-		Command: newEnvironmentCommand("python3", at.Project),
+		Command: newEnvironmentCommand("python3", at.Directory),
 	}
 }
 
@@ -151,7 +151,7 @@ func (c Choice) startProblem(at Location, err error) *Problem {
 	settings, _ := os.ReadFile(filepath.Join(c.prefix, "pyvenv.cfg")) // only a virtual environment has one
 	switch {
 	case c.prefix == "" && c.KernelName == "": // a system's own Python often refuses pip
-		problem.Command = newEnvironmentCommand(c.Program, at.Project)
+		problem.Command = newEnvironmentCommand(c.Program, at.Directory)
 	case madeByUV.Match(settings): // such an environment has no pip
 		problem.Command = "uv pip install ipykernel --python " + shellWord(c.Program)
 	default:
@@ -160,8 +160,8 @@ func (c Choice) startProblem(at Location, err error) *Problem {
 	return problem
 }
 
-func newEnvironmentCommand(program, project string) string {
-	venv := filepath.Join(project, ".venv")
+func newEnvironmentCommand(program, directory string) string {
+	venv := filepath.Join(directory, ".venv")
 	return shellWord(program) + " -m venv " + shellWord(venv) + " && " + shellWord(filepath.Join(jupyter.ScriptsDir(venv), python)) + " -m pip install ipykernel"
 }
 

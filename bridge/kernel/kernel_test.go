@@ -326,7 +326,7 @@ func TestUnsavedOutputsOutlastTheSidecarUntilAPageSavesThem(t *testing.T) {
 
 func TestTheProjectsOwnPythonNeedsConsentOrSavedTrust(t *testing.T) {
 	withNotebook(t, func(f *fixture) {
-		writeProgram(t, filepath.Join(f.at.Project, ".venv", "bin", "python"), "")
+		writeProgram(t, filepath.Join(f.at.Directory, ".venv", "bin", "python"), "")
 		asks := func(request Request) bool {
 			f.Shutdown()
 			submitted, _ := f.Submit(request)
@@ -336,7 +336,7 @@ func TestTheProjectsOwnPythonNeedsConsentOrSavedTrust(t *testing.T) {
 			data, _ := json.Marshal(decisions)
 			writeProgram(t, filepath.Join(f.config.AgentDir, "trust.json"), string(data))
 		}
-		project, _ := filepath.EvalSymlinks(f.at.Project)
+		project, _ := filepath.EvalSymlinks(f.at.Directory)
 		got := []bool{asks(Request{})}
 		trust(map[string]any{filepath.Dir(project): true, project: nil})
 		got = append(got, asks(Request{}))
@@ -361,7 +361,7 @@ func TestKernelsAreOfferedInTheDocumentedOrder(t *testing.T) {
 	} {
 		writeProgram(t, filepath.Join(root, dir, "kernel.json"), spec)
 	}
-	at := Location{Project: filepath.Join(root, "project"), Path: filepath.Join(root, "project/sub/a.ipynb")}
+	at := Location{Directory: filepath.Join(root, "project"), Path: filepath.Join(root, "project/sub/a.ipynb")}
 	env := jupyter.Environment{"CONDA_PREFIX=" + root + "/conda", "JUPYTER_DATA_DIR=" + root + "/data", "PATH=.:" + root + "/usr/bin"}
 	programs := func(declared Declared, chosen string) (found []string) {
 		for _, choice := range findChoices(at, declared, env, chosen) {
@@ -395,7 +395,7 @@ func TestAMissingIpykernelIsExplainedWithItsCommand(t *testing.T) {
 		`uv pip install ipykernel --python '/it'\''s/python'`:                               pythonChoice("/it's/python", venv),
 		"/usr/bin/python3 -m venv /p/.venv && /p/.venv/bin/python -m pip install ipykernel": pythonChoice("/usr/bin/python3", ""),
 	} {
-		if problem := choice.startProblem(Location{Project: "/p"}, missing); problem.Command != want || !strings.Contains(problem.Message, choice.Program) {
+		if problem := choice.startProblem(Location{Directory: "/p"}, missing); problem.Command != want || !strings.Contains(problem.Message, choice.Program) {
 			t.Errorf("got %+v, want %s", problem, want)
 		}
 	}

@@ -22,7 +22,7 @@ type instance struct {
 // Choices lists the kernels that the notebook can have. The first is the one that would be started now.
 func (n *Notebook) Choices(declared Declared) []Choice {
 	at := n.location()
-	return findChoices(at, declared, n.manager.env(at.Project), n.manager.preferences.read().Kernels[at.Path])
+	return findChoices(at, declared, n.manager.env(at.Directory), n.manager.preferences.read().Kernels[at.Path])
 }
 
 // Choose remembers the user's choice of kernel, and shuts down any other.
@@ -96,7 +96,7 @@ func (n *Notebook) serve(ctx context.Context, k *instance, at Location) *Problem
 	default:
 		return &Problem{Message: fmt.Sprintf("%d kernels are running, which is the limit. Shut down that of another notebook.", maxKernels)}
 	}
-	client, err := n.manager.start(ctx, k.choice.launch(at, n.manager.env(at.Project)))
+	client, err := n.manager.start(ctx, k.choice.launch(at, n.manager.env(at.Directory)))
 	if err != nil {
 		return k.choice.startProblem(at, err)
 	}

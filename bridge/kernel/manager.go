@@ -18,8 +18,8 @@ const maxKernels = 32
 // Config is what a [Manager] needs from the program around it. Its functions must be set. Only OnUnsaved may block.
 type Config struct {
 	AgentDir string
-	// Env is the environment that the user has in a project, or nil for this process's own.
-	Env func(project string) []string
+	// Env is the environment that the user has in a folder, or nil for this process's own.
+	Env func(directory string) []string
 	// OnChange is told that a notebook's [State] has changed. It is not told again until that has been read.
 	OnChange func(Location)
 	// OnUnsaved is told of outputs that no page has saved, although they have been complete for a while.
@@ -31,7 +31,8 @@ type Config struct {
 // Location names a notebook's file, and the session through which it was reached.
 type Location struct {
 	SessionID string `json:"sessionId"`
-	Project   string `json:"project"`
+	// Directory is the folder that the session works in. The stored outputs of version 1 call it the project.
+	Directory string `json:"project"`
 	Path      string `json:"path"` // absolute
 }
 
@@ -121,8 +122,8 @@ func (m *Manager) all() []*Notebook {
 	return slices.Collect(maps.Values(m.notebooks))
 }
 
-func (m *Manager) env(project string) jupyter.Environment {
-	if env := m.config.Env(project); env != nil {
+func (m *Manager) env(directory string) jupyter.Environment {
+	if env := m.config.Env(directory); env != nil {
 		return env
 	}
 	return os.Environ()

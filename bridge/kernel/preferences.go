@@ -44,11 +44,11 @@ func (p *preferences) update(change func(decisions)) error {
 
 // trustedInPi reports whether the user has saved their trust for the project, or for the nearest folder above it that
 // has a decision.
-func trustedInPi(agentDir, project string) bool {
+func trustedInPi(agentDir, directory string) bool {
 	var saved map[string]*bool
 	data, _ := os.ReadFile(filepath.Join(agentDir, "trust.json")) // without the file, nothing is trusted
 	_ = json.Unmarshal([]byte(strings.TrimPrefix(string(data), "\ufeff")), &saved)
-	dir, err := filepath.EvalSymlinks(project)
+	dir, err := filepath.EvalSymlinks(directory)
 	for previous := ""; err == nil && dir != previous; previous, dir = dir, filepath.Dir(dir) {
 		for path, trusted := range saved {
 			if trusted != nil && (path == dir || runtime.GOOS == "windows" && strings.EqualFold(path, dir)) {

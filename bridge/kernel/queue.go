@@ -29,19 +29,19 @@ type Submitted struct {
 func (n *Notebook) Submit(request Request) (Submitted, error) {
 	at := n.location()
 	if request.Allow {
-		if err := n.manager.preferences.update(func(d decisions) { d.Allowed[at.Project] = true }); err != nil {
+		if err := n.manager.preferences.update(func(d decisions) { d.Allowed[at.Directory] = true }); err != nil {
 			return Submitted{}, err
 		}
 	}
 	choice, running := n.kernelFor(request)
-	if choice != nil && !running && choice.comesWith(at.Project) && !n.manager.allows(at.Project) {
+	if choice != nil && !running && choice.comesWith(at.Directory) && !n.manager.allows(at.Directory) {
 		return Submitted{NeedsConsent: choice}, nil
 	}
 	return Submitted{}, n.enqueue(request, choice, nil)
 }
 
-func (m *Manager) allows(project string) bool {
-	return m.preferences.read().Allowed[project] || trustedInPi(m.config.AgentDir, project)
+func (m *Manager) allows(directory string) bool {
+	return m.preferences.read().Allowed[directory] || trustedInPi(m.config.AgentDir, directory)
 }
 
 // call is the agent's request, while it waits for it.

@@ -11,6 +11,7 @@ import (
 	"github.com/pi-easel/pi-easel/bridge/refusal"
 	"github.com/pi-easel/pi-easel/bridge/session/internal/actor"
 	"github.com/pi-easel/pi-easel/bridge/session/prompts"
+	"github.com/pi-easel/pi-easel/bridge/surface"
 	"github.com/pi-easel/pi-easel/bridge/unsent"
 	"github.com/pi-easel/pi-easel/rpc"
 )
@@ -63,9 +64,8 @@ func (c Composer) open(ctx context.Context) (chat.Session, error) {
 // Prompt is a message from a client.
 type Prompt struct {
 	prompts.Content
+	surface.Sender
 	MessageID string // the client's own, to recognise a retry
-	ClientID  string // the browser that holds its selection
-	Language  string
 	// Draft, if set, says that the prompt is this revision of the session's draft. Sending empties
 	// the draft, and a refusal puts the prompt back in it.
 	Draft *int64
@@ -84,6 +84,9 @@ func (c Composer) Send(ctx context.Context, prompt Prompt) (Receipt, error) {
 	}
 	info, err := c.open(ctx)
 	if err != nil {
+		return Receipt{}, err
+	}
+	if err := prompt.ValidateSelections(info.Directory); err != nil {
 		return Receipt{}, err
 	}
 	id, storedAs := uuid.NewString(), ""

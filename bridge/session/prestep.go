@@ -44,8 +44,7 @@ func (b *Binding) preStepInTerminal(ctx context.Context, input rpc.PreStepParams
 		actor.Go(func() { b.resend(input) })
 		return rpc.PreStepResult{Taken: true}
 	}
-	s.services.Surfaces.PreferLastUsed(ctx, s.id)
-	result := s.readSelection(ctx, b.Surface(), "")
+	result := s.readSelection(ctx, b.Surface(), surface.Sender{})
 	var notes []surface.Note
 	var images []rpc.Content
 	var err error

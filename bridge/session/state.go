@@ -73,7 +73,7 @@ func newSession(m *Map, id, directory string) *Session {
 	st.lease, s.Lease = lease.New(m.ctx, st.loop, lease.Config{
 		SessionID: id, Registry: m.services.Registry, Pool: m.services.Pool, Describe: s.Summary,
 		ServeWorker: m.services.ServeWorker, AskToRelease: m.services.AskToRelease,
-		OnScreen: func() bool { return m.services.Surfaces.IsLive(id) },
+		OnScreen: func() bool { return m.services.Surfaces.Queue.IsLive(id) },
 		OnUI:     st.showWorkerUI, OnWorkerGone: st.clearWorkerUI,
 	})
 	return s

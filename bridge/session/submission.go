@@ -51,12 +51,8 @@ func (sub submission) start(list *prompts.List) (*prompts.Attempt, error) {
 
 func (sub submission) readSelection(ctx context.Context, notes []surface.Note) rpc.PreStepResult {
 	s, prompt := sub.session, sub.prompt
-	if prompt.ClientID == "" {
-		s.services.Surfaces.PreferLastUsed(ctx, s.id)
-	}
-	s.services.Surfaces.Prefer(s.id, prompt.ClientID)
 	where := surface.Session{ID: s.id, Directory: sub.info.Directory}
-	selected := s.readSelection(ctx, where, prompt.Language)
+	selected := s.readSelection(ctx, where, prompt.Sender)
 	selected.Warning = "" // it is for the terminal, and the sender's page has been told
 	return surface.AddNotes(selected, where, notes, prompt.Language)
 }
@@ -120,9 +116,9 @@ func (sub submission) giveBack(st *sessionState, cause error) {
 	}
 }
 
-// readSelection asks the page what is selected, and tells it if that has failed.
-func (s *Session) readSelection(ctx context.Context, where surface.Session, language string) rpc.PreStepResult {
-	result := s.services.Surfaces.PreStep(ctx, where, language)
+// readSelection asks the page what is selected, unless the sender has said so, and tells it if that has failed.
+func (s *Session) readSelection(ctx context.Context, where surface.Session, from surface.Sender) rpc.PreStepResult {
+	result := s.services.Surfaces.PreStep(ctx, where, from)
 	if result.Warning != "" && ctx.Err() == nil {
 		s.publish(func(p events.Publisher) { p.Notice(events.Warning, events.SelectionDropped, result.Warning) })
 	}

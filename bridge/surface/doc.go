@@ -1,6 +1,9 @@
 // Package surface is the host half of the surface bridge: it asks the browser what is selected,
 // carries the agent's edits to it, and describes both to the model.
 //
+// A [Broker] has three parts: the [Queue] of operations with the browsers that poll it, the registered [Modules],
+// and the agent's [Tools].
+//
 // The browser keeps a long poll open, and each call here becomes one operation in that poll's answer.
 // The guarantees:
 //

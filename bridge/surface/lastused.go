@@ -10,25 +10,18 @@ import (
 // idleWindow and readWindow together stay inside the extension's deadline for a pre-step.
 const idleWindow = 250 * time.Millisecond
 
-// AllowIdleReads records that a browser can say how long ago the user touched it. No other browser is asked.
-func (b *Broker) AllowIdleReads(clientID string) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	b.findOrAddBrowser(clientID).reportsIdle = true
-}
-
-// PreferLastUsed makes the browser that the user touched last the one that answers for a session. Selecting makes no
-// request, so the broker has to ask. It asks only if several browsers show the session, and passes over one that does
+// preferLastUsed makes the browser that the user touched last the one that answers for a session. Selecting makes no
+// request, so the queue has to ask. It asks only if several browsers show the session, and passes over one that does
 // not answer in time.
-func (b *Broker) PreferLastUsed(ctx context.Context, sessionID string) {
-	clientIDs := b.browsersToAsk(sessionID)
+func (q *Queue) preferLastUsed(ctx context.Context, sessionID string) {
+	clientIDs := q.browsersToAsk(sessionID)
 	if len(clientIDs) < 2 {
 		return
 	}
 	usedAt := make([]time.Time, len(clientIDs))
 	var asking sync.WaitGroup
 	for i, clientID := range clientIDs {
-		asking.Go(func() { usedAt[i] = b.readLastUse(ctx, sessionID, clientID) })
+		asking.Go(func() { usedAt[i] = q.readLastUse(ctx, sessionID, clientID) })
 	}
 	asking.Wait()
 
@@ -39,15 +32,15 @@ func (b *Broker) PreferLastUsed(ctx context.Context, sessionID string) {
 		}
 	}
 	if !usedAt[last].IsZero() {
-		b.Prefer(sessionID, clientIDs[last])
+		q.prefer(sessionID, clientIDs[last])
 	}
 }
 
 // browsersToAsk are the connected browsers that show the session and have offered to answer a read of their idle time.
-func (b *Broker) browsersToAsk(sessionID string) (clientIDs []string) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	for id, client := range b.browsers {
+func (q *Queue) browsersToAsk(sessionID string) (clientIDs []string) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	for id, client := range q.browsers {
 		if client.reportsIdle && client.used[sessionID] > 0 && client.connected() {
 			clientIDs = append(clientIDs, id)
 		}
@@ -57,12 +50,12 @@ func (b *Broker) browsersToAsk(sessionID string) (clientIDs []string) {
 
 // readLastUse gives the zero time if the browser does not say. A browser answers with a duration, since its clock may
 // be another machine's.
-func (b *Broker) readLastUse(ctx context.Context, sessionID, clientID string) time.Time {
-	value, err := b.do(ctx, Operation{SessionID: sessionID, Op: opReadIdle, clientID: clientID}, idleWindow)
+func (q *Queue) readLastUse(ctx context.Context, sessionID, clientID string) time.Time {
+	result, err := q.do(ctx, Operation{SessionID: sessionID, Op: opReadIdle, clientID: clientID}, idleWindow)
 	var answer struct {
 		IdleMs int64 `json:"idleMs"`
 	}
-	if err != nil || json.Unmarshal(value, &answer) != nil {
+	if err != nil || json.Unmarshal(result.Value, &answer) != nil {
 		return time.Time{}
 	}
 	return time.Now().Add(-time.Duration(answer.IdleMs) * time.Millisecond)

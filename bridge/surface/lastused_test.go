@@ -11,15 +11,15 @@ import (
 
 // idleBrowser polls for session "s". Its selection is named after it, and idle is its answer to a read of that time,
 // or empty if it gives none. It returns the operations that it has taken so far.
-func idleBrowser(ctx context.Context, b *Broker, clientID, idle string) (taken func() []string) {
+func idleBrowser(ctx context.Context, b *Broker, clientID, idle string, reportsIdle bool) (taken func() []string) {
 	ops := make(chan string, 100)
 	go func() {
 		for ctx.Err() == nil {
-			for _, op := range b.Poll(ctx, clientID, []string{"s"}, MaxHold) {
+			for _, op := range b.Queue.Poll(ctx, Poll{ClientID: clientID, Sessions: []string{"s"}, Hold: MaxHold, ReportsIdle: reportsIdle}) {
 				ops <- op.Op
 				answer := map[string]string{opReadIdle: idle, opReadSelection: "[" + selectionOf(clientID, rows(1)) + "]"}[op.Op]
 				if answer != "" {
-					b.Settle("s", []Result{{ID: op.ID, OK: true, Value: json.RawMessage(answer)}})
+					b.Queue.Settle("s", []Result{{ID: op.ID, OK: true, Value: json.RawMessage(answer)}})
 				}
 			}
 		}
@@ -49,16 +49,11 @@ func TestTheBrowserTouchedLastGivesTheSelection(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			s := Session{ID: "s", Directory: t.TempDir()}
 			synctest.Test(t, func(t *testing.T) {
-				b, began := &Broker{}, time.Now()
-				b.AllowIdleReads("first")
-				idleBrowser(t.Context(), b, "first", c.first)
-				if c.secondAllows {
-					b.AllowIdleReads("second")
-				}
-				taken := idleBrowser(t.Context(), b, "second", c.second)
+				b, began := NewBroker(nil), time.Now()
+				idleBrowser(t.Context(), b, "first", c.first, true)
+				taken := idleBrowser(t.Context(), b, "second", c.second, c.secondAllows)
 
-				b.PreferLastUsed(t.Context(), s.ID)
-				expect(t, "mention", b.PreStep(t.Context(), s, "").Mention, `@"`+c.want+` · 1 element"`)
+				expect(t, "mention", b.PreStep(t.Context(), s, Sender{}).Mention, `@"`+c.want+` · 1 element"`)
 				expect(t, "the second's operations", fmt.Sprint(taken()), c.secondGets)
 				expect(t, "delay", time.Since(began), c.delay)
 			})

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // ModulePrefix starts the URL of every registered module.
@@ -22,6 +23,12 @@ type Module struct {
 	Path string `json:"-"`
 }
 
+// Modules are the registered modules. The zero value is ready to use.
+type Modules struct {
+	mu    sync.Mutex
+	byKey map[moduleKey]Module
+}
+
 // moduleKey lets two projects each have a module of their own under one id.
 type moduleKey struct {
 	project string // a real path, or everyProject
@@ -31,41 +38,41 @@ type moduleKey struct {
 const everyProject = ""
 
 // Register adds a module for every project, and reports whether it is new. Every worker registers the same ones again.
-func (b *Broker) Register(id, path string) (added bool, err error) {
-	return b.register(moduleKey{everyProject, id}, path)
+func (m *Modules) Register(id, path string) (added bool, err error) {
+	return m.register(moduleKey{everyProject, id}, path)
 }
 
-// RegisterFor is like Register for a Pi that works in project. The module belongs to that project alone, unless its
+// RegisterFor is like Register for a Pi of one project. The module belongs to that project alone, unless its
 // file is under agentDir, where the user keeps the extensions that every project loads.
-func (b *Broker) RegisterFor(project, agentDir, id, path string) (added bool, err error) {
+func (m *Modules) RegisterFor(project, agentDir, id, path string) (added bool, err error) {
 	if isUnder(agentDir, path) || isUnder(realPath(agentDir), realPath(path)) {
-		return b.Register(id, path)
+		return m.Register(id, path)
 	}
-	return b.register(moduleKey{realPath(project), id}, path)
+	return m.register(moduleKey{realPath(project), id}, path)
 }
 
-func (b *Broker) register(key moduleKey, path string) (added bool, err error) {
+func (m *Modules) register(key moduleKey, path string) (added bool, err error) {
 	if !isName(key.id) || !filepath.IsAbs(path) {
 		return false, fmt.Errorf("a surface needs an id and an absolute modulePath, not %q and %q", key.id, path)
 	}
 	if _, err := os.Stat(path); err != nil {
 		return false, err
 	}
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	if b.modules[key].Path == path {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.byKey[key].Path == path {
 		return false, nil
 	}
-	if b.modules == nil {
-		b.modules = map[moduleKey]Module{}
+	if m.byKey == nil {
+		m.byKey = map[moduleKey]Module{}
 	}
-	b.modules[key] = b.moduleAt(key.id, path)
+	m.byKey[key] = m.moduleAt(key.id, path)
 	return true, nil
 }
 
-// moduleAt gives a file one URL in all projects, so that a page runs it once. The broker is locked.
-func (b *Broker) moduleAt(id, path string) Module {
-	for _, module := range b.modules {
+// moduleAt gives a file one URL in all projects, so that a page runs it once. The caller holds the lock.
+func (m *Modules) moduleAt(id, path string) Module {
+	for _, module := range m.byKey {
 		if module.ID == id && module.Path == path {
 			return module
 		}
@@ -73,21 +80,21 @@ func (b *Broker) moduleAt(id, path string) Module {
 	return Module{ID: id, URL: ModulePrefix + rand.Text() + ".js", Path: path}
 }
 
-// Modules lists the modules of all projects by id.
-func (b *Broker) Modules() []Module {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	return slices.Compact(slices.SortedFunc(maps.Values(b.modules), compareModules))
+// All lists the modules of all projects by id.
+func (m *Modules) All() []Module {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return slices.Compact(slices.SortedFunc(maps.Values(m.byKey), compareModules))
 }
 
-// ModulesFor lists by id the modules that load for a project. Its own replace user-wide ones with the same id.
-func (b *Broker) ModulesFor(project string) []Module {
+// For lists by id the modules that load for a project. Its own replace user-wide ones with the same id.
+func (m *Modules) For(project string) []Module {
 	project = realPath(project)
-	b.mu.Lock()
-	defer b.mu.Unlock()
+	m.mu.Lock()
+	defer m.mu.Unlock()
 	var modules []Module
-	for key, module := range b.modules {
-		_, replaced := b.modules[moduleKey{project, key.id}]
+	for key, module := range m.byKey {
+		_, replaced := m.byKey[moduleKey{project, key.id}]
 		if key.project == project || key.project == everyProject && !replaced {
 			modules = append(modules, module)
 		}

@@ -7,9 +7,9 @@ import (
 	"testing"
 )
 
-// moduleFolders is a broker with an agent folder and the projects a and b, all under root.
+// moduleFolders is the modules of an agent folder and the projects a and b, all under root.
 type moduleFolders struct {
-	Broker
+	Modules
 	t    *testing.T
 	root string
 }
@@ -42,8 +42,8 @@ func (f *moduleFolders) add(project, id, file string) bool {
 
 func (f *moduleFolders) expect(project string, files ...string) {
 	f.t.Helper()
-	if !slices.EqualFunc(f.ModulesFor(f.path(project)), files, func(m Module, file string) bool { return m.Path == f.path(file) }) {
-		f.t.Errorf("project %s loads %v, want %v", project, f.ModulesFor(f.path(project)), files)
+	if !slices.EqualFunc(f.For(f.path(project)), files, func(m Module, file string) bool { return m.Path == f.path(file) }) {
+		f.t.Errorf("project %s loads %v, want %v", project, f.For(f.path(project)), files)
 	}
 }
 
@@ -74,7 +74,7 @@ func TestModuleOfTwoProjectsHasOneURL(t *testing.T) {
 	if !f.add("a", "near", "agent-other/near.js") || !f.add("b", "near", "agent-other/near.js") {
 		t.Error("the module is new to each project")
 	}
-	if all := f.Modules(); len(all) != 1 || !slices.Equal(all, f.ModulesFor(f.path("b"))) {
+	if all := f.All(); len(all) != 1 || !slices.Equal(all, f.For(f.path("b"))) {
 		t.Errorf("modules: %v", all)
 	}
 }

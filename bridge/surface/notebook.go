@@ -34,24 +34,24 @@ type ranCell struct {
 }
 
 // runNotebook has the page name the cells, the kernel run them, and the page save and describe their outputs.
-func (b *Broker) runNotebook(ctx context.Context, s Session, args toolArguments) ([]rpc.Content, error) {
-	if args.Path == "" {
+func (c toolCall) runNotebook(ctx context.Context) ([]rpc.Content, error) {
+	if c.Path == "" {
 		return nil, fail(Refused, "notebook_run needs a path")
 	}
 	var request kernel.Request
-	if err := b.ask(ctx, s, args, opInvoke, invocation{"planRun", args.IDs}, &request); err != nil {
+	if err := c.ask(ctx, opInvoke, invocation{"planRun", c.IDs}, &request); err != nil {
 		return nil, err
 	}
-	request.Restart = args.Restart
-	author := documents.Author{SessionID: s.ID, CallID: rand.Text()}.Token()
+	request.Restart = c.Restart
+	author := documents.Author{SessionID: c.session.ID, CallID: rand.Text()}.Token()
 	for i := range request.Cells {
 		request.Cells[i].Author = author
 	}
 
-	timeout := cmp.Or(time.Duration(min(max(args.Timeout, 0), maxRunTimeout.Seconds())*float64(time.Second)), defaultRunTimeout)
+	timeout := cmp.Or(time.Duration(min(max(c.Timeout, 0), maxRunTimeout.Seconds())*float64(time.Second)), defaultRunTimeout)
 	running, cancel := context.WithTimeoutCause(ctx, timeout, fmt.Errorf("it was interrupted at the timeout of %v", timeout))
 	defer cancel()
-	outcome, err := b.Kernels.Notebook(kernel.Location{SessionID: s.ID, Project: s.Directory, Path: args.Path}).Run(running, request)
+	outcome, err := c.tools.kernels.Notebook(kernel.Location{SessionID: c.session.ID, Directory: c.session.Directory, Path: c.Path}).Run(running, request)
 	switch {
 	case err != nil:
 		return nil, fail(Refused, "%v", err)
@@ -67,12 +67,12 @@ func (b *Broker) runNotebook(ctx context.Context, s Session, args toolArguments)
 			ran = append(ran, ranCell{cell.Anchor, status})
 		}
 	}
-	summary := summarizeRun(relative(s, args.Path), ran, len(request.Cells), outcome.Err)
-	rows, err := b.reportRun(ctx, s, args, ran)
+	summary := summarizeRun(relative(c.session, c.Path), ran, len(request.Cells), outcome.Err)
+	rows, err := c.reportRun(ctx, ran)
 	if err != nil {
 		return textBlock(fmt.Sprintf("%s\nThe outputs are kept, and will reach the file through a page; read them with surface_read then. %v", summary, err)), nil
 	}
-	return append(textBlock(summary+"\n"+describePage(relative(s, args.Path), rows, 0, rows.count())), rows.imageBlocks()...), nil
+	return append(textBlock(summary+"\n"+describePage(relative(c.session, c.Path), rows, 0, rows.count())), rows.imageBlocks()...), nil
 }
 
 func summarizeRun(file string, ran []ranCell, asked int, reason error) string {
@@ -91,9 +91,9 @@ func summarizeRun(file string, ran []ranCell, asked int, reason error) string {
 }
 
 // reportRun returns once the outputs are in the file.
-func (b *Broker) reportRun(ctx context.Context, s Session, args toolArguments, ran []ranCell) (rows Rows, err error) {
+func (c toolCall) reportRun(ctx context.Context, ran []ranCell) (rows Rows, err error) {
 	for deadline := time.Now().Add(reloadTimeout); ; time.Sleep(pollGap / 10) {
-		err = b.ask(ctx, s, args, opInvoke, invocation{"reportRun", ran}, &rows)
+		err = c.ask(ctx, opInvoke, invocation{"reportRun", ran}, &rows)
 		if failure, failed := errors.AsType[*rpc.Error](err); !failed || failure.Reason != NotOpen || time.Now().After(deadline) {
 			break
 		}
@@ -105,8 +105,8 @@ func (b *Broker) reportRun(ctx context.Context, s Session, args toolArguments, r
 }
 
 // SaveOutputs has any page load a notebook, out of sight if need be, and save the outputs that wait for it.
-func (b *Broker) SaveOutputs(ctx context.Context, at kernel.Location) error {
-	operation := Operation{SessionID: at.SessionID, Directory: at.Project, Op: opInvoke, Document: at.Path, Payload: invocation{Method: "saveOutputs"}}
-	_, err := b.do(ctx, operation, settleWindow)
+func (q *Queue) SaveOutputs(ctx context.Context, at kernel.Location) error {
+	operation := Operation{SessionID: at.SessionID, Directory: at.Directory, Op: opInvoke, Document: at.Path, Payload: invocation{Method: "saveOutputs"}}
+	_, err := q.do(ctx, operation, settleWindow)
 	return err
 }

@@ -86,12 +86,12 @@ func AddNotes(result rpc.PreStepResult, s Session, notes []Note, language string
 	result.Mention = lines.String() + "\n" + result.Mention
 
 	return withDetail(result, func(detail *chat.PiSelection) {
-		detail.Text = strings.TrimSpace(describeUserNotes(s, notes, records) + detail.Text)
+		detail.Text = strings.TrimSpace(describeNotes(s, notes, records) + detail.Text)
 		detail.Selections = append(records, detail.Selections...)
 	})
 }
 
-func describeUserNotes(s Session, notes []Note, records []chat.Selection) string {
+func describeNotes(s Session, notes []Note, records []chat.Selection) string {
 	needs := make([]int, len(notes))
 	for i, note := range notes {
 		// Rows are written with their closing tags escaped.
@@ -101,7 +101,7 @@ func describeUserNotes(s Session, notes []Note, records []chat.Selection) string
 		needs[i] = min(needs[i]+sizeOf(note.Facts), selectionBudget)
 	}
 	shares := fairShares(needs, sharedNoteBudget)
-	files := noteFiles{project: s.Directory, known: map[string]noteFile{}}
+	files := noteFiles{directory: s.Directory, known: map[string]noteFile{}}
 
 	var text strings.Builder
 	text.WriteString("The user's message starts with notes, in this order. Each is a mention, then the user's comment on those elements. " + dataNotice + "\n")
@@ -116,7 +116,7 @@ func describeUserNotes(s Session, notes []Note, records []chat.Selection) string
 			if share < needs[i] {
 				facts = cut(facts, share/2)
 			}
-			rows.Notes, share = []string{facts}, share-min(sizeOf(note.Facts), len(facts), notesBudget, share)
+			rows.Facts, share = []string{facts}, share-min(sizeOf(note.Facts), len(facts), factsBudget, share)
 		}
 		if shown := writeRows(&text, rows, share); shown < len(note.Elements) {
 			fmt.Fprintf(&text, "Cut at %d bytes: %d of %d elements are shown.\n", shares[i], shown, len(note.Elements))
@@ -143,8 +143,8 @@ func fairShares(needs []int, budget int) []int {
 
 // noteFiles reads each noted file once.
 type noteFiles struct {
-	project string
-	known   map[string]noteFile
+	directory string
+	known     map[string]noteFile
 }
 
 type noteFile struct {
@@ -176,7 +176,7 @@ func (f noteFiles) warning(note Note) string {
 func (f noteFiles) read(path string) noteFile {
 	file, ok := f.known[path]
 	if !ok {
-		_, file.revision, file.err = workspace.Read(f.project, path)
+		_, file.revision, file.err = workspace.Read(f.directory, path)
 		f.known[path] = file
 	}
 	return file

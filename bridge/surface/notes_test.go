@@ -32,7 +32,7 @@ func noteBlocks(s Session, notes ...Note) []string {
 
 func TestNotesGoInFrontOfTheSelection(t *testing.T) {
 	b, s := page(t, func(Operation) string { return "[" + selectionOf("main", rows(2)) + "]" })
-	result := AddNotes(b.PreStep(t.Context(), s, ""), s, []Note{noteOf(t, "a", 1), noteOf(t, "b", 3)}, "")
+	result := AddNotes(b.PreStep(t.Context(), s, Sender{}), s, []Note{noteOf(t, "a", 1), noteOf(t, "b", 3)}, "")
 	expect(t, "mention", result.Mention, "@\"a · 1 element\" fix a\n@\"b · 3 elements\" fix b\n\n@\"main · 2 elements\"")
 	expect(t, "what was typed", chat.TrimMentions(result.Mention+" go"), "fix a\nfix b\ngo")
 	expect(t, "records", gjson.GetBytes(result.Detail, "selections.#.document").Raw, `["a","b","main"]`)

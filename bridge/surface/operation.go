@@ -86,9 +86,3 @@ func (r Result) err() error {
 	}
 	return fail(code, "%s", message)
 }
-
-// Session is the session that a call is for.
-type Session struct {
-	ID        string
-	Directory string
-}

@@ -12,6 +12,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/pi-easel/pi-easel/bridge/chat"
+	"github.com/pi-easel/pi-easel/bridge/refusal"
 	"github.com/pi-easel/pi-easel/rpc"
 )
 
@@ -21,36 +22,69 @@ const readWindow = 600 * time.Millisecond
 // detailVersion is the format of what is stored with a message in Pi's session.
 const detailVersion = 1
 
-// PreStep reads the selection for one input and returns what to add to it. It cannot fail: without an
-// answer nothing is added, and the user gets a warning.
-func (b *Broker) PreStep(ctx context.Context, s Session, language string) rpc.PreStepResult {
-	result := rpc.PreStepResult{Tools: b.Attached(s.ID)}
-	selections, err := b.readSelections(ctx, s, selectionRequest{Purpose: purposeSend}, readWindow)
-	if failure, ok := errors.AsType[*rpc.Error](err); ok {
-		switch failure.Reason {
-		case NotOpen:
-		case Undelivered, Unknown:
-			result.Warning = "The message went without the selection: the page did not answer in time."
-		default:
-			result.Warning = "The message went without the selection (" + failure.Message + ")."
-		}
+// Sender is what a message's client says about it. It is empty for a message from the terminal.
+type Sender struct {
+	ClientID string // the browser that the message comes from
+	Language string // of the mentions
+	// Selections are what was selected when the message was sent. If they are nil, a page is asked for them.
+	Selections []Selection
+	// Front has the paths of the documents that were on screen. It counts only together with Selections.
+	Front []string
+}
+
+// ValidateSelections refuses what would be refused as a poll's answer. It also makes the paths absolute, so it
+// must come before [Broker.PreStep].
+func (from *Sender) ValidateSelections(directory string) (err error) {
+	from.Selections, err = validSelections(from.Selections, directory)
+	if err != nil {
+		return refusal.Coded(refusal.ErrInvalid, "selection-invalid", "the message was not sent, because its selections are not valid: %v", err)
 	}
-	viewed, selections := splitViewed(s, selections)
+	return nil
+}
+
+// PreStep returns what the selection adds to one input. It cannot fail: if a page is asked and gives no valid answer,
+// the result has a warning, and its detail marks the message.
+func (b *Broker) PreStep(ctx context.Context, s Session, from Sender) rpc.PreStepResult {
+	var err error
+	b.Queue.prefer(s.ID, from.ClientID)
+	if from.Selections == nil {
+		if from.ClientID == "" {
+			b.Queue.preferLastUsed(ctx, s.ID)
+		}
+		from.Selections, from.Front, err = b.Queue.readSelections(ctx, s, selectionRequest{Purpose: purposeSend}, readWindow)
+	}
+	b.Tools.targets.recordSend(s.ID, from.Front)
+
+	result := rpc.PreStepResult{Tools: b.Queue.wasShown(s.ID)}
+	if failure, failed := errors.AsType[*rpc.Error](err); failed && failure.Reason != NotOpen {
+		return markDropped(result, failure)
+	}
+	viewed, selections := splitViewed(s, from.Selections)
 	if len(selections) == 0 && viewed == nil {
 		return result
 	}
 
-	detail := chat.PiSelection{Version: detailVersion, Text: describeSelections(s, selections), Viewed: viewed}
+	var records []chat.Selection
 	var mentions []string
 	for _, selection := range selections {
-		record := selection.record(language)
-		detail.Selections = append(detail.Selections, record)
-		mentions = append(mentions, record.Mention)
+		record := selection.record(from.Language)
+		records, mentions = append(records, record), append(mentions, record.Mention)
 		result.Images = append(result.Images, selection.imageBlocks()...)
 	}
 	result.Mention = strings.Join(mentions, " ")
-	result.Detail, _ = json.Marshal(detail) // it holds only strings
-	return result
+	return withDetail(result, func(detail *chat.PiSelection) {
+		detail.Text, detail.Selections, detail.Viewed = describeSelections(s, selections), records, viewed
+	})
+}
+
+func markDropped(result rpc.PreStepResult, failure *rpc.Error) rpc.PreStepResult {
+	reason := chat.PageFailed
+	result.Warning = "The message went without the selection (" + failure.Message + ")."
+	if failure.Reason == Undelivered || failure.Reason == Unknown {
+		reason = chat.PageTimedOut
+		result.Warning = "The message went without the selection: the page did not answer in time."
+	}
+	return withDetail(result, func(detail *chat.PiSelection) { detail.Dropped = reason })
 }
 
 // AddHiddenText puts text for the model alone after what a pre-step adds to an input.
@@ -61,10 +95,10 @@ func AddHiddenText(result rpc.PreStepResult, text string) rpc.PreStepResult {
 	return withDetail(result, func(detail *chat.PiSelection) { detail.Text = strings.TrimSpace(detail.Text + "\n" + text) })
 }
 
-func withDetail(result rpc.PreStepResult, change func(*chat.PiSelection)) rpc.PreStepResult {
+func withDetail(result rpc.PreStepResult, edit func(*chat.PiSelection)) rpc.PreStepResult {
 	detail := chat.PiSelection{Version: detailVersion}
 	_ = json.Unmarshal(result.Detail, &detail) // there may be none yet
-	change(&detail)
+	edit(&detail)
 	result.Detail, _ = json.Marshal(detail) // it holds only strings and numbers
 	return result
 }

@@ -61,10 +61,10 @@ var webAddress = regexp.MustCompile(`^(https?://|(localhost|127\.0\.0\.1|\[::1\]
 func isDocument(path string) bool { return !isAddress(path) || webAddress.MatchString(path) }
 
 // resolveArgument is the document that a tool's path names. A URL is spelled as a browser would.
-func resolveArgument(project, path string) (string, error) {
+func resolveArgument(directory, path string) (string, error) {
 	if !webAddress.MatchString(path) {
 		// Models copy the @ of a file mention, and Pi's own tools forgive that.
-		return workspace.Resolve(project, strings.TrimPrefix(path, "@"))
+		return workspace.Resolve(directory, strings.TrimPrefix(path, "@"))
 	}
 	if !isAddress(path) {
 		path = "http://" + path
@@ -77,12 +77,12 @@ func resolveArgument(project, path string) (string, error) {
 	return address.String(), nil
 }
 
-// resolve confines a file's path to the project. An address is never opened, so it stays as it is.
-func resolve(project, path string) (string, error) {
+// resolve confines a file's path to the directory. An address is never opened, so it stays as it is.
+func resolve(directory, path string) (string, error) {
 	if isAddress(path) && len(path) <= maxPathBytes {
 		return path, nil
 	}
-	return workspace.Resolve(project, path)
+	return workspace.Resolve(directory, path)
 }
 
 // name is what the model is told that the resource is.
@@ -96,7 +96,8 @@ type Rows struct {
 	Elements []json.RawMessage `json:"elements" ts:"{ id: string; type: string; [field: string]: unknown }[]"`
 	Total    int               `json:"total,omitempty"` // if more than were sent
 	Images   []Image           `json:"images,omitempty"`
-	Notes    []string          `json:"notes,omitempty"`
+	// Facts are what the surface says about the rows, such as that a table is filtered.
+	Facts []string `json:"notes,omitempty"`
 	// Next is the offset of the following page, if an element stands for several rows.
 	Next int `json:"next,omitempty"`
 }
@@ -124,28 +125,34 @@ type selectionRequest struct {
 }
 
 // ReadSelections asks what is selected in the documents that are on screen.
-func (b *Broker) ReadSelections(ctx context.Context, s Session) ([]Selection, error) {
-	return b.readSelections(ctx, s, selectionRequest{Purpose: purposeTool}, deliveryWindow)
+func (q *Queue) ReadSelections(ctx context.Context, s Session) ([]Selection, error) {
+	selections, _, err := q.readSelections(ctx, s, selectionRequest{Purpose: purposeTool}, deliveryWindow)
+	return selections, err
 }
 
-func (b *Broker) readSelections(ctx context.Context, s Session, request selectionRequest, window time.Duration) ([]Selection, error) {
-	answer, err := b.do(ctx, Operation{SessionID: s.ID, Op: opReadSelection, Payload: request}, window)
+// readSelections also returns the paths of the documents on screen, if the read is for a message.
+func (q *Queue) readSelections(ctx context.Context, s Session, request selectionRequest, window time.Duration) (selections []Selection, front []string, err error) {
+	result, err := q.do(ctx, Operation{SessionID: s.ID, Op: opReadSelection, Payload: request}, window)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	selections, err := parseSelections(answer, s.Directory)
+	selections, err = parseSelections(result.Value, s.Directory)
 	if err != nil {
-		return nil, fail(Refused, "the browser's answer is not valid: %v", err)
+		return nil, result.Front, fail(Refused, "the browser's answer is not valid: %v", err)
 	}
-	return selections, nil
+	return selections, result.Front, nil
 }
 
-// parseSelections validates an answer and leaves out the empty selections.
-func parseSelections(answer []byte, project string) ([]Selection, error) {
+func parseSelections(answer []byte, directory string) ([]Selection, error) {
 	selections := []Selection{}
 	if err := json.Unmarshal(answer, &selections); err != nil {
 		return nil, errors.New("expected a list of selections")
 	}
+	return validSelections(selections, directory)
+}
+
+// validSelections returns the selections with absolute paths, and without the empty ones. It reuses their slice.
+func validSelections(selections []Selection, directory string) ([]Selection, error) {
 	if len(selections) > maxSelections {
 		return nil, fmt.Errorf("more than %d selections", maxSelections)
 	}
@@ -158,7 +165,7 @@ func parseSelections(answer []byte, project string) ([]Selection, error) {
 			return nil, errors.New("a selection needs resource.path")
 		}
 		var err error
-		if s.Resource.Path, err = resolve(project, s.Resource.Path); err != nil {
+		if s.Resource.Path, err = resolve(directory, s.Resource.Path); err != nil {
 			return nil, err
 		}
 		if err := s.validate(); err != nil {

@@ -3,6 +3,7 @@ package surface
 import (
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/pi-easel/pi-easel/rpc"
@@ -11,8 +12,13 @@ import (
 // maxSends is more than the messages that anyone queues behind a running turn.
 const maxSends = 64
 
-// targets holds what decides which document a call without a path means, for one session.
+// targets decides which document a tool call without a path means.
 type targets struct {
+	mu       sync.Mutex
+	sessions recentSessions[sessionTargets]
+}
+
+type sessionTargets struct {
 	sends    []send // oldest first
 	lastCall documentCall
 }
@@ -31,7 +37,7 @@ type documentCall struct {
 }
 
 // candidates are the documents that a call without a path may mean in this turn.
-func (t *targets) candidates(turn rpc.Turn) []string {
+func (t *sessionTargets) candidates(turn rpc.Turn) []string {
 	last, selected := t.lastCall, documentsAmong(turn.Selected)
 	if last.path != "" && last.turnBegan == turn.Began {
 		if last.onlyRead { // the agent may have read it only for reference
@@ -53,20 +59,20 @@ func documentsAmong(paths []string) []string {
 }
 
 // frontAt is what was on screen at the last send up to that time, in milliseconds since 1970.
-func (t *targets) frontAt(began int64) []string {
+func (t *sessionTargets) frontAt(began int64) []string {
 	for _, s := range slices.Backward(t.sends) {
-		if began == 0 || s.at.UnixMilli() <= began { // an older extension does not say when the turn began
+		if s.at.UnixMilli() <= began {
 			return s.front
 		}
 	}
 	return nil
 }
 
-// defaultTarget is the document that a call without a path means. It is empty if nothing points to one.
-func (b *Broker) defaultTarget(s Session, turn rpc.Turn) (string, error) {
-	b.mu.Lock()
-	paths := slices.Compact(slices.Sorted(slices.Values(b.targetsOf(s.ID).candidates(turn))))
-	b.mu.Unlock()
+// defaultPath is the document that a call without a path means. It is empty if nothing points to one.
+func (all *targets) defaultPath(s Session, turn rpc.Turn) (string, error) {
+	all.mu.Lock()
+	paths := slices.Compact(slices.Sorted(slices.Values(all.sessions.use(s.ID).candidates(turn))))
+	all.mu.Unlock()
 	switch len(paths) {
 	case 0:
 		return "", nil
@@ -79,33 +85,22 @@ func (b *Broker) defaultTarget(s Session, turn rpc.Turn) (string, error) {
 	return "", fail(Refused, "give a path, since this could mean %s", cut(strings.Join(paths, " or "), maxErrorBytes))
 }
 
-func (b *Broker) recordSend(sessionID string, front []string) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	t := b.targetsOf(sessionID)
+func (all *targets) recordSend(sessionID string, front []string) {
+	all.mu.Lock()
+	defer all.mu.Unlock()
+	t := all.sessions.use(sessionID)
 	if len(t.sends) == maxSends {
 		t.sends = slices.Delete(t.sends, 0, 1)
 	}
 	t.sends = append(t.sends, send{time.Now(), slices.Clone(front[:min(len(front), maxSelections)])})
 }
 
-func (b *Broker) recordCall(sessionID string, call documentCall) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	t := b.targetsOf(sessionID)
+func (all *targets) recordCall(sessionID string, call documentCall) {
+	all.mu.Lock()
+	defer all.mu.Unlock()
+	t := all.sessions.use(sessionID)
 	if last := t.lastCall; last.path == call.path && last.turnBegan == call.turnBegan {
 		call.onlyRead = call.onlyRead && last.onlyRead
 	}
 	t.lastCall = call
-}
-
-// targetsOf needs b.mu to be held.
-func (b *Broker) targetsOf(sessionID string) *targets {
-	if b.targets == nil {
-		b.targets = map[string]*targets{}
-	}
-	if b.targets[sessionID] == nil {
-		b.targets[sessionID] = &targets{}
-	}
-	return b.targets[sessionID]
 }

@@ -27,8 +27,9 @@ func TestWhatACallWithoutAPathMeans(t *testing.T) {
 		"only an older call":          {last: documentCall{5, "/p/b", false}, want: "/p/b"},
 	} {
 		sends := []send{{time.UnixMilli(10), c.front}, {time.UnixMilli(30), []string{"/p/queued"}}}
-		b := &Broker{targets: map[string]*targets{"s": {sends, c.last}}}
-		got, err := b.defaultTarget(Session{ID: "s", Directory: "/p"}, rpc.Turn{Began: 20, Selected: c.selected})
+		var all targets
+		*all.sessions.use("s") = sessionTargets{sends, c.last}
+		got, err := all.defaultPath(Session{ID: "s", Directory: "/p"}, rpc.Turn{Began: 20, Selected: c.selected})
 		if failure, failed := errors.AsType[*rpc.Error](err); failed {
 			got = failure.Message
 		}
@@ -39,21 +40,21 @@ func TestWhatACallWithoutAPathMeans(t *testing.T) {
 func TestOnlyAPollThatAsksGetsAnotherSessionsCalls(t *testing.T) {
 	s := Session{ID: "s", Directory: t.TempDir()}
 	synctest.Test(t, func(t *testing.T) {
-		b := &Broker{}
+		b := NewBroker(nil)
 		read := func() error {
-			_, err := b.RunTool(t.Context(), s, "surface_read", []byte(`{"path":"a.csv"}`))
+			_, err := b.Tools.Call(t.Context(), s, rpc.ToolParams{Name: "surface_read", Arguments: []byte(`{"path":"a.csv"}`)})
 			return err
 		}
 		park(t.Context(), b, "older page", "other")
 		expect(t, "fails without such a poll", read() != nil, true)
 
 		go func() {
-			for _, op := range b.PollAnySession(t.Context(), "page", nil, MaxHold) {
-				b.Settle(op.SessionID, []Result{{ID: op.ID, OK: op.Directory == s.Directory}})
+			for _, op := range b.Queue.Poll(t.Context(), Poll{ClientID: "page", Hold: MaxHold, AnySession: true}) {
+				b.Queue.Settle(op.SessionID, []Result{{ID: op.ID, OK: op.Directory == s.Directory}})
 			}
 		}()
 		synctest.Wait()
-		expect(t, "live", b.IsLive("s"), false)
+		expect(t, "live", b.Queue.IsLive("s"), false)
 		expect(t, "another extension's edit", <-startApply(t.Context(), b), NotOpen)
 		expect(t, "the agent's read", read(), nil)
 	})

@@ -15,7 +15,7 @@ func splitViewed(s Session, answer []Selection) (*chat.PiViewedFile, []Selection
 		return nil, answer
 	}
 	viewed := &chat.PiViewedFile{Path: answer[i].Resource.Path}
-	selections := slices.DeleteFunc(answer, isViewed)
+	selections := slices.DeleteFunc(slices.Clone(answer), isViewed)
 	if !slices.ContainsFunc(selections, func(entry Selection) bool { return entry.Resource.Path == viewed.Path }) {
 		viewed.Text = fmt.Sprintf(`The user is viewing %s, which is what "this file" means.`, quote(relative(s, viewed.Path)))
 	}

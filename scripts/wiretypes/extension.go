@@ -34,8 +34,8 @@ func extensionTypes(f *file) {
 		`{ [E in SessionEvent as E["type"]]: Omit<E, keyof Target> }[SessionEvent["type"]]`)
 
 	// The sidecar passes these on as JSON.
-	f.alias("Detail", "Stored with a message. Of its fields, the extension knows only the hidden texts.",
-		"{ text?: string; viewed?: { path: string; text?: string } }")
+	f.alias("Detail", "Stored with a message. Of its fields, the extension knows only these.",
+		"{ version: 1; text?: string; viewed?: { path: string; text?: string }; dropped?: string }")
 	f.alias("Operation", "One edit of a document.", "{ op: string; payload: Record<string, unknown> }")
 
 	f.table("Notifications", "What the extension tells the sidecar.", map[string]any{

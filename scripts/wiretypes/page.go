@@ -49,6 +49,8 @@ func pageTypes(f *file) {
 	f.rename(preview.Status{}, "PreviewStatus")
 	f.rename(surface.Operation{}, "HostOperation")
 	f.rename(surface.Result{}, "OperationResult")
+	f.rename(surface.Selection{}, "PromptSelection")
+	f.rename(surface.Image{}, "ElementImage")
 	f.rename(surface.Module{}, "RegisteredModule")
 	f.rename(workspace.Entry{}, "FileEntry")
 	f.same(unsent.Note{}, surface.Note{})
@@ -67,6 +69,7 @@ func pageTypes(f *file) {
 	enum(f, "RunStatus", kernel.Queued, kernel.Running, kernel.Succeeded, kernel.Failed, kernel.Dropped)
 	enum(f, "FileType", workspace.File, workspace.Directory)
 	enum(f, "NoticeLevel", events.Info, events.Warning, events.Error)
+	enum(f, "DropReason", chat.PageTimedOut, chat.PageFailed, chat.SidecarTimedOut, chat.SidecarFailed)
 	enum(f, "HolderKind", "terminal", "worker")
 	enum(f, "QuestionKind", "confirm", "select", "input", "editor")
 	f.union(httpfront.PromptPart{},

@@ -14,9 +14,9 @@ import type { Delivery, Detail, PreStepResult, Queued } from "./protocol.ts";
 import type { SessionReporter } from "./reporter.ts";
 import { toolActivator } from "./tools.ts";
 import { SELECTION_TYPE } from "./turn.ts";
-import { within } from "./wire.ts";
+import { messageOf, UNANSWERED, within } from "./wire.ts";
 
-/** A little over the sidecar's own limit of 600 ms, so that even a hung sidecar cannot hold up a prompt. */
+/** A little over the sidecar's own limit of 600 ms, so that even a hung sidecar cannot hold up the terminal. */
 const PRE_STEP_TIMEOUT = 900;
 /** How long an input may take from its last handler to Pi's queue. After that, another extension has taken it. */
 const QUEUE_TIMEOUT = 5000;
@@ -53,6 +53,8 @@ export interface OwnSend {
   passed?: PassedInput;
   delivered?: boolean;
   withdrawn?: boolean;
+  /** Ends its wait for the pre-step. */
+  stopWaiting?: () => void;
 }
 
 /**
@@ -87,7 +89,9 @@ export class Inputs {
     });
     pi.on("before_agent_start", async (event) => {
       if (event.messageType !== "custom") return undefined;
-      const { mention, images = [], detail } = await this.preStep(randomUUID(), "");
+      const step = await this.preStep(randomUUID(), "");
+      this.applyStep(step);
+      const { mention, images = [], detail } = step;
       if (!mention) return undefined;
       const content = [{ type: "text" as const, text: mention }, ...images];
       return { message: { customType: SELECTION_TYPE, content, display: true, details: detail } };
@@ -105,7 +109,9 @@ export class Inputs {
     const queued = this.queue().map(({ id }) => id);
     for (const id of ids) {
       const ownSend = this.ownSends.get(id);
-      if (ownSend && !queued.includes(id)) ownSend.withdrawn = true;
+      if (!ownSend || queued.includes(id)) continue;
+      ownSend.withdrawn = true;
+      ownSend.stopWaiting?.();
     }
   }
 
@@ -123,7 +129,9 @@ export class Inputs {
     if (ownSend) ownSend.received = true;
     if (ownSend?.withdrawn) return { action: "handled" };
     const id = ownSend?.id ?? randomUUID();
-    const step = await this.preStep(id, event.text, ownSend ? undefined : event.images);
+    const step = await (ownSend ? this.ownPreStep(ownSend, event.text) : this.preStep(id, event.text, event.images));
+    if (ownSend && (ownSend.withdrawn || !this.reporter.open)) return { action: "handled" };
+    this.applyStep(step);
     if (step.refused) this.ctx.ui.setEditorText(event.text);
     if (step.refused || step.taken) return { action: "handled" };
 
@@ -135,7 +143,7 @@ export class Inputs {
     return { action: "transform", text: event.text, images: [...(event.images ?? []), ...step.images] };
   }
 
-  /** Notes that Pi is about to start or queue an input. Returns false if it must not. */
+  /** Records that Pi is about to start or queue an input. Returns false if it must not. */
   private async pass(input: Input): Promise<boolean> {
     // A message is matched to its input by timestamp, so two inputs must not share a millisecond.
     if (Date.now() - this.lastAt < 3) await sleep(3);
@@ -149,15 +157,31 @@ export class Inputs {
     return true;
   }
 
+  /** The pre-step of an input for which someone may be waiting at the terminal. */
   private async preStep(inputId: string, text: string, images?: ImageContent[]): Promise<PreStepResult> {
+    const answer = this.askSidecar(inputId, text, images).catch((error) =>
+      // If no sidecar was running, the chip was not shown either, and the message stays as Pi made it.
+      messageOf(error) === UNANSWERED ? withoutSelection("sidecar-error") : {},
+    );
+    return (await within(PRE_STEP_TIMEOUT, answer)) ?? withoutSelection("sidecar-timeout");
+  }
+
+  /** The sidecar holds the notes and the selection of a prompt that it has sent, so this has no time limit. */
+  private ownPreStep(ownSend: OwnSend, text: string): Promise<PreStepResult> {
+    return new Promise((resolve) => {
+      ownSend.stopWaiting = () => resolve({});
+      this.askSidecar(ownSend.id, text).then(resolve, () => resolve(withoutSelection("sidecar-error")));
+    });
+  }
+
+  private async askSidecar(inputId: string, text: string, images?: ImageContent[]): Promise<PreStepResult> {
     this.reporter.sync();
-    const asked = this.link.request("agent/pre-step", { ...this.reporter.target, inputId, text, images });
-    const step: PreStepResult = (await within(PRE_STEP_TIMEOUT, asked).catch(() => ({}))) ?? {
-      warning: "Easel did not answer in time, so the message went without any selection.",
-    };
-    this.activateTools(step.tools === true);
-    if (step.warning) this.ctx.ui.notify(step.warning, "warning");
-    return step;
+    return this.link.request("agent/pre-step", { ...this.reporter.target, inputId, text, images });
+  }
+
+  private applyStep({ tools, warning }: PreStepResult): void {
+    this.activateTools(tools === true);
+    if (warning) this.ctx.ui.notify(warning, "warning");
   }
 
   private deliver(message: MessageWithDetail): void {
@@ -201,6 +225,12 @@ export class Inputs {
       this.reporter.sendProgress({ type: "dequeued", inputId: input.id });
     }
   }
+}
+
+/** Stands in for an answer that did not come. The detail marks the message in the transcript. */
+function withoutSelection(dropped: "sidecar-timeout" | "sidecar-error"): PreStepResult {
+  const cause = dropped === "sidecar-timeout" ? "did not answer in time" : "did not answer";
+  return { warning: `Easel ${cause}, so the message went without any selection.`, detail: { version: 1, dropped } };
 }
 
 /** Pi recognises a skill only at the very start of a message, so there the mention follows it. */

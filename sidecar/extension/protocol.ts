@@ -137,8 +137,8 @@ export interface Dequeued {
   inputId: string;
 }
 
-/** Stored with a message. Of its fields, the extension knows only the hidden texts. */
-export type Detail = { text?: string; viewed?: { path: string; text?: string } };
+/** Stored with a message. Of its fields, the extension knows only these. */
+export type Detail = { version: 1; text?: string; viewed?: { path: string; text?: string }; dropped?: string };
 
 /** Dialog is the kind and title of an open dialog, as Pi reports them. See also [Question]. */
 export interface Dialog {
@@ -423,6 +423,7 @@ export interface Selection {
   /** if more than were sent */
   total?: number;
   images?: ElementImage[];
+  /** Facts are what the surface says about the rows, such as that a table is filtered. */
   notes?: string[];
   /** Next is the offset of the following page, if an element stands for several rows. */
   next?: number;

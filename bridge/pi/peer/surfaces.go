@@ -14,35 +14,35 @@ import (
 func (p *peer) runTool(ctx context.Context, b *session.Binding, params rpc.ToolParams) (rpc.ToolResult, error) {
 	ctx, done := p.calls.begin(ctx, params.CallID)
 	defer done()
-	content, err := p.server.Surfaces.CallTool(ctx, b.Surface(), params)
+	content, err := p.server.Surfaces.Tools.Call(ctx, b.Surface(), params)
 	return rpc.ToolResult{Content: content}, err
 }
 
 func (p *peer) isSurfaceLive(_ context.Context, b *session.Binding, _ rpc.Target) (bool, error) {
-	return p.server.Surfaces.IsLive(b.Session().ID()), nil
+	return p.server.Surfaces.Queue.IsLive(b.Session().ID()), nil
 }
 
 func (p *peer) readSelections(ctx context.Context, b *session.Binding, params rpc.Call) ([]surface.Selection, error) {
 	ctx, done := p.calls.begin(ctx, params.CallID)
 	defer done()
-	if !p.server.Surfaces.IsLive(b.Session().ID()) {
+	if !p.server.Surfaces.Queue.IsLive(b.Session().ID()) {
 		return []surface.Selection{}, nil
 	}
-	return p.server.Surfaces.ReadSelections(ctx, b.Surface())
+	return p.server.Surfaces.Queue.ReadSelections(ctx, b.Surface())
 }
 
 func (p *peer) applyOps(ctx context.Context, b *session.Binding, params rpc.ApplyParams) (surface.Applied, error) {
 	ctx, done := p.calls.begin(ctx, params.CallID)
 	defer done()
-	return p.server.Surfaces.Apply(ctx, b.Surface(), params.Source, "", params.Ops)
+	return p.server.Surfaces.Queue.Apply(ctx, b.Surface(), params.Source, "", params.Ops)
 }
 
 func (p *peer) registerSurface(params rpc.RegisterParams) (err error) {
 	var added bool
 	if project := p.project.Load(); project != nil {
-		added, err = p.server.Surfaces.RegisterFor(*project, p.server.AgentDir, params.ID, params.ModulePath)
+		added, err = p.server.Surfaces.Modules.RegisterFor(*project, p.server.AgentDir, params.ID, params.ModulePath)
 	} else { // a Pi that has named no session belongs to no project
-		added, err = p.server.Surfaces.Register(params.ID, params.ModulePath)
+		added, err = p.server.Surfaces.Modules.Register(params.ID, params.ModulePath)
 	}
 	if added {
 		p.server.Feed.Publish("", events.SurfaceRegistered{ID: params.ID})

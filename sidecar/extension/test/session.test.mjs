@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { PassThrough } from "node:stream";
 import { test } from "node:test";
 import { toolLimits } from "../sidecar.ts";
-import { openWire } from "../wire.ts";
+import { openWire, UNANSWERED } from "../wire.ts";
 import { startPi } from "./fake-pi.mjs";
 
 const userMessage = (text) => ({ role: "user", content: [{ type: "text", text }], timestamp: Date.now() });
@@ -111,4 +111,46 @@ test("the wire joins split lines, keeps U+2028 and skips garbage", async () => {
   input.write('\u2028b"]}\n');
   const [line] = await once(output, "data");
   assert.deepEqual(JSON.parse(line), { jsonrpc: "2.0", id: 1, result: ["a\u2028b"] });
+});
+
+/** A Pi whose sidecar has sent a prompt and has not answered its pre-step yet. */
+async function startSlowSend(t) {
+  const [asked, step, handled] = [Promise.withResolvers(), Promise.withResolvers(), Promise.withResolvers()];
+  const answer = () => {
+    asked.resolve();
+    return step.promise;
+  };
+  const pi = await startPi(t, { answers: { "agent/pre-step": answer } });
+  pi.api.sendUserMessage = ([{ text }]) => handled.resolve(pi.emit("input", { text }));
+  void pi.serve("sendUserMessage", { inputId: "own", text: "mine", delivery: "steer" });
+  await asked.promise;
+  return { pi, step, handled: handled.promise };
+}
+
+async function storedDetail(pi, text) {
+  const message = userMessage(text);
+  await pi.emit("message_start", { message });
+  return message.easelSelection;
+}
+
+test("the sidecar's own prompt still waits for its pre-step when the terminal's has given up", async (t) => {
+  const { pi, step, handled } = await startSlowSend(t);
+  await pi.emit("input", { text: "typed" });
+  assert.deepEqual(await storedDetail(pi, "typed"), { version: 1, dropped: "sidecar-timeout" });
+  step.resolve({ detail: { version: 1, text: "notes" } });
+  await handled;
+  assert.deepEqual(await storedDetail(pi, "mine"), { version: 1, text: "notes" });
+});
+
+test("a prompt that waits for its pre-step is dropped at once when it is withdrawn", async (t) => {
+  const { pi, handled } = await startSlowSend(t);
+  await pi.serve("session/withdraw", { inputIds: ["own"] });
+  assert.deepEqual(await handled, { action: "handled" });
+});
+
+test("a prompt whose sidecar ends during the pre-step goes on with a mark", async (t) => {
+  const { pi, step, handled } = await startSlowSend(t);
+  step.reject(new Error(UNANSWERED));
+  await handled;
+  assert.deepEqual(await storedDetail(pi, "mine"), { version: 1, dropped: "sidecar-error" });
 });

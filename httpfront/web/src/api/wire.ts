@@ -198,11 +198,20 @@ export interface DraftUpdated {
   revision: number;
 }
 
+export type DropReason = "page-timeout" | "page-error" | "sidecar-timeout" | "sidecar-error";
+
 /** EditorTextSet offers the text that another extension has put in Pi's editor. Its ID is unique to the event. */
 export interface EditorTextSet {
   sessionID: string;
   id: string;
   text: string;
+}
+
+/** Image is an element's picture. */
+export interface ElementImage {
+  elementId: string;
+  mime: string;
+  data: string;
 }
 
 /** ErrorData is the body of an [Error]. */
@@ -453,6 +462,8 @@ export interface MessageInfo {
   /** of a user message */
   model?: ModelRef;
   selections?: SentSelection[];
+  /** SelectionDropped is set if the message went without whatever was selected. */
+  selectionDropped?: DropReason;
   parentID?: string;
   modelID?: string;
   providerID?: string;
@@ -646,6 +657,10 @@ export interface PromptBody {
   noReply?: boolean;
   /** Draft says that the prompt is this revision of the session's draft. */
   draft?: number;
+  /** Selections are what was selected at the send. With them, even if there are none, no page is asked. */
+  selections?: PromptSelection[];
+  /** Front has the paths of the documents that were on screen. */
+  front?: string[];
 }
 
 export interface PromptFile {
@@ -657,6 +672,25 @@ export interface PromptFile {
 
 /** PromptPart is a prompt's text, or one of its files. */
 export type PromptPart = PromptText | PromptFile;
+
+/** Selection is what the user has selected in one document. */
+export interface PromptSelection {
+  source: string;
+  revision: number;
+  resource: Resource;
+  /** Elements are objects with an id and a type. Their other fields are the surface's own. */
+  elements: { id: string; type: string; [field: string]: unknown }[];
+  /** if more than were sent */
+  total?: number;
+  images?: ElementImage[];
+  /** Facts are what the surface says about the rows, such as that a table is filtered. */
+  notes?: string[];
+  /** Next is the offset of the following page, if an element stands for several rows. */
+  next?: number;
+  operations?: string[];
+  /** Viewed marks the entry, without elements, that names the document in front when a message is sent. */
+  viewed?: boolean;
+}
 
 export interface PromptText {
   type: "text";

@@ -660,6 +660,7 @@ export default {
     "nothing-to-export": "Esta sessão não está salva, e não há o que exportar.",
     "title-empty": "O título está vazio.",
     "title-too-long": "O título é longo demais.",
+    "selection-invalid": "A mensagem não foi enviada, pois a seleção não é válida:",
     "prompt-empty": "Não há nada para enviar.",
     "prompt-stopped": "Parado antes de chegar ao modelo. Nada foi enviado.",
     "prompt-taken": "O Pi já recebeu esta mensagem.",

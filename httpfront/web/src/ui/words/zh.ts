@@ -624,6 +624,7 @@ export default {
     "nothing-to-export": "此会话未保存到文件，无法导出。",
     "title-empty": "标题不能为空。",
     "title-too-long": "标题过长。",
+    "selection-invalid": "消息未发送，因为所选内容无效：",
     "prompt-empty": "没有可发送的内容。",
     "prompt-stopped": "已在模型收到之前停止，未发送任何内容。",
     "prompt-taken": "Pi 已收到这条消息。",

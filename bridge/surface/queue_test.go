@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"strconv"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -16,7 +17,7 @@ var oneOp = json.RawMessage(`[{"op":"delete","payload":{"id":"a"}}]`)
 // park starts a poll and returns once it is waiting.
 func park(ctx context.Context, b *Broker, clientID string, sessions ...string) <-chan []Operation {
 	taken := make(chan []Operation, 1)
-	go func() { taken <- b.Poll(ctx, clientID, sessions, MaxHold) }()
+	go func() { taken <- b.Queue.Poll(ctx, Poll{ClientID: clientID, Sessions: sessions, Hold: MaxHold}) }()
 	synctest.Wait()
 	return taken
 }
@@ -25,7 +26,7 @@ func park(ctx context.Context, b *Broker, clientID string, sessions ...string) <
 func startApply(ctx context.Context, b *Broker) <-chan string {
 	outcome := make(chan string, 1)
 	go func() {
-		_, err := b.Apply(ctx, Session{ID: "s"}, "excalidraw", "", oneOp)
+		_, err := b.Queue.Apply(ctx, Session{ID: "s"}, "excalidraw", "", oneOp)
 		if failure, failed := errors.AsType[*rpc.Error](err); failed {
 			outcome <- failure.Reason
 		} else {
@@ -45,7 +46,7 @@ func expect[T comparable](t *testing.T, what string, got, want T) {
 
 func TestWithNobodyPollingThereIsNoWait(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		b, began := &Broker{}, time.Now()
+		b, began := NewBroker(nil), time.Now()
 		closed, closePage := context.WithCancel(t.Context())
 		park(t.Context(), b, "other", "another session")
 		park(closed, b, "closed", "s")
@@ -53,42 +54,43 @@ func TestWithNobodyPollingThereIsNoWait(t *testing.T) {
 		synctest.Wait()
 
 		expect(t, "apply", <-startApply(t.Context(), b), NotOpen)
-		expect(t, "warning", b.PreStep(t.Context(), Session{ID: "s"}, "").Warning, "")
+		expect(t, "warning", b.PreStep(t.Context(), Session{ID: "s"}, Sender{}).Warning, "")
 		expect(t, "time", time.Since(began), 0)
 	})
 }
 
 func TestASilentPageDelaysAMessageByTheWindowOnly(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		b, began := &Broker{}, time.Now()
+		b, began := NewBroker(nil), time.Now()
 		park(t.Context(), b, "", "s")
-		result := b.PreStep(t.Context(), Session{ID: "s"}, "")
+		result := b.PreStep(t.Context(), Session{ID: "s"}, Sender{})
 		expect(t, "time", time.Since(began), 600*time.Millisecond)
 		expect(t, "warned", result.Warning != "" && result.Mention == "" && result.Tools, true)
+		expect(t, "detail", string(result.Detail), `{"version":1,"dropped":"page-timeout"}`)
 	})
 }
 
 func TestTheGapBetweenTwoPollsCountsAsLive(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		b := &Broker{}
+		b := NewBroker(nil)
 		<-park(t.Context(), b, "", "s")
 		outcome := startApply(t.Context(), b)
 		time.Sleep(100 * time.Millisecond)
 		taken := <-park(t.Context(), b, "", "s")
-		b.Settle("s", []Result{{ID: taken[0].ID, OK: true}})
+		b.Queue.Settle("s", []Result{{ID: taken[0].ID, OK: true}})
 		expect(t, "apply", <-outcome, "ok")
 
 		time.Sleep(pollGap)
-		expect(t, "live after the gap", b.IsLive("s"), false)
-		expect(t, "attached", b.Attached("s"), true)
+		expect(t, "live after the gap", b.Queue.IsLive("s"), false)
+		expect(t, "attached", b.Queue.wasShown("s"), true)
 	})
 }
 
 func TestAnOperationReportedAsNotRunNeverRuns(t *testing.T) {
 	for _, code := range []string{Undelivered, Aborted} {
 		synctest.Test(t, func(t *testing.T) {
-			b := &Broker{}
-			b.Poll(t.Context(), "", []string{"s"}, 0)
+			b := NewBroker(nil)
+			b.Queue.Poll(t.Context(), Poll{Sessions: []string{"s"}})
 			ctx, abort := context.WithCancel(t.Context())
 			defer abort()
 			outcome := startApply(ctx, b)
@@ -103,19 +105,19 @@ func TestAnOperationReportedAsNotRunNeverRuns(t *testing.T) {
 
 func TestAPollThatDiesWithAnOperationLeavesItUnknownAndUnrepeated(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		b := &Broker{}
+		b := NewBroker(nil)
 		dying := park(t.Context(), b, "", "s")
 		outcome := startApply(t.Context(), b)
 		lost := (<-dying)[0]
 		expect(t, "operations for the next poll", len(<-park(t.Context(), b, "", "s")), 0)
 		expect(t, "apply", <-outcome, Unknown)
-		expect(t, "a late settle", b.Settle("s", []Result{{ID: lost.ID, OK: true}}), 0)
+		expect(t, "a late settle", b.Queue.Settle("s", []Result{{ID: lost.ID, OK: true}}), 0)
 	})
 }
 
 func TestOnlyTheFirstSettleForItsSessionCounts(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		b := &Broker{}
+		b := NewBroker(nil)
 		poll := park(t.Context(), b, "", "s", "other")
 		ctx, abort := context.WithCancel(t.Context())
 		outcome := startApply(ctx, b)
@@ -123,34 +125,50 @@ func TestOnlyTheFirstSettleForItsSessionCounts(t *testing.T) {
 		conflict.Error.Code = Conflict
 		abort() // too late: the page's own answer is the true one
 		time.Sleep(abortGrace / 2)
-		expect(t, "another session's", b.Settle("other", []Result{{ID: conflict.ID, OK: true}}), 0)
-		expect(t, "repeated", b.Settle("s", []Result{conflict, {ID: conflict.ID, OK: true}}), 1)
+		expect(t, "another session's", b.Queue.Settle("other", []Result{{ID: conflict.ID, OK: true}}), 0)
+		expect(t, "repeated", b.Queue.Settle("s", []Result{conflict, {ID: conflict.ID, OK: true}}), 1)
 		expect(t, "apply", <-outcome, Conflict)
 	})
 }
 
 func TestTheBrowserUsedLastAnswersAndAnotherStandsInForIt(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		b := &Broker{}
+		b := NewBroker(nil)
 		first, second := park(t.Context(), b, "first", "s"), park(t.Context(), b, "second", "s")
-		b.Prefer("s", "first")
+		b.Queue.prefer("s", "first")
 		outcome := startApply(t.Context(), b)
 		expect(t, "the other's polls answered", len(second), 0)
-		b.Settle("s", []Result{{ID: (<-first)[0].ID, OK: true}})
+		b.Queue.Settle("s", []Result{{ID: (<-first)[0].ID, OK: true}})
 		<-outcome
 
 		outcome = startApply(t.Context(), b) // the first never polls again
-		b.Settle("s", []Result{{ID: (<-second)[0].ID, OK: true}})
+		b.Queue.Settle("s", []Result{{ID: (<-second)[0].ID, OK: true}})
 		expect(t, "apply", <-outcome, "ok")
 	})
 }
 
 func TestANewerPollEndsTheOlderAndReplacesItsSessions(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		b := &Broker{}
+		b := NewBroker(nil)
 		older := park(t.Context(), b, "page", "s")
 		park(t.Context(), b, "page", "other")
 		expect(t, "older polls answered", len(older), 1)
-		expect(t, "live", b.IsLive("s"), false)
+		expect(t, "live", b.Queue.IsLive("s"), false)
+	})
+}
+
+func TestOldSessionsAndBrowsersAreForgotten(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		b := NewBroker(nil)
+		for i := range maxSessions + 50 {
+			id := strconv.Itoa(i)
+			b.Queue.Poll(t.Context(), Poll{ClientID: id, Sessions: []string{id, "in use"}})
+			b.PreStep(t.Context(), Session{ID: id}, Sender{Selections: []Selection{}})
+			time.Sleep(2 * forgetBrowserAfter)
+		}
+		expect(t, "browsers", len(b.Queue.browsers), 1)
+		expect(t, "sessions shown", len(b.Queue.shown.values), maxSessions)
+		expect(t, "sessions with targets", len(b.Tools.targets.sessions.values), maxSessions)
+		expect(t, "the session in use is kept", b.Queue.wasShown("in use"), true)
 	})
 }

@@ -2,10 +2,8 @@ package bridge
 
 import (
 	"encoding/json"
-	"slices"
 	"testing"
 
-	"github.com/pi-easel/pi-easel/bridge/chat"
 	"github.com/pi-easel/pi-easel/bridge/session"
 	"github.com/pi-easel/pi-easel/bridge/session/prompts"
 	"github.com/pi-easel/pi-easel/bridge/surface"
@@ -23,23 +21,15 @@ func (w *world) addNote(id string) {
 	w.must(err)
 }
 
-// count adds up something over a session's user messages.
-func (w *world) count(id string, in func(chat.Message) int) (total int) {
+func (w *world) notesSent(id string) (count int) {
 	w.Helper()
 	view, err := w.session(id).View()
 	w.must(err)
 	for message, err := range view.All() {
-		if w.must(err); message.Info.Role == chat.RoleUser {
-			total += in(message)
-		}
+		w.must(err)
+		count += len(message.Info.Selections)
 	}
-	return total
-}
-
-func notesIn(message chat.Message) int { return len(message.Info.Selections) }
-
-func imagesIn(message chat.Message) int {
-	return len(slices.DeleteFunc(message.Parts, func(part chat.Part) bool { return part.Type != chat.PartFile }))
+	return count
 }
 
 func TestANoteLeavesTheDraftOnlyForAStoredMessageThatHasIt(t *testing.T) {
@@ -77,7 +67,7 @@ func TestANoteLeavesTheDraftOnlyForAStoredMessageThatHasIt(t *testing.T) {
 					w.crashHub()
 				}
 				w.wait(3 * runTime)
-				sent, draft := w.count(id, notesIn), w.draft(id)
+				sent, draft := w.notesSent(id), w.draft(id)
 				if sent != test.wantSent || len(draft.Notes) != 1-test.wantSent || draft.Text != "" {
 					w.Errorf("the transcript has %d notes, and the draft is %+v", sent, draft)
 				}
@@ -86,32 +76,22 @@ func TestANoteLeavesTheDraftOnlyForAStoredMessageThatHasIt(t *testing.T) {
 	}
 }
 
-func TestEscapeInTheTerminalKeepsAQueuedMessageWithItsImage(t *testing.T) {
-	for _, test := range []struct {
-		name, entered, wantDraft string
-		wantSent                 int
-	}{
-		{name: "sent again there", entered: "describe this\n\nbriefly", wantSent: 1},
-		{name: "replaced there", entered: "something else", wantDraft: "describe this"},
+func TestAQueuedMessageWithAnImageReturnsToTheDraftWhole(t *testing.T) {
+	for name, stop := range map[string]func(*world, *simPi){
+		"Escape": func(_ *world, pi *simPi) { pi.do(func() { pi.escape(rpc.AbortParams{}) }) },
+		"Abort":  func(w *world, pi *simPi) { w.must(w.session(pi.id()).Abort(w.Context())) },
+		"Stop":   func(w *world, pi *simPi) { w.stop(pi.id()) },
 	} {
-		t.Run(test.name, func(t *testing.T) {
+		t.Run(name, func(t *testing.T) {
 			simulate(t, func(w *world) {
 				pi := w.openTerminal(w.project, rpc.ToolLimits{})
-				id := pi.id()
 				pi.enter("running")
-				_, err := w.session(id).Composer().Send(w.Context(), session.Prompt{
-					Content: prompts.Content{Text: "describe this", Images: []rpc.Content{picture}},
-				})
+				prompt := session.Prompt{Content: prompts.Content{Text: "describe this", Images: []rpc.Content{picture}}}
+				_, err := w.session(pi.id()).Composer().Send(w.Context(), prompt)
 				w.must(err)
-				pi.do(func() { pi.escape(rpc.AbortParams{}) })
-				if draft := w.draft(id); draft.Text != "describe this" || len(draft.Images) != 1 {
-					w.Fatalf("after Escape, the draft is %+v", draft)
-				}
-				pi.enter(test.entered)
-				w.wait(2 * runTime)
-				sent, draft := w.count(id, imagesIn), w.draft(id)
-				if sent != test.wantSent || len(draft.Images) != 1-test.wantSent || draft.Text != test.wantDraft {
-					w.Errorf("the transcript has %d images, and the draft is %+v", sent, draft)
+				stop(w, pi)
+				if draft := w.draft(pi.id()); draft.Text != "describe this" || len(draft.Images) != 1 {
+					w.Errorf("the draft is %+v", draft)
 				}
 			})
 		})

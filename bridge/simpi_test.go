@@ -328,10 +328,9 @@ func (pi *simPi) startTurn(input rpc.Queued) {
 	pi.state.Busy = true
 	pi.sync()
 	pi.tell(rpc.SessionEvent, rpc.Event{Target: pi.state.Target, Type: rpc.Delivered, InputID: input.ID})
-	step := pi.steps[input.ID]
 	pi.storeMessage(map[string]any{
-		"role": "user", "content": append([]rpc.Content{{Type: "text", Text: input.Text}}, step.Images...),
-		"easelInput": map[string]string{"id": input.ID}, "easelSelection": step.Detail,
+		"role": "user", "content": input.Text,
+		"easelInput": map[string]string{"id": input.ID}, "easelSelection": pi.steps[input.ID].Detail,
 	})
 	var run *time.Timer
 	run = time.AfterFunc(runTime, func() {

@@ -79,7 +79,7 @@ func TestStopOvertakesAHookThatHoldsAPrompt(t *testing.T) {
 	}
 }
 
-func TestAbortHandsBackToTheTerminalsEditorOrElseTheDraft(t *testing.T) {
+func TestAbortHandsBackToOnePlace(t *testing.T) {
 	simulate(t, func(w *world) {
 		terminal, inWorker := w.openTerminal(w.project, rpc.ToolLimits{}), w.create()
 		for _, id := range []string{terminal.id(), inWorker} {

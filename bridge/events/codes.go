@@ -32,7 +32,7 @@ const (
 
 var english = map[Code]string{
 	NotSent:          "%s",
-	NotesReturned:    "The message went without its notes or images. They are back in Easel's composer.",
+	NotesReturned:    "The message went without its notes. They are back in Easel's composer.",
 	SelectionDropped: "%s",
 	SessionReopened:  "Another Pi added to this session, so it was opened again.",
 	SessionBranched: "Another Pi wrote to this session at the same time, so some turns are now on " +

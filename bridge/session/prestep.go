@@ -46,18 +46,16 @@ func (b *Binding) preStepInTerminal(ctx context.Context, input rpc.PreStepParams
 	}
 	result := s.readSelection(ctx, b.Surface(), surface.Sender{})
 	var notes []surface.Note
-	var images []rpc.Content
 	var err error
 	b.pi.state.Do(func(state *bindingState) {
 		if state.holds {
-			notes, images, err = state.prompts.TakeFromDraft(input.InputID, input.Text)
+			notes, err = state.prompts.TakeNotes(input.InputID, input.Text)
 			state.followPrompts()
 		}
 	})
 	if err != nil {
-		return rpc.PreStepResult{Refused: true, Warning: "Not sent, because its notes or images cannot be read: " + err.Error() + "."}
+		return rpc.PreStepResult{Refused: true, Warning: "Not sent, because its notes cannot be read: " + err.Error() + "."}
 	}
-	result.Images = append(images, result.Images...)
 	return surface.AddNotes(result, b.Surface(), notes, "")
 }
 

@@ -40,7 +40,7 @@ func TestANoteIsInTheDraftOrInOnePrompt(t *testing.T) {
 	r.Unreturn("p")
 	expectDraft("its late delivery", nil, ":b")
 	expectDraft("sending the draft", r.Add(Prompt{ID: "q", Text: "sent", Notes: r.Draft.Notes}, new(r.Draft.Revision)), ":")
-	r.ReturnAttachments("q", true)
+	r.ReturnNotes("q")
 	expectDraft("its move to the terminal's editor", nil, ":b")
 }
 

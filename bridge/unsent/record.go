@@ -178,15 +178,11 @@ func (r *Record) Return(ids ...string) (texts []string) {
 	return texts
 }
 
-// ReturnAttachments forgets a prompt whose text is elsewhere, and moves its notes, and its images if asked, to the draft.
-func (r *Record) ReturnAttachments(id string, images bool) {
-	if prompt := r.Find(id); prompt != nil {
-		if prompt.Text = ""; !images {
-			prompt.Images = nil
-		}
-		if len(prompt.Images)+len(prompt.Notes) > 0 {
-			r.Return(id)
-		}
+// ReturnNotes forgets a prompt whose text and images are elsewhere, and moves its notes to the draft.
+func (r *Record) ReturnNotes(id string) {
+	if prompt := r.Find(id); prompt != nil && len(prompt.Notes) > 0 {
+		prompt.Text, prompt.Images = "", nil
+		r.Return(id)
 	}
 	r.Remove(id)
 }

@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { existsSync, rmSync, statSync } from "node:fs";
 import { describe, test } from "node:test";
+import { PNG } from "./harness/surface.mjs";
 import { alive, root, textIn, tool, until, World } from "./harness/world.mjs";
 
 /** Its input hook holds "hold NAME" until the project has a file NAME, swallows "swallow", and asks about "ask". */
@@ -154,6 +155,30 @@ describe("when Pi does not stop", { concurrency: true }, () => {
   });
 });
 
+test("a note stays in the draft when a terminal's message cannot wait for a paused host", async (t) => {
+  const pi = await terminal(t);
+  const route = `/api/easel/session/${pi.sessionId}/draft`;
+  const resource = { path: `${pi.world.project}/a.go` };
+  const note = { id: "n", comment: "rename this", source: "text", resource, elements: [{ id: "1", type: "line" }] };
+  await pi.api("PUT", route, { text: "", revision: 0, notes: [note] });
+  process.kill(pi.sidecarPid, "SIGSTOP");
+  try {
+    pi.type("[[say first]]");
+    await until(() => pi.world.model.requests.length === 1);
+  } finally {
+    process.kill(pi.sidecarPid, "SIGCONT");
+  }
+  await pi.saying("first");
+  await pi.idle();
+  await until(async () => (await pi.get(route)).notes?.length === 1, "the note in the draft");
+  pi.type("[[say second]]");
+  await pi.saying("second");
+  const [first, second] = await pi.prompts();
+  assert.equal(first, "[[say first]]");
+  assert.match(second, /rename this/);
+  assert.equal((await pi.get(route)).notes, undefined);
+});
+
 describe("a queued prompt", { concurrency: true }, () => {
   test("goes to the terminal's editor on Escape, and to the draft on /quit", async (t) => {
     const pi = await terminal(t);
@@ -177,6 +202,23 @@ describe("a queued prompt", { concurrency: true }, () => {
     await until(host.draft, "a draft");
     assert.equal(await host.draft(), "from the page\n\nfrom the terminal");
     assert.deepEqual(await host.prompts(), ["[[wait never]]", "[[wait never]]"]);
+  });
+
+  test("with an image goes to the draft on Escape, whole, and the others to the editor", async (t) => {
+    const pi = await terminal(t);
+    await pi.startRun();
+    const image = { type: "file", mime: "image/png", url: `data:image/png;base64,${PNG}` };
+    await pi.send("plain");
+    await pi.post(`/session/${pi.sessionId}/prompt_async`, { parts: [{ type: "text", text: "pictured" }, image] });
+    await pi.queued(2);
+    pi.keys("Escape");
+    await pi.sees(/went back to Easel's composer/);
+    await pi.idle();
+    const { text, images } = await pi.get(`/api/easel/session/${pi.sessionId}/draft`);
+    assert.deepEqual([text, images.map(({ url }) => url)], ["pictured", [image.url]]);
+    pi.keys("Enter");
+    await until(async () => (await pi.prompts()).length === 2);
+    assert.deepEqual(await pi.prompts(), ["[[wait never]]", "plain"]);
   });
 
   test("returns to the draft when its worker's sidecar is killed", async (t) => {

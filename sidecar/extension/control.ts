@@ -73,7 +73,7 @@ export function controls(
         if (!model) throw new Error(`Pi has no model ${providerID}/${modelID}.`);
         if (!(await pi.setModel(model))) throw new Error(`Pi has no API key for ${model.provider}.`);
       }
-      if (!thinking || thinking === "default") return;
+      if (!thinking) return;
       const levels = ctx.model ? getSupportedThinkingLevels(ctx.model) : [];
       const level = levels.find((known) => known === thinking);
       if (!level) throw new Error(`This model's thinking levels are: ${levels.join(", ")}.`);

@@ -10,7 +10,7 @@ import type {
   InputEventResult,
 } from "@earendil-works/pi-coding-agent";
 import type { Link } from "./link.ts";
-import type { Delivery, Detail, PreStepResult, Queued } from "./protocol.ts";
+import type { Delivery, Detail, PreStepResult, Queued, Send } from "./protocol.ts";
 import type { SessionReporter } from "./reporter.ts";
 import { toolActivator } from "./tools.ts";
 import { SELECTION_TYPE } from "./turn.ts";
@@ -48,6 +48,7 @@ interface PassedInput extends Input {
 export interface OwnSend {
   id: string;
   delivery: Delivery;
+  hasImages: boolean;
   /** Set once it has come back. The async context outlives the send, and later inputs in it are not ours. */
   received?: boolean;
   passed?: PassedInput;
@@ -99,8 +100,8 @@ export class Inputs {
   }
 
   /** Runs `send` so that the input which it causes is known as ours. */
-  asOwnSend<T>(id: string, delivery: Delivery, send: (ownSend: OwnSend) => T): T {
-    const ownSend: OwnSend = { id, delivery };
+  asOwnSend<T>({ inputId: id, delivery, images = [] }: Send, send: (ownSend: OwnSend) => T): T {
+    const ownSend: OwnSend = { id, delivery, hasImages: images.length > 0 };
     this.ownSends.set(id, ownSend);
     return this.sending.run(ownSend, send, ownSend);
   }
@@ -221,10 +222,19 @@ export class Inputs {
   /** An input leaves the queue to be delivered, to be dropped, or for the terminal's editor. */
   private leaveQueue(input: PassedInput): void {
     input.queueState = "none";
-    if (this.ctx.mode === "tui" && input.text && this.ctx.ui.getEditorText().includes(input.text)) {
-      this.reporter.sendProgress({ type: "dequeued", inputId: input.id });
-    }
+    const { ui, mode } = this.ctx;
+    if (mode !== "tui" || !input.text || !ui.getEditorText().includes(input.text)) return;
+    this.reporter.sendProgress({ type: "dequeued", inputId: input.id });
+    // The editor holds no images, so the sidecar returns such a prompt to the page's draft, whole.
+    if (!input.ownSend?.hasImages) return;
+    ui.setEditorText(withoutParagraph(ui.getEditorText(), input.text));
+    ui.notify("A queued message has an image, so it went back to Easel's composer.", "info");
   }
+}
+
+/** Pi puts a blank line between the texts that it moves to its editor. */
+function withoutParagraph(text: string, paragraph: string): string {
+  return `\n\n${text}\n\n`.replace(`\n\n${paragraph}\n\n`, "\n\n").slice(2, -2);
 }
 
 /** Stands in for an answer that did not come. The detail marks the message in the transcript. */

@@ -32,7 +32,7 @@ export function sender(
     return "unconfirmed";
   };
   return async (params) => ({
-    disposition: await inputs.asOwnSend(params.inputId, params.delivery, (ownSend) => send(params, ownSend)),
+    disposition: await inputs.asOwnSend(params, (ownSend) => send(params, ownSend)),
   });
 }
 

@@ -3,7 +3,6 @@ package prompts
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/pi-easel/pi-easel/bridge/chat"
 	"github.com/pi-easel/pi-easel/bridge/events"
@@ -60,12 +59,12 @@ func (l *List) Follow(pi Observation) {
 }
 
 // finish ends a prompt that the transcript has. The extension lets a message go without its pre-step
-// if that takes too long. So notes and images leave the store only if the message is seen to have them.
+// if that takes too long. So the prompt's notes return to the draft, unless the message is seen to have them.
 func (l *List) finish(p *prompt, transcript *history.Transcript, leaf string) {
-	if p.needsPreStep() {
-		message, err := transcript.Message(leaf, p.MessageID)
-		if err != nil || !p.isWholeIn(message) {
-			l.record.keep(func(record *unsent.Record) { record.ReturnAttachments(p.id, p.fromTerminal) })
+	if p.hasNotes {
+		message, _ := transcript.Message(leaf, p.MessageID) // a message that cannot be read shows no notes
+		if !slices.ContainsFunc(message.Info.Selections, func(s chat.Selection) bool { return s.Note > 0 }) {
+			l.record.keep(func(record *unsent.Record) { record.ReturnNotes(p.id) })
 			l.record.Events.Notice(events.Warning, events.NotesReturned)
 		}
 	}
@@ -75,13 +74,12 @@ func (l *List) finish(p *prompt, transcript *history.Transcript, leaf string) {
 // ExpectMessage takes Pi's word that the next user message is an input.
 func (l *List) ExpectMessage(inputID string) {
 	l.next = l.index.byID[inputID]
-	if l.next != nil {
-		l.apply(Deliver, l.next)
-		return
+	if l.next == nil {
+		l.next = l.index.remember(inputID, "") // so that a late pre-step takes no notes for it
 	}
-	l.next = l.index.remember(inputID, "") // so that a late pre-step takes nothing from the draft for it
-	// If it is in the draft, it was withdrawn too late.
-	if record, _ := l.record.Read(); len(record.Returned) > 0 {
+	if l.next.State.Open() {
+		l.apply(Deliver, l.next)
+	} else if record, _ := l.record.Read(); len(record.Returned) > 0 { // it may have been withdrawn too late
 		l.record.keep(func(record *unsent.Record) { record.Unreturn(inputID) })
 	}
 }
@@ -96,46 +94,25 @@ func (l *List) SeeMessage(messageID string) {
 // EndRun says that no message is expected any more.
 func (l *List) EndRun() { l.next = nil }
 
-// TakeFromDraft moves the draft's notes to a new input from the terminal. It also moves the images of each
-// prompt that Pi had put in the terminal's editor, and whose text the input has. The input is then followed
-// like a queued prompt, so that all this returns to the draft unless a message carries it. If any of it cannot
-// be read, it all stays in the draft.
-func (l *List) TakeFromDraft(inputID, text string) (notes []surface.Note, images []rpc.Content, err error) {
-	isInInput := func(returned unsent.Prompt) bool {
-		return l.Progress(returned.ID).State == InEditor && returned.Text != "" && strings.Contains(text, returned.Text)
-	}
-	record, _ := l.record.Read() // what cannot be read stays in the draft
-	if text == "" || l.index.byID[inputID] != nil || len(record.Draft.Notes) == 0 && !slices.ContainsFunc(record.Returned, isInInput) {
-		return nil, nil, nil
+// TakeNotes moves the draft's notes to a new input from the terminal. The input is then followed like a queued
+// prompt, so that the notes return to the draft unless a message carries them. If they cannot be read, they stay there.
+func (l *List) TakeNotes(inputID, text string) (notes []surface.Note, err error) {
+	record, _ := l.record.Read()
+	if text == "" || l.index.byID[inputID] != nil || len(record.Draft.Notes) == 0 {
+		return nil, nil
 	}
 	stored := l.fromTerminal(inputID, text)
-	var loaded unsent.Prompt
 	_, err = l.record.update(l.record.Store.UpdateOrKeep, func(record *unsent.Record) (err error) {
 		stored.Notes = record.Draft.Notes
-		for _, returned := range slices.Clone(record.Returned) {
-			if isInInput(returned) {
-				stored.Images = append(stored.Images, stillIn(record.Draft, returned.Images)...)
-				record.Unreturn(returned.ID)
-			}
-		}
 		_ = record.Add(stored, nil) // an input's id is new
 		notes, err = l.record.Store.LoadNotes(l.record.Events.SessionID, stored.Notes)
-		if err == nil {
-			loaded, err = l.record.Store.LoadPrompt(l.record.Events.SessionID, stored)
-		}
 		return err
 	})
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	return notes, l.adopt(loaded).Images, nil
-}
-
-// stillIn leaves out the images that the user has removed from the draft.
-func stillIn(draft unsent.Draft, images []unsent.Image) []unsent.Image {
-	return slices.DeleteFunc(slices.Clone(images), func(image unsent.Image) bool {
-		return !slices.ContainsFunc(draft.Images, func(kept unsent.Image) bool { return kept.ID == image.ID })
-	})
+	l.adopt(stored)
+	return notes, nil
 }
 
 func (l *List) fromTerminal(id, text string) unsent.Prompt {

@@ -230,10 +230,10 @@ func store(record *unsent.Record, prompts []*prompt, pi registry.Process) {
 			stored.Stage, stored.Process, stored.Selection = unsent.WithPi, pi, nil
 		case p.State == Stored:
 			record.Remove(p.id)
-		case p.State == Returned, p.State == InEditor && len(stored.Images) > 0: // the terminal's editor holds no images
+		case p.State == Returned, p.State == InEditor && len(stored.Images) > 0: // the extension takes its text out of the editor, which holds no images
 			toDraft = append(toDraft, p.id)
 		default: // the text is elsewhere, but the notes are not
-			record.ReturnAttachments(p.id, false)
+			record.ReturnNotes(p.id)
 		}
 	}
 	record.Return(toDraft...)

@@ -4,7 +4,6 @@ import (
 	"context"
 	"slices"
 
-	"github.com/pi-easel/pi-easel/bridge/chat"
 	"github.com/pi-easel/pi-easel/rpc"
 )
 
@@ -63,18 +62,6 @@ type prompt struct {
 }
 
 func (p *prompt) queued() rpc.Queued { return rpc.Queued{ID: p.id, Text: p.Text, Delivery: p.Delivery} }
-
-// needsPreStep reports whether the prompt has taken something from the draft that only the pre-step
-// adds to its message. A client's images are not among that, since they are sent with the text.
-func (p *prompt) needsPreStep() bool { return p.hasNotes || p.fromTerminal && len(p.Images) > 0 }
-
-// isWholeIn reports whether the prompt's message has what the pre-step should have added.
-func (p *prompt) isWholeIn(message chat.Message) bool {
-	if p.hasNotes {
-		return slices.ContainsFunc(message.Info.Selections, func(s chat.Selection) bool { return s.Note > 0 })
-	}
-	return slices.ContainsFunc(message.Parts, func(part chat.Part) bool { return part.Type == chat.PartFile })
-}
 
 // maxRemembered is how many prompts are remembered after their end, to recognise one that is sent again.
 // An older one is recognised by the transcript.

@@ -672,7 +672,7 @@ export default {
     "command-cancelled": "Cancelado. O comando não foi executado.",
     "question-gone": "Esta pergunta já foi respondida ou retirada.",
     "pi-left": "O Pi acabou de sair desta sessão. Tente de novo.",
-    "notes-returned": "A mensagem foi enviada sem as notas ou imagens. Elas voltaram para a caixa de texto.",
+    "notes-returned": "A mensagem foi enviada sem as notas. Elas voltaram para a caixa de texto.",
     "session-branched":
       "Outro Pi escreveu nesta sessão ao mesmo tempo, por isso alguns turnos estão em outro ramo, onde o modelo não os vê. Eles estão na árvore da sessão.",
     "resend-failed": "A mensagem não foi enviada:",

@@ -636,7 +636,7 @@ export default {
     "command-cancelled": "已取消，命令未运行。",
     "question-gone": "此问题已被回答或撤回。",
     "pi-left": "Pi 刚刚离开了此会话，请重试。",
-    "notes-returned": "消息已发送，但未附带批注或图片。它们已放回输入框。",
+    "notes-returned": "消息已发送，但未附带批注。它们已放回输入框。",
     "session-branched":
       "另一个 Pi 同时写入了此会话，因此部分轮次位于另一个分支，模型看不到它们。可在会话的分支树中找到。",
     "resend-failed": "消息未发送：",

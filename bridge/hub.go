@@ -19,6 +19,7 @@ import (
 	"github.com/pi-easel/pi-easel/bridge/pi/peer"
 	"github.com/pi-easel/pi-easel/bridge/pi/pool"
 	"github.com/pi-easel/pi-easel/bridge/pi/registry"
+	"github.com/pi-easel/pi-easel/bridge/pi/worker"
 	"github.com/pi-easel/pi-easel/bridge/session"
 	"github.com/pi-easel/pi-easel/bridge/session/listing"
 	"github.com/pi-easel/pi-easel/bridge/surface"
@@ -37,6 +38,8 @@ type Config struct {
 	Extension  string
 	MaxWorkers int
 	WorkerIdle time.Duration
+	// WorkerExtension, which may be nil, replaces the extension that a worker is about to be started with.
+	WorkerExtension func(path string) string
 
 	// NoCheckpoints records no turn's changes.
 	NoCheckpoints bool
@@ -65,7 +68,14 @@ type Hub struct {
 }
 
 // New reads nothing.
-func New(config Config) *Hub { return newHub(config, pool.Exec) }
+func New(config Config) *Hub {
+	return newHub(config, func(spec worker.Spec) (pool.Process, error) {
+		if config.WorkerExtension != nil {
+			spec.Extension = config.WorkerExtension(spec.Extension)
+		}
+		return pool.Exec(spec)
+	})
+}
 
 func newHub(config Config, launch pool.Launcher) *Hub {
 	h := &Hub{Feed: events.NewFeed(), Pis: &peer.Server{AgentDir: config.AgentDir}}

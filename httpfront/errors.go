@@ -42,6 +42,7 @@ var statuses = []struct {
 	{preview.ErrTarget, http.StatusForbidden, "preview-target"},
 	{fs.ErrNotExist, http.StatusNotFound, "file-missing"},
 	{fs.ErrPermission, http.StatusForbidden, "file-forbidden"},
+	{errUpdating, http.StatusServiceUnavailable, "updating"},
 	{context.Canceled, http.StatusServiceUnavailable, ""},
 }
 

@@ -100,8 +100,7 @@ func (s *Server) serveCaller(w http.ResponseWriter, r *http.Request, c caller) e
 	if err := s.record(r); err != nil {
 		return err
 	}
-	s.router.ServeHTTP(w, r)
-	return nil
+	return s.Update.serveUnlessRefused(s.router, w, r)
 }
 
 // checkHost stops a site whose name resolves to loopback. Any port passes, for ssh -L.

@@ -20,6 +20,7 @@ type projectRoutes struct {
 	scope
 	config Config
 	pis    *peer.Server
+	update *Update
 }
 
 func (s projectRoutes) register(r *mux.Router) {
@@ -49,8 +50,12 @@ func (s projectRoutes) health(*http.Request) (any, error) {
 // Instance is what a page needs to know of the server, and of the terminal whose link opened it.
 type Instance struct {
 	Version string `json:"version"`
-	Cwd     string `json:"cwd"`
-	Home    string `json:"home"`
+	// BuildID tells builds of one version apart. A program from a plain "go build" has none.
+	BuildID string `json:"buildId,omitempty"`
+	// UpdateWaiting says that another build will take over as soon as nothing is running.
+	UpdateWaiting bool   `json:"updateWaiting,omitempty"`
+	Cwd           string `json:"cwd"`
+	Home          string `json:"home"`
 	// SessionID is the terminal's session, or empty.
 	SessionID string `json:"sessionId"`
 }
@@ -61,7 +66,10 @@ func (s projectRoutes) instance(r *http.Request) (Instance, error) {
 		terminal.SessionID = s.pis.LatestSession()
 	}
 	home, _ := os.UserHomeDir() // without one, paths are shown in full
-	return Instance{Version: s.config.Version, Cwd: s.defaultDirectory(r), Home: home, SessionID: terminal.SessionID}, nil
+	return Instance{
+		Version: s.config.Version, BuildID: s.config.BuildID, UpdateWaiting: s.update.waiting.Load(),
+		Cwd: s.defaultDirectory(r), Home: home, SessionID: terminal.SessionID,
+	}, nil
 }
 
 // runtimeUse is what the sidecar holds on to, for finding leaks.

@@ -22,6 +22,8 @@ import (
 // Config is what a server needs besides its hub.
 type Config struct {
 	Version string
+	// BuildID tells builds of one version apart. It may be empty.
+	BuildID string
 	// Cwd is the default folder of a request whose terminal has none.
 	Cwd      string
 	AgentDir string
@@ -46,6 +48,7 @@ type Config struct {
 // Server is the guard, and the routes behind it.
 type Server struct {
 	*Credentials
+	Update   *Update
 	config   Config
 	hub      *bridge.Hub
 	router   *mux.Router
@@ -58,8 +61,9 @@ type Server struct {
 func New(hub *bridge.Hub, config Config) *Server {
 	s := &Server{
 		Credentials: &Credentials{keys: openKeyStore(config.KeyFile), renewTokens: config.RenewTokens},
+		Update:      &Update{feed: hub.Feed},
 		config:      config, hub: hub, router: mux.NewRouter(), requests: make(chan struct{}, maxRequests),
-		static:   staticFiles{config.App, config.Foreign, hub.Surfaces},
+		static:   staticFiles{config.App, config.Foreign, config.BuildID, hub.Surfaces},
 		previews: newPreviews(config.App, hub.Feed),
 	}
 	r, sc := s.router, scope{hub.Sessions, config.Cwd, &pickedFolders{}}
@@ -68,7 +72,7 @@ func New(hub *bridge.Hub, config Config) *Server {
 	for _, routes := range []interface{ register(*mux.Router) }{
 		s.Credentials, catalog, sessionRoutes{sc}, promptRoutes{sc}, questionRoutes{hub.Sessions},
 		&eventRoutes{hub: hub, previews: s.previews, onPages: config.OnPages},
-		projectRoutes{sc, config, hub.Pis}, surfaceRoutes{sc, hub.Surfaces}, fileRoutes{sc, &workspace.Finder{}},
+		projectRoutes{sc, config, hub.Pis, s.Update}, surfaceRoutes{sc, hub.Surfaces}, fileRoutes{sc, &workspace.Finder{}},
 		documentRoutes{sc, hub.Documents}, undoRoutes{sc, hub.Checkpoints}, kernelRoutes{sc, hub.Kernels},
 		previewRoutes{sc, s.previews, registry.Open(config.AgentDir)},
 	} {

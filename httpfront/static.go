@@ -40,6 +40,7 @@ var bootScript []byte
 type staticFiles struct {
 	app      fs.FS
 	foreign  bool // it is another front end's build
+	buildID  string
 	surfaces *surface.Broker
 }
 
@@ -68,14 +69,21 @@ func (s staticFiles) indexPage() []byte {
 	if err != nil {
 		return []byte(unbuiltPage)
 	}
-	if !s.foreign {
-		return page
+	if s.foreign {
+		page = insertInHead(page, `<script src="`+bootPath+`"></script>`)
 	}
+	if s.buildID != "" { // with this, the page can tell when another build has taken over
+		page = insertInHead(page, `<meta name="easel-build" content="`+s.buildID+`">`)
+	}
+	return page
+}
+
+func insertInHead(page []byte, tag string) []byte {
 	at := 0
 	if tags := headTag.FindAllIndex(page, 2); tags != nil {
 		at = tags[len(tags)-1][1]
 	}
-	return slices.Insert(page, at, []byte(`<script src="`+bootPath+`"></script>`)...)
+	return slices.Insert(page, at, []byte(tag)...)
 }
 
 func (s staticFiles) serveAsset(w http.ResponseWriter, r *http.Request, name string) bool {

@@ -20,7 +20,7 @@ var ErrClosed = jsonrpc2.ErrClosed
 // Error is a failure that the other side reported.
 type Error struct {
 	Message string
-	// Reason is one of the surface bridge's error codes, if any.
+	// Reason is one of the surface bridge's error codes, [ExtensionOutdated], or empty.
 	Reason string
 }
 

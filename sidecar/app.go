@@ -16,7 +16,6 @@ import (
 	"github.com/pi-easel/pi-easel/bridge"
 	"github.com/pi-easel/pi-easel/bridge/pi/registry"
 	"github.com/pi-easel/pi-easel/httpfront"
-	"github.com/pi-easel/pi-easel/httpfront/web"
 	"github.com/pi-easel/pi-easel/rpc"
 )
 
@@ -27,9 +26,12 @@ type app struct {
 	hub      *bridge.Hub
 	registry registry.Registry
 	recorder *rpc.Recorder
+	files    *ownFiles
 	lifetime *lifetime // only a host waits for it
 	// keyFile keeps the browsers' keys for the next sidecar. It may be set until the first listen.
 	keyFile string
+	// keepKeys leaves that file at exit even without the remember setting, because a successor is waiting.
+	keepKeys atomic.Bool
 
 	listenMu     sync.Mutex // held while the fields below are set, which happens once
 	server       *http.Server
@@ -45,11 +47,16 @@ type app struct {
 
 func newApp(opts options) *app {
 	a := &app{options: opts, registry: registry.Open(opts.agentDir), lifetime: newLifetime()}
-	a.hub = bridge.New(bridge.Config{
+	a.files = newOwnFiles(a.registry)
+	config := bridge.Config{
 		AgentDir: opts.agentDir, SessionDir: opts.sessionDir, Cwd: opts.cwd,
 		Pi: piCommand(opts.pi), Extension: opts.extension, MaxWorkers: opts.maxWorkers, WorkerIdle: opts.workerIdle,
 		AskToRelease: askToRelease, OnIdle: a.lifetime.recheck, NoCheckpoints: opts.noCheckpoints,
-	})
+	}
+	if !opts.given["extension"] {
+		config.WorkerExtension = a.files.extension
+	}
+	a.hub = bridge.New(config)
 	return a
 }
 
@@ -68,10 +75,11 @@ func (a *app) listen(port int) error {
 	if err != nil {
 		return err
 	}
+	a.files.keep()
 	a.hub.Recover()
 	a.address = listener.Addr().(*net.TCPAddr)
 	a.front = httpfront.New(a.hub, httpfront.Config{
-		Version: version, Cwd: a.cwd, AgentDir: a.agentDir, KeyFile: a.keyFile,
+		Version: version, BuildID: buildID, Cwd: a.cwd, AgentDir: a.agentDir, KeyFile: a.keyFile,
 		AllowOrigins: a.allowOrigins, App: page, Foreign: a.uiDir != "", Recorder: a.recorder,
 		OnPages: a.lifetime.setPages, RenewTokens: a.renewTokens,
 	})
@@ -94,6 +102,12 @@ func (a *app) listen(port int) error {
 	return nil
 }
 
+func (a *app) frontIfListening() *httpfront.Server {
+	a.listenMu.Lock()
+	defer a.listenMu.Unlock()
+	return a.front
+}
+
 // url is valid once listen has succeeded.
 func (a *app) url() string { return "http://" + a.address.String() }
 
@@ -105,14 +119,19 @@ func (a *app) dropKeys() {
 
 func (a *app) page() (fs.FS, error) {
 	if a.uiDir == "" {
-		return web.App(), nil
+		return a.files, nil
 	}
-	root, err := os.OpenRoot(a.uiDir)
+	return foreignPage(a.uiDir)
+}
+
+// foreignPage opens the build of another front end.
+func foreignPage(dir string) (fs.FS, error) {
+	root, err := os.OpenRoot(dir)
 	if err == nil {
 		_, err = root.Stat("index.html")
 	}
 	if err != nil {
-		return nil, fmt.Errorf("%s is not a front end's build: %w", a.uiDir, err)
+		return nil, fmt.Errorf("%s is not a front end's build: %w", dir, err)
 	}
 	return root.FS(), nil
 }
@@ -141,7 +160,7 @@ func (a *app) stopServing() {
 	}
 	_ = a.server.Close()
 	a.front.Close()
-	if !a.remember {
+	if !a.remember && !a.keepKeys.Load() {
 		a.dropKeys()
 	}
 	for _, c := range a.allCredentials() {
@@ -153,6 +172,7 @@ func (a *app) stopServing() {
 func (a *app) close() {
 	a.stopServing()
 	a.hub.Close()
+	a.files.remove()
 }
 
 // askToRelease asks another of the user's sidecars to end an idle worker.

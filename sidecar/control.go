@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"os/exec"
 	"strings"
 
@@ -17,7 +16,11 @@ func open(ctx context.Context, opts options) error {
 	r := registry.Open(opts.agentDir)
 	var reply helloReply
 	var exited <-chan error // of the host that was started last
+	var update takeover
 	err := retry(ctx, func(ctx context.Context) (err error) {
+		if err := update.check(&opts); err != nil {
+			return err
+		}
 		if reply, err = askHost(ctx, r, opts.hello(purposeOpen)); !errors.Is(err, errNoHost) {
 			return err
 		}
@@ -32,7 +35,7 @@ func open(ctx context.Context, opts options) error {
 				return err
 			}
 		}
-		exited = startHost(opts.flagArgs)
+		exited = startInBackground("host", append([]string{"--cwd", opts.cwd}, opts.hostFlags...))
 		return err
 	})
 	if err != nil {
@@ -45,16 +48,12 @@ func open(ctx context.Context, opts options) error {
 	return nil
 }
 
-// startHost starts a host that outlives this command. The channel gets its complaint, or nil, if it ends.
-func startHost(flags []string) <-chan error {
+// startInBackground starts a command of pi-easel that outlives this process. The channel gets its complaint,
+// or nil, if it ends.
+func startInBackground(command string, flags []string) <-chan error {
 	exited := make(chan error, 1)
-	program, err := os.Executable()
-	if err != nil {
-		exited <- err
-		return exited
-	}
 	var complaint bytes.Buffer
-	cmd := exec.Command(program, append([]string{"host"}, flags...)...)
+	cmd := exec.Command(program, append([]string{command}, flags...)...)
 	cmd.SysProcAttr, cmd.Stderr = detached(), &complaint
 	go func() {
 		err := cmd.Run()

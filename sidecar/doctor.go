@@ -19,7 +19,7 @@ func doctor(ctx context.Context, opts options) error {
 	settingsErr := opts.applySettings()
 	a := newApp(opts)
 	defer a.hub.Close()
-	fmt.Printf("pi-easel %s\n\n", version)
+	fmt.Printf("pi-easel %v\n\n", ownBuild())
 	failed := 0
 	for _, check := range []struct {
 		name string
@@ -113,13 +113,22 @@ func (a *app) checkHost(ctx context.Context) (string, error) {
 	ctx, cancel := context.WithTimeout(ctx, hostTimeout)
 	defer cancel()
 	reply, err := askHost(ctx, a.registry, a.hello(purposeStatus))
-	switch {
-	case err != nil:
+	if err != nil {
 		return "", fmt.Errorf("%w; end it, and Pi starts another", err)
-	case reply.Version != version:
-		return "", fmt.Errorf("pid %d is pi-easel %s, so new terminals get a page of their own; run pi-easel stop, then /easel", host.PID, reply.Version)
 	}
-	return fmt.Sprintf("pid %d; terminals attached: %d", host.PID, reply.Terminals), nil
+	finding := fmt.Sprintf("pid %d; terminals attached: %d", host.PID, reply.Terminals)
+	build := host.Build
+	build.Version = reply.Version // release 0.1.0 names it only there
+	successor, waiting := a.registry.Successor()
+	switch {
+	case waiting:
+		return fmt.Sprintf("%s; it is %v, and the update to %v waits until no session or notebook cell is running", finding, build, successor.Build), nil
+	case ownBuild().NewerThan(build):
+		return "", fmt.Errorf("pid %d is the older %v; run pi or pi-easel open to update it, and see the log if that fails", host.PID, build)
+	case build.NewerThan(ownBuild()):
+		return fmt.Sprintf("%s; it is the newer %v", finding, build), nil
+	}
+	return finding, nil
 }
 
 func (a *app) checkSidecars(ctx context.Context) (string, error) {

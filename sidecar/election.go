@@ -32,13 +32,17 @@ func hostOrRelay(ctx context.Context, opts options) error {
 	r := registry.Open(opts.agentDir)
 	var asHost *host
 	var toHost net.Conn
+	var update takeover
 	err := retry(ctx, func(ctx context.Context) error {
-		lock, locked, err := r.LockHost()
+		lock, locked, err := lockHost(r)
 		switch {
 		case err != nil:
 		case locked:
 			asHost, err = newHost(opts, lock)
 		default:
+			if err := update.check(&opts); err != nil {
+				return err
+			}
 			toHost, _, err = dialHost(ctx, r, opts.hello(purposeRelay))
 			return err
 		}
@@ -59,6 +63,18 @@ func hostOrRelay(ctx context.Context, opts options) error {
 	}
 	slog.Info("standing alone", "reason", err)
 	return stdioAlone(ctx, opts)
+}
+
+// lockHost makes this process the host, unless there is one or a successor is about to become it.
+func lockHost(r registry.Registry) (lock io.Closer, locked bool, err error) {
+	lock, locked, err = r.LockHost()
+	if !locked {
+		return nil, false, err
+	}
+	if _, expected := r.Successor(); expected {
+		return nil, false, lock.Close()
+	}
+	return lock, true, nil
 }
 
 // runForParent runs a host whose first terminal is the Pi on its stdio.
@@ -93,7 +109,7 @@ func hostAlone(ctx context.Context, opts options) error {
 		return err
 	}
 	startLogging(opts, io.Discard)
-	lock, locked, err := registry.Open(opts.agentDir).LockHost()
+	lock, locked, err := lockHost(registry.Open(opts.agentDir))
 	if !locked {
 		return err
 	}

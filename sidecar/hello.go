@@ -18,10 +18,11 @@ import (
 
 // What a connection to the host's socket is for.
 const (
-	purposeRelay  = "relay"
-	purposeOpen   = "open"
-	purposeStop   = "stop"
-	purposeStatus = "status"
+	purposeRelay    = "relay"
+	purposeOpen     = "open"
+	purposeStop     = "stop"
+	purposeStatus   = "status"
+	purposeTakeOver = "take-over"
 )
 
 // hello is the first line on a connection to the host's socket. It holds the sender's
@@ -29,23 +30,26 @@ const (
 //
 // Other versions of pi-easel send it too: a field may be added, but none may be renamed or given another meaning.
 type hello struct {
-	Purpose    string   `json:"purpose"`
-	Version    string   `json:"version"`
-	PID        int      `json:"pid"`
-	Cwd        string   `json:"cwd"`
-	Env        []string `json:"env"`
-	SessionDir string   `json:"sessionDir,omitempty"`
-	Force      bool     `json:"force,omitempty"` // stop
+	Purpose    string         `json:"purpose"`
+	Version    string         `json:"version"`
+	Build      registry.Build `json:"build"`
+	PID        int            `json:"pid"`
+	Cwd        string         `json:"cwd"`
+	Env        []string       `json:"env"`
+	SessionDir string         `json:"sessionDir,omitempty"`
+	Force      bool           `json:"force,omitempty"` // stop
 }
 
 // helloReply is the host's one line in answer. After it, a relay's connection carries the
 // extension's protocol, and any other ends.
 type helloReply struct {
-	Version   string `json:"version"`
-	Refusal   string `json:"refusal,omitempty"`
-	Terminals int    `json:"terminals,omitempty"` // status
-	Link      string `json:"link,omitempty"`      // open
-	Opened    bool   `json:"opened,omitempty"`    // open: a browser was started
+	Version   string    `json:"version"`
+	Refusal   string    `json:"refusal,omitempty"`
+	Terminals int       `json:"terminals,omitempty"` // status
+	Flags     []string  `json:"flags,omitempty"`     // status: what a successor is to run with
+	Handover  *handover `json:"handover,omitempty"`  // take-over: absent while the host is busy
+	Link      string    `json:"link,omitempty"`      // open
+	Opened    bool      `json:"opened,omitempty"`    // open: a browser was started
 }
 
 // finalError is a failure that trying again does not help, such as the host's refusal.
@@ -66,7 +70,7 @@ const (
 // hello introduces this process.
 func (o *options) hello(purpose string) hello {
 	return hello{
-		Purpose: purpose, Version: version, PID: os.Getpid(),
+		Purpose: purpose, Version: version, Build: ownBuild(), PID: os.Getpid(),
 		Cwd: o.cwd, Env: os.Environ(), SessionDir: o.sessionDir, Force: o.force,
 	}
 }
@@ -76,6 +80,9 @@ func dialHost(ctx context.Context, r registry.Registry, request hello) (conn net
 	host, running := r.Host()
 	if !running {
 		return nil, reply, errNoHost
+	}
+	if isRelease1(host) {
+		request.Version = release1Version // it takes no other relay, although its protocol is the same
 	}
 	if conn, err = dialSocket(ctx, host.Socket); err != nil {
 		return nil, reply, fmt.Errorf("cannot reach the host (pid %d): %w", host.PID, err)

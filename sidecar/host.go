@@ -13,6 +13,7 @@ import (
 	"path/filepath"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/pi-easel/pi-easel/bridge/pi/registry"
@@ -27,6 +28,9 @@ type host struct {
 	unlisten    func()
 	own         *credential // the token in the host file
 	registerOwn func()
+	// defaultPi runs the workers of projects that have no terminal, unless it is nil.
+	defaultPi atomic.Pointer[[]string]
+	adoptPi   sync.Once
 
 	ctx     context.Context // ends when the host is to end
 	end     context.CancelFunc
@@ -45,7 +49,7 @@ func newHost(opts options, lock io.Closer) (*host, error) {
 		return nil, errors.Join(err, lock.Close())
 	}
 	file := &tokenFile{remove: r.WithdrawHost, write: func(i registry.Instance) error {
-		return r.AnnounceHost(registry.Host{Instance: i, Socket: socket.Addr().String()})
+		return r.AnnounceHost(registry.Host{Instance: i, Build: ownBuild(), Socket: socket.Addr().String()})
 	}}
 	self := registry.Instance{Process: registry.FindProcess(os.Getpid()), Cwd: opts.cwd}
 	if err := file.write(self); err != nil {
@@ -53,18 +57,21 @@ func newHost(opts options, lock io.Closer) (*host, error) {
 		return nil, errors.Join(err, lock.Close())
 	}
 	h := &host{app: newApp(opts), lock: lock, socket: socket, unlisten: unlisten, terminals: map[*terminal]bool{}}
-	h.keyFile = r.Path("keys.json")
+	h.keyFile = hostKeyFile(r)
 	h.own = &credential{app: h.app, id: "host", instance: self, file: file}
 	h.registerOwn = sync.OnceFunc(func() { h.own.register(rand.Text()) })
 	h.ctx, h.end = context.WithCancel(context.Background())
 	return h, nil
 }
 
+func hostKeyFile(r registry.Registry) string { return r.Path("keys.json") }
+
 // run serves until nothing is left to serve, or the host is told to end.
 func (h *host) run() {
 	// The host outlives its terminal, and must not keep that one's folder from being deleted or unmounted.
 	_ = os.Chdir(filepath.VolumeName(h.agentDir) + string(filepath.Separator))
 	h.clients.Go(h.accept)
+	h.clients.Go(h.watchInstallation)
 	h.lifetime.wait(h.ctx, h.hub.Busy)
 
 	h.unlisten()
@@ -74,6 +81,7 @@ func (h *host) run() {
 	h.own.unpublish()
 	_ = h.lock.Close() // a successor may start while the workers save
 	h.hub.Close()
+	h.files.remove()
 }
 
 func (h *host) listen(port int, _ string) error {
@@ -117,16 +125,20 @@ func (h *host) serveClient(conn net.Conn) {
 	var reply helloReply
 	var then func()
 	var err error
-	switch {
-	case from.Purpose == purposeRelay && from.Version == version:
+	switch from.Purpose {
+	case purposeRelay: // of any build, since it only copies bytes; initialize checks the extension
 		then = func() { h.serveTerminal(h.newTerminal(from, h.listen), conn) }
-	case from.Purpose == purposeStatus:
-		reply.Terminals = len(h.attached())
-	case from.Purpose == purposeOpen:
+	case purposeStatus:
+		reply.Terminals, reply.Flags = len(h.attached()), h.hostFlags
+	case purposeOpen:
 		reply, err = h.open(from)
-	case from.Purpose == purposeStop:
+	case purposeStop:
 		if err = h.prepareToStop(from.Force); err == nil {
 			then = h.end
+		}
+	case purposeTakeOver:
+		if reply.Handover, err = h.handOver(from.Build); reply.Handover != nil {
+			then = h.endForSuccessor
 		}
 	default:
 		err = fmt.Errorf("the host is pi-easel %s, and takes no %s from %s", version, from.Purpose, from.Version)
@@ -141,6 +153,7 @@ func (h *host) serveClient(conn net.Conn) {
 }
 
 func (h *host) serveTerminal(t *terminal, pipe io.ReadWriteCloser) {
+	t.onCommand = h.adoptFirstPi
 	h.terminalsMu.Lock()
 	h.terminals[t] = true
 	h.terminalsMu.Unlock()
@@ -148,6 +161,18 @@ func (h *host) serveTerminal(t *terminal, pipe io.ReadWriteCloser) {
 	h.terminalsMu.Lock()
 	delete(h.terminals, t)
 	h.terminalsMu.Unlock()
+}
+
+// adoptFirstPi makes the first terminal's Pi that of the projects without a terminal, unless --pi has named one.
+func (h *host) adoptFirstPi(command []string, extension string) {
+	if !h.given["pi"] {
+		h.adoptPi.Do(func() { h.setDefaultPi(command, extension) })
+	}
+}
+
+func (h *host) setDefaultPi(command []string, extension string) {
+	h.defaultPi.Store(&command)
+	h.hub.Pis.Pool.SetDefaultCommand(command, extension)
 }
 
 func (h *host) attached() []*terminal {

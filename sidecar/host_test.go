@@ -212,16 +212,8 @@ func TestATerminalThatMissedASignOutGetsANewTokenWhenItReturns(t *testing.T) {
 	}
 }
 
-func TestAnotherVersionStandsAlone(t *testing.T) {
+func TestASidecarThatTheHostRefusesStandsAlone(t *testing.T) {
 	agentDir := newAgentDir(t, "a")
-	spawn(t, agentDir, rpc.InitializeParams{Token: "token"}).url(t)
-	_, err := askHost(t.Context(), registry.Open(agentDir), hello{Purpose: purposeRelay, Version: "0.0.1"})
-	if want := finalError("the host is pi-easel " + version + ", and takes no relay from 0.0.1"); err != want { //nolint:errorlint // it is not wrapped
-		t.Fatalf("the host answered %v", err)
-	}
-
-	// Now the test is the host, and refuses in the same way.
-	agentDir = newAgentDir(t, "b")
 	r := registry.Open(agentDir)
 	lock, _, _ := r.LockHost()
 	defer lock.Close()
@@ -230,7 +222,7 @@ func TestAnotherVersionStandsAlone(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer unlisten()
-	_ = r.AnnounceHost(registry.Host{Instance: registry.Instance{Process: registry.FindProcess(os.Getpid())}, Socket: socket.Addr().String()})
+	_ = r.AnnounceHost(registry.Host{Instance: registry.Instance{Process: registry.FindProcess(os.Getpid())}, Build: ownBuild(), Socket: socket.Addr().String()})
 	alone := spawn(t, agentDir, rpc.InitializeParams{Token: "token"})
 	conn, _ := socket.Accept()
 	defer conn.Close()

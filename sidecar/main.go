@@ -11,9 +11,6 @@ import (
 	"syscall"
 )
 
-// version is also package.json's; a test holds them together.
-const version = "0.2.0"
-
 const usage = `pi-easel serves a browser workspace for the Pi coding agent.
 
 Pi starts it for you: run pi, and type /easel. By hand:
@@ -55,7 +52,7 @@ func run(ctx context.Context, args []string) error {
 	}
 	commands := map[string]func(context.Context, options) error{
 		"open": open, "stop": stop, "serve": serve, "stdio": stdio, "replay": replay, "doctor": doctor,
-		"host": hostAlone, // not in the usage: open runs it
+		"host": hostAlone, "take-over": takeOver, // not in the usage: other commands run these
 	}
 	switch name := args[0]; name {
 	case "--help", "-help", "-h", "help":

@@ -21,6 +21,7 @@ import (
 // TestMain lets the test binary stand in for pi-easel.
 func TestMain(m *testing.M) {
 	if os.Getenv("BE_PI_EASEL") != "" {
+		buildID, buildTime = os.Getenv("BUILT_AT"), os.Getenv("BUILT_AT")
 		main()
 		return
 	}

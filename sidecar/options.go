@@ -44,8 +44,9 @@ type options struct {
 
 	force bool // stop
 
-	flagArgs []string        // the flags as they were typed
-	given    map[string]bool // their names
+	given map[string]bool // the names of the flags that were typed
+	// hostFlags are those of them that a host takes, in a form that is right in any working folder.
+	hostFlags []string
 }
 
 func (o *options) flags(command string) *flag.FlagSet {
@@ -56,7 +57,7 @@ func (o *options) flags(command string) *flag.FlagSet {
 		return f
 	}
 	f.IntVar(&o.port, "port", defaultPort, "loopback `port`; 0 for any, and a busy one means the next")
-	if command != "open" && command != "host" { // a host's tokens are its terminals'
+	if command != "open" && command != "host" && command != "take-over" { // a host's tokens are its terminals'
 		f.StringVar(&o.token, "token", "", "the `secret`, for tests: other users can see arguments (default: a random one)")
 		f.StringVar(&o.tokenFile, "token-file", "", "keep the secret in this `file`, so that links stay valid")
 	}
@@ -91,7 +92,7 @@ func (o *options) allowOrigin(list string) error {
 }
 
 func parseOptions(command string, args []string) (o options, err error) {
-	o = options{maxWorkers: 8, workerIdle: 5 * time.Minute, flagArgs: args, given: map[string]bool{}}
+	o = options{maxWorkers: 8, workerIdle: 5 * time.Minute, given: map[string]bool{}}
 	f := o.flags(command)
 	f.SetOutput(io.Discard)
 	err = f.Parse(args)
@@ -113,8 +114,19 @@ func parseOptions(command string, args []string) (o options, err error) {
 		fmt.Fprintf(os.Stderr, "pi-easel: %v; see pi-easel %s --help\n", err, command)
 		return o, errUsage
 	}
-	f.Visit(func(option *flag.Flag) { o.given[option.Name] = true })
-	return o, o.resolvePaths()
+	err = o.resolvePaths()
+	o.hostFlags = []string{"--agent-dir", o.agentDir}
+	f.Visit(func(option *flag.Flag) {
+		o.given[option.Name] = true
+		switch option.Name {
+		case "port", "session-dir", "pi", "extension", "ui-dir", "log-level", "max-workers", "worker-idle":
+			o.hostFlags = append(o.hostFlags, "--"+option.Name, option.Value.String())
+		}
+	})
+	for _, origin := range o.allowOrigins {
+		o.hostFlags = append(o.hostFlags, "--allow-origin", origin.String())
+	}
+	return o, err
 }
 
 // applySettingsUnderFlags reads the settings, but keeps what the command line gave.
@@ -160,7 +172,7 @@ func printFlags(f *flag.FlagSet) {
 // A relative session folder stays so, because it belongs to each session's own project.
 func (o *options) resolvePaths() (err error) {
 	o.agentDir = cmp.Or(o.agentDir, os.Getenv("PI_CODING_AGENT_DIR"), "~/.pi/agent")
-	o.extension = cmp.Or(o.extension, extensionBeside())
+	o.extension = cmp.Or(o.extension, installed().extension())
 	paths := []*string{&o.agentDir, &o.cwd, &o.extension, &o.uiDir}
 	if filepath.Base(o.pi) != o.pi {
 		paths = append(paths, &o.pi)
@@ -184,15 +196,4 @@ func absolute(path, base string) (string, error) {
 		return path, nil
 	}
 	return filepath.Abs(filepath.Join(base, path))
-}
-
-// extensionBeside finds the extension in the package whose bin folder holds this program.
-func extensionBeside() string {
-	program, _ := os.Executable()
-	program, _ = filepath.EvalSymlinks(program)
-	path := filepath.Join(filepath.Dir(program), "..", "sidecar", "Easel", "index.ts")
-	if _, err := os.Stat(path); err != nil {
-		return ""
-	}
-	return path
 }

@@ -25,6 +25,8 @@ type terminal struct {
 	env        []string
 	// listen opens the app's port for a terminal that has no token yet.
 	listen func(port int, token string) error
+	// onCommand, if any, is told the command that starts another Pi like this one, and where that has Easel from.
+	onCommand func(command []string, extension string)
 }
 
 func (a *app) newTerminal(from hello, listen func(port int, token string) error) *terminal {
@@ -54,6 +56,9 @@ func (t *terminal) serve(ctx context.Context, pipe io.ReadWriteCloser) {
 }
 
 func (t *terminal) initialize(params rpc.InitializeParams) (rpc.InitializeResult, error) {
+	if t.onCommand != nil && len(params.Command) > 0 && params.Extension != "" {
+		t.onCommand(params.Command, params.Extension)
+	}
 	if t.credential.current().Token == "" {
 		if err := t.admit(params); err != nil {
 			return rpc.InitializeResult{}, err

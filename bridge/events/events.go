@@ -184,6 +184,10 @@ type (
 	PreviewUpdated struct {
 		Path string `json:"path"`
 	}
+	// UpdateWaiting says whether another build will take over as soon as nothing is running.
+	UpdateWaiting struct {
+		Waiting bool `json:"waiting"`
+	}
 	// SurfaceRegistered says that there is a new surface module.
 	SurfaceRegistered struct {
 		ID string `json:"id"`
@@ -195,4 +199,5 @@ func (Heartbeat) eventType() string         { return "server.heartbeat" }
 func (FileUpdated) eventType() string       { return "easel.file" }
 func (KernelUpdated) eventType() string     { return "easel.kernel" }
 func (PreviewUpdated) eventType() string    { return "easel.preview" }
+func (UpdateWaiting) eventType() string     { return "easel.update" }
 func (SurfaceRegistered) eventType() string { return "easel.surfaces" }

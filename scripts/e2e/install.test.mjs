@@ -1,7 +1,7 @@
 // Both ways to install, outside the checkout each followed by a selection that the agent edits.
 import assert from "node:assert/strict";
 import { once } from "node:events";
-import { cpSync, existsSync } from "node:fs";
+import { cpSync, existsSync, rmSync } from "node:fs";
 import { createServer } from "node:net";
 import { delimiter, join } from "node:path";
 import { test } from "node:test";
@@ -50,6 +50,12 @@ test("a packed tarball installs and works without Go", async (t) => {
   await doTheMainJob(world);
   const doctor = [join(world.agentDir, "npm/node_modules/.bin/pi-easel"), "doctor", "--pi", piScript];
   assert.match(await run(world, doctor, { env: world.env }), /ok +models +2 usable/);
+
+  // An update removes the page's files, and the running host goes on serving its own.
+  const { url, build } = world.host();
+  assert.deepEqual(build, JSON.parse(world.read(join(root, "bin/build.json"))));
+  rmSync(join(world.agentDir, "npm/node_modules/pi-easel"), { recursive: true });
+  assert.match(await (await fetch(url)).text(), new RegExp(`content="${build.id}".*id="root"`, "s"));
 });
 
 test("a git URL installs, builds and works", async (t) => {

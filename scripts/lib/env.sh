@@ -39,6 +39,11 @@ stale() {
   [ ! -e "$target" ] || [ -n "$(find "$@" -newer "$target" -print -quit)" ]
 }
 
+# linker_flags BUILD: the flags that put the id and the time of a bin/build.json into pi-easel.
+linker_flags() {
+  node -p 'const { id, time } = JSON.parse(process.argv[1]); `-s -w -X main.buildID=${id} -X main.buildTime=${time}`' "$1"
+}
+
 # npm_install DIR: installs the folder's packages if its lock has changed.
 npm_install() {
   # Linked packages are another checkout's, and npm ci would empty them.

@@ -10,6 +10,7 @@ import (
 // extensionTypes lists the stdio protocol. A new method takes one line in one of the tables.
 func extensionTypes(f *file) {
 	f.constant("VERSION", rpc.Version)
+	f.constant("EXTENSION_OUTDATED", rpc.ExtensionOutdated)
 	f.rename(rpc.RegisterParams{}, "SurfaceModule")
 	f.rename(rpc.Event{}, "SessionEvent")
 	f.rename(surface.Image{}, "ElementImage")
@@ -74,8 +75,9 @@ func extensionTypes(f *file) {
 		return request(params, fmt.Sprintf("%s | Promise<%[1]s>", f.add(result)))
 	}
 	f.table("LinkMethods", "What the sidecar asks of the extension, whichever session is open.", map[string]any{
-		rpc.SidecarStop: "() => void",
-		rpc.TokenSet:    request(rpc.TokenParams{}, "void"),
+		rpc.SidecarStop:    "() => void",
+		rpc.SidecarRestart: "() => void",
+		rpc.TokenSet:       request(rpc.TokenParams{}, "void"),
 	})
 	f.table("Methods", "What the sidecar asks of the extension.", map[string]any{
 		rpc.SendUserMessage: method(rpc.Send{}, rpc.Sent{}),

@@ -125,8 +125,8 @@ func refineFields(schema *jsonschema.Schema, t reflect.Type) {
 	}
 }
 
-func (f *file) constant(name string, value int) {
-	f.preamble += fmt.Sprintf("export const %s = %d;\n\n", name, value)
+func (f *file) constant(name string, value any) {
+	f.preamble += fmt.Sprintf("export const %s = %#v;\n\n", name, value)
 }
 
 // alias declares a type that has no counterpart in Go.

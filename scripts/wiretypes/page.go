@@ -138,7 +138,7 @@ func pageTypes(f *file) {
 		events.SessionFailed{}, events.TerminalMoved{}, events.ChangesRecorded{}, events.State{},
 		events.MessageUpdated{}, events.MessageRemoved{}, events.PartUpdated{}, events.PartDelta{}, events.PartRemoved{},
 		events.TranscriptReset{}, events.StepStarted{}, events.Question{}, events.QuestionReplied{}, events.QuestionRejected{},
-		events.Notice{}, events.DraftUpdated{}, events.EditorTextSet{}, events.PromptAborted{},
+		events.Notice{}, events.DraftUpdated{}, events.EditorTextSet{}, events.PromptAborted{}, events.UpdateWaiting{},
 	} {
 		types[events.TypeOf(event)] = event
 	}

@@ -24,7 +24,7 @@ const STEER_TIMEOUT = 250;
 
 export default function easel(pi: ExtensionAPI): void {
   const link = Link.get();
-  if (link.owner !== extensionPath) return;
+  if (link.extensionPath !== extensionPath) return;
 
   const tasks: CommandTasks = new Map();
   const handler = (args: string, ctx: ExtensionCommandContext): Promise<void> =>

@@ -1,7 +1,8 @@
 import { randomBytes, randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { JSONRPCServerAndClient } from "json-rpc-2.0";
+import { JSONRPCErrorException, type JSONRPCServerAndClient } from "json-rpc-2.0";
 import {
+  EXTENSION_OUTDATED,
   type LinkMethods,
   type Notifications,
   type ParamsOf,
@@ -9,7 +10,7 @@ import {
   type ResultOf,
   VERSION,
 } from "./protocol.ts";
-import { type Channel, dialSidecar, extensionPath, piCommand, spawnSidecar, toolLimits } from "./sidecar.ts";
+import { buildId, type Channel, dialSidecar, extensionPath, piCommand, spawnSidecar, toolLimits } from "./sidecar.ts";
 import { messageOf, openWire, type Serve, UNANSWERED } from "./wire.ts";
 
 const FIRST_RETRY = 200;
@@ -27,12 +28,21 @@ export interface Binding {
 }
 
 /**
- * The connection to the sidecar. It lives as long as Pi's process does, while the extension around it is loaded
- * anew at every /new, /resume, /fork and /reload.
+ * Whether Pi has loaded this extension again after an update, and still has the link that the earlier build made. A
+ * worker keeps its link, since it can connect only once. Release 0.1.0 has `owner` in place of `extensionPath`.
+ */
+function isOfReplacedBuild(link: Link & { owner?: string }): boolean {
+  return (link.extensionPath ?? link.owner) === extensionPath && link.buildId !== buildId && !link.parent;
+}
+
+/**
+ * The connection to the sidecar. It lives as long as Pi's process and Easel's build do, while the extension around it
+ * is loaded anew at every /new, /resume, /fork and /reload.
  */
 export class Link {
   /** Which copy of the extension made it. Any other copy stays out of the way. */
-  readonly owner = extensionPath;
+  readonly extensionPath = extensionPath;
+  readonly buildId = buildId;
   /** It outlasts a restart of the sidecar, which replaces it if another program may know it. */
   token = randomBytes(18).toString("base64url");
   /** Set if this Pi is a worker. */
@@ -50,11 +60,18 @@ export class Link {
   private binding: Binding | undefined;
   private bound = Promise.withResolvers<Binding>();
   private quitting = false;
+  /** Set when the host has said that it is ending for an update. */
+  private updating = false;
+  /** Set when the sidecar has refused this extension as too old, which no further attempt can mend. */
+  private outdated = false;
   /** Starts connecting again. It is set once the sidecar of a stopped link has gone. */
   private restart: (() => void) | undefined;
   private readonly methods: LinkMethods = {
     "sidecar/stop": () => {
       this.stopped = true;
+    },
+    "sidecar/restart": () => {
+      this.updating = true;
     },
     "token/set": ({ token }) => {
       this.token = token;
@@ -64,9 +81,16 @@ export class Link {
   static get(): Link {
     const global = globalThis as Record<symbol, Link | undefined>;
     const key = Symbol.for("pi-easel.link");
-    global[key] ??= new Link();
+    const existing = global[key];
+    global[key] = existing && isOfReplacedBuild(existing) ? Link.replacing(existing) : (existing ?? new Link());
     delete process.env.PI_EASEL_WORKER; // else a pi that the agent runs would take itself for a worker
     return global[key];
+  }
+
+  /** Ends a link that an earlier build has made, and returns one that connects with its token and port. */
+  private static replacing(old: Link): Link {
+    old.quit();
+    return Object.assign(new Link(), { token: old.token, url: old.url });
   }
 
   get connected(): boolean {
@@ -167,12 +191,23 @@ export class Link {
         attempted();
         return this.binding?.show(undefined);
       }
+      if (this.updating) {
+        this.updating = false;
+        attempted();
+        return this.start(mode); // requests wait for this attempt, and the user needs no notice
+      }
+      if (this.outdated) {
+        this.failure = reason;
+        attempted();
+        return (await this.bound.promise).show(undefined, `Easel: ${reason}.`);
+      }
       if (Date.now() - began > STABLE) [delay, this.failure] = [FIRST_RETRY, undefined];
       const notice = this.failure ? undefined : `Easel: ${reason}. It will be started again; Pi carries on.`;
       this.failure = reason;
       attempted();
       (await this.bound.promise).show(undefined, notice);
       await sleep(delay, undefined, { ref: false });
+      if (this.quitting) return;
     }
   }
 
@@ -199,6 +234,7 @@ export class Link {
       const result: ResultOf<"initialize"> = await wire.request("initialize", hello);
       [this.wire, this.url, this.recording] = [wire, result.url, result.recording ?? false];
     } catch (error) {
+      this.outdated = error instanceof JSONRPCErrorException && error.data?.code === EXTENSION_OUTDATED;
       const refused = channel.input.readable && channel.output.writable;
       channel.output.end();
       const exit = await channel.closed;

@@ -2,6 +2,8 @@
 
 export const VERSION = 1;
 
+export const EXTENSION_OUTDATED = "extension-outdated";
+
 export type ParamsOf<M extends keyof Requests> = Parameters<Requests[M]>[0];
 export type ResultOf<M extends keyof Requests> = ReturnType<Requests[M]>;
 
@@ -217,6 +219,7 @@ export interface LeaveParams {
 
 /** What the sidecar asks of the extension, whichever session is open. */
 export interface LinkMethods {
+  "sidecar/restart": () => void;
   "sidecar/stop": () => void;
   "token/set": (params: TokenParams) => void;
 }

@@ -1,5 +1,5 @@
 import { spawn } from "node:child_process";
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { connect, type Socket } from "node:net";
 import { join, resolve } from "node:path";
 import type { Readable, Writable } from "node:stream";
@@ -10,6 +10,17 @@ import type { ToolLimits } from "./protocol.ts";
 /** The package's entry point. A worker is given the same path, by which Pi knows to load it only once. */
 export const extensionPath = fileURLToPath(new URL("../Easel/index.ts", import.meta.url));
 const root = resolve(extensionPath, "../../..");
+
+/** The id of the build that these files belong to, if they have been built. */
+export const buildId = readBuildId();
+
+function readBuildId(): string | undefined {
+  try {
+    return JSON.parse(readFileSync(join(root, "bin/build.json"), "utf8")).id;
+  } catch {
+    return undefined;
+  }
+}
 
 /** How long a sidecar whose connection has ended may take to exit. */
 const EXIT_TIMEOUT = 2000;

@@ -121,6 +121,8 @@ func afterTool(_ context.Context, b *session.Binding, call rpc.Call) (any, error
 
 func (p *peer) introduce(params rpc.InitializeParams) error {
 	switch {
+	case cmp.Or(params.Version, rpc.Version) < rpc.Version:
+		return &rpc.Error{Reason: rpc.ExtensionOutdated, Message: "this Pi has loaded an older Easel than the one that is running; type /reload, or restart Pi"}
 	case cmp.Or(params.Version, rpc.Version) != rpc.Version:
 		return fmt.Errorf("the extension speaks protocol %d and pi-easel %d; build or install Easel again", params.Version, rpc.Version)
 	case p.pi.Mode != "":

@@ -17,17 +17,21 @@ const hostFormat = 1
 type Host struct {
 	Instance
 	Format int `json:"format"`
+	// Build is empty in the file of release 0.1.0.
+	Build Build `json:"build"`
 	// Socket is where relays and commands connect: a path, or a named pipe on Windows.
 	Socket string `json:"socket"`
 }
 
 // LockHost makes the caller the host, until it closes the lock or ends. It reports false if
 // another process is the host.
-func (r Registry) LockHost() (lock io.Closer, locked bool, err error) {
+func (r Registry) LockHost() (lock io.Closer, locked bool, err error) { return r.tryLock("host.lock") }
+
+func (r Registry) tryLock(name string) (lock io.Closer, locked bool, err error) {
 	if err := os.MkdirAll(r.dir, 0o700); err != nil {
 		return nil, false, err
 	}
-	file := flock.New(r.Path("host.lock"))
+	file := flock.New(r.Path(name))
 	locked, err = file.TryLock()
 	return file, locked, err
 }

@@ -1,6 +1,6 @@
 // Runs the whole extension in this process, against a fake Pi and a fake link to the sidecar.
 import easel from "../index.ts";
-import { extensionPath } from "../sidecar.ts";
+import { buildId, extensionPath } from "../sidecar.ts";
 
 /** Like Pi's terminal: `dialogs` are those on screen, and `shown` lists every other call. */
 function fakeUI(terminal) {
@@ -35,7 +35,8 @@ function fakeUI(terminal) {
 /** `answers` has a function for each request that the sidecar should answer with more than `{}`. */
 function fakeLink(answers) {
   return {
-    owner: extensionPath,
+    extensionPath,
+    buildId,
     started: true,
     connected: false,
     url: "http://127.0.0.1:1",

@@ -237,6 +237,7 @@ export interface EventProperties {
   "easel.step": StepStarted;
   "easel.surfaces": SurfaceRegistered;
   "easel.terminal": TerminalMoved;
+  "easel.update": UpdateWaiting;
   "message.part.delta": PartDelta;
   "message.part.removed": PartRemoved;
   "message.part.updated": PartUpdated;
@@ -361,6 +362,10 @@ export interface IdleStatus {
 /** Instance is what a page needs to know of the server, and of the terminal whose link opened it. */
 export interface Instance {
   version: string;
+  /** BuildID tells builds of one version apart. A program from a plain "go build" has none. */
+  buildId?: string;
+  /** UpdateWaiting says that another build will take over as soon as nothing is running. */
+  updateWaiting?: boolean;
   cwd: string;
   home: string;
   /** SessionID is the terminal's session, or empty. */
@@ -1204,6 +1209,11 @@ export interface Undone {
   skipped: Skipped[];
   /** UndoID reverses it. It is empty if nothing was restored. */
   undoID: string;
+}
+
+/** UpdateWaiting says whether another build will take over as soon as nothing is running. */
+export interface UpdateWaiting {
+  waiting: boolean;
 }
 
 /** Widget is the lines that an extension shows beside the editor. They may hold ANSI escapes. */

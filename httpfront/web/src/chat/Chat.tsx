@@ -17,6 +17,7 @@ import { createSession } from "./session/actions";
 import { SessionBanners } from "./session/SessionBanners";
 import { Statuses, Widgets } from "./session/Widgets";
 import { Transcript } from "./transcript/Transcript";
+import { UpdateBanner } from "./UpdateBanner";
 
 /** The conversation and the composer. Images may be dropped anywhere on it. */
 export function Chat() {
@@ -37,6 +38,7 @@ export function Chat() {
       </Links>
       <div className="column dock">
         <ConnectionBanner />
+        <UpdateBanner />
         <SessionBanners />
         <Widgets />
         <Composer draftKey={draftKey} />

@@ -4,10 +4,11 @@ import { LiveQuery } from "./live-query";
 
 export const instance = new LiveQuery<Instance>(
   async () => ({ value: await api.instance() }),
-  (value, { type, properties }) =>
-    type === "easel.terminal" && properties.previous === value.sessionId
-      ? { ...value, sessionId: properties.sessionID }
-      : value,
+  (value, { type, properties }) => {
+    if (type === "easel.update") return { ...value, updateWaiting: properties.waiting };
+    const moved = type === "easel.terminal" && properties.previous === value.sessionId;
+    return moved ? { ...value, sessionId: properties.sessionID } : value;
+  },
 );
 
 /** The last `depth` names of a path. */

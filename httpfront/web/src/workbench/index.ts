@@ -1,5 +1,6 @@
 /** What the rest of the page may use of the workbench. Surfaces use contract.ts instead. */
 
+export { unsavedDocuments } from "./documents/documents";
 export { UndoThisEdit } from "./documents/UndoButtons";
 export { findFiles } from "./files/opening";
 export { projectLinks } from "./files/project-links";
@@ -7,7 +8,7 @@ export { checkNotes, Notes } from "./notes/entry";
 export { SurfacePanel, usePanel } from "./panel/SurfacePanel";
 export { MentionText } from "./selection/MentionText";
 export { SelectionChip } from "./selection/SelectionChip";
-export { hasSelection } from "./selection/selections";
+export { hasSelection, unsentSelections } from "./selection/selections";
 export { sendWithSelection } from "./selection/sending";
 export { clearTranscriptSelection, selectInTranscript, useTranscriptMarks } from "./selection/transcript";
 export { showSession, startSurfaces } from "./start";

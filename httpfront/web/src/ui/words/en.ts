@@ -155,6 +155,13 @@ const english = {
     retry: "Try now",
     unreachable: "Easel cannot be reached. Check that Pi is still running.",
   },
+  update: {
+    stages: {
+      waiting: "An update is ready. Easel switches to it once no session or notebook cell is running.",
+      done: "Easel has been updated. This page reloads once you pause, with nothing selected or unsaved.",
+    },
+    reload: "Reload now",
+  },
   sessionInfo: {
     title: "Session details",
     file: "File",

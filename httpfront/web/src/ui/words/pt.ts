@@ -158,6 +158,14 @@ export default {
     retry: "Tentar agora",
     unreachable: "Não foi possível contatar o Easel. Verifique se o Pi ainda está em execução.",
   },
+  update: {
+    stages: {
+      waiting:
+        "Há uma atualização pronta. O Easel passa a usá-la quando nenhuma sessão ou célula de notebook estiver em execução.",
+      done: "O Easel foi atualizado. Esta página recarrega quando você fizer uma pausa, sem nada selecionado ou por salvar.",
+    },
+    reload: "Recarregar agora",
+  },
   sessionInfo: {
     title: "Detalhes da sessão",
     file: "Arquivo",
@@ -682,6 +690,7 @@ export default {
     "file-not-written": "O Pi não conseguiu gravar o arquivo da sessão. O disco pode estar cheio.",
     "draft-not-written": "O Easel não consegue guardar o que você digitou:",
     "pi-ended": "O Pi não parou, por isso foi encerrado. Envie uma mensagem para continuar.",
+    updating: "O Easel está sendo atualizado. Tente de novo em instantes.",
     "shutting-down": "O Easel está sendo encerrado.",
     "kernel-not-found": "Este kernel não existe.",
     "too-many-cells": "Há células demais esperando para executar.",

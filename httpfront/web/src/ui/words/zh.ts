@@ -144,6 +144,13 @@ export default {
     retry: "立即重试",
     unreachable: "无法连接到 Easel。请确认 Pi 仍在运行。",
   },
+  update: {
+    stages: {
+      waiting: "更新已就绪。没有会话或笔记本单元格在运行时，Easel 就会切换到新版本。",
+      done: "Easel 已更新。当你停止操作且没有所选或未保存的内容时，此页面会重新加载。",
+    },
+    reload: "立即重新加载",
+  },
   sessionInfo: {
     title: "会话详情",
     file: "文件",
@@ -645,6 +652,7 @@ export default {
     "file-not-written": "Pi 无法写入会话文件。磁盘可能已满。",
     "draft-not-written": "Easel 无法保存你输入的内容：",
     "pi-ended": "Pi 没有停止，因此已被结束。发送消息即可继续。",
+    updating: "Easel 正在更新，请稍后重试。",
     "shutting-down": "Easel 正在关闭。",
     "kernel-not-found": "没有这个内核。",
     "too-many-cells": "等待运行的单元格过多。",

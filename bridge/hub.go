@@ -123,7 +123,7 @@ func (h *Hub) newKernels(config Config) *kernel.Manager {
 	return kernel.NewManager(kernel.Config{
 		AgentDir: config.AgentDir,
 		Env:      func(directory string) []string { return h.pool.Env(listing.ProjectOf(directory)) },
-		OnChange: func(at kernel.Location) { h.Feed.Publish(at.Directory, events.KernelUpdated{Path: at.Path}) },
+		OnUpdate: func(at kernel.Location) { h.Feed.Publish(at.Directory, events.KernelUpdated{Path: at.Path}) },
 		OnUnsaved: func(at kernel.Location) {
 			if err := h.Surfaces.Queue.SaveOutputs(h.ctx, at); err != nil {
 				slog.Debug("a notebook's outputs wait for a page", "error", err)

@@ -94,7 +94,7 @@ func withNotebook(t *testing.T, test func(*fixture)) {
 		f := &fixture{t: t, at: Location{"session", project, filepath.Join(project, "a.ipynb")}, kernels: make(chan *fakeKernel, 9), unsaved: make(chan Location, 9)}
 		f.config = Config{
 			AgentDir: t.TempDir(), Env: func(string) []string { return []string{"VIRTUAL_ENV=" + active} },
-			OnChange: func(Location) {}, OnIdle: func() {}, OnUnsaved: func(at Location) { f.unsaved <- at },
+			OnUpdate: func(Location) {}, OnIdle: func() {}, OnUnsaved: func(at Location) { f.unsaved <- at },
 		}
 		f.startSidecar()
 		test(f)
@@ -320,6 +320,47 @@ func TestUnsavedOutputsOutlastTheSidecarUntilAPageSavesThem(t *testing.T) {
 		}
 		if f.MarkSaved(state.Cursor); f.manager.store.has(f.at) {
 			t.Error("saved outputs are still stored")
+		}
+	})
+}
+
+func TestAnOversizedOutputLeavesANoticeAndTheLinesAroundIt(t *testing.T) {
+	withNotebook(t, func(f *fixture) {
+		f.submit("a=wait")
+		k := <-f.kernels
+		for _, ends := range [][3]string{
+			{"stream", `{"name": "stdout", "text": "one \"é\"\ntwo\nxx\u00`, `e9xx\nthree\nfour"}`},
+			{"stream", `{"name": "stdout", "text": "xx`, `xx"}`},
+			{"display_data", `{"data": {"text/plain": "a\nb`, `c\nd"}}`},
+		} {
+			k.messages <- jupyter.Message{Type: ends[0], ParentID: "a", Content: []byte(ends[1]), Skipped: 300 << 20, Tail: []byte(ends[2])}
+		}
+		k.print("a", "later")
+		const notice = "[An output of 300 MB was too large, and Easel left it out. The limit for one output is 20 MB.]\n"
+		if diff := cmp.Diff("one \"é\"\ntwo\n"+notice+"three\nfour"+notice+notice+"later", textOf(f.State("").Runs[0])); diff != "" {
+			t.Error(diff)
+		}
+	})
+}
+
+func TestAnUnusedNotebookLeavesMemoryButKeepsItsUnsavedOutputs(t *testing.T) {
+	withNotebook(t, func(f *fixture) {
+		expectInMemory := func(want int) {
+			t.Helper()
+			time.Sleep(2*forgetAfter + time.Second)
+			if got := len(f.manager.all()); got != want {
+				t.Fatalf("%d notebooks are in memory, want %d", got, want)
+			}
+		}
+		f.manager.Notebook(Location{Path: f.at.Path + ".only-viewed"}).State("")
+		f.submit("a=wait")
+		(<-f.kernels).print("a", "kept")
+		expectInMemory(1)
+		f.Shutdown()
+		cursor := f.State("").Cursor
+		expectInMemory(0)
+		if state := f.manager.Notebook(f.at).State(cursor); !state.Reset || textOf(state.Runs[0]) != "kept" {
+			t.Errorf("got %+v", state)
 		}
 	})
 }

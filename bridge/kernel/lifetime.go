@@ -13,7 +13,6 @@ import (
 // instance is one kernel process, from the decision to start it. Its notebook's lock guards it.
 type instance struct {
 	choice      Choice
-	client      client // nil until it answers
 	completions map[string]chan<- jupyter.Message
 	stop        context.CancelFunc
 	ended       chan struct{}
@@ -76,7 +75,7 @@ func (n *Notebook) startKernel(choice *Choice, declared Declared) {
 	ctx, stop := context.WithCancel(n.manager.ctx)
 	k := &instance{choice: *choice, completions: map[string]chan<- jupyter.Message{}, stop: stop, ended: make(chan struct{})}
 	n.kernel, n.problem = k, nil
-	n.changed()
+	n.log.nextRevision()
 	at, previous := n.at, n.previous
 	n.manager.kernels.Go(func() {
 		defer close(k.ended)
@@ -101,9 +100,9 @@ func (n *Notebook) serve(ctx context.Context, k *instance, at Location) *Problem
 		return k.choice.startProblem(at, err)
 	}
 	n.ifCurrent(k, func() {
-		k.client = client
-		n.changed()
-		n.runNext()
+		n.queue.client = client
+		n.log.nextRevision()
+		n.queue.runNext()
 	})
 	for message := range client.Messages() {
 		n.ifCurrent(k, func() { n.handle(message) })
@@ -125,17 +124,13 @@ func (n *Notebook) fail(problem *Problem) {
 	n.problem = problem
 }
 
-// stopKernel ends the kernel, if there is one, and the runs that wait for it. The running cell keeps its outputs.
+// stopKernel ends the kernel, if there is one, and the runs that wait for it.
 func (n *Notebook) stopKernel(reason error) {
 	if n.kernel != nil {
 		n.kernel.stop()
 		n.kernel, n.previous = nil, n.kernel
 	}
 	n.problem = nil
-	n.changed()
-	n.dropQueued(reason, anyRun)
-	if n.current != nil {
-		n.endCurrent(Failed)
-	}
-	n.manager.config.OnIdle()
+	n.log.nextRevision()
+	n.queue.detach(reason)
 }

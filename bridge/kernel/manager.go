@@ -12,16 +12,20 @@ import (
 	"github.com/pi-easel/pi-easel/bridge/internal/jupyter"
 )
 
-// maxKernels bounds the kernels that run at once.
-const maxKernels = 32
+const (
+	// maxKernels bounds the kernels that run at once.
+	maxKernels = 32
+	// forgetAfter is how long a notebook without a kernel stays in memory after its last use.
+	forgetAfter = 10 * time.Minute
+)
 
 // Config is what a [Manager] needs from the program around it. Its functions must be set. Only OnUnsaved may block.
 type Config struct {
 	AgentDir string
 	// Env is the environment that the user has in a folder, or nil for this process's own.
 	Env func(directory string) []string
-	// OnChange is told that a notebook's [State] has changed. It is not told again until that has been read.
-	OnChange func(Location)
+	// OnUpdate is told that a notebook's [State] was updated. It is not told again until that has been read.
+	OnUpdate func(Location)
 	// OnUnsaved is told of outputs that no page has saved, although they have been complete for a while.
 	OnUnsaved func(Location)
 	// OnIdle is told when [Manager.Busy] may have become false.
@@ -79,17 +83,37 @@ func newManager(config Config, start startFunc) *Manager {
 	return m
 }
 
-// Notebook is the notebook at a location.
+// Notebook is the notebook at a location. It is for use right away, and not to be kept.
 func (m *Manager) Notebook(at Location) *Notebook {
 	m.mu.Lock()
 	n := m.notebooks[at.Path]
 	if n == nil {
 		n = newNotebook(m, at)
 		m.notebooks[at.Path] = n
+		time.AfterFunc(forgetAfter, func() { m.forgetIfUnused(at.Path, n) })
 	}
+	n.usedAt = time.Now()
 	m.mu.Unlock()
 	n.open(at)
 	return n
+}
+
+// forgetIfUnused drops a notebook from memory, or looks again later. Its unsaved outputs stay in the store.
+func (m *Manager) forgetIfUnused(path string, n *Notebook) {
+	if m.ctx.Err() != nil {
+		return
+	}
+	var stored bool
+	if !n.needsMemory() {
+		_, stored = n.storeUnsaved()
+	}
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if stored && time.Since(n.usedAt) >= forgetAfter {
+		delete(m.notebooks, path)
+	} else {
+		time.AfterFunc(forgetAfter, func() { m.forgetIfUnused(path, n) })
+	}
 }
 
 // PageOpened repeats OnUnsaved for the outputs that are stored, once the page has had time to save them by itself.

@@ -4,13 +4,9 @@ import (
 	"context"
 	"crypto/rand"
 	"encoding/json"
-	"log/slog"
 	"time"
 
-	"github.com/tidwall/gjson"
-
 	"github.com/pi-easel/pi-easel/bridge/internal/jupyter"
-	"github.com/pi-easel/pi-easel/bridge/refusal"
 )
 
 const (
@@ -27,86 +23,16 @@ func (n *Notebook) handle(message jupyter.Message) {
 		delete(n.kernel.completions, message.ParentID)
 		waiting <- message
 	}
-	r := n.byID[message.ParentID]
+	r := n.log.byID[message.ParentID]
 	if r == nil || r.status == Dropped {
 		return
 	}
-	switch message.Type {
-	case "stream", "display_data", "execute_result", "error":
-		n.addOutput(r, message)
-	case "update_display_data":
-		if o, err := parseOutput("display_data", message.Content); err == nil {
-			n.updateDisplays(o)
-		}
-	case "clear_output":
-		if r.outputs.clearPending = gjson.GetBytes(message.Content, "wait").Bool(); !r.outputs.clearPending {
-			n.edit(r, func(int) { r.outputs.clear() })
-		}
-	default:
-		if r == n.current {
-			n.follow(r, message)
-		}
+	n.log.takeOutput(r, message)
+	if r == n.queue.current {
+		n.queue.follow(message)
 	}
-}
-
-func (n *Notebook) addOutput(r *run, message jupyter.Message) {
-	// A traceback is kept after a cut, since it says why the run ended. Nothing else is worth decoding then.
-	isFirstError := message.Type == "error" && !r.outputs.hasError
-	if r.outputs.cut && !r.outputs.clearPending && !isFirstError {
-		return
-	}
-	o, err := parseOutput(message.Type, message.Content)
-	if err != nil {
-		slog.Debug("dropped a kernel's output", "type", message.Type, "error", err)
-		return
-	}
-	n.updateDisplays(o)
-	room := maxNotebookBytes - n.bytes
-	n.edit(r, func(revision int) {
-		o.revision = revision
-		if r.outputs.add(o, room); isFirstError && r.outputs.cut && o.size() <= pieceBytes {
-			r.outputs.push(o)
-		}
-		r.outputs.hasError = r.outputs.hasError || isFirstError
-	})
-}
-
-// updateDisplays gives o's content to every output that has its display id, in any cell.
-func (n *Notebook) updateDisplays(o output) {
-	for _, r := range n.runs {
-		if o.displayID != "" && r.outputs.displays(o.displayID) {
-			room := maxNotebookBytes - n.bytes
-			n.edit(r, func(revision int) {
-				o.revision = revision
-				r.outputs.update(o, room)
-			})
-		}
-	}
-}
-
-// follow takes the messages that say how far the running cell has come.
-func (n *Notebook) follow(r *run, message jupyter.Message) {
-	content := gjson.ParseBytes(message.Content)
-	if count := int(content.Get("execution_count").Int()); count > 0 && count != r.count {
-		n.edit(r, func(int) { r.count = count })
-	}
-	switch message.Type {
-	case "execute_input":
-		if r.begun = true; r.interruptWanted {
-			n.kernel.client.Interrupt()
-		}
-	case "input_request":
-		n.ask(r, Prompt{ID: rand.Text(), RunID: r.RunID, Text: content.Get("prompt").Str, Password: content.Get("password").Bool()})
-	case "status":
-		r.idle = content.Get("execution_state").Str == "idle"
-	case "execute_reply":
-		if r.reply = Failed; content.Get("status").Str == "ok" {
-			r.reply = Succeeded
-		}
+	if r == n.queue.current && message.Type == "execute_reply" {
 		n.endWhenSilent(r)
-	}
-	if r.idle && r.reply != "" {
-		n.endCurrent(r.reply)
 	}
 }
 
@@ -115,9 +41,9 @@ func (n *Notebook) endWhenSilent(r *run) {
 	time.AfterFunc(idleTimeout, func() {
 		n.ifCurrent(k, func() {
 			switch {
-			case n.current != r:
+			case n.queue.current != r:
 			case r.revision == revision:
-				n.endCurrent(r.reply)
+				n.queue.endCurrent(r.reply)
 			default:
 				n.endWhenSilent(r)
 			}
@@ -125,35 +51,11 @@ func (n *Notebook) endWhenSilent(r *run) {
 	})
 }
 
-// ask shows a cell's question to the user. Some kernels ask even when told that nobody can answer, as in the agent's runs.
-func (n *Notebook) ask(r *run, prompt Prompt) {
-	if r.call != nil {
-		n.interrupt(errNoInput, func(other *run) bool { return other.call == r.call })
-		return
-	}
-	n.prompt = &prompt
-	n.changed()
-	n.manager.config.OnIdle()
-}
-
 // Answer gives the running cell its input. As in Jupyter, the outputs then show the question and the answer.
 func (n *Notebook) Answer(promptID, value string) error {
 	n.mu.Lock()
 	defer n.mu.Unlock()
-	prompt, r := n.prompt, n.current
-	if prompt == nil || prompt.ID != promptID {
-		return refusal.Coded(refusal.ErrConflict, "input-gone", "the cell is no longer waiting for that input")
-	}
-	n.prompt = nil
-	n.kernel.client.Input(value)
-	if prompt.Password {
-		value = "········"
-	}
-	room := maxNotebookBytes - n.bytes
-	n.edit(r, func(revision int) {
-		r.outputs.add(output{stream: "stdout", text: prompt.Text + value + "\n", revision: revision}, room)
-	})
-	return nil
+	return n.queue.answer(promptID, value)
 }
 
 // Completion is what can stand between two places in the code, which count code points.
@@ -171,7 +73,7 @@ func (n *Notebook) Complete(ctx context.Context, code string, cursor int) (Compl
 	k, idle := n.kernel, n.status() == Idle
 	if idle {
 		k.completions[id] = reply
-		k.client.Complete(id, code, cursor)
+		n.queue.client.Complete(id, code, cursor)
 	}
 	n.mu.Unlock()
 	if !idle {

@@ -24,7 +24,7 @@ type output struct {
 	fields map[string]json.RawMessage // of any other kind
 
 	displayID string
-	revision  int // the notebook's, when this last changed
+	revision  int // the notebook's, when this was last edited
 }
 
 // outputFields has the fields that nbformat demands of each kind of output, with the value for a missing one.
@@ -157,7 +157,7 @@ func (l *outputs) update(o output, room int) {
 	}
 }
 
-// since encodes the outputs from the first that has changed after a revision, and counts those before it.
+// since encodes the outputs from the first that was edited after a revision, and counts those before it.
 func (l *outputs) since(revision int) (kept int, changed []json.RawMessage) {
 	if kept = slices.IndexFunc(l.list, func(o output) bool { return o.revision > revision }); kept < 0 {
 		kept = len(l.list)

@@ -34,11 +34,11 @@ func (p *preferences) read() decisions {
 	return decisions{Version: 1, Kernels: map[string]string{}, Allowed: map[string]bool{}}
 }
 
-func (p *preferences) update(change func(decisions)) error {
+func (p *preferences) update(edit func(decisions)) error {
 	p.writing.Lock()
 	defer p.writing.Unlock()
 	d := p.read()
-	change(d)
+	edit(d)
 	return jsonfile.Write(p.path, d)
 }
 

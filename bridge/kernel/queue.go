@@ -1,158 +1,66 @@
 package kernel
 
 import (
-	"context"
-	"errors"
+	"crypto/rand"
 	"slices"
-	"time"
 
+	"github.com/tidwall/gjson"
+
+	"github.com/pi-easel/pi-easel/bridge/internal/jupyter"
 	"github.com/pi-easel/pi-easel/bridge/refusal"
 )
 
-// Request asks for cells to be run.
-type Request struct {
-	Declared
-	Cells []Cell `json:"cells"`
-	// Restart replaces the kernel first.
-	Restart bool `json:"restart,omitempty"`
-	// Allow is the user's consent to the project's own kernels, now and later.
-	Allow bool `json:"allow,omitempty"`
+// queue gives a notebook's runs to its kernel, one at a time. The notebook's lock guards it.
+type queue struct {
+	log     *runLog
+	onIdle  func()
+	client  client // nil unless a kernel has answered
+	current *run
+	prompt  *Prompt
 }
 
-// Submitted answers a [Request] of the user's.
-type Submitted struct {
-	// NeedsConsent is set if nothing was queued, because this kernel came with the project. Ask, and set Allow.
-	NeedsConsent *Choice `json:"needsConsent,omitempty"`
-}
-
-// Submit queues the user's cells, and starts a kernel if there is none. One that cannot start shows in the [State].
-func (n *Notebook) Submit(request Request) (Submitted, error) {
-	at := n.location()
-	if request.Allow {
-		if err := n.manager.preferences.update(func(d decisions) { d.Allowed[at.Directory] = true }); err != nil {
-			return Submitted{}, err
+// add queues the cells that the log does not have yet. The call is nil for the user's.
+func (q *queue) add(cells []Cell, c *call) {
+	for _, cell := range cells {
+		if q.log.byID[cell.RunID] != nil {
+			continue
 		}
-	}
-	choice, running := n.kernelFor(request)
-	if choice != nil && !running && choice.comesWith(at.Directory) && !n.manager.allows(at.Directory) {
-		return Submitted{NeedsConsent: choice}, nil
-	}
-	return Submitted{}, n.enqueue(request, choice, nil)
-}
-
-func (m *Manager) allows(directory string) bool {
-	return m.preferences.read().Allowed[directory] || trustedInPi(m.config.AgentDir, directory)
-}
-
-// call is the agent's request, while it waits for it.
-type call struct {
-	Outcome
-	pending int
-	done    chan struct{}
-}
-
-// Outcome is how the agent's request went.
-type Outcome struct {
-	// Statuses has each run that began, by its id.
-	Statuses map[string]RunStatus
-	// Err says why the cells did not all get their turn, if that is not a cell's own failure.
-	Err error
-}
-
-var (
-	errInterrupted = errors.New("the user interrupted the kernel")
-	errNoInput     = errors.New("a cell asked for input, which only the user can give")
-)
-
-// interruptTimeout is how long the agent waits for an interrupted cell's traceback.
-const interruptTimeout = time.Second
-
-// Run runs the agent's cells, in which input() fails, and waits for them. When ctx ends, they are interrupted.
-func (n *Notebook) Run(ctx context.Context, request Request) (Outcome, error) {
-	c := &call{Outcome: Outcome{Statuses: map[string]RunStatus{}}, done: make(chan struct{})}
-	choice, _ := n.kernelFor(request)
-	if err := n.enqueue(request, choice, c); err != nil {
-		return Outcome{}, err
-	}
-	select {
-	case <-c.done:
-	case <-ctx.Done():
-		n.mu.Lock()
-		n.interrupt(context.Cause(ctx), func(r *run) bool { return r.call == c })
-		n.mu.Unlock()
-		select {
-		case <-c.done:
-		case <-time.After(interruptTimeout):
-		}
-	}
-	n.mu.Lock()
-	defer n.mu.Unlock()
-	outcome := c.Outcome
-	c.Statuses = map[string]RunStatus{} // a cell that ignores the interrupt will still write to it
-	return outcome, nil
-}
-
-func (n *Notebook) enqueue(request Request, choice *Choice, c *call) error {
-	n.mu.Lock()
-	defer n.mu.Unlock()
-	if len(n.queue())+len(request.Cells) > maxRuns {
-		return refusal.Coded(refusal.ErrTooMany, "too-many-cells", "at most %d cells can wait to run", maxRuns)
-	}
-	if slices.ContainsFunc(request.Cells, func(cell Cell) bool { return cell.RunID == "" || cell.CellID == "" }) {
-		return refusal.New(refusal.ErrInvalid, "each cell needs a runId and a cellId")
-	}
-	if request.Restart {
-		n.stopKernel(errors.New("the kernel was restarted"))
-	}
-	for _, cell := range request.Cells {
-		if n.byID[cell.RunID] == nil {
-			n.addRun(&run{Cell: cell, call: c, status: Queued})
+		q.log.add(&run{Cell: cell, call: c, status: Queued})
+		if c != nil {
+			c.pending++
 		}
 	}
 	if c != nil && c.pending == 0 {
 		close(c.done)
 	}
-	if n.kernel == nil {
-		n.startKernel(choice, request.Declared)
-	}
-	n.runNext()
-	return nil
 }
 
-func (n *Notebook) addRun(r *run) {
-	r.revision = n.changed()
-	n.runs, n.byID[r.RunID] = append(n.runs, r), r
-	if r.call != nil {
-		r.call.pending++
-	}
-}
-
-func (n *Notebook) queue() []*run {
-	return slices.DeleteFunc(slices.Clone(n.runs), func(r *run) bool { return r.status != Queued })
+func (q *queue) length() int {
+	return len(slices.DeleteFunc(slices.Clone(q.log.runs), func(r *run) bool { return r.status != Queued }))
 }
 
 // runNext begins the first queued run, if the kernel is idle.
-func (n *Notebook) runNext() {
-	next := slices.IndexFunc(n.runs, func(r *run) bool { return r.status == Queued })
+func (q *queue) runNext() {
+	next := slices.IndexFunc(q.log.runs, func(r *run) bool { return r.status == Queued })
 	if next < 0 {
-		n.manager.config.OnIdle()
+		q.onIdle()
 	}
-	if next < 0 || n.status() != Idle {
+	if next < 0 || q.client == nil || q.current != nil {
 		return
 	}
-	n.current = n.runs[next]
-	for _, earlier := range n.runs[:next] {
-		if earlier.CellID == n.current.CellID && earlier.status != Dropped {
-			n.edit(earlier, func(int) { earlier.status, earlier.outputs, earlier.Source = Dropped, outputs{}, "" })
+	q.current = q.log.runs[next]
+	for _, earlier := range q.log.runs[:next] {
+		if earlier.CellID == q.current.CellID && earlier.status != Dropped {
+			q.log.edit(earlier, func() { earlier.status, earlier.outputs, earlier.Source = Dropped, outputs{}, "" })
 		}
 	}
-	n.makeRoom()
-	n.setStatus(n.current, Running)
-	n.kernel.client.Execute(n.current.RunID, n.current.Source, n.current.call == nil)
+	q.log.makeRoom()
+	q.setStatus(q.current, Running)
+	q.client.Execute(q.current.RunID, q.current.Source, q.current.call == nil)
 }
 
-func (n *Notebook) setStatus(r *run, status RunStatus) {
-	n.edit(r, func(int) { r.status = status })
+func (q *queue) setStatus(r *run, status RunStatus) {
+	q.log.edit(r, func() { r.status = status })
 	c := r.call
 	if c == nil {
 		return
@@ -161,26 +69,55 @@ func (n *Notebook) setStatus(r *run, status RunStatus) {
 		c.Statuses[r.RunID] = status
 	}
 	if !r.pending() {
-		if c.pending--; c.pending == 0 {
-			close(c.done)
+		c.pending--
+	}
+	if c.pending == 0 {
+		close(c.done)
+	}
+}
+
+// follow takes the messages that say how far the running cell has come.
+func (q *queue) follow(message jupyter.Message) {
+	r := q.current
+	field := func(name string) gjson.Result { return gjson.GetBytes(message.Content, name) }
+	if count := int(field("execution_count").Int()); count > 0 && count != r.count {
+		q.log.edit(r, func() { r.count = count })
+	}
+	switch message.Type {
+	case "execute_input":
+		r.begun = true
+		if r.interruptWanted {
+			q.client.Interrupt()
 		}
+	case "input_request":
+		q.ask(Prompt{ID: rand.Text(), RunID: r.RunID, Text: field("prompt").Str, Password: field("password").Bool()})
+	case "status":
+		r.idle = field("execution_state").Str == "idle"
+	case "execute_reply":
+		r.reply = Failed
+		if field("status").Str == "ok" {
+			r.reply = Succeeded
+		}
+	}
+	if r.idle && r.reply != "" {
+		q.endCurrent(r.reply)
 	}
 }
 
 // endCurrent ends the running cell, and goes on with the queue.
-func (n *Notebook) endCurrent(status RunStatus) {
-	ended := n.current
-	n.current, n.prompt = nil, nil
-	n.setStatus(ended, status)
+func (q *queue) endCurrent(status RunStatus) {
+	ended := q.current
+	q.current, q.prompt = nil, nil
+	q.setStatus(ended, status)
 	if status == Failed && !ended.MayFail {
-		n.dropQueued(nil, func(r *run) bool { return r.call == ended.call })
+		q.drop(nil, askedBy(ended.call))
 	}
-	n.runNext()
+	q.runNext()
 }
 
-// dropQueued takes runs out of the queue. The agent is told the reason.
-func (n *Notebook) dropQueued(reason error, which func(*run) bool) {
-	for _, r := range n.runs {
+// drop takes runs out of the queue. The agent is told the reason.
+func (q *queue) drop(reason error, which func(*run) bool) {
+	for _, r := range q.log.runs {
 		if !r.pending() || !which(r) {
 			continue
 		}
@@ -188,26 +125,57 @@ func (n *Notebook) dropQueued(reason error, which func(*run) bool) {
 			r.call.Err = reason
 		}
 		if r.status == Queued {
-			n.setStatus(r, Dropped)
+			q.setStatus(r, Dropped)
 		}
 	}
 }
 
 func anyRun(*run) bool { return true }
 
-// Interrupt stops the running cell, and empties the queue.
-func (n *Notebook) Interrupt() {
-	n.mu.Lock()
-	defer n.mu.Unlock()
-	n.interrupt(errInterrupted, anyRun)
-}
+func askedBy(c *call) func(*run) bool { return func(r *run) bool { return r.call == c } }
 
-func (n *Notebook) interrupt(reason error, which func(*run) bool) {
-	n.dropQueued(reason, which)
-	if r := n.current; r != nil && which(r) {
-		if r.interruptWanted = true; r.begun {
-			n.kernel.client.Interrupt()
+func (q *queue) interrupt(reason error, which func(*run) bool) {
+	q.drop(reason, which)
+	if r := q.current; r != nil && which(r) {
+		r.interruptWanted = true
+		if r.begun {
+			q.client.Interrupt()
 		}
 	}
-	n.runNext()
+	q.runNext()
+}
+
+// detach ends every run, because the kernel is gone. The running cell keeps its outputs.
+func (q *queue) detach(reason error) {
+	q.client = nil
+	q.drop(reason, anyRun)
+	if q.current != nil {
+		q.endCurrent(Failed)
+	}
+	q.onIdle()
+}
+
+// ask shows a cell's question to the user. Some kernels ask even when told that nobody can answer, as in the agent's runs.
+func (q *queue) ask(prompt Prompt) {
+	if c := q.current.call; c != nil {
+		q.interrupt(errNoInput, askedBy(c))
+		return
+	}
+	q.prompt = &prompt
+	q.log.nextRevision()
+	q.onIdle()
+}
+
+func (q *queue) answer(promptID, value string) error {
+	prompt := q.prompt
+	if prompt == nil || prompt.ID != promptID {
+		return refusal.Coded(refusal.ErrConflict, "input-gone", "the cell is no longer waiting for that input")
+	}
+	q.prompt = nil
+	q.client.Input(value)
+	if prompt.Password {
+		value = "········"
+	}
+	q.log.addOutput(q.current, output{stream: "stdout", text: prompt.Text + value + "\n"}, false)
+	return nil
 }

@@ -56,8 +56,8 @@ type run struct {
 	outputs outputs
 	saved   bool
 
-	revision  int // the notebook's, when this last changed
-	changedAt time.Time
+	revision int // the notebook's, when this was last edited
+	editedAt time.Time
 
 	// A run is over when the kernel has both replied and become idle.
 	reply RunStatus

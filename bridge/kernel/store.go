@@ -75,14 +75,14 @@ func (n *Notebook) storeSoon() {
 		return
 	}
 	n.storeTimer = time.AfterFunc(storeDelay, func() {
-		if n.storeUnsaved() {
+		if count, _ := n.storeUnsaved(); count > 0 {
 			n.manager.config.OnUnsaved(n.location())
 		}
 	})
 }
 
-// storeUnsaved makes the store hold the runs that are over and not saved, and reports whether there are any.
-func (n *Notebook) storeUnsaved() bool {
+// storeUnsaved makes the store hold the runs that are over and not saved, and counts them. It logs a failure.
+func (n *Notebook) storeUnsaved() (count int, stored bool) {
 	n.storing.Lock()
 	defer n.storing.Unlock()
 	n.mu.Lock()
@@ -91,16 +91,17 @@ func (n *Notebook) storeUnsaved() bool {
 		n.storeTimer = nil
 	}
 	at, runs := n.at, []storedRun{}
-	for _, r := range n.runs {
+	for _, r := range n.log.runs {
 		if r.unsaved() {
-			runs = append(runs, storedRun{r.since(0), r.changedAt})
+			runs = append(runs, storedRun{r.since(0), r.editedAt})
 		}
 	}
 	n.mu.Unlock()
-	if err := n.manager.store.write(at, runs); err != nil {
+	err := n.manager.store.write(at, runs)
+	if err != nil {
 		slog.Warn("cannot store a notebook's outputs", "error", err)
 	}
-	return len(runs) > 0
+	return len(runs), err == nil
 }
 
 func (n *Notebook) restoreUnsaved() {
@@ -111,14 +112,13 @@ func (n *Notebook) restoreUnsaved() {
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	for _, described := range stored.Runs {
-		r := &run{Cell: described.Cell, status: described.Status, count: described.Count, changedAt: described.Ended}
-		n.addRun(r)
+		r := &run{Cell: described.Cell, status: described.Status, count: described.Count, editedAt: described.Ended}
 		for _, encoded := range described.Outputs {
 			if o, err := parseOutput(gjson.GetBytes(encoded, "output_type").Str, encoded); err == nil {
-				o.revision = r.revision
+				o.revision = n.log.revision + 1 // the one that the run is about to get
 				r.outputs.push(o)
 			}
 		}
-		n.bytes += r.outputs.bytes
+		n.log.add(r)
 	}
 }

@@ -4,11 +4,8 @@ import (
 	"context"
 	"crypto/rand"
 	"encoding/json"
-	"io"
-	"log"
 	"os"
 	"path/filepath"
-	"time"
 
 	"github.com/go-zeromq/zmq4"
 )
@@ -51,24 +48,21 @@ func (c *connection) ports() []*int {
 }
 
 type sockets struct {
-	shell, iopub, stdin, control zmq4.Socket
+	shell, iopub, stdin, control *socket
 }
 
-const dialInterval = 20 * time.Millisecond
-
 // dial waits for the kernel to listen. The sockets close when ctx ends.
-func (c *connection) dial(ctx context.Context) (sockets, error) {
-	options := []zmq4.Option{
-		zmq4.WithID(zmq4.SocketIdentity(rand.Text())), // a kernel asks for input under the identity that the shell has
-		zmq4.WithDialerRetry(dialInterval), zmq4.WithDialerMaxRetries(-1), zmq4.WithLogger(log.New(io.Discard, "", 0)),
-	}
-	dealer := func() zmq4.Socket { return zmq4.NewDealer(ctx, options...) }
-	s := sockets{shell: dealer(), iopub: zmq4.NewSub(ctx, options...), stdin: dealer(), control: dealer()}
-	for port, socket := range map[int]zmq4.Socket{c.Shell: s.shell, c.IOPub: s.iopub, c.Stdin: s.stdin, c.Control: s.control} {
-		if err := socket.Dial(c.address(port)); err != nil {
-			return s, err
+func (c *connection) dial(ctx context.Context) (s sockets, err error) {
+	identity := rand.Text() // a kernel asks for input under the identity that the shell has
+	dial := func(port int, kind zmq4.SocketType) (dialed *socket) {
+		if err == nil {
+			dialed, err = dialSocket(ctx, c.address(port), kind, identity)
 		}
-		context.AfterFunc(ctx, func() { _ = socket.Close() })
+		return dialed
 	}
-	return s, s.iopub.SetOption(zmq4.OptionSubscribe, "")
+	s = sockets{dial(c.Shell, zmq4.Dealer), dial(c.IOPub, zmq4.Sub), dial(c.Stdin, zmq4.Dealer), dial(c.Control, zmq4.Dealer)}
+	if err != nil {
+		return s, err
+	}
+	return s, s.iopub.send([]byte{1}) // this subscribes to every topic
 }

@@ -15,8 +15,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/go-zeromq/zmq4"
-
 	"github.com/pi-easel/pi-easel/bridge/internal/tail"
 )
 
@@ -103,7 +101,7 @@ func (k *Kernel) connect(conn connection) (err error) {
 		return err
 	}
 	var readers sync.WaitGroup
-	for _, socket := range []zmq4.Socket{k.sockets.shell, k.sockets.iopub, k.sockets.stdin} {
+	for _, socket := range []*socket{k.sockets.shell, k.sockets.iopub, k.sockets.stdin} {
 		readers.Go(func() { k.read(socket) })
 	}
 	go func() {
@@ -128,16 +126,15 @@ func (k *Kernel) connect(conn connection) (err error) {
 	}
 }
 
-func (k *Kernel) read(socket zmq4.Socket) {
+func (k *Kernel) read(socket *socket) {
 	for {
-		received, err := socket.Recv()
-		if err != nil {
-			return
-		}
-		message, err := k.codec.decode(received.Frames)
-		if err != nil {
+		message, err := k.codec.read(socket.reader)
+		if errors.Is(err, errBadMessage) {
 			slog.Debug("dropped a kernel's message", "error", err)
 			continue
+		}
+		if err != nil {
+			return
 		}
 		select {
 		case k.messages <- message:
@@ -147,10 +144,10 @@ func (k *Kernel) read(socket zmq4.Socket) {
 	}
 }
 
-func (k *Kernel) send(socket zmq4.Socket, id, messageType string, content map[string]any) {
+func (k *Kernel) send(socket *socket, id, messageType string, content map[string]any) {
 	frames := k.codec.encode(id, messageType, content)
 	go func() {
-		if socket.SendMulti(zmq4.NewMsgFrom(frames...)) != nil {
+		if socket.send(frames...) != nil {
 			k.process.kill()
 		}
 	}()

@@ -34,7 +34,9 @@ func (c *connection) chooseAddresses() error {
 	return nil
 }
 
-func (c *connection) address(port int) string { return fmt.Sprintf("ipc://%s-%d", c.IP, port) }
+const network = "unix"
+
+func (c *connection) address(port int) string { return fmt.Sprintf("%s-%d", c.IP, port) }
 
 // watchdogScript waits for the end of its input, which comes when we close the pipe or die. It then kills the
 // kernel's process group and removes its folder. Unlike a parent-death signal, this works on macOS too.

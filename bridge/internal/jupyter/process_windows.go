@@ -38,7 +38,9 @@ func (c *connection) chooseAddresses() error {
 	return nil
 }
 
-func (c *connection) address(port int) string { return fmt.Sprintf("tcp://%s:%d", c.IP, port) }
+const network = "tcp"
+
+func (c *connection) address(port int) string { return fmt.Sprintf("%s:%d", c.IP, port) }
 
 // process is a kernel in a job object, which Windows ends when our handle closes, also in a crash.
 type process struct {

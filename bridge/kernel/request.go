@@ -1,0 +1,120 @@
+package kernel
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/pi-easel/pi-easel/bridge/refusal"
+)
+
+// Request asks for cells to be run.
+type Request struct {
+	Declared
+	Cells []Cell `json:"cells"`
+	// Restart replaces the kernel first.
+	Restart bool `json:"restart,omitempty"`
+	// Allow is the user's consent to the project's own kernels, now and later.
+	Allow bool `json:"allow,omitempty"`
+}
+
+// Submitted answers a [Request] of the user's.
+type Submitted struct {
+	// NeedsConsent is set if nothing was queued, because this kernel came with the project. Ask, and set Allow.
+	NeedsConsent *Choice `json:"needsConsent,omitempty"`
+}
+
+// Submit queues the user's cells, and starts a kernel if there is none. One that cannot start shows in the [State].
+func (n *Notebook) Submit(request Request) (Submitted, error) {
+	at := n.location()
+	if request.Allow {
+		if err := n.manager.preferences.update(func(d decisions) { d.Allowed[at.Directory] = true }); err != nil {
+			return Submitted{}, err
+		}
+	}
+	choice, running := n.kernelFor(request)
+	if choice != nil && !running && choice.comesWith(at.Directory) && !n.manager.allows(at.Directory) {
+		return Submitted{NeedsConsent: choice}, nil
+	}
+	return Submitted{}, n.enqueue(request, choice, nil)
+}
+
+func (m *Manager) allows(directory string) bool {
+	return m.preferences.read().Allowed[directory] || trustedInPi(m.config.AgentDir, directory)
+}
+
+// call is the agent's request, while it waits for it.
+type call struct {
+	Outcome
+	pending int
+	done    chan struct{}
+}
+
+// Outcome is how the agent's request went.
+type Outcome struct {
+	// Statuses has each run that began, by its id.
+	Statuses map[string]RunStatus
+	// Err says why the cells did not all get their turn, if that is not a cell's own failure.
+	Err error
+}
+
+var (
+	errInterrupted = errors.New("the user interrupted the kernel")
+	errNoInput     = errors.New("a cell asked for input, which only the user can give")
+)
+
+// interruptTimeout is how long the agent waits for an interrupted cell's traceback.
+const interruptTimeout = time.Second
+
+// Run runs the agent's cells, in which input() fails, and waits for them. When ctx ends, they are interrupted.
+func (n *Notebook) Run(ctx context.Context, request Request) (Outcome, error) {
+	c := &call{Outcome: Outcome{Statuses: map[string]RunStatus{}}, done: make(chan struct{})}
+	choice, _ := n.kernelFor(request)
+	if err := n.enqueue(request, choice, c); err != nil {
+		return Outcome{}, err
+	}
+	select {
+	case <-c.done:
+	case <-ctx.Done():
+		n.mu.Lock()
+		n.queue.interrupt(context.Cause(ctx), askedBy(c))
+		n.mu.Unlock()
+		select {
+		case <-c.done:
+		case <-time.After(interruptTimeout):
+		}
+	}
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	outcome := c.Outcome
+	c.Statuses = map[string]RunStatus{} // a cell that ignores the interrupt will still write to it
+	return outcome, nil
+}
+
+func (n *Notebook) enqueue(request Request, choice *Choice, c *call) error {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	if n.queue.length()+len(request.Cells) > maxRuns {
+		return refusal.Coded(refusal.ErrTooMany, "too-many-cells", "at most %d cells can wait to run", maxRuns)
+	}
+	if slices.ContainsFunc(request.Cells, func(cell Cell) bool { return cell.RunID == "" || cell.CellID == "" }) {
+		return refusal.New(refusal.ErrInvalid, "each cell needs a runId and a cellId")
+	}
+	if request.Restart {
+		n.stopKernel(errors.New("the kernel was restarted"))
+	}
+	n.queue.add(request.Cells, c)
+	if n.kernel == nil {
+		n.startKernel(choice, request.Declared)
+	}
+	n.queue.runNext()
+	return nil
+}
+
+// Interrupt stops the running cell, and empties the queue.
+func (n *Notebook) Interrupt() {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	n.queue.interrupt(errInterrupted, anyRun)
+}

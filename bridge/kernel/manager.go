@@ -103,13 +103,10 @@ func (m *Manager) forgetIfUnused(path string, n *Notebook) {
 	if m.ctx.Err() != nil {
 		return
 	}
-	var stored bool
-	if !n.needsMemory() {
-		_, stored = n.storeUnsaved()
-	}
+	needed := n.needsMemory()
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if stored && time.Since(n.usedAt) >= forgetAfter {
+	if !needed && time.Since(n.usedAt) >= forgetAfter {
 		delete(m.notebooks, path)
 	} else {
 		time.AfterFunc(forgetAfter, func() { m.forgetIfUnused(path, n) })

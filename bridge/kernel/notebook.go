@@ -5,15 +5,17 @@ import (
 	"os"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
 // Notebook is one notebook's kernel, queue and recent runs. Its methods are safe for concurrent use.
 type Notebook struct {
-	manager *Manager
-	restore sync.Once
-	storing sync.Mutex // held while the unsaved runs are written
-	usedAt  time.Time  // the manager's lock guards it
+	manager     *Manager
+	restore     sync.Once
+	storing     sync.Mutex  // held while the unsaved runs are written
+	storeFailed atomic.Bool // at the last such write
+	usedAt      time.Time   // the manager's lock guards it
 
 	mu         sync.Mutex // guards all below
 	at         Location
@@ -122,9 +124,10 @@ func (n *Notebook) busy() bool {
 	return n.queue.prompt == nil && slices.ContainsFunc(n.log.runs, (*run).pending)
 }
 
-// needsMemory reports whether the notebook has a kernel, or has lost one for a reason that no page has read yet.
+// needsMemory reports whether the notebook has a kernel, outputs that may not be stored, or a problem that no
+// page has read yet.
 func (n *Notebook) needsMemory() bool {
 	n.mu.Lock()
 	defer n.mu.Unlock()
-	return n.kernel != nil || n.problem != nil && n.log.unread
+	return n.kernel != nil || n.storeTimer != nil || n.storeFailed.Load() || n.problem != nil && n.log.unread
 }

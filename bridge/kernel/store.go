@@ -75,14 +75,14 @@ func (n *Notebook) storeSoon() {
 		return
 	}
 	n.storeTimer = time.AfterFunc(storeDelay, func() {
-		if count, _ := n.storeUnsaved(); count > 0 {
+		if n.storeUnsaved() {
 			n.manager.config.OnUnsaved(n.location())
 		}
 	})
 }
 
-// storeUnsaved makes the store hold the runs that are over and not saved, and counts them. It logs a failure.
-func (n *Notebook) storeUnsaved() (count int, stored bool) {
+// storeUnsaved makes the store hold the runs that are over and not saved, and reports whether there are any.
+func (n *Notebook) storeUnsaved() bool {
 	n.storing.Lock()
 	defer n.storing.Unlock()
 	n.mu.Lock()
@@ -101,7 +101,8 @@ func (n *Notebook) storeUnsaved() (count int, stored bool) {
 	if err != nil {
 		slog.Warn("cannot store a notebook's outputs", "error", err)
 	}
-	return len(runs), err == nil
+	n.storeFailed.Store(err != nil)
+	return len(runs) > 0
 }
 
 func (n *Notebook) restoreUnsaved() {

@@ -63,8 +63,7 @@ test("twelve tabs work over one stream and one poll, also once the tab that held
   await until(() => open().length === 2);
   const poll = open().find(({ pathname }) => pathname.endsWith("/ops"));
   assert.deepEqual(new Set(poll.searchParams.getAll("sessionId")), new Set(tabs.map(({ session }) => session)));
-  // Twelve tabs can be too slow to say in time which document is in front. The call is then refused, and changes nothing.
-  await until(async () => (await last.send(add("eggs"))).results[0].startsWith("Applied"));
+  assert.match((await last.send(add("eggs"))).results[0], /^Applied/);
   await last.send("[[say after]]");
   await allSee("after");
   assert.equal(stored("many.checklist"), "milk eggs");

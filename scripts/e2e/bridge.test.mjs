@@ -156,14 +156,43 @@ test("two visible surfaces go in one message, in their order", async (t) => {
   assert.match(prompts[1], /milk.*second/s);
 });
 
-test("a selection that cannot be read in time is left out, and the user is told", async (t) => {
+test("the page's own message brings its selection, and needs no answer to a poll", async (t) => {
   const { page, item, open, send } = await newTab(t);
+  await open("own.checklist", checklist("milk"));
+  await item("milk").click();
+  let settles = 0;
+  await page.route("**/settle", () => settles++);
+  assert.equal((await send("hurry")).prompts[0], '@"own · 1 element" hurry');
+  assert.deepEqual((await send("with nothing lit")).prompts, ["with nothing lit"]);
+  assert.equal(settles, 0);
+});
+
+test("a message whose selection is refused stays in the composer, with its chip lit", async (t) => {
+  const { page, composer, item, open, send } = await newTab(t);
+  await open("refused.checklist", checklist("milk"));
+  await item("milk").click();
+  const spoil = (route) => route.continue({ postData: route.request().postData().replace('"id":"milk"', '"id":""') });
+  await page.route("**/prompt_async", spoil, { times: 1 });
+  await composer.fill("keep me");
+  await composer.press("Enter");
+  await page.getByText("element 0 needs an id").waitFor();
+  assert.equal(await composer.inputValue(), "keep me");
+  assert.equal((await send("keep me")).prompts[0], '@"refused · 1 element" keep me');
+});
+
+test("a selection that cannot be read in time is left out, and the message keeps a mark", async (t) => {
+  const { page, item, open } = await newTab(t);
   await open("late.checklist", checklist("milk"));
   await item("milk").click();
   await page.route("**/settle", () => {}, { times: 1 });
-  assert.deepEqual((await send("hurry")).prompts, ["hurry"]);
+  assert.deepEqual((await fromPi("hurry")).prompts, ["hurry"]);
   await page.getByText("went without the selection").waitFor();
   assert.equal((await fromPi("retry")).prompts[0], '@"late · 1 element" retry');
+  await page.reload();
+  await page
+    .locator(".prompt", { hasText: /^hurry/ })
+    .getByText("the page did not answer in time")
+    .waitFor();
 });
 
 test("another extension's tool edits its surface through the host API, and Undo takes it back", async (t) => {

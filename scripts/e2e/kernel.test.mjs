@@ -36,6 +36,10 @@ before(async () => {
     "agent.ipynb": notebookOf("input()", `print("begun", flush=True)\n${waitFor("never")}`, "'after'"),
     "moved.ipynb": notebookOf(`print("first", flush=True)\n${waitFor("moved")}\nprint("second")`, "'other'"),
     "typed.ipynb": notebookOf(`print("begun", flush=True)\n${waitFor("typed")}\n"done"`, "x = 1"),
+    "huge.ipynb": notebookOf(
+      'print("before")\nprint("x" * 40 * 2**20)\nprint("after", flush=True)\ndisplay("y" * 30 * 2**20)\nkept = 42\n"result"',
+      "kept",
+    ),
     "crash.ipynb": notebookOf("import os\nos._exit(3)", "while True: print('x' * 999)"),
   });
   useAsVenv(driver.world);
@@ -209,6 +213,18 @@ test("a kernel that dies says so, and endless output is cut", async () => {
   await until(() => cellsOf("crash.ipynb")[1].outputs.at(-1)?.ename === "KeyboardInterrupt");
   assert.ok(statSync(join(driver.world.project, "crash.ipynb")).size < 4.5 * 2 ** 20);
   assert.deepEqual(driver.world.pageErrors, []);
+});
+
+test("an output that is too large is left out, and the rest of the cell and the next one still run", async () => {
+  const pane = await driver.open("huge.ipynb");
+  await cell(pane, 1).locator(".cm-content").click();
+  await press("Shift+Enter");
+  await press("Shift+Enter");
+  await output(pane, 1, "An output of 40 MB was too large");
+  await output(pane, 2, "42");
+  await until(() => cellsOf("huge.ipynb")[1].outputs.length > 0);
+  const shown = cellsOf("huge.ipynb")[0].outputs.flatMap(({ text, data }) => text ?? data["text/plain"]);
+  assert.match(shown.join(""), /^before\n\[An output of 40 MB.*\]\n+after\n\[An output of 30 MB.*\]\n'result'$/);
 });
 
 test("an environment without ipykernel is named with its fix, and another kernel can be picked", async (t) => {

@@ -159,12 +159,32 @@ describe("with a page attached", () => {
     await pi.saying("went");
     await pi.idle();
     assert.equal(prompts(lastRequest()).at(-1), "alone [[say went]]");
+    assert.deepEqual(stored().at(-1).easelSelection, { version: 1, dropped: "page-timeout" });
 
     surface.answer = answer;
     surface.select(["x"], { resource: { path: "/etc/passwd", display: "passwd" } });
     await pi.ask("outside");
     assert.match((await events.next("easel.notice")).message, /outside the project/);
     assert.equal(prompts(lastRequest()).at(-1), "outside");
+    assert.equal((await pi.messages()).at(-2).info.selectionDropped, "page-error");
+  });
+
+  test("a prompt that brings its selections asks no page, and invalid ones send nothing", async () => {
+    surface.select(["brought"]);
+    const selections = surface.selection;
+    surface.select(["polled"]);
+    const reads = surface.operations.length;
+    await pi.ask("these", { selections });
+    assertSent([['@"main · 1 element" these', ["brought"]]]);
+    await pi.ask("none", { selections: [] });
+    for (const [invalid, reason] of [
+      [[{ ...selections[0], resource: { path: "../beside.txt" } }], /400 .*outside the project/],
+      [Array(17).fill(selections[0]), /400 .*more than 16 selections/],
+      [{}, /400 .*selections/],
+    ]) {
+      await assert.rejects(pi.send("never", { selections: invalid }), reason);
+    }
+    assert.deepEqual([textOf(stored().at(-1)), surface.operations.length], ["none", reads]);
   });
 
   test("a hung sidecar cannot hold a prompt", async () => {
@@ -177,6 +197,7 @@ describe("with a page attached", () => {
     }
     await pi.saying("un-hung");
     await pi.idle();
+    assert.equal((await pi.messages()).at(-2).info.selectionDropped, "sidecar-timeout");
   });
 
   test("Stop during an edit that the page has taken reports it as unknown", async () => {

@@ -82,7 +82,7 @@ async function collect(sessions: string[], hold: number): Promise<void> {
 }
 
 function route(operation: HostOperation): void {
-  const tab = answeringTab(operation.sessionId, operation.payload?.purpose === "send") ?? lastUsedTab();
+  const tab = answeringTab(operation.sessionId) ?? lastUsedTab();
   if (tab === thisTab) void answer(operation);
   else forwarded.post({ tab, operation });
 }

@@ -1,17 +1,15 @@
-import { holdTabLock, onSuspension, reachLeader, thisTab, topic, whenGone } from "./tabs";
+import { holdTabLock, onSuspension, thisTab, topic, whenGone } from "./tabs";
 
 /** What a tab shows. Every tab keeps the presence of all the others, so that any can become the leader at once. */
 export interface Presence {
   tab: string;
   sessionId: string | null;
   usedAt: number;
-  /** A prompt from this tab is on its way. */
-  sending: boolean;
 }
 
 const presences = topic<Presence>("presence");
 const others = new Map<string, Presence>();
-const own: Presence = { tab: thisTab, sessionId: null, usedAt: 0, sending: false };
+const own: Presence = { tab: thisTab, sessionId: null, usedAt: 0 };
 let suspended = false;
 let alive: Promise<void> | undefined;
 let onUpdate = () => {};
@@ -41,14 +39,6 @@ export function setShownSession(sessionId: string | null): void {
   void announce();
 }
 
-/** Settles once the leader knows, so that the read for a prompt sent afterwards comes to this tab. */
-export async function setSending(sending: boolean): Promise<void> {
-  own.sending = sending;
-  if (sending) own.usedAt = Date.now();
-  await announce();
-  if (sending) await reachLeader();
-}
-
 /** How long ago the user last touched this tab. The sidecar compares browsers by it. */
 export const idleMs = (): number => Date.now() - own.usedAt;
 
@@ -56,11 +46,11 @@ export function shownSessions(): string[] {
   return [...new Set(everyone().flatMap(({ sessionId }) => sessionId ?? []))].sort();
 }
 
-/** The last used of the tabs that show the session. With `forPrompt`, a tab that is sending a prompt comes first. */
-export function answeringTab(sessionId: string, forPrompt: boolean): string | undefined {
+/** The last used of the tabs that show the session. */
+export function answeringTab(sessionId: string): string | undefined {
   return everyone()
     .filter((presence) => presence.sessionId === sessionId)
-    .sort((a, b) => (forPrompt && Number(b.sending) - Number(a.sending)) || b.usedAt - a.usedAt)[0]?.tab;
+    .sort((a, b) => b.usedAt - a.usedAt)[0]?.tab;
 }
 
 /** The last used of the tabs that are running, whatever it shows. */

@@ -60,9 +60,9 @@ async function sendPrompt(session: string, delivery: Delivery): Promise<void> {
   const choice = choiceForPrompt(session);
   // A prompt takes its selection at once, before it waits for its turn.
   await sendDraft(session, (staged) =>
-    sendWithSelection(async (clientId) => {
+    sendWithSelection(session, async (panel) => {
       const { messageID, revision, ...sent } = await staged;
-      const body = { parts: partsOf(sent), messageID, draft: revision, delivery, clientId, language, ...choice };
+      const body = { parts: partsOf(sent), messageID, draft: revision, delivery, language, ...panel, ...choice };
       // If only the answer was lost, the repeat joins the first request and gets its answer.
       await api.prompt(session, body).catch((error: unknown) => {
         if (isRefusal(error)) throw error;

@@ -33,6 +33,11 @@ export const Prompt = memo(function Prompt({ message }: { message: Message }) {
           {parts.map((part) => part.type === "file" && <Image key={part.id} part={part} />)}
         </div>
       </article>
+      {info.selectionDropped && (
+        <small className="prompt-dropped">
+          {t.transcript.selectionDropped[info.selectionDropped] ?? t.queue.selectionDropped}
+        </small>
+      )}
       <div className="row-foot">
         <small>{formatTime(info.time.created)}</small>
         <CopyButton text={() => promptText(message)} />

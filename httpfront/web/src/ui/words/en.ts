@@ -270,6 +270,12 @@ const english = {
     action: "Sign out",
   },
   transcript: {
+    selectionDropped: {
+      "page-timeout": "Sent without any selection: the page did not answer in time",
+      "page-error": "Sent without the selection: it could not be read",
+      "sidecar-timeout": "Sent without any selection: Easel did not answer in time",
+      "sidecar-error": "Sent without any selection: Easel did not answer",
+    },
     working: "Working…",
     compacting: "Compacting…",
     retrying: (n: number, at: string) => `Retrying at ${at} (attempt ${n})`,

@@ -276,6 +276,12 @@ export default {
     action: "Sair",
   },
   transcript: {
+    selectionDropped: {
+      "page-timeout": "Enviada sem seleção: a página não respondeu a tempo",
+      "page-error": "Enviada sem a seleção: não foi possível lê-la",
+      "sidecar-timeout": "Enviada sem seleção: o Easel não respondeu a tempo",
+      "sidecar-error": "Enviada sem seleção: o Easel não respondeu",
+    },
     working: "Trabalhando…",
     compacting: "Compactando…",
     retrying: (n, at) => `Nova tentativa às ${at} (nº ${n})`,

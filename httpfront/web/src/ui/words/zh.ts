@@ -251,6 +251,12 @@ export default {
     action: "退出",
   },
   transcript: {
+    selectionDropped: {
+      "page-timeout": "发送时未附带所选内容：页面未及时响应",
+      "page-error": "发送时未附带所选内容：无法读取",
+      "sidecar-timeout": "发送时未附带所选内容：Easel 未及时响应",
+      "sidecar-error": "发送时未附带所选内容：Easel 没有响应",
+    },
     working: "处理中…",
     compacting: "正在压缩…",
     retrying: (n, at) => `将于 ${at} 重试（第 ${n} 次）`,

@@ -1,71 +1,76 @@
 import { clientId } from "../../api/shared/poll";
-import { setSending } from "../../api/shared/presence";
+import { reachLeader } from "../../api/shared/tabs";
+import type { PromptBody, PromptSelection } from "../../api/wire";
+import { report } from "../../state/notices";
 import type { Paging, SurfaceSelection } from "../../surface/contract";
 import { documentAt, flushDocuments } from "../documents/documents";
 import { commitEdits } from "../documents/unsaved";
 import { shownProject } from "../files/project";
+import { visibleDocuments } from "../panel/store";
 import { selectionWithinBudget } from "./budget";
 import { markSent, type ShownSelection, shownSelections, unsentSelections } from "./selections";
 import { viewedFileEntries } from "./viewed-file";
-
-/** A prompt from this tab, with the chip as it was when the user sent it. */
-interface Prompt {
-  sessionId: string | undefined;
-  shown: ShownSelection[];
-  answer: Promise<unknown[]>;
-  read: boolean;
-}
 
 interface SelectionRequest extends Partial<Paging> {
   purpose?: "send" | "tool";
 }
 
-/** How long a prompt from this tab waits for its images and for unsaved edits to reach the disk. */
-const preparationMs = 2000;
+/** What a prompt from this tab says of the panel. */
+type PanelFields = Pick<PromptBody, "clientId" | "selections" | "front">;
+
+/** How long a prompt from this tab waits for unsaved edits to reach the disk. */
+const saveTimeoutMs = 2000;
+
+/** How long it waits for a surface to add images and other costly parts to a selection. */
+const prepareTimeoutMs = 10_000;
 
 /** The sidecar reports a dropped selection within this time of reading it. A later report is of another message. */
 const dropNoticeMs = 3000;
 
-const prompts: Prompt[] = [];
 let lastRead = { selections: [] as ShownSelection[], at: 0 };
 
 /** Wraps each prompt from this tab, so that it carries what the chip shows now, whatever is selected by then. */
-export async function sendWithSelection(send: (clientId: string) => Promise<void>): Promise<void> {
+export async function sendWithSelection(
+  sessionId: string,
+  send: (fields: PanelFields) => Promise<void>,
+): Promise<void> {
   commitEdits();
+  if (!isOnScreen(sessionId)) return send({ clientId: clientId(), selections: [] });
+  const front = visibleDocuments();
   const shown = takeUnsent();
-  const prompt = { sessionId: shownProject.getState()?.sessionId, shown, answer: answerForSend(shown), read: false };
-  prompts.push(prompt);
   try {
-    const prepared = Promise.allSettled([prompt.answer, flushDocuments()]);
-    await Promise.all([setSending(true), Promise.race([prepared, new Promise((go) => setTimeout(go, preparationMs))])]);
-    await send(clientId());
-    if (!prompt.read) giveBack(shown);
+    const [selections] = await Promise.all([
+      entriesForSend(shown, prepareOrKeep),
+      within(saveTimeoutMs, Promise.allSettled([flushDocuments()])),
+      reachLeader(), // the agent's calls in this turn must not go to a tab that is stuck
+    ]);
+    await send({ clientId: clientId(), selections, front });
   } catch (error) {
     giveBack(shown);
     throw error;
-  } finally {
-    prompts.splice(prompts.indexOf(prompt), 1);
-    if (prompts.length === 0) void setSending(false);
   }
 }
 
-/** A message gets each selection once. The agent's tools see a sent one too, since it is still highlighted. */
-export async function readSelections(sessionId: string, request: SelectionRequest): Promise<unknown[]> {
-  const onScreen = sessionId === shownProject.getState()?.sessionId;
+/**
+ * Answers the sidecar's read, for a tool or for a message from elsewhere. A message gets each selection once. The
+ * agent's tools see a sent one too, since it is still highlighted.
+ */
+export async function readSelections(sessionId: string, request: SelectionRequest): Promise<PromptSelection[]> {
+  if (!isOnScreen(sessionId)) return [];
   const { purpose, offset = 0, limit } = request;
-  if (purpose !== "send")
-    return answerWith(onScreen ? shownSelections.getState() : [], limit ? { offset, limit } : undefined);
-  const prompt = prompts.find((waiting) => waiting.sessionId === sessionId && !waiting.read);
-  if (!prompt && !onScreen) return [];
-  if (prompt) prompt.read = true;
-  lastRead = { selections: prompt?.shown ?? takeUnsent(), at: Date.now() };
-  return prompt?.answer ?? answerForSend(lastRead.selections);
+  if (purpose !== "send") {
+    return entriesOf(shownSelections.getState(), (each) => prepare(each, limit ? { offset, limit } : undefined));
+  }
+  lastRead = { selections: takeUnsent(), at: Date.now() };
+  return entriesForSend(lastRead.selections, prepare);
 }
 
 /** The sidecar says that the last message went without its selections, so the next may have them. */
 export function unmarkSent(): void {
   if (Date.now() - lastRead.at < dropNoticeMs) giveBack(lastRead.selections);
 }
+
+const isOnScreen = (sessionId: string) => sessionId === shownProject.getState()?.sessionId;
 
 function takeUnsent(): ShownSelection[] {
   const unsent = unsentSelections();
@@ -77,15 +82,17 @@ function giveBack(selections: ShownSelection[]): void {
   for (const selection of selections) markSent(selection, false);
 }
 
-async function answerForSend(shown: ShownSelection[]): Promise<unknown[]> {
+type Prepare = (selection: SurfaceSelection) => Promise<SurfaceSelection>;
+
+async function entriesForSend(shown: ShownSelection[], prepareOne: Prepare): Promise<PromptSelection[]> {
   const viewed = viewedFileEntries();
-  return [...(await answerWith(shown)), ...viewed];
+  return [...(await entriesOf(shown, prepareOne)), ...viewed];
 }
 
-function answerWith(shown: ShownSelection[], paging?: Paging): Promise<unknown[]> {
+function entriesOf(shown: ShownSelection[], prepareOne: Prepare): Promise<PromptSelection[]> {
   return Promise.all(
     shown.map(async ({ source, revision, selection }) => ({
-      ...selectionWithinBudget(await prepare(selection, paging), shown.length),
+      ...selectionWithinBudget(await prepareOne(selection), shown.length),
       source: source.id,
       revision,
       operations: Object.keys(source.operations),
@@ -98,4 +105,15 @@ async function prepare(selection: SurfaceSelection, paging?: Paging): Promise<Su
   const prepared = await document?.view?.prepare?.(selection, paging);
   document?.seen.flushSoon();
   return { facts: selection.facts, ...(prepared ?? selection) };
+}
+
+/** If the surface fails or hangs, the message still carries the selection as the chip showed it. */
+async function prepareOrKeep(selection: SurfaceSelection): Promise<SurfaceSelection> {
+  const prepared = await within(prepareTimeoutMs, prepare(selection).catch(report));
+  const incomplete = "These rows may lack details and images; surface_read may have them.";
+  return prepared || { ...selection, facts: [...(selection.facts ?? []), incomplete] };
+}
+
+function within<T>(milliseconds: number, work: Promise<T>): Promise<T | undefined> {
+  return Promise.race([work, new Promise<undefined>((resolve) => setTimeout(resolve, milliseconds))]);
 }

@@ -1,3 +1,4 @@
+import type { PromptSelection } from "../../api/wire";
 import { sharedStore } from "../../state/shared-store";
 import type { OpenDocument } from "../documents/document";
 import { documentAt } from "../documents/documents";
@@ -13,10 +14,10 @@ export function viewedDocument(): OpenDocument | undefined {
   return path === undefined ? undefined : documentAt(path);
 }
 
-/** The entry, if any, that names the viewed file in the answer to a read of the selection. */
-export function viewedFileEntries(): unknown[] {
+/** The entry, if any, that names the viewed file among the selections of a message. */
+export function viewedFileEntries(): PromptSelection[] {
   const viewed = viewedDocument();
   if (!useShareViewedFile.getState().on || viewed?.state.getState().phase !== "ready") return [];
   const { source, path, name } = viewed;
-  return [{ source: source.id, resource: { path, display: name }, elements: [], viewed: true }];
+  return [{ source: source.id, revision: 0, resource: { path, display: name }, elements: [], viewed: true }];
 }

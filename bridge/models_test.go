@@ -201,3 +201,39 @@ func TestATerminalsRetryDelayDoublesUpToPisLimit(t *testing.T) {
 		}
 	})
 }
+
+func TestAChoiceDuringARunWaitsForTheNextDraftAndOutlastsTheHost(t *testing.T) {
+	simulate(t, func(w *world) {
+		id := w.create()
+		w.send(id, "running")
+		w.must(w.session(id).Composer().SetNextModel(w.Context(), events.ModelChoice{Model: &large}))
+		expectWaiting := func(when string) {
+			if state := w.state(id); *state.Model != small || state.NextModel == nil || *state.NextModel.Model != large {
+				w.Fatalf("%s, the state is %+v", when, state)
+			}
+		}
+		expectWaiting("during the run")
+		w.wait(2 * runTime)
+		w.crashHub()
+		expectWaiting("after a restart")
+
+		revision := w.write(id, "next").Revision
+		w.mustRunOn(id, session.Prompt{Content: prompts.Content{Text: "next"}, Draft: &revision}, large)
+		if w.wait(2 * runTime); w.state(id).NextModel != nil {
+			w.Errorf("once it is applied, the state is %+v", w.state(id))
+		}
+	})
+}
+
+func TestSettingTheModelReplacesAChoiceThatWaits(t *testing.T) {
+	simulate(t, func(w *world) {
+		id := w.create()
+		w.send(id, "running")
+		w.must(w.session(id).Composer().SetNextModel(w.Context(), events.ModelChoice{Model: &large}))
+		w.wait(2 * runTime)
+		w.must(w.session(id).Configure(w.Context(), &small, ""))
+		if w.crashHub(); w.state(id).NextModel != nil {
+			w.Errorf("the state is %+v", w.state(id))
+		}
+	})
+}

@@ -126,8 +126,13 @@ func configure(s *session.Session, r *http.Request) (events.State, error) {
 	body, err := decode[struct {
 		Model    *rpc.ModelRef
 		Thinking string
+		Next     bool
 	}](r, smallBody)
-	if err == nil {
+	switch {
+	case err != nil:
+	case body.Next:
+		err = s.Composer().SetNextModel(r.Context(), events.ModelChoice{Model: body.Model, Thinking: thinkingLevel(body.Thinking)})
+	default:
 		err = s.Configure(r.Context(), body.Model, thinkingLevel(body.Thinking))
 	}
 	if err != nil {

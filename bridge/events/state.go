@@ -32,6 +32,8 @@ type State struct {
 	Statuses       []rpc.StatusText  `json:"statuses,omitempty"`
 	// MissingModel is the session's own model, if Pi no longer has it and Model is only Pi's fallback.
 	MissingModel *rpc.ModelRef `json:"missingModel,omitempty"`
+	// NextModel is what was chosen during a run, until the session has taken it on.
+	NextModel *ModelChoice `json:"nextModel,omitempty"`
 	// Slept is when the session's worker was ended for being idle, if no Pi has held it since.
 	Slept int64 `json:"slept,omitempty"`
 	// Unconfirmed are the prompts that Pi was given a while ago, and has neither queued nor started.
@@ -41,6 +43,12 @@ type State struct {
 	// UnsavedCode says why the conversation is not being saved, and Unsaved says it in English.
 	UnsavedCode Code   `json:"unsavedCode,omitempty" ts:"string"`
 	Unsaved     string `json:"unsaved,omitempty"`
+}
+
+// ModelChoice is a model, a thinking level, or both.
+type ModelChoice struct {
+	Model    *rpc.ModelRef `json:"model,omitempty"`
+	Thinking string        `json:"thinking,omitempty"`
 }
 
 // Question is another extension's dialog, in the SDK's form. It is also the event that says that it has opened.

@@ -29,6 +29,8 @@ type bindingState struct {
 	turn     turnRecorder
 	fallback *fallback    // nil unless Pi may be using a model that nobody chose
 	stop     *stopRequest // nil unless Pi has yet to obey one
+	// nextModel is a copy of the unsent record's, since the state is described after every event.
+	nextModel *events.ModelChoice
 
 	holds        bool
 	ended        bool
@@ -50,7 +52,7 @@ func newBindingState(shared parts, services *Services, client *piClient, started
 }
 
 func (b *bindingState) beginHolding() {
-	b.holds = true
+	b.holds, b.nextModel = true, b.unsent.NextModel()
 	b.followPrompts()
 	b.followDialogs(false)
 	b.checkFallback()
@@ -90,7 +92,7 @@ func (b *bindingState) queue() []rpc.Queued {
 func (b *bindingState) describe(screen dialogs.Screen) events.State {
 	pi, id := b.pi, b.events.SessionID
 	state := idleState(id, b.lease.Slept(), b.services.Unsent.Failure(id))
-	state.Model, state.MissingModel = pi.Model, b.fallback.missingModel()
+	state.Model, state.MissingModel, state.NextModel = pi.Model, b.fallback.missingModel(), b.nextModel
 	state.Thinking, state.ThinkingLevels = pi.Thinking, append(state.ThinkingLevels, pi.ThinkingLevels...)
 	state.Compacting, state.Context, state.Untrusted = pi.Compacting, pi.Context, pi.Trusted != nil && !*pi.Trusted
 	if b.ended {

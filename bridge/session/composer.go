@@ -98,6 +98,7 @@ func (c Composer) Send(ctx context.Context, prompt Prompt) (Receipt, error) {
 	}
 	var attempt *prompts.Attempt
 	s.state.Do(func(st *sessionState) {
+		prompt = st.withNextModel(prompt)
 		var sent bool
 		if attempt, sent = st.prompts.Submitted(id, storedAs); !sent {
 			attempt, err = submission{s, id, prompt, info}.start(st.prompts)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 
+	"github.com/pi-easel/pi-easel/bridge/events"
 	"github.com/pi-easel/pi-easel/bridge/session/internal/actor"
 	"github.com/pi-easel/pi-easel/bridge/session/prompts"
 	"github.com/pi-easel/pi-easel/rpc"
@@ -20,8 +21,7 @@ func (b *bindingState) canTake(prompt prompts.Content) bool {
 		return false
 	}
 	// Pi has one model, so a follow-up with another would switch the run that is under way.
-	keepsModel := (prompt.Model == nil || sameModel(prompt.Model, b.pi.Model)) && (prompt.Thinking == "" || prompt.Thinking == b.pi.Thinking)
-	return prompt.Delivery == rpc.Steer || keepsModel
+	return prompt.Delivery == rpc.Steer || hasChoice(b.pi.State, events.ModelChoice{Model: prompt.Model, Thinking: prompt.Thinking})
 }
 
 // canSteer is canTake for the moment between two steps of a run.

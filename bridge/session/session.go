@@ -66,6 +66,8 @@ func (s *Session) State() (events.State, error) {
 		return events.State{}, err
 	}
 	state := idleState(s.id, s.snapshot.Load().slept, s.services.Unsent.Failure(s.id))
+	record, _ := s.services.Unsent.Read(s.id) // a request for the draft reports a failure
+	state.NextModel = record.NextModel
 	return view.describe(state, s.services.Catalog)
 }
 
@@ -112,9 +114,13 @@ func (s *Session) withPi(ctx context.Context, work func(*piClient) error) error 
 	return err
 }
 
-// Configure sets the model, the thinking level, or both.
+// Configure sets the model, the thinking level, or both. That replaces what was chosen for the next prompt.
 func (s *Session) Configure(ctx context.Context, model *rpc.ModelRef, thinking string) error {
-	return s.withPi(ctx, func(pi *piClient) error { return pi.configure(ctx, model, thinking) })
+	err := s.withPi(ctx, func(pi *piClient) error { return pi.configure(ctx, model, thinking) })
+	if err == nil {
+		s.state.Do(func(st *sessionState) { st.setNextModel(nil) })
+	}
+	return err
 }
 
 // CheckCommand refuses a name that the session's Pi would send to the model as plain text.

@@ -105,6 +105,7 @@ func (st *sessionState) afterEach() {
 	st.lease.SetInUse(st.jobs.len() > 0 || b != nil && (b.working() || b.pi.Waiting != nil))
 	if b != nil {
 		st.publishDescription(b)
+		st.dropNextModelIfApplied(b)
 		st.publishState(b)
 		b.drainOutbox()
 	}

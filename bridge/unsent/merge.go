@@ -3,6 +3,7 @@ package unsent
 import (
 	"bytes"
 	"cmp"
+	"reflect"
 	"slices"
 	"strings"
 )
@@ -14,6 +15,9 @@ func merge(base, kept, onDisk Record) Record {
 	merged.Directory = cmp.Or(kept.Directory, onDisk.Directory)
 	merged.Title, merged.Created = cmp.Or(kept.Title, onDisk.Title), cmp.Or(kept.Created, onDisk.Created)
 	merged.Prompts = mergeLists(base.Prompts, kept.Prompts, onDisk.Prompts, promptID)
+	if !reflect.DeepEqual(kept.NextModel, base.NextModel) {
+		merged.NextModel = kept.NextModel
+	}
 	switch base.Draft.Revision {
 	case kept.Draft.Revision:
 	case onDisk.Draft.Revision:

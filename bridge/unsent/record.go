@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/pi-easel/pi-easel/bridge/events"
 	"github.com/pi-easel/pi-easel/bridge/pi/registry"
 	"github.com/pi-easel/pi-easel/bridge/refusal"
 	"github.com/pi-easel/pi-easel/rpc"
@@ -28,8 +29,14 @@ type Record struct {
 	Prompts []Prompt `json:"prompts,omitempty"`
 	// Returned are the prompts whose text is in the draft again.
 	Returned []Prompt `json:"returned,omitempty"`
+	// NextModel is what the user has chosen for the next prompt. It outlasts the draft.
+	NextModel *events.ModelChoice `json:"nextModel,omitempty"`
 	// AddedAt has the revision at which each image and each note's content entered the draft, by the name of its file.
 	AddedAt map[string]int64 `json:"addedAt,omitempty"`
+
+	// ReadsFail marks a record that [Store.Read] took from memory because the process can open no file
+	// just now. Nothing may then be concluded from a lease or a transcript that seems to be missing.
+	ReadsFail bool `json:"-"`
 }
 
 // Draft is the content of a session's composer.
@@ -213,7 +220,9 @@ func join(first, second string) string {
 	return first + separator + second
 }
 
-func (r *Record) empty() bool { return r.Draft.Revision == 0 && len(r.Prompts) == 0 }
+func (r *Record) empty() bool {
+	return r.Draft.Revision == 0 && len(r.Prompts) == 0 && r.NextModel == nil
+}
 
 // images lists the images that the record needs.
 func (r *Record) images() (images []*Image) {

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+	"syscall"
 	"time"
 )
 
@@ -78,7 +79,9 @@ func (s *Store) Read(id string) (Record, error) {
 	case err != nil && before == nil:
 		return Record{}, err
 	case err != nil:
-		return before.record(), nil //nolint:nilerr // the memory stands in for the file
+		record := before.record()
+		record.ReadsFail = errors.Is(err, syscall.EMFILE) || errors.Is(err, syscall.ENFILE)
+		return record, nil
 	}
 	// An update that has run meanwhile knows better, so its memory stays.
 	switch {

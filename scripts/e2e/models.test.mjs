@@ -35,6 +35,12 @@ test("the page asks before an old session goes to another model, and a choice du
   await option("text-only").click();
   await button("Model text-only").waitFor();
   assert.equal((await sidecar.state(session)).model.modelID, "sees");
+  await until(async () => (await sidecar.state(session)).nextModel, "the host to keep the choice");
+  await page.reload();
+  await button("Model text-only").waitFor();
+  const elsewhere = chatIn(await sidecar.page({ session }));
+  await elsewhere.button("Model text-only").waitFor();
+  await elsewhere.page.close();
   world.model.open("go");
   await sidecar.idle(session);
 

@@ -125,3 +125,33 @@ test("a note follows its lines in a file that was changed while it had no tab", 
   assert.match(text, /"id":"L5".*three/);
   assert.doesNotMatch(text, /has changed/);
 });
+
+test("editing one note among large ones neither sends nor fetches their content", async (t) => {
+  const path = `/api/easel/session/${pi.sessionId}/draft`;
+  const large = (id) => ({
+    id,
+    comment: id,
+    source: "text",
+    resource: { path: "a.txt", display: id },
+    snapshot: true,
+    elements: [{ id: "L1", type: "lines", text: "x".repeat(3 << 20) }],
+  });
+  await saved();
+  await pi.api("PUT", path, { text: "", revision: (await pi.get(path)).revision, notes: ["a", "b", "c"].map(large) });
+  await listed(3);
+  const other = await newTab(t);
+  const comment = ({ page }) => page.getByRole("textbox", { name: "Comment of note 1" });
+  await comment(other).waitFor();
+
+  const sizes = [];
+  const measure = async (response) => (response.request().postData() ?? "").length + (await response.body()).length;
+  for (const { page } of [tab, other]) {
+    page.on("response", (response) => response.url().includes("/draft") && sizes.push(measure(response)));
+  }
+  await tab.button("Remove note 1").click();
+  await comment(tab).fill("edited");
+  await until(async () => (await comment(other).inputValue()) === "edited", "the other browser to show the edit");
+  assert.ok(Math.max(...(await Promise.all(sizes))) < 2000);
+  const { notes: stored } = await pi.get(path);
+  assert.deepEqual(stored, [{ ...large("b"), comment: "edited" }, large("c")]);
+});

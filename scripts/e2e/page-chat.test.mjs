@@ -65,9 +65,9 @@ test("the Enter that confirms an IME composition does not send, in Chrome's orde
 test("a draft with a pasted and a dropped image survives a reload, and the model gets both", async () => {
   await box.fill("look [[say two pictures]]");
   await box.evaluate((element, data) => {
-    const carrying = (name, type) => {
+    const carrying = (name, type, content = Uint8Array.fromBase64(data)) => {
       const transfer = new DataTransfer();
-      transfer.items.add(new File([Uint8Array.fromBase64(data)], name, { type }));
+      transfer.items.add(new File([content], name, { type }));
       return transfer;
     };
     const drop = (dataTransfer) => element.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
@@ -75,7 +75,7 @@ test("a draft with a pasted and a dropped image survives a reload, and the model
       new ClipboardEvent("paste", { clipboardData: carrying("a.png", "image/png"), bubbles: true }),
     );
     drop(carrying("b.png", "image/png"));
-    drop(carrying("c.zip", "application/zip"));
+    drop(carrying("c.zip", "application/zip", "PK"));
   }, PNG);
   await page.getByText("c.zip was not attached").waitFor();
   for (const name of ["a.png", "b.png"]) await page.getByRole("img", { name }).waitFor();

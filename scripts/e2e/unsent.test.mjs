@@ -286,3 +286,24 @@ test("revert, fork, recall, completion, Escape and large images do only what the
   await reply("done").waitFor();
   assert.deepEqual(world.pageErrors, []);
 });
+
+test("an image goes by its bytes and not by its name, and what is no image is refused as it is attached", async (t) => {
+  const world = await World.for(t);
+  const session = storeSession(world, [asked("hello"), answered("hi")]);
+  const host = await world.serve();
+  const chat = chatIn(await host.page({ session }));
+  const jpeg = await chat.page.screenshot({ type: "jpeg", clip: { x: 0, y: 0, width: 8, height: 8 } });
+  await attach(
+    chat,
+    { name: "photo.png", mimeType: "image/png", buffer: jpeg },
+    { name: "text.png", mimeType: "image/png", buffer: Buffer.from("no image") },
+    { ...picture("nameless"), mimeType: "application/octet-stream" },
+  );
+  await chat.page.getByText("text.png was not attached").waitFor();
+  await until(async () => (await draftOn(host, session)).images.length === 2, "the host to hold two images");
+  await chat.send("[[say seen]]");
+  await chat.reply("seen").waitFor();
+  const sent = world.model.requests.at(-1).messages.findLast(({ role }) => role === "user").content;
+  const types = sent.flatMap(({ image_url }) => image_url?.url.split(";")[0] ?? []);
+  assert.deepEqual(types, ["data:image/jpeg", "data:image/png"]);
+});

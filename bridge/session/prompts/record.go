@@ -23,6 +23,19 @@ func (r Record) EditDraft(info chat.Session, next unsent.Draft) (unsent.Draft, e
 	})
 }
 
+// NextModel returns what was chosen for the next prompt, or nil.
+func (r Record) NextModel() *events.ModelChoice {
+	record, _ := r.Read() // a record that cannot be read keeps its choice for later
+	return record.NextModel
+}
+
+// SetNextModel takes nil to drop the choice.
+func (r Record) SetNextModel(choice *events.ModelChoice) {
+	if choice != nil || r.NextModel() != nil {
+		r.keep(func(record *unsent.Record) { record.NextModel = choice })
+	}
+}
+
 // Clear empties the record, also if it is only in memory.
 func (r Record) Clear() { r.keep(func(record *unsent.Record) { *record = unsent.Record{} }) }
 

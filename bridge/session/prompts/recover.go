@@ -19,6 +19,9 @@ func (l *List) Abandoned() []unsent.Prompt {
 	if err != nil {
 		slog.Warn("cannot recover unsent prompts", "session", l.record.Events.SessionID, "error", err)
 	}
+	if record.ReadsFail { // a prompt that was delivered would seem lost, and return to the draft
+		return nil
+	}
 	return slices.DeleteFunc(record.Prompts, func(stored unsent.Prompt) bool { return l.Progress(stored.ID).State.Open() })
 }
 

@@ -5,7 +5,6 @@ import { ConnectionWatch, useConnection } from "./state/connection";
 import { refreshDraft, retryFailedSaves } from "./state/drafts";
 import { receiveEditorText } from "./state/editor-text";
 import { instance } from "./state/instance";
-import { dropChoiceIfApplied } from "./state/models";
 import { notify } from "./state/notices";
 import { questions, sessions, waitingInTerminal } from "./state/sessions";
 import { ShownSession, useShown } from "./state/shown";
@@ -96,7 +95,6 @@ function dispatch(event: ServerEvent): void {
   const { type, properties } = event;
   if (type === "server.connected" && !properties.resumed) refresh();
   if (type === "session.deleted" && properties.sessionID === useShown.getState()?.id) show(properties.sessionID);
-  if (type === "easel.state") dropChoiceIfApplied(properties);
   if (type === "easel.draft" && properties.sessionID === useShown.getState()?.id)
     refreshShownDraft(properties.revision);
   if (type === "easel.editor-text") void receiveEditorText(properties.sessionID, plainText(properties.text));

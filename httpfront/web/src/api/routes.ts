@@ -6,8 +6,8 @@ import type {
   DraftBody,
   Instance,
   Message,
+  ModelChoice,
   ModelList,
-  ModelRef,
   Moved,
   OwnerLink,
   Part,
@@ -67,13 +67,13 @@ export const api = {
   undo: (id: string, what: UndoRequest) => send<Undone>("POST", `${easel(id)}/undo`, what),
 
   state: (id: string) => get<SessionState>(`${easel(id)}/state`),
-  configure: (id: string, choice: { model?: ModelRef; thinking?: string }) =>
+  configure: (id: string, choice: ModelChoice & { next?: boolean }) =>
     send<SessionState>("POST", `${easel(id)}/model`, choice),
   warm: (id: string) => send("POST", `${easel(id)}/warm`),
   prompt: (id: string, prompt: PromptBody) => send("POST", `${session(id)}/prompt_async`, prompt),
   stop: (id: string) => send<Stopped>("POST", `${easel(id)}/stop`),
   withdraw: (id: string, prompt: string) => send<boolean>("POST", `${easel(id)}/withdraw`, { id: prompt }),
-  draft: (id: string) => get<Draft>(`${easel(id)}/draft`),
+  draft: (id: string, since: number) => get<Draft>(`${easel(id)}/draft?since=${since}`),
   saveDraft: (id: string, draft: DraftBody) => send<Draft>("PUT", `${easel(id)}/draft`, draft),
 
   shell: (id: string, body: ShellBody) => send("POST", `${session(id)}/shell`, body),

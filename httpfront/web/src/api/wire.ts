@@ -502,6 +502,12 @@ export interface MessageUpdated {
   info: MessageInfo;
 }
 
+/** ModelChoice is a model, a thinking level, or both. */
+export interface ModelChoice {
+  model?: ModelRef;
+  thinking?: string;
+}
+
 /** ModelList is every model that Pi can use, and the one that a new session starts with. */
 export interface ModelList {
   models: ListedModel[];
@@ -967,6 +973,8 @@ export interface SessionState {
   statuses?: StatusText[];
   /** MissingModel is the session's own model, if Pi no longer has it and Model is only Pi's fallback. */
   missingModel?: ModelRef;
+  /** NextModel is what was chosen during a run, until the session has taken it on. */
+  nextModel?: ModelChoice;
   /** Slept is when the session's worker was ended for being idle, if no Pi has held it since. */
   slept?: number;
   /** Unconfirmed are the prompts that Pi was given a while ago, and has neither queued nor started. */

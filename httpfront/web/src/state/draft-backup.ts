@@ -1,7 +1,9 @@
 import { del, get, set } from "idb-keyval";
 import { thisTab, whenGone } from "../api/shared/tabs";
-import { type Attachment, blank, type Draft, sameImages } from "./draft-merge";
-import { sameNotes } from "./draft-notes";
+import type { Note } from "../api/wire";
+import { asImage } from "./draft-images";
+import { type Attachment, blank, type Draft, join, sameImages } from "./draft-merge";
+import { editsOf, type NoteEdits, notesById, sameContent } from "./draft-notes";
 
 /** Edits that the host does not have yet, with all that is needed to merge them into the host's draft later. */
 export interface Unsaved {
@@ -12,26 +14,32 @@ export interface Unsaved {
   saving?: string;
 }
 
-/** Unsaved edits that no open tab owns. `read` finds none if another tab has taken them first. */
+/** Unsaved edits that no open tab looks after. `read` finds none if another tab has taken them first. */
 export interface Abandoned {
-  read(): Promise<Unsaved | undefined>;
+  /** The backup lacks the content of notes that the host had, so it is taken from `onHost`. */
+  read(onHost: Draft): Promise<Unsaved | undefined>;
   discard(): Promise<void>;
 }
 
-/** Text goes to localStorage, which is synchronous, so a reload cannot lose it. */
+/** What is typed goes to localStorage, which is synchronous, so a reload cannot lose it. */
 interface StoredText {
   base: string;
   draft: string;
   saving?: string;
-  /** Only if they were edited. */
-  notes?: { base: Draft["notes"]; draft: Draft["notes"] };
+  /** Only the notes that were added, edited or removed. A backup of version 0.1.0 has whole notes here. */
+  notes?: { base: NoteEdits[]; draft: (NoteEdits | Note)[] };
 }
 
-/** Images are too large for localStorage. They go to IndexedDB under the same key, and only if they were edited. */
-interface StoredImages {
+/** Content is too large for localStorage. It goes to IndexedDB under the same key, and only when it is edited. */
+interface StoredContent {
+  /** The images, or none if they were not edited. */
   base: Attachment[];
   draft: Attachment[];
+  /** The notes whose content the host lacks. */
+  notes?: Note[];
 }
+
+const noContent: StoredContent = { base: [], draft: [], notes: [] };
 
 /** The key ends with the tab, so that no tab overwrites another's edits. The number is the format's version. */
 const keyPrefix = (session: string) => `easel.unsaved.1.${session}.`;
@@ -42,7 +50,7 @@ const olderKey = (session: string) => `easel.draft.${session}`;
 /** Keeps one tab's unsaved edits of one draft in the browser's storage. */
 export class DraftBackup {
   private readonly key: string;
-  private images?: StoredImages;
+  private content = noContent;
 
   constructor(private readonly session: string) {
     this.key = keyPrefix(session) + thisTab;
@@ -52,23 +60,28 @@ export class DraftBackup {
   async write(unsaved: Unsaved | undefined): Promise<void> {
     if (!unsaved) {
       localStorage.removeItem(this.key);
-      return this.writeImages(undefined);
+      return this.writeContent(noContent);
     }
     const { base, draft, saving } = unsaved;
-    const notes = sameNotes(base.notes, draft.notes) ? undefined : { base: base.notes, draft: draft.notes };
+    const [before, after] = [notesById(base.notes), notesById(draft.notes)];
+    const withNewContent = [...after.values()].filter((note) => !sameContent(note, before.get(note.id)));
+    const differs = ({ id }: Note) =>
+      before.get(id)?.comment !== after.get(id)?.comment || withNewContent.some((note) => note.id === id);
+    const edited = ({ notes = [] }: Draft) => notes.filter(differs).map(editsOf);
+    const notes = { base: edited(base), draft: edited(draft) };
     localStorage.setItem(
       this.key,
       JSON.stringify({ base: base.text, draft: draft.text, saving, notes } satisfies StoredText),
     );
-    return this.writeImages(
-      sameImages(base.images, draft.images) ? undefined : { base: base.images, draft: draft.images },
-    );
+    const images = sameImages(base.images, draft.images) ? noContent : { base: base.images, draft: draft.images };
+    return this.writeContent({ ...images, notes: withNewContent });
   }
 
   /** Offers the edits that other tabs have left, each once its tab is closed or reloaded. */
   findAbandoned(take: (edits: Abandoned) => void): void {
     const prefix = keyPrefix(this.session);
-    const offer = (key: string, reader: typeof read) => take({ read: () => reader(key), discard: () => discard(key) });
+    const offer = (key: string, reader: typeof read) =>
+      take({ read: (onHost) => reader(key, onHost), discard: () => discard(key) });
     offer(olderKey(this.session), readOlder);
     for (const key of Object.keys(localStorage)) {
       if (!key.startsWith(prefix) || key === this.key) continue;
@@ -78,30 +91,42 @@ export class DraftBackup {
     }
   }
 
-  private async writeImages(images: StoredImages | undefined): Promise<void> {
-    const known = this.images;
-    if (known && images && sameImages(known.base, images.base) && sameImages(known.draft, images.draft)) return;
-    this.images = images;
-    if (images) await set(this.key, images);
-    else if (known) await del(this.key);
+  private async writeContent(content: StoredContent): Promise<void> {
+    if (sameStoredContent(content, this.content)) return;
+    this.content = content;
+    await (sameStoredContent(content, noContent) ? del(this.key) : set(this.key, content));
   }
 }
 
-async function read(key: string): Promise<Unsaved | undefined> {
-  const images = await get<StoredImages>(key);
+function sameStoredContent({ base, draft, notes = [] }: StoredContent, other: StoredContent): boolean {
+  const sameNotes =
+    notes.length === other.notes?.length && notes.every((note, at) => sameContent(note, other.notes?.[at]));
+  return sameNotes && sameImages(base, other.base) && sameImages(draft, other.draft);
+}
+
+async function read(key: string, onHost: Draft): Promise<Unsaved | undefined> {
+  const content = (await get<StoredContent>(key)) ?? noContent;
   const text: StoredText | null = JSON.parse(localStorage.getItem(key) ?? "null");
   if (!text) return undefined;
-  return {
-    base: { text: text.base, images: images?.base ?? [], notes: text.notes?.base },
-    draft: { text: text.draft, images: images?.draft ?? [], notes: text.notes?.draft },
-    saving: text.saving,
+  const known = notesById([...(onHost.notes ?? []), ...(content.notes ?? [])]);
+  const withContent = (edits: NoteEdits) => ({ ...known.get(edits.id), ...edits }) as Note;
+  // A merge looks at no content of the base's notes, so it does no harm if some have none.
+  const base = { text: text.base, images: content.base, notes: text.notes?.base.map(withContent) };
+  const notes = text.notes?.draft.map(withContent) ?? [];
+  // If a note's content is nowhere, as when another tab has sent the note meanwhile, its comment is kept as text.
+  const comments = notes.flatMap((note) => (note.elements ? [] : { ...blank, text: note.comment }));
+  const draft = {
+    text: text.draft,
+    images: content.draft.flatMap(asImage),
+    notes: notes.filter((note) => note.elements),
   };
+  return { base, draft: comments.length > 0 ? join([draft, ...comments]) : draft, saving: text.saving };
 }
 
 async function readOlder(key: string): Promise<Unsaved | undefined> {
   const images = (await get<Attachment[]>(key)) ?? [];
   const { text = "" }: { text?: string } = JSON.parse(localStorage.getItem(key) ?? "{}");
-  return text || images.length > 0 ? { base: blank, draft: { text, images } } : undefined;
+  return text || images.length > 0 ? { base: blank, draft: { text, images: images.flatMap(asImage) } } : undefined;
 }
 
 function discard(key: string): Promise<void> {

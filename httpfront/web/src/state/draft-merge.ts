@@ -50,7 +50,7 @@ export function withoutStart(draft: Draft, start: Draft): Draft | undefined {
 }
 
 /**
- * Applies the changes that two sides have made to `base`. A change that both made counts once. Where they changed the
+ * Applies the edits that two sides have made to `base`. An edit that both made counts once. Where they edited the
  * same words in different ways, both versions stay, theirs first.
  */
 export function merge(base: Draft, mine: Draft, theirs: Draft): Draft {
@@ -83,7 +83,7 @@ function around(base: string, text: string): { before: string; inner: string; af
   return { before: text.slice(0, at), inner: base, after: text.slice(at + base.length) };
 }
 
-/** Takes each side's change as one replaced range. A finer comparison would interleave the words of two rewrites. */
+/** Takes each side's edit as one replaced range. A finer comparison would interleave the words of two rewrites. */
 function mergeReplacements(base: string, mine: string, theirs: string): string {
   if (mine === base) return theirs;
   if (theirs === base) return mine;

@@ -1,8 +1,28 @@
 import type { Note } from "../api/wire";
 
 /** A note's rows follow from the version of the file in which it was last looked for, so they need no comparing. */
-function sameNote(a: Note, b: Note | undefined): boolean {
+export function sameNote(a: Note, b: Note | undefined): boolean {
   return a.id === b?.id && a.comment === b.comment && samePlace(a, b);
+}
+
+/** The fields of a note that are edited often. The host and the browser's backup keep them apart from its content. */
+export type NoteEdits = Pick<Note, "id" | "comment" | "revision" | "changed">;
+
+export const editsOf = ({ id, comment, revision, changed }: NoteEdits): NoteEdits => ({
+  id,
+  comment,
+  revision,
+  changed,
+});
+
+/** Whether two notes differ at most in their `NoteEdits`. It reads only the fields that have been replaced. */
+export function sameContent(a: Note, b: Note | undefined): boolean {
+  if (!b) return false;
+  const fields = Object.keys({ ...a, ...b }) as (keyof Note)[];
+  const isEdit = (field: string) => /^(comment|revision|changed)$/.test(field);
+  return fields.every(
+    (field) => a[field] === b[field] || isEdit(field) || JSON.stringify(a[field]) === JSON.stringify(b[field]),
+  );
 }
 
 function samePlace(a: Note, b: Note): boolean {

@@ -1,11 +1,11 @@
 import { createStore } from "zustand";
 import { ApiError, isRefusal } from "../api/fetch";
-import { api } from "../api/routes";
 import { randomId } from "../api/shared/tabs";
 import { t } from "../ui/i18n";
 import { type Abandoned, DraftBackup, type Unsaved } from "./draft-backup";
-import { type Attachment, blank, type Draft, isBlank, join, merge, sameDraft, sameImage } from "./draft-merge";
+import { blank, type Draft, isBlank, join, merge, sameDraft, sameImage } from "./draft-merge";
 import { notesById, sameNotes } from "./draft-notes";
+import { emptyOnHost, fetchDraft, type HostDraft, saveDraft } from "./draft-wire";
 import { report } from "./notices";
 
 export interface ComposerState {
@@ -28,15 +28,9 @@ export interface Staged extends Outgoing {
 /** Posts a prompt. It is called at once, and `staged` settles when it is the prompt's turn. */
 export type Deliver = (staged: Promise<Staged>) => Promise<void>;
 
-interface HostDraft extends Draft {
-  images: (Attachment & { id?: string })[];
-  revision: number;
-}
-
 /** The key of the draft that is typed while the page shows no session. Only the browser stores it. */
 export const noSession = "new";
 
-const emptyOnHost: HostDraft = { ...blank, revision: 0 };
 const saveDelayMs = 150;
 /** How often one save starts again because another tab saved first. */
 const maxConflicts = 5;
@@ -44,7 +38,7 @@ const maxConflicts = 5;
 /**
  * One session's draft in this tab, kept in step with the host's. An edit shows at once, and is backed up in the browser
  * until the host has it. Whatever happens to the host's draft, be it another tab's typing, a prompt handed back or a
- * send whose answer was lost, arrives in one way: as a change from `base`, which is merged into the composer.
+ * send whose answer was lost, arrives in one way: as an edit of `base`, which is merged into the composer.
  */
 export class SyncedDraft {
   readonly store = createStore<ComposerState>(() => ({ draft: blank, sending: [] }));
@@ -78,8 +72,8 @@ export class SyncedDraft {
     return this.store.getState();
   }
 
-  edit(change: (draft: Draft) => Draft): void {
-    this.update({ draft: change(this.state.draft) });
+  edit(next: (draft: Draft) => Draft): void {
+    this.update({ draft: next(this.state.draft) });
     this.timer ??= setTimeout(() => this.sync(), saveDelayMs);
   }
 
@@ -131,7 +125,7 @@ export class SyncedDraft {
   /** Makes a prompt the host's draft, so that the host can send it and empty the draft in one step. */
   private async stage(id: string): Promise<Staged> {
     const next = () => this.state.sending.find((prompt) => prompt.messageID === id && !isBlank(prompt));
-    // It is saved even if it seems to be there already, which finds a change whose event is still on its way.
+    // It is saved even if it seems to be there already, which finds an edit whose event is still on its way.
     await this.exchange(next).catch((error: unknown) => {
       if (!(error instanceof ApiError && error.status === 500)) throw error;
       // Notes reach the host only through its draft.
@@ -165,11 +159,13 @@ export class SyncedDraft {
     });
   }
 
-  /** Merges the host's changes into the composer, and then makes what `wanted` returns, if anything, the host's draft. */
+  /** Merges the host's edits into the composer, and then makes what `wanted` returns, if anything, the host's draft. */
   private async exchange(wanted: () => Draft | undefined): Promise<void> {
     for (let conflicts = 0; ; conflicts++) {
       const found = this.abandoned.length;
-      if (this.outdated || found > 0) this.receive(await this.fetch());
+      if (this.outdated || found > 0) {
+        this.receive(this.session === noSession ? emptyOnHost : await fetchDraft(this.session, this.base));
+      }
       for (const edits of this.abandoned.splice(0, found)) await this.recover(edits).catch(report);
       const draft = wanted();
       if (!draft) return;
@@ -180,18 +176,6 @@ export class SyncedDraft {
         if (isRefusal(error)) this.saving = undefined;
         if (!(error instanceof ApiError && error.status === 409) || conflicts === maxConflicts) throw error;
       }
-    }
-  }
-
-  /** A session that does not exist has an empty draft, so that what was typed for it can still be shown. */
-  private async fetch(): Promise<HostDraft> {
-    if (this.session === noSession) return emptyOnHost;
-    try {
-      const draft = await api.draft(this.session);
-      return { ...draft, images: draft.images.map(({ url = "", ...image }) => ({ ...image, url })) };
-    } catch (error) {
-      if (error instanceof ApiError && error.status === 404) return emptyOnHost;
-      throw error;
     }
   }
 
@@ -212,30 +196,16 @@ export class SyncedDraft {
   }
 
   private async save(draft: Draft): Promise<void> {
-    const stored = [...this.base.images];
-    const images = draft.images.map((image) => {
-      const at = stored.findIndex((other) => sameImage(other, image));
-      const id = at < 0 ? undefined : stored.splice(at, 1)[0]?.id;
-      const { mime, filename, url } = image;
-      return id ? { id, filename } : { mime, filename, url };
-    });
     this.saving = draft.text;
     this.update({});
-    const notes = sameNotes(draft.notes, this.base.notes) ? undefined : (draft.notes ?? []);
-    const saved = await api.saveDraft(this.session, { text: draft.text, images, notes, revision: this.base.revision });
-    this.base = {
-      text: draft.text,
-      images: draft.images.map((image, at) => ({ ...image, id: saved.images[at]?.id })),
-      notes: draft.notes,
-      revision: saved.revision,
-    };
+    this.base = await saveDraft(this.session, this.base, draft);
     this.saving = undefined;
     this.update({});
   }
 
   /** Continues where a closed tab left off. Its edits are deleted only once this tab has backed them up. */
   private async recover({ read, discard }: Abandoned): Promise<void> {
-    const left = await read();
+    const left = await read(this.base);
     if (!left) return;
     const recovered = merge(lastSaved(left.base, left.saving, this.base), left.draft, this.base);
     this.store.setState({ draft: merge(this.base, this.state.draft, recovered) });
@@ -243,8 +213,8 @@ export class SyncedDraft {
     await discard();
   }
 
-  private update(change: Partial<ComposerState>): void {
-    this.store.setState(change);
+  private update(fields: Partial<ComposerState>): void {
+    this.store.setState(fields);
     // The backup matters only until the host has the edits, and a failure to save them there is shown.
     this.backup.write(this.unsaved()).catch(() => {});
   }

@@ -3,7 +3,13 @@ import { afterEach, beforeEach, expect, test, vi } from "vitest";
 /** What the tabs of one test share: the host, the browser's storage, and which tabs are closed. */
 let world = {};
 
-const image = (name) => ({ mime: "image/png", filename: `${name}.png`, url: `data:image/png;base64,${name}` });
+const file = (name, bytes) => ({
+  mime: "image/png",
+  filename: `${name}.png`,
+  url: `data:image/png;base64,${btoa(bytes)}`,
+});
+const image = (name) => file(name, `\x89PNG\r\n\x1a\n${name}`);
+const note = (id, comment = "") => ({ id, comment, elements: [{ id, type: "lines", text: `content of ${id}` }] });
 const settle = () => vi.runAllTimersAsync();
 const never = new Promise(() => {});
 
@@ -13,9 +19,9 @@ class Host {
   delivered = new Map();
   revisions = 0;
 
-  store(text, images) {
-    const revision = text || images.length > 0 ? ++this.revisions : 0;
-    this.draft = { text, images: images.map((each, at) => ({ id: `${revision}-${at}`, ...each })), revision };
+  store(text, images, notes = this.draft.notes) {
+    const revision = text || images.length > 0 || notes?.length ? ++this.revisions : 0;
+    this.draft = { text, images: images.map((each, at) => ({ id: `${revision}-${at}`, ...each })), notes, revision };
     for (const tab of world.tabs) setTimeout(() => tab.refreshDraft("s", revision), 5);
   }
 
@@ -23,12 +29,13 @@ class Host {
     if (revision !== this.draft.revision) throw { status: 409 };
   }
 
-  save({ text, images, revision }) {
+  save({ text, images, notes, revision }) {
     this.check(revision);
     if (this.full) throw { status: 500 };
     this.store(
       text,
       images.map((each) => (each.url ? each : this.draft.images.find(({ id }) => id === each.id))),
+      notes?.map((each) => (each.elements ? each : { ...this.draft.notes.find(({ id }) => id === each.id), ...each })),
     );
     return this.draft;
   }
@@ -57,6 +64,7 @@ beforeEach(() => {
     host: new Host(),
     tabs: new Set(),
     database: new Map(),
+    notices: [],
     opened: 0,
     gone: new Map(),
     closed: new Set(),
@@ -98,7 +106,10 @@ async function openTab({ leader = true } = {}) {
   const draft = (session) => request("get", () => (session === "s" ? host.draft : new Host().draft));
   const saveDraft = (session, body) => request("put", () => (session === "s" ? host : new Host()).save(body));
   vi.doMock("../api/routes", () => ({ api: { draft, saveDraft } }));
-  vi.doMock("./notices", () => ({ report: (error) => expect.unreachable(error) }));
+  vi.doMock("./notices", () => ({
+    report: (error) => expect.unreachable(error),
+    notify: (_, message) => world.notices.push(message),
+  }));
   vi.doMock("idb-keyval", () => ({
     get: async (key) => (tab.closed ? never : database.get(key)),
     set: async (key, value) => database.set(key, value),
@@ -166,6 +177,49 @@ test.each([0, 152, 200])("text and an image outlast a reload %d ms after the edi
   tab.type(" more");
   await reload(tab);
   expectEverywhere("saved and more", [image("a"), image("b")]);
+});
+
+test("a backed-up image gets the type of its bytes, and a file that is no image is refused by name", async () => {
+  const jpeg = file("photo", "\xff\xd8\xff\xe0");
+  localStorage.setItem("easel.unsaved.1.s.closed", '{"base":"","draft":"look"}');
+  world.database.set("easel.unsaved.1.s.closed", { base: [], draft: [jpeg, file("text", "no image")] });
+  world.gone.set("closed", Promise.resolve());
+  await openTab();
+  await settle();
+  expectEverywhere("look", [{ ...jpeg, mime: "image/jpeg", url: jpeg.url.replace("png", "jpeg") }]);
+  expect(world.notices).toEqual([expect.stringContaining("text.png")]);
+});
+
+test("edits of notes outlast a reload, and the backup has no content that the host has", async () => {
+  world.host.store("", [], [note("a"), note("b"), note("c")]);
+  const tab = await openTab();
+  await settle();
+  tab.editNotes("s", ([a, _, c]) => [{ ...a, comment: "edited" }, c, note("d", "new")]);
+  expect(JSON.stringify(localStorage)).not.toContain("content of");
+  expect(JSON.stringify([...world.database.values()]).match(/content of ./g)).toEqual(["content of d"]);
+  await reload(tab);
+  expect(world.host.draft.notes).toEqual([note("a", "edited"), note("c"), note("d", "new")]);
+  expectEverywhere("");
+});
+
+test("whole notes in a backup of version 0.1.0 reach the host", async () => {
+  const notes = { base: [], draft: [note("a", "typed")] };
+  localStorage.setItem("easel.unsaved.1.s.closed", JSON.stringify({ base: "", draft: "", notes }));
+  world.gone.set("closed", Promise.resolve());
+  await openTab();
+  await settle();
+  expect(world.host.draft.notes).toEqual(notes.draft);
+});
+
+test("a backed-up comment returns as text if its note has been sent meanwhile", async () => {
+  world.host.store("", [], [note("a")]);
+  const tab = await openTab();
+  await settle();
+  tab.editNotes("s", ([a]) => [{ ...a, comment: "typed" }]);
+  tab.close();
+  world.host.store("", [], []);
+  await reload(tab);
+  expectEverywhere("typed");
 });
 
 test("two tabs that type at once keep both texts", async () => {

@@ -1,15 +1,12 @@
 import { create } from "zustand";
 import { api } from "../api/routes";
-import type { ModelRef, SessionState } from "../api/wire";
+import type { ModelChoice, ModelRef, SessionState } from "../api/wire";
 import { useShown, useShownState } from "./shown";
 
-export interface ModelChoice {
-  model?: ModelRef;
-  thinking?: string;
-}
+export type { ModelChoice };
 
-/** What the user chose during a run, by session. Prompts carry it until the session has taken it on. */
-const useNextChoices = create<Record<string, ModelChoice | undefined>>(() => ({}));
+/** What the user has chosen during a run, by session, until the host has it as the state's `nextModel`. */
+const useUnsavedChoices = create<Record<string, ModelChoice | undefined>>(() => ({}));
 
 export function sameModel(a: ModelRef | undefined, b: ModelRef | undefined): boolean {
   return a?.providerID === b?.providerID && a?.modelID === b?.modelID;
@@ -20,39 +17,41 @@ export function shownStateOf(session: string): SessionState | undefined {
   return shown?.id === session ? shown.state.value : undefined;
 }
 
+function nextChoice(session: string): ModelChoice | undefined {
+  return useUnsavedChoices.getState()[session] ?? shownStateOf(session)?.nextModel;
+}
+
 /** Sets the model or the thinking level. A run that is under way keeps its own, and the next prompt gets the choice. */
 export async function chooseModel(session: string, choice: ModelChoice): Promise<void> {
   // A thinking level belongs to the model that it was chosen for.
-  const wanted = choice.model ? choice : { ...useNextChoices.getState()[session], ...choice };
+  const wanted = choice.model ? choice : { ...nextChoice(session), ...choice };
   const before = shownStateOf(session);
-  if (before && before.status.type !== "idle") {
-    useNextChoices.setState({ [session]: wanted });
-    return dropChoiceIfApplied(before);
-  }
+  if (before && before.status.type !== "idle") return chooseForNextPrompt(session, wanted);
   const state = await api.configure(session, wanted);
-  useNextChoices.setState({ [session]: undefined });
   useShown.getState()?.state.update((shown) => (shown.sessionID === session ? state : shown));
 }
 
-export function dropChoiceIfApplied(state: SessionState): void {
-  const choice = useNextChoices.getState()[state.sessionID];
-  if (!choice || state.queue.length > 0) return; // a queued prompt may carry another model
-  const { model = state.model, thinking = state.thinking } = choice;
-  if (sameModel(model, state.model) && thinking === state.thinking) {
-    useNextChoices.setState({ [state.sessionID]: undefined });
+async function chooseForNextPrompt(session: string, choice: ModelChoice): Promise<void> {
+  useUnsavedChoices.setState({ [session]: choice });
+  try {
+    await api.configure(session, { ...choice, next: true });
+    // The run goes on, so the state in the answer may be older than the last event's.
+    await useShown.getState()?.state.refresh();
+  } finally {
+    if (useUnsavedChoices.getState()[session] === choice) useUnsavedChoices.setState({ [session]: undefined });
   }
 }
 
 /** The fields that a prompt needs for a choice that was made during a run. */
 export function choiceForPrompt(session: string): { model?: ModelRef; variant?: string } {
-  const { model, thinking } = useNextChoices.getState()[session] ?? {};
+  const { model, thinking } = nextChoice(session) ?? {};
   return { model, variant: thinking };
 }
 
 /** What the next prompt to the session on screen will use. It is `deferred` if the session is not there yet. */
 export function useNextModel(): ModelChoice & { deferred: boolean } {
   const state = useShownState();
-  const choice = useNextChoices((choices) => state && choices[state.sessionID]);
+  const choice = useUnsavedChoices((choices) => state && choices[state.sessionID]) ?? state?.nextModel;
   const thinking = choice?.model ? undefined : state?.thinking; // Pi sets the level anew for another model
   return { model: state?.missingModel ?? state?.model, thinking, ...choice, deferred: !!choice };
 }

@@ -1,5 +1,6 @@
 import { ImagePlus, X } from "lucide-react";
 import { useRef } from "react";
+import { asImage, imageTypes, maxImageMegabytes, refuseImage } from "../../state/draft-images";
 import { type Attachment, editDraft, loadComposerState } from "../../state/drafts";
 import { notify, report } from "../../state/notices";
 import { IconButton } from "../../ui/IconButton";
@@ -7,24 +8,20 @@ import { t } from "../../ui/i18n";
 import { imagesTooLarge, tooLarge } from "./size";
 import { sessionOf } from "./submit";
 
-const maxMegabytes = 10;
-const types = ["image/png", "image/jpeg", "image/gif", "image/webp"];
-
 export async function attach(draftKey: string, files: File[]): Promise<void> {
   if (files.length === 0) return;
   // If no session can be created the images wait in the browser, and sending them reports why.
   const session = await sessionOf(draftKey).catch(() => draftKey);
   for (const file of files) {
-    if (!types.includes(file.type) || file.size > maxMegabytes << 20) {
-      notify("warning", t.composer.imageRefused(file.name, maxMegabytes));
-      continue;
-    }
-    await add(session, file).catch(report);
+    if (file.size > maxImageMegabytes << 20) refuseImage(file.name);
+    else await add(session, file).catch(report);
   }
 }
 
 async function add(session: string, file: File): Promise<void> {
-  const image = { mime: file.type, filename: file.name, url: await dataURL(file) };
+  // A folder that is dropped cannot be read, and is refused like any other file without an image's bytes.
+  const [image] = asImage({ filename: file.name, url: await dataURL(file).catch(() => "") });
+  if (!image) return;
   const { text, images } = loadComposerState(session).draft;
   const draft = { text, images: [...images, image] };
   if (imagesTooLarge(draft)) notify("warning", `${t.composer.notAttached(file.name)} ${tooLarge}`);
@@ -48,7 +45,7 @@ export function AttachButton({ draftKey }: { draftKey: string }) {
       <input
         ref={input}
         type="file"
-        accept={types.join()}
+        accept={imageTypes.join()}
         multiple
         hidden
         onChange={({ target }) => {

@@ -61,7 +61,16 @@ function addNote(source: string, selection: SurfaceSelection): boolean {
   return true;
 }
 
-const fits = (notes: Partial<Note>[]) => JSON.stringify(notes).length <= maxChars;
+/** A note is replaced and never edited, so each is measured once. */
+const sizes = new WeakMap<Partial<Note>, number>();
+
+function sizeOf(note: Partial<Note>): number {
+  const size = sizes.get(note) ?? JSON.stringify(note).length;
+  sizes.set(note, size);
+  return size;
+}
+
+const fits = (notes: Partial<Note>[]) => notes.reduce((sum, note) => sum + sizeOf(note), 0) <= maxChars;
 
 function refusalOf(note: Note, others: Note[]): string | undefined {
   if (others.length >= maxNotes) return t.notes.tooMany(maxNotes);

@@ -92,7 +92,7 @@ func newHub(config Config, launch pool.Launcher) *Hub {
 	})
 	h.Checkpoints = changes.Open(changes.Config{
 		AgentDir: config.AgentDir, Off: config.NoCheckpoints, TitleOf: h.titleOf,
-		OnChange: func(sessionID, directory string) {
+		OnRecord: func(sessionID, directory string) {
 			h.Feed.Publish(directory, events.ChangesRecorded{InSession: events.InSession{SessionID: sessionID}})
 		},
 	})

@@ -26,14 +26,14 @@ func (s documentRoutes) register(r *mux.Router) {
 }
 
 func (s documentRoutes) readDocument(w http.ResponseWriter, r *http.Request) error {
-	project, projectErr := s.root(r)
+	directory, directoryErr := s.root(r)
 	limit, limitErr := queryInt(r, "limit")
-	if err := errors.Join(projectErr, limitErr); err != nil {
+	if err := errors.Join(directoryErr, limitErr); err != nil {
 		return err
 	}
 	query := r.URL.Query()
 	document, err := s.store.Read(documents.Query{
-		Project: project, Path: query.Get("path"), Known: query.Get("known"), Limit: limit, Decode: query.Get("decode") == "true",
+		Directory: directory, Path: query.Get("path"), Known: query.Get("known"), Limit: limit, Decode: query.Get("decode") == "true",
 	})
 	if err != nil {
 		return err
@@ -63,7 +63,7 @@ func writeDownload(w http.ResponseWriter, data []byte) {
 func askedWrite(s scope, r *http.Request, limit int64) (write documents.Write, err error) {
 	query := r.URL.Query()
 	write = documents.Write{Base: query.Get("base"), Encoding: query.Get("encoding")}
-	if write.Project, write.Path, err = s.askedFile(r); err != nil {
+	if write.Directory, write.Path, err = s.askedFile(r); err != nil {
 		return write, err
 	}
 	if write.Author, err = documents.ParseAuthor(query.Get("author")); err != nil {
@@ -75,7 +75,7 @@ func askedWrite(s scope, r *http.Request, limit int64) (write documents.Write, e
 	// A page may have reached the file through another session, whose folder is above or below the agent's.
 	if session := cmp.Or(write.Author.SessionID, write.Undoes.SessionID); session != "" {
 		directory, _ := s.directoryOf(session) // outputs can outlast their session
-		write.Project = cmp.Or(directory, write.Project)
+		write.Directory = cmp.Or(directory, write.Directory)
 	}
 	write.Data, err = readBody(r, limit)
 	return write, err

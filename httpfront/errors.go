@@ -77,9 +77,8 @@ var codesByStatus = map[int]string{
 
 // codeOf is the most exact name that an error has.
 func codeOf(err error) string {
-	var coded interface{ ErrorCode() string }
-	if errors.As(err, &coded) && coded.ErrorCode() != "" {
-		return coded.ErrorCode()
+	if code := refusal.CodeOf(err); code != "" {
+		return code
 	}
 	for _, known := range statuses {
 		if known.code != "" && errors.Is(err, known.kind) {

@@ -44,15 +44,15 @@ const (
 )
 
 func (s fileRoutes) listFiles(r *http.Request) ([]workspace.Entry, error) {
-	project, err := s.root(r)
+	directory, err := s.root(r)
 	if err != nil {
 		return nil, err
 	}
-	return workspace.List(project, r.URL.Query().Get("path"))
+	return workspace.List(directory, r.URL.Query().Get("path"))
 }
 
 func (s fileRoutes) findFiles(r *http.Request) ([]string, error) {
-	project, err := s.root(r)
+	directory, err := s.root(r)
 	if err != nil {
 		return nil, err
 	}
@@ -66,5 +66,5 @@ func (s fileRoutes) findFiles(r *http.Request) ([]string, error) {
 		wanted.Type = workspace.File
 	}
 	wanted.Type = cmp.Or(query.Get("type"), wanted.Type)
-	return s.finder.Find(r.Context(), project, wanted)
+	return s.finder.Find(r.Context(), directory, wanted)
 }

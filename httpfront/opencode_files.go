@@ -41,18 +41,18 @@ func (p *pickedFolders) has(folder string) bool {
 	return slices.Contains(p.folders, folder)
 }
 
-// readableProject is the request's folder, if that is a project. Any folder can be listed, since that is how OpenCode's
+// readableDirectory is the request's folder, if that is a project. Any folder can be listed, since that is how OpenCode's
 // clients pick a new one.
-func (s fileRoutes) readableProject(r *http.Request) (string, error) {
-	project := s.directory(r)
-	if project == s.defaultDirectory(r) || s.picked.has(project) {
-		return project, nil
+func (s fileRoutes) readableDirectory(r *http.Request) (string, error) {
+	directory := s.directory(r)
+	if directory == s.defaultDirectory(r) || s.picked.has(directory) {
+		return directory, nil
 	}
-	sessions, err := s.sessions.List(r.Context(), history.Query{Directory: project, Limit: 1})
+	sessions, err := s.sessions.List(r.Context(), history.Query{Directory: directory, Limit: 1})
 	if len(sessions) == 0 {
-		return "", cmp.Or(err, fmt.Errorf("%s has no session, and is %w", project, workspace.ErrOutside))
+		return "", cmp.Or(err, fmt.Errorf("%s has no session, and is %w", directory, workspace.ErrOutside))
 	}
-	return project, nil
+	return directory, nil
 }
 
 type fileContent struct {
@@ -63,11 +63,11 @@ type fileContent struct {
 }
 
 func (s fileRoutes) fileContent(r *http.Request) (fileContent, error) {
-	project, err := s.readableProject(r)
+	directory, err := s.readableDirectory(r)
 	if err != nil {
 		return fileContent{}, err
 	}
-	data, _, err := workspace.ReadAtMost(project, r.URL.Query().Get("path"), maxContentBytes)
+	data, _, err := workspace.ReadAtMost(directory, r.URL.Query().Get("path"), maxContentBytes)
 	if utf8.Valid(data) && !bytes.ContainsRune(data, 0) {
 		return fileContent{Type: "text", Content: string(data)}, err
 	}
@@ -104,11 +104,11 @@ func (s fileRoutes) findText(r *http.Request) ([]textMatch, error) {
 	if err != nil || text == "" || len(text) > maxPattern {
 		return nil, failWith(http.StatusBadRequest, "pattern must be a text of 1 to %d bytes", maxPattern)
 	}
-	project, err := s.readableProject(r)
+	directory, err := s.readableDirectory(r)
 	if err != nil {
 		return nil, err
 	}
-	lines, err := s.finder.Grep(r.Context(), project, pattern, defaultMatches)
+	lines, err := s.finder.Grep(r.Context(), directory, pattern, defaultMatches)
 	return mapSlice(lines, func(line workspace.Line) textMatch {
 		submatches := mapSlice(line.Matches, func(at []int) submatch {
 			return submatch{wrappedText{line.Text[at[0]:at[1]]}, at[0], at[1]}

@@ -32,8 +32,8 @@ const maxSourceHints = 200
 func newPreviews(app fs.FS, feed *events.Feed) *preview.Manager {
 	return preview.NewManager(preview.Config{
 		Picker: func() (fs.File, error) { return app.Open("preview-picker.js.gz") },
-		OnChange: func(target preview.Target) {
-			feed.Publish(target.Project, events.PreviewUpdated{Path: target.Path})
+		OnStatus: func(target preview.Target) {
+			feed.Publish(target.Directory, events.PreviewUpdated{Path: target.Path})
 		},
 	})
 }
@@ -41,9 +41,9 @@ func newPreviews(app fs.FS, feed *events.Feed) *preview.Manager {
 func (s previewRoutes) openPreview(r *http.Request) (status preview.Status, err error) {
 	target := preview.Target{Path: r.URL.Query().Get("path")}
 	if preview.IsURL(target.Path) {
-		target.Project, err = s.root(r)
+		target.Directory, err = s.root(r)
 	} else {
-		target.Project, target.Path, err = s.askedFile(r)
+		target.Directory, target.Path, err = s.askedFile(r)
 	}
 	if err != nil {
 		return status, err
@@ -74,9 +74,9 @@ func (s previewRoutes) findSources(r *http.Request) ([]string, error) {
 	if len(hints) > maxSourceHints {
 		return nil, failWith(http.StatusBadRequest, "at most %d sources can be looked for at once", maxSourceHints)
 	}
-	project, err := s.root(r)
+	directory, err := s.root(r)
 	if err != nil {
 		return nil, err
 	}
-	return preview.FindSources(r.Context(), project, hints), nil
+	return preview.FindSources(r.Context(), directory, hints), nil
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/pi-easel/pi-easel/rpc"
 )
 
-// record notes a request if it can make the sidecar speak to the parent Pi, or change what it says.
+// record stores a request if it can make the sidecar speak to the parent Pi, or change what it says.
 func (s *Server) record(r *http.Request) error {
 	if s.config.Recorder == nil {
 		return nil

@@ -41,7 +41,7 @@ type Config struct {
 	// App is the page. Foreign marks it as another front end's build.
 	App     fs.FS
 	Foreign bool
-	// Recorder, if any, notes the requests that a replay has to make again.
+	// Recorder, if any, stores the requests that a replay has to make again.
 	Recorder *rpc.Recorder
 }
 

@@ -56,7 +56,7 @@ func (r *Recording) BeforeTool(call Call) {
 
 // markInterrupted leaves a record that End replaces, so that a crash does not look like a turn without changes.
 func (r *Recording) markInterrupted() {
-	r.calls.first.Do(func() { _ = r.save(checkpoint.Record{Turn: checkpoint.Turn{Failure: interrupted}}) })
+	r.calls.first.Do(func() { _ = r.save(checkpoint.FailedTurn(r.subject.MessageID, errInterrupted)) })
 }
 
 func (r *Recording) endCommand() {

@@ -237,15 +237,15 @@ func TestWhenGitCannotBeAskedTheReviewSaysWhyAndCommandsAreStillCovered(t *testi
 
 func TestInAHomeFolderOrAHugeOneOnlyNamedFilesAreCovered(t *testing.T) {
 	for want, setup := range map[string]func(*project){
-		"home folder":    func(p *project) { p.Setenv("HOME", p.dir) },
-		"too many files": func(p *project) { p.store.trackers.limits.Unversioned = 1 },
+		"scan-home":      func(p *project) { p.Setenv("HOME", p.dir) },
+		"scan-too-large": func(p *project) { p.store.trackers.limits.Unversioned = 1 },
 	} {
 		t.Run(want, func(t *testing.T) {
 			p := newProject(t, `echo 1 >a; echo 1 >b`)
 			setup(p)
 			scope := p.turn(`a: echo 2 >a`, `echo 2 >b`)
 			p.wantFiles(scope, "modified a +1 -1")
-			if review := p.review(scope); review.CoversCommands || !strings.Contains(review.Uncovered, want) {
+			if review := p.review(scope); review.CoversCommands || review.UncoveredCode != want || review.Uncovered == "" {
 				t.Errorf("%+v", review)
 			}
 		})
@@ -254,7 +254,7 @@ func TestInAHomeFolderOrAHugeOneOnlyNamedFilesAreCovered(t *testing.T) {
 
 func TestPisOwnFilesInTheProjectAreNoChanges(t *testing.T) {
 	p := newProject(t, `git init -q; mkdir -p .pi/agent/sessions; echo 1 >.pi/agent/sessions/s.jsonl`)
-	p.store = Open(Config{AgentDir: filepath.Join(p.dir, ".pi/agent"), OnChange: func(string, string) {}})
+	p.store = Open(Config{AgentDir: filepath.Join(p.dir, ".pi/agent"), OnRecord: func(string, string) {}})
 	p.wantFiles(p.turn(`echo 2 >>.pi/agent/sessions/s.jsonl; echo 1 >a`), "added a +1 -0")
 }
 
@@ -269,7 +269,7 @@ func TestAFailedCheckpointSaysWhy(t *testing.T) {
 			p.sh(`mkdir -p ` + filepath.Dir(p.store.records.Dir) + `; touch ` + p.store.records.Dir)
 			p.turn(`echo 2 >a`)
 		},
-		interrupted: func(p *project) {
+		"Easel stopped": func(p *project) {
 			r, _ := p.begin()
 			p.command(r, `echo 2 >a`)
 			p.Cleanup(func() { p.end(r) })

@@ -37,7 +37,7 @@ type singleWrite struct {
 
 // describeWrite reads the file that a save is about to replace.
 func describeWrite(write documents.Write) singleWrite {
-	w := singleWrite{checkpoint.Record{Directory: disk.Folder(write.Project), Time: time.Now()}, checkpoint.NewContents(nil)}
+	w := singleWrite{checkpoint.Record{Directory: disk.Folder(write.Directory), Time: time.Now()}, checkpoint.NewContents(nil)}
 	view := disk.NewView(w.Directory)
 	name, _ := w.Directory.Rel(write.Path)
 	change := checkpoint.Change{Path: view.Spelling(name), InPlace: true} // a save keeps hard links
@@ -87,7 +87,7 @@ func (s *Store) storeEdit(author documents.Author, w singleWrite) error {
 	if err := s.storeWrite(author.SessionID, w); err != nil {
 		return err
 	}
-	s.config.OnChange(author.SessionID, string(w.Directory))
+	s.config.OnRecord(author.SessionID, string(w.Directory))
 	s.records.Trim()
 	return nil
 }
@@ -107,7 +107,7 @@ func (s *Store) trackUndo(write documents.Write, commit func() error) error {
 		s.records.Remove(sessionID, w.Name)
 		return err
 	}
-	s.config.OnChange(sessionID, write.Project)
+	s.config.OnRecord(sessionID, write.Directory)
 	return nil
 }
 
@@ -164,7 +164,7 @@ func (s Session) Edits() []Edit {
 // AdoptEdit stores an edit that a browser kept before the host did. The write has the file's content after it. Text
 // comes as UTF-8 if the write names an encoding. An edit that is stored already stays as it is.
 func (s *Store) AdoptEdit(write documents.Write, before []byte) error {
-	at, err := workspace.Locate(write.Project, write.Path)
+	at, err := workspace.Locate(write.Directory, write.Path)
 	if err != nil || len(s.editRecords(write.Author.SessionID, write.Author.CallID)) > 0 {
 		return err
 	}
@@ -175,7 +175,7 @@ func (s *Store) AdoptEdit(write documents.Write, before []byte) error {
 	if write.Data, err = documents.Encode(encoding, write.Data, nil); err != nil {
 		return err
 	}
-	write.Project, write.Path = at.Root, filepath.Join(at.Root, at.Target)
+	write.Directory, write.Path = at.Root, filepath.Join(at.Root, at.Target)
 	w := describeWrite(write)
 	change := &w.Changes[0]
 	change.After.Mode = cmp.Or(change.After.Mode, 0o644)

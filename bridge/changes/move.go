@@ -92,7 +92,7 @@ func (s Session) Unrevert(ctx context.Context, revert string) (*Followed, error)
 	return &Followed{Undone: undone}, err
 }
 
-// TieToRevert notes that some undos went with a revert. Reverts that follow each other share a name.
+// TieToRevert records that some undos went with a revert. Reverts that follow each other share a name.
 func (s Session) TieToRevert(revert string, undoIDs []string) error {
 	for _, entry := range s.log() {
 		if !slices.Contains(undoIDs, entry.UndoID()) {

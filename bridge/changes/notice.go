@@ -55,7 +55,7 @@ func (s Session) Notice(inputID string, isHeard func(inputID string) bool) strin
 	}
 	stored.Inputs = append(stored.Inputs[max(0, len(stored.Inputs)+1-maxTold):], toldInput{inputID, log[len(log)-1].Time})
 	if err := jsonfile.Write(path, stored); err != nil {
-		slog.Warn("cannot note that the model was told of an undo", "session", s.id, "error", err)
+		slog.Warn("cannot record that the model was told of an undo", "session", s.id, "error", err)
 	}
 	return describeFates(fates)
 }

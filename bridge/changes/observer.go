@@ -72,13 +72,13 @@ func (o *observer) attribute(differences []snapshot.Difference, sharedWith []str
 	}
 }
 
-// countCommands notes that a command is about to begin or, with -1, has ended.
+// countCommands records that a command is about to begin or, with -1, has ended.
 func (o *observer) countCommands(ctx context.Context, number int) {
 	o.scan(ctx)
 	o.commands += number
 }
 
-// claim notes that some files are about to be written. It returns their paths, and those of the folders that they need.
+// claim records that some files are about to be written. It returns their paths, and those of the folders that they need.
 func (o *observer) claim(ctx context.Context, writer string, files []string) (paths []string) {
 	if o.commands > 0 { // what the command has done to them so far is its own
 		o.scan(ctx)

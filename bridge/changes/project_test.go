@@ -38,7 +38,7 @@ type project struct {
 func newProject(t *testing.T, script string) *project {
 	t.Helper()
 	p := &project{T: t, dir: filepath.Join(disk.RealPath(t.TempDir()), "project")}
-	p.store = Open(Config{AgentDir: t.TempDir(), OnChange: func(string, string) {}, TitleOf: strings.ToUpper})
+	p.store = Open(Config{AgentDir: t.TempDir(), OnRecord: func(string, string) {}, TitleOf: strings.ToUpper})
 	if err := os.Mkdir(p.dir, 0o755); err != nil {
 		t.Fatal(err)
 	}
@@ -140,7 +140,7 @@ func (p *project) turn(scripts ...string) Scope {
 // save writes a file as a page does.
 func (p *project) save(write documents.Write, content string) {
 	p.Helper()
-	write.Project, write.Data = p.dir, []byte(content)
+	write.Directory, write.Data = p.dir, []byte(content)
 	_, write.Base, _ = workspace.Read(p.dir, write.Path)
 	if _, err := documents.Open(documents.Config{AgentDir: p.store.config.AgentDir, Track: p.store.Track}).Save(write); err != nil {
 		p.Fatal(err)

@@ -15,6 +15,7 @@ import (
 	"github.com/pi-easel/pi-easel/bridge/changes/internal/checkpoint"
 	"github.com/pi-easel/pi-easel/bridge/changes/internal/disk"
 	"github.com/pi-easel/pi-easel/bridge/changes/internal/timeline"
+	"github.com/pi-easel/pi-easel/bridge/refusal"
 )
 
 const (
@@ -28,9 +29,10 @@ const (
 	scanTimeout = time.Minute
 )
 
-const interrupted = "Easel stopped while it ran"
-
-var errTooSlow = fmt.Errorf("listing the project's files took more than %v", maxWait)
+var (
+	errInterrupted = refusal.Coded(refusal.ErrConflict, "turn-interrupted", "Easel stopped while it ran")
+	errTooSlow     = refusal.Coded(refusal.ErrTooMany, "scan-too-slow", "listing the project's files took more than %v", maxWait)
+)
 
 // Subject says whose turn is recorded.
 type Subject struct {
@@ -195,7 +197,7 @@ func (r *Recording) finish(lastMessageID string) {
 		}
 	})
 	if r.ctx.Err() != nil {
-		record = checkpoint.Record{Turn: checkpoint.Turn{Failure: context.Cause(r.ctx).Error()}}
+		record = checkpoint.FailedTurn(r.subject.MessageID, context.Cause(r.ctx))
 	}
 	if !isWorthShowing(record) && len(record.Others) == 0 && len(record.Lost) == 0 {
 		r.store.records.Remove(r.subject.SessionID, r.subject.MessageID)
@@ -203,10 +205,11 @@ func (r *Recording) finish(lastMessageID string) {
 	}
 	record.LastMessageID = lastMessageID
 	if err := r.save(record); err != nil {
-		failed := checkpoint.Turn{LastMessageID: lastMessageID, Failure: err.Error()}
-		r.store.recordings.keepUnsaved(r.subject.SessionID, checkpoint.Record{Name: r.subject.MessageID, MessageID: r.subject.MessageID, Turn: failed})
+		failed := checkpoint.FailedTurn(r.subject.MessageID, err)
+		failed.LastMessageID = lastMessageID
+		r.store.recordings.keepUnsaved(r.subject.SessionID, failed)
 	}
-	r.store.config.OnChange(r.subject.SessionID, r.subject.Directory)
+	r.store.config.OnRecord(r.subject.SessionID, r.subject.Directory)
 }
 
 // conclude works out the turn's record, and stores its content.
@@ -216,10 +219,10 @@ func (r *Recording) conclude(ctx context.Context, o *observer) (checkpoint.Recor
 	record := o.timeline.Record(ctx, o.tracker, contents, r.store.room)
 	record.Name, record.Head = r.subject.MessageID, o.head
 	if o.uncovered != nil {
-		record.Uncovered = o.uncovered.Error()
+		record.Uncovered, record.UncoveredCode = o.uncovered.Error(), refusal.CodeOf(o.uncovered)
 	}
 	if err := o.tracker.GitFailure(); err != nil {
-		record.GitFailure = err.Error()
+		record.GitFailure, record.GitFailureCode = err.Error(), refusal.CodeOf(err)
 	}
 	if len(record.Changes) == 0 {
 		return record, nil

@@ -68,7 +68,7 @@ func (rs *recordings) awaitEnded(ctx context.Context, sessionID string) {
 	}
 }
 
-// countCommands notes that commands of a turn have begun or, if the number is negative, ended.
+// countCommands records that commands of a turn have begun or, if the number is negative, ended.
 func (rs *recordings) countCommands(r *Recording, number int) {
 	rs.mu.Lock()
 	defer rs.mu.Unlock()

@@ -22,11 +22,9 @@ type Review struct {
 	// Others changed meanwhile, but not by this agent. No undo touches them.
 	Others    []Other    `json:"others"`
 	Checkouts []Checkout `json:"checkouts,omitempty"`
-	// CoversCommands is false if only the files that a tool named are known. Uncovered then says why.
-	CoversCommands bool   `json:"coversCommands"`
-	Uncovered      string `json:"uncovered,omitempty"`
-	// GitFailure says why git could not be asked, so that its checkouts count as the agent's changes.
-	GitFailure string `json:"gitFailure,omitempty"`
+	// CoversCommands is false if only the files that a tool named are known.
+	CoversCommands bool `json:"coversCommands"`
+	checkpoint.Gaps
 	// Shared says that some changes may be another session's, since its command ran at the same time.
 	Shared     bool     `json:"shared,omitempty"`
 	SharedWith []string `json:"sharedWith,omitempty"`
@@ -34,8 +32,6 @@ type Review struct {
 	Titles map[string]string `json:"titles,omitempty"`
 	// HeadMoved says that another commit is checked out than when the first turn began.
 	HeadMoved bool `json:"headMoved,omitempty"`
-	// Failure says why the changes of a turn are missing.
-	Failure string `json:"failure,omitempty"`
 }
 
 // File is a file's change, and how far it can be undone now.
@@ -50,9 +46,10 @@ type File struct {
 	// UndoneHunks counts from 0.
 	UndoneHunks []int `json:"undoneHunks,omitempty"`
 	Undone      bool  `json:"undone,omitempty"`
-	// Blocked says why an undo of all the changes would skip the file, and BlockedCode names that reason.
-	Blocked     string `json:"blocked,omitempty"`
-	BlockedCode string `json:"blockedCode,omitempty"`
+	// Blocked says why an undo of all the changes would skip the file. The other two are as in [Skipped].
+	Blocked       string `json:"blocked,omitempty"`
+	BlockedCode   string `json:"blockedCode,omitempty"`
+	BlockedDetail string `json:"blockedDetail,omitempty"`
 }
 
 // Side is a file before or after a change.
@@ -115,7 +112,7 @@ func (s Session) Review(ctx context.Context, scope Scope) (Review, error) {
 }
 
 func (f *File) block(why restore.Skip) {
-	f.Blocked, f.BlockedCode = why.Reason.Sentence(why.Detail), string(why.Reason)
+	f.Blocked, f.BlockedCode, f.BlockedDetail = why.Reason.Sentence(why.Detail), string(why.Reason), why.Detail
 }
 
 // summarize has all of a review but its files and folders.
@@ -123,8 +120,8 @@ func (s Session) summarize(ctx context.Context, turns []checkpoint.Record) Revie
 	review := Review{Files: []File{}, Others: []Other{}, Titles: map[string]string{}}
 	others, head := map[string]checkpoint.Other{}, ""
 	for _, turn := range turns {
-		review.MessageID, review.Failure = cmp.Or(review.MessageID, turn.MessageID), cmp.Or(review.Failure, turn.Failure)
-		review.Uncovered, review.GitFailure = cmp.Or(review.Uncovered, turn.Uncovered), cmp.Or(review.GitFailure, turn.GitFailure)
+		review.MessageID = cmp.Or(review.MessageID, turn.MessageID)
+		review.Add(turn.Gaps)
 		review.Shared, review.Checkouts = review.Shared || turn.Shared, append(review.Checkouts, turn.Checkouts...)
 		for _, change := range turn.Changes {
 			if head = cmp.Or(head, turn.Head); len(change.SharedWith) > 0 {

@@ -58,7 +58,8 @@ type Turn struct {
 	Folders   int        `json:"folders,omitempty"`
 	Checkouts []Checkout `json:"checkouts,omitempty"`
 	// Failure says why the turn cannot be undone.
-	Failure string `json:"failure,omitempty"`
+	Failure     string `json:"failure,omitempty"`
+	FailureCode string `json:"failureCode,omitempty"`
 }
 
 func isWorthShowing(r checkpoint.Record) bool {
@@ -74,7 +75,7 @@ func (s Session) Turns(ctx context.Context) []Turn {
 		}
 		turn := Turn{
 			MessageID: r.MessageID, LastMessageID: r.LastMessageID, Files: len(r.Changes), Folders: len(bareFolders(r.Folders, r.Changes)),
-			Checkouts: r.Checkouts, Failure: r.Failure,
+			Checkouts: r.Checkouts, Failure: r.Failure, FailureCode: r.FailureCode,
 		}
 		for _, change := range r.Changes {
 			turn.Additions, turn.Deletions = turn.Additions+change.Additions, turn.Deletions+change.Deletions
@@ -123,7 +124,7 @@ func (s Session) readTurns(ids []string) (records []checkpoint.Record) {
 		case errors.Is(err, fs.ErrNotExist), errors.Is(err, syscall.ENOTDIR):
 			continue
 		case err != nil:
-			record = checkpoint.Record{MessageID: id, Turn: checkpoint.Turn{Failure: err.Error()}}
+			record = checkpoint.FailedTurn(id, err)
 		case record.LacksProof():
 			record.Prove(s.branch.SentAt(id))
 		}

@@ -20,8 +20,8 @@ type Config struct {
 	AgentDir string
 	// Off records no new turn. Those that are stored can still be read and undone, and so can edits.
 	Off bool
-	// OnChange is called when a session has a new checkpoint or edit, and after an undo.
-	OnChange func(sessionID, directory string)
+	// OnRecord is called when a session has a new checkpoint or edit, and after an undo.
+	OnRecord func(sessionID, directory string)
 	// TitleOf names another session for the user. It is empty for one that has gone.
 	TitleOf func(sessionID string) string
 }
@@ -53,7 +53,7 @@ func Open(config Config) *Store {
 	s.trackers.limits = snapshot.Limits{FileBytes: checkpoint.MaxFileBytes, Copies: 20_000, Entries: 500_000, Unversioned: 50_000}
 	s.journal = &restore.Journal{
 		Dir: filepath.Join(config.AgentDir, "easel", "undoing"), Store: s.records, Writer: documents.NewWriter(config.AgentDir),
-		OnResumed: config.OnChange,
+		OnResumed: config.OnRecord,
 	}
 	return s
 }

@@ -24,9 +24,11 @@ type Undone struct {
 
 // Skipped is a file that an undo left as it was.
 type Skipped struct {
-	File   string `json:"file"`
+	File string `json:"file"`
+	// Reason is an English sentence, Code names it, and Detail is the path or the cause that it mentions.
 	Reason string `json:"reason"`
 	Code   string `json:"code"`
+	Detail string `json:"detail,omitempty"`
 }
 
 // job is an undo that is ready to be planned.
@@ -69,7 +71,7 @@ func (s Session) carryOut(ctx context.Context, prepare func(undoLog) (job, error
 	default:
 		return j.result(plan, outcome), nil
 	}
-	s.store.config.OnChange(s.id, string(s.folder))
+	s.store.config.OnRecord(s.id, string(s.folder))
 	return j.result(plan, outcome), err
 }
 
@@ -132,7 +134,7 @@ func (j job) result(plan restore.Plan, outcome restore.Outcome) Undone {
 		}
 	}
 	for name, why := range skipped {
-		result.Skipped = append(result.Skipped, Skipped{name, why.Reason.Sentence(why.Detail), string(why.Reason)})
+		result.Skipped = append(result.Skipped, Skipped{name, why.Reason.Sentence(why.Detail), string(why.Reason), why.Detail})
 	}
 	slices.SortFunc(result.Skipped, func(a, b Skipped) int { return strings.Compare(a.File, b.File) })
 	return result

@@ -1,8 +1,8 @@
 // Package chat is the model that every client sees, in the shapes of OpenCode's SDK,
-// and the one projection into it from Pi's session entries.
+// and the one conversion into it from Pi's session entries.
 //
 // A reply that is still streaming and the same reply read from disk both go through
-// [Position.Project], so they cannot differ.
+// [Position.Convert], so they cannot differ.
 package chat
 
 import (

@@ -10,11 +10,11 @@ import (
 // session, where it cannot write Pi's own entry. Its details have that entry's fields.
 const ShellType = "easel-shell"
 
-// ProjectUnstored converts a "!command" that Pi has not stored yet. Its place on the branch is not known
+// ConvertUnstored converts a "!command" that Pi has not stored yet. Its place on the branch is not known
 // until then, so it gets a temporary id, which sorts after every other. Number orders several of them.
-func (p Position) ProjectUnstored(run *PiMessage, number uint16, running bool) Message {
+func (p Position) ConvertUnstored(run *PiMessage, number uint16, running bool) Message {
 	p.Ordinal, p.Sub = math.MaxUint32, number%math.MaxUint16
-	message := p.Project(run)
+	message := p.Convert(run)
 	if running {
 		message.Info.Finish, message.Info.Time.Completed = "", 0
 		part := &message.Parts[0]

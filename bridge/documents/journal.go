@@ -33,8 +33,8 @@ type journal struct {
 // temporaryRecord is on disk for as long as its temporary file may be.
 type temporaryRecord struct {
 	Version   int    `json:"version"`
-	Project   string `json:"project"`
-	Temporary string `json:"temporary"` // from the project's folder
+	Directory string `json:"project"`
+	Temporary string `json:"temporary"` // relative to Directory
 }
 
 // lock waits for other writers and cleans up after crashed ones.
@@ -70,8 +70,8 @@ func (j journal) records() (paths []string) {
 }
 
 // recordTemporary must come before the file is made, and forget after it has gone.
-func (j journal) recordTemporary(project, temporary string) (forget func(), err error) {
-	data, err := json.Marshal(temporaryRecord{Version: journalVersion, Project: project, Temporary: temporary})
+func (j journal) recordTemporary(directory, temporary string) (forget func(), err error) {
+	data, err := json.Marshal(temporaryRecord{Version: journalVersion, Directory: directory, Temporary: temporary})
 	if err != nil {
 		return nil, err
 	}
@@ -94,7 +94,7 @@ func removeTemporary(recordPath string) error {
 	if record.Version != journalVersion {
 		return fmt.Errorf("%s has version %d", recordPath, record.Version)
 	}
-	root, err := os.OpenRoot(record.Project)
+	root, err := os.OpenRoot(record.Directory)
 	if err != nil {
 		return err
 	}

@@ -36,7 +36,7 @@ func must(t *testing.T, err error) {
 
 // save writes as the user.
 func save(t *testing.T, dir, path string, data []byte, base string) (revision string, err error) {
-	return newStore(t).Save(Write{Project: dir, Path: path, Data: data, Base: base})
+	return newStore(t).Save(Write{Directory: dir, Path: path, Data: data, Base: base})
 }
 
 func newStore(t *testing.T) *Store {

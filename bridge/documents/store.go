@@ -48,7 +48,7 @@ func Open(config Config) *Store {
 
 // Query asks for a document.
 type Query struct {
-	Project, Path string
+	Directory, Path string
 	// Known is a revision whose content the caller does not need.
 	Known string
 	// Limit, unless it is zero, refuses a larger file.
@@ -67,12 +67,12 @@ type Document struct {
 
 // Read returns a document, and watches its file from then on, even if it is missing.
 func (s *Store) Read(query Query) (Document, error) {
-	path, err := workspace.Resolve(query.Project, query.Path)
+	path, err := workspace.Resolve(query.Directory, query.Path)
 	if err != nil {
 		return Document{}, err
 	}
-	s.Watcher.Watch(query.Project, path)
-	data, revision, err := workspace.ReadAtMost(query.Project, path, cmp.Or(query.Limit, workspace.MaxFileBytes))
+	s.Watcher.Watch(query.Directory, path)
+	data, revision, err := workspace.ReadAtMost(query.Directory, path, cmp.Or(query.Limit, workspace.MaxFileBytes))
 	if err != nil || revision == query.Known || !query.Decode {
 		return Document{Data: data, Revision: revision}, err
 	}
@@ -85,7 +85,7 @@ func (s *Store) Read(query Query) (Document, error) {
 
 // Write is a page's save of a document.
 type Write struct {
-	Project, Path string
+	Directory, Path string
 	// Base is the revision that the file must still have. If it is empty, the file is created.
 	Base string
 	Data []byte
@@ -98,12 +98,12 @@ type Write struct {
 
 // Save returns the file's new revision, or fails with [ErrConflict].
 func (s *Store) Save(write Write) (revision string, err error) {
-	at, err := workspace.Locate(write.Project, write.Path)
+	at, err := workspace.Locate(write.Directory, write.Path)
 	if err != nil {
 		return "", err
 	}
 	if write.Encoding != "" {
-		old, current, _ := workspace.Read(write.Project, write.Path)
+		old, current, _ := workspace.Read(write.Directory, write.Path)
 		if current != write.Base {
 			old = nil // the write will say what has become of the file
 		}
@@ -112,9 +112,9 @@ func (s *Store) Save(write Write) (revision string, err error) {
 		}
 	}
 	tracked := write
-	tracked.Project, tracked.Path, tracked.Encoding = at.Root, filepath.Join(at.Root, at.Target), ""
+	tracked.Directory, tracked.Path, tracked.Encoding = at.Root, filepath.Join(at.Root, at.Target), ""
 	err = s.track(tracked, func() error {
-		revision, err = s.Writer.Write(write.Project, Edit{Path: write.Path, Base: write.Base, Data: write.Data})
+		revision, err = s.Writer.Write(write.Directory, Edit{Path: write.Path, Base: write.Base, Data: write.Data})
 		return err
 	})
 	return revision, err

@@ -49,14 +49,14 @@ func NewWatcher(report func(Update)) *Watcher {
 }
 
 // Watch adds a file, which need not exist. Its first report covers a change made since the page read it.
-func (w *Watcher) Watch(projectDir, path string) {
-	abs, err := workspace.Resolve(projectDir, path)
+func (w *Watcher) Watch(directory, path string) {
+	abs, err := workspace.Resolve(directory, path)
 	if err != nil {
 		return
 	}
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	file := &watched{directory: projectDir, path: abs, pending: true}
+	file := &watched{directory: directory, path: abs, pending: true}
 	if i := slices.IndexFunc(w.files, func(other *watched) bool { return other.path == abs }); i >= 0 {
 		file = w.files[i]
 		w.files = slices.Delete(w.files, i, i+1)

@@ -43,8 +43,8 @@ type Edit struct {
 
 // Write applies the edit, through a symlink if the path is one, or fails with [ErrConflict]. A file that is already as
 // the edit wants it is left alone, so a write can be repeated.
-func (w *Writer) Write(projectDir string, edit Edit) (revision string, err error) {
-	at, err := workspace.Locate(projectDir, edit.Path)
+func (w *Writer) Write(directory string, edit Edit) (revision string, err error) {
+	at, err := workspace.Locate(directory, edit.Path)
 	if err != nil {
 		return "", err
 	}

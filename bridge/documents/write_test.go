@@ -86,7 +86,7 @@ func TestOfSavesOnOneRevisionExactlyOneSucceeds(t *testing.T) {
 	store := newStore(t)
 	for i := range 16 {
 		group.Go(func() {
-			if _, err := store.Save(Write{Project: dir, Path: "a", Base: base, Data: fmt.Append(nil, i)}); err == nil {
+			if _, err := store.Save(Write{Directory: dir, Path: "a", Base: base, Data: fmt.Append(nil, i)}); err == nil {
 				succeeded.Add(1)
 			}
 		})

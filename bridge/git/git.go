@@ -19,6 +19,8 @@ import (
 	"strings"
 	"sync/atomic"
 	"time"
+
+	"github.com/pi-easel/pi-easel/bridge/refusal"
 )
 
 // Repo is a folder in a repository's working tree. Paths are from that folder, with slashes.
@@ -47,13 +49,13 @@ func Open(ctx context.Context, dir string) (*Repo, error) {
 	lines := strings.Split(output, "\n")
 	switch {
 	case errors.Is(err, exec.ErrNotFound):
-		return nil, errors.New("git is missing: it is not installed, or not on the PATH")
+		return nil, refusal.Coded(refusal.ErrConflict, "git-missing", "git is missing: it is not installed, or not on the PATH")
 	case err != nil && strings.Contains(err.Error(), "safe.directory"):
-		return nil, fmt.Errorf("git refuses %s, since it belongs to another user; if you trust it, add it to safe.directory in git's global configuration", dir)
+		return nil, refusal.Coded(refusal.ErrConflict, "git-unsafe", "git refuses %s, since it belongs to another user; if you trust it, add it to safe.directory in git's global configuration", dir)
 	case err != nil:
 		return nil, err
 	case len(lines) < 4 || lines[0] != "true":
-		return nil, fmt.Errorf("git does not take %s for part of a working tree", dir)
+		return nil, refusal.Coded(refusal.ErrConflict, "not-under-git", "git does not take %s for part of a working tree", dir)
 	}
 	r.gitDir, r.index, r.exclude = r.abs(lines[1]), r.abs(lines[2]), r.abs(lines[3])
 	return r, nil

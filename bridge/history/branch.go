@@ -130,7 +130,7 @@ func (b branch) messages(from int) iter.Seq2[chat.Message, error] {
 	return func(yield func(chat.Message, error) bool) {
 		for step := from; step < len(b.path); step++ {
 			for _, slot := range b.slots(step) {
-				if message, err := b.project(slot); !yield(message, err) || err != nil {
+				if message, err := b.convert(slot); !yield(message, err) || err != nil {
 					return
 				}
 			}
@@ -138,9 +138,9 @@ func (b branch) messages(from int) iter.Seq2[chat.Message, error] {
 	}
 }
 
-func (b branch) project(slot slot) (chat.Message, error) {
+func (b branch) convert(slot slot) (chat.Message, error) {
 	if slot.head.Role == chat.RoleDamage || slot.head.Role == chat.RoleCompaction {
-		return slot.before.Project(&slot.head), nil
+		return slot.before.Convert(&slot.head), nil
 	}
 	own, err := b.decode(b.node(slot.step))
 	if err != nil {
@@ -155,7 +155,7 @@ func (b branch) project(slot slot) (chat.Message, error) {
 			return chat.Message{}, err
 		}
 	}
-	message := slot.before.Project(own, results...)
+	message := slot.before.Convert(own, results...)
 	if damaged {
 		message.Info.Kind = chat.KindDamage
 	}
@@ -282,7 +282,7 @@ func (s *snapshot) revised(reply, from, to ref) ([]chat.Message, error) {
 		b := s.branch(reply-1, leaf)
 		slots := b.slots(0)
 		var err error
-		if versions[i], err = b.project(slots[len(slots)-1]); err != nil {
+		if versions[i], err = b.convert(slots[len(slots)-1]); err != nil {
 			return nil, err
 		}
 	}

@@ -214,7 +214,7 @@ func (t *Transcript) page(leaf, before string, limit int, lean bool) (msgs []cha
 	}
 	var failure atomic.Pointer[error]
 	msgs = collect(context.Background(), slots, 0, func(s slot) (chat.Message, bool) {
-		message, err := b.project(s)
+		message, err := b.convert(s)
 		if err != nil {
 			failure.Store(&err)
 		}
@@ -251,7 +251,7 @@ func (t *Transcript) All(leaf string) iter.Seq2[chat.Message, error] {
 
 // Message is one message of the branch.
 func (t *Transcript) Message(leaf, messageID string) (chat.Message, error) {
-	return withSlot(t, leaf, messageID, branch.project)
+	return withSlot(t, leaf, messageID, branch.convert)
 }
 
 // Shows returns a test of whether the branch has a message, for a caller with many ids.

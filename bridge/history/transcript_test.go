@@ -58,7 +58,7 @@ func TestStreamingReplyHasTheIDsOfTheStoredOne(t *testing.T) {
 	s.reply("hello")
 	transcript := store.open(store.save(s))
 	stored := shown(t, transcript, s.leaf)[1]
-	streaming := transcript.Position(prompt).Project(&chat.PiMessage{
+	streaming := transcript.Position(prompt).Convert(&chat.PiMessage{
 		Role: chat.RoleAssistant, StopReason: chat.StopPending, Timestamp: sent, Content: []chat.PiBlock{{Type: chat.BlockText}},
 	})
 	same(t, streaming.Info.Time.Created, stored.Info.Time.Created)

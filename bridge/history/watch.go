@@ -57,7 +57,7 @@ func (s *Store) Watch(ctx context.Context, report func(Update)) error {
 			due = nil
 			w.flush()
 		case event := <-events.events:
-			w.note(event)
+			w.handle(event)
 		case err := <-events.errors:
 			slog.Debug("events were lost, so every session folder is looked at again", "error", err)
 			w.stale = true
@@ -115,7 +115,7 @@ func (w *watcher) watch(folder string) {
 	}
 }
 
-func (w *watcher) note(event fsnotify.Event) {
+func (w *watcher) handle(event fsnotify.Event) {
 	path, projects := event.Name, w.store.projectsRoot()
 	leadsTo := func(folder string) bool {
 		return strings.HasPrefix(folder+string(filepath.Separator), path+string(filepath.Separator))

@@ -44,7 +44,7 @@ func findChoices(at Location, declared Declared, env jupyter.Environment, chosen
 			choices = append(choices, choice)
 		}
 	}
-	prefixes := append(projectEnvironments(at), env.Get("VIRTUAL_ENV"), env.Get("CONDA_PREFIX"))
+	prefixes := append(localEnvironments(at), env.Get("VIRTUAL_ENV"), env.Get("CONDA_PREFIX"))
 	prefixes = slices.DeleteFunc(prefixes, func(prefix string) bool { return !filepath.IsAbs(prefix) })
 	for _, prefix := range prefixes {
 		add(pythonChoice(jupyter.ProgramIn(prefix, python), prefix))
@@ -75,8 +75,8 @@ func moveToFront(choices []Choice, wanted func(Choice) bool) []Choice {
 	return slices.Concat(choices[i:i+1], choices[:i], choices[i+1:])
 }
 
-// projectEnvironments are the places where a virtual environment may be, from the notebook's folder up to the project's.
-func projectEnvironments(at Location) (prefixes []string) {
+// localEnvironments are the places where a virtual environment may be, from the notebook's folder up to the project's.
+func localEnvironments(at Location) (prefixes []string) {
 	for dir := filepath.Dir(at.Path); contains(at.Directory, dir); dir = filepath.Dir(dir) {
 		prefixes = append(prefixes, filepath.Join(dir, ".venv"), filepath.Join(dir, "venv"))
 		if dir == filepath.Dir(dir) {
@@ -120,6 +120,8 @@ func (c Choice) launch(at Location, env jupyter.Environment) jupyter.Launch {
 
 // Problem is why there is no kernel.
 type Problem struct {
+	// Code is for a client that words the problem itself.
+	Code    string `json:"code"`
 	Message string `json:"message"`
 	// Command fixes it, if one is known.
 	Command string `json:"command,omitempty"`
@@ -134,9 +136,10 @@ func (p Problem) Error() string {
 
 func noKernel(at Location, declared Declared) *Problem {
 	if language := strings.ToLower(declared.Language); language != "" && language != python {
-		return &Problem{Message: "No Jupyter kernel for " + declared.Language + " is installed. Install one, so that jupyter kernelspec list shows it."}
+		return &Problem{Code: "no-kernel", Message: "No Jupyter kernel for " + declared.Language + " is installed. Install one, so that jupyter kernelspec list shows it."}
 	}
 	return &Problem{
+		Code:    "no-python",
 		Message: "No Python was found in the project's .venv or venv, in an active environment, among Jupyter's kernels or on the PATH. Install Python, and then run:",
 		Command: newEnvironmentCommand("python3", at.Directory),
 	}
@@ -145,9 +148,9 @@ func noKernel(at Location, declared Declared) *Problem {
 // startProblem explains a kernel that did not start.
 func (c Choice) startProblem(at Location, err error) *Problem {
 	if !strings.Contains(err.Error(), "No module named ipykernel") {
-		return &Problem{Message: "The kernel " + c.Name + " (" + c.Program + ") did not start: " + err.Error()}
+		return &Problem{Code: "kernel-failed", Message: "The kernel " + c.Name + " (" + c.Program + ") did not start: " + err.Error()}
 	}
-	problem := &Problem{Message: "The Python at " + c.Program + " has no ipykernel. Choose another kernel, or run:"}
+	problem := &Problem{Code: "no-ipykernel", Message: "The Python at " + c.Program + " has no ipykernel. Choose another kernel, or run:"}
 	settings, _ := os.ReadFile(filepath.Join(c.prefix, "pyvenv.cfg")) // only a virtual environment has one
 	switch {
 	case c.prefix == "" && c.KernelName == "": // a system's own Python often refuses pip

@@ -69,7 +69,7 @@ func (n *Notebook) startKernel(choice *Choice, declared Declared) {
 		return
 	}
 	if n.manager.ctx.Err() != nil {
-		n.fail(&Problem{Message: "Easel is shutting down."})
+		n.fail(&Problem{Code: "shutting-down", Message: "Easel is shutting down."})
 		return
 	}
 	ctx, stop := context.WithCancel(n.manager.ctx)
@@ -93,7 +93,7 @@ func (n *Notebook) serve(ctx context.Context, k *instance, at Location) *Problem
 	case n.manager.slots <- struct{}{}:
 		defer func() { <-n.manager.slots }()
 	default:
-		return &Problem{Message: fmt.Sprintf("%d kernels are running, which is the limit. Shut down that of another notebook.", maxKernels)}
+		return &Problem{Code: "too-many-kernels", Message: fmt.Sprintf("%d kernels are running, which is the limit. Shut down that of another notebook.", maxKernels)}
 	}
 	client, err := n.manager.start(ctx, k.choice.launch(at, n.manager.env(at.Directory)))
 	if err != nil {
@@ -107,7 +107,7 @@ func (n *Notebook) serve(ctx context.Context, k *instance, at Location) *Problem
 	for message := range client.Messages() {
 		n.ifCurrent(k, func() { n.handle(message) })
 	}
-	return &Problem{Message: fmt.Sprintf("The kernel died (%v). Its variables are gone; running a cell starts a new one.", client.Err())}
+	return &Problem{Code: "kernel-died", Message: fmt.Sprintf("The kernel died (%v). Its variables are gone; running a cell starts a new one.", client.Err())}
 }
 
 // ifCurrent calls do under the lock, unless the kernel has been stopped or replaced.

@@ -1,4 +1,4 @@
-// Package refusal is the errors that a client causes, each with a message for the user.
+// Package refusal is the errors that say why Easel does not do what it was asked, each with a message for the user.
 package refusal
 
 import (
@@ -24,9 +24,6 @@ type refusal struct {
 
 func (r refusal) Is(kind error) bool { return kind == r.kind }
 
-// ErrorCode names the refusal for a client that words it itself. It is empty if only the kind is known.
-func (r refusal) ErrorCode() string { return r.code }
-
 func (r refusal) Unwrap() error { return r.error }
 
 // New returns an error of a kind. Its message is the formatted text alone.
@@ -37,4 +34,10 @@ func New(kind error, format string, args ...any) error {
 // Coded is New for a refusal that a user of the page can meet. The page's catalogues, in ui/words, must have its code.
 func Coded(kind error, code, format string, args ...any) error {
 	return refusal{fmt.Errorf(format, args...), kind, code}
+}
+
+// CodeOf returns the code that [Coded] gave an error, or an empty string.
+func CodeOf(err error) string {
+	coded, _ := errors.AsType[refusal](err)
+	return coded.code
 }

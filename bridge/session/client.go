@@ -53,6 +53,11 @@ type piClient struct {
 
 var errPiLeft = refusal.Coded(refusal.ErrConflict, "pi-left", "Pi left this session before it had finished")
 
+// refusedForPi returns a coded error that clients get with the same status as a refusal of Pi's own.
+func refusedForPi(code, message string) error {
+	return refusal.Coded(refusal.ErrConflict, code, "%w", &rpc.Error{Message: message})
+}
+
 func (pi *piClient) call(ctx context.Context, method string, params, result any) error {
 	err := pi.Conn.Call(ctx, method, params, result)
 	if errors.Is(err, rpc.ErrClosed) {

@@ -4,7 +4,7 @@
 //
 //   - One writer. A session is written only through the Pi that holds its lease. If none does,
 //     a worker is started for it. Reading starts nothing.
-//   - A finished message is always projected from the session's entries, so what a client assembles from
+//   - A finished message is always converted from the session's entries, so what a client assembles from
 //     events is what it reads after a restart. Only a streaming reply and its tools' output live in memory.
 //   - A session's events are published in the order in which Pi reported them, and a [View] names
 //     the last event that it contains.

@@ -91,7 +91,7 @@ func (pi *piClient) requireModel(ctx context.Context, named *rpc.ModelRef) error
 		return pi.configure(ctx, missing, "")
 	}
 	const message = "This session's model, %s/%s, is no longer available. Choose a model to go on with."
-	return &rpc.Error{Message: fmt.Sprintf(message, missing.ProviderID, missing.ModelID)}
+	return refusedForPi("model-missing", fmt.Sprintf(message, missing.ProviderID, missing.ModelID))
 }
 
 // configure sets whichever of the model and the thinking level is given, and differs from Pi's.

@@ -8,7 +8,6 @@ import (
 	"github.com/pi-easel/pi-easel/bridge/refusal"
 	"github.com/pi-easel/pi-easel/bridge/session/internal/actor"
 	"github.com/pi-easel/pi-easel/bridge/session/prompts"
-	"github.com/pi-easel/pi-easel/rpc"
 )
 
 // Receipt is a prompt that Pi has started or queued, or that is unconfirmed.
@@ -66,14 +65,14 @@ func (r Receipt) Reply(ctx context.Context) (chat.Message, error) {
 		}
 	}
 	empty := &chat.PiMessage{Role: chat.RoleAssistant, StopReason: "stop", Timestamp: time.Now().UnixMilli()}
-	return view.transcript.Position(view.leaf).Project(empty), nil
+	return view.transcript.Position(view.leaf).Convert(empty), nil
 }
 
 // unconfirmedTimeout is how long Reply waits for a prompt once it is unconfirmed.
 const unconfirmedTimeout = 20 * time.Second
 
-var errStillUnconfirmed = &rpc.Error{Message: "Pi has not started on the prompt in 30 s. Another extension may be holding it " +
-	"or may have taken it, or the model's login may have expired. It may still run."}
+var errStillUnconfirmed = refusedForPi("prompt-unconfirmed", "Pi has not started on the prompt in 30 s. Another extension may be holding it "+
+	"or may have taken it, or the model's login may have expired. It may still run.")
 
 // awaitEnd waits until Pi is idle and the prompt is no longer on its way.
 func (r Receipt) awaitEnd(ctx context.Context, pi *piClient) error {

@@ -23,9 +23,9 @@ var (
 // maxPathBytes is Linux's own limit, and the highest of the common systems.
 const maxPathBytes = 4096
 
-// Resolve returns path as an absolute path under projectDir as spelled. The file need not exist.
-func Resolve(projectDir, path string) (abs string, err error) {
-	at, err := Locate(projectDir, path)
+// Resolve returns path as an absolute path under the directory as spelled. The file need not exist.
+func Resolve(directory, path string) (abs string, err error) {
+	at, err := Locate(directory, path)
 	return at.Abs, err
 }
 
@@ -39,19 +39,19 @@ type Location struct {
 
 // Locate follows symlinks itself because os.Root refuses every absolute one, even into the project. Files are still
 // opened through os.Root, which holds if a link changes in between.
-func Locate(projectDir, path string) (Location, error) {
+func Locate(directory, path string) (Location, error) {
 	if len(path) > maxPathBytes || strings.ContainsRune(path, 0) {
 		return Location{}, fmt.Errorf("%.80q is %w", path, ErrBadPath)
 	}
-	root, err := filepath.EvalSymlinks(projectDir)
+	root, err := filepath.EvalSymlinks(directory)
 	if err != nil {
 		return Location{}, fmt.Errorf("the project's folder: %w", err)
 	}
 	named := path
 	if !filepath.IsAbs(named) {
-		named = filepath.Join(projectDir, named)
+		named = filepath.Join(directory, named)
 	}
-	rel, ok := within(projectDir, named)
+	rel, ok := within(directory, named)
 	if !ok {
 		rel, ok = within(root, named)
 	}
@@ -66,7 +66,7 @@ func Locate(projectDir, path string) (Location, error) {
 	if !ok {
 		return Location{}, fmt.Errorf("%s links to a place %w", path, ErrOutside)
 	}
-	return Location{Abs: filepath.Join(projectDir, rel), Rel: rel, Root: root, Target: target}, nil
+	return Location{Abs: filepath.Join(directory, rel), Rel: rel, Root: root, Target: target}, nil
 }
 
 func within(dir, path string) (rel string, ok bool) {

@@ -24,10 +24,10 @@ type Query struct {
 // Find returns the best matches first, as paths from the project's folder; a folder's ends in a slash. It skips .git,
 // node_modules and what .gitignore names, but finds any file by its exact path. It looks at the MaxEntries nearest
 // entries, and does not follow links to folders.
-func Find(ctx context.Context, projectDir string, query Query) ([]string, error) {
+func Find(ctx context.Context, directory string, query Query) ([]string, error) {
 	var finder Finder
 	defer finder.remember(nil)
-	return finder.Find(ctx, projectDir, query)
+	return finder.Find(ctx, directory, query)
 }
 
 // keepNames is how long a Finder remembers a project after its last search.
@@ -54,15 +54,15 @@ func (f *Finder) remember(last *names) {
 	}
 }
 
-func (f *Finder) namesIn(ctx context.Context, projectDir string) (all *names, err error) {
+func (f *Finder) namesIn(ctx context.Context, directory string) (all *names, err error) {
 	f.reading.Lock()
 	defer f.reading.Unlock()
 	f.mu.Lock()
 	all = f.last
 	f.mu.Unlock()
-	if all == nil || all.projectDir != projectDir || !all.current() {
+	if all == nil || all.directory != directory || !all.current() {
 		// This goes on if the request is cancelled, since the next key needs the same names.
-		if all, err = readNames(projectDir); err != nil {
+		if all, err = readNames(directory); err != nil {
 			return nil, err
 		}
 	}
@@ -99,17 +99,17 @@ func bestMatches(all []name, query Query) (best []match) {
 }
 
 // Find is the function of that name.
-func (f *Finder) Find(ctx context.Context, projectDir string, query Query) ([]string, error) {
+func (f *Finder) Find(ctx context.Context, directory string, query Query) ([]string, error) {
 	if len(query.Text) > maxPathBytes {
 		return nil, fmt.Errorf("a query of %d bytes is %w", len(query.Text), ErrBadPath)
 	}
-	all, err := f.namesIn(ctx, projectDir)
+	all, err := f.namesIn(ctx, directory)
 	if err != nil {
 		return nil, err
 	}
 	paths := []string{}
-	if info, err := stat(projectDir, query.Text); err == nil && info.Mode().IsRegular() && query.Type != Directory {
-		at, _ := Locate(projectDir, query.Text) // it cannot fail, since stat has just located it
+	if info, err := stat(directory, query.Text); err == nil && info.Mode().IsRegular() && query.Type != Directory {
+		at, _ := Locate(directory, query.Text) // it cannot fail, since stat has just located it
 		paths = append(paths, filepath.ToSlash(at.Rel))
 	}
 	for _, match := range bestMatches(all.entries, query) {

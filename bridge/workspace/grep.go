@@ -24,8 +24,8 @@ type Line struct {
 }
 
 // Grep returns the first lines that match, in the text files that [Find] looks at.
-func (f *Finder) Grep(ctx context.Context, projectDir string, pattern *regexp.Regexp, limit int) ([]Line, error) {
-	all, err := f.namesIn(ctx, projectDir)
+func (f *Finder) Grep(ctx context.Context, directory string, pattern *regexp.Regexp, limit int) ([]Line, error) {
+	all, err := f.namesIn(ctx, directory)
 	if err != nil {
 		return nil, err
 	}
@@ -35,7 +35,7 @@ func (f *Finder) Grep(ctx context.Context, projectDir string, pattern *regexp.Re
 			break
 		}
 		// A folder, or a file that cannot be read, has no lines.
-		if data, _, _ := ReadAtMost(projectDir, file.path, maxGrepBytes); bytes.IndexByte(data, 0) < 0 {
+		if data, _, _ := ReadAtMost(directory, file.path, maxGrepBytes); bytes.IndexByte(data, 0) < 0 {
 			found = append(found, matchingLines(file.path, data, pattern, limit-len(found))...)
 		}
 	}

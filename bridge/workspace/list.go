@@ -34,8 +34,8 @@ type Entry struct {
 
 // List returns a folder's entries by name, folders first. It leaves out .git and what cannot be opened: devices,
 // pipes, and symlinks that dangle or leave the project.
-func List(projectDir, path string) ([]Entry, error) {
-	at, err := Locate(projectDir, path)
+func List(directory, path string) ([]Entry, error) {
+	at, err := Locate(directory, path)
 	if err != nil {
 		return nil, err
 	}
@@ -43,13 +43,13 @@ func List(projectDir, path string) ([]Entry, error) {
 	if err != nil {
 		return nil, err
 	}
-	rules := rulesAbove(projectDir, at.Rel).With(ownRules(projectDir, at.Rel))
+	rules := rulesAbove(directory, at.Rel).With(ownRules(directory, at.Rel))
 	entries := []Entry{}
 	for _, child := range children {
 		rel := filepath.Join(at.Rel, child.Name())
 		info, err := child.Info()
 		if child.Type() == fs.ModeSymlink {
-			info, err = stat(projectDir, rel)
+			info, err = stat(directory, rel)
 		}
 		if err != nil || child.Name() == ".git" || !info.IsDir() && !info.Mode().IsRegular() {
 			continue
@@ -57,7 +57,7 @@ func List(projectDir, path string) ([]Entry, error) {
 		entry := Entry{
 			Name:     child.Name(),
 			Path:     filepath.ToSlash(rel),
-			Absolute: filepath.Join(projectDir, rel),
+			Absolute: filepath.Join(directory, rel),
 			Type:     Directory,
 			Ignored:  rules.Ignores(filepath.ToSlash(rel), info.IsDir()),
 		}
@@ -73,8 +73,8 @@ func List(projectDir, path string) ([]Entry, error) {
 }
 
 // stat describes what path leads to.
-func stat(projectDir, path string) (fs.FileInfo, error) {
-	at, err := Locate(projectDir, path)
+func stat(directory, path string) (fs.FileInfo, error) {
+	at, err := Locate(directory, path)
 	if err != nil {
 		return nil, err
 	}

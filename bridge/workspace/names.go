@@ -29,8 +29,8 @@ func (n *name) kind() string {
 
 // names is all that can be found in a project.
 type names struct {
-	projectDir string
-	entries    []name
+	directory string
+	entries   []name
 	// sources are the folders and ignore files that were read, each with its time of change just before.
 	sources map[string]time.Time
 	read    time.Time
@@ -39,15 +39,15 @@ type names struct {
 // current reports whether reading the names again would give the same.
 func (n *names) current() bool {
 	for path, changed := range n.sources {
-		if n.read.Sub(changed) < coarsestClock || !changedAt(path).Equal(changed) {
+		if n.read.Sub(changed) < coarsestClock || !modifiedAt(path).Equal(changed) {
 			return false
 		}
 	}
 	return true
 }
 
-// changedAt is the zero time for what is missing.
-func changedAt(path string) time.Time {
+// modifiedAt is the zero time for what is missing.
+func modifiedAt(path string) time.Time {
 	info, err := os.Stat(path)
 	if err != nil {
 		return time.Time{}
@@ -61,23 +61,23 @@ func (n *names) add(rel, suffix string) {
 }
 
 func (n *names) addSource(rel ...string) {
-	path := filepath.Join(n.projectDir, filepath.Join(rel...))
-	n.sources[path] = changedAt(path)
+	path := filepath.Join(n.directory, filepath.Join(rel...))
+	n.sources[path] = modifiedAt(path)
 }
 
 // readNames goes breadth first, so that its limit costs only the deepest files.
-func readNames(projectDir string) (*names, error) {
+func readNames(directory string) (*names, error) {
 	type folder struct {
 		rel   string
 		rules ignore.Rules
 	}
-	top, err := Locate(projectDir, ".")
+	top, err := Locate(directory, ".")
 	if err != nil {
 		return nil, err
 	}
-	all := &names{projectDir: projectDir, sources: map[string]time.Time{}, read: time.Now()}
+	all := &names{directory: directory, sources: map[string]time.Time{}, read: time.Now()}
 	all.addSource(".git", "info", "exclude")
-	queue := []folder{{".", rulesAbove(projectDir, ".")}}
+	queue := []folder{{".", rulesAbove(directory, ".")}}
 	for seen := 0; len(queue) > 0 && seen < MaxEntries; queue = queue[1:] {
 		dir, rules := queue[0].rel, queue[0].rules
 		all.addSource(dir)
@@ -85,7 +85,7 @@ func readNames(projectDir string) (*names, error) {
 		seen += len(children)
 		if slices.ContainsFunc(children, func(child fs.DirEntry) bool { return child.Name() == ".gitignore" }) {
 			all.addSource(dir, ".gitignore")
-			rules = rules.With(ownRules(projectDir, dir))
+			rules = rules.With(ownRules(directory, dir))
 		}
 		for _, child := range children {
 			rel := filepath.Join(dir, child.Name())
@@ -94,7 +94,7 @@ func readNames(projectDir string) (*names, error) {
 			case child.IsDir():
 				all.add(rel, "/")
 				queue = append(queue, folder{rel, rules})
-			case child.Type().IsRegular() || isLinkToFile(projectDir, rel):
+			case child.Type().IsRegular() || isLinkToFile(directory, rel):
 				all.add(rel, "")
 			}
 		}
@@ -102,7 +102,7 @@ func readNames(projectDir string) (*names, error) {
 	return all, nil
 }
 
-func isLinkToFile(projectDir, rel string) bool {
-	info, err := stat(projectDir, rel)
+func isLinkToFile(directory, rel string) bool {
+	info, err := stat(directory, rel)
 	return err == nil && info.Mode().IsRegular()
 }

@@ -18,13 +18,13 @@ const MaxFileBytes = 128 << 20
 var ErrTooLarge = errors.New("too large")
 
 // Read returns a file's bytes, and its revision, which depends on those bytes alone.
-func Read(projectDir, path string) (data []byte, revision string, err error) {
-	return ReadAtMost(projectDir, path, MaxFileBytes)
+func Read(directory, path string) (data []byte, revision string, err error) {
+	return ReadAtMost(directory, path, MaxFileBytes)
 }
 
 // ReadAtMost is Read with a lower limit. A larger file is refused unread.
-func ReadAtMost(projectDir, path string, limit int64) (data []byte, revision string, err error) {
-	at, err := Locate(projectDir, path)
+func ReadAtMost(directory, path string, limit int64) (data []byte, revision string, err error) {
+	at, err := Locate(directory, path)
 	if err != nil {
 		return nil, "", err
 	}

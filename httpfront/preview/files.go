@@ -61,23 +61,23 @@ func stampOf(file string) stamp {
 }
 
 func newFiles(p *preview) (*files, error) {
-	rel, err := filepath.Rel(p.Project, p.Path)
-	if err != nil || assetType(p.Project, filepath.ToSlash(rel)) != "text/html" {
+	rel, err := filepath.Rel(p.Directory, p.Path)
+	if err != nil || assetType(p.Directory, filepath.ToSlash(rel)) != "text/html" {
 		return nil, refuse(p.Path, "it must be an HTML file of the project, with no hidden folder on its path")
 	}
 	return &files{preview: p, credential: rand.Text(), page: filepath.ToSlash(rel), served: map[string]stamp{}}, nil
 }
 
 // assetType is a file's media type, or empty if it may not be served. What a symlink leads to must pass too.
-func assetType(project, name string) string {
+func assetType(directory, name string) string {
 	typeOf := func(name string) string {
 		if !fs.ValidPath(name) || strings.ContainsAny(name, `\:`) || strings.Contains("/"+name, "/.") {
 			return ""
 		}
 		return assetTypes[strings.ToLower(path.Ext(name))]
 	}
-	root, _ := filepath.EvalSymlinks(project)
-	if target, err := filepath.EvalSymlinks(filepath.Join(project, name)); err == nil {
+	root, _ := filepath.EvalSymlinks(directory)
+	if target, err := filepath.EvalSymlinks(filepath.Join(directory, name)); err == nil {
 		if rel, _ := filepath.Rel(root, target); typeOf(filepath.ToSlash(rel)) == "" {
 			return ""
 		}
@@ -98,13 +98,13 @@ func (f *files) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if name == "" || strings.HasSuffix(name, "/") {
 		name += "index.html"
 	}
-	mediaType := assetType(f.preview.Project, name)
+	mediaType := assetType(f.preview.Directory, name)
 	if mediaType == "" {
 		f.preview.writeNotice(w, http.StatusForbidden, "A preview serves only web assets of the project, and no hidden files.")
 		return
 	}
 	f.watch(name)
-	data, _, err := workspace.Read(f.preview.Project, name)
+	data, _, err := workspace.Read(f.preview.Directory, name)
 	if err != nil {
 		f.preview.writeNotice(w, http.StatusNotFound, err.Error())
 		return
@@ -138,7 +138,7 @@ func (f *files) redirectFromRoot(w http.ResponseWriter, r *http.Request) {
 	if err == nil {
 		if _, admitted := f.nameIn(referrer.Path); admitted {
 			dir := path.Dir(f.page)
-			for dir != "." && stampOf(filepath.Join(f.preview.Project, dir, path.Clean("/"+r.URL.Path))) == (stamp{}) {
+			for dir != "." && stampOf(filepath.Join(f.preview.Directory, dir, path.Clean("/"+r.URL.Path))) == (stamp{}) {
 				dir = path.Dir(dir)
 			}
 			to := url.URL{Path: path.Join("/", f.credential, dir) + r.URL.Path, RawQuery: r.URL.RawQuery}
@@ -151,7 +151,7 @@ func (f *files) redirectFromRoot(w http.ResponseWriter, r *http.Request) {
 }
 
 func (f *files) watch(name string) {
-	file := filepath.Join(f.preview.Project, name)
+	file := filepath.Join(f.preview.Directory, name)
 	now := stampOf(file)
 	f.mu.Lock()
 	defer f.mu.Unlock()

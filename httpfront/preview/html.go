@@ -87,14 +87,14 @@ func markLines(page []byte, file string, lines []tag) []byte {
 	return marked.Bytes()
 }
 
-// markIfProjectFile marks a page that a server has sent, if exactly one of the project's files has the same elements
+// markIfServedFromFile marks a page that a server has sent, if exactly one of the project's files has the same elements
 // and text. A page that a program has made stays as it is.
-func markIfProjectFile(page []byte, project, urlPath string) []byte {
+func markIfServedFromFile(page []byte, directory, urlPath string) []byte {
 	served := scanTags(page)
 	var found string
 	var lines []tag
-	for _, name := range candidateFiles(project, urlPath) {
-		data, _, _ := workspace.ReadAtMost(project, name, maxComparedBytes) // what cannot be read has no tags
+	for _, name := range candidateFiles(directory, urlPath) {
+		data, _, _ := workspace.ReadAtMost(directory, name, maxComparedBytes) // what cannot be read has no tags
 		tags := scanTags(data)
 		if len(tags) == 0 || !slices.EqualFunc(tags, served, func(a, b tag) bool { return a.name == b.name && a.text == b.text }) {
 			continue
@@ -112,17 +112,17 @@ func markIfProjectFile(page []byte, project, urlPath string) []byte {
 
 // candidateFiles are the files that a URL may stand for. The server's root may be two folders deep in the project, the
 // URL may start with a base path, and an app with routes answers every URL with its index.
-func candidateFiles(project, urlPath string) (names []string) {
+func candidateFiles(directory, urlPath string) (names []string) {
 	roots := []string{"."}
-	for _, dir := range subfolders(project, ".") {
-		roots = append(append(roots, dir), subfolders(project, dir)...)
+	for _, dir := range subfolders(directory, ".") {
+		roots = append(append(roots, dir), subfolders(directory, dir)...)
 	}
 	rest := strings.Trim(path.Clean("/"+urlPath), "/")
 	_, withoutBase, _ := strings.Cut(rest, "/")
 	for _, root := range roots {
 		for _, stem := range []string{rest, withoutBase, ""} {
 			for _, name := range []string{stem, stem + ".html", path.Join(stem, "index.html")} {
-				if name = path.Join(root, name); strings.HasSuffix(name, ".html") && stampOf(path.Join(project, name)).size > 0 {
+				if name = path.Join(root, name); strings.HasSuffix(name, ".html") && stampOf(path.Join(directory, name)).size > 0 {
 					names = append(names, name)
 				}
 			}
@@ -134,8 +134,8 @@ func candidateFiles(project, urlPath string) (names []string) {
 // maxSubfolders keeps a folder of data from slowing down every page.
 const maxSubfolders = 50
 
-func subfolders(project, dir string) (names []string) {
-	entries, _ := fs.ReadDir(os.DirFS(project), dir) // one that cannot be read has none
+func subfolders(directory, dir string) (names []string) {
+	entries, _ := fs.ReadDir(os.DirFS(directory), dir) // one that cannot be read has none
 	for _, entry := range entries {
 		if entry.IsDir() && entry.Name() != "node_modules" && !strings.HasPrefix(entry.Name(), ".") && len(names) < maxSubfolders {
 			names = append(names, path.Join(dir, entry.Name()))

@@ -35,13 +35,13 @@ var ErrTarget = errors.New("cannot be previewed")
 type Config struct {
 	// Picker opens the script that is added to each page.
 	Picker func() (fs.File, error)
-	// OnChange is told when a preview's [Status] has changed.
-	OnChange func(Target)
+	// OnStatus is told when a preview's [Status] has changed.
+	OnStatus func(Target)
 }
 
 // Target is what a preview shows.
 type Target struct {
-	Project string
+	Directory string
 	// Path is a loopback URL, or the absolute path of an HTML file in the project.
 	Path string
 }
@@ -188,7 +188,7 @@ func (m *Manager) check(p *preview) Status {
 	p.reported = status
 	p.mu.Unlock()
 	if changed {
-		m.config.OnChange(p.Target)
+		m.config.OnStatus(p.Target)
 	}
 	return status
 }

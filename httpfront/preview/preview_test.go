@@ -20,7 +20,7 @@ import (
 const parent = "http://127.0.0.1:4747"
 
 func newTestManager(t *testing.T) *Manager {
-	m := NewManager(Config{Picker: func() (fs.File, error) { return nil, fs.ErrNotExist }, OnChange: func(Target) {}})
+	m := NewManager(Config{Picker: func() (fs.File, error) { return nil, fs.ErrNotExist }, OnStatus: func(Target) {}})
 	t.Cleanup(m.Close)
 	return m
 }
@@ -163,7 +163,7 @@ func TestAServedPageIsMarkedOnlyIfOneFileIsTheSame(t *testing.T) {
 		{"/", "<h1>Made by a program</h1>", "<h1>"},
 		{"/twin.html", "<p>Twin</p>", "<p>"},
 	} {
-		if got := string(markIfProjectFile([]byte(c[1]), project, c[0])); !strings.Contains(got, c[2]) {
+		if got := string(markIfServedFromFile([]byte(c[1]), project, c[0])); !strings.Contains(got, c[2]) {
 			t.Errorf("%s: got %q, want %s", c[0], got, c[2])
 		}
 	}

@@ -72,13 +72,13 @@ func portOf(u *url.URL) string {
 
 // dial asks no resolver, so no name can lead elsewhere.
 func (x *proxy) dial(ctx context.Context) (conn net.Conn, err error) {
-	hosts := []string{"127.0.0.1", "::1"}
+	addresses := []string{"127.0.0.1", "::1"}
 	if address, err := netip.ParseAddr(x.target.Hostname()); err == nil && address.IsLoopback() {
-		hosts = []string{address.String()}
+		addresses = []string{address.String()}
 	}
 	dialer := net.Dialer{Timeout: dialTimeout}
-	for _, host := range hosts {
-		if conn, err = dialer.DialContext(ctx, "tcp", net.JoinHostPort(host, x.port)); err == nil {
+	for _, ip := range addresses {
+		if conn, err = dialer.DialContext(ctx, "tcp", net.JoinHostPort(ip, x.port)); err == nil {
 			break
 		}
 	}
@@ -114,10 +114,10 @@ func (x *proxy) needsWatching() bool {
 	return down || returns != x.preview.reportedVersion()
 }
 
-type previewHostKey struct{}
+type authorityKey struct{}
 
 func (x *proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	x.reverse.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), previewHostKey{}, r.Host)))
+	x.reverse.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), authorityKey{}, r.Host)))
 }
 
 func (x *proxy) rewriteRequest(r *httputil.ProxyRequest) {
@@ -149,13 +149,13 @@ func (e errLeaves) Error() string {
 
 func (x *proxy) rewriteResponse(response *http.Response) error {
 	header, isPage := response.Header, isPageRequest(response.Request)
-	host, _ := response.Request.Context().Value(previewHostKey{}).(string)
+	authority, _ := response.Request.Context().Value(authorityKey{}).(string)
 	for i, cookie := range header["Set-Cookie"] {
 		header["Set-Cookie"][i] = cookieDomain.ReplaceAllString(cookie, "")
 	}
 	if location, err := response.Location(); err == nil {
 		if isLocal(location.Hostname()) && portOf(location) == x.port {
-			location.Scheme, location.Host, location.User = "http", host, nil
+			location.Scheme, location.Host, location.User = "http", authority, nil
 			header.Set("Location", location.String())
 		} else if isPage && response.StatusCode/100 == 3 {
 			return errLeaves{location.Redacted()}
@@ -165,7 +165,7 @@ func (x *proxy) rewriteResponse(response *http.Response) error {
 		return nil
 	}
 	nonce := rand.Text()
-	admitPicker(header, "http://"+host+pickerPath, nonce)
+	admitPicker(header, "http://"+authority+pickerPath, nonce)
 	x.preview.restrictFraming(header)
 	if !strings.HasPrefix(strings.ToLower(header.Get("Content-Type")), "text/html") {
 		return nil
@@ -194,7 +194,7 @@ func (x *proxy) addPicker(response *http.Response, nonce string) (err error) {
 		if err != nil {
 			return err
 		}
-		page = bytes.NewReader(markIfProjectFile(whole, x.preview.Project, response.Request.URL.Path))
+		page = bytes.NewReader(markIfServedFromFile(whole, x.preview.Directory, response.Request.URL.Path))
 	}
 	for _, name := range []string{"Content-Encoding", "Content-Length", "Etag", "Last-Modified"} {
 		header.Del(name)

@@ -24,27 +24,27 @@ const maxSourceBytes = 8 << 20
 
 // FindSources gives the project's file that each hint means, from the project's folder. It is empty unless exactly one
 // file fits.
-func FindSources(ctx context.Context, project string, hints []SourceHint) []string {
+func FindSources(ctx context.Context, directory string, hints []SourceHint) []string {
 	all := sync.OnceValue(func() []string {
-		names, _ := workspace.Find(ctx, project, workspace.Query{Type: workspace.File, Limit: workspace.MaxEntries})
+		names, _ := workspace.Find(ctx, directory, workspace.Query{Type: workspace.File, Limit: workspace.MaxEntries})
 		return names // none, if the project cannot be read
 	})
 	found := make([]string, len(hints))
 	for i, hint := range hints {
-		found[i] = findSource(project, hint, all)
+		found[i] = findSource(directory, hint, all)
 	}
 	return found
 }
 
-func findSource(project string, hint SourceHint, all func() []string) string {
+func findSource(directory string, hint SourceHint, all func() []string) string {
 	fits := func(name string) bool {
-		data, _, err := workspace.ReadAtMost(project, name, maxSourceBytes)
+		data, _, err := workspace.ReadAtMost(directory, name, maxSourceBytes)
 		lines := strings.Split(string(data), "\n")
 		return err == nil && hint.Line <= len(lines) &&
 			(hint.Text == "" || hint.Line < 1 || strings.TrimSpace(lines[hint.Line-1]) == strings.TrimSpace(hint.Text))
 	}
-	if abs, err := workspace.Resolve(project, hint.File); err == nil && filepath.IsAbs(hint.File) && fits(abs) {
-		rel, _ := filepath.Rel(project, abs)
+	if abs, err := workspace.Resolve(directory, hint.File); err == nil && filepath.IsAbs(hint.File) && fits(abs) {
+		rel, _ := filepath.Rel(directory, abs)
 		return filepath.ToSlash(rel)
 	}
 	wanted := strings.TrimPrefix(path.Clean("/"+filepath.ToSlash(hint.File)), "/")

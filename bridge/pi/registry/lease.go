@@ -101,7 +101,7 @@ func (r Registry) SweepLeases() error {
 // lockTimeout is far longer than any sidecar holds the lock, unless it has been suspended.
 const lockTimeout = 3 * time.Second
 
-func (r Registry) locked(change func() error) error {
+func (r Registry) locked(edit func() error) error {
 	if err := os.MkdirAll(r.dir, 0o700); err != nil {
 		return err
 	}
@@ -112,7 +112,7 @@ func (r Registry) locked(change func() error) error {
 		return fmt.Errorf("locking %s: %w", lock.Path(), err)
 	}
 	defer lock.Close()
-	return change()
+	return edit()
 }
 
 func (r Registry) leasePath(sessionID string) string { return r.Path("leases", sessionID+".json") }

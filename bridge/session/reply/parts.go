@@ -13,12 +13,12 @@ import (
 // showBlock publishes a block of the reply that is streaming.
 func (s *Stream) showBlock(index int, previous, block chat.PiBlock) {
 	if s.open == nil || s.open.Info.ID != s.partial.id {
-		s.Show(s.partial.project())
+		s.Show(s.partial.convert())
 		return
 	}
 	part, shown := s.open.StreamingPart(index, block)
 	if !shown {
-		s.Show(s.partial.project())
+		s.Show(s.partial.convert())
 		return
 	}
 	had, _ := s.open.StreamingPart(index, previous)

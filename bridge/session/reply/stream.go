@@ -34,7 +34,7 @@ type partial struct {
 	texts   map[int]*strings.Builder
 }
 
-func (p *partial) project() chat.Message { return p.after.Project(&p.message) }
+func (p *partial) convert() chat.Message { return p.after.Convert(&p.message) }
 
 // Progress is the output so far of the tools that are running, by call id.
 type Progress map[string]*chat.PiMessage
@@ -57,7 +57,7 @@ func (p Progress) AddTo(message chat.Message) chat.Message {
 // Unstored returns copies of what the transcript lacks: the reply that is streaming, if any, and the tools' output.
 func (s *Stream) Unstored() (messages []chat.Message, progress Progress) {
 	if s.partial != nil {
-		messages = append(messages, s.partial.project())
+		messages = append(messages, s.partial.convert())
 	}
 	return messages, maps.Clone(s.progress)
 }
@@ -76,7 +76,7 @@ func (s *Stream) Start(after chat.Position, message json.RawMessage) error {
 
 	s.dropPartial()
 	s.partial, s.progress, s.retry.shown = reply, nil, events.Status{}
-	s.Show(reply.project())
+	s.Show(reply.convert())
 	return nil
 }
 

@@ -162,7 +162,7 @@ func (s *State) End(ran rpc.ShellResult, err error, storedLater bool) {
 
 func (s *State) show(e *entry) {
 	if slices.Contains(s.unstored, e) {
-		message := e.position.ProjectUnstored(&e.message, e.number, e == s.active)
+		message := e.position.ConvertUnstored(&e.message, e.number, e == s.active)
 		s.events.Message(message, &e.shown)
 		e.shown = message
 	}

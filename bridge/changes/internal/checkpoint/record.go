@@ -41,11 +41,7 @@ type Record struct {
 // Turn is what only a turn's record has.
 type Turn struct {
 	LastMessageID string `json:"lastMessageID,omitempty"`
-	// Failure says why the changes are not known.
-	Failure string `json:"failure,omitempty"`
-	// Uncovered says why those of commands are not, and GitFailure why git could not be asked.
-	Uncovered  string `json:"uncovered,omitempty"`
-	GitFailure string `json:"gitFailure,omitempty"`
+	Gaps
 	// Head is the commit that was checked out as the turn began.
 	Head      string              `json:"head,omitempty"`
 	Checkouts []snapshot.Checkout `json:"checkouts,omitempty"`

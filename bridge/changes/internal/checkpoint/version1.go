@@ -36,7 +36,7 @@ func fromVersion1(record Record, path string, data []byte) (Record, error) {
 		record.Changes[i].Blocked = version1Reasons[c.Unrestorable]
 	}
 	if record.MessageID != "" && record.Failure == "" && !old.InRepository {
-		record.Uncovered = "the folder is not under git"
+		record.Uncovered, record.UncoveredCode = "the folder is not under git", "not-under-git"
 	}
 	return record, nil
 }

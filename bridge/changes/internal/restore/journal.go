@@ -107,11 +107,11 @@ func (j *Journal) Run(sessionID string, record checkpoint.Record, plan Plan) (Ou
 	record.Changes, record.Folders = plan.Changes, plan.Folders
 	undo := pending{pendingVersion, sessionID, record.Name, record, temporariesFor(plan)}
 	path := filepath.Join(j.Dir, record.Name+".json")
-	if err := j.begin(path, undo, plan.project.contents); err != nil {
+	if err := j.begin(path, undo, plan.tree.contents); err != nil {
 		j.Store.Remove(sessionID, record.Name)
 		return Outcome{}, fmt.Errorf("nothing was undone, since no copy of the files could be stored first: %w", err)
 	}
-	work := j.newWork(undo, plan.project)
+	work := j.newWork(undo, plan.tree)
 	failure := work.run()
 	outcome, err := j.end(path, undo, work)
 	if failure != nil {
@@ -161,8 +161,8 @@ func (j *Journal) resume(path string) error {
 	defer contents.Close()
 	contents.Include(undo.Record)
 
-	work := j.newWork(undo, newProject(undo.Record.Directory, contents))
-	work.project.expect(undo.Record.Changes)
+	work := j.newWork(undo, newTree(undo.Record.Directory, contents))
+	work.tree.expect(undo.Record.Changes)
 	work.catchUp()
 	failure := work.run()
 	_, err := j.end(path, undo, work)

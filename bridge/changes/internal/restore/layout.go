@@ -11,7 +11,7 @@ import (
 
 // layout works out whether the targets fit together, and with all else that is in the folder.
 type layout struct {
-	*project
+	*tree
 	skip func(path string, why Skip)
 	// leaving has what is on the disk and goes.
 	leaving map[string]bool
@@ -22,9 +22,9 @@ type layout struct {
 }
 
 // layOut turns the targets into changes. It calls skip for each one that has no room, and the result is then of no use.
-func (p *project) layOut(skip func(path string, why Skip)) Plan {
+func (p *tree) layOut(skip func(path string, why Skip)) Plan {
 	l := layout{p, skip, map[string]bool{}, map[string]bool{}, map[string]bool{}}
-	plan := Plan{Changes: l.fileChanges(), project: p}
+	plan := Plan{Changes: l.fileChanges(), tree: p}
 	for _, change := range plan.Changes {
 		if change.After == nil || change.From != "" {
 			l.leaving[change.OldPath()] = true
@@ -152,7 +152,7 @@ func (l layout) obstacle(change checkpoint.Change) Skip {
 }
 
 // existingFolder is the nearest one above a path.
-func (p *project) existingFolder(name string) string {
+func (p *tree) existingFolder(name string) string {
 	dir := path.Dir(name)
 	for dir != "." && !p.Stat(dir).IsDir() {
 		dir = path.Dir(dir)

@@ -40,16 +40,16 @@ type Plan struct {
 	// MovedOnly has the files that go back to their place without their earlier content.
 	MovedOnly []string
 
-	project *project
+	tree *tree
 }
 
 // Current is a file as the plan found it.
-func (p Plan) Current(path string) *checkpoint.Version { return p.project.file(path) }
+func (p Plan) Current(path string) *checkpoint.Version { return p.tree.file(path) }
 
 // TakesBack reports whether the plan leaves every file of some changes as it was before them.
 func (p Plan) TakesBack(changes []checkpoint.Change) bool {
-	p.project.expect(changes)
-	return !slices.ContainsFunc(changes, func(c checkpoint.Change) bool { return !p.project.target(c.OldPath()).Equals(c.Before) })
+	p.tree.expect(changes)
+	return !slices.ContainsFunc(changes, func(c checkpoint.Change) bool { return !p.tree.target(c.OldPath()).Equals(c.Before) })
 }
 
 // IsEmpty reports whether the plan changes nothing.
@@ -58,15 +58,15 @@ func (p Plan) IsEmpty() bool { return len(p.Changes) == 0 && len(p.Folders) == 0
 // New plans to take back the sets in their order, which is newest first.
 // Each file is taken back through all the sets, or stays as it is.
 func New(folder disk.Folder, contents *checkpoint.Contents, sets []Set) Plan {
-	p := &planner{project: newProject(folder, contents), sets: sets, skipped: map[string]Skip{}, merges: map[mergeKey]merge{}}
+	p := &planner{tree: newTree(folder, contents), sets: sets, skipped: map[string]Skip{}, merges: map[mergeKey]merge{}}
 	for _, set := range sets {
-		p.project.expect(set.Changes)
+		p.tree.expect(set.Changes)
 	}
 	// Leaving one file can be a reason to leave another, so planning repeats until it skips no more.
 	for {
 		skipped := len(p.skipped)
 		p.attempt()
-		plan := p.project.layOut(p.skip)
+		plan := p.tree.layOut(p.skip)
 		if len(p.skipped) == skipped {
 			plan.Skipped, plan.MovedOnly = p.skipped, p.movedOnly
 			return plan
@@ -75,7 +75,7 @@ func New(folder disk.Folder, contents *checkpoint.Contents, sets []Set) Plan {
 }
 
 type planner struct {
-	project   *project
+	tree      *tree
 	sets      []Set
 	skipped   map[string]Skip
 	merges    map[mergeKey]merge // so that no attempt repeats one
@@ -99,7 +99,7 @@ func (p *planner) skip(path string, why Skip) {
 }
 
 func (p *planner) attempt() {
-	p.project.reset()
+	p.tree.reset()
 	p.movedOnly = nil
 	lost := newLosses()
 	for at, set := range p.sets {
@@ -119,27 +119,27 @@ func (p *planner) attempt() {
 			}
 		}
 		for _, change := range set.Folders {
-			p.project.takeBackFolder(change)
+			p.tree.takeBackFolder(change)
 		}
 	}
 }
 
 // takeBack plans one change of the set at an index, or says why it cannot.
 func (p *planner) takeBack(change *checkpoint.Change, at int, lost *losses) Skip {
-	set, current := p.sets[at], p.project.targetFor(*change, change.Path)
+	set, current := p.sets[at], p.tree.targetFor(*change, change.Path)
 	if change.From != "" {
-		switch original := p.project.targetFor(*change, change.From); {
+		switch original := p.tree.targetFor(*change, change.From); {
 		case current == nil && original != nil: // it is back under its old name, but perhaps not all of its hunks are
 			inPlace := *change
 			inPlace.Path, inPlace.From = change.From, ""
-			if result, ok := p.project.contents.TakeBack(inPlace, original, set.Hunks[change.Path]); ok && p.project.contents.Has(result) {
-				p.project.setTarget(change.From, result)
+			if result, ok := p.tree.contents.TakeBack(inPlace, original, set.Hunks[change.Path]); ok && p.tree.contents.Has(result) {
+				p.tree.setTarget(change.From, result)
 			}
 			return Skip{}
 		case current == nil:
 			return p.unlessUndone(change, at, Skip{Reason: checkpoint.Changed})
 		case original != nil && original.IsKnown() && original.Equals(change.Before) && current.Equals(change.After): // it is half back
-			p.project.setTarget(change.Path, nil)
+			p.tree.setTarget(change.Path, nil)
 			return Skip{}
 		case original != nil:
 			return p.unlessUndone(change, at, Skip{Reason: checkpoint.NameTaken})
@@ -163,14 +163,14 @@ func (p *planner) takeBack(change *checkpoint.Change, at int, lost *losses) Skip
 		return Skip{checkpoint.MayHold, held}
 	}
 	if !change.InPlace {
-		p.project.replaced[change.Path], p.project.replaced[change.OldPath()] = true, true
+		p.tree.replaced[change.Path], p.tree.replaced[change.OldPath()] = true, true
 	}
 	if change.From == "" || hunks != nil {
-		p.project.setTarget(change.Path, result)
+		p.tree.setTarget(change.Path, result)
 		return Skip{}
 	}
-	p.project.setTarget(change.Path, nil)
-	p.project.setTarget(change.From, result)
+	p.tree.setTarget(change.Path, nil)
+	p.tree.setTarget(change.From, result)
 	return Skip{}
 }
 
@@ -178,7 +178,7 @@ func (p *planner) takeBack(change *checkpoint.Change, at int, lost *losses) Skip
 func (p *planner) resultOf(change *checkpoint.Change, current *checkpoint.Version, hunks []int) (*checkpoint.Version, checkpoint.Reason) {
 	if change.From != "" && (!change.Before.IsKnown() || !change.After.IsKnown()) {
 		switch {
-		case !p.project.isStill(current, change.After):
+		case !p.tree.isStill(current, change.After):
 			return nil, checkpoint.Changed
 		case change.Before.Mode.IsRegular() && !change.Before.Equals(change.After):
 			p.movedOnly = append(p.movedOnly, change.From)
@@ -188,13 +188,13 @@ func (p *planner) resultOf(change *checkpoint.Change, current *checkpoint.Versio
 	key := mergeKey{change, current}
 	m, known := p.merges[key]
 	if !known {
-		m.result, m.ok = p.project.contents.TakeBack(*change, current, hunks)
+		m.result, m.ok = p.tree.contents.TakeBack(*change, current, hunks)
 		p.merges[key] = m
 	}
 	switch {
 	case change.Before.Equals(change.After) && current != nil, m.ok && m.result.Equals(current):
 		return current, ""
-	case !p.project.contents.Has(change.Before):
+	case !p.tree.contents.Has(change.Before):
 		return nil, checkpoint.Dropped
 	case !m.ok:
 		return nil, checkpoint.Changed
@@ -209,7 +209,7 @@ func (p *planner) unlessUndone(change *checkpoint.Change, at int, why Skip) Skip
 	}
 	for _, set := range p.sets[at+1:] {
 		i, found := slices.BinarySearchFunc(set.Changes, change.OldPath(), func(c checkpoint.Change, path string) int { return strings.Compare(c.Path, path) })
-		if found && p.project.target(set.Changes[i].OldPath()).Equals(set.Changes[i].Before) {
+		if found && p.tree.target(set.Changes[i].OldPath()).Equals(set.Changes[i].Before) {
 			return Skip{}
 		}
 	}

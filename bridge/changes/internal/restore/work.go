@@ -24,7 +24,7 @@ var errChanged = errors.New("it has changed")
 // files are put in place, and only then are any removed. What needs the place of a removed file comes last.
 type work struct {
 	*Journal
-	project *project
+	tree    *tree
 	steps   []*step
 	folders *folderWork
 }
@@ -55,7 +55,7 @@ func temporariesFor(plan Plan) []string {
 		if change.After == nil {
 			continue
 		}
-		dir := plan.project.existingFolder(change.Path)
+		dir := plan.tree.existingFolder(change.Path)
 		for removed[dir] {
 			dir = path.Dir(dir)
 		}
@@ -64,9 +64,9 @@ func temporariesFor(plan Plan) []string {
 	return temporaries
 }
 
-func (j *Journal) newWork(undo pending, p *project) *work {
-	w := &work{Journal: j, project: p}
-	w.folders = &folderWork{project: p, changes: undo.Record.Folders, do: w.do, done: map[string]bool{}}
+func (j *Journal) newWork(undo pending, p *tree) *work {
+	w := &work{Journal: j, tree: p}
+	w.folders = &folderWork{tree: p, changes: undo.Record.Folders, do: w.do, done: map[string]bool{}}
 	for i, change := range undo.Record.Changes {
 		w.steps = append(w.steps, &step{Change: change, temporary: undo.Temporaries[i], source: change.From})
 	}
@@ -85,7 +85,7 @@ func (w *work) do(change func() error) error {
 
 // catchUp finds out how far an interrupted run got.
 func (w *work) catchUp() {
-	p := w.project
+	p := w.tree
 	for _, s := range w.steps {
 		if s.From == "" && s.temporary != "" {
 			_ = os.Remove(p.Abs(s.temporary)) // it may be incomplete, or never have been made
@@ -135,11 +135,11 @@ func (w *work) run() error {
 
 // stage writes a file's new content beside it.
 func (w *work) stage(s *step) error {
-	data, ok := w.project.contents.Read(s.After.Revision)
+	data, ok := w.tree.contents.Read(s.After.Revision)
 	if !ok {
 		return fmt.Errorf("the copy of %s cannot be read", s.Path)
 	}
-	abs, temporary := w.project.Abs(s.Path), w.project.Abs(s.temporary)
+	abs, temporary := w.tree.Abs(s.Path), w.tree.Abs(s.temporary)
 	rewrites := s.Before.IsRegular() && s.After.IsRegular()
 	if rewrites && atomicfile.HasOtherLinks(abs) {
 		if s.InPlace {
@@ -216,7 +216,7 @@ func (w *work) commit() {
 	w.folders.remove()
 	_ = w.folders.create() // a file that has no folder says so
 	// The listing decides, since the system may go on finding a removed file under another spelling for a while.
-	now := disk.NewView(w.project.Folder)
+	now := disk.NewView(w.tree.Folder)
 	for _, s := range waiting {
 		if s.isDue() {
 			s.failUnless(w.folders.exists(path.Dir(s.Path)) && !now.Stat(now.Spelling(s.Path)).Exists)
@@ -233,16 +233,16 @@ func (w *work) finish(s *step, change func(*step) error) {
 }
 
 func (w *work) isVacant(name string) bool {
-	return w.folders.exists(path.Dir(name)) && !w.project.Lstat(name).Exists
+	return w.folders.exists(path.Dir(name)) && !w.tree.Lstat(name).Exists
 }
 
 func (w *work) put(s *step) error {
-	return os.Rename(w.project.Abs(s.source), w.project.Abs(s.Path))
+	return os.Rename(w.tree.Abs(s.source), w.tree.Abs(s.Path))
 }
 
 // moveAside frees the old place of a file whose new one is not free yet.
 func (w *work) moveAside(s *step) error {
-	err := os.Rename(w.project.Abs(s.From), w.project.Abs(s.temporary))
+	err := os.Rename(w.tree.Abs(s.From), w.tree.Abs(s.temporary))
 	if err == nil {
 		s.source = s.temporary
 	}
@@ -253,19 +253,19 @@ func (w *work) replaceOrRemove(s *step) error {
 	switch {
 	case s.After != nil && s.source == "":
 		return w.writeInPlace(s)
-	case !sameFile(w.project.Lstat(s.Path), w.project.Stat(s.Path)):
+	case !sameFile(w.tree.Lstat(s.Path), w.tree.Stat(s.Path)):
 		return errChanged
 	case s.After == nil:
-		return os.Remove(w.project.Abs(s.Path))
+		return os.Remove(w.tree.Abs(s.Path))
 	}
 	return w.put(s)
 }
 
 // writeInPlace compares the content, so it also succeeds for a file that was restored through another of its names.
 func (w *work) writeInPlace(s *step) error {
-	data, _ := w.project.contents.Read(s.After.Revision) // stage has read it
+	data, _ := w.tree.contents.Read(s.After.Revision) // stage has read it
 	edit := documents.Edit{Path: filepath.FromSlash(s.Path), Base: s.Before.Revision, Data: data, Perm: s.After.Mode}
-	_, err := w.Writer.Write(string(w.project.Folder), edit)
+	_, err := w.Writer.Write(string(w.tree.Folder), edit)
 	return err
 }
 
@@ -278,13 +278,13 @@ func sameFile(now, planned disk.Stat) bool {
 // discardTemporaries removes the content that was not put in place. A file that was moved aside goes back.
 func (w *work) discardTemporaries() {
 	for _, s := range w.steps {
-		switch temporary := w.project.Abs(s.temporary); {
+		switch temporary := w.tree.Abs(s.temporary); {
 		case s.temporary == "" || s.done && s.source != "":
 		case s.From == "":
 			_ = os.Remove(temporary) // it may never have been made
 		case s.source == s.temporary:
-			from := w.project.Abs(s.From)
-			if os.MkdirAll(filepath.Dir(from), 0o777) != nil || w.project.Lstat(s.From).Exists || os.Rename(temporary, from) != nil {
+			from := w.tree.Abs(s.From)
+			if os.MkdirAll(filepath.Dir(from), 0o777) != nil || w.tree.Lstat(s.From).Exists || os.Rename(temporary, from) != nil {
 				s.err = fmt.Errorf("the file is now at %s", s.temporary)
 			}
 		}

@@ -36,8 +36,8 @@ type repository struct {
 	excludeFiles []string
 	ruleText     string // of all the rules from outside the project, to notice a change
 	rules        ignore.Rules
-	// ignoresProject says that those rules exclude the project's whole folder.
-	ignoresProject bool
+	// ignoresFolder says that those rules exclude the project's whole folder.
+	ignoresFolder bool
 
 	// unjudged says that the index or the rules have changed since the last walk that ended.
 	unjudged bool
@@ -61,10 +61,10 @@ func (all *repositories) outermost(ctx context.Context, folder disk.Folder) scop
 	repo := all.open(ctx, folder, ".", disk.Folder(root).Lstat(".git"))
 	changed := repo.refresh(ctx, root, all.above, ".")
 	// A repository that ignores the whole project, as one in a home folder may, tells nothing about it.
-	if repo.ignoresProject && len(repo.index) == 0 {
+	if repo.ignoresFolder && len(repo.index) == 0 {
 		return scope{repo: &repository{}, rules: outsideRepositories, rejudge: changed}
 	}
-	return scope{repo: repo, rules: repo.rules, ignored: repo.ignoresProject, rejudge: changed}
+	return scope{repo: repo, rules: repo.rules, ignored: repo.ignoresFolder, rejudge: changed}
 }
 
 // nested returns the scope of a folder that has a .git of its own.
@@ -200,12 +200,12 @@ func (r *repository) readRules(root, within, top string) (changed bool) {
 	if text == r.ruleText {
 		return false
 	}
-	r.ruleText, r.rules, r.ignoresProject = text, nil, false
+	r.ruleText, r.rules, r.ignoresFolder = text, nil, false
 	for i, s := range sources {
 		r.rules = r.rules.With(ignore.Parse([]byte(texts[i]), s.dir))
 	}
 	for _, dir := range dirs {
-		r.ignoresProject = r.ignoresProject || r.rules.Ignores(dir, true)
+		r.ignoresFolder = r.ignoresFolder || r.rules.Ignores(dir, true)
 	}
 	return true
 }

@@ -7,19 +7,19 @@ package snapshot
 
 import (
 	"context"
-	"errors"
 	"os"
 	"path/filepath"
 	"sync/atomic"
 	"time"
 
 	"github.com/pi-easel/pi-easel/bridge/changes/internal/disk"
+	"github.com/pi-easel/pi-easel/bridge/refusal"
 )
 
 // Why a folder cannot be scanned. Single files can still be followed with [Tracker.Pin].
 var (
-	ErrHome     = errors.New("a whole home folder is never scanned")
-	ErrTooLarge = errors.New("the folder has too many files")
+	ErrHome     = refusal.Coded(refusal.ErrInvalid, "scan-home", "a whole home folder is never scanned")
+	ErrTooLarge = refusal.Coded(refusal.ErrTooMany, "scan-too-large", "the folder has too many files")
 )
 
 // Limits bound a tracker's work.

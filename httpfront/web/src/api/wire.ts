@@ -74,9 +74,10 @@ export interface ChangedFile {
   /** UndoneHunks counts from 0. */
   undoneHunks?: number[];
   undone?: boolean;
-  /** Blocked says why an undo of all the changes would skip the file, and BlockedCode names that reason. */
+  /** Blocked says why an undo of all the changes would skip the file. The other two are as in [Skipped]. */
   blocked?: string;
   blockedCode?: string;
+  blockedDetail?: string;
 }
 
 /** Folder is a folder that was made empty, removed empty, or given another mode. */
@@ -392,6 +393,8 @@ export interface KernelChoice {
 
 /** Problem is why there is no kernel. */
 export interface KernelProblem {
+  /** Code is for a client that words the problem itself. */
+  code: string;
   message: string;
   /** Command fixes it, if one is known. */
   command?: string;
@@ -406,7 +409,7 @@ export interface KernelPrompt {
   password?: boolean;
 }
 
-/** State is a notebook's kernel, and the runs that have changed since a cursor. */
+/** State is a notebook's kernel, and the runs that were updated since a cursor. */
 export interface KernelState {
   cursor: string;
   status: KernelStatus;
@@ -818,11 +821,17 @@ export interface Review {
   /** Others changed meanwhile, but not by this agent. No undo touches them. */
   others: OthersChange[];
   checkouts?: Checkout[];
-  /** CoversCommands is false if only the files that a tool named are known. Uncovered then says why. */
+  /** CoversCommands is false if only the files that a tool named are known. */
   coversCommands: boolean;
+  /** Failure says why none of the changes are known. */
+  failure?: string;
+  failureCode?: string;
+  /** Uncovered says why only the files that a tool named are known, and not what commands changed. */
   uncovered?: string;
+  uncoveredCode?: string;
   /** GitFailure says why git could not be asked, so that its checkouts count as the agent's changes. */
   gitFailure?: string;
+  gitFailureCode?: string;
   /** Shared says that some changes may be another session's, since its command ran at the same time. */
   shared?: boolean;
   sharedWith?: string[];
@@ -832,8 +841,6 @@ export interface Review {
   };
   /** HeadMoved says that another commit is checked out than when the first turn began. */
   headMoved?: boolean;
-  /** Failure says why the changes of a turn are missing. */
-  failure?: string;
 }
 
 export type Role = "user" | "assistant";
@@ -1035,8 +1042,10 @@ export interface ShellBody {
 /** Skipped is a file that an undo left as it was. */
 export interface Skipped {
   file: string;
+  /** Reason is an English sentence, Code names it, and Detail is the path or the cause that it mentions. */
   reason: string;
   code: string;
+  detail?: string;
 }
 
 /** SourceHint is where an app's framework says that an element was written. It comes from the app, so it is untrusted. */
@@ -1197,6 +1206,7 @@ export interface TurnChanges {
   checkouts?: Checkout[];
   /** Failure says why the turn cannot be undone. */
   failure?: string;
+  failureCode?: string;
 }
 
 /** UndoRequest names what to undo: a scope's files and hunks, all of it if it names none, an edit, or an earlier undo. */

@@ -3,6 +3,7 @@ import type { TurnChanges as Turn } from "../../api/wire";
 import { formatChangesAddress } from "../../ui/diff/address";
 import { ChangeCount } from "../../ui/diff/ChangeCount";
 import { describeCheckouts } from "../../ui/diff/checkouts";
+import { translated } from "../../ui/explain";
 import { t } from "../../ui/i18n";
 import { projectLinks } from "../../workbench";
 import { Mark } from "./Mark";
@@ -13,7 +14,8 @@ export function openChanges(session: string, { messageID }: Turn, whole = false)
 
 /** The line that ends a turn which changed files. */
 export function TurnChanges({ session, turn }: { session: string; turn: Turn }) {
-  if (turn.failure) return <Mark icon={TriangleAlert}>{t.transcript.cannotUndo(turn.failure)}</Mark>;
+  if (turn.failure)
+    return <Mark icon={TriangleAlert}>{t.transcript.cannotUndo(translated(turn.failureCode, turn.failure))}</Mark>;
   const { files, folders = 0, checkouts } = turn;
   return (
     <>

@@ -65,8 +65,8 @@ export function FileHeader(
 
 /** What the lines do not show: a rename, a mode, binary content, and why an undo would skip the file. */
 export function FileSummary({ changes, file }: Props) {
-  const { status, from, before, after, binary, blocked, blockedCode, undone } = file.info;
-  const reason = blocked && skipReason(blockedCode, blocked);
+  const { status, from, before, after, binary, blockedCode, blockedDetail, undone } = file.info;
+  const reason = blockedCode && skipReason(blockedCode, blockedDetail);
   const sizes = [before, after].flatMap((side) => (side ? formatBytes(side.size) : [])).join(" → ");
   const facts = [
     from ? t.changes.renamedFrom(from) : status !== "modified" && t.changes.status[status],

@@ -37,7 +37,7 @@ const isUnsure = ({ shared, sharedWith }: Review, file: ChangedFile) => (sharedW
 /** A file that stays only because it may hold lost content goes if the user picks it. */
 export const goesIfPicked = ({ blockedCode }: ChangedFile): boolean => blockedCode === "may-hold";
 
-const picked = (file: ChangedFile): ChangedFile => (goesIfPicked(file) ? { ...file, blocked: undefined } : file);
+const picked = (file: ChangedFile): ChangedFile => (goesIfPicked(file) ? { ...file, blockedCode: undefined } : file);
 
 /** What the last undo here did, and the way back from the latest one, in whichever browser that was done. */
 export function UndoOutcome({ changes }: { changes: Changes }) {
@@ -50,8 +50,8 @@ export function UndoOutcome({ changes }: { changes: Changes }) {
         {count > 0
           ? (outcome?.isRedo ? t.changes.redone : t.changes.restored)(count)
           : redoable && t.changes.wasUndone(redoable.files.length)}
-        {outcome?.skipped.map(({ file, code, reason }) => (
-          <p key={file}>{t.changes.skipped(file, skipReason(code, reason))}</p>
+        {outcome?.skipped.map(({ file, code, detail }) => (
+          <p key={file}>{t.changes.skipped(file, skipReason(code, detail))}</p>
         ))}
       </div>
       {redoable && (

@@ -3,6 +3,7 @@ import { useEffect, useRef, useSyncExternalStore } from "react";
 import type { KernelPrompt } from "../../api/wire";
 import { Banner } from "../../ui/Banner";
 import { CopyButton } from "../../ui/CopyButton";
+import { translated } from "../../ui/explain";
 import { t } from "../../ui/i18n";
 import { pickKernel } from "./KernelTools";
 import type { Kernel } from "./kernel";
@@ -34,7 +35,7 @@ export function KernelNotices({ notebook, kernel }: Props) {
       )}
       {problem && !waiting && (
         <Banner icon={TriangleAlert} warning action={{ label: t.kernel.choose, run: () => pickKernel(kernel) }}>
-          {problem.message}
+          {translated(problem.code, problem.message)}
           {command && (
             <span className="notebook-command">
               <code>{command}</code>

@@ -1,9 +1,9 @@
 import { t } from "../i18n";
 
-const reasons: Record<string, string | ((sentence: string) => string)> = t.undo.reasons;
+const reasons: Record<string, string | ((detail: string) => string)> = t.undo.reasons;
 
-/** Why an undo leaves a file as it is, in the page's language. `sentence` is the host's, and serves for an unknown code. */
-export function skipReason(code: string | undefined, sentence: string): string {
-  const reason = reasons[code ?? ""] ?? sentence;
-  return typeof reason === "string" ? reason : reason(sentence);
+/** Why an undo leaves a file as it is, in the page's language. `detail` is the path or the cause that it mentions. */
+export function skipReason(code: string, detail = ""): string {
+  const reason = reasons[code] ?? code;
+  return typeof reason === "string" ? reason : reason(detail);
 }

@@ -550,12 +550,12 @@ const english = {
       "moved-only": "It is back in its place, but no copy was kept from before it was edited.",
       "not-listed": "It is not among these changes.",
       "other-hunks": "A later turn has changed its hunks. Look at them again.",
-      // These name a path or a cause, which only the host's English sentence has.
-      "in-the-way": (sentence: string) => sentence,
-      "read-only": (sentence: string) => sentence,
-      "may-hold": (sentence: string) => sentence,
-      "origin-stays": (sentence: string) => sentence,
-      failed: (sentence: string) => sentence,
+      "in-the-way": (path: string) => `Something else is at ${path} now.`,
+      "read-only": (path: string) => `You cannot write in the folder ${path}.`,
+      "may-hold": (path: string) =>
+        `It may hold what was in ${path}, which cannot be restored. To undo it anyway, undo this file alone.`,
+      "origin-stays": (path: string) => `It was moved here from ${path}, which cannot be restored.`,
+      failed: (cause: string) => `The undo failed: ${cause}.`,
     },
     shared: (names: string) =>
       `Another session worked in this folder at the same time${names && ` (${names})`}, so some of these changes may be its work.`,

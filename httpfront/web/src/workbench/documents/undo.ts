@@ -75,6 +75,6 @@ async function undoOnHost(project: Project, edit: AgentEdit, request: UndoReques
   if (documentAt(path)?.state.getState().unsaved) throw new Error(t.undo.unsavedEdits(fileName(path)));
   const { skipped } = await api.undo(project.sessionId, request);
   if (skipped.length > 0)
-    notify("warning", skipped.map(({ file, code, reason }) => t.undo.stays(file, skipReason(code, reason))).join(" "));
+    notify("warning", skipped.map(({ file, code, detail }) => t.undo.stays(file, skipReason(code, detail))).join(" "));
   await documentAt(path)?.refresh();
 }

@@ -7,11 +7,11 @@ import (
 
 const damageNotice = "Part of this session's file is damaged, so something may be missing here."
 
-// Project converts Pi's message m, which must be visible and comes after p, into the message that clients see.
+// Convert turns Pi's message m, which must be visible and comes after p, into the message that clients see.
 //
 // A reply takes the results that its tool calls have so far. It stays unfinished while it streams
 // (stop reason "pending") or lacks a result, unless it was aborted or failed.
-func (p Position) Project(m *PiMessage, results ...*PiMessage) Message {
+func (p Position) Convert(m *PiMessage, results ...*PiMessage) Message {
 	p = p.After(m)
 	added := m.selection()
 	message := Message{

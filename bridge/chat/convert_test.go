@@ -49,7 +49,7 @@ func reply(stopReason string) string {
 }
 
 func TestPromptCarriesItsImagesAndSelectionsButNotTheHiddenDetail(t *testing.T) {
-	m := start.Project(pi(t, `{"role":"user","content":[{"type":"text","text":"hi"},{"type":"image","mimeType":"image/png","data":"QQ=="}],
+	m := start.Convert(pi(t, `{"role":"user","content":[{"type":"text","text":"hi"},{"type":"image","mimeType":"image/png","data":"QQ=="}],
 		"easelSelection":{"version":1,"text":"hidden table","selections":[{"path":"/a"}]}}`))
 	expect(t, m, map[string]string{
 		"info.selections.#.path": `["/a"]`, "info.model.modelID": `""`, "info.parentID": "",
@@ -61,12 +61,12 @@ func TestPromptCarriesItsImagesAndSelectionsButNotTheHiddenDetail(t *testing.T) 
 }
 
 func TestSelectionOfItsOwnIsACustomMessage(t *testing.T) {
-	m := start.Project(pi(t, `{"role":"custom","customType":"surface-selection","display":true,"content":"x","details":{"selections":[{"path":"/a"}]}}`))
+	m := start.Convert(pi(t, `{"role":"custom","customType":"surface-selection","display":true,"content":"x","details":{"selections":[{"path":"/a"}]}}`))
 	expect(t, m, map[string]string{"info.kind": `"custom"`, "info.selections.#.path": `["/a"]`, "parts.#.text": `["x"]`})
 }
 
 func TestStreamingReplyIsOpenAndHasItsEmptyParts(t *testing.T) {
-	m := start.Project(pi(t, reply(StopPending)))
+	m := start.Convert(pi(t, reply(StopPending)))
 	expect(t, m, map[string]string{
 		"info.time": `{"created":1000}`, "info.finish": "", "parts.#.type": `["step-start","reasoning","tool","tool"]`,
 		"parts.1.text": `""`, "parts.1.id": `"` + PartID(m.Info.ID, 0) + `"`, "parts.2.state.status": `"pending"`,
@@ -79,7 +79,7 @@ func TestStreamingReplyIsOpenAndHasItsEmptyParts(t *testing.T) {
 }
 
 func TestResultsFoldIntoTheirCalls(t *testing.T) {
-	m := start.Project(pi(t, reply(StopToolUse)),
+	m := start.Convert(pi(t, reply(StopToolUse)),
 		pi(t, `{"toolCallId":"b","isError":true,"timestamp":3000,"durationMs":250,"content":"oops\n\nCommand exited with code 3"}`),
 		pi(t, `{"toolCallId":"a","timestamp":2000,"details":{"diff":"numbered","patch":"unified"},
 			"content":[{"type":"text","text":"done"},{"type":"image","mimeType":"image/png","data":"QQ=="}]}`))
@@ -97,14 +97,14 @@ func TestResultsFoldIntoTheirCalls(t *testing.T) {
 
 func TestAbortedAndFailedRepliesWaitForNoResult(t *testing.T) {
 	for reason, name := range map[string]string{StopAborted: AbortedError, StopError: APIError} {
-		expect(t, start.Project(pi(t, reply(reason))), map[string]string{
+		expect(t, start.Convert(pi(t, reply(reason))), map[string]string{
 			"info.error.name": `"` + name + `"`, "info.time.completed": "1000", "parts.#.state.status": `["error","error"]`,
 		})
 	}
 }
 
 func TestProgressLeavesNoTraceOnceInterrupted(t *testing.T) {
-	waiting := start.Project(pi(t, reply(StopToolUse)))
+	waiting := start.Convert(pi(t, reply(StopToolUse)))
 	running := waiting
 	if _, ok := running.Progress("b", pi(t, `{"content":"so far"}`)); !ok {
 		t.Fatal("no such call")
@@ -124,7 +124,7 @@ func TestProgressLeavesNoTraceOnceInterrupted(t *testing.T) {
 
 func TestLeanCutsBulkAndKeepsWhatACardShows(t *testing.T) {
 	bulk := strings.Repeat("画", 40_000)
-	m := start.Project(pi(t, `{"role":"assistant","stopReason":"toolUse","content":[{"type":"text","text":"short"},{"type":"text","text":"`+bulk+`"},
+	m := start.Convert(pi(t, `{"role":"assistant","stopReason":"toolUse","content":[{"type":"text","text":"short"},{"type":"text","text":"`+bulk+`"},
 		{"type":"toolCall","id":"a","name":"write","arguments":{"content":"`+bulk+`","path":"x.go"}}]}`),
 		pi(t, `{"toolCallId":"a","details":{"rows":["`+bulk+`"]},"content":[{"type":"text","text":"`+bulk+`"},{"type":"image","data":"`+bulk+`"}]}`))
 	whole, lean := encode(t, m), m.Lean()

@@ -122,7 +122,7 @@ test("keys move among files and hunks, and a file that has changed since is skip
   await button("Undo file a.txt").click();
   await outcome("Skipped a.txt. It has changed since.");
   const portuguese = await pi.page({ locale: "pt-BR" });
-  await portuguese.locator(".turn-changes").last().click();
+  await portuguese.locator(".turn-changes", { hasText: "2 arquivos, +2 −2" }).click();
   await portuguese.getByText("Ele mudou desde então.").waitFor();
   await portuguese.close();
   await button("Undo file b.txt").click();

@@ -18,9 +18,6 @@ type Diff struct {
 	edits    []edit
 }
 
-// New compares two texts.
-func New(oldText, newText string) Diff { return compare(linesOf(oldText), linesOf(newText)) }
-
 func linesOf(text string) []string { return slices.Collect(strings.Lines(text)) }
 
 func compare(oldLines, newLines []string) Diff {

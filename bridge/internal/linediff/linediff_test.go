@@ -21,12 +21,12 @@ func numbered(count int, replaced map[int]string) string {
 }
 
 func TestUnifiedHasContextAndMarksAMissingNewline(t *testing.T) {
-	got := New(numbered(12, nil), numbered(12, map[int]string{2: "two\r\n", 12: "12"})).Unified()
+	got := diffOf(numbered(12, nil), numbered(12, map[int]string{2: "two\r\n", 12: "12"})).Unified()
 	want := "@@ -1,5 +1,5 @@\n 1\n-2\n+two\r\n 3\n 4\n 5\n@@ -9,4 +9,4 @@\n 9\n 10\n 11\n-12\n+12\n\\ No newline at end of file\n"
 	if got != want {
 		t.Errorf("got %q", got)
 	}
-	if got := New("", "a\n").Unified(); got != "@@ -0,0 +1,1 @@\n+a\n" {
+	if got := diffOf("", "a\n").Unified(); got != "@@ -0,0 +1,1 @@\n+a\n" {
 		t.Errorf("a new file is %q", got)
 	}
 }
@@ -36,7 +36,7 @@ func TestManyScatteredEditsAreCountedOneByOne(t *testing.T) {
 	for n := 1; n <= 60_000; n += 10 {
 		replaced[n] = "changed\n"
 	}
-	if additions, deletions := New(numbered(60_000, nil), numbered(60_000, replaced)).Count(); additions != 6000 || deletions != 6000 {
+	if additions, deletions := diffOf(numbered(60_000, nil), numbered(60_000, replaced)).Count(); additions != 6000 || deletions != 6000 {
 		t.Errorf("+%d -%d", additions, deletions)
 	}
 }
@@ -50,7 +50,7 @@ func TestAnyHunksCanBeRevertedAndRecognised(t *testing.T) {
 			same := line()
 			before, after = before+same, after+[]string{"", line() + same, same}[min(random.IntN(20), 2)]
 		}
-		d := New(before, strings.TrimSuffix(after, "\r\n"))
+		d := diffOf(before, strings.TrimSuffix(after, "\r\n"))
 		all := random.Perm(d.Hunks())
 		if d.revert(all) != before {
 			t.Fatalf("reverting all of %q gives %q, not %q", after, d.revert(all), before)
@@ -66,7 +66,7 @@ func TestAnyHunksCanBeRevertedAndRecognised(t *testing.T) {
 }
 
 func TestHunksAreUndoneBesideLaterEdits(t *testing.T) {
-	d := New(numbered(60, nil), numbered(60, map[int]string{5: "five\n", 30: "", 50: "50\nadded\n"}))
+	d := diffOf(numbered(60, nil), numbered(60, map[int]string{5: "five\n", 30: "", 50: "50\nadded\n"}))
 	for _, c := range []struct {
 		name          string
 		current, want map[int]string
@@ -96,7 +96,7 @@ func TestHunksAreUndoneBesideLaterEdits(t *testing.T) {
 }
 
 func TestALineThatRepeatsIsNotTakenOutTwice(t *testing.T) {
-	d := New("top\na\na\na\n"+numbered(20, nil), "top\na\na\na\na\n"+numbered(20, nil))
+	d := diffOf("top\na\na\na\n"+numbered(20, nil), "top\na\na\na\na\n"+numbered(20, nil))
 	current := "top\na\na\na\n" + numbered(20, map[int]string{15: "mine\n"})
 	if got, ok := d.Undo(current, nil); !ok || got != current {
 		t.Errorf("got %q, %v", got, ok)
@@ -118,7 +118,7 @@ func TestLongTextsGetExactHunksHoweverHardTheyAreToCompare(t *testing.T) {
 	}
 	for name, c := range map[string][2][]string{"shuffled": {unique, shuffled}, "repeating": {repeating, thinned}} {
 		before, rest := strings.Join(c[0], ""), strings.Join(c[1][:len(c[1])-1], "")
-		d := New(before, rest+"last\n")
+		d := diffOf(before, rest+"last\n")
 		if got, _ := d.Undo(rest+"last\n", []int{d.Hunks() - 1}); got != strings.Join(c[1], "") {
 			t.Errorf("%s: undoing the last line's hunk changes other lines", name)
 		}
@@ -155,3 +155,5 @@ func TestMerge(t *testing.T) {
 		}
 	}
 }
+
+func diffOf(oldText, newText string) Diff { return compare(linesOf(oldText), linesOf(newText)) }

@@ -195,6 +195,28 @@ test("a selection that cannot be read in time is left out, and the message keeps
     .waitFor();
 });
 
+test("a selection that the page reads only after its message has gone stays lit for the next", async (t) => {
+  const { page, composer, item, open } = await newTab(t);
+  const hearNotice = Promise.withResolvers();
+  // The page hears that the message has gone before it gets the request to read, as when it was frozen.
+  await page.route("**/ops?*", async (route) => {
+    const response = await route.fetch().catch(() => {});
+    if ((await response?.text())?.includes('"purpose":"send"')) await hearNotice.promise;
+    await route.fulfill({ response }).catch(() => {});
+  });
+  await page.reload();
+  await composer.waitFor();
+  await open("frozen.checklist", checklist("milk"));
+  await item("milk").click();
+  assert.deepEqual((await fromPi("hurry")).prompts, ["hurry"]);
+  await page.getByText("went without the selection").waitFor();
+  const answered = page.waitForResponse("**/settle");
+  hearNotice.resolve();
+  assert.deepEqual(await (await answered).json(), { settled: 0 });
+  await page.getByRole("button", { name: /^Include the selection/ }).waitFor({ state: "detached" });
+  assert.equal((await fromPi("retry")).prompts[0], '@"frozen · 1 element" retry');
+});
+
 test("another extension's tool edits its surface through the host API, and Undo takes it back", async (t) => {
   const { item, button, open, send } = await newTab(t);
   await open("host.checklist", checklist("milk", "eggs"));

@@ -18,10 +18,10 @@ import { withinBudget } from "./selection/budget";
 import { readSelections } from "./selection/sending";
 
 /** Carries out what the sidecar asks. It never rejects: a failure is an answer too. */
-export async function perform(operation: HostOperation): Promise<Outcome> {
+export async function perform(operation: HostOperation, unused: AbortSignal): Promise<Outcome> {
   try {
     const front = frontAtSend(operation);
-    return { ok: true, value: await dispatch(operation), front };
+    return { ok: true, value: await dispatch(operation, unused), front };
   } catch (error) {
     const { code, index } = Object(error) as Refusal;
     const known = error instanceof OperationError || code === "conflict";
@@ -29,10 +29,10 @@ export async function perform(operation: HostOperation): Promise<Outcome> {
   }
 }
 
-async function dispatch(operation: HostOperation): Promise<unknown> {
+async function dispatch(operation: HostOperation, unused: AbortSignal): Promise<unknown> {
   switch (operation.op) {
     case "read-selection":
-      return readSelections(operation.sessionId, operation.payload ?? {});
+      return readSelections(operation.sessionId, operation.payload ?? {}, unused);
     case "read-idle":
       return { idleMs: idleMs() };
     case "open":

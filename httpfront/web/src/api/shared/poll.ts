@@ -14,7 +14,8 @@ const clientKey = "easel.client";
 export type Outcome = Omit<OperationResult, "id">;
 
 const forwarded = topic<{ tab: string; operation: HostOperation }>("operation");
-let perform: (operation: HostOperation) => Promise<Outcome>;
+/** `unused` aborts if the sidecar does not take the outcome, as when it has stopped waiting for it. */
+let perform: (operation: HostOperation, unused: AbortSignal) => Promise<Outcome>;
 let polled: string[] = [];
 
 /** Names this browser's poll, whichever tab holds it. */
@@ -88,15 +89,24 @@ function route(operation: HostOperation): void {
 }
 
 async function answer(operation: HostOperation): Promise<void> {
-  const results = [{ id: operation.id, ...(await perform(operation)) }];
+  const unused = new AbortController();
+  const outcome = await perform(operation, unused.signal);
+  const taken = await settle(operation, outcome);
+  if (!taken) unused.abort();
+}
+
+async function settle({ id, sessionId }: HostOperation, outcome: Outcome): Promise<boolean> {
+  const body = { sessionId, results: [{ id, ...outcome }] };
   for (let attempt = 1; attempt <= settleAttempts; attempt++) {
     try {
-      return await send("POST", settleRoute, { sessionId: operation.sessionId, results });
+      const { settled } = await send<{ settled: number }>("POST", settleRoute, body);
+      return settled > 0;
     } catch (error) {
-      if (error instanceof ApiError && error.status < 500) return;
+      if (error instanceof ApiError && error.status < 500) break;
       await pause(attempt);
     }
   }
+  return false;
 }
 
 /** Unlike a timer, this is not slowed in a hidden tab. */

@@ -55,14 +55,20 @@ export async function sendWithSelection(
  * Answers the sidecar's read, for a tool or for a message from elsewhere. A message gets each selection once. The
  * agent's tools see a sent one too, since it is still highlighted.
  */
-export async function readSelections(sessionId: string, request: SelectionRequest): Promise<PromptSelection[]> {
+export async function readSelections(
+  sessionId: string,
+  request: SelectionRequest,
+  unused: AbortSignal,
+): Promise<PromptSelection[]> {
   if (!isOnScreen(sessionId)) return [];
   const { purpose, offset = 0, limit } = request;
   if (purpose !== "send") {
     return entriesOf(shownSelections.getState(), (each) => prepare(each, limit ? { offset, limit } : undefined));
   }
-  lastRead = { selections: takeUnsent(), at: Date.now() };
-  return entriesForSend(lastRead.selections, prepare);
+  const selections = takeUnsent();
+  lastRead = { selections, at: Date.now() };
+  unused.addEventListener("abort", () => giveBack(selections));
+  return entriesForSend(selections, prepare);
 }
 
 /** The sidecar says that the last message went without its selections, so the next may have them. */

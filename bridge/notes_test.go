@@ -2,6 +2,7 @@ package bridge
 
 import (
 	"encoding/json"
+	"path/filepath"
 	"testing"
 
 	"github.com/pi-easel/pi-easel/bridge/session"
@@ -92,6 +93,40 @@ func TestAQueuedMessageWithAnImageReturnsToTheDraftWhole(t *testing.T) {
 				stop(w, pi)
 				if draft := w.draft(pi.id()); draft.Text != "describe this" || len(draft.Images) != 1 {
 					w.Errorf("the draft is %+v", draft)
+				}
+			})
+		})
+	}
+}
+
+func TestASelectionIsGivenBackUnlessItsPromptBecomesAMessage(t *testing.T) {
+	for _, test := range []struct {
+		name, text string
+		then       func(w *world, id string, worker *simPi)
+		want       string
+	}{
+		{"delivered", "go", func(*world, string, *simPi) {}, ""},
+		{"an extension's command", "/command", func(*world, string, *simPi) {}, "a.go"},
+		{"stopped", "go", func(w *world, id string, _ *simPi) { w.stop(id) }, "a.go"},
+		{"its worker crashes", "go", func(_ *world, _ string, worker *simPi) { worker.Kill() }, "a.go"},
+	} {
+		t.Run(test.name, func(t *testing.T) {
+			simulate(t, func(w *world) {
+				id, worker := w.converse()
+				w.send(id, "running")
+				selection := surface.Selection{Source: "text", Resource: surface.Resource{Path: "a.go"}}
+				selection.Elements = []json.RawMessage{json.RawMessage(`{"id":"2","type":"line"}`)}
+				prompt := session.Prompt{Content: prompts.Content{Text: test.text}, Sender: surface.Sender{Selections: []surface.Selection{selection}}}
+				_, err := w.session(id).Composer().Send(w.Context(), prompt)
+				w.must(err)
+				test.then(w, id, worker)
+				w.wait(3 * runTime)
+				var got string
+				for _, event := range w.events("easel.selection-returned") {
+					got += filepath.Base(event.Get("paths.0").Str)
+				}
+				if got != test.want {
+					w.Errorf("the paths given back are %q, want %q", got, test.want)
 				}
 			})
 		})

@@ -139,6 +139,11 @@ type (
 		InSession
 		Revision int64 `json:"revision"`
 	}
+	// SelectionReturned says that an input which took the selections in some documents will not become a message.
+	SelectionReturned struct {
+		InSession
+		Paths []string `json:"paths"`
+	}
 	// EditorTextSet offers the text that another extension has put in Pi's editor. Its ID is unique to the event.
 	EditorTextSet struct {
 		InSession
@@ -152,13 +157,14 @@ type (
 	}
 )
 
-func (Question) eventType() string         { return "question.asked" }
-func (QuestionReplied) eventType() string  { return "question.replied" }
-func (QuestionRejected) eventType() string { return "question.rejected" }
-func (Notice) eventType() string           { return "easel.notice" }
-func (DraftUpdated) eventType() string     { return "easel.draft" }
-func (EditorTextSet) eventType() string    { return "easel.editor-text" }
-func (PromptAborted) eventType() string    { return "easel.aborted" }
+func (Question) eventType() string          { return "question.asked" }
+func (QuestionReplied) eventType() string   { return "question.replied" }
+func (QuestionRejected) eventType() string  { return "question.rejected" }
+func (Notice) eventType() string            { return "easel.notice" }
+func (DraftUpdated) eventType() string      { return "easel.draft" }
+func (SelectionReturned) eventType() string { return "easel.selection-returned" }
+func (EditorTextSet) eventType() string     { return "easel.editor-text" }
+func (PromptAborted) eventType() string     { return "easel.aborted" }
 
 // Events that concern no session.
 type (

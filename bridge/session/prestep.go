@@ -48,7 +48,8 @@ func (b *Binding) preStepInTerminal(ctx context.Context, input rpc.PreStepParams
 	var notes []surface.Note
 	var err error
 	b.pi.state.Do(func(state *bindingState) {
-		if state.holds {
+		if state.holds && input.Text != "" {
+			state.prompts.SetSelection(input.InputID, result)
 			notes, err = state.prompts.TakeNotes(input.InputID, input.Text)
 			state.followPrompts()
 		}

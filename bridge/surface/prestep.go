@@ -95,9 +95,24 @@ func AddHiddenText(result rpc.PreStepResult, text string) rpc.PreStepResult {
 	return withDetail(result, func(detail *chat.PiSelection) { detail.Text = strings.TrimSpace(detail.Text + "\n" + text) })
 }
 
-func withDetail(result rpc.PreStepResult, edit func(*chat.PiSelection)) rpc.PreStepResult {
+// SelectedPaths lists the documents whose selection a pre-step adds to an input. Notes do not count.
+func SelectedPaths(result rpc.PreStepResult) (paths []string) {
+	for _, record := range detailOf(result).Selections {
+		if record.Note == 0 {
+			paths = append(paths, record.Path)
+		}
+	}
+	return paths
+}
+
+func detailOf(result rpc.PreStepResult) chat.PiSelection {
 	detail := chat.PiSelection{Version: detailVersion}
 	_ = json.Unmarshal(result.Detail, &detail) // there may be none yet
+	return detail
+}
+
+func withDetail(result rpc.PreStepResult, edit func(*chat.PiSelection)) rpc.PreStepResult {
+	detail := detailOf(result)
 	edit(&detail)
 	result.Detail, _ = json.Marshal(detail) // it holds only strings and numbers
 	return result

@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { existsSync, rmSync, statSync } from "node:fs";
 import { describe, test } from "node:test";
+import { PageDriver } from "./harness/driver.mjs";
 import { PNG } from "./harness/surface.mjs";
 import { alive, root, textIn, tool, until, World } from "./harness/world.mjs";
 
@@ -219,6 +220,37 @@ describe("a queued prompt", { concurrency: true }, () => {
     pi.keys("Enter");
     await until(async () => (await pi.prompts()).length === 2);
     assert.deepEqual(await pi.prompts(), ["[[wait never]]", "plain"]);
+  });
+
+  test("gives its selection back to the chip on Stop and on Escape, whoever sent it", async (t) => {
+    const pi = await terminal(t);
+    pi.world.write("a.txt", "pointed\n");
+    const page = await pi.page();
+    const user = await new PageDriver(pi.world, pi, page).ready();
+    const chipIs = (sent) => user.chip.and(page.locator(`[data-sent=${sent}]`)).waitFor();
+    await pi.startRun();
+    await (await user.open("a.txt")).getByText("pointed").dblclick({ position: { x: 10, y: 5 } });
+    await chipIs(false);
+    await user.composer.fill("from the page");
+    await user.composer.press("Enter");
+    await pi.queued(1);
+    await chipIs(true);
+    await pi.stop();
+    await chipIs(false);
+
+    await pi.idle();
+    await pi.startRun(); // this takes the selection, so it is made again
+    await page.getByRole("button", { name: /^Include the selection/ }).click();
+    pi.type("from the terminal");
+    await pi.queued(1);
+    await chipIs(true);
+    pi.keys("Escape");
+    await chipIs(false);
+    await pi.idle();
+    pi.keys("Enter");
+    await until(async () => (await pi.prompts()).length === 3);
+    assert.equal((await pi.prompts())[2], '@"a.txt:1 · 1 element" from the terminal');
+    await chipIs(true);
   });
 
   test("returns to the draft when its worker's sidecar is killed", async (t) => {

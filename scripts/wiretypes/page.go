@@ -139,6 +139,7 @@ func pageTypes(f *file) {
 		events.MessageUpdated{}, events.MessageRemoved{}, events.PartUpdated{}, events.PartDelta{}, events.PartRemoved{},
 		events.TranscriptReset{}, events.StepStarted{}, events.Question{}, events.QuestionReplied{}, events.QuestionRejected{},
 		events.Notice{}, events.DraftUpdated{}, events.EditorTextSet{}, events.PromptAborted{}, events.UpdateWaiting{},
+		events.SelectionReturned{},
 	} {
 		types[events.TypeOf(event)] = event
 	}

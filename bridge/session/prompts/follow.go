@@ -76,6 +76,7 @@ func (l *List) ExpectMessage(inputID string) {
 	l.next = l.index.byID[inputID]
 	if l.next == nil {
 		l.next = l.index.remember(inputID, "") // so that a late pre-step takes no notes for it
+		delete(l.selected, inputID)
 	}
 	if l.next.State.Open() {
 		l.apply(Deliver, l.next)
@@ -98,7 +99,7 @@ func (l *List) EndRun() { l.next = nil }
 // prompt, so that the notes return to the draft unless a message carries them. If they cannot be read, they stay there.
 func (l *List) TakeNotes(inputID, text string) (notes []surface.Note, err error) {
 	record, _ := l.record.Read()
-	if text == "" || l.index.byID[inputID] != nil || len(record.Draft.Notes) == 0 {
+	if l.index.byID[inputID] != nil || len(record.Draft.Notes) == 0 {
 		return nil, nil
 	}
 	stored := l.fromTerminal(inputID, text)

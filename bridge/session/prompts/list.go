@@ -22,15 +22,18 @@ var ErrEmpty = refusal.Coded(refusal.ErrInvalid, "prompt-empty", "the prompt is 
 
 // List is the prompts of one session. It belongs to the session's loop.
 type List struct {
-	loop   *actor.Loop
-	record Record
-	index  index
-	pi     registry.Process // the session's Pi, if it has one
-	next   *prompt          // the prompt that the next user message will be
+	loop     *actor.Loop
+	record   Record
+	index    index
+	pi       registry.Process // the session's Pi, if it has one
+	next     *prompt          // the prompt that the next user message will be
+	selected selectedPaths
 }
 
 // NewList returns an empty list.
-func NewList(loop *actor.Loop, record Record) *List { return &List{loop: loop, record: record} }
+func NewList(loop *actor.Loop, record Record) *List {
+	return &List{loop: loop, record: record, selected: selectedPaths{}}
+}
 
 // Request is a prompt from a client.
 type Request struct {
@@ -105,10 +108,17 @@ func (l *List) In(state State) (listed []rpc.Queued) {
 	return listed
 }
 
-// SetSelection keeps what was selected when a client sent an open prompt.
+// SetSelection keeps what was selected when an input was sent. The list need not know an input from the terminal yet.
 func (l *List) SetSelection(id string, selection rpc.PreStepResult) {
-	if p := l.index.byID[id]; p != nil && p.State.Open() {
+	p := l.index.byID[id]
+	if p != nil && !p.State.Open() {
+		return
+	}
+	if p != nil {
 		p.selection = selection
+	}
+	if paths := surface.SelectedPaths(selection); len(paths) > 0 {
+		l.selected[id] = paths
 	}
 }
 
@@ -214,6 +224,10 @@ func (l *List) enter(p *prompt, state State) {
 		p.stopTimer = l.loop.After(confirmTimeout, func() { l.apply(TimeOut, p) })
 	case state == Unconfirmed:
 		p.interrupt(errUnconfirmed)
+	case state == Returned, state == Refused, state == Handled, state == InEditor:
+		l.selected.giveBack(p.id, l.record.Events)
+	case state == Stored:
+		delete(l.selected, p.id)
 	}
 }
 

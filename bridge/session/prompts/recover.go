@@ -59,6 +59,9 @@ func (l *List) Recover(abandoned []unsent.Prompt, lease registry.Lease, transcri
 	var texts []string
 	l.record.keep(func(record *unsent.Record) { texts = record.Return(lost...) })
 	l.record.Events.NotSent(texts)
+	for _, id := range lost {
+		l.selected.giveBack(id, l.record.Events)
+	}
 }
 
 // adopt follows a stored prompt. One that Pi does not have yet must have been loaded with [unsent.Store.LoadPrompt].

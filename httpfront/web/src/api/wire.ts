@@ -234,6 +234,7 @@ export interface EventProperties {
   "easel.notice": NoticeEvent;
   "easel.preview": PreviewUpdated;
   "easel.reset": TranscriptReset;
+  "easel.selection-returned": SelectionReturned;
   "easel.state": SessionState;
   "easel.step": StepStarted;
   "easel.surfaces": SurfaceRegistered;
@@ -895,6 +896,12 @@ export interface SeenUpdate {
   earlier?: {
     [k: string]: string;
   };
+}
+
+/** SelectionReturned says that an input which took the selections in some documents will not become a message. */
+export interface SelectionReturned {
+  sessionID: string;
+  paths: string[];
 }
 
 /**

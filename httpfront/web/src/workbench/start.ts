@@ -15,7 +15,7 @@ import { perform } from "./operations";
 import { startPresenting } from "./panel/presenting";
 import { quickOpen } from "./panel/store";
 import { requestFocus, takeFocus } from "./selection/focus";
-import { publish, setVisible } from "./selection/selections";
+import { markReturned, publish, setVisible } from "./selection/selections";
 import { unmarkSent } from "./selection/sending";
 import { startTranscriptSource } from "./selection/transcript";
 
@@ -67,6 +67,9 @@ function onEvent({ type, properties }: ServerEvent): void {
       break;
     case "easel.surfaces":
       refreshModules();
+      break;
+    case "easel.selection-returned":
+      markReturned(properties.sessionID, properties.paths);
       break;
     case "easel.notice":
       if (properties.code === "selection-dropped") unmarkSent();

@@ -98,6 +98,14 @@ export function markSent({ status }: ShownSelection, sent: boolean): void {
   refresh();
 }
 
+/** A message that carried the selections in these documents has come back unsent, so the next one carries them. */
+export function markReturned(sessionId: string, documents: string[]): void {
+  for (const { selection, status } of published.values()) {
+    if (status.sessionId === sessionId && documents.includes(selection.resource.path)) status.sent = false;
+  }
+  refresh();
+}
+
 function initialStatus(): SelectionStatus {
   return { sessionId: shownProject.getState()?.sessionId, dismissed: false, sent: false, touchedAt: 0 };
 }

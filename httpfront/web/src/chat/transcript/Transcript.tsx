@@ -17,7 +17,6 @@ import { useLoad } from "../../ui/useLoad";
 import { Activity } from "./Activity";
 import { Aside } from "./Aside";
 import { unfold } from "./Fold";
-import { highlight, scrollWithin } from "./highlight";
 import { Mark } from "./Mark";
 import { Prompt } from "./Prompt";
 import { Reply } from "./Reply";
@@ -87,16 +86,17 @@ export function Transcript({ session, messages: newest }: { session: ShownSessio
   });
   useLayoutEffect(() => place(target), [target]);
 
+  const marking = useLoad(link.find ? "highlight" : undefined, () => import("./highlight")).value;
   useEffect(() => {
     const element = scroller.current;
-    if (!element || !target || !link.find) return;
-    return highlight(element, "[data-linked]", link.find, (match, row) => {
-      scrollWithin(row, match);
+    if (!element || !target || !link.find || !marking) return;
+    return marking.highlight(element, "[data-linked]", link.find, (match, row) => {
+      marking.scrollWithin(row, match);
       const depth = match.getBoundingClientRect().top - row.getBoundingClientRect().top;
       const offset = Math.max(depth - element.clientHeight / 2, -topPadding);
       list.current?.scrollToIndex(Number(row.dataset.linked), { align: "start", offset });
     });
-  }, [target, link.find]);
+  }, [target, link.find, marking]);
 
   // When older messages arrive, the list must hold its place from the end.
   const first = messages.list[0]?.info.id ?? "";

@@ -3,6 +3,7 @@ package bridge
 import (
 	"encoding/json"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/pi-easel/pi-easel/bridge/session"
@@ -121,11 +122,11 @@ func TestASelectionIsGivenBackUnlessItsPromptBecomesAMessage(t *testing.T) {
 				w.must(err)
 				test.then(w, id, worker)
 				w.wait(3 * runTime)
-				var got string
+				var got []string
 				for _, event := range w.events("easel.selection-returned") {
-					got += filepath.Base(event.Get("paths.0").Str)
+					got = append(got, filepath.Base(event.Get("paths.0").Str))
 				}
-				if got != test.want {
+				if strings.Join(got, " ") != test.want {
 					w.Errorf("the paths given back are %q, want %q", got, test.want)
 				}
 			})

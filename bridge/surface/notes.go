@@ -34,6 +34,8 @@ type Note struct {
 	Facts    []string          `json:"facts,omitempty"`
 	// Anchor is what the page needs to find the content again.
 	Anchor json.RawMessage `json:"anchor,omitempty" ts:"unknown"`
+	// Incomplete marks a note whose page has not yet added Prepared and Anchor. After a reload, the next page adds them.
+	Incomplete bool `json:"incomplete,omitempty"`
 	// Snapshot marks content that is not followed in a file, because it was too large to keep an anchor for.
 	Snapshot bool `json:"snapshot,omitempty"`
 	// Revision is the version of the file in which the page last looked for the content.

@@ -52,6 +52,30 @@ test("notes of several files outlast a reload, and go in one message without oth
   await item("milk").click();
 });
 
+test("a note whose content was still being read at a reload is completed, and has not changed", async (t) => {
+  const stalled = await newTab(t);
+  await stalled.context.route("**/*", async (route) => {
+    if (route.request().resourceType() !== "script") return route.continue();
+    const response = await route.fetch();
+    const body = (await response.text()).replace("read({ offset, limit, ids }) {", "$& return new Promise(() => {});");
+    await route.fulfill({ response, body });
+  });
+  await stalled.page.reload();
+  await stalled.open("slow.checklist", checklist("soap", "other"));
+  await stalled.item("soap").click();
+  await stalled.button("Note").click();
+  const noted = async () => (await pi.get(`/api/easel/session/${pi.sessionId}/draft`)).notes?.[0];
+  await tab.page.close();
+  assert.equal((await until(noted, "the host to have the note")).anchor, undefined);
+
+  await stalled.context.unrouteAll({ behavior: "ignoreErrors" });
+  await stalled.page.reload();
+  await until(async () => (await noted()).anchor, "the note to be completed");
+  const text = (await stalled.send("go")).prompts.join("\n");
+  assert.match(text, /<surface-note number="1" name="slow"[^>]*>\n\{"id":"soap"/);
+  tab = await newTab(undefined, tab);
+});
+
 test("a note is located, and the terminal's message carries it as noted, saying that it has changed", async () => {
   await noteItem("a.checklist", "tea", "green");
   await tab.item("tea").click(); // so that it is pressed again only once it has been located

@@ -557,6 +557,8 @@ export interface Note {
   facts?: string[];
   /** Anchor is what the page needs to find the content again. */
   anchor?: unknown;
+  /** Incomplete marks a note whose page has not yet added Prepared and Anchor. After a reload, the next page adds them. */
+  incomplete?: boolean;
   /** Snapshot marks content that is not followed in a file, because it was too large to keep an anchor for. */
   snapshot?: boolean;
   /** Revision is the version of the file in which the page last looked for the content. */

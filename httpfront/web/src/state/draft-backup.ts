@@ -3,7 +3,7 @@ import { thisTab, whenGone } from "../api/shared/tabs";
 import type { Note } from "../api/wire";
 import { asImage } from "./draft-images";
 import { type Attachment, blank, type Draft, join, sameImages } from "./draft-merge";
-import { editsOf, type NoteEdits, notesById, sameContent } from "./draft-notes";
+import { notesById, sameContent, sizeOf } from "./draft-notes";
 
 /** Edits that the host does not have yet, with all that is needed to merge them into the host's draft later. */
 export interface Unsaved {
@@ -26,16 +26,27 @@ interface StoredText {
   base: string;
   draft: string;
   saving?: string;
-  /** Only the notes that were added, edited or removed. A backup of version 0.1.0 has whole notes here. */
-  notes?: { base: NoteEdits[]; draft: (NoteEdits | Note)[] };
+  /** Only the notes that were added, edited or removed. One is whole here if the host lacks its content, and it fits. */
+  notes?: { base: NoteComment[]; draft: (NoteComment | Note)[] };
 }
 
-/** Content is too large for localStorage. It goes to IndexedDB under the same key, and only when it is edited. */
+/** A note's revision says where its content was found, so it is only ever stored together with that content. */
+type NoteComment = Pick<Note, "id" | "comment">;
+
+const commentOf = ({ id, comment }: Note): NoteComment => ({ id, comment });
+
+/** How many characters of whole notes go to localStorage, which has room for a few million and is written at each key. */
+const wholeNoteChars = 200_000;
+
+/**
+ * What is too large for localStorage goes to IndexedDB under the same key, and only when it is edited.
+ * A reload cancels a write that is under way, so this part may be older than the other.
+ */
 interface StoredContent {
   /** The images, or none if they were not edited. */
   base: Attachment[];
   draft: Attachment[];
-  /** The notes whose content the host lacks. */
+  /** The notes whose content neither the host nor localStorage has. */
   notes?: Note[];
 }
 
@@ -64,17 +75,20 @@ export class DraftBackup {
     }
     const { base, draft, saving } = unsaved;
     const [before, after] = [notesById(base.notes), notesById(draft.notes)];
-    const withNewContent = [...after.values()].filter((note) => !sameContent(note, before.get(note.id)));
+    const { small, large } = bySize([...after.values()].filter((note) => !sameContent(note, before.get(note.id))));
     const differs = ({ id }: Note) =>
-      before.get(id)?.comment !== after.get(id)?.comment || withNewContent.some((note) => note.id === id);
-    const edited = ({ notes = [] }: Draft) => notes.filter(differs).map(editsOf);
-    const notes = { base: edited(base), draft: edited(draft) };
+      before.get(id)?.comment !== after.get(id)?.comment || small.has(id) || large.has(id);
+    const edited = ({ notes = [] }: Draft) => notes.filter(differs);
+    const notes = {
+      base: edited(base).map(commentOf),
+      draft: edited(draft).map((note) => small.get(note.id) ?? commentOf(note)),
+    };
     localStorage.setItem(
       this.key,
       JSON.stringify({ base: base.text, draft: draft.text, saving, notes } satisfies StoredText),
     );
     const images = sameImages(base.images, draft.images) ? noContent : { base: base.images, draft: draft.images };
-    return this.writeContent({ ...images, notes: withNewContent });
+    return this.writeContent({ ...images, notes: [...large.values()] });
   }
 
   /** Offers the edits that other tabs have left, each once its tab is closed or reloaded. */
@@ -98,6 +112,18 @@ export class DraftBackup {
   }
 }
 
+/** Parts the notes that fit into localStorage together from the others. */
+function bySize(notes: Note[]): Record<"small" | "large", Map<string, Note>> {
+  const [small, large] = [new Map<string, Note>(), new Map<string, Note>()];
+  let room = wholeNoteChars;
+  for (const note of notes) {
+    const fits = sizeOf(note) <= room;
+    if (fits) room -= sizeOf(note);
+    (fits ? small : large).set(note.id, note);
+  }
+  return { small, large };
+}
+
 function sameStoredContent({ base, draft, notes = [] }: StoredContent, other: StoredContent): boolean {
   const sameNotes =
     notes.length === other.notes?.length && notes.every((note, at) => sameContent(note, other.notes?.[at]));
@@ -109,7 +135,8 @@ async function read(key: string, onHost: Draft): Promise<Unsaved | undefined> {
   const text: StoredText | null = JSON.parse(localStorage.getItem(key) ?? "null");
   if (!text) return undefined;
   const known = notesById([...(onHost.notes ?? []), ...(content.notes ?? [])]);
-  const withContent = (edits: NoteEdits) => ({ ...known.get(edits.id), ...edits }) as Note;
+  const withContent = (note: NoteComment | Note) =>
+    ("elements" in note ? note : { ...known.get(note.id), ...note }) as Note;
   // A merge looks at no content of the base's notes, so it does no harm if some have none.
   const base = { text: text.base, images: content.base, notes: text.notes?.base.map(withContent) };
   const notes = text.notes?.draft.map(withContent) ?? [];

@@ -1,12 +1,12 @@
 import type { Note } from "../api/wire";
 
-/** A note's rows follow from the version of the file in which it was last looked for, so they need no comparing. */
+/** A complete note's rows follow from the version of the file in which it was last looked for, so they need no comparing. */
 export function sameNote(a: Note, b: Note | undefined): boolean {
   return a.id === b?.id && a.comment === b.comment && samePlace(a, b);
 }
 
-/** The fields of a note that are edited often. The host and the browser's backup keep them apart from its content. */
-export type NoteEdits = Pick<Note, "id" | "comment" | "revision" | "changed">;
+/** The fields of a note that are edited often. The host keeps them apart from its content. */
+type NoteEdits = Pick<Note, "id" | "comment" | "revision" | "changed">;
 
 export const editsOf = ({ id, comment, revision, changed }: NoteEdits): NoteEdits => ({
   id,
@@ -26,7 +26,17 @@ export function sameContent(a: Note, b: Note | undefined): boolean {
 }
 
 function samePlace(a: Note, b: Note): boolean {
-  return (a.revision ?? "") === (b.revision ?? "") && !a.changed === !b.changed;
+  return (a.revision ?? "") === (b.revision ?? "") && !a.changed === !b.changed && !a.incomplete === !b.incomplete;
+}
+
+/** A note is replaced and never edited, so each is measured once. */
+const sizes = new WeakMap<Partial<Note>, number>();
+
+/** The characters of a note as JSON. */
+export function sizeOf(note: Partial<Note>): number {
+  const size = sizes.get(note) ?? JSON.stringify(note).length;
+  sizes.set(note, size);
+  return size;
 }
 
 export function sameNotes(a: Note[] = [], b: Note[] = []): boolean {

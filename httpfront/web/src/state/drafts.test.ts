@@ -10,6 +10,7 @@ const file = (name, bytes) => ({
 });
 const image = (name) => file(name, `\x89PNG\r\n\x1a\n${name}`);
 const note = (id, comment = "") => ({ id, comment, elements: [{ id, type: "lines", text: `content of ${id}` }] });
+const largeNote = (id, at = id) => ({ ...note(id), elements: [{ id: at, type: "lines", text: "x".repeat(1 << 20) }] });
 const settle = () => vi.runAllTimersAsync();
 const never = new Promise(() => {});
 
@@ -112,7 +113,7 @@ async function openTab({ leader = true } = {}) {
   }));
   vi.doMock("idb-keyval", () => ({
     get: async (key) => (tab.closed ? never : database.get(key)),
-    set: async (key, value) => database.set(key, value),
+    set: async (key, value) => (tab.databaseStalls ? never : database.set(key, value)),
     del: async (key) => database.delete(key),
   }));
   vi.doMock("../api/shared/tabs", () => ({
@@ -195,11 +196,43 @@ test("edits of notes outlast a reload, and the backup has no content that the ho
   const tab = await openTab();
   await settle();
   tab.editNotes("s", ([a, _, c]) => [{ ...a, comment: "edited" }, c, note("d", "new")]);
-  expect(JSON.stringify(localStorage)).not.toContain("content of");
-  expect(JSON.stringify([...world.database.values()]).match(/content of ./g)).toEqual(["content of d"]);
+  expect(JSON.stringify([localStorage, ...world.database.values()]).match(/content of ./g)).toEqual(["content of d"]);
   await reload(tab);
   expect(world.host.draft.notes).toEqual([note("a", "edited"), note("c"), note("d", "new")]);
   expectEverywhere("");
+});
+
+test.each([0, 1])("a note outlasts a reload after IndexedDB has stored %d of its 2 versions", async (stored) => {
+  const tab = await openTab();
+  const versions = [note("a"), { ...note("a", "typed"), anchor: "mail", revision: "1" }];
+  for (const [at, version] of versions.entries()) {
+    tab.databaseStalls = at >= stored;
+    tab.editNotes("s", () => [version]);
+  }
+  await reload(tab);
+  expect(world.host.draft.notes).toEqual([versions[1]]);
+  expectEverywhere("");
+});
+
+test("a large note outlasts a reload, and only its comment is in localStorage", async () => {
+  const tab = await openTab();
+  const notes = [{ ...largeNote("a"), comment: "typed", revision: "1" }, note("b")];
+  tab.editNotes("s", () => notes);
+  expect(JSON.stringify(localStorage).length).toBeLessThan(1000);
+  await reload(tab);
+  expect(world.host.draft.notes).toEqual(notes);
+  expectEverywhere("");
+});
+
+test("a large note that moved just before a reload does not give its old place for the new revision", async () => {
+  const before = { ...largeNote("a", "L6"), revision: "1" };
+  world.host.store("", [], [before]);
+  const tab = await openTab();
+  await settle();
+  tab.databaseStalls = true;
+  tab.editNotes("s", () => [{ ...largeNote("a", "L8"), comment: "typed", revision: "2" }]);
+  await reload(tab);
+  expect(world.host.draft.notes).toEqual([{ ...before, comment: "typed" }]);
 });
 
 test("whole notes in a backup of version 0.1.0 reach the host", async () => {

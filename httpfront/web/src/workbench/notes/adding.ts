@@ -1,6 +1,7 @@
 import { createStore } from "zustand";
 import { randomId } from "../../api/shared/tabs";
 import type { Note } from "../../api/wire";
+import { sizeOf } from "../../state/draft-notes";
 import { editNotes } from "../../state/drafts";
 import { notify, report } from "../../state/notices";
 import type { SurfaceSelection } from "../../surface/contract";
@@ -41,33 +42,25 @@ function addNote(source: string, selection: SurfaceSelection): boolean {
     source,
     snapshot: !view && !isAddress(selection.resource.path),
     anchor: view?.anchor?.(selection),
+    ...(open && view && { revision: revisionShown(open), incomplete: true }),
   };
   const refusal = refusalOf(note, notesOf(session));
   if (refusal) {
     notify("warning", refusal);
     return false;
   }
-  if (open && view) {
-    const revision = revisionShown(open);
-    const captured = capture(view, selection).then((content) => {
-      const kept = fits([...notesOf(session), content]) ? content : { snapshot: true };
-      updateNote(session, note.id, { ...kept, revision });
-      if (kept !== content) notify("warning", t.notes.tooLarge);
-    });
-    whileCapturing(note.id, captured.catch(report));
-  }
+  if (view) whileCapturing(note.id, complete(session, note.id, capture(view, selection)));
   commenting.setState({ id: note.id, from: document.activeElement });
   editNotes(session, (notes) => [...notes, note]);
   return true;
 }
 
-/** A note is replaced and never edited, so each is measured once. */
-const sizes = new WeakMap<Partial<Note>, number>();
-
-function sizeOf(note: Partial<Note>): number {
-  const size = sizes.get(note) ?? JSON.stringify(note).length;
-  sizes.set(note, size);
-  return size;
+/** A note whose content cannot be read keeps the rows that were selected. */
+async function complete(session: string, id: string, captured: Promise<Partial<Note>>): Promise<void> {
+  const content = { ...(await captured.catch(report)) };
+  const kept = fits([...notesOf(session), content]) ? content : { snapshot: true };
+  updateNote(session, id, { ...kept, incomplete: undefined });
+  if (kept !== content) notify("warning", t.notes.tooLarge);
 }
 
 const fits = (notes: Partial<Note>[]) => notes.reduce((sum, note) => sum + sizeOf(note), 0) <= maxChars;

@@ -24,16 +24,22 @@ export async function capture(view: SurfaceView, selection: SurfaceSelection): P
   return { anchor, facts, prepared: addsRows ? withinBudget(prepared.elements) : undefined };
 }
 
-/** Gives the note as the view's document has it now. One whose content has changed keeps what was noted. */
-export async function relocate(view: SurfaceView, note: Note): Promise<Note> {
+/**
+ * Gives the note as the view's document has it now, at `revision`. One whose content has changed keeps what was noted.
+ * An incomplete note, as a reload leaves it, gets what it lacks.
+ */
+export async function relocate(view: SurfaceView, { incomplete, ...note }: Note, revision: string): Promise<Note> {
+  const located = (content: Partial<Note>): Note => ({ ...note, ...content, revision, incomplete: undefined });
   if (!view.relocate) {
-    return { ...note, changed: JSON.stringify(await anchorOf(view, note)) !== JSON.stringify(note.anchor) };
+    const anchor = await anchorOf(view, note);
+    if (incomplete && revision === note.revision) return located({ anchor, changed: false });
+    return located({ changed: JSON.stringify(anchor) !== JSON.stringify(note.anchor) });
   }
   const found = await view.relocate(contentOf(note), note.anchor);
-  if (!found?.elements.length) return { ...note, changed: true };
+  if (!found?.elements.length) return located({ changed: true });
   const moved = JSON.stringify(found.elements) !== JSON.stringify(note.elements);
-  const content = moved ? { ...contentOf(found), ...(await capture(view, found)) } : { anchor: view.anchor?.(found) };
-  return { ...note, ...content, changed: false };
+  if (moved || incomplete) return located({ ...contentOf(found), ...(await capture(view, found)), changed: false });
+  return located({ anchor: view.anchor?.(found), changed: false });
 }
 
 /** A view that cannot find content again is asked for the rows that have the note's ids. */

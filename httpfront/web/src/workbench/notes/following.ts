@@ -86,11 +86,12 @@ function follow(session: string, open: OpenDocument): Promise<void> {
     try {
       for (const [at, note] of notesOf(session).entries()) {
         if (!isIn(note, open.path) || note.source !== open.source.id || capturing.has(note.id)) continue;
-        const { comment, ...found } = await relocate(view, note);
+        const { comment, ...found } = await relocate(view, note, revision);
         if (!found.changed) marks.push({ number: at + 1, comment, elementIds: idsOf(found) });
         const isRevised = revision !== (note.revision ?? "") && !isAddress(open.path);
-        const isNews = isRevised || !found.changed !== !note.changed || found.elements !== note.elements;
-        if (isNews && revision !== "unsaved") updateNote(session, note.id, { ...found, revision });
+        const isNews =
+          isRevised || note.incomplete || !found.changed !== !note.changed || found.elements !== note.elements;
+        if (isNews && revision !== "unsaved") updateNote(session, note.id, found);
       }
     } finally {
       restoreReadValues();
@@ -102,11 +103,12 @@ function follow(session: string, open: OpenDocument): Promise<void> {
   });
 }
 
-/** A file without a tab is loaded out of sight, but only if it has changed since its notes were last found. */
+/** A file without a tab is loaded out of sight, but only if a note is incomplete or was last found in another revision. */
 async function check(session: string, path: string): Promise<void> {
   const project = shownProject.getState();
   if (project?.sessionId !== session || (isAddress(path) && !documentAt(path))) return;
-  const revisions = new Set(notesOf(session).flatMap((note) => (isIn(note, path) ? (note.revision ?? "") : [])));
+  const notes = notesOf(session).filter((note) => isIn(note, path));
+  const revisions = new Set(notes.map((note) => (note.incomplete ? "" : (note.revision ?? ""))));
   const [known] = revisions;
   if (!documentAt(path) && revisions.size === 1 && !(await readFile(project, path, known))) return;
   await withDocument(project, path, async (open) => {

@@ -98,7 +98,7 @@ function EmptyChat() {
       <p>{t.chat.hint}</p>
       {!panel.open && (
         <button type="button" className="button" onClick={() => openPanel().catch(report)}>
-          <Shapes size={14} /> {t.chat.openSurface}
+          <Shapes size={14} /> {t.chat.openPanel}
         </button>
       )}
     </div>

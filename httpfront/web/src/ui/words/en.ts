@@ -89,7 +89,7 @@ const english = {
   },
   panel: {
     maximize: "Maximise the panel",
-    title: "Surfaces",
+    title: "Open files",
     width: "Width of the panel",
     backToChat: "Back to the chat",
     encoding: "Encoding",
@@ -126,7 +126,7 @@ const english = {
     deleted: "This file was deleted from disk.",
     restore: "Save it again",
     saveFailed: (reason: string) => `Not saved: ${reason}. Easel keeps trying.`,
-    moduleFailed: (id: string, reason: string) => `The surface "${id}" did not load: ${reason}`,
+    moduleFailed: (id: string, reason: string) => `The viewer "${id}" did not load: ${reason}`,
     failed: "The panel did not load. Reload the page.",
   },
   locked: {
@@ -138,10 +138,10 @@ const english = {
   chat: {
     greeting: (project: string) => `What shall we do in ${project}?`,
     hint: "Select something in a file, a diff, a drawing or your running app, and it goes to Pi with what you write.",
-    openSurface: "Open a surface",
+    openPanel: "Open or create a file",
     missing: "This session does not exist",
     sidebar: "Sidebar",
-    panel: "Files and surfaces",
+    panel: "Files",
     changes: "Changes in this session",
     widgets: "Extension widgets",
     statuses: "Extension status",
@@ -150,7 +150,7 @@ const english = {
     states: {
       lost: "Connection lost. Reconnecting; your draft is kept.",
       buffered:
-        "A proxy is buffering the event stream, so replies appear late and surfaces may not answer. Turn off its buffering for /global/event.",
+        "A proxy is buffering the event stream, so replies appear late and the agent may not reach open files. Turn off its buffering for /global/event.",
     },
     retry: "Try now",
     unreachable: "Easel cannot be reached. Check that Pi is still running.",
@@ -586,7 +586,7 @@ const english = {
     placeholder: "Part of a file's name, or localhost:5173",
     noSession: "Choose a session to see its project's files.",
     noMatch: "No file matches.",
-    noKind: "No surface can create a file with this name.",
+    noKind: "Easel cannot create a file with this name.",
     create: (name: string) => `Create ${name}`,
     emptyFolder: "This folder is empty.",
     more: (count: number) => `Show ${count} more`,

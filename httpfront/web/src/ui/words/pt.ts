@@ -92,7 +92,7 @@ export default {
   },
   panel: {
     maximize: "Maximizar o painel",
-    title: "Superfícies",
+    title: "Arquivos abertos",
     width: "Largura do painel",
     backToChat: "Voltar à conversa",
     encoding: "Codificação",
@@ -129,7 +129,7 @@ export default {
     deleted: "Este arquivo foi apagado do disco.",
     restore: "Salvar de novo",
     saveFailed: (reason) => `Não salvo: ${reason}. O Easel continua tentando.`,
-    moduleFailed: (id, reason) => `A superfície "${id}" não carregou: ${reason}`,
+    moduleFailed: (id, reason) => `O visualizador "${id}" não carregou: ${reason}`,
     failed: "O painel não carregou. Recarregue a página.",
   },
   locked: {
@@ -141,10 +141,10 @@ export default {
   chat: {
     greeting: (project) => `O que vamos fazer em ${project}?`,
     hint: "Selecione algo em um arquivo, um diff, um desenho ou no seu app em execução, e isso vai ao Pi com o que você escrever.",
-    openSurface: "Abrir uma superfície",
+    openPanel: "Abrir ou criar um arquivo",
     missing: "Esta sessão não existe",
     sidebar: "Barra lateral",
-    panel: "Arquivos e superfícies",
+    panel: "Arquivos",
     changes: "Mudanças nesta sessão",
     widgets: "Widgets das extensões",
     statuses: "Status das extensões",
@@ -153,7 +153,7 @@ export default {
     states: {
       lost: "Conexão perdida. Reconectando; seu rascunho está guardado.",
       buffered:
-        "Um proxy está retendo o fluxo de eventos: as respostas atrasam e as superfícies podem não responder. Desative o buffer dele para /global/event.",
+        "Um proxy está retendo o fluxo de eventos: as respostas atrasam e o agente pode não alcançar os arquivos abertos. Desative o buffer dele para /global/event.",
     },
     retry: "Tentar agora",
     unreachable: "Não foi possível contatar o Easel. Verifique se o Pi ainda está em execução.",
@@ -600,7 +600,7 @@ export default {
     placeholder: "Parte do nome de um arquivo, ou localhost:5173",
     noSession: "Escolha uma sessão para ver os arquivos do projeto.",
     noMatch: "Nenhum arquivo corresponde.",
-    noKind: "Nenhuma superfície cria um arquivo com este nome.",
+    noKind: "O Easel não cria um arquivo com este nome.",
     create: (name) => `Criar ${name}`,
     emptyFolder: "Esta pasta está vazia.",
     more: (count) => `Mostrar mais ${count}`,

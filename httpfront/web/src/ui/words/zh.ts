@@ -86,7 +86,7 @@ export default {
   },
   panel: {
     maximize: "最大化面板",
-    title: "工作面",
+    title: "打开的文件",
     width: "面板宽度",
     backToChat: "返回对话",
     encoding: "编码",
@@ -128,10 +128,10 @@ export default {
   chat: {
     greeting: (project) => `要在 ${project} 里做什么？`,
     hint: "在文件、差异、绘图或运行中的应用里选择内容，它会随你的消息一起发给 Pi。",
-    openSurface: "打开工作面",
+    openPanel: "打开或新建文件",
     missing: "此会话不存在",
     sidebar: "侧边栏",
-    panel: "文件与工作面",
+    panel: "文件",
     changes: "此会话的改动",
     widgets: "扩展小组件",
     statuses: "扩展状态",
@@ -139,7 +139,8 @@ export default {
   connection: {
     states: {
       lost: "连接已断开，正在重连。草稿已保留。",
-      buffered: "代理正在缓冲事件流，回复会延迟显示，工作面也可能没有响应。请为 /global/event 关闭代理的缓冲。",
+      buffered:
+        "代理正在缓冲事件流，回复会延迟显示，智能体也可能无法访问打开的文件。请为 /global/event 关闭代理的缓冲。",
     },
     retry: "立即重试",
     unreachable: "无法连接到 Easel。请确认 Pi 仍在运行。",

@@ -141,7 +141,7 @@ const english = {
     openPanel: "Open or create a file",
     missing: "This session does not exist",
     sidebar: "Sidebar",
-    panel: "Files",
+    panel: "File panel",
     changes: "Changes in this session",
     widgets: "Extension widgets",
     statuses: "Extension status",

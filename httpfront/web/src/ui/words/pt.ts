@@ -144,7 +144,7 @@ export default {
     openPanel: "Abrir ou criar um arquivo",
     missing: "Esta sessão não existe",
     sidebar: "Barra lateral",
-    panel: "Arquivos",
+    panel: "Painel de arquivos",
     changes: "Mudanças nesta sessão",
     widgets: "Widgets das extensões",
     statuses: "Status das extensões",

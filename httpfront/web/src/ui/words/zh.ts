@@ -131,7 +131,7 @@ export default {
     openPanel: "打开或新建文件",
     missing: "此会话不存在",
     sidebar: "侧边栏",
-    panel: "文件",
+    panel: "文件面板",
     changes: "此会话的改动",
     widgets: "扩展小组件",
     statuses: "扩展状态",

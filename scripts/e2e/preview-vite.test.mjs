@@ -75,13 +75,9 @@ test("a URL that a command printed opens with one click, under its base path, wi
 test("a pick triggers nothing, and the model gets the element with its source and picture", async () => {
   const { app, setPicking } = shop();
   await setPicking(true);
-  // A message waits only half a second for the details, which a busy machine can miss.
-  const { text, rows, images } = await until(async () => {
-    await removeButton("Milk").click();
-    await driver.chip.getByText("button Remove").waitFor();
-    const got = await driver.ask("this one");
-    return got.rows[0]?.source && got.images.length > 0 && got;
-  });
+  await removeButton("Milk").click();
+  await driver.chip.getByText("button Remove").waitFor();
+  const { text, rows, images } = await driver.ask("this one");
   assert.match(text, /@"localhost:\d+\/shop button Remove · 1 element" this one/);
   const [{ id, tag, role, source, components, style, width }] = rows;
   assert.deepEqual(
@@ -138,8 +134,7 @@ test("a selection and a note follow their elements through a hot reload that reu
   await new Promise((resolve) => setTimeout(resolve, 400));
   const { rows } = await driver.ask("still");
   assert.deepEqual(await Promise.all(rows.map(({ id }) => selectedText(id))), ["Tea Remove", "Milk Remove"]);
-  const selectedSource = async () => (await driver.ask(tool("surface_read", { scope: "selection" }))).rows[0]?.source;
-  assert.equal(rows[1].source ?? (await until(selectedSource)), "apps/shop/src/Cart.tsx:10");
+  assert.equal(rows[1].source, "apps/shop/src/Cart.tsx:10");
 
   driver.world.write("apps/shop/src/Cart.tsx", cart(["Jam", "Tea"]));
   await driver.chip.waitFor({ state: "detached" });

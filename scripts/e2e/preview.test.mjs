@@ -18,6 +18,7 @@ before(async () => {
     "site/about.html": page("<h1>About us</h1>"),
     "site/css/site.css": "h1 { color: rgb(0, 128, 0) }",
     "site/top.css": "h1 { font-size: 40px }",
+    "slow.html": "<button>One</button>\n<button>Two</button>",
     "focus.html": "<input id='q'><script>q.focus()</script>",
   });
 });
@@ -188,4 +189,21 @@ test("an app cannot read Easel's storage, call its API, move its page, or select
   );
   assert.deepEqual([await driver.chip.count(), await driver.page.getByRole("dialog").count()], [0, 0]);
   assert.match((await driver.ask(tool("surface_open", { path: driver.pi.url }))).text, /that is Easel itself/);
+});
+
+test("a note and the page's own message have their elements' sources although the host is slow to find them", async (t) => {
+  const { app, setPicking } = await openPreview(driver, "slow.html");
+  await driver.page.route(/\/sources(\?|$)/, (route) => setTimeout(() => route.continue(), 800));
+  t.after(() => driver.page.unrouteAll());
+  await setPicking(true);
+  await app.getByText("One").click();
+  await driver.chip.getByText("button One").waitFor();
+  await driver.page.getByRole("button", { name: "Note", exact: true }).click();
+  await app.getByText("Two").click();
+  await driver.chip.getByText("button Two").waitFor();
+  const { rows } = await driver.ask("second");
+  assert.deepEqual(
+    rows.map(({ source }) => source),
+    ["slow.html:1", "slow.html:2"],
+  );
 });

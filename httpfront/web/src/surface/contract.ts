@@ -144,9 +144,14 @@ export interface SurfaceView {
   reload?(text: string): void | Promise<void>;
   /**
    * Called as a published selection goes to the agent: add what is too costly to publish, such as images.
-   * Return every row. With `paging`, the agent will be shown only those.
+   * Return every row. With `paging`, the agent will be shown only those. It has 10 s, but under 600 ms if `urgent`,
+   * as for a message from the terminal.
    */
-  prepare?(selection: SurfaceSelection, paging?: Paging): SurfaceSelection | Promise<SurfaceSelection>;
+  prepare?(
+    selection: SurfaceSelection,
+    paging?: Paging,
+    urgent?: boolean,
+  ): SurfaceSelection | Promise<SurfaceSelection>;
   read(request: ReadRequest): DocumentPage | Promise<DocumentPage>;
   /**
    * All or nothing, as one undo step, without taking the user's focus or selection. Refuse by throwing a

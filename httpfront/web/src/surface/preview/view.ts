@@ -6,8 +6,13 @@ import type { Preview } from "./preview";
 import type { Anchor, Picked, Problem } from "./protocol";
 import * as untrusted from "./untrusted";
 
-/** A selection must be ready within the time that a message waits for it. */
-const prepareMs = { sources: 400, pictures: 450, all: 500 };
+/** How long a selection waits for its details, which an app that is stuck never gives. */
+const prepareMs = {
+  urgent: { sources: 400, pictures: 450, all: 500 },
+  usual: { sources: 4000, pictures: 4500, all: 5000 },
+};
+/** After this, the picture that was drawn at the pick will do. */
+const redrawMs = 400;
 const maxPictures = 4;
 /** The id of a problem in a selection. No selector starts so. */
 const problemId = "!problem";
@@ -79,27 +84,28 @@ export function previewView(preview: Preview, publish: Publish): SurfaceView {
     for (const picture of pictures.values()) picture.catch(() => {}); // the row goes without it
   });
 
-  async function freshPicture(id: string): Promise<ElementImage | []> {
-    const earlier = within(prepareMs.pictures, pictures.get(id) ?? Promise.reject());
-    return (await within(prepareMs.pictures, pictureOf(preview, id))) ?? (await earlier) ?? [];
+  async function freshPicture(id: string): Promise<ElementImage> {
+    const [earlier, fresh] = [pictures.get(id), pictureOf(preview, id)];
+    return (await within(redrawMs, fresh)) ?? Promise.any(earlier ? [fresh, earlier] : [fresh]);
   }
 
   return {
     // Its own file is watched like the others that the page uses.
     reload: () => preview.refresh(),
-    async prepare(selection) {
+    async prepare(selection, _paging, urgent) {
       if (!isShown(selection)) return selection;
+      const limits = urgent ? prepareMs.urgent : prepareMs.usual;
       const ids = selection.elements.map(({ id }) => id);
       const [described, ...images] = await Promise.all([
-        within(prepareMs.all, describe(preview, { ids, offset: 0, limit: ids.length }, prepareMs.sources)),
-        ...ids.slice(0, maxPictures).map(freshPicture),
+        within(limits.all, describe(preview, { ids, offset: 0, limit: ids.length }, limits.sources)),
+        ...ids.slice(0, maxPictures).map((id) => within(limits.pictures, freshPicture(id))),
       ]);
       const elements = described?.elements.length ? described.elements : selection.elements;
       const facts = [
         ...(described?.facts ?? []),
         "Edit its source with the ordinary tools, and check the result with surface_read.",
       ];
-      return { ...selection, elements, images: images.flat(), facts };
+      return { ...selection, elements, images: images.flatMap((image) => image ?? []), facts };
     },
     read: ({ ids, offset, limit, picture }) =>
       preview.whenSettled(async () => {

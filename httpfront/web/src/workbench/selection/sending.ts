@@ -68,7 +68,7 @@ export async function readSelections(
   const selections = takeUnsent();
   lastRead = { selections, at: Date.now() };
   unused.addEventListener("abort", () => giveBack(selections));
-  return entriesForSend(selections, prepare);
+  return entriesForSend(selections, (each) => prepare(each, undefined, true));
 }
 
 /** The sidecar says that the last message went without its selections, so the next may have them. */
@@ -106,9 +106,9 @@ function entriesOf(shown: ShownSelection[], prepareOne: Prepare): Promise<Prompt
   );
 }
 
-async function prepare(selection: SurfaceSelection, paging?: Paging): Promise<SurfaceSelection> {
+async function prepare(selection: SurfaceSelection, paging?: Paging, urgent = false): Promise<SurfaceSelection> {
   const document = documentAt(selection.resource.path);
-  const prepared = await document?.view?.prepare?.(selection, paging);
+  const prepared = await document?.view?.prepare?.(selection, paging, urgent);
   document?.seen.flushSoon();
   return { facts: selection.facts, ...(prepared ?? selection) };
 }

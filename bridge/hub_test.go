@@ -5,15 +5,17 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
+	"testing/synctest"
 	"time"
 
-	"github.com/pi-easel/pi-easel/bridge/session"
-	"github.com/pi-easel/pi-easel/bridge/session/prompts"
-
 	"github.com/google/uuid"
+	"github.com/tidwall/gjson"
 
 	"github.com/pi-easel/pi-easel/bridge/pi/registry"
+	"github.com/pi-easel/pi-easel/bridge/session"
+	"github.com/pi-easel/pi-easel/bridge/session/prompts"
 	"github.com/pi-easel/pi-easel/rpc"
 )
 
@@ -104,6 +106,37 @@ func TestReopeningWarnsOnlyIfItLeavesTurnsBehind(t *testing.T) {
 		if got := pi.event("easel.notice"); got.Get("level").Str != level {
 			t.Errorf("after an entry under %s: %s, want a notice of level %s", parent, got, level)
 		}
+	}
+}
+
+func TestAStaleTerminalsInputIsSentAgainOnlyIfPiDroppedIt(t *testing.T) {
+	for timesOut, want := range map[bool]string{false: "typed", true: "next"} {
+		synctest.Test(t, func(t *testing.T) {
+			pi := newFakePi(t)
+			pi.start()
+			pi.say("a")
+			pi.write("theirs", "a")
+			pi.asked = make(chan gjson.Result) // Pi answers nothing until the test expects it
+			var step rpc.PreStepResult
+			pi.must(pi.conn.Call(t.Context(), rpc.PreStep, rpc.PreStepParams{Target: pi.state.Target, InputID: "1", Text: "typed"}, &step))
+			if !step.Taken {
+				t.Fatalf("pre-step: %+v", step)
+			}
+			if timesOut {
+				pi.tell(rpc.PreStepTimeout, rpc.PreStepTimeoutParams{Target: pi.state.Target, InputID: "1"})
+			}
+			pi.expect(rpc.SessionSync)
+			var sending sync.WaitGroup
+			if timesOut {
+				sending.Go(func() { pi.send("next") })
+			}
+			pi.expect(rpc.SessionSync)
+			pi.expect(rpc.SessionReopen)
+			if got := pi.expect(rpc.SendUserMessage).Get("text").Str; got != want {
+				t.Errorf("with a timeout %v: sent %q, want %q", timesOut, got, want)
+			}
+			sending.Wait()
+		})
 	}
 }
 

@@ -3,8 +3,10 @@ package bridge
 import (
 	"encoding/json"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
+	"testing/synctest"
 
 	"github.com/pi-easel/pi-easel/bridge/session"
 	"github.com/pi-easel/pi-easel/bridge/session/prompts"
@@ -96,6 +98,33 @@ func TestAQueuedMessageWithAnImageReturnsToTheDraftWhole(t *testing.T) {
 					w.Errorf("the draft is %+v", draft)
 				}
 			})
+		})
+	}
+}
+
+func TestASelectionIsGivenBackIfPiHasNotWaitedForIt(t *testing.T) {
+	for _, timesOutFirst := range []bool{true, false} {
+		synctest.Test(t, func(t *testing.T) {
+			pi := newFakePi(t)
+			pi.start()
+			queue, id := pi.hub.Surfaces.Queue, pi.state.SessionID
+			queue.Poll(t.Context(), surface.Poll{Sessions: []string{id}})
+			go func() {
+				selected := `[{"source":"text","resource":{"path":"a.go"},"elements":[{"id":"2","type":"line"}]}]`
+				for _, read := range queue.Poll(t.Context(), surface.Poll{Sessions: []string{id}, Hold: surface.MaxHold}) {
+					queue.Settle(id, []surface.Result{{ID: read.ID, OK: true, Value: json.RawMessage(selected)}})
+				}
+			}()
+			steps := []string{rpc.PreStep, rpc.PreStepTimeout}
+			if timesOutFirst {
+				slices.Reverse(steps)
+			}
+			for _, method := range steps {
+				pi.tell(method, rpc.PreStepParams{Target: pi.state.Target, InputID: "1", Text: "typed"})
+			}
+			if got := pi.event("easel.selection-returned").Get("paths.0").Str; filepath.Base(got) != "a.go" {
+				t.Errorf("after %q, the path given back is %q", steps, got)
+			}
 		})
 	}
 }

@@ -26,7 +26,7 @@ type Error struct {
 
 func (e *Error) Error() string { return e.Message }
 
-// A Handler serves one method.
+// A Handler serves one method. Its context ends once the answer has been sent.
 type Handler func(ctx context.Context, params json.RawMessage) (any, error)
 
 // Request adapts a typed function to a [Handler].
@@ -120,6 +120,8 @@ type dispatcher Conn
 
 func (d *dispatcher) Handle(ctx context.Context, conn *jsonrpc2.Conn, req *jsonrpc2.Request) {
 	answer := func() {
+		ctx, answered := context.WithCancel(ctx)
+		defer answered()
 		result, err := d.serve(ctx, req)
 		switch {
 		case req.Notif:

@@ -29,12 +29,13 @@ const (
 
 // Notifications from the extension. They are handled in the order sent.
 const (
-	SessionStarted = "session/started" // Started
-	SessionChanged = "session/changed" // State
-	SessionEntry   = "session/entry"   // Entry
-	SessionEvent   = "session/event"   // Event
-	SessionEnded   = "session/ended"   // Target
-	SurfaceAbort   = "surface/abort"   // Call
+	SessionStarted = "session/started"        // Started
+	SessionChanged = "session/changed"        // State
+	SessionEntry   = "session/entry"          // Entry
+	SessionEvent   = "session/event"          // Event
+	SessionEnded   = "session/ended"          // Target
+	SurfaceAbort   = "surface/abort"          // Call
+	PreStepTimeout = "agent/pre-step-timeout" // PreStepTimeoutParams
 )
 
 // Requests from the sidecar. Each is answered after the notifications that it causes.
@@ -252,6 +253,12 @@ type PreStepParams struct {
 	InputID string    `json:"inputId"`
 	Text    string    `json:"text"`
 	Images  []Content `json:"images,omitempty" ts:"ImageContent[]"`
+}
+
+// PreStepTimeoutParams names an input that goes ahead without the answer to its pre-step.
+type PreStepTimeoutParams struct {
+	Target
+	InputID string `json:"inputId"`
 }
 
 // PreStepResult is what the sidecar adds to the input.

@@ -14,14 +14,13 @@ import (
 // decisionWindow is well inside the extension's own deadline, after which the input goes ahead.
 const decisionWindow = 500 * time.Millisecond
 
-// PreStep runs once for each input, whoever sent it, and says what joins it.
+// PreStep runs once for each input, whoever sent it, and says what joins it. Its context ends once the answer has been sent.
 func (b *Binding) PreStep(ctx context.Context, input rpc.PreStepParams) rpc.PreStepResult {
-	arrived := time.Now()
 	var result rpc.PreStepResult
 	var known bool
 	b.pi.state.Do(func(state *bindingState) { result, known = state.prompts.Selection(input.InputID) })
 	if !known {
-		result = b.preStepInTerminal(ctx, input, arrived)
+		result = b.preStepInTerminal(ctx, input)
 	}
 	if result.Refused || result.Taken {
 		return result
@@ -29,8 +28,14 @@ func (b *Binding) PreStep(ctx context.Context, input rpc.PreStepParams) rpc.PreS
 	return surface.AddHiddenText(result, b.undoNotice(input.InputID))
 }
 
+// TimeOutPreStep takes Pi's word that an input goes ahead without the answer to its pre-step, which may still be running.
+func (b *Binding) TimeOutPreStep(params rpc.PreStepTimeoutParams) error {
+	b.pi.state.Do(func(state *bindingState) { state.prompts.TimeOutPreStep(params.InputID) })
+	return nil
+}
+
 // preStepInTerminal gives an input that no client sent its selections and notes, unless it cannot be sent through this Pi now.
-func (b *Binding) preStepInTerminal(ctx context.Context, input rpc.PreStepParams, arrived time.Time) rpc.PreStepResult {
+func (b *Binding) preStepInTerminal(ctx context.Context, input rpc.PreStepParams) rpc.PreStepResult {
 	s := b.session
 	select {
 	case <-b.decided:
@@ -40,8 +45,8 @@ func (b *Binding) preStepInTerminal(ctx context.Context, input rpc.PreStepParams
 	if b.denied != nil {
 		return rpc.PreStepResult{Refused: true, Warning: "Not sent: " + b.denied.Error() + "."}
 	}
-	if input.Text != "" && b.pi.isStale() && time.Since(arrived) < decisionWindow {
-		actor.Go(func() { b.resend(input) })
+	if input.Text != "" && b.pi.isStale() {
+		context.AfterFunc(ctx, func() { actor.Go(func() { b.resend(input) }) })
 		return rpc.PreStepResult{Taken: true}
 	}
 	result := s.readSelection(ctx, b.Surface(), surface.Sender{})
@@ -60,10 +65,17 @@ func (b *Binding) preStepInTerminal(ctx context.Context, input rpc.PreStepParams
 	return surface.AddNotes(result, b.Surface(), notes, "")
 }
 
-// resend sends a terminal's input as a client's, which reopens a stale session first.
+// resend sends a terminal's input as a client's, which reopens a stale session first. Pi has been told to drop
+// the input, but may have stopped waiting by then. If so, it says that before it answers the next request.
 func (b *Binding) resend(input rpc.PreStepParams) {
-	prompt := Prompt{Content: prompts.Content{Text: input.Text, Images: input.Images}}
-	if _, err := b.session.Composer().Send(b.pi.ctx, prompt); err != nil {
+	err := b.pi.call(b.pi.ctx, rpc.SessionSync, b.pi.target, nil)
+	if actor.Ask(b.pi.state, func(state *bindingState) bool { return state.prompts.WentAhead(input.InputID) }) {
+		return
+	}
+	if err == nil {
+		_, err = b.session.Composer().Send(b.pi.ctx, Prompt{Content: prompts.Content{Text: input.Text, Images: input.Images}})
+	}
+	if err != nil {
 		b.pi.warn(events.ResendFailed, err, input.Text)
 	}
 }

@@ -187,17 +187,23 @@ describe("with a page attached", () => {
     assert.deepEqual([textOf(stored().at(-1)), surface.operations.length], ["none", reads]);
   });
 
-  test("a hung sidecar cannot hold a prompt", async () => {
-    process.kill(pi.sidecarPid, "SIGSTOP");
-    try {
-      pi.type("[[say un-hung]]");
-      await until(() => prompts(lastRequest()).at(-1) === "[[say un-hung]]");
-    } finally {
-      process.kill(pi.sidecarPid, "SIGCONT");
+  test("a hung sidecar cannot hold a prompt, and does not send it again when it wakes", async () => {
+    for (const round of [1, 2, 3]) {
+      const text = `[[say un-hung ${round}]]`;
+      process.kill(pi.sidecarPid, "SIGSTOP");
+      try {
+        pi.type(text);
+        await until(() => textOf(world.entries(pi.sessionId).at(-1).message) === `un-hung ${round}`);
+      } finally {
+        process.kill(pi.sidecarPid, "SIGCONT");
+      }
+      await pi.saying(`un-hung ${round}`);
+      await pi.idle();
+      assert.equal((await pi.messages()).at(-2).info.selectionDropped, "sidecar-timeout");
+      await pi.ask("next", { selections: [] });
+      assert.deepEqual(stored().slice(-2).map(textOf), [text, "next"]);
+      assert.equal(stored().filter((message) => textOf(message) === text).length, 1);
     }
-    await pi.saying("un-hung");
-    await pi.idle();
-    assert.equal((await pi.messages()).at(-2).info.selectionDropped, "sidecar-timeout");
   });
 
   test("Stop during an edit that the page has taken reports it as unknown", async () => {

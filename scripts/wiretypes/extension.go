@@ -46,6 +46,7 @@ func extensionTypes(f *file) {
 		rpc.SessionEvent:   rpc.Event{},
 		rpc.SessionEnded:   rpc.Target{},
 		rpc.SurfaceAbort:   rpc.Call{},
+		rpc.PreStepTimeout: rpc.PreStepTimeoutParams{},
 		rpc.UINotify:       rpc.NotifyParams{},
 		rpc.ShellOutput:    rpc.ShellOutputParams{},
 		rpc.UIEditorText:   rpc.EditorTextParams{},

@@ -164,7 +164,10 @@ export class Inputs {
       // If no sidecar was running, the chip was not shown either, and the message stays as Pi made it.
       messageOf(error) === UNANSWERED ? withoutSelection("sidecar-error") : {},
     );
-    return (await within(PRE_STEP_TIMEOUT, answer)) ?? withoutSelection("sidecar-timeout");
+    const step = await within(PRE_STEP_TIMEOUT, answer);
+    if (step) return step;
+    this.link.notify("agent/pre-step-timeout", { ...this.reporter.target, inputId });
+    return withoutSelection("sidecar-timeout");
   }
 
   /** The sidecar holds the notes and the selection of a prompt that it has sent, so this has no time limit. */

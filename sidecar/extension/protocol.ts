@@ -289,6 +289,7 @@ export interface NavigateParams {
 
 /** What the extension tells the sidecar. */
 export interface Notifications {
+  "agent/pre-step-timeout": PreStepTimeoutParams;
   "session/changed": State;
   "session/ended": Target;
   "session/entry": Entry;
@@ -349,6 +350,12 @@ export interface PreStepResult {
   /** Refused stops the input and returns it to the editor. Taken stops it because the sidecar will send it again. */
   refused?: boolean;
   taken?: boolean;
+}
+
+/** PreStepTimeoutParams names an input that goes ahead without the answer to its pre-step. */
+export interface PreStepTimeoutParams {
+  sessionId: string;
+  inputId: string;
 }
 
 /** A SessionEvent without its session. */

@@ -72,6 +72,7 @@ func (p *peer) route(r role) {
 		rpc.UIEditorText:    notification(p, (*session.Binding).SetEditorText),
 		rpc.ShellOutput:     notification(p, (*session.Binding).AddShellOutput),
 		rpc.PreStep:         request(p, preStep),
+		rpc.PreStepTimeout:  notification(p, (*session.Binding).TimeOutPreStep),
 		rpc.StepEnded:       request(p, stepEnded),
 		rpc.BeforeTool:      request(p, beforeTool),
 		rpc.AfterTool:       request(p, afterTool),

@@ -95,11 +95,22 @@ func (l *List) SeeMessage(messageID string) {
 // EndRun says that no message is expected any more.
 func (l *List) EndRun() { l.next = nil }
 
+// TimeOutPreStep says that an input from the terminal goes ahead without what its pre-step has found, or will find.
+func (l *List) TimeOutPreStep(inputID string) {
+	l.timedOut[inputID] = true
+	l.selected.giveBack(inputID, l.record.Events)
+}
+
+// WentAhead reports whether Pi has stopped waiting for the pre-step of an input from the terminal.
+func (l *List) WentAhead(inputID string) bool {
+	return l.timedOut[inputID] || l.index.byID[inputID] != nil
+}
+
 // TakeNotes moves the draft's notes to a new input from the terminal. The input is then followed like a queued
 // prompt, so that the notes return to the draft unless a message carries them. If they cannot be read, they stay there.
 func (l *List) TakeNotes(inputID, text string) (notes []surface.Note, err error) {
 	record, _ := l.record.Read()
-	if l.index.byID[inputID] != nil || len(record.Draft.Notes) == 0 {
+	if l.WentAhead(inputID) || len(record.Draft.Notes) == 0 {
 		return nil, nil
 	}
 	stored := l.fromTerminal(inputID, text)

@@ -28,11 +28,12 @@ type List struct {
 	pi       registry.Process // the session's Pi, if it has one
 	next     *prompt          // the prompt that the next user message will be
 	selected selectedPaths
+	timedOut map[string]bool // the inputs from the terminal that did not wait for their pre-step
 }
 
 // NewList returns an empty list.
 func NewList(loop *actor.Loop, record Record) *List {
-	return &List{loop: loop, record: record, selected: selectedPaths{}}
+	return &List{loop: loop, record: record, selected: selectedPaths{}, timedOut: map[string]bool{}}
 }
 
 // Request is a prompt from a client.
@@ -111,6 +112,10 @@ func (l *List) In(state State) (listed []rpc.Queued) {
 // SetSelection keeps what was selected when an input was sent. The list need not know an input from the terminal yet.
 func (l *List) SetSelection(id string, selection rpc.PreStepResult) {
 	p := l.index.byID[id]
+	if l.timedOut[id] {
+		returnSelection(surface.SelectedPaths(selection), l.record.Events)
+		return
+	}
 	if p != nil && !p.State.Open() {
 		return
 	}

@@ -137,6 +137,7 @@ test("the sidecar's own prompt still waits for its pre-step when the terminal's 
   const { pi, step, handled } = await startSlowSend(t);
   await pi.emit("input", { text: "typed" });
   assert.deepEqual(await storedDetail(pi, "typed"), { version: 1, dropped: "sidecar-timeout" });
+  assert.equal(pi.told("agent/pre-step-timeout").length, 1);
   step.resolve({ detail: { version: 1, text: "notes" } });
   await handled;
   assert.deepEqual(await storedDetail(pi, "mine"), { version: 1, text: "notes" });

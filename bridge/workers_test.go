@@ -8,15 +8,29 @@ import (
 	"testing"
 	"time"
 
+	"github.com/pi-easel/pi-easel/bridge/history"
+	"github.com/pi-easel/pi-easel/bridge/pi/registry"
 	"github.com/pi-easel/pi-easel/bridge/refusal"
 	"github.com/pi-easel/pi-easel/bridge/session"
 	"github.com/pi-easel/pi-easel/bridge/session/prompts"
-
-	"github.com/pi-easel/pi-easel/bridge/history"
-	"github.com/pi-easel/pi-easel/bridge/pi/registry"
 	"github.com/pi-easel/pi-easel/bridge/surface"
 	"github.com/pi-easel/pi-easel/rpc"
 )
+
+func TestAPromptWaitsForAWorkerThatLostItsSidecarWhileStarting(t *testing.T) {
+	simulate(t, func(w *world) {
+		id := w.create()
+		const orphan = 1 // any live process
+		leases := w.hub.disk.Registry
+		w.must(leases.Claim(registry.Lease{Process: registry.FindProcess(orphan), SessionID: id, Kind: registry.Worker, Directory: w.project}))
+		time.AfterFunc(30*time.Second, func() { w.must(leases.Release(id, orphan)) })
+		w.send(id, "hello")
+		w.wait(time.Minute)
+		if got := w.prompts(id); !slices.Equal(got, []string{"hello"}) {
+			w.Errorf("the prompts are %q", got)
+		}
+	})
+}
 
 func TestAPromptStartsAWorkerAndReadingDoesNot(t *testing.T) {
 	simulate(t, func(w *world) {

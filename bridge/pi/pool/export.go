@@ -24,7 +24,7 @@ func (p *Pool) ExportHTML(ctx context.Context, project string, entries []byte) (
 		return nil, err
 	}
 
-	ctx, cancel := context.WithTimeout(ctx, startTimeout)
+	ctx, cancel := context.WithTimeout(ctx, StartTimeout)
 	defer cancel()
 	settings := p.settingsFor(project)
 	pi := exec.CommandContext(ctx, settings.Command[0], settings.Command[1:]...)

@@ -11,8 +11,8 @@ import (
 	"github.com/pi-easel/pi-easel/rpc"
 )
 
-// startTimeout allows for a Pi that loads many extensions on a busy machine.
-const startTimeout = time.Minute
+// StartTimeout allows for a Pi that loads many extensions on a busy machine.
+const StartTimeout = time.Minute
 
 type stopReason int
 
@@ -210,7 +210,7 @@ func (w *Worker) supervise() {
 }
 
 func (w *Worker) start() error {
-	late := time.After(startTimeout)
+	late := time.After(StartTimeout)
 	for _, step := range []<-chan struct{}{w.reported, w.process.Ready()} {
 		select {
 		case <-step:

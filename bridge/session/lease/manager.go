@@ -69,7 +69,9 @@ func (m Manager) FindOrStartPi(ctx context.Context) (*pool.Worker, error) {
 
 // startWorker returns nil if the session has gained a Pi meanwhile.
 func (m Manager) startWorker(ctx context.Context) (*pool.Worker, error) {
-	m.AwaitOrphans(ctx)
+	// A worker that is still starting notices that it has lost its sidecar only once it is ready.
+	m.awaitOrphan(ctx, registry.Worker, pool.StartTimeout)
+	m.AwaitTerminal(ctx, reconnectTimeout)
 	if m.hasPi() {
 		return nil, nil
 	}

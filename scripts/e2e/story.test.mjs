@@ -68,6 +68,7 @@ test("scripts/run --demo, without a terminal, prints its link, stays up and acts
   const world = await World.for(t);
   const env = { ...process.env, PI_CODING_AGENT_DIR: world.agentDir, TMPDIR: world.dir };
   const demo = world.spawn(`${root}/scripts/run`, ["--demo"], { env, stdio: ["ignore", "pipe", "pipe"] });
+  await until(() => demo.output.includes("Demo:"), "the build");
   const [, project, link] = await until(
     () => demo.output.match(/ in (\S+) .*Easel: (\S+)\n/s),
     () => demo.output,

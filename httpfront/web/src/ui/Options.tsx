@@ -32,7 +32,7 @@ export function Options({ id, label, options, active }: Props) {
       role="listbox"
       aria-label={label}
       tabIndex={0}
-      className="option-list"
+      className="option-list virtual-list"
       onMouseDown={(event) => event.preventDefault()}
     >
       <Virtualizer ref={list} data={options} itemSize={32}>

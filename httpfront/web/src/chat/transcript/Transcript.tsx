@@ -128,7 +128,7 @@ export function Transcript({ session, messages: newest }: { session: ShownSessio
             </button>
           )}
         </div>
-        <div>
+        <div className="virtual-list">
           <Virtualizer
             ref={list}
             scrollRef={scroller}

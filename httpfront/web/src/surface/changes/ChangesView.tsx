@@ -104,7 +104,7 @@ export function ChangesView({ changes, open }: { changes: Changes; open(target: 
           <FileList files={files} current={currentFile} seen={seen} onShow={showFile} />
           <VList
             ref={list}
-            className="changes-diffs"
+            className="changes-diffs virtual-list"
             role="region"
             aria-label={t.changes.diffs}
             tabIndex={0}

@@ -20,7 +20,7 @@ export function FileList({ files, current, seen, onShow }: Props) {
   useEffect(() => void list.current?.scrollToIndex(index, { align: "nearest" }), [index]);
   return (
     <nav className="changes-files" aria-label={t.changes.files} style={{ flexBasis: files.length * rowHeight + 1 }}>
-      <VList ref={list} data={files} itemSize={rowHeight}>
+      <VList ref={list} className="virtual-list" data={files} itemSize={rowHeight}>
         {(file) => {
           const { status, undone } = file.info;
           return (

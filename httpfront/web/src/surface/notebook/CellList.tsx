@@ -53,7 +53,7 @@ export function CellList({ notebook, kernel }: { notebook: Notebook; kernel: Ker
   return (
     <div className="notebook-cells" ref={frame}>
       <Typesetting value={typesetter}>
-        <VList ref={list} data={cells} keepMounted={[activeIndex]}>
+        <VList ref={list} className="virtual-list" data={cells} keepMounted={[activeIndex]}>
           {(cell, index) => (
             <CellView
               key={cell.key}

@@ -2,6 +2,7 @@
 // surface from another extension gets everything that the built-in ones do.
 import { join } from "node:path";
 import { currentTurn } from "../lib/model-server.mjs";
+import { quickOpen } from "./harness/chat.mjs";
 import { root, tool, until, World } from "./harness/world.mjs";
 
 export const example = join(root, "docs/example-surface/index.ts");
@@ -44,7 +45,7 @@ export async function startFixture(extension = ["-e", root, "-e", example]) {
       box: (name) => page.getByRole("checkbox", { name, exact: true }),
       async open(name, content) {
         if (content !== undefined) world.write(name, content);
-        await page.keyboard.press("Control+p");
+        await quickOpen(page);
         await page.getByRole("combobox", { name: "Open a file" }).fill(name);
         await page.getByRole("dialog").getByRole("option").first().waitFor();
         await page.keyboard.press("Enter");

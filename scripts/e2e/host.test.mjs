@@ -6,7 +6,7 @@ import { createServer } from "node:http";
 import { delimiter, join } from "node:path";
 import { test } from "node:test";
 import { checklist, example } from "./bridge-fixture.mjs";
-import { chatIn } from "./harness/chat.mjs";
+import { chatIn, quickOpen } from "./harness/chat.mjs";
 import { Client } from "./harness/client.mjs";
 import { alive, binary, piScript, root, textIn, tool, until, World } from "./harness/world.mjs";
 
@@ -90,7 +90,7 @@ test("a relayed terminal takes selections and Stop, and its surface loads only f
 
   const { page, link, send, reply, button } = chatIn(await other.page());
   const openChecklist = async () => {
-    await page.keyboard.press("Control+p");
+    await quickOpen(page);
     await page.getByRole("combobox", { name: "Open a file" }).fill("a.checklist");
     await page.getByRole("option", { name: /a\.checklist/ }).click();
     return page.getByRole("tabpanel", { name: "a.checklist" });

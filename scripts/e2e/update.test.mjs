@@ -15,7 +15,7 @@ import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { after, before, test } from "node:test";
 import { promisify } from "node:util";
-import { chatIn } from "./harness/chat.mjs";
+import { chatIn, quickOpen } from "./harness/chat.mjs";
 import { alive, root, textIn, until, World } from "./harness/world.mjs";
 
 const newer = mkdtempSync(join(tmpdir(), "easel-newer-"));
@@ -78,8 +78,7 @@ test("two newer terminals replace an idle host once, and older terminals and the
   const { page, box, holds, send, reply } = chatIn(await old.page());
   await box.fill("half typed");
   const pointing = await old.page();
-  await pointing.getByRole("textbox", { name: "Message" }).waitFor();
-  await pointing.keyboard.press("Control+p");
+  await quickOpen(pointing);
   await pointing.getByRole("option", { name: /a\.txt/ }).click();
   await pointing.getByText("pointed at").dblclick();
   await pointing.getByTestId("selection-chip").waitFor();

@@ -28,6 +28,12 @@ export function chatIn(page) {
   };
 }
 
+/** Presses Ctrl+P once the page listens for it, which may be after its `load` event. */
+export async function quickOpen(page) {
+  await page.locator("#root > *").first().waitFor({ state: "attached" });
+  await page.keyboard.press("Control+p");
+}
+
 const usage = { input: 9, output: 1, cacheRead: 0, cacheWrite: 0, totalTokens: 10, cost: { total: 0.25 } };
 
 export const asked = (content) => ({ role: "user", content });

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
+import { quickOpen } from "./chat.mjs";
 import { textOf, tool, until, World } from "./world.mjs";
 
 const axe = readFileSync(createRequire(import.meta.url).resolve("axe-core/axe.min.js"), "utf8");
@@ -27,7 +28,7 @@ export class PageDriver {
 
   /** Types a name into quick open, and returns the option that opens it. */
   async find(name) {
-    await this.page.keyboard.press("Control+p");
+    await quickOpen(this.page);
     await this.page.getByRole("dialog").getByRole("combobox").fill(name);
     const option = this.page.getByRole("option", { name }).first();
     await option.waitFor();

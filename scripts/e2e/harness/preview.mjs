@@ -1,9 +1,10 @@
+import { quickOpen } from "./chat.mjs";
 import { until } from "./world.mjs";
 
 /** Opens a URL or an HTML file from quick open. `app` finds elements in its frame. */
 export async function openPreview(driver, target) {
   const name = target.replace(/^http:\/\/|\/$/g, "").replace(/^.*\/(?=.*\.html$)/, "");
-  await driver.page.keyboard.press("Control+p");
+  await quickOpen(driver.page);
   await driver.page.getByRole("dialog").getByRole("combobox").fill(target);
   await driver.page.getByRole("option", { name }).first().click();
   return previewIn(driver, name);

@@ -47,6 +47,7 @@ func (b DraftBodyNote) note() unsent.Note {
 }
 
 // DraftBodyImage is a new image if it has a URL, and otherwise the draft's image with that id.
+// Copies share their id, and the file name tells them apart.
 type DraftBodyImage struct {
 	ID       string `json:"id,omitempty"`
 	Mime     string `json:"mime,omitempty"`
@@ -76,7 +77,7 @@ func (b DraftBody) draft() (unsent.Draft, error) {
 	}
 	for i, image := range b.Images {
 		if image.URL == "" {
-			draft.Images[i].ID = image.ID
+			draft.Images[i] = unsent.Image{ID: image.ID, Filename: image.Filename}
 			continue
 		}
 		content, err := parseImage(image.URL, image.Filename)

@@ -49,6 +49,17 @@ func TestDraftRoutes(t *testing.T) {
 	}
 }
 
+func TestTheFilenameTellsCopiesOfAnImageApart(t *testing.T) {
+	p := serveProject(t)
+	const gif = "data:image/gif;base64,R0lGODlh"
+	p.request(http.MethodPut, p.session+"/draft", fmt.Sprintf(`{"text":"","images":[{"url":%q,"filename":"a.gif"},{"url":%[1]q,"filename":"b.gif"}]}`, gif))
+	both := getDraftOf(t, p, "")
+	p.request(http.MethodPut, p.session+"/draft", fmt.Sprintf(`{"text":"","revision":%d,"images":[{"id":%q,"filename":"b.gif"}]}`, both.Revision, both.Images[1].ID))
+	if images := getDraftOf(t, p, "").Images; len(images) != 1 || images[0].Filename != "b.gif" {
+		t.Errorf("the draft's images are %+v", images)
+	}
+}
+
 func TestAnImagesTypeComesFromItsBytes(t *testing.T) {
 	p := serveProject(t)
 	put := func(url string) *http.Response {

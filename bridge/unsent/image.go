@@ -39,14 +39,14 @@ func (i Image) Content() rpc.Content {
 func editImages(before, next []Image) ([]Image, error) {
 	images, size, adds := slices.Clone(next), 0, false
 	for i, image := range images {
-		known := indexOfImage(before, image.ID)
+		known := indexOfImage(before, image)
 		switch {
+		case image.URL != "":
+			adds = adds || known < 0
 		case known >= 0:
 			images[i] = before[known]
-		case image.URL == "":
-			return nil, refusal.New(refusal.ErrInvalid, "the draft has no image %.40q", image.ID)
 		default:
-			adds = true
+			return nil, refusal.New(refusal.ErrInvalid, "the draft has no image %.40q", image.ID)
 		}
 		size += images[i].Size
 	}
@@ -56,8 +56,25 @@ func editImages(before, next []Image) ([]Image, error) {
 	return images, nil
 }
 
-func indexOfImage(images []Image, id string) int {
-	return slices.IndexFunc(images, func(image Image) bool { return image.ID == id })
+// indexOfImage finds an image by its content. Among copies, it prefers one with the same name.
+func indexOfImage(images []Image, wanted Image) int {
+	sameContent := func(image Image) bool { return image.ID == wanted.ID }
+	sameName := func(image Image) bool { return sameContent(image) && image.Filename == wanted.Filename }
+	if at := slices.IndexFunc(images, sameName); at >= 0 {
+		return at
+	}
+	return slices.IndexFunc(images, sameContent)
+}
+
+// copyFilenames gives each of images the name of its own copy in from, if there is one.
+func copyFilenames(images, from []Image) {
+	from = slices.Clone(from)
+	for i, image := range images {
+		if at := slices.IndexFunc(from, func(named Image) bool { return named.ID == image.ID }); at >= 0 {
+			images[i].Filename = from[at].Filename
+			from = slices.Delete(from, at, at+1)
+		}
+	}
 }
 
 // digestOf is the name of the file that holds some content.

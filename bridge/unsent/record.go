@@ -130,11 +130,7 @@ func (r *Record) Add(prompt Prompt, revision *int64) error {
 	if r.Find(prompt.ID) != nil {
 		return refusal.Coded(refusal.ErrConflict, "prompt-taken", "this prompt has been sent already, to a Pi that is not connected here")
 	}
-	for i, image := range prompt.Images {
-		if known := indexOfImage(r.Draft.Images, image.ID); known >= 0 {
-			prompt.Images[i].Filename = r.Draft.Images[known].Filename
-		}
-	}
+	copyFilenames(prompt.Images, r.Draft.Images)
 	if wasReturned := r.Unreturn(prompt.ID); revision != nil && !wasReturned {
 		if err := r.Edit(Draft{Revision: *revision, Images: []Image{}}); err != nil {
 			return err
@@ -203,7 +199,7 @@ func (r *Record) Unreturn(id string) bool {
 	prompt, images := r.Returned[i], r.Draft.Images
 	r.Returned = slices.Delete(r.Returned, i, i+1)
 	for _, image := range prompt.Images {
-		if at := indexOfImage(images, image.ID); at >= 0 {
+		if at := indexOfImage(images, image); at >= 0 {
 			images = slices.Delete(images, at, at+1)
 		}
 	}

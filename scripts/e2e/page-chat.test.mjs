@@ -80,7 +80,7 @@ test("a draft with a pasted and a dropped image survives a reload, and the model
   await page.getByText("c.zip was not attached").waitFor();
   for (const name of ["a.png", "b.png"]) await page.getByRole("img", { name }).waitFor();
   await page.reload();
-  await page.getByRole("img", { name: "b.png" }).waitFor();
+  for (const name of ["a.png", "b.png"]) await page.getByRole("img", { name }).waitFor();
   await button("Send").click();
   await reply("two pictures").waitFor();
   assert.equal(lastPrompt().content.filter(({ type }) => type === "image_url").length, 2);

@@ -174,7 +174,10 @@ export interface DraftBody {
   notes?: (Note | Pick<Note, "id"> | Pick<Note, "id" | "comment" | "revision" | "changed">)[];
 }
 
-/** DraftBodyImage is a new image if it has a URL, and otherwise the draft's image with that id. */
+/**
+ * DraftBodyImage is a new image if it has a URL, and otherwise the draft's image with that id.
+ * Copies share their id, and the file name tells them apart.
+ */
 export interface DraftBodyImage {
   id?: string;
   mime?: string;

@@ -6,12 +6,14 @@ import { reloadAfterUpdate } from "./reload-after-update";
 import { startAlerts } from "./state/alerts";
 import { reportUncaught } from "./state/notices";
 import { startSync } from "./sync";
+import { holdClickTargets } from "./ui/click-targets";
 import { language } from "./ui/i18n";
 import { leaveKeysToIME } from "./ui/keys";
 import { startSurfaces } from "./workbench";
 
 reportUncaught();
 leaveKeysToIME();
+holdClickTargets();
 takeTokenFromAddress();
 document.documentElement.lang = language === "zh" ? "zh-Hans" : language;
 startSync();

@@ -26,6 +26,8 @@ export function QuickOpen({ project, newName, current, canCreate, onChoose, onCl
   const [active, setActive] = useState(0);
   const [shown, setShown] = useState<{ choices: Choice[]; error?: string }>();
   const search = useRef<Promise<Choice[]>>(null);
+  /** A click's own target would not tell: a drag out of the dialog ends in a click on the backdrop too. */
+  const pressedBackdrop = useRef(false);
 
   useLayoutEffect(() => {
     dialog.current?.showModal();
@@ -87,7 +89,10 @@ export function QuickOpen({ project, newName, current, canCreate, onChoose, onCl
       aria-label={title}
       onCancel={close}
       onKeyDown={onKeyDown}
-      onClick={(event) => event.target === dialog.current && close()}
+      onMouseDown={(event) => {
+        pressedBackdrop.current = event.target === dialog.current;
+      }}
+      onClick={() => pressedBackdrop.current && close()}
     >
       <input
         ref={input}

@@ -1,7 +1,8 @@
-// The page's long lists take clicks while they scroll, as the transcript does for as long as a reply streams.
+// A click reaches what was pressed, although the page scrolls or changes under it.
 import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
+import { quickOpen } from "./harness/chat.mjs";
 import { PageDriver } from "./harness/driver.mjs";
 import { tool, until } from "./harness/world.mjs";
 
@@ -58,5 +59,36 @@ test("so do a notebook and a list of completions", async () => {
   const name = (await option.textContent()).match(/\d+\.txt/)[0];
   await clickWhileScrolling(option);
   await until(async () => (await user.composer.inputValue()).includes(name), `${name} in the composer`);
+});
+
+test("a pressed button that moves away is clicked, and one that the pointer leaves is not", async () => {
+  for (const name of ["one/a.md", "one/b.md", "one/c.md"]) user.world.write(name, name);
+  const dialog = page.getByRole("dialog");
+  const query = dialog.getByRole("combobox");
+  const options = dialog.getByRole("option");
+  async function pressAndLeave(target) {
+    await target.hover();
+    await page.mouse.down();
+    await page.mouse.move(1, 1);
+    await page.mouse.up();
+  }
+  await quickOpen(page);
+  await query.fill("one/");
+  await until(async () => (await options.allTextContents()).join() === "a.mdone/,b.mdone/,c.mdone/");
+  await pressAndLeave(options.first());
+  await pressAndLeave(query);
+
+  await options.last().hover();
+  await page.mouse.down();
+  await query.fill("one/c");
+  await until(async () => (await options.count()) === 1);
+  await page.mouse.up();
+  await user.pane("c.md").waitFor();
+  assert.equal(await page.getByRole("tab", { name: "a.md" }).count(), 0);
+
+  await quickOpen(page);
+  await query.waitFor();
+  await page.mouse.click(1, 1);
+  await dialog.waitFor({ state: "detached" });
   assert.deepEqual(user.world.pageErrors, []);
 });

@@ -29,6 +29,9 @@ type Lease struct {
 	Created   int64  `json:"created"` // of the session, which may have no file yet
 }
 
+// NamesPi reports whether the lease is a Pi's. A sidecar takes one in its own name while it starts a worker or deletes the session.
+func (l Lease) NamesPi() bool { return l.PID != 0 && (l.Kind != Worker || l.PID != l.Sidecar) }
+
 // HeldError says who has a session.
 type HeldError struct{ Lease }
 

@@ -32,7 +32,7 @@ func Describe(info chat.Session, lease registry.Lease) chat.Session {
 	info.Status = cmp.Or(info.Status, chat.Idle)
 	info.Time.Created = cmp.Or(info.Time.Created, lease.Created)
 	info.Time.Updated = max(info.Time.Updated, info.Time.Created)
-	if lease.PID != 0 {
+	if lease.NamesPi() {
 		info.Holder = &chat.Holder{Kind: lease.Kind, PID: lease.PID, Here: lease.Sidecar == os.Getpid()}
 		if lease.Busy {
 			info.Status = chat.Running

@@ -59,10 +59,15 @@ test("the chip lists, locates and dismisses, and what it shows is what is sent",
   assert.doesNotMatch(prompts[1], /milk/);
   assert.deepEqual((await send("again")).prompts, ["again"]);
 
+  // Locating reads the file first, and must not bring back a selection that is dismissed meanwhile.
   await item("rice").click();
+  const reading = Promise.withResolvers();
+  await page.route("**/document?*", reading.resolve, { times: 1 });
   await button("Locate the selection in shop").click();
+  const route = await reading.promise;
   await button("Do not send the selection in shop").click();
   await chip.waitFor({ state: "detached" });
+  await Promise.all([page.waitForResponse("**/document?*"), route.continue()]);
   assert.deepEqual((await send("alone")).prompts, ["alone"]);
 });
 

@@ -9,7 +9,8 @@ import { t } from "../../ui/i18n";
 import { documentAt } from "../documents/documents";
 import { isAddress } from "../files/paths";
 import { shownProject } from "../files/project";
-import { dismiss, shownSelections } from "../selection/selections";
+import { dismissSelection } from "../selection/focus";
+import { shownSelections } from "../selection/selections";
 import { capture, contentOf } from "./content";
 import { revisionShown, whileCapturing } from "./following";
 import { notesOf, updateNote } from "./store";
@@ -26,7 +27,7 @@ export const commenting = createStore<{ id: string; from: Element | null } | nul
 export function noteSelection(): void {
   const latest = shownSelections.getState().toSorted((a, b) => b.revision - a.revision)[0];
   if (!latest) notify("info", t.notes.nothingSelected);
-  else if (addNote(latest.source.id, latest.selection)) dismiss(latest);
+  else if (addNote(latest.source.id, latest.selection)) dismissSelection(latest);
 }
 
 /** The note is in the draft on return, so that the next key goes to its comment. Returns false if it was refused. */

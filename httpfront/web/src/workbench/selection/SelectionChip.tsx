@@ -4,9 +4,9 @@ import { useStore } from "zustand";
 import { t } from "../../ui/i18n";
 import { UndoLastEdit } from "../documents/UndoButtons";
 import { SourceIcon } from "../panel/SourceIcon";
-import { requestFocus } from "./focus";
+import { dismissSelection, requestFocus } from "./focus";
 import { labelOf, placeOf } from "./label";
-import { dismiss, renew, type ShownSelection, shownSelections } from "./selections";
+import { renew, type ShownSelection, shownSelections } from "./selections";
 import { ViewedFile } from "./ViewedFile";
 import "./chip.css";
 
@@ -113,7 +113,7 @@ function Segment({ entry }: { entry: ShownSelection }) {
         type="button"
         title={t.selection.dismiss(display)}
         aria-label={t.selection.dismiss(display)}
-        onClick={() => dismiss(entry)}
+        onClick={() => dismissSelection(entry)}
       >
         <X size={14} />
       </button>

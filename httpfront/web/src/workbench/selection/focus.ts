@@ -7,7 +7,7 @@ import { reasonOf } from "../documents/operation-error";
 import { fileExists } from "../files/api";
 import { absolutePath, fileName, isAddress } from "../files/paths";
 import { shownProject } from "../files/project";
-import { renew } from "./selections";
+import { markDismissed, renew, type ShownSelection } from "./selections";
 import { transcriptSource } from "./transcript";
 
 let waiting: FocusRequest | null = null;
@@ -26,6 +26,12 @@ export function takeFocus(sourceId: string, document: string): FocusRequest | nu
   if (request?.source !== sourceId || request.document !== document) return null;
   waiting = null;
   return request;
+}
+
+/** Takes a selection off the chip. A request to focus it that is still under way would bring it back, and is dropped. */
+export function dismissSelection(shown: ShownSelection): void {
+  if (waiting?.document === shown.selection.resource.path) waiting = null;
+  markDismissed(shown);
 }
 
 /** Shows a file of the session on screen, at a line if its surface has lines. The path is absolute, or from its folder. */

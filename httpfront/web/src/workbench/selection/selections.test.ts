@@ -2,7 +2,7 @@ import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import { registerSource } from "../documents/sources";
 import { shownProject } from "../files/project";
 import {
-  dismiss,
+  markDismissed,
   markSent,
   publish,
   renew,
@@ -60,7 +60,7 @@ test("the agent's edit of a sent selection does not make it new, but the user's 
 
 test("a dismissed selection stays away until something else is selected", () => {
   select("early", "/p/a", "x");
-  dismiss(first());
+  markDismissed(first());
   select("early", "/p/a", "x");
   expect(shown()).toEqual([]);
   select("early", "/p/a", "x", "y");
@@ -69,7 +69,7 @@ test("a dismissed selection stays away until something else is selected", () => 
 
 test("a dismissed selection stays away when an edit shifts its addresses", async () => {
   select("early", "/p/a", "B2");
-  dismiss(first());
+  markDismissed(first());
   await whileRewriting("/p/a", async () => select("early", "/p/a", "B3"));
   expect(shown()).toEqual([]);
 });

@@ -88,7 +88,7 @@ export function renew(document: string): void {
   refresh();
 }
 
-export function dismiss({ status }: ShownSelection): void {
+export function markDismissed({ status }: ShownSelection): void {
   Object.assign(status, { dismissed: true, touchedAt: 0 });
   refresh();
 }

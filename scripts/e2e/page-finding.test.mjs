@@ -111,7 +111,7 @@ test("Copy gives all of a reply, a code block and a prompt that came cut short, 
 
 test("an action that does not handle its own failure says so too", async (t) => {
   const { page, button, box, alert } = await open(t, many[1]);
-  await box.waitFor();
+  await page.getByRole("heading", { name: "common 1" }).waitFor(); // the panel stores nothing without a session
   await page.evaluate(() => {
     Notification.requestPermission = () => Promise.reject(new Error("No notifications here."));
     Storage.prototype.setItem = () => {

@@ -129,6 +129,9 @@ test("the transcript follows a reply until the user scrolls up", async () => {
   await send("[[stream 100000 5]]");
   await reply("<150:").waitFor();
   await until(async () => (await below()) < 30);
+  await page.reload(); // a transcript that opens during a reply follows it too
+  await reply("<150:").waitFor();
+  await until(async () => (await below()) < 30);
   await transcript.hover();
   await page.mouse.wheel(0, -200);
   await button("Jump to the latest").waitFor();
@@ -137,6 +140,15 @@ test("the transcript follows a reply until the user scrolls up", async () => {
   await until(async () => (await below()) < 30);
   await box.press("Escape");
   await reply("<150:").getByText("Stopped").waitFor();
+
+  // On a busy machine the wheel's scroll and the page's own arrive as one, which goes down but stops short of the end.
+  await transcript.evaluate((list) => {
+    list.dispatchEvent(new WheelEvent("wheel", { deltaY: -200 }));
+    list.lastElementChild.style.minHeight = "600px";
+    list.scrollTop += 200;
+  });
+  await button("Jump to the latest").click();
+  await transcript.evaluate((list) => list.lastElementChild.removeAttribute("style"));
 });
 
 test("steering and follow-ups show in the queue, and Stop hands them back", async () => {

@@ -77,12 +77,11 @@ export function Transcript({ session, messages: newest }: { session: ShownSessio
 
   const place = useEffectEvent((message?: string) => {
     if (link.message && !reached) return;
-    if (!message) transcript.leaveExcerpt();
-    follow(!message);
-    if (message) {
-      unfold(rows.flatMap((row, at) => (targets.includes(at) ? foldsOver(row, message) : [])));
-      list.current?.scrollToIndex(targets[0] ?? 0, { align: "start", offset: -topPadding });
-    } else list.current?.scrollToIndex(rows.length - 1, { align: "start" });
+    // The list's own scrollToIndex would hold the last row in place for as long as a reply keeps growing.
+    if (!message) return toLatest();
+    follow(false);
+    unfold(rows.flatMap((row, at) => (targets.includes(at) ? foldsOver(row, message) : [])));
+    list.current?.scrollToIndex(targets[0] ?? 0, { align: "start", offset: -topPadding });
   });
   useLayoutEffect(() => place(target), [target]);
 

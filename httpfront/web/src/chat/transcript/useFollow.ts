@@ -36,8 +36,13 @@ export function useFollow(scroller: RefObject<HTMLElement | null>, atFirst: bool
     if (!element) return;
 
     let lastInput = -inputScrollWindow;
-    const onInput = ({ timeStamp }: Event) => {
-      lastInput = timeStamp;
+    // The event's own time would be long past on a busy machine.
+    const onInput = () => {
+      lastInput = performance.now();
+    };
+    // A turn of the wheel is one scroll, which is lost if the browser reports it together with one of ours.
+    const onWheel = ({ deltaX, deltaY }: WheelEvent) => {
+      if (deltaY < -Math.abs(deltaX) && element.scrollTop > 0) pinned.current = false;
     };
     const onScroll = ({ timeStamp }: Event) => {
       const [before, now] = [last.current, measure(element)];
@@ -66,6 +71,7 @@ export function useFollow(scroller: RefObject<HTMLElement | null>, atFirst: bool
     const listening = new AbortController();
     const options = { passive: true, signal: listening.signal };
     for (const type of inputs) element.addEventListener(type, onInput, options);
+    element.addEventListener("wheel", onWheel, options);
     element.addEventListener("scroll", onScroll, options);
     element.addEventListener("click", onClick, options);
     element.addEventListener("keydown", onKeyDown, { signal: listening.signal });

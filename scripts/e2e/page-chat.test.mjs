@@ -7,7 +7,7 @@ import { textOf, tool, until, World } from "./harness/world.mjs";
 
 const world = await World.create({
   files: { "notes/my plan.md": "one\ntwo\nthree\n" },
-  settings: { retry: { baseDelayMs: 700, maxRetries: 1 } },
+  settings: { retry: { baseDelayMs: 60_000 } },
   agentFiles: {
     "skills/tidy/SKILL.md": "---\nname: tidy\ndescription: Tidies up\n---\nBe neat.",
     "extensions/ask.js": `export default (pi) =>
@@ -175,6 +175,9 @@ test("steering and follow-ups show in the queue, and Stop hands them back", asyn
 test("a retry and a failure are marked", async () => {
   await send("[[fail 503]]");
   await page.getByText(/Retrying at .* \(attempt 1\)/).waitFor();
+  await button("Stop").click();
+  await pi.idle();
+  await send("[[fail 400]]");
   await chat.link(pi.sessionId).getByRole("img", { name: "Failed" }).waitFor();
   await reply(/Failed.*scripted failure/)
     .last()

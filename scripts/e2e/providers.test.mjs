@@ -78,8 +78,9 @@ describe("when the provider fails", () => {
       "retry-after": "1",
     });
     provider.answers.push(limited, limited);
-    await chat.send("second question");
-    await says(/Retrying at/);
+    // It shows only for a moment, so every frame is looked at.
+    const retrying = chat.page.waitForFunction(() => document.body.textContent.includes("Retrying at"));
+    await Promise.all([retrying, chat.send("second question")]);
     await says("turning requests away");
     await goOnWith("second question");
   });

@@ -44,14 +44,14 @@ linker_flags() {
   node -p 'const { id, time } = JSON.parse(process.argv[1]); `-s -w -X main.buildID=${id} -X main.buildTime=${time}`' "$1"
 }
 
-# npm_install DIR: installs the folder's packages if its lock has changed.
+# npm_install DIR [FLAG...]: installs the folder's packages if its lock has changed.
 npm_install() {
   # Linked packages are another checkout's, and npm ci would empty them.
   [ ! -L "$1/node_modules" ] || return 0
   stale "$1/node_modules/.package-lock.json" "$1/package-lock.json" || return 0
   say "installing packages in $1"
   # The first two flags undo those that pi install passes down to us.
-  (cd "$1" && npm ci --include=dev --legacy-peer-deps=false --ignore-scripts --loglevel=error >&2)
+  (cd "$1" && npm ci --include=dev --legacy-peer-deps=false --ignore-scripts --loglevel=error "${@:2}" >&2)
 }
 
 # python_install NAME PACKAGE...: makes the Python environment .tools/NAME, unless it is there. Packages have conda-forge's

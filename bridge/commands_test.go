@@ -167,7 +167,7 @@ func TestATerminalWithOtherExtensionsAsksUntilTheUserAgrees(t *testing.T) {
 				return err
 			})
 			open := w.hub.Sessions.Questions()
-			if len(open) != 1 || !strings.Contains(open[0].Questions[0].Question, "sandbox or remote shell") || pi.commandsRun > 0 {
+			if len(open) != 1 || !strings.Contains(open[0].Questions[0].Question, "a sandbox or a remote shell") || pi.commandsRun > 0 {
 				w.Fatalf("it ran %d times, and the questions are %+v", pi.commandsRun, open)
 			}
 			if answer == "Stop" {

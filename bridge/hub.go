@@ -20,8 +20,10 @@ import (
 	"github.com/pi-easel/pi-easel/bridge/pi/pool"
 	"github.com/pi-easel/pi-easel/bridge/pi/registry"
 	"github.com/pi-easel/pi-easel/bridge/pi/worker"
+	"github.com/pi-easel/pi-easel/bridge/rendering"
 	"github.com/pi-easel/pi-easel/bridge/session"
 	"github.com/pi-easel/pi-easel/bridge/session/listing"
+	"github.com/pi-easel/pi-easel/bridge/subagent"
 	"github.com/pi-easel/pi-easel/bridge/surface"
 	"github.com/pi-easel/pi-easel/bridge/unsent"
 	"github.com/pi-easel/pi-easel/rpc"
@@ -82,9 +84,10 @@ func newHub(config Config, launch pool.Launcher) *Hub {
 	h.ctx, h.cancel = context.WithCancel(context.Background())
 	folder := registry.Open(config.AgentDir)
 	h.disk = listing.Disk{
-		History:  history.Open(history.Config{AgentDir: config.AgentDir, SessionDir: config.SessionDir, Cwd: config.Cwd}),
-		Registry: folder,
-		Unsent:   unsent.Open(folder.Path("unsent")),
+		History:   history.Open(history.Config{AgentDir: config.AgentDir, SessionDir: config.SessionDir, Cwd: config.Cwd}),
+		Registry:  folder,
+		Unsent:    unsent.Open(folder.Path("unsent")),
+		Subagents: subagent.Open(folder.Path("subagents")),
 	}
 	h.pool = pool.New(pool.Config{
 		Launch: launch, Max: config.MaxWorkers, IdleTimeout: config.WorkerIdle, AgentDir: config.AgentDir, OnIdle: config.OnIdle,
@@ -107,12 +110,16 @@ func newHub(config Config, launch pool.Launcher) *Hub {
 	h.Catalog = catalog.New(catalog.Config{
 		AgentDir: config.AgentDir,
 		Running:  func() []catalog.Source { return h.Sessions.RunningPis() },
-		Probe:    func(directory string) (rpc.Catalog, error) { return h.Pis.Probe(h.ctx, directory) },
+		Probe: func(directory string) (offered rpc.Catalog, err error) {
+			err = h.Pis.Probe(h.ctx, directory, rpc.ListCatalog, struct{}{}, &offered)
+			return offered, err
+		},
 	})
 	h.Pis.Services = &session.Services{
 		Disk: h.disk, Pool: h.pool, Feed: h.Feed, Surfaces: h.Surfaces, Catalog: h.Catalog, Checkpoints: h.Checkpoints,
 		Trash:       &trash.Bin{Dir: folder.Path("trash"), Parts: h.storedFor},
-		ServeWorker: h.Pis.ServeWorker, AskToRelease: config.AskToRelease,
+		Renderings:  rendering.Open(folder.Path("renderings")),
+		ServeWorker: h.Pis.ServeWorker, Probe: h.Pis.Probe, AskToRelease: config.AskToRelease,
 	}
 	h.Sessions = session.NewMap(h.ctx, h.Pis.Services)
 	h.Pis.Sessions = h.Sessions
@@ -150,7 +157,10 @@ func (h *Hub) titleOf(sessionID string) string {
 // storedFor gives all that Easel keeps for a session, by its name in the trash.
 func (h *Hub) storedFor(id string) map[string]string {
 	record, images, selections := h.disk.Unsent.Paths(id)
-	return map[string]string{"checkpoints": h.Checkpoints.Dir(id), "seen": h.Documents.ReadValues.Dir(id), "unsent.json": record, "images": images, "selections": selections}
+	return map[string]string{
+		"checkpoints": h.Checkpoints.Dir(id), "seen": h.Documents.ReadValues.Dir(id), "unsent.json": record, "images": images,
+		"selections": selections, "renderings": h.Pis.Renderings.Dir(id), "subagents": h.disk.Subagents.Dir(id),
+	}
 }
 
 // Recover deals with what an earlier sidecar left. It returns once an interrupted undo is finished, and does the rest later.

@@ -102,7 +102,7 @@ func (s promptRoutes) abortByBody(r *http.Request) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	named, err := s.sessions.Find(body.SessionID)
+	named, err := s.sessionNamed(r, body.SessionID)
 	if err != nil {
 		return false, err
 	}

@@ -152,7 +152,7 @@ func (p PromptPart) addTo(prompt *session.Prompt) error {
 		if strings.Contains(prompt.Text, path.Base(file)) {
 			return nil
 		}
-		text = "@" + file
+		text = file
 	case !isData || !strings.HasPrefix(header, "data:"):
 		return fmt.Errorf("a file's url is file: or data: in base64")
 	case strings.HasPrefix(header, "data:text/") && !isImage(p.URL):
@@ -183,7 +183,7 @@ func (s promptRoutes) send(r *http.Request) (receipt session.Receipt, err error)
 	if err != nil {
 		return receipt, err
 	}
-	to, err := s.sessions.Find(cmp.Or(sessionID(r), body.SessionID))
+	to, err := s.sessionNamed(r, cmp.Or(sessionID(r), body.SessionID))
 	if err != nil {
 		return receipt, err
 	}

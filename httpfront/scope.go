@@ -23,7 +23,16 @@ type scope struct {
 func sessionID(r *http.Request) string { return mux.Vars(r)["id"] }
 
 func (s scope) session(r *http.Request) (*session.Session, error) {
-	return s.sessions.Find(sessionID(r))
+	return s.sessionNamed(r, sessionID(r))
+}
+
+// sessionNamed finds a session, and tells it who is asking if the request may change it.
+func (s scope) sessionNamed(r *http.Request, id string) (*session.Session, error) {
+	found, err := s.sessions.Find(id)
+	if err == nil && r.Method != http.MethodGet {
+		found.SetAsker(callerOf(r).terminal.ID)
+	}
+	return found, err
 }
 
 // inSession answers a request about the session that its path names.

@@ -78,7 +78,7 @@ func New(hub *bridge.Hub, config Config) *Server {
 	} {
 		routes.register(r)
 	}
-	for _, register := range []func(*mux.Router, scope){messageRoutes, commandRoutes, draftRoutes, changeRoutes, treeRoutes} {
+	for _, register := range []func(*mux.Router, scope){messageRoutes, commandRoutes, draftRoutes, changeRoutes, treeRoutes, extensionRoutes} {
 		register(r, sc)
 	}
 	piAgentUIRoutes(r, sc, catalog)

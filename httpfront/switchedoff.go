@@ -12,8 +12,8 @@ func switchedOffRoutes(r *mux.Router) {
 	for path, empty := range map[string]string{
 		"/pty": "[]", "/pty/shells": "[]", "/lsp": "[]", "/find/symbol": "[]", "/formatter": "[]",
 		"/experimental/worktree": "[]", "/vcs/status": "[]", "/vcs/diff": "[]",
-		"/session/{id}/todo": "[]", "/session/{id}/children": "[]",
-		"/mcp": "{}", "/vcs": "{}", "/config": "{}", "/api/mcp/status": `{"servers":{}}`,
+		"/session/{id}/todo": "[]",
+		"/mcp":               "{}", "/vcs": "{}", "/config": "{}", "/api/mcp/status": `{"servers":{}}`,
 	} {
 		r.Handle(path, always(empty)).Methods(http.MethodGet)
 	}

@@ -6,7 +6,7 @@ const (
 	ShellRun        = "shell/run"         // a request from the sidecar: ShellParams → ShellResult, once it has ended
 	ShellAbort      = "shell/abort"       // a request from the sidecar: Target → null
 	ShellOutput     = "shell/output"      // a notification from the extension: ShellOutputParams
-	OtherExtensions = "extensions/others" // a request from the sidecar: Target → whether any but Easel and Pi's own is loaded
+	OtherExtensions = "extensions/others" // a request from the sidecar: Target → whether a "!command" might bypass any
 	SessionReload   = "session/reload"    // a request from the sidecar: Target → null
 )
 

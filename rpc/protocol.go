@@ -3,10 +3,7 @@
 // Its types define the protocol. scripts/generate writes sidecar/extension/protocol.ts from them.
 package rpc
 
-import (
-	"cmp"
-	"encoding/json"
-)
+import "encoding/json"
 
 // Version is exchanged at initialize. It rises only when a change would break the other side.
 const Version = 1
@@ -20,6 +17,7 @@ const (
 	BeforeTool      = "agent/before-tool"      // BeforeToolParams → null, once the tool may run
 	AfterTool       = "agent/after-tool"       // Call → null, once what the tool changed has been seen
 	Claim           = "session/claim"          // ClaimParams → null, or why the session cannot be had
+	SurfacePlan     = "surface/plan"           // ToolParams → Plan
 	SurfaceTool     = "surface/tool"           // ToolParams → ToolResult
 	SurfaceIsLive   = "surface/isLive"         // Target → bool
 	SurfaceRead     = "surface/readSelections" // Call → selections
@@ -67,6 +65,8 @@ type InitializeParams struct {
 	Extension string   `json:"extension,omitempty"`
 	// ToolLimits are those of Pi's command line, which workers keep to.
 	ToolLimits ToolLimits `json:"toolLimits,omitzero"`
+	// Flags are the rest of Pi's command line that workers take.
+	Flags Flags `json:"flags,omitzero"`
 
 	// Token and Port carry the secret and the address over a restart of the sidecar.
 	Token string `json:"token,omitempty"`
@@ -80,6 +80,16 @@ type ToolLimits struct {
 	NoTools        bool     `json:"noTools,omitempty"`
 	NoBuiltinTools bool     `json:"noBuiltinTools,omitempty"`
 	NoMCP          bool     `json:"noMcp,omitempty"`
+}
+
+// Flags are arguments for another Pi. Their paths are absolute.
+type Flags struct {
+	// Extensions has what each -e names, apart from Easel.
+	Extensions []string `json:"extensions,omitempty"`
+	// Model has the flags that choose a model. A stored session keeps its own instead.
+	Model []string `json:"model,omitempty"`
+	// Other has all the others but those that name a session, a mode or a prompt, or that limit tools.
+	Other []string `json:"other,omitempty"`
 }
 
 // InitializeResult says where the page is.
@@ -140,10 +150,17 @@ type State struct {
 	Queue      []Queued `json:"queue,omitempty"`
 	Waiting    *Dialog  `json:"waiting,omitempty"`
 
-	// What other extensions show in a terminal. A worker's comes over Pi's own RPC instead.
+	// What other extensions show. A worker's plain dialogs come over Pi's own RPC instead.
 	Questions []Question   `json:"questions,omitempty"`
 	Widgets   []Widget     `json:"widgets,omitempty"`
 	Statuses  []StatusText `json:"statuses,omitempty"`
+
+	// Subagents are the latest that this Pi has run in the session, oldest first.
+	Subagents []Subagent `json:"subagents,omitempty"`
+	// BusyPackages are those that say they have background work.
+	BusyPackages []string `json:"busyPackages,omitempty"`
+	// Processes counts those that a worker's tools have started, and that are still running.
+	Processes int `json:"processes,omitempty"`
 
 	Model          *ModelRef     `json:"model,omitempty"`
 	Thinking       string        `json:"thinking,omitempty"`
@@ -284,7 +301,7 @@ type BeforeToolParams struct {
 	ReadOnly bool `json:"readOnly,omitempty"`
 	// Asked is when the tool began to wait, in milliseconds since 1970. It is zero if the tool does not wait.
 	Asked int64 `json:"asked"`
-	// Path is the file that Pi's edit or write is about to change, as the model has spelled it.
+	// Path is the file that Pi's edit or write is about to change, as that tool will read the path.
 	Path string `json:"path,omitempty"`
 }
 
@@ -354,112 +371,4 @@ type LeaveParams struct {
 type WarnParams struct {
 	Target
 	Message string `json:"message"`
-}
-
-// Call names a surface request, so that it can be aborted.
-type Call struct {
-	Target
-	CallID string `json:"callId"`
-}
-
-// ToolParams is the model's call of a surface tool.
-type ToolParams struct {
-	Call
-	Name      string          `json:"name"`
-	Arguments json.RawMessage `json:"arguments"`
-	// EditID is stored with the result of an edit, so that the page finds the edit's card in the transcript.
-	EditID string `json:"editId,omitempty"`
-	Turn   Turn   `json:"turn,omitzero"`
-}
-
-// Turn describes the user's message that the agent is working on.
-type Turn struct {
-	// Began is the message's time, in milliseconds since 1970.
-	Began int64 `json:"began"`
-	// Selected has the path of each selection and note that it carried.
-	Selected []string `json:"selected,omitempty"`
-}
-
-// ToolResult goes to the model.
-type ToolResult struct {
-	Content []Content `json:"content"`
-}
-
-// ApplyParams is another extension's edit.
-type ApplyParams struct {
-	Call
-	Source string          `json:"source"`
-	Ops    json.RawMessage `json:"ops" ts:"Operation[]"`
-}
-
-// RegisterParams adds a browser module.
-type RegisterParams struct {
-	ID         string `json:"id"`
-	ModulePath string `json:"modulePath"`
-}
-
-// Catalog is what a Pi offers in its folder.
-type Catalog struct {
-	Current  *ModelRef `json:"current,omitempty"`
-	Models   []Model   `json:"models"`
-	Tools    []Tool    `json:"tools"`
-	Commands []Command `json:"commands"`
-	// Default is the model that Pi's settings give a new session, if they name one.
-	Default *ModelRef `json:"default,omitempty"`
-}
-
-// Model finds a model that Pi offers.
-func (c Catalog) Model(ref ModelRef) (Model, bool) {
-	for _, model := range c.Models {
-		if model.Ref() == ref {
-			return model, true
-		}
-	}
-	return Model{}, false
-}
-
-// NewSessionModel is the model that a new session starts with, or nil if Pi has none.
-func (c Catalog) NewSessionModel() *ModelRef { return cmp.Or(c.Default, c.Current) }
-
-// Model is one that Pi has a key for.
-type Model struct {
-	ID             string   `json:"id"`
-	Name           string   `json:"name"`
-	Provider       string   `json:"provider"`
-	ProviderName   string   `json:"providerName"`
-	API            string   `json:"api"`
-	ContextWindow  int64    `json:"contextWindow"`
-	MaxTokens      int64    `json:"maxTokens"`
-	Reasoning      bool     `json:"reasoning"`
-	Images         bool     `json:"images"`
-	ThinkingLevels []string `json:"thinkingLevels"`
-	Cost           struct {
-		Input      float64 `json:"input"`
-		Output     float64 `json:"output"`
-		CacheRead  float64 `json:"cacheRead"`
-		CacheWrite float64 `json:"cacheWrite"`
-	} `json:"cost"`
-	// Virtual models route each request to another model.
-	Virtual bool `json:"virtual,omitempty"`
-	// Hidden models are left out of Pi's picker by enabledModels or --models. They can still be named.
-	Hidden bool `json:"hidden,omitempty"`
-}
-
-// Ref names the model.
-func (m Model) Ref() ModelRef { return ModelRef{ProviderID: m.Provider, ModelID: m.ID} }
-
-// Tool is one that the model can call.
-type Tool struct {
-	Name        string          `json:"name"`
-	Description string          `json:"description"`
-	Parameters  json.RawMessage `json:"parameters"`
-}
-
-// Command is an extension's command, a prompt template or a skill.
-type Command struct {
-	Name        string `json:"name"`
-	Description string `json:"description"`
-	Source      string `json:"source"` // extension, prompt or skill
-	Path        string `json:"path"`
-	Scope       string `json:"scope"`
 }

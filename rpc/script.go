@@ -74,7 +74,7 @@ func NewRecorder(w io.Writer) *Recorder {
 	return r
 }
 
-// Record adds a step. It leaves out the secret, whichever side sends it, and the tool limits.
+// Record adds a step. It leaves out the secret, whichever side sends it, and Pi's command line.
 func (r *Recorder) Record(step Step) {
 	if r == nil {
 		return
@@ -82,6 +82,7 @@ func (r *Recorder) Record(step Step) {
 	step.Pi = replaceValue(step.Pi, "params.token", `""`)
 	step.Sidecar = replaceValue(step.Sidecar, "params.token", `""`)
 	step.Pi = replaceValue(step.Pi, "params.toolLimits", `{}`)
+	step.Pi = replaceValue(step.Pi, "params.flags", `{}`)
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if err := r.out.Encode(step); err != nil {

@@ -1,20 +1,48 @@
 package rpc
 
-// Methods for what other extensions show in a terminal.
+// Methods for what other extensions show.
 const (
 	UINotify     = "ui/notify"      // a notification from the extension: NotifyParams
 	UIEditorText = "ui/editor-text" // a notification from the extension: EditorTextParams
 	UIAnswer     = "ui/answer"      // a request from the sidecar: AnswerParams → whether the dialog was still open
+	UIScreen     = "ui/screen"      // a notification from the extension: ScreenParams
+	UIKeys       = "ui/keys"        // a request from the sidecar: KeysParams → whether the screen took them all
+	UIDraw       = "ui/draw"        // a request from the sidecar: DrawParams → null
 )
+
+// KindCustom is the kind of a [Question] that is a screen: a terminal component, which shows lines and takes keys.
+const KindCustom = "custom"
 
 // Question is another extension's open dialog that can be answered from outside the terminal.
 type Question struct {
 	ID          string   `json:"id"`
-	Kind        string   `json:"kind"` // confirm, select or input
+	Kind        string   `json:"kind"` // confirm, select, input, editor or custom
 	Title       string   `json:"title"`
 	Message     string   `json:"message,omitempty"`
 	Options     []string `json:"options,omitempty"`
 	Placeholder string   `json:"placeholder,omitempty"`
+	Prefill     string   `json:"prefill,omitempty"`
+}
+
+// ScreenParams is what a screen shows now. It has no lines while only the terminal can show it.
+type ScreenParams struct {
+	Target
+	ID    string   `json:"id"`
+	Lines []string `json:"lines"`
+}
+
+// KeysParams is input for a screen. Each item is one key or one paste, as a terminal sends it.
+type KeysParams struct {
+	Target
+	ID   string   `json:"id"`
+	Keys []string `json:"keys"`
+}
+
+// DrawParams has a worker draw its screens and widgets, which it does not do while no page shows its session.
+type DrawParams struct {
+	Target
+	// Columns, unless it is zero, is their width from now on.
+	Columns int `json:"columns,omitempty"`
 }
 
 // AnswerParams closes a [Question]. With neither Value nor Confirmed, it dismisses the dialog.

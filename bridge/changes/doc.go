@@ -3,7 +3,7 @@
 // The guarantees:
 //
 //   - A change is the agent's only if one of its tools named the file, or if it was made while one of its commands
-//     ran. A [Recording] looks at the project before and after each such tool.
+//     or its background work ran. A [Recording] looks at the project before and after each such tool.
 //   - An undo deletes only files that the agent is proved to have made, and keeps what has been edited since.
 //   - Whatever an undo overwrites or removes is in the log first, so any undo can be reversed. One that is interrupted
 //     is finished by the next sidecar.

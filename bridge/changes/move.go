@@ -17,7 +17,7 @@ type Move struct {
 }
 
 func (s Session) jobOfMove(ctx context.Context, log undoLog, move Move) job {
-	left, entered := s.readTurns(s.turnIDs(ctx, move.Leaves)), s.readTurns(s.turnIDs(ctx, move.Enters))
+	left, entered := s.readTurns(s.turnIDs(ctx, ofMessage(move.Leaves))), s.readTurns(s.turnIDs(ctx, ofMessage(move.Enters)))
 	j := job{turns: slices.Concat(left, entered)}
 	j.contents, j.entry.Undo = s.contentsOf(j.turns), checkpoint.Undo{WithMove: true}
 	if len(j.turns) > 0 {

@@ -18,6 +18,9 @@ type observer struct {
 	timeline  *timeline.Timeline
 	// overlaps lists the other sessions that have had a command running since it was last called.
 	overlaps func() []string
+	// hasBackground reports whether the session has background work. sawBackground says that a change was put down to it.
+	hasBackground func() bool
+	sawBackground bool
 
 	// head is the first commit that was seen checked out.
 	head string
@@ -42,11 +45,14 @@ func (o *observer) scan(ctx context.Context) {
 		return
 	}
 	o.uncovered, o.head = err, cmp.Or(o.head, o.tracker.Head())
-	if o.commands > 0 {
+	if o.mayWriteAnything() {
 		o.timeline.AddCheckouts(scan.Checkouts)
 	}
 	o.attribute(scan.Differences, o.overlaps())
 }
+
+// mayWriteAnything reports whether one of the agent's commands, or its background work, is running.
+func (o *observer) mayWriteAnything() bool { return o.commands > 0 || o.hasBackground() }
 
 func (o *observer) attribute(differences []snapshot.Difference, sharedWith []string) {
 	byWriter := map[string][]snapshot.Difference{}
@@ -56,8 +62,9 @@ func (o *observer) attribute(differences []snapshot.Difference, sharedWith []str
 		case len(writers) > 0:
 			writer := writers[len(writers)-1]
 			byWriter[writer] = append(byWriter[writer], d)
-		case o.commands > 0:
+		case o.mayWriteAnything():
 			byCommand = append(byCommand, d)
+			o.sawBackground = o.sawBackground || o.commands == 0
 		default:
 			byWriter[""] = append(byWriter[""], d)
 		}
@@ -80,7 +87,7 @@ func (o *observer) countCommands(ctx context.Context, number int) {
 
 // claim records that some files are about to be written. It returns their paths, and those of the folders that they need.
 func (o *observer) claim(ctx context.Context, writer string, files []string) (paths []string) {
-	if o.commands > 0 { // what the command has done to them so far is its own
+	if o.mayWriteAnything() { // what the command has done to them so far is its own
 		o.scan(ctx)
 	}
 	view, missing := disk.NewView(o.tracker.Folder), map[string]bool{}

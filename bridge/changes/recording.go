@@ -14,6 +14,7 @@ import (
 
 	"github.com/pi-easel/pi-easel/bridge/changes/internal/checkpoint"
 	"github.com/pi-easel/pi-easel/bridge/changes/internal/disk"
+	"github.com/pi-easel/pi-easel/bridge/changes/internal/snapshot"
 	"github.com/pi-easel/pi-easel/bridge/changes/internal/timeline"
 	"github.com/pi-easel/pi-easel/bridge/refusal"
 )
@@ -37,11 +38,13 @@ var (
 // Subject says whose turn is recorded.
 type Subject struct {
 	SessionID string
-	// MessageID is the user's message, or the first one of a run that has none.
+	// MessageID is the user's message, the first one of a run that has none, or from [BackgroundTurn].
 	MessageID string
 	Directory string
 	// SessionFile, which may be empty, is Pi's. It is not one of the project's files.
 	SessionFile string
+	// Background says that the session has background work as the turn begins.
+	Background bool
 }
 
 // Recording is a turn that is under way. Its methods do nothing on nil, which is what a store that is off begins.
@@ -61,11 +64,16 @@ type Recording struct {
 	calls     calls
 	usedTools atomic.Bool
 	ended     atomic.Bool
-	done      chan struct{} // closed once the checkpoint is stored
+	// background is positive from the start of background work until a scan has followed its end.
+	background atomic.Int32
+	done       chan struct{} // closed once the checkpoint is stored
 }
 
 // Begin starts taking a turn's baseline, and does not wait for it.
-func (s *Store) Begin(subject Subject) *Recording {
+func (s *Store) Begin(subject Subject) *Recording { return s.begin(subject, nil) }
+
+// begin goes on from the last scan of the tracker that it inherits. Without one, it takes a baseline of its own.
+func (s *Store) begin(subject Subject, inherited <-chan *snapshot.Tracker) *Recording {
 	if s.config.Off {
 		return nil
 	}
@@ -80,15 +88,18 @@ func (s *Store) Begin(subject Subject) *Recording {
 
 	o := &observer{sessionID: subject.SessionID, timeline: timeline.New(time.Now()), writers: map[string][]string{}}
 	o.overlaps = func() []string { return s.recordings.takeOverlaps(r) }
+	o.hasBackground = func() bool { return r.background.Load() > 0 }
+	if subject.Background {
+		r.SetBackground(true)
+	}
 	go func() {
 		defer cancel(nil)
-		for _, last := range earlier {
-			select {
-			case <-last.done:
-			case <-time.After(trackerWait):
-			}
+		if inherited != nil {
+			o.tracker = <-inherited
 		}
-		o.tracker = s.trackers.take(r.folder)
+		if o.tracker == nil {
+			o.tracker = r.takeTracker(earlier)
+		}
 		o.tracker.Excluded = r.exclusions()
 		if o.tracker.HasScanned() { // else it has copies to make, and the sooner the better
 			defer context.AfterFunc(commandWaits, func() { cancel(errSuperseded) })()
@@ -96,6 +107,17 @@ func (s *Store) Begin(subject Subject) *Recording {
 		r.use(baseline, o, time.Now().Add(scanTimeout), func(ctx context.Context, o *observer) { o.scan(ctx) })
 	}()
 	return r
+}
+
+// takeTracker waits a moment for the session's earlier turns, whose tracker has the listing and the copies already.
+func (r *Recording) takeTracker(earlier []*Recording) *snapshot.Tracker {
+	for _, last := range earlier {
+		select {
+		case <-last.done:
+		case <-time.After(trackerWait):
+		}
+	}
+	return r.store.trackers.take(r.folder)
 }
 
 // exclusions tells the files that belong to git, Pi or Easel, even where they lie in the project.
@@ -170,7 +192,14 @@ func (r *Recording) claim(deadline time.Time, writer string, absolute []string) 
 
 // End starts storing the turn's checkpoint, and does not wait for it. A turn in which no tool ran has none.
 func (r *Recording) End(lastMessageID string) {
-	if r == nil || r.ended.Swap(true) {
+	if r != nil {
+		r.end(lastMessageID, func(tracker *snapshot.Tracker, _ bool) { r.store.trackers.put(tracker) })
+	}
+}
+
+// end passes the tracker on, and says whether it has seen the project as the turn ended.
+func (r *Recording) end(lastMessageID string, passOn func(tracker *snapshot.Tracker, isCurrent bool)) {
+	if r.ended.Swap(true) {
 		return
 	}
 	go func() {
@@ -179,8 +208,8 @@ func (r *Recording) End(lastMessageID string) {
 			r.finish(lastMessageID)
 		}
 		o := <-r.observer
+		passOn(o.tracker, r.usedTools.Load() && r.ctx.Err() == nil && o.uncovered == nil)
 		r.fail(context.Canceled)
-		r.store.trackers.put(o.tracker)
 		r.store.recordings.remove(r)
 		close(r.done)
 		r.store.records.Trim()
@@ -217,7 +246,7 @@ func (r *Recording) conclude(ctx context.Context, o *observer) (checkpoint.Recor
 	contents := checkpoint.NewContents(r.store.encodings.Chosen(string(r.folder)))
 	contents.Fallback = o.tracker.Read
 	record := o.timeline.Record(ctx, o.tracker, contents, r.store.room)
-	record.Name, record.Head = r.subject.MessageID, o.head
+	record.Name, record.Head, record.Background = r.subject.MessageID, o.head, o.sawBackground
 	if o.uncovered != nil {
 		record.Uncovered, record.UncoveredCode = o.uncovered.Error(), refusal.CodeOf(o.uncovered)
 	}

@@ -28,6 +28,8 @@ type Review struct {
 	// Shared says that some changes may be another session's, since its command ran at the same time.
 	Shared     bool     `json:"shared,omitempty"`
 	SharedWith []string `json:"sharedWith,omitempty"`
+	// Background says that some changes were made while only background work was running, so they may be the user's.
+	Background bool `json:"background,omitempty"`
 	// Titles has those of the sessions that the review names, by id.
 	Titles map[string]string `json:"titles,omitempty"`
 	// HeadMoved says that another commit is checked out than when the first turn began.
@@ -122,6 +124,7 @@ func (s Session) summarize(ctx context.Context, turns []checkpoint.Record) Revie
 	for _, turn := range turns {
 		review.MessageID = cmp.Or(review.MessageID, turn.MessageID)
 		review.Add(turn.Gaps)
+		review.Background = review.Background || turn.Background
 		review.Shared, review.Checkouts = review.Shared || turn.Shared, append(review.Checkouts, turn.Checkouts...)
 		for _, change := range turn.Changes {
 			if head = cmp.Or(head, turn.Head); len(change.SharedWith) > 0 {

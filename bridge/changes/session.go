@@ -34,7 +34,7 @@ type Session struct {
 // Session is limited to the turns whose messages are on a branch.
 func (s *Store) Session(id, directory string, branch Branch) Session {
 	folder := disk.NewFolder(directory)
-	return Session{s, id, folder, branch, s.encodings.Chosen(string(folder))}
+	return Session{s, id, folder, Branch{Has: ofMessage(branch.Has), SentAt: ofMessage(branch.SentAt)}, s.encodings.Chosen(string(folder))}
 }
 
 // Scope is one turn, that turn with all later ones, or with no MessageID the whole session.
@@ -57,6 +57,8 @@ type Turn struct {
 	// Folders counts the changes to folders that no file's change implies.
 	Folders   int        `json:"folders,omitempty"`
 	Checkouts []Checkout `json:"checkouts,omitempty"`
+	// Background is as in a [Review].
+	Background bool `json:"background,omitempty"`
 	// Failure says why the turn cannot be undone.
 	Failure     string `json:"failure,omitempty"`
 	FailureCode string `json:"failureCode,omitempty"`
@@ -75,7 +77,7 @@ func (s Session) Turns(ctx context.Context) []Turn {
 		}
 		turn := Turn{
 			MessageID: r.MessageID, LastMessageID: r.LastMessageID, Files: len(r.Changes), Folders: len(bareFolders(r.Folders, r.Changes)),
-			Checkouts: r.Checkouts, Failure: r.Failure, FailureCode: r.FailureCode,
+			Checkouts: r.Checkouts, Background: r.Background, Failure: r.Failure, FailureCode: r.FailureCode,
 		}
 		for _, change := range r.Changes {
 			turn.Additions, turn.Deletions = turn.Additions+change.Additions, turn.Deletions+change.Deletions

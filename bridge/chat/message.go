@@ -197,4 +197,6 @@ type ToolState struct {
 	Metadata    json.RawMessage `json:"metadata,omitempty" ts:"JsonObject"`
 	Time        *Span           `json:"time,omitempty"`
 	Attachments []Part          `json:"attachments,omitempty" ts:"FilePart[]"`
+	// Calls are those that the tool has made itself. They have no output.
+	Calls []Part `json:"calls,omitempty" ts:"ToolPart[]"`
 }

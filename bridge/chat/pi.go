@@ -57,11 +57,14 @@ type PiMessage struct {
 	StopReason   string  `json:"stopReason,omitempty"`
 	ErrorMessage string  `json:"errorMessage,omitempty"`
 
-	ToolCallID string          `json:"toolCallId,omitempty"` // tool result
-	ToolName   string          `json:"toolName,omitempty"`
-	IsError    bool            `json:"isError,omitempty"`
-	DurationMs float64         `json:"durationMs,omitempty"`
-	Details    json.RawMessage `json:"details,omitempty"` // also custom
+	ToolCallID  string          `json:"toolCallId,omitempty"` // tool result
+	ToolName    string          `json:"toolName,omitempty"`
+	IsError     bool            `json:"isError,omitempty"`
+	DurationMs  float64         `json:"durationMs,omitempty"`
+	Details     json.RawMessage `json:"details,omitempty"` // also custom
+	NestedCalls struct {
+		Calls []PiNestedCall `json:"calls"`
+	} `json:"nestedCalls,omitzero"`
 
 	Command   string `json:"command,omitempty"` // bash
 	Output    string `json:"output,omitempty"`
@@ -74,6 +77,15 @@ type PiMessage struct {
 	Display    bool   `json:"display,omitempty"`
 
 	Summary string `json:"summary,omitempty"` // compaction, branch summary
+}
+
+// PiNestedCall is a call that a tool has made, as codemode does. Pi stores no output for it.
+type PiNestedCall struct {
+	ID        string          `json:"id"`
+	Name      string          `json:"name"`
+	Arguments json.RawMessage `json:"arguments,omitempty"`
+	Status    string          `json:"status"` // ok, error or unfinished
+	Error     string          `json:"error,omitempty"`
 }
 
 // PiSelection is the field that Easel adds to a user's message.

@@ -25,6 +25,8 @@ const (
 // Session describes one of Pi's sessions.
 type Session struct {
 	ID string `json:"id"`
+	// ParentID is set if it is a subagent's.
+	ParentID string `json:"parentID,omitempty"`
 	// Project is the project that it belongs to, and Directory the folder that it works in.
 	Project   string         `json:"project"`
 	Directory string         `json:"directory"`

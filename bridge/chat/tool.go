@@ -24,9 +24,10 @@ func (m *Message) Progress(callID string, partial *PiMessage) (Part, bool) {
 
 // Running is one of m's calls, marked as running with the text of partial (which may be nil) as its output so far.
 func (m *Message) Running(call Part, partial *PiMessage) Part {
-	metadata := object{}
+	metadata, calls := object{}, []Part(nil)
 	if partial != nil {
 		metadata.set("output", partial.Content.Text())
+		calls = m.nestedCalls(call, partial, ToolRunning)
 	}
 	input := call.State.Input
 	call.State = &ToolState{
@@ -35,6 +36,7 @@ func (m *Message) Running(call Part, partial *PiMessage) Part {
 		Title:    toolTitle(input),
 		Metadata: metadata.encode(),
 		Time:     &Span{Start: m.Ended},
+		Calls:    calls,
 	}
 	return call
 }
@@ -84,7 +86,7 @@ func (m *Message) resultState(call Part, result *PiMessage) *ToolState {
 		metadata.set("exit", code)
 	}
 	state := endedState(call.State.Input, text, result.IsError)
-	state.Metadata = metadata.encode()
+	state.Metadata, state.Calls = metadata.encode(), m.nestedCalls(call, result, ToolError)
 	state.Time = &Span{Start: m.Ended, End: max(m.Ended, result.Timestamp)}
 	if took := int64(result.DurationMs); took > 0 { // calls may run one after another
 		state.Time.Start = max(m.Ended, state.Time.End-took)
@@ -95,6 +97,22 @@ func (m *Message) resultState(call Part, result *PiMessage) *ToolState {
 		}
 	}
 	return state
+}
+
+// nestedCalls are the calls that a call has made. One that has not finished gets the given status.
+func (m *Message) nestedCalls(parent Part, result *PiMessage, unfinished string) (parts []Part) {
+	for i, nested := range result.NestedCalls.Calls {
+		part := m.callPart(0, PiBlock{ID: nested.ID, Name: nested.Name, Arguments: nested.Arguments})
+		part.ID, part.State = parent.ID+"-call"+strconv.Itoa(i), &ToolState{Status: unfinished, Input: part.State.Input}
+		switch nested.Status {
+		case "ok":
+			part.State.Status = ToolCompleted
+		case "error":
+			part.State.Status, part.State.Error = ToolError, &nested.Error
+		}
+		parts = append(parts, part)
+	}
+	return parts
 }
 
 // bashPart is the one part of a command that the user ran with "!".

@@ -12,7 +12,7 @@ const (
 	Error   Level = "error"
 )
 
-// Code names the reason for a notice, a failure or an unsaved conversation. The page words each in its own language.
+// Code names the reason for a notice, a question, a failure or an unsaved conversation. The page words each in its own language.
 type Code string
 
 // The codes.
@@ -28,6 +28,8 @@ const (
 	FileLost         Code = "file-lost"
 	FileNotWritten   Code = "file-not-written"
 	DraftNotWritten  Code = "draft-not-written"
+	ShellBypass      Code = "shell-bypass"
+	MakeRoom         Code = "make-room"
 )
 
 var english = map[Code]string{
@@ -43,6 +45,11 @@ var english = map[Code]string{
 	FileLost:        "The session's file has been deleted or replaced. What you send from now on returns to the draft when Pi leaves the session.",
 	FileNotWritten:  "Pi could not write to the session's file. The disk may be full.",
 	DraftNotWritten: "Easel cannot store what you have typed: %v",
+	// A question's first line is its title.
+	ShellBypass: "Run without other extensions?\nEasel cannot pass the command to this Pi's extensions, so a sandbox or a remote " +
+		"shell will not apply. Type it in the terminal to use them. If you answer Yes, this Pi will not ask again.\n\n$ %s",
+	MakeRoom: "End another session's background work?\nAs many sessions are running as the limit allows. To make room, " +
+		"Easel would end the subagents and processes of this one: %s",
 }
 
 // English words the reason for the terminal, and for clients that do not know the code.

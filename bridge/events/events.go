@@ -55,6 +55,11 @@ type (
 		Terminal string `json:"-"`
 		Previous string `json:"previous,omitempty"`
 	}
+	// WorkerMoved says that an extension has moved a worker to this session, from the previous one.
+	WorkerMoved struct {
+		InSession
+		Previous string `json:"previous"`
+	}
 	// ChangesRecorded says that the session has a new checkpoint, edit or undo.
 	ChangesRecorded struct{ InSession }
 )
@@ -66,6 +71,7 @@ func (StatusChanged) eventType() string   { return "session.status" }
 func (SessionIdle) eventType() string     { return "session.idle" }
 func (SessionFailed) eventType() string   { return "session.error" }
 func (TerminalMoved) eventType() string   { return "easel.terminal" }
+func (WorkerMoved) eventType() string     { return "easel.worker" }
 func (ChangesRecorded) eventType() string { return "easel.changes" }
 func (State) eventType() string           { return "easel.state" }
 
@@ -165,6 +171,30 @@ func (DraftUpdated) eventType() string      { return "easel.draft" }
 func (SelectionReturned) eventType() string { return "easel.selection-returned" }
 func (EditorTextSet) eventType() string     { return "easel.editor-text" }
 func (PromptAborted) eventType() string     { return "easel.aborted" }
+
+// Events about what other extensions draw and run.
+type (
+	// ScreenDrawn has the lines that a question of kind custom shows now. It has none while only its terminal can show it.
+	ScreenDrawn struct {
+		InSession
+		RequestID string   `json:"requestID"`
+		Lines     []string `json:"lines"`
+	}
+	// Rendered adds or replaces renderings.
+	Rendered struct {
+		InSession
+		Renderings []Rendering `json:"renderings"`
+	}
+	// SubagentUpdated adds or replaces a subagent.
+	SubagentUpdated struct {
+		InSession
+		Subagent Subagent `json:"subagent"`
+	}
+)
+
+func (ScreenDrawn) eventType() string     { return "easel.screen" }
+func (Rendered) eventType() string        { return "easel.rendered" }
+func (SubagentUpdated) eventType() string { return "easel.subagent" }
 
 // Events that concern no session.
 type (

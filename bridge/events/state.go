@@ -30,6 +30,10 @@ type State struct {
 	Untrusted      bool              `json:"untrusted"`
 	Widgets        []rpc.Widget      `json:"widgets,omitempty"`
 	Statuses       []rpc.StatusText  `json:"statuses,omitempty"`
+	// Background is the work that goes on beside the conversation. Status is busy while there is any.
+	Background []Background `json:"background"`
+	// OnlyBackground says that Status is busy for no other reason.
+	OnlyBackground bool `json:"onlyBackground,omitempty"`
 	// MissingModel is the session's own model, if Pi no longer has it and Model is only Pi's fallback.
 	MissingModel *rpc.ModelRef `json:"missingModel,omitempty"`
 	// NextModel is what was chosen during a run, until the session has taken it on.
@@ -43,6 +47,42 @@ type State struct {
 	// UnsavedCode says why the conversation is not being saved, and Unsaved says it in English.
 	UnsavedCode Code   `json:"unsavedCode,omitempty" ts:"string"`
 	Unsaved     string `json:"unsaved,omitempty"`
+}
+
+// Background is a subagent that no call waits for, or a package that says it is at work.
+type Background struct {
+	ID    string            `json:"id"`
+	Label string            `json:"label"`
+	State rpc.SubagentState `json:"state"`
+	// SessionID is set if it has a transcript.
+	SessionID string `json:"sessionID,omitempty"`
+}
+
+// Subagent is an agent that an extension runs, or has run, for a session.
+type Subagent struct {
+	Background
+	// MessageID and CallID name the tool call that started it, if one did.
+	MessageID string `json:"messageID,omitempty"`
+	CallID    string `json:"callID,omitempty"`
+	// Step is the tool that it is using, with its main argument.
+	Step    string  `json:"step,omitempty"`
+	Cost    float64 `json:"cost,omitempty"`
+	CanStop bool    `json:"canStop,omitempty"`
+}
+
+// Rendering is the lines that another extension draws in Pi's terminal for one of a session's entries.
+type Rendering struct {
+	// ID is the entry's.
+	ID string `json:"id"`
+	// With a CallID, it is that call of the message. With IsMessage, it is the message. Otherwise it follows the message.
+	MessageID string `json:"messageID"`
+	CallID    string `json:"callID,omitempty"`
+	IsMessage bool   `json:"isMessage,omitempty"`
+	// IsPartial marks a call's lines that hold only while it runs.
+	IsPartial bool     `json:"isPartial,omitempty"`
+	Folded    []string `json:"folded"`
+	// Unfolded is absent if it is the same.
+	Unfolded []string `json:"unfolded,omitempty"`
 }
 
 // ModelChoice is a model, a thinking level, or both.
@@ -59,6 +99,9 @@ type Question struct {
 	Kind        string        `json:"kind" ts:"QuestionKind"`
 	Placeholder string        `json:"placeholder,omitempty"`
 	Prefill     string        `json:"prefill,omitempty"`
+	// Code is set if the question is Easel's own, and Detail is then the command or the title that it is about.
+	Code   Code   `json:"code,omitempty" ts:"string"`
+	Detail string `json:"detail,omitempty"`
 }
 
 // QuestionAsk is the one thing that a [Question] asks.

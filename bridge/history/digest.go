@@ -29,6 +29,8 @@ type digest struct {
 	Prompt    string
 	Tokens    int64
 	Cost      float64
+	// StartedFrom is the session that the header names. ParentID is set if this one is a subagent's.
+	StartedFrom, ParentID string
 
 	// These describe the branch that ends at Leaf, the last entry.
 	Leaf   string
@@ -59,6 +61,7 @@ func (d *digest) add(e *entry) {
 	if e.kind == typeName {
 		d.Name = shorten(gjson.Get(e.text, "name").Str, maxName)
 	}
+	d.ParentID = cmp.Or(d.ParentID, d.parentIn(e))
 	if e.role == chat.RoleUser && d.Prompt == "" {
 		d.Prompt = promptTitle(e.firstText())
 	}
@@ -74,6 +77,9 @@ func (d *digest) begin(header *entry) {
 	d.Directory = strings.Clone(gjson.Get(header.text, "cwd").Str)
 	d.ID = strings.Clone(chat.SessionID(d.Directory, header.id))
 	d.Created = header.stored()
+	if id := idInName(gjson.Get(header.text, "parentSession").Str); id != "" {
+		d.StartedFrom = strings.Clone(chat.SessionID(d.Directory, id))
+	}
 }
 
 // follow tracks the active branch without building a tree: an entry either continues that branch or starts another.
@@ -124,6 +130,7 @@ func (d *digest) summary(path string) Summary {
 	title := cmp.Or(d.Name, d.Prompt)
 	session := chat.Session{
 		ID:        d.ID,
+		ParentID:  d.ParentID,
 		Directory: d.Directory,
 		Title:     title,
 		Time:      chat.SessionTime{Created: d.Created, Updated: d.updated()},

@@ -10,17 +10,20 @@ import (
 	"sync/atomic"
 )
 
-// Query selects sessions. Each zero value selects all.
+// Query selects sessions. Each zero value selects all, but for those of subagents.
 type Query struct {
 	Directory string
 	Since     int64 // the earliest time of update
 	Limit     int
+	// ParentID makes [Store.List] return the sessions of that one's subagents, and no others.
+	ParentID string
 }
 
 // listedSession is a session with what it is filtered and sorted by.
 type listedSession struct {
 	id, directory, path string
 	updated             int64
+	namesAnother        bool // in its header, as a fork and a subagent do
 }
 
 func (q Query) admits(session listedSession) bool {
@@ -54,10 +57,10 @@ func (s *Store) List(ctx context.Context, query Query) ([]Summary, error) {
 	summaries := collect(ctx, sessions, 0, func(session listedSession) (Summary, bool) {
 		// Without a limit, it was checked against its file a moment ago.
 		if r, known := s.cache.get(session.path); known && !r.Partial && query.Limit <= 0 {
-			return r.Digest.summary(session.path), true
+			return r.Digest.summary(session.path), r.Digest.ParentID == query.ParentID
 		}
 		summary, err := s.Describe(session.path)
-		return summary, err == nil
+		return summary, err == nil && summary.ParentID == query.ParentID
 	})
 	s.cache.saveSoon()
 	return summaries, ctx.Err()
@@ -84,7 +87,8 @@ func (s *Store) scan(ctx context.Context, folders []string, readRecord func(path
 func (s *Store) scanFiles(paths []string, readRecord func(path string) (record, error)) []listedSession {
 	sessions := collect(context.Background(), paths, 0, func(path string) (listedSession, bool) {
 		r, err := readRecord(path)
-		return listedSession{id: r.Digest.ID, directory: r.Digest.Directory, path: path, updated: r.Digest.updated()}, err == nil
+		d := &r.Digest
+		return listedSession{id: d.ID, directory: d.Directory, path: path, updated: d.updated(), namesAnother: d.StartedFrom != ""}, err == nil
 	})
 	slices.SortFunc(sessions, newestFirst)
 	s.mu.Lock()

@@ -77,7 +77,7 @@ func (s *Store) newest(ctx context.Context, query Query) (found []listedSession)
 		if len(found) == query.Limit {
 			break
 		}
-		if !seen[session.id] && query.admits(session) {
+		if !seen[session.id] && query.admits(session) && !s.isChild(session) {
 			found = append(found, session)
 		}
 		seen[session.id] = true

@@ -3,6 +3,7 @@ package kernel
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"time"
 
@@ -27,17 +28,37 @@ type Submitted struct {
 
 // Submit queues the user's cells, and starts a kernel if there is none. One that cannot start shows in the [State].
 func (n *Notebook) Submit(request Request) (Submitted, error) {
-	at := n.location()
-	if request.Allow {
-		if err := n.manager.preferences.update(func(d decisions) { d.Allowed[at.Directory] = true }); err != nil {
-			return Submitted{}, err
-		}
+	if err := n.recordConsent(request); err != nil {
+		return Submitted{}, err
 	}
-	choice, running := n.kernelFor(request)
-	if choice != nil && !running && choice.comesWith(at.Directory) && !n.manager.allows(at.Directory) {
+	choice, needsConsent := n.allowedKernel(request)
+	if needsConsent {
 		return Submitted{NeedsConsent: choice}, nil
 	}
 	return Submitted{}, n.enqueue(request, choice, nil)
+}
+
+// Program is what would run a request's cells, and whether the user has yet to allow it.
+func (n *Notebook) Program(request Request) (program string, needsConsent bool) {
+	choice, needsConsent := n.allowedKernel(request)
+	if choice == nil { // the run will fail, and say how to install one
+		return python, false
+	}
+	return choice.Program, needsConsent
+}
+
+func (n *Notebook) recordConsent(request Request) error {
+	if !request.Allow {
+		return nil
+	}
+	return n.manager.preferences.update(func(d decisions) { d.Allowed[n.location().Directory] = true })
+}
+
+// allowedKernel is the kernel that a request would use, or nil. One that came with the project needs consent to start.
+func (n *Notebook) allowedKernel(request Request) (choice *Choice, needsConsent bool) {
+	directory := n.location().Directory
+	choice, running := n.kernelFor(request)
+	return choice, choice != nil && !running && choice.comesWith(directory) && !n.manager.allows(directory)
 }
 
 func (m *Manager) allows(directory string) bool {
@@ -70,7 +91,13 @@ const interruptTimeout = time.Second
 // Run runs the agent's cells, in which input() fails, and waits for them. When ctx ends, they are interrupted.
 func (n *Notebook) Run(ctx context.Context, request Request) (Outcome, error) {
 	c := &call{Outcome: Outcome{Statuses: map[string]RunStatus{}}, done: make(chan struct{})}
-	choice, _ := n.kernelFor(request)
+	if err := n.recordConsent(request); err != nil {
+		return Outcome{}, err
+	}
+	choice, needsConsent := n.allowedKernel(request)
+	if needsConsent {
+		return Outcome{}, fmt.Errorf("%s came with the project, and the user has not allowed it to run", choice.Program)
+	}
 	if err := n.enqueue(request, choice, c); err != nil {
 		return Outcome{}, err
 	}

@@ -3,6 +3,7 @@ package session
 import (
 	"context"
 	"log/slog"
+	"slices"
 	"time"
 
 	"github.com/pi-easel/pi-easel/bridge/chat"
@@ -14,6 +15,7 @@ import (
 	"github.com/pi-easel/pi-easel/bridge/session/listing"
 	"github.com/pi-easel/pi-easel/bridge/session/prompts"
 	"github.com/pi-easel/pi-easel/bridge/session/reply"
+	"github.com/pi-easel/pi-easel/bridge/subagent"
 	"github.com/pi-easel/pi-easel/rpc"
 )
 
@@ -23,12 +25,13 @@ type bindingState struct {
 	services *Services
 	client   *piClient
 
-	pi       rpc.Started // with Pi's latest state
-	file     sessionFile
-	reply    *reply.Stream
-	turn     turnRecorder
-	fallback *fallback    // nil unless Pi may be using a model that nobody chose
-	stop     *stopRequest // nil unless Pi has yet to obey one
+	pi        rpc.Started // with Pi's latest state
+	file      sessionFile
+	reply     *reply.Stream
+	turn      turnRecorder
+	subagents *subagent.List
+	fallback  *fallback    // nil unless Pi may be using a model that nobody chose
+	stop      *stopRequest // nil unless Pi has yet to obey one
 	// nextModel is a copy of the unsent record's, since the state is described after every event.
 	nextModel *events.ModelChoice
 
@@ -48,6 +51,10 @@ func newBindingState(shared parts, services *Services, client *piClient, started
 		turn: turnRecorder{store: services.Checkpoints, sessionID: id, directory: started.Cwd},
 	}
 	b.file.setPath(started.File)
+	b.turn.position = func() (messageID, sessionFile string) { return b.file.messageOf(b.pi.LeafID), b.file.path }
+	b.subagents = services.Subagents.Follow(subagent.Parent{
+		Directory: started.Cwd, Events: shared.events, History: services.History, MessageOf: b.file.messageOf,
+	})
 	return b
 }
 
@@ -55,6 +62,7 @@ func (b *bindingState) beginHolding() {
 	b.holds, b.nextModel = true, b.unsent.NextModel()
 	b.followPrompts()
 	b.followDialogs(false)
+	b.followBackground()
 	b.checkFallback()
 }
 
@@ -66,7 +74,7 @@ func (b *bindingState) markUsed() (firstUse bool) {
 // ownLease is the lease as this Pi should have it. Once Pi has left, it names no process.
 func (b *bindingState) ownLease() registry.Lease {
 	lease := b.client.Lease(b.events.SessionID, b.client.directory, b.client.created)
-	if lease.Busy = b.running(); b.ended {
+	if lease.Busy = b.running() || len(b.background()) > 0; b.ended {
 		lease.Process = registry.Process{}
 	}
 	return lease
@@ -88,8 +96,8 @@ func (b *bindingState) queue() []rpc.Queued {
 	return append(append([]rpc.Queued{}, b.pi.Queue...), b.prompts.In(prompts.InOutbox)...)
 }
 
-// describe is the session's state, as clients see it. The screen is a worker's.
-func (b *bindingState) describe(screen dialogs.Screen) events.State {
+// describe is the session's state, as clients see it. The widgets are those from a worker's own RPC.
+func (b *bindingState) describe(widgets dialogs.Widgets) events.State {
 	pi, id := b.pi, b.events.SessionID
 	state := idleState(id, b.lease.Slept(), b.services.Unsent.Failure(id))
 	state.Model, state.MissingModel, state.NextModel = pi.Model, b.fallback.missingModel(), b.nextModel
@@ -105,15 +113,15 @@ func (b *bindingState) describe(screen dialogs.Screen) events.State {
 	if b.stop != nil && b.stop.stuck {
 		state.Stuck = b.ownLease().Kind
 	}
+	state.Background = b.background()
 	if retry, waiting := b.reply.Retry(); waiting {
 		state.Status = retry
-	} else if b.working() {
-		state.Status = events.Busy
+	} else if b.working() || len(state.Background) > 0 {
+		state.Status, state.OnlyBackground = events.Busy, !b.working()
 	}
-	if b.client.Worker != nil { // a worker's dialogs can all be answered, so it is never only waiting
-		state.Widgets, state.Statuses = screen.Widgets, screen.Statuses
-	} else {
-		state.Widgets, state.Statuses, state.Waiting = pi.Widgets, pi.Statuses, pi.Waiting
+	state.Widgets, state.Statuses = dialogs.ForUser(slices.Concat(pi.Widgets, widgets.Widgets)), slices.Concat(pi.Statuses, widgets.Statuses)
+	if b.client.Worker == nil { // a worker's dialogs can all be answered, so it is never only waiting
+		state.Waiting = pi.Waiting
 	}
 	return state
 }
@@ -138,10 +146,13 @@ func (b *bindingState) update(now rpc.State) (err error) {
 	if !b.holds {
 		return nil
 	}
+	b.followBackground()
 	if now.LeafID != old.LeafID {
 		b.file.expectsEntry, b.file.writeFailed = false, false
 		b.checkFile()
-		err = b.showEntriesSince(old.LeafID)
+		if err = b.showEntriesSince(old.LeafID); err != nil { // the file may be in the middle of a rewrite
+			b.events.Publish(&events.TranscriptReset{})
+		}
 	}
 	if now.LastID != old.LastID {
 		if t, err := b.file.transcript(); err == nil && t.PassesOver(old.LastID, now.LastID) { // another Pi has written too
@@ -161,18 +172,22 @@ func (b *bindingState) update(now rpc.State) (err error) {
 	return err
 }
 
-// checkFile notices that the session's file no longer has Pi's entries. Pi would go on appending to
-// a file without a header, which nothing can open. So from then on the entries come from Pi itself.
+// checkFile notices that the session's file no longer has Pi's entries. Pi would go on appending to a file without a
+// header, which nothing can open. So the entries come from Pi itself, until the file has them all again.
 func (b *bindingState) checkFile() {
-	if b.holds && b.file.lacks(b.pi.LeafID) {
-		b.file.lost, b.file.memory = true, history.NewMemory(b.events.SessionID, b.client.directory)
+	switch {
+	case !b.holds:
+	case b.file.lacks(b.pi.LeafID):
+		b.file.lose(history.NewMemory(b.events.SessionID, b.client.directory))
 		actor.Go(b.client.fetchEntries)
+	case b.file.recover():
+		b.events.Publish(&events.TranscriptReset{})
 	}
 }
 
 func (b *bindingState) followPrompts() {
 	b.prompts.Follow(prompts.Observation{
-		State: b.pi.State, FileLost: b.file.lost, Transcript: b.file.transcript,
+		State: b.pi.State, FileLost: b.file.problem() == events.FileLost, Transcript: b.file.transcript,
 		Describe: func() chat.Session {
 			info := b.file.describe()
 			info.Directory = b.client.directory
@@ -200,15 +215,15 @@ const answerTimeout = 5 * time.Second
 
 // followDialogs makes the questions match Pi's state.
 func (b *bindingState) followDialogs(wasWaiting bool) {
-	if pi := b.client; pi.Worker == nil {
-		b.dialogs.MirrorTerminal(b.pi.Questions, func(answer rpc.AnswerParams) (wasOpen bool, err error) {
-			ctx, cancel := context.WithTimeout(pi.ctx, answerTimeout)
-			defer cancel()
-			answer.Target = pi.target
-			err = pi.call(ctx, rpc.UIAnswer, answer, &wasOpen)
-			return wasOpen, err
-		})
-	} else if wasWaiting && b.pi.Waiting == nil {
+	pi := b.client
+	b.dialogs.Mirror(b.pi.Questions, func(answer rpc.AnswerParams) (wasOpen bool, err error) {
+		ctx, cancel := context.WithTimeout(pi.ctx, answerTimeout)
+		defer cancel()
+		answer.Target = pi.target
+		err = pi.call(ctx, rpc.UIAnswer, answer, &wasOpen)
+		return wasOpen, err
+	})
+	if pi.Worker != nil && wasWaiting && b.pi.Waiting == nil {
 		b.loop.After(2*channelSkew, func() { // Pi's RPC does not say which dialog was aborted
 			if b.holds && b.pi.Waiting == nil {
 				b.dialogs.WithdrawOlderThan(channelSkew)
@@ -232,6 +247,8 @@ func (b *bindingState) end(exit string) {
 			slog.Warn("cannot read a session's end", "session", b.events.SessionID, "error", err)
 		}
 	}
+	b.pi.Subagents = nil
+	b.followBackground()
 	b.endRun()
 	b.dialogs.WithdrawOlderThan(0)
 	if exit != "" {

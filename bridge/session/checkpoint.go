@@ -18,29 +18,64 @@ type turnRecorder struct {
 	sessionID string
 	directory string
 
-	recording     *changes.Recording // nil between turns
-	lastMessageID string             // the latest that is stored
+	// position is the latest message, and the session's file.
+	position func() (messageID, sessionFile string)
+
+	recording     *changes.Recording // nil while the agent does nothing
+	inRun         bool               // the recording is of a run, and not of the time between two
+	background    bool
+	lastMessageID string // the latest that is stored
 }
 
 // begin ends the turn under way, if any, and records the one that starts with a message.
-func (r *turnRecorder) begin(messageID, sessionFile string) {
-	r.end()
-	r.lastMessageID = messageID
-	r.recording = r.store.Begin(changes.Subject{SessionID: r.sessionID, MessageID: messageID, Directory: r.directory, SessionFile: sessionFile})
+func (r *turnRecorder) begin(messageID string) {
+	r.record(messageID)
+	r.inRun, r.lastMessageID = true, messageID
 }
 
+// end ends a run's turn. What background work changes from then on is a turn of its own.
 func (r *turnRecorder) end() {
+	if r.inRun {
+		r.inRun = false
+		r.recordBetweenRuns()
+	}
+}
+
+// setBackground says whether the session has background work, which may change any file at any time.
+func (r *turnRecorder) setBackground(on bool) {
+	if on == r.background {
+		return
+	}
+	if r.background = on; r.inRun {
+		r.recording.SetBackground(on)
+	} else {
+		r.recordBetweenRuns()
+	}
+}
+
+func (r *turnRecorder) recordBetweenRuns() {
+	if messageID, _ := r.position(); r.background && messageID != "" {
+		r.record(changes.BackgroundTurn(messageID))
+		r.lastMessageID = messageID
+		return
+	}
 	r.recording.End(r.lastMessageID)
 	r.recording = nil
+}
+
+func (r *turnRecorder) record(turnID string) {
+	_, sessionFile := r.position()
+	subject := changes.Subject{SessionID: r.sessionID, MessageID: turnID, Directory: r.directory, SessionFile: sessionFile, Background: r.background}
+	r.recording = r.store.BeginAfter(r.recording, r.lastMessageID, subject)
 }
 
 // BeforeTool returns once the project's files are recorded well enough for a tool to change them.
 func (b *Binding) BeforeTool(params rpc.BeforeToolParams) {
 	recording := actor.Ask(b.pi.state, func(state *bindingState) *changes.Recording {
 		// Another extension may have started this run without a prompt, or the sidecar may have joined it late.
-		if state.turn.recording == nil && state.holds && state.pi.Busy {
-			if t, err := state.file.transcript(); err == nil {
-				state.turn.begin(t.Position(state.pi.LeafID).MessageID, state.file.path)
+		if !state.turn.inRun && state.holds && state.pi.Busy {
+			if messageID, _ := state.turn.position(); messageID != "" {
+				state.turn.begin(messageID)
 			}
 		}
 		return state.turn.recording
@@ -61,7 +96,6 @@ func (b *Binding) AfterTool(call rpc.Call) {
 
 // toolPath reads a path as Pi's file tools do.
 func toolPath(directory, path string) string {
-	path = strings.TrimPrefix(path, "@")
 	if rest, inHome := strings.CutPrefix(path, "~/"); inHome {
 		directory, _ = os.UserHomeDir() // without one the path is relative, and so in no project
 		path = rest

@@ -144,7 +144,11 @@ func (pi *piClient) fetchEntries() {
 	if err := pi.call(pi.ctx, rpc.SessionEntries, pi.target, nil); err != nil {
 		slog.Warn("cannot get the entries of a session that has lost its file", "session", pi.target.SessionID, "error", err)
 	}
-	pi.state.Do(func(b *bindingState) { b.events.Publish(&events.TranscriptReset{}) })
+	pi.state.Do(func(b *bindingState) {
+		b.file.fetching = false
+		b.file.recover()
+		b.events.Publish(&events.TranscriptReset{})
+	})
 }
 
 // view is the session as this Pi has it.

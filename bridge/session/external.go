@@ -50,7 +50,7 @@ func (st *sessionState) followFile(update history.Update) {
 	}
 	st.directory = update.Directory
 	lease := services.Lease(id)
-	info := listing.Describe(update.Session, lease)
+	info := services.Describe(update.Session, lease)
 	if update.Removed {
 		services.moveToTrash(id)
 		st.events.Publish(&events.SessionDeleted{Info: info})
@@ -62,7 +62,7 @@ func (st *sessionState) followFile(update history.Update) {
 	t, err := services.History.Transcript(update.Path)
 	if err == nil {
 		// A held session's tools may be running, even if its lease does not say so yet.
-		view := View{running: lease.PID != 0}
+		view := View{running: lease.PID != 0 || info.Status == chat.Running}
 		err = publishMove(st.events, t, t.LeafBefore(update), t.LeafAfter(update), func(message chat.Message) {
 			st.events.Message(view.present(message), nil)
 		})

@@ -18,7 +18,9 @@ type sessionFile struct {
 	memory *history.Transcript
 	unpin  func()
 
-	lost         bool
+	lost bool
+	// fetching lasts from the loss until Pi has sent its entries. By then Pi has finished any rewrite of the file.
+	fetching     bool
 	expectsEntry bool // from the start of a message until Pi has stored anything
 	writeFailed  bool // until Pi has stored an entry again
 }
@@ -69,6 +71,38 @@ func (f *sessionFile) lacks(entryID string) bool {
 	return !t.Has(entryID)
 }
 
+// lose reads the entries from memory from now on.
+func (f *sessionFile) lose(memory *history.Transcript) {
+	f.lost, f.fetching, f.memory = true, true, memory
+}
+
+// recover goes back to a lost file if that has all of Pi's entries again, as it does once a package has rewritten it.
+func (f *sessionFile) recover() (recovered bool) {
+	if !f.lost || f.fetching {
+		return false
+	}
+	if t, err := f.store.Transcript(f.path); err != nil || !t.HasAllOf(f.memory) {
+		return false
+	}
+	f.lost, f.memory = false, nil
+	return true
+}
+
+// isGone reports whether there is no file at all, which is never so during a rewrite.
+func (f *sessionFile) isGone() bool {
+	_, err := os.Stat(f.path)
+	return err != nil
+}
+
+// messageOf is the id of the message that an entry belongs to, or follows. It is empty if that is not known.
+func (f *sessionFile) messageOf(entryID string) string {
+	t, err := f.transcript()
+	if err != nil {
+		return ""
+	}
+	return t.MessageOf(entryID)
+}
+
 // goesPast reports whether the file has grown beyond an entry.
 func (f *sessionFile) goesPast(entryID string) bool {
 	if !f.onDisk() {
@@ -81,7 +115,7 @@ func (f *sessionFile) goesPast(entryID string) bool {
 // problem says why the conversation is not being saved. It is empty if the conversation is.
 func (f *sessionFile) problem() events.Code {
 	switch {
-	case f.lost:
+	case f.lost && (!f.fetching || f.isGone()):
 		return events.FileLost
 	case f.writeFailed:
 		return events.FileNotWritten

@@ -14,6 +14,7 @@ import (
 	"github.com/pi-easel/pi-easel/bridge/pi/catalog"
 	"github.com/pi-easel/pi-easel/bridge/pi/pool"
 	"github.com/pi-easel/pi-easel/bridge/pi/registry"
+	"github.com/pi-easel/pi-easel/bridge/rendering"
 	"github.com/pi-easel/pi-easel/bridge/session/listing"
 	"github.com/pi-easel/pi-easel/bridge/surface"
 )
@@ -27,10 +28,13 @@ type Services struct {
 	Catalog  *catalog.Cache
 
 	Checkpoints *changes.Store
+	Renderings  *rendering.Store
 	Trash       *trash.Bin
 
 	// ServeWorker speaks to a new worker's extension; see [pool.Request].
 	ServeWorker func(*pool.Worker)
+	// Probe starts a Pi without a session in a folder, and makes one request of it.
+	Probe func(ctx context.Context, directory, method string, params, result any) error
 	// AskToRelease asks another sidecar to end its idle worker.
 	AskToRelease func(ctx context.Context, owner registry.Instance, sessionID string) error
 }

@@ -90,7 +90,7 @@ func (b *bindingState) showEntriesSince(from string) error {
 		if info.Role == chat.RoleUser && info.Kind == "" {
 			b.prompts.SeeMessage(info.ID)
 			if b.holds && b.pi.Busy && !b.pi.Compacting {
-				b.turn.begin(info.ID, b.file.path)
+				b.turn.begin(info.ID)
 			}
 		}
 		b.turn.lastMessageID = info.ID

@@ -28,10 +28,14 @@ type Session struct {
 	dialogs  actor.State[dialogs.Set]
 	jobs     *jobQueue
 	snapshot atomic.Pointer[snapshot]
+	asker    atomic.Pointer[string]
 }
 
 // ID is the id under which clients know the session.
 func (s *Session) ID() string { return s.id }
+
+// SetAsker names the terminal whose client is changing the session. A worker may take its flags.
+func (s *Session) SetAsker(terminalID string) { s.asker.Store(&terminalID) }
 
 // Holder is the connected Pi that holds the session, or nil.
 func (s *Session) Holder() *Binding { return s.snapshot.Load().holder }
@@ -56,6 +60,7 @@ func (s *Session) Directory() (string, error) {
 // State is the session's state. If no Pi here holds it, that is what the file tells.
 func (s *Session) State() (events.State, error) {
 	if b := s.Holder(); b != nil {
+		actor.Go(func() { b.pi.draw(s.ctx, 0) }) // its widgets follow as an event
 		b.pi.state.Do((*bindingState).checkFile)
 		if now := s.snapshot.Load(); now.holder == b {
 			return now.state, nil
@@ -68,6 +73,9 @@ func (s *Session) State() (events.State, error) {
 	state := idleState(s.id, s.snapshot.Load().slept, s.services.Unsent.Failure(s.id))
 	record, _ := s.services.Unsent.Read(s.id) // a request for the draft reports a failure
 	state.NextModel = record.NextModel
+	if child, _ := s.services.Subagents.Child(s.id); child.State.Active() {
+		state.Status = events.Busy
+	}
 	return view.describe(state, s.services.Catalog)
 }
 

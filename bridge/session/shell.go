@@ -7,10 +7,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/google/uuid"
-
-	"github.com/pi-easel/pi-easel/bridge/pi/worker"
+	"github.com/pi-easel/pi-easel/bridge/events"
 	"github.com/pi-easel/pi-easel/bridge/refusal"
+	"github.com/pi-easel/pi-easel/bridge/session/dialogs"
 	"github.com/pi-easel/pi-easel/bridge/session/internal/actor"
 	"github.com/pi-easel/pi-easel/bridge/session/shell"
 	"github.com/pi-easel/pi-easel/rpc"
@@ -18,10 +17,6 @@ import (
 
 // liveOutputInterval is the least time between two updates of a running command's output.
 const liveOutputInterval = 100 * time.Millisecond
-
-const bypassWarning = "In a terminal's session Easel runs the command itself, directly on this computer. " +
-	"Another extension is loaded in this Pi: its sandbox or remote shell, if it has one, will not apply. " +
-	"Type the command in the terminal to use them. If you answer Yes, this Pi will not ask again."
 
 // Shell starts a "!command" in the session's folder, through its Pi. The command goes on if ctx ends.
 func (s *Session) Shell(ctx context.Context, command shell.Command) (run shell.Run, err error) {
@@ -47,7 +42,10 @@ func (s *Session) Shell(ctx context.Context, command shell.Command) (run shell.R
 func runShell(ctx context.Context, s *Session, command shell.Command) {
 	pi, err := withPi(ctx, s, func(pi *piClient) (*piClient, error) { return pi, nil })
 	if err == nil {
-		err = pi.startShell(ctx, command)
+		err = pi.confirmShell(ctx, s.dialogs, command.Command)
+	}
+	if err == nil {
+		err = pi.startShell(ctx)
 	}
 	if err != nil {
 		s.state.Do(func(st *sessionState) { st.shell.Refuse(err) })
@@ -57,11 +55,8 @@ func runShell(ctx context.Context, s *Session, command shell.Command) {
 	pi.state.Do(func(b *bindingState) { b.shell.End(result, err, b.pi.Busy) })
 }
 
-// startShell shows the command as running, once nothing stands against it.
-func (pi *piClient) startShell(ctx context.Context, command shell.Command) error {
-	if err := pi.confirmShell(ctx, command.Command); err != nil {
-		return err
-	}
+// startShell shows the command as running.
+func (pi *piClient) startShell(ctx context.Context) error {
 	return actor.Ask(pi.state, func(b *bindingState) error {
 		if b.ended {
 			return errPiLeft
@@ -76,8 +71,8 @@ func (pi *piClient) startShell(ctx context.Context, command shell.Command) error
 }
 
 // confirmShell asks, once for each terminal, before a command bypasses other extensions.
-// They handle a "!command" in Pi's user_bash event, which an extension cannot fire.
-func (pi *piClient) confirmShell(ctx context.Context, command string) error {
+// It does so only if the extension cannot fire Pi's user_bash event, in which they handle it.
+func (pi *piClient) confirmShell(ctx context.Context, questions actor.State[dialogs.Set], command string) error {
 	if pi.Worker != nil || pi.shellConfirmed.Load() {
 		return nil
 	}
@@ -85,26 +80,11 @@ func (pi *piClient) confirmShell(ctx context.Context, command string) error {
 	if err := pi.call(ctx, rpc.OtherExtensions, pi.target, &others); err != nil || !others {
 		return err
 	}
-	if confirmed := pi.confirm(ctx, "Run without other extensions?", bypassWarning+"\n\n$ "+command); !confirmed {
+	if confirmed := dialogs.Confirm(ctx, questions, events.ShellBypass, command); !confirmed {
 		return shell.ErrNotRun
 	}
 	pi.shellConfirmed.Store(true)
 	return nil
-}
-
-// confirm asks clients a question of Easel's own. It reports false unless they answer Yes before ctx ends or Pi leaves.
-func (pi *piClient) confirm(ctx context.Context, title, message string) bool {
-	question := rpc.Question{ID: uuid.NewString(), Kind: worker.Confirm, Title: title, Message: message}
-	answers := make(chan bool, 1)
-	pi.state.Do(func(b *bindingState) {
-		b.dialogs.Add(question, "", func(answer rpc.AnswerParams) (bool, error) {
-			answers <- answer.Confirmed != nil && *answer.Confirmed
-			return true, nil
-		})
-	})
-	err := pi.await(ctx, func(b *bindingState) bool { return !b.dialogs.Has(question.ID) })
-	pi.state.Do(func(b *bindingState) { b.dialogs.Withdraw(question.ID) })
-	return err == nil && len(answers) > 0 && <-answers
 }
 
 // watchShell has Pi run the command, publishes its output as that grows, and aborts it once ctx has ended.

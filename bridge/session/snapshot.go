@@ -43,7 +43,7 @@ func (s *snapshot) summary() (summary history.Summary, ok bool) {
 
 // idleState is the state of a session in which nothing runs. unsentErr is why its unsent text is only in memory, if it is.
 func idleState(id string, slept int64, unsentErr error) events.State {
-	state := events.State{SessionID: id, Status: events.Idle, ThinkingLevels: []string{}, Queue: []rpc.Queued{}, Slept: slept}
+	state := events.State{SessionID: id, Status: events.Idle, ThinkingLevels: []string{}, Queue: []rpc.Queued{}, Background: []events.Background{}, Slept: slept}
 	if unsentErr != nil {
 		state.UnsavedCode, state.Unsaved = events.DraftNotWritten, events.DraftNotWritten.English(unsentErr)
 	}

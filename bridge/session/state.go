@@ -7,6 +7,7 @@ import (
 	"github.com/pi-easel/pi-easel/bridge/chat"
 	"github.com/pi-easel/pi-easel/bridge/events"
 	"github.com/pi-easel/pi-easel/bridge/history"
+	"github.com/pi-easel/pi-easel/bridge/pi/pool"
 	"github.com/pi-easel/pi-easel/bridge/pi/registry"
 	"github.com/pi-easel/pi-easel/bridge/session/dialogs"
 	"github.com/pi-easel/pi-easel/bridge/session/internal/actor"
@@ -34,7 +35,7 @@ type sessionState struct {
 	directory string
 	bindings  map[*Binding]*bindingState // the Pis that have the session open
 	holder    *Binding
-	screen    dialogs.Screen
+	widgets   dialogs.Widgets
 
 	blank *chat.Session // set if it was created here, until a Pi has written it
 	// leftUnwritten is set for a while if its terminal has left it without having written it, so that it is not listed.
@@ -62,6 +63,7 @@ func newSession(m *Map, id, directory string) *Session {
 	s.state = actor.Own(st.loop, st)
 	s.jobs = &jobQueue{onDone: func() { s.state.Do(func(*sessionState) {}) }} // the worker may be unused now
 	s.snapshot.Store(&snapshot{})
+	s.SetAsker("")
 
 	st.jobs = s.jobs
 	st.events = events.Publisher{SessionID: id, Send: st.send}
@@ -74,7 +76,8 @@ func newSession(m *Map, id, directory string) *Session {
 		SessionID: id, Registry: m.services.Registry, Pool: m.services.Pool, Describe: s.Summary,
 		ServeWorker: m.services.ServeWorker, AskToRelease: m.services.AskToRelease,
 		OnScreen: func() bool { return m.services.Surfaces.Queue.IsLive(id) },
-		OnUI:     st.showWorkerUI, OnWorkerGone: st.clearWorkerUI,
+		Asker:    func() string { return *s.asker.Load() }, AskToMakeRoom: s.askToMakeRoom,
+		OnUI: st.showWorkerUI, OnWorkerGone: st.clearWorkerUI,
 	})
 	return s
 }
@@ -91,7 +94,7 @@ func (st *sessionState) storeSnapshot() *snapshot {
 		now.holder, now.state, now.lease, now.file = st.holder, st.shown, b.ownLease(), b.file
 	}
 	st.session.snapshot.Store(now)
-	if listed := st.lease.HasPi() || st.holder != nil || st.blank != nil; listed != st.listed {
+	if listed := st.lease.HasPi() || st.holder != nil || st.blank != nil || len(now.questions) > 0; listed != st.listed {
 		st.listed = listed
 		st.session.sessions.setListed(st.session, listed)
 	}
@@ -102,7 +105,7 @@ func (st *sessionState) storeSnapshot() *snapshot {
 func (st *sessionState) afterEach() {
 	b := st.bindings[st.holder]
 	// This comes first, so that a client which hears that the session is idle can delete it.
-	st.lease.SetInUse(st.jobs.len() > 0 || b != nil && (b.working() || b.pi.Waiting != nil))
+	st.lease.SetActivity(st.activity(b))
 	if b != nil {
 		st.publishDescription(b)
 		st.dropNextModelIfApplied(b)
@@ -110,6 +113,17 @@ func (st *sessionState) afterEach() {
 		b.drainOutbox()
 	}
 	st.storeSnapshot()
+}
+
+// activity is what ending the session's worker would interrupt. b is nil until that holds the session.
+func (st *sessionState) activity(b *bindingState) pool.Activity {
+	switch {
+	case st.jobs.len() > 0:
+		return pool.Working
+	case b != nil:
+		return b.activity()
+	}
+	return pool.Idle
 }
 
 func (st *sessionState) publishDescription(b *bindingState) {
@@ -132,7 +146,7 @@ func (st *sessionState) publishDescription(b *bindingState) {
 
 func (st *sessionState) publishState(b *bindingState) {
 	old := st.shown
-	st.shown = b.describe(st.screen)
+	st.shown = b.describe(st.widgets)
 	if st.shown.Status != old.Status {
 		st.events.Status(st.shown.Status)
 	}

@@ -82,6 +82,8 @@ func (s *Session) requestStop(cause error, toEditor bool) (stop *stopping, err e
 			}
 		} else if b := st.bindings[st.holder]; b != nil {
 			stop = b.beginStop(toEditor)
+		} else {
+			st.dialogs.DismissAll() // the question whether to make room for a worker
 		}
 	})
 	if !hadPi {

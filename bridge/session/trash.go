@@ -4,8 +4,10 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"slices"
 	"time"
 
+	"github.com/pi-easel/pi-easel/bridge/chat"
 	"github.com/pi-easel/pi-easel/bridge/events"
 	"github.com/pi-easel/pi-easel/bridge/history"
 	"github.com/pi-easel/pi-easel/bridge/refusal"
@@ -23,6 +25,9 @@ func (s *Session) Delete(ctx context.Context) error {
 	summary, err := s.Summary()
 	if err != nil {
 		return err
+	}
+	if summary.ParentID != "" && summary.Status == chat.Running {
+		return refusal.Coded(refusal.ErrConflict, "session-running", "this subagent is running; stop it first")
 	}
 	s.services.Checkpoints.Settle(s.id)
 	return actor.Ask(s.state, func(st *sessionState) error { return st.trash(summary) })
@@ -72,7 +77,12 @@ func (services *Services) hasFile(id string) bool {
 
 // Sweep deals with the sessions that were deleted while Easel was not running, and with old trash.
 func (m *Map) Sweep() {
-	for _, id := range m.services.Checkpoints.Orphans() {
+	orphans := slices.Concat(m.services.Renderings.Sessions(), m.services.Subagents.Sessions())
+	if len(orphans) > 0 {
+		stored := m.services.History.IDs(m.ctx)
+		orphans = slices.DeleteFunc(orphans, func(id string) bool { return stored[id] })
+	}
+	for _, id := range append(orphans, m.services.Checkpoints.Orphans()...) {
 		if _, err := m.services.Find(id); errors.Is(err, refusal.ErrNotFound) {
 			m.services.moveToTrash(id)
 		}

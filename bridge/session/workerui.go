@@ -22,9 +22,9 @@ func (st *sessionState) showWorkerUI(request worker.UIRequest) {
 	case worker.SetEditorText:
 		st.events.Publish(editorText(request.Text))
 	case worker.SetWidget:
-		st.screen.SetWidget(rpc.Widget{Key: request.WidgetKey, Lines: request.WidgetLines, Below: request.WidgetPlacement == "belowEditor"})
+		st.widgets.SetWidget(rpc.Widget{Key: request.WidgetKey, Lines: request.WidgetLines, Below: request.WidgetPlacement == "belowEditor"})
 	case worker.SetStatus:
-		st.screen.SetStatus(rpc.StatusText{Key: request.StatusKey, Text: request.StatusText})
+		st.widgets.SetStatus(rpc.StatusText{Key: request.StatusKey, Text: request.StatusText})
 	case worker.Retry:
 		if b := st.bindings[st.holder]; b != nil {
 			b.reply.AnnounceRetry(request.Attempt, request.Message, request.Delay)
@@ -36,9 +36,9 @@ func (st *sessionState) addWorkerDialog(request worker.UIRequest) {
 	w := st.lease.Worker()
 	question := rpc.Question{
 		ID: request.ID, Kind: request.Method, Title: request.Title, Message: request.Message,
-		Options: request.Options, Placeholder: request.Placeholder,
+		Options: request.Options, Placeholder: request.Placeholder, Prefill: request.Prefill,
 	}
-	st.dialogs.Add(question, request.Prefill, func(answer rpc.AnswerParams) (bool, error) {
+	st.dialogs.Add(question, func(answer rpc.AnswerParams) (bool, error) {
 		dismissed := answer.Value == nil && answer.Confirmed == nil
 		return true, w.Answer(worker.UIResponse{ID: answer.ID, Value: answer.Value, Confirmed: answer.Confirmed, Cancelled: dismissed})
 	})
@@ -48,7 +48,7 @@ func (st *sessionState) addWorkerDialog(request worker.UIRequest) {
 }
 
 func (st *sessionState) clearWorkerUI() {
-	st.screen = dialogs.Screen{}
+	st.widgets = dialogs.Widgets{}
 	st.dialogs.WithdrawOlderThan(0)
 }
 

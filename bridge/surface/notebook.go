@@ -33,16 +33,29 @@ type ranCell struct {
 	Status kernel.RunStatus `json:"status"`
 }
 
-// runNotebook has the page name the cells, the kernel run them, and the page save and describe their outputs.
-func (c toolCall) runNotebook(ctx context.Context) ([]rpc.Content, error) {
+func (c toolCall) notebook() *kernel.Notebook {
+	return c.tools.kernels.Notebook(kernel.Location{SessionID: c.session.ID, Directory: c.session.Directory, Path: c.Path})
+}
+
+// runRequest has the page name the cells that the call means.
+func (c toolCall) runRequest(ctx context.Context) (request kernel.Request, err error) {
 	if c.Path == "" {
-		return nil, fail(Refused, "notebook_run needs a path")
+		return request, fail(Refused, "notebook_run needs a path")
 	}
-	var request kernel.Request
-	if err := c.ask(ctx, opInvoke, invocation{"planRun", c.IDs}, &request); err != nil {
+	err = c.ask(ctx, opInvoke, invocation{"planRun", c.IDs}, &request)
+	request.Restart, request.Allow = c.Restart, c.approved != nil && c.approved.Run.NeedsConsent
+	return request, err
+}
+
+// runNotebook has the kernel run the cells, and the page save and describe their outputs.
+func (c toolCall) runNotebook(ctx context.Context) ([]rpc.Content, error) {
+	request, err := c.runRequest(ctx)
+	if err != nil {
 		return nil, err
 	}
-	request.Restart = c.Restart
+	if err := c.mustKeepTo(c.runPlan(request)); err != nil {
+		return nil, err
+	}
 	author := documents.Author{SessionID: c.session.ID, CallID: rand.Text()}.Token()
 	for i := range request.Cells {
 		request.Cells[i].Author = author
@@ -51,7 +64,7 @@ func (c toolCall) runNotebook(ctx context.Context) ([]rpc.Content, error) {
 	timeout := cmp.Or(time.Duration(min(max(c.Timeout, 0), maxRunTimeout.Seconds())*float64(time.Second)), defaultRunTimeout)
 	running, cancel := context.WithTimeoutCause(ctx, timeout, fmt.Errorf("it was interrupted at the timeout of %v", timeout))
 	defer cancel()
-	outcome, err := c.tools.kernels.Notebook(kernel.Location{SessionID: c.session.ID, Directory: c.session.Directory, Path: c.Path}).Run(running, request)
+	outcome, err := c.notebook().Run(running, request)
 	switch {
 	case err != nil:
 		return nil, fail(Refused, "%v", err)

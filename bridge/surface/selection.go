@@ -11,7 +11,6 @@ import (
 	"net/url"
 	"regexp"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -63,8 +62,7 @@ func isDocument(path string) bool { return !isAddress(path) || webAddress.MatchS
 // resolveArgument is the document that a tool's path names. A URL is spelled as a browser would.
 func resolveArgument(directory, path string) (string, error) {
 	if !webAddress.MatchString(path) {
-		// Models copy the @ of a file mention, and Pi's own tools forgive that.
-		return workspace.Resolve(directory, strings.TrimPrefix(path, "@"))
+		return workspace.Resolve(directory, path)
 	}
 	if !isAddress(path) {
 		path = "http://" + path

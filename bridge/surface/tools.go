@@ -41,21 +41,33 @@ type toolCall struct {
 	Restart  bool            `json:"restart"`
 	Timeout  float64         `json:"timeout"` // in seconds
 
-	tools   *Tools
-	session Session
-	turn    rpc.Turn
-	editID  string
+	tools    *Tools
+	session  Session
+	turn     rpc.Turn
+	editID   string
+	approved *rpc.Plan
 }
 
-// Call runs one of the agent's tools.
-func (t *Tools) Call(ctx context.Context, s Session, params rpc.ToolParams) ([]rpc.Content, error) {
-	c := toolCall{tools: t, session: s, turn: params.Turn, editID: params.EditID}
+func (t *Tools) newCall(s Session, params rpc.ToolParams) (toolCall, error) {
+	c := toolCall{tools: t, session: s, turn: params.Turn, editID: params.EditID, approved: params.Approved}
 	err := json.Unmarshal(params.Arguments, &c)
 	if err == nil && c.Path != "" {
 		c.Path, err = resolveArgument(s.Directory, c.Path)
 	}
 	if err != nil {
-		return nil, fail(Refused, "%v", err)
+		return c, fail(Refused, "%v", err)
+	}
+	if c.Path == "" && c.approved != nil {
+		c.Path = c.approved.Document
+	}
+	return c, nil
+}
+
+// Call runs one of the agent's tools.
+func (t *Tools) Call(ctx context.Context, s Session, params rpc.ToolParams) ([]rpc.Content, error) {
+	c, err := t.newCall(s, params)
+	if err != nil {
+		return nil, err
 	}
 	switch params.Name {
 	case "surface_open":
@@ -73,6 +85,9 @@ func (t *Tools) Call(ctx context.Context, s Session, params rpc.ToolParams) ([]r
 func (c toolCall) open(ctx context.Context) ([]rpc.Content, error) {
 	if c.Path == "" {
 		return nil, fail(Refused, "surface_open needs a path")
+	}
+	if err := c.mustKeepTo(c.openPlan()); err != nil {
+		return nil, err
 	}
 	var opened struct {
 		Rows
@@ -151,13 +166,16 @@ func (c toolCall) readSelections(ctx context.Context) ([]Selection, error) {
 	return selections, err
 }
 
+// readPayload asks for a page of a document.
+type readPayload struct {
+	Offset  int      `json:"offset"`
+	Limit   int      `json:"limit"`
+	IDs     []string `json:"ids,omitempty"`
+	Picture bool     `json:"picture"`
+}
+
 func (c toolCall) readDocument(ctx context.Context) ([]rpc.Content, error) {
-	payload := struct {
-		Offset  int      `json:"offset"`
-		Limit   int      `json:"limit"`
-		IDs     []string `json:"ids,omitempty"`
-		Picture bool     `json:"picture"`
-	}{c.Offset, c.Limit, c.IDs, c.Picture}
+	payload := readPayload{c.Offset, c.Limit, c.IDs, c.Picture}
 	var page struct {
 		Resource Resource `json:"resource"`
 		Rows

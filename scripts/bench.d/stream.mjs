@@ -34,7 +34,7 @@ async function measureServer(product) {
 }
 
 function piAlone(world) {
-  const pi = world.spawn(process.execPath, [piScript, "--mode", "rpc"]);
+  const pi = world.spawn(process.execPath, [piScript, "--no-extensions", "--mode", "rpc"]);
   let prompts = 0;
   const prompt = (message) => {
     prompts++;

@@ -15,7 +15,7 @@ export const update = (path, id, fields) =>
 
 export async function startFixture(extension = ["-e", root, "-e", example]) {
   const world = await World.create();
-  const pi = await world.rpc([], { extension });
+  const pi = await world.rpc(extension);
 
   /** Runs `send`, and gives what the model had by the end of that turn: `prompts` and tool `results`. */
   async function turn(send) {

@@ -62,28 +62,14 @@ test("a worker runs !commands with Pi's own entries, and reloads", async (t) => 
   await reloads(world, chat);
 });
 
-test("a terminal runs !commands, and asks once after another extension has been loaded", async (t) => {
+test("a terminal runs !commands, and reloads", async (t) => {
   const world = await World.for(t);
   const pi = await world.terminal();
   const chat = chatIn(await pi.page());
-  const { page, box, button, send, reply, holds } = chat;
   await runsCommands(world, pi, pi.sessionId, chat);
   await pi.sees("seen-2");
   await pi.idle();
-
-  world.write(join(world.agentDir, "extensions/sandbox.ts"), "export default () => {};");
   await reloads(world, chat);
-  await pi.idle();
-  await send("!echo asked-$((5+5))");
-  await page.getByText("sandbox or remote shell").waitFor();
-  await button("No").click();
-  await holds("!echo asked-$((5+5))");
-  await box.press("Enter");
-  await button("Yes").click();
-  await reply("asked-10").waitFor();
-  await pi.idle();
-  await send("!echo again-$((6+6))");
-  await reply("again-12").waitFor();
 });
 
 test("Pi's built-in commands work in the page or say where they do, and none reaches the model", async (t) => {

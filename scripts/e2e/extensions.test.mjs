@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { asked, chatIn, storeSession } from "./harness/chat.mjs";
-import { alive, root, tool, until, World } from "./harness/world.mjs";
+import { alive, tool, until, World } from "./harness/world.mjs";
 
 const gate = `export default (pi) => {
   pi.on("tool_call", async ({ input }, { ui }) => {
@@ -83,11 +83,10 @@ test("a terminal's permission gate is answered from the page or the terminal, an
   assert.deepEqual(world.pageErrors, []);
 });
 
-test("a terminal's confirm and input close in the page, and its editor and custom name the terminal", async (t) => {
+test("each kind of dialog closes in the page when the terminal answers it", async (t) => {
   const world = await World.for(t, { agentFiles: { "extensions/gate.js": gate } });
   const pi = await world.terminal();
   const { page, send } = chatIn(await pi.page());
-  const banner = page.getByRole("alert").filter({ hasText: /Go to the terminal that runs Pi in .*\/project\./ });
 
   await send("/each");
   await card(page, "Sure?").getByText("First line Second line").waitFor();
@@ -99,15 +98,14 @@ test("a terminal's confirm and input close in the page, and its editor and custo
   pi.keys("Ada", "Enter");
   await gone(card(page, "Name"));
 
-  await banner.getByText("Release notes").waitFor();
-  assert.deepEqual(await pi.get("/question"), []);
+  await card(page, "Release notes").waitFor();
   pi.keys("er", "Enter");
   await pi.sees("a game");
-  await gone(banner.getByText("Release notes"));
-  await banner.waitFor();
+  await gone(card(page, "Release notes"));
+  await page.getByRole("application").getByText("a game").waitFor();
   pi.keys("q");
   await page.getByText('answers [true,"Ada","older","q"]').waitFor();
-  await gone(banner);
+  await gone(page.getByRole("dialog"));
   assert.deepEqual(world.pageErrors, []);
 });
 
@@ -176,7 +174,7 @@ const greeter = `export default (pi) => pi.on("session_start", async ({ reason }
 
 test("an earlier extension's question in session_start survives a restart, /new and /reload", async (t) => {
   const world = await World.for(t, { files: { "greeter.js": greeter } });
-  const pi = await world.terminal([], { extension: ["-e", "greeter.js", "-e", root] });
+  const pi = await world.terminal(["-e", "greeter.js"]);
   const asked = (reason) =>
     until(
       async () => (await pi.get("/question")).find(({ questions }) => questions[0].header.includes(reason)),

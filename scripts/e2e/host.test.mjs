@@ -8,7 +8,7 @@ import { test } from "node:test";
 import { checklist, example } from "./bridge-fixture.mjs";
 import { chatIn, quickOpen } from "./harness/chat.mjs";
 import { Client } from "./harness/client.mjs";
-import { alive, binary, piScript, root, textIn, tool, until, World } from "./harness/world.mjs";
+import { alive, binary, piScript, textIn, tool, until, World } from "./harness/world.mjs";
 
 /** Starts terminals one after the other, each in a folder of its own. The first one's sidecar is the host. */
 async function terminals(world, ...folders) {
@@ -83,7 +83,7 @@ test("a relayed terminal takes selections and Stop, and its surface loads only f
   const world = await World.for(t, { files: { "a.checklist": checklist("milk", "eggs") } });
   const [other] = await terminals(world, "other");
   world.write(join(other.cwd, "a.checklist"), checklist("bread"));
-  const pi = await world.terminal([], { extension: ["-e", root, "-e", example] });
+  const pi = await world.terminal(["-e", example]);
   const modules = async (client) => (await client.get("/api/easel/surfaces")).map(({ id }) => id);
   await until(async () => (await modules(pi)).includes("checklist"));
   assert.deepEqual(await modules(other), []);

@@ -24,7 +24,7 @@ async function run(world, [command, ...args], options = {}) {
 }
 
 async function doTheMainJob(world) {
-  const pi = await world.terminal([], { extension: [] });
+  const pi = await world.terminal();
   const page = await pi.page();
   await selectTheBoxes(page);
   await chatIn(page).send(renameThese);
@@ -34,7 +34,7 @@ async function doTheMainJob(world) {
 }
 
 test("a packed tarball installs and works without Go", async (t) => {
-  const world = await World.for(t, { files });
+  const world = await World.for(t, { packages: [], files });
   const platform = await run(world, ["go", "env", "GOOS", "GOARCH"]);
   const packed = await run(world, [join(root, "scripts/pack"), world.dir], {
     env: { PLATFORMS: platform.replace("\n", "/") },
@@ -59,7 +59,7 @@ test("a packed tarball installs and works without Go", async (t) => {
 });
 
 test("a git URL installs, builds and works", async (t) => {
-  const world = await World.for(t, { files });
+  const world = await World.for(t, { packages: [], files });
   const repository = join(world.dir, "served/easel/pi-easel.git");
   const listed = await run(world, ["git", "ls-files", "--cached", "--others", "--exclude-standard"], { cwd: root });
   for (const file of listed.split("\n").filter((name) => existsSync(join(root, name))))

@@ -68,11 +68,11 @@ test("a crashed sidecar comes back on its address with its secret, in the middle
 });
 
 test("a missing binary gives one notice, Pi carries on, and Easel starts once it is there", async (t) => {
-  const world = await World.for(t);
+  const world = await World.for(t, { packages: [] });
   const copy = join(world.dir, "easel");
   cpSync(join(root, "sidecar/extension"), join(copy, "sidecar/extension"), { recursive: true });
   symlinkSync(join(root, "node_modules"), join(copy, "node_modules"));
-  const pi = await world.terminal([], { extension: ["-e", join(copy, "sidecar/extension/index.ts")], sidecar: false });
+  const pi = await world.terminal(["-e", join(copy, "sidecar/extension/index.ts")], { sidecar: false });
   await pi.sees("pi-easel is missing; run scripts/build");
   pi.type("[[say carrying-on]]");
   await pi.sees(/^ carrying-on/m);
@@ -114,7 +114,7 @@ test("/easel opens the browser with a one-time code, and the secret is in no arg
 test("pi -p prints only its answer and exits, with or without --easel", async (t) => {
   const world = await World.for(t);
   for (const flags of [[], ["--easel"]]) {
-    const args = [piScript, "-e", root, "-p", "[[say printed]]", ...flags];
+    const args = [piScript, "-p", "[[say printed]]", ...flags];
     const child = world.spawn(process.execPath, args, { stdio: ["ignore", "pipe", "pipe"] });
     assert.deepEqual([(await child.exited)[0], child.output], [0, "printed\n"]);
     assert.equal(existsSync(join(world.agentDir, "easel/instances")), flags.length > 0);
@@ -123,7 +123,9 @@ test("pi -p prints only its answer and exits, with or without --easel", async (t
 });
 
 test("a send that Pi cannot take comes back as an error", async (t) => {
-  const world = await World.for(t, { agentFiles: { "models.json": '{"providers":{}}', "settings.json": "{}" } });
+  const world = await World.for(t, {
+    agentFiles: { "models.json": '{"providers":{}}', "settings.json": JSON.stringify({ packages: [root] }) },
+  });
   const [noModel, noKey] = [await world.rpc(), await world.rpc(["--model", "anthropic/claude-sonnet-4-5"])];
   await assert.rejects(noModel.send("hello"), { status: 422, message: /no model/ });
   await assert.rejects(noKey.send("hello"), { status: 422, message: /no API key for anthropic/ });

@@ -37,7 +37,9 @@ test("prompts alternate between terminal, page and a Pi without Easel, and the m
   await pi.sees("page 2");
   await typed("terminal 3");
   const file = world.sessionFile(pi.sessionId);
-  await world.spawn(process.execPath, [piScript, "--session", file, "-p", "print 4"], { stdio: "ignore" }).exited;
+  await world.spawn(process.execPath, [piScript, "--no-extensions", "--session", file, "-p", "print 4"], {
+    stdio: "ignore",
+  }).exited;
   await typed("terminal 5");
   await pi.ask("page 6");
   assert.deepEqual(seenByModel(world), ["terminal 1", "page 2", "terminal 3", "print 4", "terminal 5", "page 6"]);

@@ -10,8 +10,6 @@ const world = await World.create({
   settings: { retry: { baseDelayMs: 60_000 } },
   agentFiles: {
     "skills/tidy/SKILL.md": "---\nname: tidy\ndescription: Tidies up\n---\nBe neat.",
-    "extensions/ask.js": `export default (pi) =>
-      pi.registerCommand("sure", { handler: (_, { ui }) => ui.editor("Wipe the disk?", "") });`,
   },
 });
 after(() => world.close());
@@ -191,7 +189,7 @@ test("/ completes a skill and @ a file, and the skill's text stays folded", asyn
   await box.pressSequentially("[[say neat]] @plan");
   await page.getByRole("option", { name: "notes/my plan.md" }).waitFor();
   await box.press("Tab");
-  await chat.holds('/skill:tidy [[say neat]] @"notes/my plan.md" ');
+  await chat.holds('/skill:tidy [[say neat]] "notes/my plan.md" ');
   await box.press("Enter");
   const bubble = prompt("my plan.md").last();
   await reply("neat").waitFor();
@@ -212,14 +210,6 @@ test("the pickers set the thinking level and the model", async () => {
   await send("[[say plain]]");
   await reply("plain").waitFor();
   assert.equal(world.model.requests.at(-1).model, "text-only");
-});
-
-test("a dialog in the terminal is named in the page", async () => {
-  pi.type("/sure");
-  const banner = page.getByText("Pi is waiting in the terminal: Wipe the disk?");
-  await banner.waitFor();
-  pi.keys("Escape");
-  await banner.waitFor({ state: "detached" });
 });
 
 test("the page follows the terminal to a new session, and Back returns", async () => {

@@ -210,7 +210,7 @@ describe("with a page attached", () => {
     surface.selection = [];
     const { answer } = surface;
     surface.answer = (operation) => (operation.op === "apply" ? undefined : answer(operation));
-    await pi.send(tool("surface_apply", { ops: [{ op: "delete", payload: { id: "a" } }] }));
+    await pi.send(tool("surface_apply", { path: "main.excalidraw", ops: [{ op: "delete", payload: { id: "a" } }] }));
     await until(() => surface.operations.at(-1).op === "apply");
     await pi.post(`/session/${pi.sessionId}/abort`);
     await pi.idle();
@@ -227,20 +227,16 @@ describe("with a page attached", () => {
     assert.deepEqual(idsIn(prompts(lastRequest())[1]), ["a", "b", "c"]);
 
     await pi.post(`/api/easel/session/${fork.id}/release`);
-    const print = world.spawn(
-      process.execPath,
-      [piScript, "-e", root, "--session", world.sessionFile(fork.id), "-p", "again"],
-      {
-        stdio: ["ignore", "pipe", "pipe"],
-      },
-    );
+    const print = world.spawn(process.execPath, [piScript, "--session", world.sessionFile(fork.id), "-p", "again"], {
+      stdio: ["ignore", "pipe", "pipe"],
+    });
     await print.exited;
     assert.deepEqual(idsIn(prompts(lastRequest()).at(-2)), ["forked"]);
   });
 });
 
 test("with no page ever attached, the model's request is byte for byte that of Pi without Easel", async (t) => {
-  const world = await World.for(t);
+  const world = await World.for(t, { packages: [] });
   const prompt = tool("bash", { command: "echo same" });
   const run = async (args) => {
     const child = world.spawn(process.execPath, [piScript, "--mode", "rpc", "--no-session", ...args]);

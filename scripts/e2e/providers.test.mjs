@@ -5,7 +5,7 @@ import { after, before, describe, test } from "node:test";
 import { chatIn } from "./harness/chat.mjs";
 import { apis, refusal, serveProvider } from "./harness/providers.mjs";
 import { PNG } from "./harness/surface.mjs";
-import { until, World } from "./harness/world.mjs";
+import { root, until, World } from "./harness/world.mjs";
 
 for (const api of apis) {
   test(`a selection, and a call of our tools, pass through ${api}`, async (t) => {
@@ -124,7 +124,8 @@ describe("when the provider fails", () => {
 
 test("with no provider the page says how to get one before anything is typed, and notices the login", async (t) => {
   const world = await World.for(t);
-  for (const name of ["models.json", "settings.json"]) rmSync(join(world.agentDir, name));
+  rmSync(join(world.agentDir, "models.json"));
+  world.write(join(world.agentDir, "settings.json"), JSON.stringify({ packages: [root] }));
   const pi = await world.terminal();
   await pi.sees(/\[Extensions\]\s+Easel\s/);
   const hint = (await pi.page()).getByText("Pi has no model provider yet");

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { root, textOf, until, World } from "./harness/world.mjs";
+import { textOf, until, World } from "./harness/world.mjs";
 
 /**
  * Loaded before Easel. It pauses the host just before the pre-step of a prompt that says "pause", and makes the file
@@ -26,7 +26,7 @@ const noteOf = (id, text) => ({
 
 async function start(t) {
   const world = await World.for(t, { files: { "a.txt": "one\n" } });
-  const pi = await world.rpc([], { extension: ["-e", world.write("../pauser.ts", pauser), "-e", root] });
+  const pi = await world.rpc(["-e", world.write("../pauser.ts", pauser)]);
   world.write("host.pid", String(pi.sidecarPid));
   const route = `/api/easel/session/${pi.sessionId}/draft`;
   return {

@@ -51,7 +51,7 @@ function inspect(client) {
 
 async function terminal(t, { order = (hook) => ["-e", root, "-e", hook], settings } = {}) {
   const world = await World.for(t, { settings });
-  return inspect(await world.terminal([], { extension: order(world.write("../meddling.ts", meddling)) }));
+  return inspect(await world.terminal(order(world.write("../meddling.ts", meddling))));
 }
 
 async function worker(t) {

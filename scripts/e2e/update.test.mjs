@@ -30,7 +30,7 @@ before(async () => {
   symlinkSync(join(root, "node_modules"), join(newer, "node_modules"));
   // The newer extension leaves a file that is named for the Pi which runs it.
   const mark = '{ require("node:fs").writeFileSync(process.env.HOME + "/newer-" + process.pid, "");\n';
-  replaceIn(join(newer, "sidecar/extension/index.ts"), /(?<=^function relay\([^{]*)\{\n/m, mark);
+  replaceIn(join(newer, "sidecar/extension/relay.ts"), /(?<=^export function relay\([^{]*)\{\n/m, mark);
   // The built page is edited like its source, which saves the minute that Vite would take.
   for (const page of ["index.html", "dist/app/index.html"]) {
     replaceIn(join(newer, "httpfront/web", page), "<html ", "<html data-newer ");
@@ -73,8 +73,8 @@ test("other sources make a newer build, and the same sources the same one", asyn
 });
 
 test("two newer terminals replace an idle host once, and older terminals and the page carry on", async (t) => {
-  const world = await World.for(t, { files: { "a.txt": "pointed at\n" } });
-  const old = await world.terminal();
+  const world = await World.for(t, { packages: [], files: { "a.txt": "pointed at\n" } });
+  const old = await world.terminal(["-e", root]);
   const { page, box, holds, send, reply } = chatIn(await old.page());
   await box.fill("half typed");
   const pointing = await old.page();
@@ -83,7 +83,7 @@ test("two newer terminals replace an idle host once, and older terminals and the
   await pointing.getByText("pointed at").dblclick();
   await pointing.getByTestId("selection-chip").waitFor();
 
-  const start = () => world.terminal([], { extension: ["-e", newer], sidecar: false });
+  const start = () => world.terminal(["-e", newer], { sidecar: false });
   const others = await Promise.all([start(), start()]);
   for (const pi of others) await pi.sees(`Easel ${old.url}`);
   assert.equal(await hostIs(world, newer), old.url);
@@ -103,7 +103,7 @@ test("two newer terminals replace an idle host once, and older terminals and the
   await pointing.getByRole("button", { name: "Reload now" }).click();
   await pointing.locator("html[data-newer]").waitFor();
 
-  const late = await world.terminal();
+  const late = await world.terminal(["-e", root]);
   assert.equal(textIn(await late.ask("[[say late]]")), "late");
   assert.deepEqual([late.url, world.host().pid], [old.url, host]);
   assert.match(await doctor(world, root), /^ok .*attached: 4; it is the newer/);
@@ -112,9 +112,9 @@ test("two newer terminals replace an idle host once, and older terminals and the
 });
 
 test("a busy host keeps to its own files through an update, and then hands over without losing a prompt", async (t) => {
-  const world = await World.for(t);
+  const world = await World.for(t, { packages: [] });
   const installed = join(world.dir, "easel");
-  const terminal = () => world.terminal([], { extension: ["-e", installed] });
+  const terminal = () => world.terminal(["-e", installed]);
   install(root, installed);
   const old = await terminal();
   const { page, box, holds } = chatIn(await old.page());
@@ -174,7 +174,7 @@ test("a busy host keeps to its own files through an update, and then hands over 
 });
 
 test("a terminal whose extension is too old for the host says so once, and starts no further sidecar", async (t) => {
-  const world = await World.for(t);
+  const world = await World.for(t, { packages: [] });
   const installed = join(world.dir, "easel");
   install(root, installed);
   replaceIn(join(installed, "sidecar/extension/protocol.ts"), /VERSION = \d+/, "VERSION = -1");
@@ -182,7 +182,7 @@ test("a terminal whose extension is too old for the host says so once, and start
   rmSync(program);
   writeFileSync(program, `#!/bin/sh\necho started >>~/starts\nexec ${root}/bin/pi-easel "$@"\n`, { mode: 0o755 });
 
-  const pi = await world.terminal([], { extension: ["-e", installed], sidecar: false });
+  const pi = await world.terminal(["-e", installed], { sidecar: false });
   await pi.sees("type /reload, or restart Pi");
   pi.type("[[stream 10 100]]");
   await pi.sees("<9:");

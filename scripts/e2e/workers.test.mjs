@@ -111,9 +111,13 @@ test("a worker reopens a file that a Pi without Easel has added to, and leaves o
   const events = await easel.events();
   const { id: session } = await easel.post("/session");
   await easel.ask("one", { session });
-  await world.spawn(process.execPath, [piScript, "--session", world.sessionFile(session), "-p", "two"], {
-    stdio: "ignore",
-  }).exited;
+  await world.spawn(
+    process.execPath,
+    [piScript, "--no-extensions", "--session", world.sessionFile(session), "-p", "two"],
+    {
+      stdio: "ignore",
+    },
+  ).exited;
   await easel.ask("three", { session });
   const seen = world.model.requests.at(-1).messages.filter(({ role }) => role === "user");
   assert.deepEqual(seen.map(textOf), ["one", "two", "three"]);

@@ -7,6 +7,10 @@ import (
 	"github.com/pi-easel/pi-easel/rpc"
 )
 
+var subagentStates = []rpc.SubagentState{
+	rpc.SubagentQueued, rpc.SubagentRunning, rpc.SubagentDone, rpc.SubagentFailed, rpc.SubagentStopped, rpc.SubagentUnknown,
+}
+
 // extensionTypes lists the stdio protocol. A new method takes one line in one of the tables.
 func extensionTypes(f *file) {
 	f.constant("VERSION", rpc.Version)
@@ -16,6 +20,7 @@ func extensionTypes(f *file) {
 	f.rename(surface.Image{}, "ElementImage")
 
 	enum(f, "Delivery", rpc.Steer, rpc.FollowUp)
+	enum(f, "SubagentState", subagentStates...)
 	enum(f, "Disposition", rpc.SentStarted, rpc.SentQueued, rpc.SentHandled, rpc.SentDeferred, rpc.SentUnconfirmed)
 	f.union(rpc.Content{},
 		variant{"TextContent", "text", "text"},
@@ -40,16 +45,20 @@ func extensionTypes(f *file) {
 	f.alias("Operation", "One edit of a document.", "{ op: string; payload: Record<string, unknown> }")
 
 	f.table("Notifications", "What the extension tells the sidecar.", map[string]any{
-		rpc.SessionStarted: rpc.Started{},
-		rpc.SessionChanged: rpc.State{},
-		rpc.SessionEntry:   rpc.Entry{},
-		rpc.SessionEvent:   rpc.Event{},
-		rpc.SessionEnded:   rpc.Target{},
-		rpc.SurfaceAbort:   rpc.Call{},
-		rpc.PreStepTimeout: rpc.PreStepTimeoutParams{},
-		rpc.UINotify:       rpc.NotifyParams{},
-		rpc.ShellOutput:    rpc.ShellOutputParams{},
-		rpc.UIEditorText:   rpc.EditorTextParams{},
+		rpc.SessionStarted:   rpc.Started{},
+		rpc.SessionChanged:   rpc.State{},
+		rpc.SessionEntry:     rpc.Entry{},
+		rpc.SessionEvent:     rpc.Event{},
+		rpc.SessionEnded:     rpc.Target{},
+		rpc.SurfaceAbort:     rpc.Call{},
+		rpc.PreStepTimeout:   rpc.PreStepTimeoutParams{},
+		rpc.UINotify:         rpc.NotifyParams{},
+		rpc.ShellOutput:      rpc.ShellOutputParams{},
+		rpc.UIEditorText:     rpc.EditorTextParams{},
+		rpc.UIScreen:         rpc.ScreenParams{},
+		rpc.Renderable:       rpc.RenderableParams{},
+		rpc.RunningChanged:   rpc.Target{},
+		rpc.SubagentMessages: rpc.SubagentMessagesParams{},
 	})
 
 	request := func(params, result any) string {
@@ -63,6 +72,7 @@ func extensionTypes(f *file) {
 		rpc.AfterTool:       request(rpc.Call{}, "null"),
 		rpc.BeforeTool:      request(rpc.BeforeToolParams{}, "null"),
 		rpc.Claim:           request(rpc.ClaimParams{}, "null"),
+		rpc.SurfacePlan:     request(rpc.ToolParams{}, rpc.Plan{}),
 		rpc.SurfaceTool:     request(rpc.ToolParams{}, rpc.ToolResult{}),
 		rpc.SurfaceIsLive:   request(rpc.Target{}, "boolean"),
 		rpc.SurfaceRead:     request(rpc.Call{}, []surface.Selection{}),
@@ -99,6 +109,11 @@ func extensionTypes(f *file) {
 		rpc.ShellAbort:      method(rpc.Target{}, "void"),
 		rpc.OtherExtensions: method(rpc.Target{}, "boolean"),
 		rpc.UIAnswer:        method(rpc.AnswerParams{}, "boolean"),
+		rpc.UIKeys:          method(rpc.KeysParams{}, "boolean"),
+		rpc.UIDraw:          method(rpc.DrawParams{}, "void"),
+		rpc.Render:          method(rpc.RenderParams{}, rpc.Rendered{}),
+		rpc.RenderRunning:   method(rpc.Target{}, rpc.Rendered{}),
+		rpc.SubagentStop:    method(rpc.SubagentParams{}, "void"),
 		rpc.ListCatalog:     fmt.Sprintf("() => Promise<%s>", f.add(rpc.Catalog{})),
 	})
 }

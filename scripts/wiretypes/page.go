@@ -71,7 +71,8 @@ func pageTypes(f *file) {
 	enum(f, "NoticeLevel", events.Info, events.Warning, events.Error)
 	enum(f, "DropReason", chat.PageTimedOut, chat.PageFailed, chat.SidecarTimedOut, chat.SidecarFailed)
 	enum(f, "HolderKind", "terminal", "worker")
-	enum(f, "QuestionKind", "confirm", "select", "input", "editor")
+	enum(f, "QuestionKind", "confirm", "select", "input", "editor", rpc.KindCustom)
+	enum(f, "SubagentState", subagentStates...)
 	f.union(httpfront.PromptPart{},
 		variant{"PromptText", chat.PartText, "text"},
 		variant{"PromptFile", chat.PartFile, "mime filename? url"},
@@ -135,11 +136,11 @@ func pageTypes(f *file) {
 	for _, event := range []events.Event{
 		events.Connected{}, events.Heartbeat{}, events.FileUpdated{}, events.KernelUpdated{}, events.PreviewUpdated{}, events.SurfaceRegistered{},
 		events.SessionCreated{}, events.SessionUpdated{}, events.SessionDeleted{}, events.StatusChanged{}, events.SessionIdle{},
-		events.SessionFailed{}, events.TerminalMoved{}, events.ChangesRecorded{}, events.State{},
+		events.SessionFailed{}, events.TerminalMoved{}, events.WorkerMoved{}, events.ChangesRecorded{}, events.State{},
 		events.MessageUpdated{}, events.MessageRemoved{}, events.PartUpdated{}, events.PartDelta{}, events.PartRemoved{},
 		events.TranscriptReset{}, events.StepStarted{}, events.Question{}, events.QuestionReplied{}, events.QuestionRejected{},
 		events.Notice{}, events.DraftUpdated{}, events.EditorTextSet{}, events.PromptAborted{}, events.UpdateWaiting{},
-		events.SelectionReturned{},
+		events.SelectionReturned{}, events.ScreenDrawn{}, events.Rendered{}, events.SubagentUpdated{},
 	} {
 		types[events.TypeOf(event)] = event
 	}

@@ -1,6 +1,8 @@
 import { type ExtensionAPI, isToolCallEventType } from "@earendil-works/pi-coding-agent";
+import { isEquivalentCall } from "./internals/gates.ts";
 import type { Link } from "./link.ts";
 import type { SessionReporter } from "./reporter.ts";
+import { asPiReads } from "./version.ts";
 import { within } from "./wire.ts";
 
 /** Past the sidecar's own deadline, so it matters only if the sidecar hangs. */
@@ -24,7 +26,7 @@ export function relayToolCalls(pi: ExtensionAPI, link: Link, reporter: SessionRe
   }
 
   pi.on("tool_call", async (event, { signal }) => {
-    if (!link.connected || signal?.aborted) return;
+    if (!link.connected || signal?.aborted || isEquivalentCall(event)) return;
     const writes = isToolCallEventType("edit", event) || isToolCallEventType("write", event);
     reporter.sync();
     const request = link.request("agent/before-tool", {
@@ -33,12 +35,14 @@ export function relayToolCalls(pi: ExtensionAPI, link: Link, reporter: SessionRe
       tool: event.toolName,
       readOnly: pi.getAllTools().find(({ name }) => name === event.toolName)?.annotations?.readOnlyHint,
       asked: overdue.size > 0 ? 0 : Date.now(),
-      path: writes ? event.input.path : undefined,
+      path: writes ? asPiReads(event.input.path) : undefined,
     });
     await waitFor(request, signal);
   });
 
   pi.on("tool_execution_end", async ({ toolCallId: callId }, { signal }) => {
-    if (link.connected) await waitFor(link.request("agent/after-tool", { ...reporter.target, callId }), signal);
+    if (!link.connected) return;
+    reporter.sync(); // the tool may have left background work, whose changes are the agent's too
+    await waitFor(link.request("agent/after-tool", { ...reporter.target, callId }), signal);
   });
 }

@@ -6,12 +6,11 @@ import {
   type ExtensionContext,
   SessionManager,
 } from "@earendil-works/pi-coding-agent";
+import { withoutRelay } from "./internals/extension-ui.ts";
+import type { Questions } from "./internals/questions.ts";
 import { listModels, modelRefresher } from "./models.ts";
 import type { Methods } from "./protocol.ts";
-import type { Questions } from "./questions.ts";
 import { absoluteIfExists } from "./reporter.ts";
-import type { ShellMethods } from "./shell.ts";
-import { withoutRelay } from "./terminal-ui.ts";
 
 /** Pi forgets a move in the session's tree unless an entry follows it, so we append one. bridge/history reads it. */
 const MOVE_ENTRY_TYPE = "easel-move";
@@ -25,9 +24,9 @@ export function controls(
   ctx: ExtensionContext,
   tasks: CommandTasks,
   questions: Questions,
-): Omit<
+): Pick<
   Methods,
-  "sendUserMessage" | "session/withdraw" | "session/entries" | "extensions/others" | keyof ShellMethods
+  Exclude<keyof Methods & `session/${string}`, "session/withdraw" | "session/entries"> | "catalog/list"
 > {
   /** Pi lets only a command switch sessions or navigate, so this runs the work inside an /easel command. */
   const asCommand = (work: (command: ExtensionCommandContext) => Promise<{ cancelled: boolean }>): Promise<void> =>
@@ -54,7 +53,6 @@ export function controls(
     "session/sync": () => {},
     "session/rename": ({ name }) => pi.setSessionName(name),
     "session/warn": ({ message }) => ctx.ui.notify(`Easel: ${message}`, "warning"),
-    "ui/answer": ({ id, value, confirmed }) => questions.answer(id, { value, confirmed }),
 
     "session/abort": ({ keepEditor }) => {
       const draft = keepEditor && ctx.hasPendingMessages() && ctx.mode === "tui" ? ctx.ui.getEditorText() : undefined;

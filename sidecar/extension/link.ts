@@ -1,6 +1,7 @@
 import { randomBytes, randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { JSONRPCErrorException, type JSONRPCServerAndClient } from "json-rpc-2.0";
+import { toolLimits, workerFlags } from "./flags.ts";
 import {
   EXTENSION_OUTDATED,
   type LinkMethods,
@@ -10,7 +11,7 @@ import {
   type ResultOf,
   VERSION,
 } from "./protocol.ts";
-import { buildId, type Channel, dialSidecar, extensionPath, piCommand, spawnSidecar, toolLimits } from "./sidecar.ts";
+import { buildId, type Channel, dialSidecar, extensionPath, piCommand, spawnSidecar } from "./sidecar.ts";
 import { messageOf, openWire, type Serve, UNANSWERED } from "./wire.ts";
 
 const FIRST_RETRY = 200;
@@ -28,14 +29,6 @@ export interface Binding {
 }
 
 /**
- * Whether Pi has loaded this extension again after an update, and still has the link that the earlier build made. A
- * worker keeps its link, since it can connect only once. Release 0.1.0 has `owner` in place of `extensionPath`.
- */
-function isOfReplacedBuild(link: Link & { owner?: string }): boolean {
-  return (link.extensionPath ?? link.owner) === extensionPath && link.buildId !== buildId && !link.parent;
-}
-
-/**
  * The connection to the sidecar. It lives as long as Pi's process and Easel's build do, while the extension around it
  * is loaded anew at every /new, /resume, /fork and /reload.
  */
@@ -47,6 +40,8 @@ export class Link {
   token = randomBytes(18).toString("base64url");
   /** Set if this Pi is a worker. */
   readonly parent = process.env.PI_EASEL_WORKER;
+  /** Pi's own mode, once it has started a session that we relay. */
+  mode: string | undefined;
   url: string | undefined;
   recording = false;
   /** Why there is no sidecar, until there has been one for a while. */
@@ -54,6 +49,8 @@ export class Link {
   /** Set from `pi-easel stop` until the next /easel. */
   stopped = false;
 
+  /** Read at the start, since their paths are relative to the folder in which Pi was started. */
+  private readonly flags = workerFlags();
   private channel: Channel | undefined;
   private wire: JSONRPCServerAndClient | undefined;
   private firstAttempt: Promise<void> | undefined;
@@ -82,28 +79,39 @@ export class Link {
     const global = globalThis as Record<symbol, Link | undefined>;
     const key = Symbol.for("pi-easel.link");
     const existing = global[key];
-    global[key] = existing && isOfReplacedBuild(existing) ? Link.replacing(existing) : (existing ?? new Link());
+    global[key] = existing && Link.isOfReplacedBuild(existing) ? Link.replacing(existing) : (existing ?? new Link());
     delete process.env.PI_EASEL_WORKER; // else a pi that the agent runs would take itself for a worker
     return global[key];
+  }
+
+  /**
+   * Whether Pi has loaded this extension again after an update, and still has the link that the earlier build made. A
+   * worker keeps its link, since it can connect only once, and so does a Pi that loads us only for a subagent. Release
+   * 0.1.0 has `owner` in place of `extensionPath`.
+   */
+  private static isOfReplacedBuild(link: Link & { owner?: string }): boolean {
+    const isOurs = (link.extensionPath ?? link.owner) === extensionPath;
+    return isOurs && link.buildId !== buildId && !link.parent && !link.binding;
   }
 
   /** Ends a link that an earlier build has made, and returns one that connects with its token and port. */
   private static replacing(old: Link): Link {
     old.quit();
-    return Object.assign(new Link(), { token: old.token, url: old.url });
+    return Object.assign(new Link(), { token: old.token, url: old.url, mode: old.mode });
   }
 
   get connected(): boolean {
     return this.wire !== undefined;
   }
 
-  get started(): boolean {
-    return this.firstAttempt !== undefined;
+  /** Whether it relays a session now. */
+  get isBound(): boolean {
+    return this.binding !== undefined;
   }
 
   /** Relays for this session from now on. The first call starts the sidecar, and does not wait for it. */
   bind(binding: Binding, mode: string): void {
-    this.binding = binding;
+    [this.binding, this.mode] = [binding, mode];
     this.bound.resolve(binding);
     if (this.wire) this.announce();
     else if (this.failure || this.stopped) binding.show(undefined);
@@ -138,7 +146,7 @@ export class Link {
    * A request that the sidecar is told to give up when the signal fires. It still answers, with what happened.
    * An `unbounded` one may take any time, as a notebook's cells do.
    */
-  async abortable<M extends "surface/tool" | "surface/readSelections" | "surface/apply">(
+  async abortable<M extends "surface/plan" | "surface/tool" | "surface/readSelections" | "surface/apply">(
     method: M,
     params: Omit<ParamsOf<M>, "callId">,
     signal: AbortSignal | undefined,
@@ -227,6 +235,7 @@ export class Link {
       command: piCommand(),
       extension: extensionPath,
       toolLimits: toolLimits(),
+      flags: this.flags,
       token: this.parent ? undefined : this.token,
       port: this.url ? Number(new URL(this.url).port) : undefined,
     };

@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
-import { getSupportedThinkingLevels } from "@earendil-works/pi-ai";
-import { type ExtensionAPI, type ExtensionContext, getAgentDir } from "@earendil-works/pi-coding-agent";
+import { type Api, getSupportedThinkingLevels, type Model } from "@earendil-works/pi-ai";
+import { type ExtensionAPI, type ExtensionContext, getAgentDir, parseArgs } from "@earendil-works/pi-coding-agent";
 import type { Catalog } from "./protocol.ts";
 import { currentModel } from "./reporter.ts";
 
@@ -24,6 +24,14 @@ export function modelRefresher({ modelRegistry }: ExtensionContext): () => Promi
   };
 }
 
+/** The model that Pi's command line names in full. A worker for a new session is given the same flags. */
+function modelOfFlags(available: Model<Api>[]): Model<Api> | undefined {
+  const flags = parseArgs(process.argv.slice(2));
+  const isNamed = ({ provider, id }: Model<Api>): boolean =>
+    (flags.provider ?? provider) === provider && [id, `${provider}/${id}`].includes(flags.model ?? "");
+  return available.find(isNamed);
+}
+
 export function listModels(pi: ExtensionAPI, ctx: ExtensionContext): Pick<Catalog, "current" | "default" | "models"> {
   const available = ctx.modelRegistry.getAvailable();
   const scoped = ctx.scopedModels.flatMap(({ model }) =>
@@ -31,7 +39,8 @@ export function listModels(pi: ExtensionAPI, ctx: ExtensionContext): Pick<Catalo
   );
   const enabled = scoped.length > 0 ? scoped : available;
   const { defaultProvider, defaultModel } = pi.getSettings();
-  const initial = enabled.find(({ provider, id }) => provider === defaultProvider && id === defaultModel) ?? scoped[0];
+  const saved = enabled.find(({ provider, id }) => provider === defaultProvider && id === defaultModel);
+  const initial = modelOfFlags(available) ?? saved ?? scoped[0];
   return {
     current: currentModel(ctx),
     default: initial && { providerID: initial.provider, modelID: initial.id },

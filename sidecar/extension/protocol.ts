@@ -47,7 +47,7 @@ export interface BeforeToolParams {
   readOnly?: boolean;
   /** Asked is when the tool began to wait, in milliseconds since 1970. It is zero if the tool does not wait. */
   asked: number;
-  /** Path is the file that Pi's edit or write is about to change, as the model has spelled it. */
+  /** Path is the file that Pi's edit or write is about to change, as that tool will read the path. */
   path?: string;
 }
 
@@ -150,6 +150,13 @@ export interface Dialog {
 
 export type Disposition = "started" | "queued" | "handled" | "deferred" | "unconfirmed";
 
+/** DrawParams has a worker draw its screens and widgets, which it does not do while no page shows its session. */
+export interface DrawParams {
+  sessionId: string;
+  /** Columns, unless it is zero, is their width from now on. */
+  columns?: number;
+}
+
 /** EditorTextParams is text that an extension has put in the editor. */
 export interface EditorTextParams {
   sessionId: string;
@@ -167,6 +174,16 @@ export interface ElementImage {
 export interface Entry {
   sessionId: string;
   entry: unknown;
+}
+
+/** Flags are arguments for another Pi. Their paths are absolute. */
+export interface Flags {
+  /** Extensions has what each -e names, apart from Easel. */
+  extensions?: string[];
+  /** Model has the flags that choose a model. A stored session keeps its own instead. */
+  model?: string[];
+  /** Other has all the others but those that name a session, a mode or a prompt, or that limit tools. */
+  other?: string[];
 }
 
 /** ForkParams copies the branch that ends at LeafID into a new file, without switching to it. */
@@ -198,6 +215,8 @@ export interface InitializeParams {
   extension?: string;
   /** ToolLimits are those of Pi's command line, which workers keep to. */
   toolLimits?: ToolLimits;
+  /** Flags are the rest of Pi's command line that workers take. */
+  flags?: Flags;
   /** Token and Port carry the secret and the address over a restart of the sidecar. */
   token?: string;
   port?: number;
@@ -209,6 +228,13 @@ export interface InitializeResult {
   url: string;
   /** Recording asks for every entry, even those in the session's file, so that the script can be replayed without it. */
   recording?: boolean;
+}
+
+/** KeysParams is input for a screen. Each item is one key or one paste, as a terminal sends it. */
+export interface KeysParams {
+  sessionId: string;
+  id: string;
+  keys: string[];
 }
 
 /** LeaveParams moves Pi to a new session, because another process writes this one. */
@@ -228,6 +254,8 @@ export interface LinkMethods {
 export interface Methods {
   "catalog/list": () => Promise<Catalog>;
   "extensions/others": (params: Target) => boolean | Promise<boolean>;
+  "render/entries": (params: RenderParams) => Rendered | Promise<Rendered>;
+  "render/running": (params: Target) => Rendered | Promise<Rendered>;
   sendUserMessage: (params: Send) => Sent | Promise<Sent>;
   "session/abort": (params: AbortParams) => void | Promise<void>;
   "session/compact": (params: CompactParams) => void | Promise<void>;
@@ -244,7 +272,10 @@ export interface Methods {
   "session/withdraw": (params: WithdrawParams) => void | Promise<void>;
   "shell/abort": (params: Target) => void | Promise<void>;
   "shell/run": (params: ShellParams) => ShellResult | Promise<ShellResult>;
+  "subagent/stop": (params: SubagentParams) => void | Promise<void>;
   "ui/answer": (params: AnswerParams) => boolean | Promise<boolean>;
+  "ui/draw": (params: DrawParams) => void | Promise<void>;
+  "ui/keys": (params: KeysParams) => boolean | Promise<boolean>;
 }
 
 /** Model is one that Pi has a key for. */
@@ -290,15 +321,19 @@ export interface NavigateParams {
 /** What the extension tells the sidecar. */
 export interface Notifications {
   "agent/pre-step-timeout": PreStepTimeoutParams;
+  "render/available": RenderableParams;
+  "render/changed": Target;
   "session/changed": State;
   "session/ended": Target;
   "session/entry": Entry;
   "session/event": SessionEvent;
   "session/started": Started;
   "shell/output": ShellOutputParams;
+  "subagent/messages": SubagentMessagesParams;
   "surface/abort": Call;
   "ui/editor-text": EditorTextParams;
   "ui/notify": NotifyParams;
+  "ui/screen": ScreenParams;
 }
 
 /** NotifyParams is an extension's notice to the user. */
@@ -328,6 +363,16 @@ export interface Opened {
 
 /** One edit of a document. */
 export type Operation = { op: string; payload: Record<string, unknown> };
+
+/** Plan is what a call of a surface tool would do, in the terms of Pi's own tools. */
+export interface Plan {
+  /** Document is the one that the call is for. */
+  document?: string;
+  /** Writes has the absolute path of each file that it would write. */
+  writes?: string[];
+  /** Run is set if it would run code. */
+  run?: Run;
+}
 
 /** PreStepParams is one input from the user, or with no Text a run that has none. */
 export interface PreStepParams {
@@ -364,12 +409,13 @@ export type Progress = { [E in SessionEvent as E["type"]]: Omit<E, keyof Target>
 /** Question is another extension's open dialog that can be answered from outside the terminal. */
 export interface Question {
   id: string;
-  /** confirm, select or input */
+  /** confirm, select, input, editor or custom */
   kind: string;
   title: string;
   message?: string;
   options?: string[];
   placeholder?: string;
+  prefill?: string;
 }
 
 /** Queued is a prompt that waits for its turn. */
@@ -383,6 +429,38 @@ export interface Queued {
 export interface RenameParams {
   sessionId: string;
   name: string;
+}
+
+/** RenderParams asks how some entries look. */
+export interface RenderParams {
+  /** File has the entries. Without it, they are those of the session that Pi has open. */
+  file?: string;
+  entryIds: string[];
+}
+
+/** RenderableParams names entries that have a renderer. A tool call is named by the entry of its result. */
+export interface RenderableParams {
+  sessionId: string;
+  entryIds: string[];
+  /** Outdated has earlier ones that may look different by now. */
+  outdated?: string[];
+}
+
+/** Rendered leaves out the entries for which no renderer shows anything. */
+export interface Rendered {
+  entries: RenderedEntry[];
+}
+
+/** RenderedEntry is the lines that Pi's terminal shows for an entry. They may hold ANSI escapes. */
+export interface RenderedEntry {
+  /** EntryID is, for a running call, the session's leaf as the call began. */
+  entryId: string;
+  /** CallID is set for a tool call. IsMessage is set for a custom message, and neither for a custom entry. */
+  callId?: string;
+  isMessage?: boolean;
+  folded: string[];
+  /** Unfolded is absent if it is the same. */
+  unfolded?: string[];
 }
 
 export interface ReplyStart {
@@ -402,6 +480,7 @@ export interface Requests {
   "session/claim": (params: ClaimParams) => null;
   "surface/apply": (params: ApplyParams) => Applied;
   "surface/isLive": (params: Target) => boolean;
+  "surface/plan": (params: ToolParams) => Plan;
   "surface/readSelections": (params: Call) => Selection[];
   "surface/register": (params: SurfaceModule) => null;
   "surface/tool": (params: ToolParams) => ToolResult;
@@ -418,9 +497,24 @@ export interface Resource {
   place?: string;
 }
 
+/** Run is code, and the program that runs it. */
+export interface Run {
+  program: string;
+  code: string;
+  /** NeedsConsent says that the program came with the project, and that the user has not yet allowed it. */
+  needsConsent?: boolean;
+}
+
 export interface RunEnd {
   sessionId: string;
   type: "run_end";
+}
+
+/** ScreenParams is what a screen shows now. It has no lines while only the terminal can show it. */
+export interface ScreenParams {
+  sessionId: string;
+  id: string;
+  lines: string[];
 }
 
 /** Selection is what the user has selected in one document. */
@@ -494,10 +588,16 @@ export interface Started {
   compacting?: boolean;
   queue?: Queued[];
   waiting?: Dialog;
-  /** What other extensions show in a terminal. A worker's comes over Pi's own RPC instead. */
+  /** What other extensions show. A worker's plain dialogs come over Pi's own RPC instead. */
   questions?: Question[];
   widgets?: Widget[];
   statuses?: StatusText[];
+  /** Subagents are the latest that this Pi has run in the session, oldest first. */
+  subagents?: Subagent[];
+  /** BusyPackages are those that say they have background work. */
+  busyPackages?: string[];
+  /** Processes counts those that a worker's tools have started, and that are still running. */
+  processes?: number;
   model?: ModelRef;
   thinking?: string;
   thinkingLevels?: string[];
@@ -525,10 +625,16 @@ export interface State {
   compacting?: boolean;
   queue?: Queued[];
   waiting?: Dialog;
-  /** What other extensions show in a terminal. A worker's comes over Pi's own RPC instead. */
+  /** What other extensions show. A worker's plain dialogs come over Pi's own RPC instead. */
   questions?: Question[];
   widgets?: Widget[];
   statuses?: StatusText[];
+  /** Subagents are the latest that this Pi has run in the session, oldest first. */
+  subagents?: Subagent[];
+  /** BusyPackages are those that say they have background work. */
+  busyPackages?: string[];
+  /** Processes counts those that a worker's tools have started, and that are still running. */
+  processes?: number;
   model?: ModelRef;
   thinking?: string;
   thinkingLevels?: string[];
@@ -540,6 +646,41 @@ export interface StatusText {
   key: string;
   text: string;
 }
+
+/** Subagent is an agent that an extension runs for the session, whichever package that is. */
+export interface Subagent {
+  id: string;
+  label: string;
+  state: SubagentState;
+  /** CallID is the tool call that started it, if one did, and EntryID the leaf as that call began. */
+  callId?: string;
+  entryId?: string;
+  /** Step is the tool that it is using, with its main argument. */
+  step?: string;
+  cost?: number;
+  /** File has its session, if that is saved. */
+  file?: string;
+  /** Background says that no running call waits for it. */
+  background?: boolean;
+  canStop?: boolean;
+}
+
+/** SubagentMessagesParams has further messages of a subagent whose session is not saved. */
+export interface SubagentMessagesParams {
+  sessionId: string;
+  id: string;
+  /** From is how many came before these. */
+  from: number;
+  messages: unknown[];
+}
+
+/** SubagentParams names a subagent. */
+export interface SubagentParams {
+  sessionId: string;
+  id: string;
+}
+
+export type SubagentState = "queued" | "running" | "done" | "failed" | "stopped" | "unknown";
 
 /** RegisterParams adds a browser module. */
 export interface SurfaceModule {
@@ -595,6 +736,8 @@ export interface ToolParams {
   /** EditID is stored with the result of an edit, so that the page finds the edit's card in the transcript. */
   editId?: string;
   turn?: Turn;
+  /** Approved is the plan that Pi's guards have let through. The call is refused if it would now do anything else. */
+  approved?: Plan;
 }
 
 /** ToolResult goes to the model. */

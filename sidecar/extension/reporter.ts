@@ -5,12 +5,20 @@ import {
   type ExtensionAPI,
   type ExtensionContext,
   hasTrustRequiringProjectResources,
+  type SessionEntry,
 } from "@earendil-works/pi-coding-agent";
 import type { Link } from "./link.ts";
+import { followNestedCalls, type NestedCall } from "./nested-calls.ts";
 import type { ModelRef, Progress, Queued, State, Target } from "./protocol.ts";
 
 /** Polling finds what Pi has no event for: a `!bash` run, an idle custom message, a dequeued prompt, a widget. */
 const POLL_INTERVAL = 200;
+
+/** A running tool's result so far. */
+interface ToolProgress {
+  content?: unknown;
+  nestedCalls?: { calls: NestedCall[] };
+}
 
 export function currentModel({ model }: ExtensionContext): ModelRef | undefined {
   return model && model.id !== "unknown" ? { providerID: model.provider, modelID: model.id } : undefined;
@@ -25,8 +33,10 @@ export function absoluteIfExists(file: string | undefined): string | undefined {
 export class SessionReporter {
   readonly target: Target;
   queue: () => Queued[] = () => [];
-  /** What other extensions show in the terminal. */
-  extensionUI: () => Pick<State, "questions" | "widgets" | "statuses"> = () => ({});
+  /** Each adds its part to the state. */
+  readonly sources: (() => Partial<State>)[] = [];
+  /** Takes the entries that Pi has just stored or, for a new sidecar, all. */
+  onEntries: (entries: SessionEntry[], areNew: boolean) => void = () => {};
   waiting: State["waiting"];
   /** False once Pi has left the session, when its context throws. */
   open = true;
@@ -36,11 +46,13 @@ export class SessionReporter {
   private relayingAll = false;
   private sentState = "";
   private sentEntries = 0;
+  /** The newest entry that `onEntries` has had, and how many that makes. */
+  private passedOn: { lastId?: string; count: number } | undefined;
   /** The costly part of the state, which depends only on the leaf and the model. */
   private leafState: Pick<State, "file" | "lastId" | "context"> & { key?: string } = {};
   /** The current reply's progress, kept to send again if the sidecar restarts before the reply is saved. */
   private reply: Progress[] = [];
-  private readonly tools = new Map<string, Progress>();
+  private readonly tools = new Map<string, Progress & { message: ToolProgress }>();
   private readonly timer = setInterval(() => this.sync(), POLL_INTERVAL).unref();
 
   constructor(
@@ -65,7 +77,7 @@ export class SessionReporter {
     const { ctx } = this;
     const sessionDir = ctx.sessionManager.getSessionDir();
     const { retry } = this.pi.getSettings();
-    [this.sentEntries, this.sentState] = [0, ""];
+    [this.sentEntries, this.sentState, this.passedOn] = [0, "", undefined];
     this.link.notify("session/started", {
       ...this.state(),
       cwd: ctx.cwd,
@@ -94,6 +106,7 @@ export class SessionReporter {
         this.sentEntries = entries.length;
       }
       this.link.notify("session/changed", state);
+      this.passOnEntries(state.lastId);
     } catch {
       // This also runs on timers, where an exception would end Pi. A context throws once its session is replaced.
     }
@@ -117,6 +130,14 @@ export class SessionReporter {
 
   sendProgress(progress: Progress): void {
     this.link.notify("session/event", { ...this.target, ...progress });
+  }
+
+  private passOnEntries(lastId: string | undefined): void {
+    const before = this.passedOn;
+    if (before && before.lastId === lastId) return;
+    const entries = this.ctx.sessionManager.getEntries();
+    this.passedOn = { lastId, count: entries.length };
+    this.onEntries(entries.slice(before?.count), before !== undefined);
   }
 
   private relaysEntries(): boolean {
@@ -150,7 +171,7 @@ export class SessionReporter {
       compacting: this.compacting,
       queue: this.queue(),
       waiting: this.waiting,
-      ...this.extensionUI(),
+      ...Object.assign({}, ...this.sources.map((source) => source())),
       model,
       thinking: this.pi.getThinkingLevel(),
       thinkingLevels: model && ctx.model ? getSupportedThinkingLevels(ctx.model) : [],
@@ -213,18 +234,19 @@ export class SessionReporter {
       setImmediate(sync); // Pi stores the message after its handlers
     });
 
-    const tool = (event: { toolCallId: string; parentToolCallId?: string }, result?: { content: unknown }): void => {
-      if (event.parentToolCallId) return;
-      const progress: Progress = {
-        type: "tool",
-        callId: event.toolCallId,
-        message: result && { content: result.content },
-      };
-      this.tools.set(event.toolCallId, progress);
+    const tool = (callId: string, result: Partial<ToolProgress>): void => {
+      const message: ToolProgress = { ...this.tools.get(callId)?.message, ...result };
+      const progress = { type: "tool" as const, callId, message };
+      this.tools.set(callId, progress);
       this.report(progress);
     };
-    pi.on("tool_execution_start", (event) => tool(event));
-    pi.on("tool_execution_update", (event) => tool(event, event.partialResult));
+    followNestedCalls(pi, (callId, calls) => tool(callId, { nestedCalls: { calls } }));
+    pi.on("tool_execution_start", ({ toolCallId, parentToolCallId }) => {
+      if (!parentToolCallId) tool(toolCallId, {});
+    });
+    pi.on("tool_execution_update", ({ toolCallId, parentToolCallId, partialResult }) => {
+      if (!parentToolCallId) tool(toolCallId, { content: partialResult?.content });
+    });
   }
 }
 

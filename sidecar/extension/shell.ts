@@ -1,8 +1,9 @@
 /**
  * Runs the page's `!command` in a terminal's session. An extension can neither call Pi's own code for that nor write
- * Pi's own entry, so this uses Pi's shell and limits, and stores a custom message with the same fields.
+ * Pi's own entry, so this fires `user_bash`, uses Pi's shell and limits, and stores a custom message with the same fields.
  */
 import { randomUUID } from "node:crypto";
+import { once } from "node:events";
 import { createWriteStream, type WriteStream } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -18,11 +19,13 @@ import {
   SettingsManager,
   truncateTail,
 } from "@earendil-works/pi-coding-agent";
+import { fireUserBash } from "./internals/gates.ts";
+import type { RunnerHooks } from "./internals/runner.ts";
 import type { Link } from "./link.ts";
 import type { Methods, ShellParams, ShellResult } from "./protocol.ts";
 
 /** bridge/history reads a message of this type as a `!command`. */
-const SHELL_MESSAGE_TYPE = "easel-shell";
+export const SHELL_MESSAGE_TYPE = "easel-shell";
 const REPORT_INTERVAL = 100;
 
 interface StoredOutput {
@@ -34,7 +37,7 @@ interface StoredOutput {
 /** The details of the stored message. */
 type Details = ShellResult & StoredOutput & { version: 1; command: string; excludeFromContext?: boolean };
 
-export type ShellMethods = Pick<Methods, "shell/run" | "shell/abort">;
+type ShellMethods = Pick<Methods, "shell/run" | "shell/abort">;
 
 /** Has Pi treat a stored command like one of its own, on the screen and in requests. */
 export function registerShellMessages(pi: ExtensionAPI): void {
@@ -57,7 +60,7 @@ export function registerShellMessages(pi: ExtensionAPI): void {
   });
 }
 
-export function shell(pi: ExtensionAPI, ctx: ExtensionContext, link: Link): ShellMethods {
+export function shell(pi: ExtensionAPI, ctx: ExtensionContext, link: Link, hooks: RunnerHooks): ShellMethods {
   let running: { abort: AbortController; ended: Promise<unknown> } | undefined;
 
   pi.on("session_shutdown", async () => {
@@ -73,7 +76,7 @@ export function shell(pi: ExtensionAPI, ctx: ExtensionContext, link: Link): Shel
       const delta = output.takeUnreported();
       if (delta) link.notify("shell/output", { sessionId, delta });
     }, REPORT_INTERVAL).unref();
-    const exitCode = await execute(command, output, abort.signal).finally(() => clearInterval(timer));
+    const exitCode = await execute(params, output, abort.signal).finally(() => clearInterval(timer));
 
     const result = { ...(await output.close()), exitCode, cancelled: exitCode === undefined };
     const details: Details = { version: 1, command, excludeFromContext, ...result };
@@ -85,10 +88,18 @@ export function shell(pi: ExtensionAPI, ctx: ExtensionContext, link: Link): Shel
   }
 
   /** Resolves with the exit code, or with none if the command was aborted. */
-  async function execute(command: string, output: Output, signal: AbortSignal): Promise<number | undefined> {
+  async function execute(params: ShellParams, output: Output, signal: AbortSignal): Promise<number | undefined> {
+    const { command, excludeFromContext = false } = params;
+    const aborted = once(signal, "abort").then(() => undefined);
+    const handled = await Promise.race([fireUserBash(hooks, { command, excludeFromContext, cwd: ctx.cwd }), aborted]);
+    if (signal.aborted) return undefined;
+    if (handled?.result) {
+      output.add(Buffer.from(handled.result.output));
+      return handled.result.exitCode;
+    }
     const settings = SettingsManager.inMemory(pi.getSettings());
     const script = [settings.getShellCommandPrefix(), command].filter(Boolean).join("\n");
-    const bash = createLocalBashOperations({ shellPath: settings.getShellPath() });
+    const bash = handled?.operations ?? createLocalBashOperations({ shellPath: settings.getShellPath() });
     try {
       return (await bash.exec(script, ctx.cwd, { onData: (data) => output.add(data), signal })).exitCode ?? undefined;
     } catch (error) {

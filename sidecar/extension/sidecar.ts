@@ -4,12 +4,11 @@ import { connect, type Socket } from "node:net";
 import { join, resolve } from "node:path";
 import type { Readable, Writable } from "node:stream";
 import { fileURLToPath } from "node:url";
-import { getAgentDir, parseArgs } from "@earendil-works/pi-coding-agent";
-import type { ToolLimits } from "./protocol.ts";
+import { getAgentDir } from "@earendil-works/pi-coding-agent";
 
 /** The package's entry point. A worker is given the same path, by which Pi knows to load it only once. */
 export const extensionPath = fileURLToPath(new URL("../Easel/index.ts", import.meta.url));
-const root = resolve(extensionPath, "../../..");
+export const root = resolve(extensionPath, "../../..");
 
 /** The id of the build that these files belong to, if they have been built. */
 export const buildId = readBuildId();
@@ -37,12 +36,6 @@ export interface Channel {
 export function piCommand(): string[] {
   const script = process.argv[1];
   return script && existsSync(script) && !("bun" in process.versions) ? [process.execPath, script] : [process.execPath];
-}
-
-/** The limits that Pi's command line puts on tools. Workers must keep them. */
-export function toolLimits(args: string[] = process.argv.slice(2)): ToolLimits {
-  const { tools, excludeTools, noTools, noBuiltinTools, noMcp } = parseArgs(args);
-  return { tools, excludeTools, noTools, noBuiltinTools, noMcp };
 }
 
 /** A checkout has one binary; a packed release has one for each platform. */

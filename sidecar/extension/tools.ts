@@ -1,9 +1,13 @@
 import { randomUUID } from "node:crypto";
-import { type ExtensionAPI, type ExtensionContext, parseArgs } from "@earendil-works/pi-coding-agent";
+import { type ExtensionAPI, parseArgs } from "@earendil-works/pi-coding-agent";
 import { type TObject, Type } from "typebox";
+import { activeShell, activeWriter, Guard } from "./guard.ts";
+import type { RunnerHooks } from "./internals/runner.ts";
 import type { Link } from "./link.ts";
 import { currentTurn } from "./turn.ts";
+import { asPiReads } from "./version.ts";
 
+const SURFACE_APPLY = "surface_apply";
 const NOTEBOOK_RUN = "notebook_run";
 
 const path = Type.Optional(
@@ -45,7 +49,7 @@ const tools = [
     }),
   },
   {
-    name: "surface_apply",
+    name: SURFACE_APPLY,
     label: "Edit in Easel",
     annotations: { readOnlyHint: false, destructiveHint: true, idempotentHint: false, openWorldHint: false },
     description:
@@ -79,40 +83,37 @@ const tools = [
 const names = tools.map(({ name }) => name);
 
 /** They stay inactive until a page has attached, so that an unused Easel costs no tokens. */
-export function registerTools(pi: ExtensionAPI, link: Link): void {
-  const checkMayRun = runGuard(pi);
+export function registerTools(pi: ExtensionAPI, link: Link, hooks: RunnerHooks): void {
+  const guard = new Guard(pi, hooks);
   for (const tool of tools) {
     pi.registerTool({
       ...tool,
       parameters: tool.parameters as TObject,
       defaultActive: false,
       executionMode: "sequential",
-      async execute(_callId, args, signal, _onUpdate, ctx) {
-        const runs = tool.name === NOTEBOOK_RUN;
-        if (runs) await checkMayRun(ctx, signal);
-        const call = { sessionId: ctx.sessionManager.getSessionId(), name: tool.name, arguments: args };
-        const edit = tool.name === "surface_apply" ? { editId: randomUUID() } : undefined;
-        const params = { ...call, ...edit, turn: currentTurn(ctx) };
-        const { content } = await link.abortable("surface/tool", params, signal, runs);
-        return { content, details: edit };
+      async execute(id, given: { path?: string; ops?: unknown }, signal, _onUpdate, ctx) {
+        const args = { ...given, path: given.path && asPiReads(given.path) };
+        const call = {
+          sessionId: ctx.sessionManager.getSessionId(),
+          name: tool.name,
+          arguments: args,
+          turn: currentTurn(ctx),
+        };
+        const plan = tool.annotations.readOnlyHint ? undefined : await link.abortable("surface/plan", call, signal);
+        if (plan) await guard.approve(plan, { id, ctx, signal, content: JSON.stringify(args.ops) ?? "" });
+        const editId = tool.name === SURFACE_APPLY ? randomUUID() : undefined;
+        const params = { ...call, editId, approved: plan };
+        const { content } = await link.abortable("surface/tool", params, signal, tool.name === NOTEBOOK_RUN);
+        return { content, details: plan && { editId, document: plan.document } };
       },
     });
   }
 }
 
-const hasShell = (active: string[]): boolean => active.includes("bash") || active.includes("powershell");
-
-/** Returns a check that the agent may run code. In an untrusted project it asks, until the user has once said yes. */
-function runGuard(pi: ExtensionAPI): (ctx: ExtensionContext, signal?: AbortSignal) => Promise<void> {
-  let allowed = false;
-  return async (ctx, signal) => {
-    if (!hasShell(pi.getActiveTools())) throw new Error("refused: cells run only while the bash tool is active");
-    if (allowed || ctx.isProjectTrusted()) return;
-    const question = "This project is not trusted. Its notebooks and its own Python environment can run any code.";
-    allowed = ctx.hasUI && (await ctx.ui.confirm("Let the agent run notebook cells?", question, { signal }));
-    if (!allowed)
-      throw new Error("refused: the project is not trusted, and the user has not allowed running its cells");
-  };
+/** Our tools that would do what Pi's own cannot now. Running cells also writes their outputs. */
+function unbackedTools(active: string[]): string[] {
+  if (!activeWriter(active)) return [SURFACE_APPLY, NOTEBOOK_RUN];
+  return activeShell(active) ? [] : [NOTEBOOK_RUN];
 }
 
 /**
@@ -137,10 +138,9 @@ export function toolActivator(pi: ExtensionAPI): (wanted: boolean) => void {
   });
   return (wanted) => {
     const [active, removed] = [pi.getActiveTools(), removedTools(pi)];
-    // Running cells is running code, so that tool comes and goes with Pi's shell.
-    if (!hasShell(active)) {
-      removed.push(NOTEBOOK_RUN);
-      if (active.includes(NOTEBOOK_RUN)) activated.delete(NOTEBOOK_RUN);
+    for (const name of unbackedTools(active)) {
+      removed.push(name);
+      if (active.includes(name)) activated.delete(name); // it comes back with Pi's tool
     }
     const due = wanted ? names.filter((name) => !activated.has(name) && !removed.includes(name)) : [];
     for (const name of due) activated.add(name);

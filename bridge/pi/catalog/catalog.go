@@ -14,8 +14,6 @@ import (
 const (
 	// probeMaxAge is how long a probe's answer is used. Clients ask for several lists at once, and often.
 	probeMaxAge = time.Minute
-	// maxProbes run at once. Each is a whole Pi, and a client may ask about every project.
-	maxProbes = 2
 	// detailTimeout is short because what it waits for is only a detail of a session's state.
 	detailTimeout = time.Second
 )
@@ -37,8 +35,7 @@ type Config struct {
 
 // Cache asks a running Pi if there is one, and remembers what probes have answered.
 type Cache struct {
-	config  Config
-	probing chan struct{} // holds one value for each probe that is running
+	config Config
 
 	mu     sync.Mutex
 	probes map[string]*probe          // the latest in each folder
@@ -88,7 +85,7 @@ func (c *Cache) revision(directory string) (r revision) {
 // New asks nobody yet.
 func New(config Config) *Cache {
 	return &Cache{
-		config: config, probing: make(chan struct{}, maxProbes),
+		config: config,
 		probes: map[string]*probe{}, models: map[rpc.ModelRef]rpc.Model{},
 	}
 }
@@ -130,9 +127,7 @@ func (c *Cache) findOrStartProbe(directory string) *probe {
 	p := &probe{revision: now, done: make(chan struct{})}
 	c.probes[directory] = p
 	go func() {
-		c.probing <- struct{}{}
 		p.catalog, p.err = c.config.Probe(directory)
-		<-c.probing
 		p.at = time.Now()
 		c.learn(p.catalog)
 		close(p.done)

@@ -18,6 +18,12 @@ func (p *peer) runTool(ctx context.Context, b *session.Binding, params rpc.ToolP
 	return rpc.ToolResult{Content: content}, err
 }
 
+func (p *peer) planTool(ctx context.Context, b *session.Binding, params rpc.ToolParams) (rpc.Plan, error) {
+	ctx, done := p.calls.begin(ctx, params.CallID)
+	defer done()
+	return p.server.Surfaces.Tools.Plan(ctx, b.Surface(), params)
+}
+
 func (p *peer) isSurfaceLive(_ context.Context, b *session.Binding, _ rpc.Target) (bool, error) {
 	return p.server.Surfaces.Queue.IsLive(b.Session().ID()), nil
 }

@@ -116,7 +116,7 @@ func (t *Terminal) initialize(params rpc.InitializeParams) (rpc.InitializeResult
 func (t *Terminal) start(started rpc.Started) error {
 	hello := t.hello.Load()
 	t.peer.server.Pool.SetTerminal(t.id, listing.ProjectOf(started.Cwd), pool.Settings{
-		Command: hello.Command, Extension: hello.Extension, ToolLimits: hello.ToolLimits,
+		Command: hello.Command, Extension: hello.Extension, ToolLimits: hello.ToolLimits, Flags: hello.Flags,
 		Env: t.config.Env, SessionDir: t.config.SessionDir, Trusted: started.Trusted,
 	})
 	return t.peer.attach(started)

@@ -4,38 +4,36 @@ import (
 	"context"
 	"errors"
 	"io"
+	"sync/atomic"
 
-	"github.com/pi-easel/pi-easel/bridge/session/listing"
-
+	"github.com/pi-easel/pi-easel/bridge/events"
 	"github.com/pi-easel/pi-easel/bridge/pi/pool"
+	"github.com/pi-easel/pi-easel/bridge/session"
+	"github.com/pi-easel/pi-easel/bridge/session/listing"
 	"github.com/pi-easel/pi-easel/rpc"
 )
 
 // workerPeer is the extension in a Pi that the pool has started.
 type workerPeer struct {
 	peer
-	probe bool // it is only asked what Pi offers, and its session is not served
+	probe bool                            // it answers one request, and its session is not served
+	held  atomic.Pointer[session.Binding] // the latest that became a holder
 }
 
 // ServeWorker speaks to a worker until its process has ended.
 func (s *Server) ServeWorker(w *pool.Worker) { s.newWorkerPeer(false).serve(w) }
 
-// Probe starts a Pi without a session, and asks what it offers in a folder.
-func (s *Server) Probe(ctx context.Context, directory string) (catalog rpc.Catalog, err error) {
+// Probe starts a Pi without a session in a folder, and makes one request of it.
+func (s *Server) Probe(ctx context.Context, directory, method string, params, result any) error {
 	p := s.newWorkerPeer(true)
-	w, err := s.Pool.StartProbe(listing.ProjectOf(directory), directory, p.serve)
-	if err != nil {
-		return catalog, err
-	}
-	defer w.Stop()
-	if err = w.AwaitStart(ctx); err == nil {
-		err = p.pi.Conn.Call(ctx, rpc.ListCatalog, struct{}{}, &catalog)
-	}
-	return catalog, err
+	return s.Pool.Probe(ctx, listing.ProjectOf(directory), directory, p.serve, func() error {
+		return p.pi.Conn.Call(ctx, method, params, result)
+	})
 }
 
 func (s *Server) newWorkerPeer(probe bool) *workerPeer {
 	p := &workerPeer{peer: peer{server: s}, probe: probe}
+	p.pi.OnHold = p.moved
 	p.route(p)
 	return p
 }
@@ -56,6 +54,13 @@ func (p *workerPeer) start(started rpc.Started) error {
 		return nil
 	}
 	return p.attach(started)
+}
+
+// moved announces a session that the worker has switched to, so that the page of the previous one can follow.
+func (p *workerPeer) moved(b *session.Binding, publisher events.Publisher) {
+	if previous := p.held.Swap(b); previous != nil {
+		publisher.Publish(&events.WorkerMoved{Previous: previous.Session().ID()})
+	}
 }
 
 func (p *workerPeer) openPage(context.Context, rpc.OpenParams) (rpc.Opened, error) {

@@ -26,7 +26,7 @@ func (p *Pool) ExportHTML(ctx context.Context, project string, entries []byte) (
 
 	ctx, cancel := context.WithTimeout(ctx, StartTimeout)
 	defer cancel()
-	settings := p.settingsFor(project)
+	settings := p.settingsFor(project, "")
 	pi := exec.CommandContext(ctx, settings.Command[0], settings.Command[1:]...)
 	pi.Args = append(pi.Args, "--agent-dir", p.config.AgentDir, "--export", input, output)
 	pi.Dir, pi.Env = scratch, settings.Env

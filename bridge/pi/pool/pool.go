@@ -30,16 +30,20 @@ type Config struct {
 type Pool struct {
 	config  Config
 	running sync.WaitGroup // one for each process, from before its start until it has ended
+	probes  chan struct{}  // holds one value for each probe that is running
 
-	mu        sync.Mutex // guards all below, config.Defaults, and the marked fields of each Worker
-	workers   []*Worker
-	reserved  int // slots whose process has not started
-	terminals []terminal
-	closed    bool
+	mu         sync.Mutex // guards all below, config.Defaults, and the marked fields of each Worker
+	workers    []*Worker
+	reserved   int // slots whose process has not started
+	terminals  []terminal
+	extensions map[string][]string // the -e of each terminal that there has been, by its id
+	closed     bool
 }
 
 // New starts nothing.
-func New(config Config) *Pool { return &Pool{config: config} }
+func New(config Config) *Pool {
+	return &Pool{config: config, probes: make(chan struct{}, maxProbes), extensions: map[string][]string{}}
+}
 
 // Close ends the workers, and waits until they have saved their replies.
 func (p *Pool) Close() {
@@ -52,11 +56,11 @@ func (p *Pool) Close() {
 	p.running.Wait()
 }
 
-// Busy reports whether any worker is in use or about to start.
+// Busy reports whether any worker has something running, or is about to start.
 func (p *Pool) Busy() bool {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	return p.reserved > 0 || slices.ContainsFunc(p.workers, func(w *Worker) bool { return w.inUse })
+	return p.reserved > 0 || slices.ContainsFunc(p.workers, func(w *Worker) bool { return w.activity != Idle })
 }
 
 func (p *Pool) signalIdle() {
@@ -82,13 +86,17 @@ func (p *Pool) TryReserve() *Slot {
 	return &Slot{pool: p, open: true}
 }
 
-// Reserve returns a slot, first ending an idle worker if none is free.
-func (p *Pool) Reserve(ctx context.Context) (*Slot, error) {
+// Reserve returns a slot, first ending an idle worker if none is free. It ends a worker that has background work or
+// processes only if mayEnd agrees for that worker's session.
+func (p *Pool) Reserve(ctx context.Context, mayEnd func(sessionID string) bool) (*Slot, error) {
 	for {
 		if slot := p.TryReserve(); slot != nil {
 			return slot, nil
 		}
 		evicted := p.evict()
+		if evicted == nil {
+			evicted = p.evictIfAgreed(mayEnd)
+		}
 		if evicted == nil {
 			return nil, refusal.Coded(refusal.ErrTooMany, "too-many-sessions", "%d sessions are running already, which is the limit; "+
 				"wait for one, stop one, or raise --max-workers (maxWorkers in the settings)", p.config.Max)
@@ -115,19 +123,47 @@ func (s *Slot) close() {
 }
 
 // evict returns a worker that is stopping. If none is, it stops an idle one.
-func (p *Pool) evict() (chosen *Worker) {
+func (p *Pool) evict() *Worker {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	for _, w := range p.counted() {
 		if w.stopReason != notStopped {
 			return w
 		}
-		if !w.inUse && (chosen == nil || w.evictsBefore(chosen)) {
-			chosen = w
-		}
 	}
+	chosen := p.firstToEvict(Idle)
 	if chosen != nil {
 		chosen.stop(stopIdle)
+	}
+	return chosen
+}
+
+// evictIfAgreed stops a worker that has only background work or processes. It asks without the lock.
+func (p *Pool) evictIfAgreed(mayEnd func(sessionID string) bool) *Worker {
+	p.mu.Lock()
+	chosen, sessionID := p.firstToEvict(InBackground), ""
+	if chosen != nil {
+		sessionID = chosen.user.SessionID
+	}
+	p.mu.Unlock()
+	if chosen == nil || !mayEnd(sessionID) {
+		return nil
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if chosen.activity == Working { // a run has begun since the user agreed
+		return nil
+	}
+	chosen.stop(stopIdle)
+	return chosen
+}
+
+// firstToEvict chooses among the workers that do no more than the given activity. The pool is locked.
+func (p *Pool) firstToEvict(atMost Activity) (chosen *Worker) {
+	for _, w := range p.counted() {
+		if w.activity <= atMost && (chosen == nil || w.evictsBefore(chosen)) {
+			chosen = w
+		}
 	}
 	return chosen
 }

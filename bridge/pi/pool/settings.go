@@ -16,6 +16,7 @@ type Settings struct {
 	// Without one, Pi goes by the decisions that were.
 	Trusted    *bool
 	ToolLimits rpc.ToolLimits
+	Flags      rpc.Flags
 }
 
 type terminal struct {
@@ -36,9 +37,10 @@ func (p *Pool) SetTerminal(id, project string, settings Settings) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.terminals = append(p.terminalsWithout(id), terminal{id, project, settings})
+	p.extensions[id] = settings.Flags.Extensions
 }
 
-// RemoveTerminal forgets a terminal's settings.
+// RemoveTerminal forgets a terminal's settings, except its -e: its token can still ask for a worker.
 func (p *Pool) RemoveTerminal(id string) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -49,9 +51,9 @@ func (p *Pool) terminalsWithout(id string) []terminal {
 	return slices.DeleteFunc(p.terminals, func(t terminal) bool { return t.id == id })
 }
 
-// settingsFor returns the settings of a project's latest terminal. If it has none, it returns the
-// defaults with every terminal's tool limits.
-func (p *Pool) settingsFor(project string) Settings {
+// settingsFor returns the settings of a project's latest terminal. If it has none, it returns the defaults with every
+// terminal's tool limits, and with the -e of the terminal that asked. If no terminal asked, that is the latest one.
+func (p *Pool) settingsFor(project, asker string) Settings {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	settings := p.config.Defaults
@@ -65,13 +67,17 @@ func (p *Pool) settingsFor(project string) Settings {
 		}
 		return t.settings
 	}
+	if _, known := p.extensions[asker]; !known && len(p.terminals) > 0 {
+		asker = p.terminals[len(p.terminals)-1].id
+	}
+	settings.Flags.Extensions = p.extensions[asker]
 	return settings
 }
 
 // Env is the environment that a worker in the project gets, or nil for this process's own.
-func (p *Pool) Env(project string) []string { return p.settingsFor(project).Env }
+func (p *Pool) Env(project string) []string { return p.settingsFor(project, "").Env }
 
-func (s Settings) args(agentDir string) []string {
+func (s Settings) args(agentDir string, isStored bool) []string {
 	args := []string{"--agent-dir", agentDir}
 	if s.SessionDir != "" {
 		args = append(args, "--session-dir", s.SessionDir)
@@ -81,5 +87,11 @@ func (s Settings) args(agentDir string) []string {
 	} else if s.Trusted != nil {
 		args = append(args, "--no-approve")
 	}
-	return append(args, toolArgs(s.ToolLimits)...)
+	for _, extension := range s.Flags.Extensions {
+		args = append(args, "--extension", extension)
+	}
+	if !isStored {
+		args = append(args, s.Flags.Model...)
+	}
+	return slices.Concat(args, toolArgs(s.ToolLimits), s.Flags.Other)
 }

@@ -1,6 +1,7 @@
 package pool
 
 import (
+	"context"
 	"fmt"
 	"net"
 	"os"
@@ -39,23 +40,44 @@ type Request struct {
 	Project   string // whose terminal the worker starts like
 	Directory string // where it runs
 	Args      []string
+	// Asker is the id of the terminal whose client has asked for it, if that is known.
+	Asker string
+	// IsStored says that its session has a file, and so a model of its own.
+	IsStored bool
 	// Serve speaks to the worker's extension. The worker has exited once Serve has returned.
 	Serve func(*Worker)
 }
 
-// Start starts a worker in the slot. It is in use until [Worker.SetInUse] says otherwise.
+// Start starts a worker in the slot. It is working until [Worker.SetActivity] says otherwise.
 func (s *Slot) Start(request Request) (*Worker, error) { return s.pool.start(request, s) }
 
-// StartProbe starts a Pi without a session, which takes no slot. The caller stops it.
-func (p *Pool) StartProbe(project, directory string, serve func(*Worker)) (*Worker, error) {
-	return p.start(Request{Project: project, Directory: directory, Args: []string{"--no-session"}, Serve: serve}, nil)
+// maxProbes run at once. Each is a whole Pi, and a client may ask about every project.
+const maxProbes = 2
+
+// Probe starts a Pi without a session, which takes no slot, and stops it once use has returned.
+func (p *Pool) Probe(ctx context.Context, project, directory string, serve func(*Worker), use func() error) error {
+	select {
+	case p.probes <- struct{}{}:
+		defer func() { <-p.probes }()
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	}
+	w, err := p.start(Request{Project: project, Directory: directory, Args: []string{"--no-session"}, Serve: serve}, nil)
+	if err != nil {
+		return err
+	}
+	defer w.Stop()
+	if err := w.AwaitStart(ctx); err != nil {
+		return err
+	}
+	return use()
 }
 
 func (p *Pool) start(request Request, slot *Slot) (*Worker, error) {
 	if info, err := os.Stat(request.Directory); err != nil || !info.IsDir() {
 		return nil, refusal.Coded(refusal.ErrConflict, "folder-missing", "Pi cannot run in %s: there is no such folder", request.Directory)
 	}
-	settings := p.settingsFor(request.Project)
+	settings := p.settingsFor(request.Project, request.Asker)
 	if settings.Extension == "" {
 		return nil, &rpc.Error{Message: "cannot start Pi: Easel's extension is not beside pi-easel; give its path with --extension"}
 	}
@@ -65,7 +87,7 @@ func (p *Pool) start(request Request, slot *Slot) (*Worker, error) {
 	w := newWorker(p, slot == nil)
 	process, err := p.config.Launch(worker.Spec{
 		Command: settings.Command, Extension: settings.Extension, Env: settings.Env, Dir: request.Directory,
-		Args: append(request.Args, settings.args(p.config.AgentDir)...), OnUI: w.ui.deliver,
+		Args: append(request.Args, settings.args(p.config.AgentDir, request.IsStored)...), OnUI: w.ui.deliver,
 	})
 	if err != nil {
 		p.running.Done()
@@ -97,7 +119,7 @@ func (p *Pool) add(w *Worker, slot *Slot) {
 	p.workers = append(p.workers, w)
 	if slot != nil {
 		slot.close()
-		w.inUse, w.lastUsed = true, time.Now()
+		w.activity, w.lastUsed = Working, time.Now()
 	}
 	if p.closed {
 		w.stop(stopRequested)

@@ -23,6 +23,17 @@ const (
 	stopDisconnected // it crashed, or its extension has gone
 )
 
+// Activity is what ending a worker would interrupt. Each is more than the one before.
+type Activity int
+
+// The activities. A worker sleeps only if it is idle.
+const (
+	Idle         Activity = iota
+	HasProcesses          // that its tools have started
+	InBackground          // an extension is at work, as a subagent is
+	Working               // a run, a command, a dialog or a request
+)
+
 // Worker is one Pi process.
 type Worker struct {
 	pool     *Pool
@@ -38,9 +49,9 @@ type Worker struct {
 	exited        chan struct{}
 
 	// Guarded by the pool's mutex.
-	inUse      bool
+	activity   Activity
 	lastUsed   time.Time
-	onScreen   func() bool
+	user       User
 	stopReason stopReason
 }
 
@@ -68,6 +79,7 @@ func (w *Worker) SessionReported() { w.closeReported() }
 
 // User is whoever a worker works for.
 type User struct {
+	SessionID string
 	// OnUI receives what other extensions show.
 	OnUI func(worker.UIRequest)
 	// OnScreen reports whether the worker should be kept although it is idle.
@@ -79,18 +91,18 @@ func (w *Worker) Assign(user User) {
 	w.ui.setReceiver(user.OnUI)
 	w.pool.mu.Lock()
 	defer w.pool.mu.Unlock()
-	w.onScreen = user.OnScreen
+	w.user = user
 }
 
-// SetInUse says whether ending the worker would interrupt anything.
-func (w *Worker) SetInUse(inUse bool) {
+// SetActivity says what ending the worker would interrupt.
+func (w *Worker) SetActivity(activity Activity) {
 	w.pool.mu.Lock()
 	defer w.pool.mu.Unlock()
-	if w.inUse && !inUse {
+	if activity < w.activity {
 		w.lastUsed = time.Now()
 		w.pool.signalIdle()
 	}
-	w.inUse = inUse
+	w.activity = activity
 }
 
 // Abort stops the run and empties Pi's queue.
@@ -116,11 +128,11 @@ func (w *Worker) Kill() {
 	w.process.Kill()
 }
 
-// StopIfUnused stops the worker unless it is in use, and reports whether it is stopping now.
+// StopIfUnused stops the worker unless it or an extension in it is at work, and reports whether it is stopping now.
 func (w *Worker) StopIfUnused() bool {
 	w.pool.mu.Lock()
 	defer w.pool.mu.Unlock()
-	if !w.inUse {
+	if w.activity < InBackground {
 		w.stop(stopRequested)
 	}
 	return w.stopReason != notStopped
@@ -225,10 +237,13 @@ func (w *Worker) start() error {
 	return nil
 }
 
-func (w *Worker) isOnScreen() bool { return w.onScreen != nil && w.onScreen() }
+func (w *Worker) isOnScreen() bool { return w.user.OnScreen != nil && w.user.OnScreen() }
 
-// evictsBefore orders idle workers: those off screen first, and then the least recently used. The pool is locked.
+// evictsBefore puts the less active worker first, then the one off screen, and then the least recently used. The pool is locked.
 func (w *Worker) evictsBefore(other *Worker) bool {
+	if w.activity != other.activity {
+		return w.activity < other.activity
+	}
 	if onScreen := w.isOnScreen(); onScreen != other.isOnScreen() {
 		return !onScreen
 	}
@@ -239,7 +254,7 @@ func (w *Worker) stopIfIdle() {
 	w.pool.mu.Lock()
 	defer w.pool.mu.Unlock()
 	switch {
-	case w.inUse || w.isOnScreen():
+	case w.activity != Idle || w.isOnScreen():
 		w.lastUsed = time.Now()
 	case time.Since(w.lastUsed) >= w.pool.config.IdleTimeout:
 		w.stop(stopIdle)

@@ -1,5 +1,5 @@
 // Package dialogs is what extensions ask and show in a session: their dialogs, which clients see as
-// questions, and a worker's widgets and statuses.
+// questions, and the widgets and statuses of a worker that Easel could not hook.
 package dialogs
 
 import (
@@ -32,9 +32,10 @@ type Respond func(rpc.AnswerParams) (wasOpen bool, err error)
 
 type dialog struct {
 	Open
-	respond    Respond
-	inTerminal bool
-	answering  bool // a client's answer is on its way, and whoever sent it publishes the outcome
+	respond   Respond
+	mirrored  bool     // the extension lists it in its state
+	lines     []string // of a screen
+	answering bool     // a client's answer is on its way, and whoever sent it publishes the outcome
 }
 
 // Set is one session's open dialogs. It belongs to the session's loop.
@@ -70,7 +71,14 @@ func (s *Set) find(id string) *dialog {
 }
 
 // Add opens a dialog.
-func (s *Set) Add(question rpc.Question, prefill string, respond Respond) {
+func (s *Set) Add(question rpc.Question, respond Respond) { s.open(s.describe(question), respond) }
+
+func (s *Set) open(question events.Question, respond Respond) {
+	s.dialogs = append(s.dialogs, &dialog{Open: Open{question, time.Now()}, respond: respond})
+	s.events.Send(question)
+}
+
+func (s *Set) describe(question rpc.Question) events.Question {
 	ask := events.QuestionAsk{
 		Question: cmp.Or(question.Message, question.Title), Header: question.Title, Options: []events.QuestionOption{},
 		Custom: question.Kind == worker.Input || question.Kind == worker.Editor,
@@ -81,23 +89,21 @@ func (s *Set) Add(question rpc.Question, prefill string, respond Respond) {
 	for _, label := range question.Options {
 		ask.Options = append(ask.Options, events.QuestionOption{Label: label})
 	}
-	asked := events.Question{
+	return events.Question{
 		ID: question.ID, SessionID: s.events.SessionID, Questions: []events.QuestionAsk{ask},
-		Kind: question.Kind, Placeholder: question.Placeholder, Prefill: prefill,
+		Kind: question.Kind, Placeholder: question.Placeholder, Prefill: question.Prefill,
 	}
-	s.dialogs = append(s.dialogs, &dialog{Open: Open{asked, time.Now()}, respond: respond})
-	s.events.Send(asked)
 }
 
-// MirrorTerminal makes the set match the dialogs that are open in a terminal. It leaves Easel's own alone.
-func (s *Set) MirrorTerminal(open []rpc.Question, respond Respond) {
+// Mirror makes the set match the dialogs that the extension lists. It leaves the others alone.
+func (s *Set) Mirror(open []rpc.Question, respond Respond) {
 	s.withdraw(func(d *dialog) bool {
-		return d.inTerminal && !slices.ContainsFunc(open, func(question rpc.Question) bool { return question.ID == d.ID })
+		return d.mirrored && !slices.ContainsFunc(open, func(question rpc.Question) bool { return question.ID == d.ID })
 	})
 	for _, question := range open {
 		if !s.Has(question.ID) {
-			s.Add(question, "", respond)
-			s.find(question.ID).inTerminal = true
+			s.Add(question, respond)
+			s.find(question.ID).mirrored = true
 		}
 	}
 }

@@ -28,7 +28,7 @@ func (m Manager) Prepare() error {
 		return nil
 	}
 	stored, err := m.config.Describe()
-	if err != nil || stored.Holder != nil {
+	if err != nil || stored.Holder != nil || stored.ParentID != "" {
 		return err
 	}
 	slot := m.config.Pool.TryReserve()
@@ -78,7 +78,7 @@ func (m Manager) startWorker(ctx context.Context) (*pool.Worker, error) {
 	if err := m.MustBeFree(); err != nil { // before another session's worker is ended to make room
 		return nil, err
 	}
-	slot, err := m.config.Pool.Reserve(ctx)
+	slot, err := m.config.Pool.Reserve(ctx, func(otherID string) bool { return m.config.AskToMakeRoom(ctx, otherID) })
 	if err != nil {
 		return nil, err
 	}
@@ -98,12 +98,15 @@ func (m Manager) launch(slot *pool.Slot, stored history.Summary) (w *pool.Worker
 	return w, err
 }
 
-// MustBeFree refuses a session that does not exist, or that a Pi holds which is not connected here.
+// MustBeFree refuses a session that does not exist, that is a subagent's, or that a Pi holds which is not connected here.
 func (m Manager) MustBeFree() error {
 	if lease, held := m.config.Registry.Lease(m.config.SessionID); held && !m.hasPi() {
 		return refusal.New(refusal.ErrConflict, "%w", &registry.HeldError{Lease: lease})
 	}
-	_, err := m.config.Describe()
+	stored, err := m.config.Describe()
+	if stored.ParentID != "" { // its package writes the file, and takes no lease
+		return refusal.Coded(refusal.ErrConflict, "subagent-session", "this is a subagent's session, which only its parent can continue")
+	}
 	return err
 }
 

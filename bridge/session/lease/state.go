@@ -32,6 +32,10 @@ type Config struct {
 	AskToRelease func(ctx context.Context, owner registry.Instance, sessionID string) error
 	// OnScreen reports whether a page shows the session.
 	OnScreen func() bool
+	// Asker is the id of the terminal whose client last changed the session.
+	Asker func() string
+	// AskToMakeRoom asks the user whether another session's worker may be ended, with its background work.
+	AskToMakeRoom func(ctx context.Context, otherID string) bool
 
 	// OnUI receives what other extensions show in the session's worker. It is called on the loop.
 	OnUI func(worker.UIRequest)
@@ -118,7 +122,7 @@ func (s *State) Drop(used bool) {
 		return
 	}
 	w.Assign(pool.User{})
-	w.SetInUse(false)
+	w.SetActivity(pool.Idle)
 	s.setWorker(nil)
 	if w.Slept() && used {
 		slept := time.Now().UnixMilli()
@@ -131,10 +135,10 @@ func (s *State) Drop(used bool) {
 	}
 }
 
-// SetInUse tells the pool whether ending the session's worker would interrupt anything.
-func (s *State) SetInUse(inUse bool) {
+// SetActivity tells the pool what ending the session's worker would interrupt.
+func (s *State) SetActivity(activity pool.Activity) {
 	if s.worker != nil {
-		s.worker.SetInUse(inUse)
+		s.worker.SetActivity(activity)
 	}
 }
 
@@ -176,7 +180,9 @@ func (s *State) startWorker(slot *pool.Slot, stored history.Summary) (*pool.Work
 	if stored.Path == "" {
 		args = []string{"--session-id", s.config.SessionID}
 	}
-	w, err := slot.Start(pool.Request{Project: stored.Project, Directory: stored.Directory, Args: args, Serve: s.config.ServeWorker})
+	w, err := slot.Start(pool.Request{
+		Project: stored.Project, Directory: stored.Directory, Args: args, Asker: s.config.Asker(), IsStored: stored.Path != "", Serve: s.config.ServeWorker,
+	})
 	if err != nil {
 		s.Release(lease.Process)
 		return nil, err
@@ -206,7 +212,7 @@ func (s *State) setWorker(w *pool.Worker) {
 		return
 	}
 	state := actor.Own(s.loop, s)
-	w.Assign(pool.User{OnScreen: s.config.OnScreen, OnUI: func(request worker.UIRequest) {
+	w.Assign(pool.User{SessionID: s.config.SessionID, OnScreen: s.config.OnScreen, OnUI: func(request worker.UIRequest) {
 		state.Post(func(s *State) {
 			if s.worker == w {
 				s.config.OnUI(request)

@@ -14,6 +14,7 @@ import (
 	"github.com/pi-easel/pi-easel/bridge/history"
 	"github.com/pi-easel/pi-easel/bridge/pi/registry"
 	"github.com/pi-easel/pi-easel/bridge/refusal"
+	"github.com/pi-easel/pi-easel/bridge/subagent"
 	"github.com/pi-easel/pi-easel/bridge/unsent"
 )
 
@@ -48,9 +49,21 @@ func Unwritten(lease registry.Lease) chat.Session {
 
 // Disk is the sessions on disk.
 type Disk struct {
-	History  *history.Store
-	Registry registry.Registry
-	Unsent   *unsent.Store
+	History   *history.Store
+	Registry  registry.Registry
+	Unsent    *unsent.Store
+	Subagents *subagent.Store
+}
+
+// Describe is the function of that name, and adds what a subagent's parent knows of its session.
+func (d Disk) Describe(info chat.Session, lease registry.Lease) chat.Session {
+	if child, isChild := d.Subagents.Child(info.ID); isChild {
+		info.ParentID, info.Title = child.ParentID, child.Label
+		if child.State.Active() {
+			info.Status = chat.Running
+		}
+	}
+	return Describe(info, lease)
 }
 
 // Lease is the lease on a session, or the zero one.
@@ -67,10 +80,13 @@ func (d Disk) Find(id string) (history.Summary, error) {
 }
 
 func (d Disk) find(id string, lease registry.Lease, findFile func(id string) (history.Summary, error)) (history.Summary, error) {
+	if child, isChild := d.Subagents.Child(id); isChild { // its file may be in none of Pi's folders
+		findFile = func(string) (history.Summary, error) { return d.History.Describe(child.File) }
+	}
 	summary, err := findFile(id)
 	switch {
 	case err == nil:
-		summary.Session = Describe(summary.Session, lease)
+		summary.Session = d.Describe(summary.Session, lease)
 		return summary, nil
 	case !errors.Is(err, history.ErrNotFound):
 		return history.Summary{}, err
@@ -110,8 +126,9 @@ func (d Disk) List(ctx context.Context, query history.Query, known map[string]ch
 		}
 	}
 	for _, summary := range stored {
-		if _, ok := known[summary.ID]; !ok {
-			sessions = append(sessions, Describe(summary.Session, registry.Lease{}))
+		info := d.Describe(summary.Session, registry.Lease{})
+		if _, ok := known[summary.ID]; !ok && info.ParentID == "" {
+			sessions = append(sessions, info)
 		}
 	}
 	slices.SortStableFunc(sessions, func(a, b chat.Session) int { return cmp.Compare(b.Time.Updated, a.Time.Updated) })
@@ -136,7 +153,7 @@ func (d Disk) Search(ctx context.Context, text string, query history.Query) ([]H
 	leases := d.Registry.Leases()
 	hits := make([]Hit, len(found))
 	for i, hit := range found {
-		hits[i] = Hit{Describe(hit.Session, leases[hit.ID]), hit.MessageID, hit.Snippet, hit.BranchEnd}
+		hits[i] = Hit{d.Describe(hit.Session, leases[hit.ID]), hit.MessageID, hit.Snippet, hit.BranchEnd}
 	}
 	return hits, err
 }

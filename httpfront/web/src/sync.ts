@@ -8,7 +8,7 @@ import { instance } from "./state/instance";
 import { notify } from "./state/notices";
 import { questions, sessions, waitingInTerminal } from "./state/sessions";
 import { ShownSession, useShown } from "./state/shown";
-import { followTerminal, followTerminalAcross } from "./state/terminal";
+import { followPi, followTerminalAcross } from "./state/terminal";
 import { dropClosedAnswers } from "./state/typed-answers";
 import { markRead, recordFailures, useLastRead, useUnreadFailures } from "./state/unread";
 import { plainText } from "./ui/escapes";
@@ -90,7 +90,7 @@ function dispatch(event: ServerEvent): void {
   useShown.getState()?.apply(event);
   for (const query of queries) query.apply(event);
   recordFailures(event);
-  followTerminal(event);
+  followPi(event);
 
   const { type, properties } = event;
   if (type === "server.connected" && !properties.resumed) refresh();

@@ -20,6 +20,12 @@ const models = [
 /** The directive that calls a tool. Brackets in its arguments are spaced, since two would end it. */
 export const tool = (name, args) => `[[tool ${name} ${JSON.stringify(args).replace(/\](?=\])/g, "] ")} ]]`;
 
+/** Like `tool`, for arguments that hold directives for a subagent. Those are escaped, so that only it follows them. */
+export function delegate(name, args) {
+  const escaped = (text) => text.replaceAll("[", "\\u005b").replaceAll("]", "\\u005d");
+  return `[[tool ${name} ${JSON.stringify(args).replace(/"(?:[^"\\]|\\.)*"/g, escaped)} ]]`;
+}
+
 export async function startModel(agentDir, settings) {
   const gates = new Map();
   const gate = (name) => gates.get(name) ?? gates.set(name, Promise.withResolvers()).get(name);

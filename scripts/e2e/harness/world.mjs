@@ -26,13 +26,12 @@ import { alive, TIMEOUT, until } from "./wait.mjs";
 
 export { textOf } from "../../lib/model-server.mjs";
 export { textIn } from "./client.mjs";
-export { tool } from "./model.mjs";
+export { delegate, tool } from "./model.mjs";
 export { alive, until };
 
 export const root = resolve(import.meta.dirname, "../../..");
 export const binary = join(root, "bin/pi-easel");
 export const piScript = join(root, "node_modules/@earendil-works/pi-coding-agent/dist/bundle/cli.js");
-
 export class World {
   #closers = [];
   #browser;
@@ -43,9 +42,16 @@ export class World {
 
   /**
    * `files` go in the project and `agentFiles` in Pi's agent folder; `settings` are Pi's, and `easel` ours.
-   * `launch` starts the browser.
+   * `packages` are installed, by the entry in Pi's settings that `pi install` makes for a folder. `launch` starts the browser.
    */
-  static async create({ files = {}, agentFiles = {}, settings = {}, easel = {}, launch = launchChromium } = {}) {
+  static async create({
+    files = {},
+    agentFiles = {},
+    settings = {},
+    easel = {},
+    packages = [root],
+    launch = launchChromium,
+  } = {}) {
     const world = new World();
     world.#launch = launch;
     world.dir = realpathSync(mkdtempSync(join(tmpdir(), "easel-test-")));
@@ -60,7 +66,7 @@ export class World {
       NODE_COMPILE_CACHE: join(tmpdir(), "easel-test-compile-cache"),
     };
     mkdirSync(world.project);
-    world.model = await startModel(world.agentDir, { quietStartup: true, ...settings });
+    world.model = await startModel(world.agentDir, { quietStartup: true, packages, ...settings });
     world.onClose(() => world.model.close());
     const all = { "easel/settings.json": JSON.stringify({ port: 0, ...easel }), ...agentFiles };
     for (const [name, content] of Object.entries(all)) world.write(join(world.agentDir, name), content);
@@ -152,16 +158,16 @@ export class World {
   }
 
   /** The real Pi in RPC mode. `command` sends it one of Pi's own RPC commands. */
-  async rpc(args = [], { extension = ["-e", root], cwd = this.project } = {}) {
+  async rpc(args = [], { cwd = this.project } = {}) {
     const known = this.instances();
-    const child = this.spawn(process.execPath, [piScript, "--mode", "rpc", "--easel", ...extension, ...args], { cwd });
+    const child = this.spawn(process.execPath, [piScript, "--mode", "rpc", "--easel", ...args], { cwd });
     const client = await this.#newSidecar(known, () => child.output);
     const command = (message) => child.stdin.write(`${JSON.stringify(message)}\n`);
     return Object.assign(client, { child, pid: child.pid, command });
   }
 
   /** The real Pi in terminal mode, inside tmux. With `sidecar: false` it does not wait for Easel. */
-  async terminal(args = [], { extension = ["-e", root], cwd = this.project, env = {}, sidecar = true } = {}) {
+  async terminal(args = [], { cwd = this.project, env = {}, sidecar = true } = {}) {
     const known = this.instances();
     const socket = join(this.dir, `tmux-${this.#terminals++}`);
     const tmux = (...words) =>
@@ -169,7 +175,7 @@ export class World {
         encoding: "utf8",
         env: { ...this.env, ...env },
       });
-    const command = [process.execPath, piScript, ...extension, ...args];
+    const command = [process.execPath, piScript, ...args];
     const pid = Number(
       tmux("new-session", "-d", "-P", "-F", "#{pane_pid}", "-x", "200", "-y", "60", "-c", cwd, ...command),
     );

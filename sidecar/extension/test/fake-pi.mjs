@@ -33,11 +33,11 @@ function fakeUI(terminal) {
 }
 
 /** `answers` has a function for each request that the sidecar should answer with more than `{}`. */
-function fakeLink(answers) {
+function fakeLink(answers, mode) {
   return {
     extensionPath,
     buildId,
-    started: true,
+    mode,
     connected: false,
     url: "http://127.0.0.1:1",
     token: "the-secret",
@@ -47,7 +47,7 @@ function fakeLink(answers) {
     },
     request: async (method, params) => answers[method]?.(params) ?? {},
     bind(binding) {
-      this.binding = binding;
+      Object.assign(this, { binding, isBound: true });
     },
     unbind() {},
     quit() {},
@@ -56,7 +56,7 @@ function fakeLink(answers) {
 
 /** Loads the extension and starts a session, which ends with the test. `prepareUI` can change `ctx.ui` before that. */
 export async function startPi(t, { mode = "tui", connect = true, answers = {}, prepareUI = (ui) => ui } = {}) {
-  const link = fakeLink(answers);
+  const link = fakeLink(answers, mode);
   globalThis[Symbol.for("pi-easel.link")] = link;
   const [handlers, commands] = [[], new Map()];
   const terminal = { dialogs: [], shown: [], widgets: new Map() };
@@ -126,7 +126,7 @@ export async function startPi(t, { mode = "tui", connect = true, answers = {}, p
     told: (method) => link.sent.filter((each) => each.method === method).map(({ params }) => params),
     state: () => pi.told("session/changed").at(-1),
   };
-  easel(api);
+  await easel(api);
   await pi.emit("session_start");
   t.after(() => pi.emit("session_shutdown", { reason: "quit" }));
   if (connect) pi.connect();

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { once } from "node:events";
 import { PassThrough } from "node:stream";
 import { test } from "node:test";
-import { toolLimits } from "../sidecar.ts";
+import { toolLimits } from "../flags.ts";
 import { openWire, UNANSWERED } from "../wire.ts";
 import { startPi } from "./fake-pi.mjs";
 

@@ -2,7 +2,6 @@ import assert from "node:assert/strict";
 import { readFileSync, rmSync } from "node:fs";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { hasOtherExtensions } from "../runner.ts";
 import { startPi } from "./fake-pi.mjs";
 
 async function startShell(t) {
@@ -47,10 +46,4 @@ test("only the end of a long output is stored, and the whole is in a file", asyn
   t.after(() => rmSync(fullOutputPath));
   assert.ok(truncated && output.length < 60_000 && output.trim().endsWith("\n100000"));
   assert.equal(readFileSync(fullOutputPath, "utf8").trim().split("\n").length, 100_000);
-});
-
-test("Pi's built-in extensions are not other extensions, and unknown ones are", () => {
-  assert.equal(hasOtherExtensions({ extensionPaths: ["builtin:mcp", "/easel/index.ts"] }), false);
-  assert.equal(hasOtherExtensions({ extensionPaths: ["/sandbox.ts", "/easel/index.ts"] }), true);
-  assert.equal(hasOtherExtensions({}), true);
 });

@@ -19,24 +19,33 @@ test("the last entry of defaultTools for a tool decides, even if Pi has restored
 
 test("a tool that was turned off stays off, and the others return after a move in the tree", async (t) => {
   const pi = await startPi(t, shownInPage);
-  assert.equal(await toolsAtPrompt(pi), "read surface_open surface_read surface_apply");
-  pi.tools = ["read", "surface_read"];
-  assert.equal(await toolsAtPrompt(pi), "read surface_read");
+  pi.tools = ["edit"];
+  assert.equal(await toolsAtPrompt(pi), "edit surface_open surface_read surface_apply");
+  pi.tools = ["edit", "surface_read"];
+  assert.equal(await toolsAtPrompt(pi), "edit surface_read");
   await pi.emit("session_before_tree");
-  pi.tools = ["read"];
-  assert.equal(await toolsAtPrompt(pi), "read surface_read");
+  pi.tools = ["edit"];
+  assert.equal(await toolsAtPrompt(pi), "edit surface_read");
 });
 
-test("notebook_run is active only while Pi's shell is", async (t) => {
+test("a tool that writes or runs is active only while one of Pi's does the same", async (t) => {
   const pi = await startPi(t, shownInPage);
-  const surfaceTools = "surface_open surface_read surface_apply";
-  assert.equal(await toolsAtPrompt(pi), `read ${surfaceTools}`);
-  pi.tools.push("bash");
-  assert.equal(await toolsAtPrompt(pi), `read ${surfaceTools} bash notebook_run`);
-  pi.tools = pi.tools.filter((name) => name !== "bash");
-  assert.equal(await toolsAtPrompt(pi), `read ${surfaceTools}`);
-  pi.tools.push("powershell");
-  assert.equal(await toolsAtPrompt(pi), `read ${surfaceTools} powershell notebook_run`);
+  for (const [pis, ours] of [
+    [["read"], []],
+    [["write"], ["surface_apply"]],
+    [
+      ["write", "bash"],
+      ["surface_apply", "notebook_run"],
+    ],
+    [["bash"], []],
+    [
+      ["edit", "powershell"],
+      ["surface_apply", "notebook_run"],
+    ],
+  ]) {
+    pi.tools = [...pis, ...pi.tools.filter((name) => name.includes("_"))];
+    assert.equal(await toolsAtPrompt(pi), [...pis, "surface_open", "surface_read", ...ours].join(" "));
+  }
 });
 
 test("only surface_read is marked as read-only", () => {

@@ -47,6 +47,8 @@ type Turn struct {
 	Checkouts []snapshot.Checkout `json:"checkouts,omitempty"`
 	Others    []Other             `json:"others,omitempty"`
 	Lost      []Lost              `json:"lost,omitempty"`
+	// Background says that some changes were made while only background work was running, so they may be the user's.
+	Background bool `json:"background,omitempty"`
 	// Shared says that any of the changes may be another session's. Only version 1 has it.
 	Shared bool `json:"shared,omitempty"`
 }

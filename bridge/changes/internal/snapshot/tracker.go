@@ -155,5 +155,8 @@ func (t *Tracker) Reuse() bool {
 	return t.HasScanned() && t.copies.size < maxCopyBytes/2
 }
 
+// Continue readies the tracker for a turn whose baseline is the last scan.
+func (t *Tracker) Continue() { clear(t.pins) }
+
 // Close drops the copies.
 func (t *Tracker) Close() { t.copies.close() }

@@ -13,6 +13,7 @@ import type {
   Part,
   PromptBody,
   Question,
+  Rendering,
   Review,
   SearchHit,
   Session,
@@ -20,6 +21,7 @@ import type {
   SessionStats,
   ShellBody,
   Stopped,
+  Subagent,
   TreeNode,
   TurnChanges,
   Undone,
@@ -37,6 +39,7 @@ const query = (fields: Record<string, string | undefined>) =>
   `?${new URLSearchParams(Object.entries(fields).flatMap(([name, value]) => (value === undefined ? [] : [[name, value]])))}`;
 const session = (id: string) => `/session/${encodeURIComponent(id)}`;
 const easel = (id: string) => `/api/easel${session(id)}`;
+const screen = (id: string, question: string) => `${easel(id)}/screen/${encodeURIComponent(question)}`;
 
 export const api = {
   instance: (signal?: AbortSignal) => get<Instance>("/api/easel/instance", signal),
@@ -95,4 +98,13 @@ export const api = {
   answer: (id: string, text: string) =>
     send("POST", `/question/${encodeURIComponent(id)}/reply`, { answers: [[text]] }),
   dismiss: (id: string) => send("POST", `/question/${encodeURIComponent(id)}/reject`),
+  async screen(id: string, question: string, columns: number): Promise<{ value: string[]; eventID?: string }> {
+    const response = await request(`${screen(id, question)}?columns=${columns}`);
+    return { value: await response.json(), eventID: response.headers.get("X-Event-Id") ?? undefined };
+  },
+  press: (id: string, question: string, keys: string[]) => send("POST", screen(id, question), { keys }),
+  renderings: (id: string, from: string, to?: string) =>
+    get<Rendering[]>(`${easel(id)}/renderings${query({ from, to })}`),
+  subagents: (id: string) => get<Subagent[]>(`${easel(id)}/subagents`),
+  stopSubagent: (id: string, subagent: string) => send("POST", `${easel(id)}/subagents/stop`, { id: subagent }),
 };

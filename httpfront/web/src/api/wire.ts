@@ -9,6 +9,15 @@ export interface AgentEdit {
   undoID?: string;
 }
 
+/** Background is a subagent that no call waits for, or a package that says it is at work. */
+export interface Background {
+  id: string;
+  label: string;
+  state: SubagentState;
+  /** SessionID is set if it has a transcript. */
+  sessionID?: string;
+}
+
 export interface BusyStatus {
   type: "busy";
 }
@@ -236,13 +245,17 @@ export interface EventProperties {
   "easel.kernel": KernelUpdated;
   "easel.notice": NoticeEvent;
   "easel.preview": PreviewUpdated;
+  "easel.rendered": Rendered;
   "easel.reset": TranscriptReset;
+  "easel.screen": ScreenDrawn;
   "easel.selection-returned": SelectionReturned;
   "easel.state": SessionState;
   "easel.step": StepStarted;
+  "easel.subagent": SubagentUpdated;
   "easel.surfaces": SurfaceRegistered;
   "easel.terminal": TerminalMoved;
   "easel.update": UpdateWaiting;
+  "easel.worker": WorkerMoved;
   "message.part.delta": PartDelta;
   "message.part.removed": PartRemoved;
   "message.part.updated": PartUpdated;
@@ -530,6 +543,8 @@ export interface ModelRef {
 /** Moved is a session that has gone to another place in its tree. */
 export interface Moved {
   id: string;
+  /** ParentID is set if it is a subagent's. */
+  parentID?: string;
   /** Project is the project that it belongs to, and Directory the folder that it works in. */
   project: string;
   directory: string;
@@ -732,6 +747,9 @@ export interface Question {
   kind: QuestionKind;
   placeholder?: string;
   prefill?: string;
+  /** Code is set if the question is Easel's own, and Detail is then the command or the title that it is about. */
+  code?: string;
+  detail?: string;
 }
 
 /** QuestionAsk is the one thing that a [Question] asks. */
@@ -742,7 +760,7 @@ export interface QuestionAsk {
   custom: boolean;
 }
 
-export type QuestionKind = "confirm" | "select" | "input" | "editor";
+export type QuestionKind = "confirm" | "select" | "input" | "editor" | "custom";
 
 /** QuestionOption is a possible answer. */
 export interface QuestionOption {
@@ -786,6 +804,27 @@ export interface RegisteredModule {
   id: string;
   /** URL is unguessable, because import() cannot send the secret. */
   url: string;
+}
+
+/** Rendered adds or replaces renderings. */
+export interface Rendered {
+  sessionID: string;
+  renderings: Rendering[];
+}
+
+/** Rendering is the lines that another extension draws in Pi's terminal for one of a session's entries. */
+export interface Rendering {
+  /** ID is the entry's. */
+  id: string;
+  /** With a CallID, it is that call of the message. With IsMessage, it is the message. Otherwise it follows the message. */
+  messageID: string;
+  callID?: string;
+  isMessage?: boolean;
+  /** IsPartial marks a call's lines that hold only while it runs. */
+  isPartial?: boolean;
+  folded: string[];
+  /** Unfolded is absent if it is the same. */
+  unfolded?: string[];
 }
 
 /** Path is where a reply ran. */
@@ -841,6 +880,8 @@ export interface Review {
   /** Shared says that some changes may be another session's, since its command ran at the same time. */
   shared?: boolean;
   sharedWith?: string[];
+  /** Background says that some changes were made while only background work was running, so they may be the user's. */
+  background?: boolean;
   /** Titles has those of the sessions that the review names, by id. */
   titles?: {
     [k: string]: string;
@@ -868,6 +909,13 @@ export type RunStatus = "queued" | "running" | "ok" | "error" | "dropped";
 export interface RunSubmitted {
   /** NeedsConsent is set if nothing was queued, because this kernel came with the project. Ask, and set Allow. */
   needsConsent?: KernelChoice;
+}
+
+/** ScreenDrawn has the lines that a question of kind custom shows now. It has none while only its terminal can show it. */
+export interface ScreenDrawn {
+  sessionID: string;
+  requestID: string;
+  lines: string[];
 }
 
 /** Hit is where a search found its text. */
@@ -941,6 +989,8 @@ export type ServerEvent = {
 /** Session describes one of Pi's sessions. */
 export interface Session {
   id: string;
+  /** ParentID is set if it is a subagent's. */
+  parentID?: string;
   /** Project is the project that it belongs to, and Directory the folder that it works in. */
   project: string;
   directory: string;
@@ -990,6 +1040,10 @@ export interface SessionState {
   untrusted: boolean;
   widgets?: Widget[];
   statuses?: StatusText[];
+  /** Background is the work that goes on beside the conversation. Status is busy while there is any. */
+  background: Background[];
+  /** OnlyBackground says that Status is busy for no other reason. */
+  onlyBackground?: boolean;
   /** MissingModel is the session's own model, if Pi no longer has it and Model is only Pi's fallback. */
   missingModel?: ModelRef;
   /** NextModel is what was chosen during a run, until the session has taken it on. */
@@ -1124,6 +1178,30 @@ export interface Stopped {
   message?: string;
 }
 
+/** Subagent is an agent that an extension runs, or has run, for a session. */
+export interface Subagent {
+  id: string;
+  label: string;
+  state: SubagentState;
+  /** SessionID is set if it has a transcript. */
+  sessionID?: string;
+  /** MessageID and CallID name the tool call that started it, if one did. */
+  messageID?: string;
+  callID?: string;
+  /** Step is the tool that it is using, with its main argument. */
+  step?: string;
+  cost?: number;
+  canStop?: boolean;
+}
+
+export type SubagentState = "queued" | "running" | "done" | "failed" | "stopped" | "unknown";
+
+/** SubagentUpdated adds or replaces a subagent. */
+export interface SubagentUpdated {
+  sessionID: string;
+  subagent: Subagent;
+}
+
 /** SurfaceRegistered says that there is a new surface module. */
 export interface SurfaceRegistered {
   id: string;
@@ -1183,6 +1261,8 @@ export interface ToolState {
   metadata?: JsonObject;
   time?: Span;
   attachments?: FilePart[];
+  /** Calls are those that the tool has made itself. They have no output. */
+  calls?: ToolPart[];
 }
 
 export type ToolStatus = "pending" | "running" | "completed" | "error";
@@ -1216,6 +1296,8 @@ export interface TurnChanges {
   /** Folders counts the changes to folders that no file's change implies. */
   folders?: number;
   checkouts?: Checkout[];
+  /** Background is as in a [Review]. */
+  background?: boolean;
   /** Failure says why the turn cannot be undone. */
   failure?: string;
   failureCode?: string;
@@ -1252,4 +1334,10 @@ export interface Widget {
   lines: string[];
   /** under the editor rather than above it */
   below?: boolean;
+}
+
+/** WorkerMoved says that an extension has moved a worker to this session, from the previous one. */
+export interface WorkerMoved {
+  sessionID: string;
+  previous: string;
 }

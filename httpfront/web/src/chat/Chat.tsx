@@ -1,10 +1,13 @@
-import { Shapes } from "lucide-react";
+import { Bot, Shapes } from "lucide-react";
 import { ApiError } from "../api/http";
+import { navigate } from "../state/address";
 import { noSession } from "../state/drafts";
 import { folderName, instance } from "../state/instance";
 import { useLiveQuery } from "../state/live-query";
 import { report } from "../state/notices";
-import { useBusy, useShown, useShownInfo, useShownState } from "../state/shown";
+import { isSubagents } from "../state/sessions";
+import { useBusy, useDrawn, useShown, useShownInfo, useShownState } from "../state/shown";
+import { Banner } from "../ui/Banner";
 import logo from "../ui/easel.svg";
 import { t } from "../ui/i18n";
 import { Links } from "../ui/markdown/links";
@@ -22,6 +25,8 @@ import { UpdateBanner } from "./UpdateBanner";
 /** The conversation and the composer. Images may be dropped anywhere on it. */
 export function Chat() {
   const draftKey = useShown((shown) => shown?.id) ?? noSession;
+  const info = useShownInfo();
+  const parent = isSubagents(info) && info?.parentID;
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions: the composer's button attaches by keyboard
     <div
@@ -39,11 +44,19 @@ export function Chat() {
       <div className="column dock">
         <ConnectionBanner />
         <UpdateBanner />
-        <SessionBanners />
-        <Widgets />
-        <Composer draftKey={draftKey} />
-        <Widgets below />
-        <Statuses />
+        {parent ? (
+          <Banner icon={Bot} action={{ label: t.subagents.back, run: () => navigate({ session: parent }) }}>
+            {t.subagents.transcript}
+          </Banner>
+        ) : (
+          <>
+            <SessionBanners />
+            <Widgets />
+            <Composer draftKey={draftKey} />
+            <Widgets below />
+            <Statuses />
+          </>
+        )}
       </div>
     </div>
   );
@@ -53,9 +66,10 @@ function Conversation() {
   const session = useShown();
   const { value: messages, error } = useLiveQuery(session?.transcript.messages);
   const busy = useBusy();
-  const failure = useShownState()?.failure;
+  const { failure, onlyBackground } = useShownState() ?? {};
+  const hasEntries = useDrawn(({ entries }) => entries.length > 0);
   if (!session) return <EmptyChat />;
-  if (messages?.list.length === 0 && !busy && !failure) return <EmptyChat />;
+  if (messages?.list.length === 0 && !busy && !onlyBackground && !failure && !hasEntries) return <EmptyChat />;
   if (messages) return <Transcript key={session.id} session={session} messages={messages} />;
   if (error instanceof ApiError && error.status === 404) {
     return (

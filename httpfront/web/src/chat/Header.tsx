@@ -3,6 +3,7 @@ import { useEffect } from "react";
 import { useAttention } from "../state/attention";
 import { folderName } from "../state/instance";
 import { useLiveQuery } from "../state/live-query";
+import { isSubagents } from "../state/sessions";
 import { useBusy, useShown, useShownInfo } from "../state/shown";
 import { formatUsage } from "../ui/format";
 import { IconButton } from "../ui/IconButton";
@@ -46,8 +47,12 @@ export function Header({ sidebarOpen, toggleSidebar }: { sidebarOpen: boolean; t
               onClick={() => openChanges(session.id, lastTurnWithChanges, true)}
             />
           )}
-          <IconButton icon={GitBranch} label={t.session.branches} onClick={() => askBranch(session.id)} />
-          <SessionMenu session={session} />
+          {!isSubagents(session) && (
+            <>
+              <IconButton icon={GitBranch} label={t.session.branches} onClick={() => askBranch(session.id)} />
+              <SessionMenu session={session} />
+            </>
+          )}
           <IconButton
             icon={PanelRight}
             label={t.chat.panel}

@@ -12,6 +12,9 @@ export const questions = new LiveQuery<Question[]>(async () => ({ value: await a
 /** The ids of the sessions whose terminal shows a dialog. Refresh it after `sessions`, which names the terminals. */
 export const waitingInTerminal = new LiveQuery<string[]>(fetchWaiting, reduceWaiting);
 
+/** A subagent's session is only read, from its parent's. One that the user has resumed in a terminal is like any other. */
+export const isSubagents = (session: Session | undefined) => Boolean(session?.parentID && !session.holder);
+
 export function reduceSession(session: Session, { type, properties }: ServerEvent): Session {
   switch (type) {
     case "session.created":
@@ -31,9 +34,10 @@ function reduceSessions(list: Session[], event: ServerEvent): Session[] {
   if (!event.type.startsWith("session.")) return list;
   const at = list.findIndex(({ id }) => id === event.properties.sessionID);
   const known = list[at];
-  if (known)
-    return event.type === "session.deleted" ? list.toSpliced(at, 1) : list.with(at, reduceSession(known, event));
-  return event.type === "session.created" || event.type === "session.updated" ? [...list, event.properties.info] : list;
+  const info = event.type === "session.created" || event.type === "session.updated" ? event.properties.info : undefined;
+  const isListed = event.type !== "session.deleted" && !isSubagents(info);
+  if (known) return isListed ? list.with(at, reduceSession(known, event)) : list.toSpliced(at, 1);
+  return info && isListed ? [...list, info] : list;
 }
 
 async function fetchWaiting(): Promise<Fetched<string[]>> {

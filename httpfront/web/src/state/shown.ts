@@ -1,10 +1,11 @@
-import { create } from "zustand";
+import { create, createStore, useStore } from "zustand";
 import { isAbort } from "../api/failure";
 import { api } from "../api/routes";
-import type { AgentEdit, Failure, ServerEvent, Session, SessionState, TurnChanges } from "../api/wire";
+import type { AgentEdit, Failure, ServerEvent, Session, SessionState, Subagent, TurnChanges } from "../api/wire";
 import { translated } from "../ui/explain";
 import { useConnection } from "./connection";
 import { LiveQuery, useLiveQuery } from "./live-query";
+import { type Drawn, Renderings } from "./renderings";
 import { reduceSession } from "./sessions";
 import { Transcript } from "./transcript";
 
@@ -20,6 +21,10 @@ export class ShownSession {
   readonly turns: LiveQuery<TurnChanges[]>;
   /** The agent's edits through a page. */
   readonly edits: LiveQuery<AgentEdit[]>;
+  readonly subagents: LiveQuery<Subagent[]>;
+  readonly renderings: Renderings;
+  /** Further queries, which are kept current for as long as they are in here. */
+  readonly followers = new Set<Pick<LiveQuery<unknown>, "refresh" | "apply">>();
 
   constructor(readonly id: string) {
     this.info = new LiveQuery(async () => ({ value: await api.session(id) }), reduceSession);
@@ -33,9 +38,12 @@ export class ShownSession {
       async () => ({ value: await api.edits(id) }),
       (edits) => edits,
     );
+    this.subagents = new LiveQuery(async () => ({ value: await api.subagents(id) }), reduceSubagents);
+    this.renderings = new Renderings(id, this.transcript);
   }
 
   async refresh(): Promise<void> {
+    this.renderings.reset();
     await Promise.all(this.queries().map((query) => query.refresh()));
   }
 
@@ -43,11 +51,11 @@ export class ShownSession {
     if (event.properties.sessionID !== this.id) return;
     if (event.type === "easel.reset") void this.refresh();
     else if (event.type === "easel.changes") void Promise.all([this.turns.refresh(), this.edits.refresh()]);
-    else for (const query of this.queries()) query.apply(event);
+    else for (const query of [...this.queries(), this.renderings]) query.apply(event);
   }
 
   private queries() {
-    return [this.transcript.messages, this.info, this.state, this.turns, this.edits];
+    return [this.transcript.messages, this.info, this.state, this.turns, this.edits, this.subagents, ...this.followers];
   }
 }
 
@@ -69,6 +77,12 @@ function reduceState(state: State, { type, properties }: ServerEvent): State {
   }
 }
 
+function reduceSubagents(list: Subagent[], { type, properties }: ServerEvent): Subagent[] {
+  if (type !== "easel.subagent") return list;
+  const at = list.findIndex(({ id }) => id === properties.subagent.id);
+  return at < 0 ? [...list, properties.subagent] : list.with(at, properties.subagent);
+}
+
 export const useShown = create<ShownSession | undefined>(() => undefined);
 
 export function useShownInfo(): Session | undefined {
@@ -79,9 +93,15 @@ export function useShownState(): State | undefined {
   return useLiveQuery(useShown()?.state).value;
 }
 
-/** False while the connection is lost: the page cannot know, and must not look busy. */
+const nothingDrawn = createStore<Drawn>(() => ({ byPlace: new Map(), entries: [] }));
+
+export function useDrawn<T>(select: (drawn: Drawn) => T): T {
+  return useStore(useShown()?.renderings.store ?? nothingDrawn, select);
+}
+
+/** Whether Pi itself is at work, and not only a subagent. False while the connection is lost: the page cannot know, and must not look busy. */
 export function useBusy(): boolean {
   const state = useShownState();
   const lost = useConnection((connection) => connection === "lost");
-  return !lost && state !== undefined && (state.status.type !== "idle" || state.compacting);
+  return !lost && state !== undefined && ((state.status.type !== "idle" && !state.onlyBackground) || state.compacting);
 }

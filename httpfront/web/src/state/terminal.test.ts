@@ -27,13 +27,13 @@ test.each([
 ])("the page follows %s", (_, previous, expected) => {
   const moved = event("easel.terminal", "next", { previous });
   tab.instance.apply(moved);
-  tab.followTerminal(moved);
+  tab.followPi(moved);
   expect([addressed(), tab.instance.value.sessionId]).toEqual([expected, expected]);
 });
 
 test("when a terminal attaches, the host says whether it is the page's own", async () => {
   host.instance = { sessionId: "next", cwd: "/p" };
-  tab.followTerminal(event("easel.terminal", "next"));
+  tab.followPi(event("easel.terminal", "next"));
   await vi.waitFor(() => expect(tab.instance.value.sessionId).toBe("next"));
   expect(addressed()).toBe("mine");
 });

@@ -3,9 +3,9 @@ import { navigate } from "./address";
 import { instance } from "./instance";
 import { useShown } from "./shown";
 
-/** Follows a terminal to its next session, but only if the page shows the one that this terminal has just left. */
-export function followTerminal({ type, properties }: ServerEvent): void {
-  if (type !== "easel.terminal") return;
+/** Follows a Pi to its next session, but only if the page shows the one that this Pi has just left. */
+export function followPi({ type, properties }: ServerEvent): void {
+  if (type !== "easel.terminal" && type !== "easel.worker") return;
   const { sessionID, previous } = properties;
   // A terminal has just attached. Only the host knows whether it is the one that `instance` describes.
   if (!previous) void instance.refresh();

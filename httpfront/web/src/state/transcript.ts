@@ -92,8 +92,8 @@ export class Transcript {
   }
 }
 
-const firstID = (messages: Messages | undefined) => messages?.list[0]?.info.id ?? "";
-const lastID = (messages: Messages) => messages.list.at(-1)?.info.id ?? "";
+export const firstID = (messages: Messages | undefined) => messages?.list[0]?.info.id ?? "";
+export const lastID = (messages: Messages) => messages.list.at(-1)?.info.id ?? "";
 
 function reduce(messages: Messages, { type, properties }: ServerEvent): Messages {
   const { list, hasOlder } = messages;

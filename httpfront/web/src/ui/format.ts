@@ -11,9 +11,11 @@ const month = new Intl.DateTimeFormat(language, { month: "short", year: "numeric
 
 export const formatCount = compact.format;
 
+export const formatCost = (cost: number) => (cost < 0.01 ? fractions : cents).format(cost);
+
 export function formatUsage(tokens: number, cost: number): string {
   const count = `${formatCount(tokens)} tokens`;
-  return cost > 0 ? `${count} · ${(cost < 0.01 ? fractions : cents).format(cost)}` : count;
+  return cost > 0 ? `${count} · ${formatCost(cost)}` : count;
 }
 
 /** The time of day, with the date unless that is today. */

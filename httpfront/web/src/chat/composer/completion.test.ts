@@ -26,5 +26,5 @@ test.each([
 
 test("completing keeps the text around it and quotes a path with spaces", () => {
   const text = "read @my please";
-  expect(complete(text, triggerAt(text, 8), "my notes.md")).toEqual({ text: 'read @"my notes.md" please', caret: 20 });
+  expect(complete(text, triggerAt(text, 8), "my notes.md")).toEqual({ text: 'read "my notes.md" please', caret: 19 });
 });

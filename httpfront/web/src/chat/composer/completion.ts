@@ -31,8 +31,8 @@ export function enterCompletes({ sign, query }: Trigger, suggestion: string): bo
   return [path, name, ...name.split(/[ _-]/)].some((part) => part.startsWith(query.toLowerCase()));
 }
 
-/** The text with the trigger completed, and where the caret goes. A path with spaces is quoted, as in Pi. */
+/** The text with the trigger completed, and where the caret goes. A path goes without its `@`, which Pi's tools would take for part of the name. */
 export function complete(text: string, { sign, start, end }: Trigger, choice: string): { text: string; caret: number } {
-  const head = `${text.slice(0, start)}${sign}${/\s/.test(choice) ? `"${choice}"` : choice} `;
+  const head = `${text.slice(0, start)}${sign === "/" ? sign : ""}${/\s/.test(choice) ? `"${choice}"` : choice} `;
   return { text: head + text.slice(end).replace(/^ /, ""), caret: head.length };
 }

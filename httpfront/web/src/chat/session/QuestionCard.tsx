@@ -19,8 +19,9 @@ interface Props {
  * An extension's dialog. It covers nothing and takes no focus, so the user can read the transcript before answering,
  * and an Enter meant for the composer approves nothing.
  */
-export default function QuestionCard({ question: { id, kind, questions, placeholder, prefill }, others }: Props) {
-  const { header = "", question = "", options = [] } = questions[0] ?? {};
+export default function QuestionCard({ question: asked, others }: Props) {
+  const { id, kind, placeholder, prefill } = asked;
+  const { header = "", question = "", options = [] } = { ...asked.questions[0], ...ownWords(asked) };
   const title = header || question;
   const titleID = useId();
   const text = useTypedAnswers((answers) => answers[id]) ?? prefill ?? "";
@@ -85,6 +86,12 @@ export default function QuestionCard({ question: { id, kind, questions, placehol
       </form>
     </section>
   );
+}
+
+/** One of Easel's own questions, in the page's language. The first line of its words is the title. */
+function ownWords({ code = "", detail = "" }: Question): { header?: string; question?: string } {
+  const [header, text] = t.errors[code]?.split("\n") ?? [];
+  return header ? { header, question: `${text}\n\n${detail}` } : {};
 }
 
 /** Whether an element is scrolled out of view. Many browsers hide scrollbars, so half a command would pass for all of it. */

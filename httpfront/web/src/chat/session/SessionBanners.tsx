@@ -10,11 +10,8 @@ import { t } from "../../ui/i18n";
 import { unrevert } from "./revert";
 
 const QuestionCard = lazy(() => import("./QuestionCard"));
-
+const ScreenCard = lazy(() => import("./ScreenCard"));
 const TerminalDialogBanner = lazy(() => import("./TerminalDialogBanner"));
-
-/** Kinds of dialog that Pi offers no way to close from outside its terminal. */
-const terminalOnly = ["editor", "custom"];
 
 /** What the user should know, or must answer, before writing to the session on screen. */
 export function SessionBanners() {
@@ -23,6 +20,8 @@ export function SessionBanners() {
   const asked = useLiveQuery(questions).value?.filter(({ sessionID }) => sessionID === session?.id) ?? [];
   if (!session) return null;
   const { id, holder, revert } = session;
+  // As in the terminal, a dialog covers a screen, and a later screen an earlier one.
+  const question = asked.find(({ kind }) => kind !== "custom") ?? asked.at(-1);
   const openOwner = () => api.owner(id).then(({ link }) => location.assign(link), report);
   return (
     <>
@@ -37,14 +36,18 @@ export function SessionBanners() {
           {t.session.reverted}
         </Banner>
       )}
-      {holder?.kind === "terminal" && waiting && (!asked[0] || terminalOnly.includes(waiting.kind)) && (
+      {holder?.kind === "terminal" && waiting && !question && (
         <Suspense>
           <TerminalDialogBanner title={waiting.title} directory={session.directory} />
         </Suspense>
       )}
-      {asked[0] && (
+      {question && (
         <Suspense>
-          <QuestionCard key={asked[0].id} question={asked[0]} others={asked.length - 1} />
+          {question.kind === "custom" ? (
+            <ScreenCard key={question.id} question={question} session={session} />
+          ) : (
+            <QuestionCard key={question.id} question={question} others={asked.length - 1} />
+          )}
         </Suspense>
       )}
     </>

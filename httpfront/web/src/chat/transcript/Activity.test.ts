@@ -14,7 +14,7 @@ function activity(slept, busy = false) {
 test("a sleeping session says when it was put to sleep, with the date unless that is today", () => {
   vi.setSystemTime(new Date(2026, 2, 5, 12));
   const [today, yesterday] = [5, 4].map((day) => activity(new Date(2026, 2, day, 9, 41).getTime()));
-  expect(today).toMatch(/^Put to sleep for being idle \(9:41\sAM\).*background jobs/);
+  expect(today).toMatch(/^Put to sleep for being idle \(9:41\sAM\).*timers/);
   expect(yesterday).toMatch(/Mar 4, 2026.*9:41/);
 });
 

@@ -1,8 +1,12 @@
 import { EyeOff, GitBranch, Shrink, TriangleAlert } from "lucide-react";
 import { memo } from "react";
 import type { Message } from "../../api/wire";
+import { placeOf } from "../../state/renderings";
+import { useDrawn } from "../../state/shown";
+import { Fallback } from "../../ui/Fallback";
 import { t } from "../../ui/i18n";
 import { Content } from "./Content";
+import { Rendered } from "./extension-views";
 import { Fold } from "./Fold";
 import { Mark } from "./Mark";
 import { ToolCall } from "./ToolCall";
@@ -10,6 +14,7 @@ import { ToolCall } from "./ToolCall";
 /** A message that neither the user nor the model wrote. */
 export const Aside = memo(function Aside({ message: { info, parts } }: { message: Message }) {
   const { kind } = info;
+  const rendering = useDrawn(({ byPlace }) => byPlace.get(placeOf(info.id)));
   let body = (
     <>
       {parts.map((part) =>
@@ -20,6 +25,12 @@ export const Aside = memo(function Aside({ message: { info, parts } }: { message
       )}
     </>
   );
+  if (rendering)
+    body = (
+      <Fallback to={null}>
+        <Rendered id={info.id} rendering={rendering} />
+      </Fallback>
+    );
   if (kind === "damage")
     body = (
       <Mark icon={TriangleAlert} tone="warning">

@@ -10,6 +10,8 @@ export function unfold(ids: string[]): void {
   useToggled.setState(Object.fromEntries(ids.map((id) => [id, true])));
 }
 
+export const useIsOpen = (id: string, byDefault = false) => useToggled((toggled) => toggled[id]) ?? byDefault;
+
 interface Props {
   id: string;
   /** Whether it is open, until the user toggles it. */
@@ -17,12 +19,14 @@ interface Props {
   summary: ReactNode;
   /** A control beside the summary. */
   action?: ReactNode;
+  /** Shown in place of the children while it is closed. */
+  preview?: ReactNode;
   /** Mounted only while open. */
   children: ReactNode;
 }
 
-export function Fold({ id, open: byDefault = false, summary, action, children }: Props) {
-  const open = useToggled((toggled) => toggled[id]) ?? byDefault;
+export function Fold({ id, open: byDefault = false, summary, action, preview, children }: Props) {
+  const open = useIsOpen(id, byDefault);
   return (
     <div className="fold">
       <button type="button" className="plain" aria-expanded={open} onClick={() => useToggled.setState({ [id]: !open })}>
@@ -30,7 +34,7 @@ export function Fold({ id, open: byDefault = false, summary, action, children }:
         <ChevronRight size={13} className="chevron" />
       </button>
       {action}
-      {open && <div className="fold-body">{children}</div>}
+      {open ? <div className="fold-body">{children}</div> : preview}
     </div>
   );
 }

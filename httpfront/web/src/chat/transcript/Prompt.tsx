@@ -2,7 +2,8 @@ import { BookOpen, GitFork, Undo2 } from "lucide-react";
 import { memo } from "react";
 import type { Message, MessageInfo } from "../../api/wire";
 import { report } from "../../state/notices";
-import { useBusy } from "../../state/shown";
+import { isSubagents } from "../../state/sessions";
+import { useBusy, useShownInfo } from "../../state/shown";
 import { CopyButton } from "../../ui/CopyButton";
 import { formatTime } from "../../ui/format";
 import { IconButton } from "../../ui/IconButton";
@@ -20,6 +21,7 @@ import { splitSkill } from "./stored-prompt";
 export const Prompt = memo(function Prompt({ message }: { message: Message }) {
   const { info, parts } = message;
   const busy = useBusy();
+  const canContinue = !isSubagents(useShownInfo());
   const texts = parts.flatMap((part) => (part.type === "text" && part.text ? part : []));
   return (
     <div className="prompt">
@@ -41,17 +43,21 @@ export const Prompt = memo(function Prompt({ message }: { message: Message }) {
       <div className="row-foot">
         <small>{formatTime(info.time.created)}</small>
         <CopyButton text={() => promptText(message)} />
-        <IconButton
-          icon={Undo2}
-          label={t.transcript.revert}
-          disabled={busy}
-          onClick={singleClick(() => revert(message).catch(report))}
-        />
-        <IconButton
-          icon={GitFork}
-          label={t.transcript.fork}
-          onClick={singleClick(() => fork(info.sessionID, message).catch(report))}
-        />
+        {canContinue && (
+          <>
+            <IconButton
+              icon={Undo2}
+              label={t.transcript.revert}
+              disabled={busy}
+              onClick={singleClick(() => revert(message).catch(report))}
+            />
+            <IconButton
+              icon={GitFork}
+              label={t.transcript.fork}
+              onClick={singleClick(() => fork(info.sessionID, message).catch(report))}
+            />
+          </>
+        )}
       </div>
     </div>
   );

@@ -2,8 +2,10 @@ import { Brain, ListChecks } from "lucide-react";
 import { useState } from "react";
 import { t } from "../../ui/i18n";
 import { Content } from "./Content";
+import { Subagents, startedBy } from "./extension-views";
 import { Fold } from "./Fold";
 import { type Step, stepsFoldID } from "./rows";
+import { titleOf } from "./step-title";
 import { ToolCall } from "./ToolCall";
 
 interface Props {
@@ -40,7 +42,12 @@ export function Steps({ id, steps, live }: Props) {
   });
   if (steps.length === 1) return lines;
   return (
-    <Fold id={stepsFoldID(id)} open={live} summary={<Summary steps={steps} />}>
+    <Fold
+      id={stepsFoldID(id)}
+      open={live}
+      summary={<Summary steps={steps} />}
+      preview={<Subagents where={startedBy(...callsAmong(steps))} />}
+    >
       <div className="steps">
         {hidden > 0 && (
           <button type="button" className="plain" onClick={() => setShowsAll(true)}>
@@ -53,11 +60,13 @@ export function Steps({ id, steps, live }: Props) {
   );
 }
 
+const callsAmong = (steps: Step[]) => steps.filter((step) => step.type === "tool");
+
 function Summary({ steps }: { steps: Step[] }) {
-  const calls = steps.filter((step) => step.type === "tool");
+  const calls = callsAmong(steps);
   const failures = calls.filter(({ state }) => state.status === "error").length;
-  const tally = [...Map.groupBy(calls, ({ tool }) => tool)].map(([tool, { length }]) =>
-    length > 1 ? `${tool} ×${length}` : tool,
+  const tally = [...Map.groupBy(calls, (call) => titleOf(call).name)].map(([name, { length }]) =>
+    length > 1 ? `${name} ×${length}` : name,
   );
   return (
     <>

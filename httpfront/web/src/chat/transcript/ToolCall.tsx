@@ -1,10 +1,12 @@
 import {
+  Braces,
   FilePen,
   FilePlus,
   FileText,
   Folder,
   type LucideIcon,
   Play,
+  Plug,
   Search,
   Shapes,
   SquareTerminal,
@@ -12,6 +14,8 @@ import {
 } from "lucide-react";
 import { lazy, memo, useRef } from "react";
 import type { ToolPart } from "../../api/wire";
+import { placeOf } from "../../state/renderings";
+import { useDrawn } from "../../state/shown";
 import { Ansi } from "../../ui/Ansi";
 import { Fallback } from "../../ui/Fallback";
 import { t } from "../../ui/i18n";
@@ -20,7 +24,9 @@ import { Spinner } from "../../ui/Pending";
 import { projectLinks, UndoThisEdit } from "../../workbench";
 import { Image } from "./Content";
 import { useWhole, wholePart } from "./deferred";
+import { Rendered, Subagents, startedBy } from "./extension-views";
 import { Fold } from "./Fold";
+import { failureOf, text, titleOf } from "./step-title";
 import { useFollow } from "./useFollow";
 
 const Diff = lazy(() => import("./Diff"));
@@ -35,44 +41,66 @@ const icons = new Map<string, LucideIcon>([
   ["find", Search],
   ["ls", Folder],
   ["notebook_run", Play],
+  ["codemode", Braces],
 ]);
 
-const text = (value: unknown) => (typeof value === "string" ? value : "");
-
-export const ToolCall = memo(function ToolCall({
-  part,
-  open,
-  live,
-}: {
+interface Props {
   part: ToolPart;
   open?: boolean;
   live?: boolean;
-}) {
+  /** Another call has made it. */
+  nested?: boolean;
+}
+
+export const ToolCall = memo(function ToolCall({ part, open, live, nested }: Props) {
   const { tool, state } = part;
   const running = live && (state.status === "pending" || state.status === "running");
-  const Icon = icons.get(tool) ?? (tool.startsWith("surface_") ? Shapes : Wrench);
-  const exit = typeof state.metadata?.exit === "number" ? state.metadata.exit : 0;
+  const rendering = useDrawn(({ byPlace }) => byPlace.get(placeOf(part.messageID, part.callID, Boolean(running))));
+  const Icon = icons.get(tool) ?? (tool.startsWith("surface_") ? Shapes : tool.startsWith("mcp_") ? Plug : Wrench);
+  const icon = running ? <Spinner /> : <Icon size={14} />;
+  const { name, argument } = titleOf(part);
+  const reason = failureOf(part);
+  const failure = reason && <span className="clip is-failed">{reason}</span>;
   const editId = text(state.metadata?.editId);
-  return (
+  const plain = (
     <Fold
       id={part.id}
-      open={open || (running && Boolean(state.metadata?.output)) || (tool === "edit" && state.status === "completed")}
+      open={open || (running && Boolean(state.metadata?.output)) || (tool === "edit" && state.output !== undefined)}
       action={editId && <UndoThisEdit editId={editId} />}
       summary={
         <>
-          {running ? <Spinner /> : <Icon size={14} />}
-          <span className="strong">{tool}</span>
-          <code className="clip">
-            {text(state.input?.command ?? state.input?.pattern ?? state.input?.path).slice(0, 200)}
-          </code>
-          {(exit !== 0 || state.status === "error") && (
-            <span className="is-failed">{exit ? t.transcript.exit(exit) : t.transcript.callFailed}</span>
-          )}
+          {icon}
+          <span className="strong">{name}</span>
+          <code className="clip">{argument}</code>
+          {failure}
         </>
       }
     >
       <Details part={part} />
     </Fold>
+  );
+  return (
+    <>
+      {rendering ? (
+        <Fallback to={plain}>
+          <Rendered id={part.id} rendering={rendering} before={icon} after={failure}>
+            <Fold id={`data ${part.id}`} summary={t.steps.data}>
+              <Details part={part} />
+            </Fold>
+          </Rendered>
+        </Fallback>
+      ) : (
+        plain
+      )}
+      {state.calls && (
+        <div className="steps">
+          {state.calls.map((call) => (
+            <ToolCall key={call.id} part={call} live={live} nested />
+          ))}
+        </div>
+      )}
+      {!nested && <Subagents where={startedBy(part)} />}
+    </>
   );
 });
 
@@ -107,12 +135,12 @@ function Details({ part }: { part: ToolPart }) {
       );
     if (tool === "bash" || tool === "powershell")
       return <Output command={text(input.command)} output={output} running={state.status === "running"} />;
-    if (state.status === "completed" && tool === "read") return code(outputOf, extension);
+    if (state.output !== undefined && tool === "read") return code(outputOf, extension);
     if (state.status === "completed" && tool === "write")
       return code((call) => text(call.state.input?.content), extension);
     return (
       <>
-        {code(argumentsOf, "json")}
+        {tool === "codemode" ? code((call) => text(call.state.input?.code), "javascript") : code(argumentsOf, "json")}
         {output && <Output output={output} running={state.status === "running"} />}
       </>
     );

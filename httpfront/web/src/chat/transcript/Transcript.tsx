@@ -7,7 +7,7 @@ import { useAddress } from "../../state/address";
 import { useLastSent } from "../../state/drafts";
 import { useLiveQuery } from "../../state/live-query";
 import { report } from "../../state/notices";
-import { type ShownSession, useBusy } from "../../state/shown";
+import { type ShownSession, useBusy, useDrawn } from "../../state/shown";
 import type { Messages } from "../../state/transcript";
 import { Fallback } from "../../ui/Fallback";
 import { IconButton } from "../../ui/IconButton";
@@ -16,6 +16,7 @@ import { Pending } from "../../ui/Pending";
 import { useLoad } from "../../ui/useLoad";
 import { Activity } from "./Activity";
 import { Aside } from "./Aside";
+import { Rendered } from "./extension-views";
 import { unfold } from "./Fold";
 import { Mark } from "./Mark";
 import { Prompt } from "./Prompt";
@@ -40,9 +41,10 @@ export function Transcript({ session, messages: newest }: { session: ShownSessio
   const excerpt = useStore(transcript.excerpt);
   const messages = excerpt ?? newest;
   const reverted = useLiveQuery(session.info).value?.revert?.messageID;
+  const entries = useDrawn((drawn) => drawn.entries);
   const rows = useMemo(
-    () => toRows(reverted ? messages.list.filter(({ info }) => info.id < reverted) : messages.list),
-    [messages.list, reverted],
+    () => toRows(reverted ? messages.list.filter(({ info }) => info.id < reverted) : messages.list, entries),
+    [messages.list, reverted, entries],
   );
   const turns = useLiveQuery(session.turns).value;
   const turnsAt = useMemo(
@@ -53,6 +55,7 @@ export function Transcript({ session, messages: newest }: { session: ShownSessio
       ),
     [rows, turns, excerpt],
   );
+  const last = rows.findLastIndex(({ type }) => type !== "entry");
   const busy = useBusy() && !excerpt;
   const scroller = useRef<HTMLElement>(null);
   const list = useRef<VirtualizerHandle>(null);
@@ -148,12 +151,13 @@ export function Transcript({ session, messages: newest }: { session: ShownSessio
                 >
                   {row.type === "prompt" && <Prompt message={row.message} />}
                   {row.type === "aside" && <Aside message={row.message} />}
+                  {row.type === "entry" && (
+                    <Suspense>
+                      <Rendered id={row.key} rendering={row.rendering} />
+                    </Suspense>
+                  )}
                   {row.type === "reply" && (
-                    <Reply
-                      row={row}
-                      live={busy && at === rows.length - 1}
-                      isLast={!excerpt && at === rows.length - 1}
-                    />
+                    <Reply row={row} live={busy && at === last} isLast={!excerpt && at === last} />
                   )}
                   {turnsAt.get(at)?.map((turn) => (
                     <TurnChanges key={turn.messageID} session={session.id} turn={turn} />

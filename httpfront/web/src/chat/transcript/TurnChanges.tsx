@@ -29,6 +29,7 @@ export function TurnChanges({ session, turn }: { session: string; turn: Turn }) 
         >
           <FileDiff size={14} />
           {files > 0 ? <ChangeCount {...turn} /> : t.transcript.folders(folders)}
+          {turn.background && <small>{t.subagents.inBackground}</small>}
         </button>
       )}
     </>

@@ -1,4 +1,13 @@
-import type { FilePart, Message, MessageInfo, ReasoningPart, TextPart, ToolPart, TurnChanges } from "../../api/wire";
+import type {
+  FilePart,
+  Message,
+  MessageInfo,
+  ReasoningPart,
+  Rendering,
+  TextPart,
+  ToolPart,
+  TurnChanges,
+} from "../../api/wire";
 
 export type Step = ToolPart | ReasoningPart | TextPart;
 
@@ -22,12 +31,27 @@ export interface MessageRow {
   message: Message;
 }
 
-export type Row = ReplyRow | MessageRow;
+/** An entry that only its extension's renderer shows. */
+export interface EntryRow {
+  type: "entry";
+  key: string;
+  /** The id of the message that it follows. */
+  lastID: string;
+  rendering: Rendering;
+}
+
+export type Row = ReplyRow | MessageRow | EntryRow;
 
 /** The transcript as the list shows it. A row keeps its key as it grows. */
-export function toRows(messages: Message[]): Row[] {
+export function toRows(messages: Message[], entries: Rendering[] = []): Row[] {
   const rows: Row[] = [];
   let turn = { tokens: 0, cost: 0 };
+  const following = Map.groupBy(entries, ({ messageID }) => messageID);
+
+  function addEntries(lastID: string): void {
+    for (const rendering of following.get(lastID) ?? [])
+      rows.push({ type: "entry", key: rendering.id, lastID, rendering });
+  }
 
   function lastReply(info: MessageInfo, key: string, fits: (row: ReplyRow) => boolean): ReplyRow {
     const last = rows.at(-1);
@@ -38,13 +62,13 @@ export function toRows(messages: Message[]): Row[] {
     return row;
   }
 
-  for (const message of messages) {
+  function addMessage(message: Message): void {
     const { info, parts } = message;
     // A compaction comes as two messages, of which the second has the summary.
-    if (info.kind === "compaction" && info.role === "user") continue;
+    if (info.kind === "compaction" && info.role === "user") return;
     if (info.kind || info.role === "user") {
       rows.push({ type: info.kind ? "aside" : "prompt", key: info.id, lastID: info.id, message });
-      continue;
+      return;
     }
     for (const part of parts) {
       if ("text" in part && !part.text.trim()) continue;
@@ -58,6 +82,12 @@ export function toRows(messages: Message[]): Row[] {
       turn = { tokens: 0, cost: 0 };
     }
   }
+
+  addEntries("");
+  for (const message of messages) {
+    addMessage(message);
+    addEntries(message.info.id);
+  }
   return rows;
 }
 
@@ -69,7 +99,9 @@ export function turnsByRow(rows: Row[], turns: TurnChanges[]): Map<number, TurnC
       lastMessageID ? row.lastID > lastMessageID : row.type === "prompt" && row.lastID > messageID;
     const next = rows.findIndex(isLater);
     const last = (next < 0 ? rows.length : next) - 1;
-    return (rows[last]?.lastID ?? "") >= messageID ? last : -1;
+    // The id of background work's turn starts with that of the message before it.
+    const lastID = rows[last]?.lastID;
+    return lastID && (lastID >= messageID || messageID.startsWith(lastID)) ? last : -1;
   };
   return Map.groupBy(
     turns.filter(({ messageID, lastMessageID = messageID }) => lastMessageID >= (rows[0]?.lastID ?? "")),
@@ -90,6 +122,7 @@ export function rowsOf(rows: Row[], messageID: string): number[] {
 
 /** The ids of the folds that can hide a message in its row. */
 export function foldsOver(row: Row, messageID: string): string[] {
+  if (row.type === "entry") return [];
   if (row.type !== "reply") return [messageID, ...row.message.parts.map(({ id }) => id)];
   const steps = row.steps.flatMap((step) => (step.messageID === messageID ? step.id : []));
   return steps.length > 0 ? [stepsFoldID(row.key), ...steps] : [];

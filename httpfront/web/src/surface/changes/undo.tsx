@@ -10,7 +10,7 @@ import { t } from "../../ui/i18n";
 import { singleClick } from "../../ui/single-click";
 import type { Changes, Picks } from "./changes";
 
-/** Asks first if it is to undo everything, if the changes may be another session's, or if they are of another commit. */
+/** Asks first if it is to undo everything, if the changes may be someone else's, or if they are of another commit. */
 export async function undo(changes: Changes, what: Picks = {}): Promise<void> {
   await changes.refresh();
   const { review } = changes.get();
@@ -18,7 +18,8 @@ export async function undo(changes: Changes, what: Picks = {}): Promise<void> {
   const files = named
     ? review.files.filter(({ file }) => named.includes(file)).map(picked)
     : review.files.filter(({ undone }) => !undone);
-  if (named && !review.headMoved && !files.some((file) => isUnsure(review, file))) return changes.undo(what);
+  if (named && !review.headMoved && !review.background && !files.some((file) => isUnsure(review, file)))
+    return changes.undo(what);
   const folders = named ? [] : review.folders?.filter(({ undone }) => !undone);
   openDialog(
     <FormDialog

@@ -13,6 +13,7 @@ interface Caveats {
   uncoveredCode?: string;
   gitFailure?: string;
   gitFailureCode?: string;
+  background?: boolean;
   shared?: boolean;
   sharedWith?: string[];
   titles?: Record<string, string>;
@@ -35,6 +36,7 @@ export function ChangeWarnings({ of }: { of: Caveats }) {
   const warnings = [
     of.failure && t.undo.failure(translated(of.failureCode, of.failure)),
     of.shared && t.undo.shared(names.join(", ")),
+    of.background && t.undo.background,
     of.headMoved && t.undo.headMoved,
     of.uncovered && t.undo.commands(translated(of.uncoveredCode, of.uncovered)),
     of.gitFailure && t.undo.git(translated(of.gitFailureCode, of.gitFailure)),

@@ -242,6 +242,44 @@ const english = {
     inTerminal: "Pi is waiting in the terminal",
     whichTerminal: (folder: string) => `Go to the terminal that runs Pi in ${folder}.`,
   },
+  screen: {
+    label: "An extension's screen",
+    hint: "Keys go to the extension. Ctrl+I goes back to the composer.",
+    type: "Type here",
+    keys: {
+      escape: "Esc",
+      tab: "Tab",
+      left: "Left",
+      up: "Up",
+      down: "Down",
+      right: "Right",
+      space: "Space",
+      backspace: "Backspace",
+      enter: "Enter",
+    },
+  },
+  steps: {
+    done: { open: "Opened", read: "Read", edit: "Edited", run: "Ran" },
+    asked: { open: "Open", read: "Read", edit: "Edit", run: "Run" },
+    onScreen: "what is on screen",
+    data: "Arguments and result",
+  },
+  subagents: {
+    list: "Subagents",
+    states: {
+      queued: "Queued",
+      running: "Running",
+      done: "Done",
+      failed: "Failed",
+      stopped: "Stopped",
+      unknown: "Outcome unknown",
+    },
+    stop: (label: string) => `Stop ${label}`,
+    working: (labels: string) => `Working in the background: ${labels}`,
+    inBackground: "in the background",
+    transcript: "This is a subagent's transcript.",
+    back: "Back to its parent",
+  },
   sidebar: {
     needsYou: "Needs you",
     marks: {
@@ -280,7 +318,7 @@ const english = {
     compacting: "Compacting…",
     retrying: (n: number, at: string) => `Retrying at ${at} (attempt ${n})`,
     slept: (at: string) =>
-      `Put to sleep for being idle (${at}), which ended other extensions' timers and background jobs. Your next message wakes it.`,
+      `Put to sleep for being idle (${at}), which ended other extensions' timers. Your next message wakes it.`,
     advice: {
       quota: "The account has no credit or quota left. Add some with the provider, or choose another model.",
       login: "The provider does not accept your login. Type /login in Pi's terminal, and then say “go on”.",
@@ -557,6 +595,8 @@ const english = {
       "origin-stays": (path: string) => `It was moved here from ${path}, which cannot be restored.`,
       failed: (cause: string) => `The undo failed: ${cause}.`,
     },
+    background:
+      "Some files changed while only background work was running. An edit that you made in another program meanwhile would be among them.",
     shared: (names: string) =>
       `Another session worked in this folder at the same time${names && ` (${names})`}, so some of these changes may be its work.`,
     headMoved: "Another commit has been checked out since. An undo changes only files, and no commit.",

@@ -248,6 +248,44 @@ export default {
     inTerminal: "O Pi está aguardando no terminal",
     whichTerminal: (folder) => `Vá ao terminal que executa o Pi em ${folder}.`,
   },
+  screen: {
+    label: "Tela de uma extensão",
+    hint: "As teclas vão para a extensão. Ctrl+I volta ao campo de mensagem.",
+    type: "Digite aqui",
+    keys: {
+      escape: "Esc",
+      tab: "Tab",
+      left: "Esquerda",
+      up: "Cima",
+      down: "Baixo",
+      right: "Direita",
+      space: "Espaço",
+      backspace: "Apagar",
+      enter: "Enter",
+    },
+  },
+  steps: {
+    done: { open: "Abriu", read: "Leu", edit: "Editou", run: "Executou" },
+    asked: { open: "Abrir", read: "Ler", edit: "Editar", run: "Executar" },
+    onScreen: "o que está na tela",
+    data: "Argumentos e resultado",
+  },
+  subagents: {
+    list: "Subagentes",
+    states: {
+      queued: "Na fila",
+      running: "Em execução",
+      done: "Concluído",
+      failed: "Falhou",
+      stopped: "Parado",
+      unknown: "Resultado desconhecido",
+    },
+    stop: (label) => `Parar ${label}`,
+    working: (labels) => `Trabalhando em segundo plano: ${labels}`,
+    inBackground: "em segundo plano",
+    transcript: "Esta é a conversa de um subagente.",
+    back: "Voltar à sessão principal",
+  },
   sidebar: {
     needsYou: "Precisa de você",
     marks: {
@@ -286,7 +324,7 @@ export default {
     compacting: "Compactando…",
     retrying: (n, at) => `Nova tentativa às ${at} (nº ${n})`,
     slept: (at) =>
-      `Entrou em repouso por inatividade (${at}), o que encerrou os temporizadores e as tarefas em segundo plano de outras extensões. Sua próxima mensagem a desperta.`,
+      `Entrou em repouso por inatividade (${at}), o que encerrou os temporizadores de outras extensões. Sua próxima mensagem a desperta.`,
     advice: {
       quota: "A conta não tem mais crédito ou cota. Adicione no provedor, ou escolha outro modelo.",
       login: "O provedor não aceita o seu login. Digite /login no terminal do Pi e depois diga “continue”.",
@@ -571,6 +609,8 @@ export default {
       "origin-stays": (path) => `Ele foi movido de ${path}, que não pode ser restaurado.`,
       failed: (cause) => `Não foi possível desfazer: ${cause}.`,
     },
+    background:
+      "Alguns arquivos mudaram enquanto só havia trabalho em segundo plano. Uma edição que você tenha feito em outro programa nesse tempo estaria entre eles.",
     shared: (names) =>
       `Outra sessão${names && ` (${names})`} trabalhou nesta pasta ao mesmo tempo, então algumas mudanças podem ser dela.`,
     headMoved: "Outro commit está em uso desde então. Desfazer muda só arquivos, e nenhum commit.",
@@ -670,6 +710,12 @@ export default {
     "session-running": "Esta sessão está em execução. Espere, ou pare-a antes.",
     "session-in-terminal": "Esta sessão está aberta no terminal. Saia dela lá com /new.",
     "session-reopened": "Outro Pi escreveu nesta sessão, por isso ela foi reaberta.",
+    "shell-bypass":
+      "Executar sem as outras extensões?\nO Easel não consegue passar o comando às extensões deste Pi, então um sandbox ou shell remoto não será aplicado. Digite-o no terminal para usá-los. Se você responder Sim, este Pi não perguntará de novo.",
+    "make-room":
+      "Encerrar o trabalho em segundo plano de outra sessão?\nO limite de sessões em execução foi atingido. Para abrir espaço, o Easel encerraria os subagentes e processos desta:",
+    "subagent-session": "Esta é a sessão de um subagente, que só a sessão principal pode continuar.",
+    "screen-covered": "A tela não recebe teclas enquanto outra coisa ocupa o teclado do terminal.",
     "too-many-sessions": "O limite de sessões em execução foi atingido. Espere ou pare uma delas.",
     "nothing-to-export": "Esta sessão não está salva, e não há o que exportar.",
     "title-empty": "O título está vazio.",

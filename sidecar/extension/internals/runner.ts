@@ -1,31 +1,28 @@
 /**
- * Patches to Pi's ExtensionRunner, for what the extension API cannot do. Easel works without them. It then misses what
- * extensions show in their shortcuts and what those loaded before it show in `session_start`, and a prompt that a later
- * extension's `input` hook holds is stopped only once it has started. It also assumes that other extensions are loaded.
+ * This folder has every use of the parts of Pi that Pi does not document. Easel works without them: screens then name
+ * the terminal, and guards ask the user.
+ *
+ * This file patches Pi's ExtensionRunner, which the others reach through `RunnerHooks.runner`.
  */
-
 import type { ExtensionContext, ExtensionRunner, InputEventResult } from "@earendil-works/pi-coding-agent";
 import * as piPackage from "@earendil-works/pi-coding-agent";
 
 export interface RunnerHooks {
+  /** The runner that we were loaded into. It is set as the session starts, if the patches work. */
+  runner?: ExtensionRunner;
+  /** True until every extension's `session_start` handler has run. */
+  starting?: boolean;
   /**
-   * In a terminal, runs before any extension's `session_start` handler. Pi awaits those in load order, so a question
-   * asked in an earlier one would otherwise be open before Easel has started.
+   * Runs before any extension's `session_start` handler. Pi awaits those in load order, so a question asked in an
+   * earlier one would otherwise be open before Easel has started.
    */
-  start(ctx: ExtensionContext): void;
+  beforeStart(ctx: ExtensionContext): void;
   /** Runs all extensions' `input` handlers, and has the last word on the input. */
   aroundInput?: (runHandlers: () => Promise<InputEventResult>) => Promise<InputEventResult>;
-  /** The loaded extensions, which the patches list as the session starts. */
-  extensionPaths?: string[];
-}
-
-/** Whether any extension but Easel and Pi's built-in ones is loaded. If that is not known, it assumes so. */
-export function hasOtherExtensions({ extensionPaths }: RunnerHooks): boolean {
-  return extensionPaths?.filter((path) => !path.startsWith("builtin:")).length !== 1;
 }
 
 /** The key of a command handler's hooks. On the runner's prototype, it marks the patches as applied. */
-const HOOKS = Symbol.for("pi-easel.hooks");
+const HOOKS = Symbol.for("pi-easel.runner-hooks");
 
 /**
  * `commandHandler` is the handler of a command that we registered. It identifies the runner that we were loaded into,
@@ -40,12 +37,15 @@ export function hookRunner(commandHandler: object, hooks: RunnerHooks): void {
   const { emit, emitInput } = prototype;
 
   Reflect.set(prototype, "emit", function (this: ExtensionRunner, ...args: Parameters<typeof emit>) {
+    const hooks = args[0].type === "session_start" ? hooksOf(this) : undefined;
+    if (!hooks) return emit.apply(this, args);
+    Object.assign(hooks, { runner: this, starting: true });
     try {
-      if (args[0].type === "session_start") startEarly(this);
+      hooks.beforeStart(this.createContext());
     } catch {
       // This Pi's runner is not the one that we know. Easel starts in its own session_start handler instead.
     }
-    return emit.apply(this, args);
+    return emit.apply(this, args).finally(() => Object.assign(hooks, { starting: false }));
   });
   Reflect.set(prototype, "emitInput", function (this: ExtensionRunner, ...args: Parameters<typeof emitInput>) {
     const runHandlers = (): Promise<InputEventResult> => emitInput.apply(this, args);
@@ -58,26 +58,4 @@ function hooksOf(runner: ExtensionRunner): RunnerHooks | undefined {
     .getRegisteredCommands()
     .map(({ handler }) => Reflect.get(handler, HOOKS))
     .find(Boolean);
-}
-
-function startEarly(runner: ExtensionRunner): void {
-  const hooks = hooksOf(runner);
-  const ctx = runner.createContext();
-  if (!hooks || ctx.mode !== "tui") return;
-  hooks.extensionPaths = runner.getExtensionPaths?.();
-  hooks.start(ctx);
-  shareUIWithShortcuts(runner);
-}
-
-/** Pi gives each shortcut's handler a `ui` of its own, which we have not hooked. This gives it the shared one. */
-function shareUIWithShortcuts(runner: ExtensionRunner): void {
-  const ui = runner.getUIContext();
-  const getShortcuts = runner.getShortcuts.bind(runner);
-  runner.getShortcuts = (keybindings) =>
-    new Map(
-      [...getShortcuts(keybindings)].map(([key, shortcut]) => [
-        key,
-        { ...shortcut, handler: (ctx) => shortcut.handler({ ...ctx, ui }) },
-      ]),
-    );
 }

@@ -1,20 +1,27 @@
 import { randomUUID } from "node:crypto";
-import type { ExtensionUIContext, ExtensionUIDialogOptions } from "@earendil-works/pi-coding-agent";
-import type { AnswerParams, Question } from "./protocol.ts";
+import {
+  ExtensionEditorComponent,
+  type ExtensionUIContext,
+  type ExtensionUIDialogOptions,
+} from "@earendil-works/pi-coding-agent";
+import type { AnswerParams, Question } from "../protocol.ts";
 
 /** A longer question stays in the terminal. It is never cut short, because the user would approve what they cannot see. */
 const MAX_QUESTION_LENGTH = 1_000_000;
 
 type Answer = Pick<AnswerParams, "value" | "confirmed">;
 
-/** Other extensions' open `confirm`, `select` and `input` dialogs, which the terminal and the page race to answer. */
+/** Other extensions' open dialogs, which the terminal and the page race to answer. */
 export class Questions {
   private readonly open = new Map<string, { question: Question; settle(answer: Answer): void }>();
 
   constructor(private readonly onChange: () => void) {}
 
   /** Returns dialog methods that do what those of `ui` do, and also take an answer from the page. */
-  wrap(ui: ExtensionUIContext): Pick<ExtensionUIContext, "confirm" | "select" | "input"> {
+  wrap(
+    ui: ExtensionUIContext,
+    externalEditor: () => string | undefined,
+  ): Pick<ExtensionUIContext, "confirm" | "select" | "input" | "editor"> {
     return {
       confirm: (title, message, opts) =>
         this.ask(
@@ -37,7 +44,25 @@ export class Questions {
           (closable) => ui.input(title, placeholder, closable),
           ({ value }) => value,
         ),
+      editor: (title, prefill) =>
+        this.ask(
+          { kind: "editor", title, prefill },
+          undefined,
+          (closable) => showEditor(ui, title, prefill, externalEditor(), closable?.signal),
+          ({ value }) => value,
+        ),
     };
+  }
+
+  /** Lists a question until it is removed. `settle` gets the page's answer. */
+  add(question: Question, settle: (answer: Answer) => void): void {
+    this.open.set(question.id, { question, settle });
+    this.onChange();
+  }
+
+  remove(id: string): void {
+    this.open.delete(id);
+    this.onChange();
   }
 
   /** The open questions, oldest first. */
@@ -78,22 +103,37 @@ export class Questions {
     opts?.signal?.addEventListener("abort", closeDialog);
     try {
       const fromTerminal = showInTerminal({ ...opts, signal: dialog.signal });
-      const question = { ...structuredClone(asked), id };
-      this.open.set(id, { question, settle: (answer) => fromPage.resolve(resultOf(answer)) });
-      this.onChange();
+      this.add({ ...structuredClone(asked), id }, (answer) => fromPage.resolve(resultOf(answer)));
       return await Promise.race([fromTerminal, fromPage.promise]);
     } finally {
       opts?.signal?.removeEventListener("abort", closeDialog);
       closeDialog();
-      this.open.delete(id);
-      this.onChange();
+      this.remove(id);
     }
   }
 }
 
+/** Shows the component that Pi's own `ui.editor` does, which takes no signal to close it. */
+function showEditor(
+  ui: ExtensionUIContext,
+  title: string,
+  prefill: string | undefined,
+  externalEditor: string | undefined,
+  signal: AbortSignal | undefined,
+): Promise<string | undefined> {
+  return ui.custom(
+    (tui, _theme, keybindings, done) => {
+      const cancel = (): void => done(undefined);
+      signal?.addEventListener("abort", cancel);
+      return new ExtensionEditorComponent(tui, keybindings, title, prefill, done, cancel, undefined, externalEditor);
+    },
+    { blocked: { kind: "question", message: title } },
+  );
+}
+
 /** An extension in plain JavaScript can pass anything, and one wrong type would make the sidecar drop the whole state. */
-function isReportable({ title, message, placeholder, options = [] }: Omit<Question, "id">): boolean {
+function isReportable({ title, message, placeholder, prefill, options = [] }: Omit<Question, "id">): boolean {
   if (!Array.isArray(options)) return false;
-  const texts = [title, message ?? "", placeholder ?? "", ...options];
+  const texts = [title, message ?? "", placeholder ?? "", prefill ?? "", ...options];
   return texts.every((text) => typeof text === "string") && texts.join("").length <= MAX_QUESTION_LENGTH;
 }

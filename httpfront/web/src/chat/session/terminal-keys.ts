@@ -1,0 +1,46 @@
+/** What a terminal sends for the keys that the user presses in the page. */
+
+export const keys = {
+  Escape: "\x1b",
+  Tab: "\t",
+  Enter: "\r",
+  Backspace: "\x7f",
+  ArrowUp: "\x1b[A",
+  ArrowDown: "\x1b[B",
+  ArrowRight: "\x1b[C",
+  ArrowLeft: "\x1b[D",
+  Home: "\x1b[H",
+  End: "\x1b[F",
+  Delete: "\x1b[3~",
+  PageUp: "\x1b[5~",
+  PageDown: "\x1b[6~",
+};
+
+type Press = Pick<KeyboardEvent, "key" | "shiftKey" | "altKey" | "ctrlKey" | "metaKey">;
+
+/** Undefined for a key that is the browser's or the page's: pasting, going to the composer, and all with Cmd. */
+export function encodeKey({ key, shiftKey, altKey, ctrlKey, metaKey }: Press): string | undefined {
+  if (metaKey) return undefined;
+  if (Object.hasOwn(keys, key)) {
+    return withModifiers(
+      keys[key as keyof typeof keys],
+      1 + Number(shiftKey) + 2 * Number(altKey) + 4 * Number(ctrlKey),
+    );
+  }
+  if ([...key].length !== 1) return undefined;
+  // AltGr comes as Ctrl and Alt, and a Mac's Option key makes characters of its own.
+  if (ctrlKey && !altKey)
+    return /^[a-hj-uw-z[\]\\]$/.test(key) ? String.fromCharCode(key.charCodeAt(0) & 0x1f) : undefined;
+  return altKey && !ctrlKey && /^[a-z]$/.test(key) ? `\x1b${key}` : key;
+}
+
+/** `modifiers` is in xterm's form, in which 1 means none. */
+function withModifiers(sequence: string, modifiers: number): string {
+  if (modifiers === 1) return sequence;
+  if (sequence === keys.Tab && modifiers === 2) return "\x1b[Z";
+  if (sequence.length === 1) return `\x1b[${sequence.charCodeAt(0)};${modifiers}u`;
+  return `\x1b[${sequence.slice(2, -1) || 1};${modifiers}${sequence.at(-1)}`;
+}
+
+/** A paste is one piece of input. Its text loses any escape, with which it could end the paste and press keys. */
+export const encodePaste = (text: string) => `\x1b[200~${text.replaceAll("\x1b", "")}\x1b[201~`;

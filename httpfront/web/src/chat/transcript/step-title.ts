@@ -1,0 +1,51 @@
+/** What a step says while it is folded. */
+import type { ToolPart } from "../../api/wire";
+import { plainText } from "../../ui/escapes";
+import { t } from "../../ui/i18n";
+
+export const text = (value: unknown) => (typeof value === "string" ? value : "");
+
+const maxLength = 200;
+
+/** The names that tools commonly give their main argument, the likeliest first. */
+const mainNames = ["command", "pattern", "path", "query", "url", "description", "question", "task", "prompt"];
+
+const ownVerbs = new Map<string, keyof typeof t.steps.done>([
+  ["surface_open", "open"],
+  ["surface_read", "read"],
+  ["surface_apply", "edit"],
+  ["notebook_run", "run"],
+]);
+
+export function titleOf({ tool, state }: ToolPart): { name: string; argument: string } {
+  const input = state.input ?? {};
+  const verb = ownVerbs.get(tool);
+  if (verb) {
+    const document = text(input.path) || text(state.metadata?.document).replace(/^(?!https?:).*[\\/]/, "");
+    const words = state.status === "completed" ? t.steps.done : t.steps.asked;
+    return { name: `${words[verb]} ${document || t.steps.onScreen}`, argument: "" };
+  }
+  const main = [...mainNames.map((name) => input[name]), ...Object.values(input)].find((value) => text(value));
+  return { name: mcpName(tool, state.metadata) ?? tool, argument: text(main).slice(0, maxLength) };
+}
+
+/** A result has the server's exact name. The tool's own name has it without its punctuation. */
+function mcpName(tool: string, details: Record<string, unknown> = {}): string | undefined {
+  const [, server, name] = /^mcp__(.+?)__(.+)$/.exec(tool) ?? [];
+  return server && `${text(details.server) || server} · ${text(details.tool) || name}`;
+}
+
+/** Why a step has failed, or nothing if it has not. A command's output is too long for that, so it has its exit code. */
+export function failureOf({ tool, state }: ToolPart): string {
+  const exit = state.metadata?.exit;
+  if (typeof exit === "number" && exit !== 0) return t.transcript.exit(exit);
+  if (state.status !== "error") return "";
+  const lines = plainText(state.error ?? "")
+    .trim()
+    .split("\n");
+  // A command that was cut off says so below its output, and a script has its error below a header.
+  const reason =
+    lines.findLast((line) => /^Command (?:timed out|aborted|cancelled)/.test(line)) ??
+    lines.at(tool === "codemode" ? lines.findIndex((line) => /Error\b/.test(line)) : 0);
+  return reason?.slice(0, maxLength) || t.transcript.callFailed;
+}

@@ -1,0 +1,12 @@
+/** What the extension does only in a worker. No other Pi loads this. */
+import { showComponents } from "./internals/worker-ui.ts";
+import { preloadClient } from "./preload.ts";
+import { followProcesses } from "./processes.ts";
+import type { StartWorker } from "./relay.ts";
+
+export const startWorker: StartWorker = ({ pi, ctx, hooks }, { reporter, extensionUI, calls }) => {
+  showComponents(pi, ctx, hooks, extensionUI, calls);
+  const countProcesses = followProcesses(pi, calls);
+  reporter.sources.push(() => ({ processes: countProcesses() }));
+  if (ctx.model) preloadClient(ctx.model).catch(() => {}); // the first prompt will load it
+};

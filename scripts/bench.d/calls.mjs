@@ -1,7 +1,7 @@
 // Many tool calls in one turn, with a page open: the processor time that the sidecar and the page spend on each.
 import { readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import { World } from "../e2e/harness/world.mjs";
+import { root, World } from "../e2e/harness/world.mjs";
 import { currentTurn, serveModel } from "../lib/model-server.mjs";
 import { figure, printTable, verdict } from "./lib/report.mjs";
 
@@ -11,7 +11,7 @@ function processorMs(pid) {
   return (Number(user) + Number(system)) * 10;
 }
 
-const world = await World.create({ files: { "a.txt": "hello" }, settings: { compaction: { enabled: false } } });
+const world = await World.create({ files: { "a.txt": "hello" } });
 try {
   let onStep = () => {};
   async function respond({ messages }, reply) {
@@ -22,7 +22,8 @@ try {
     for (let i = 0; i < calls; i++) reply.call("read", '{"path":"a.txt"}');
     if (calls === 0) reply.say("done");
   }
-  const model = await serveModel({ agentDir: world.agentDir, models: [{ id: "fast", contextWindow: 1e7 }], respond });
+  const [models, settings] = [[{ id: "fast", contextWindow: 1e7 }], { packages: [root] }];
+  const model = await serveModel({ agentDir: world.agentDir, models, settings, respond });
   world.onClose(model.close);
   const pi = await world.rpc();
   const page = await pi.page();

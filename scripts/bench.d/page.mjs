@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { chatIn } from "../e2e/harness/chat.mjs";
 import { launchChromium } from "../e2e/harness/chromium.mjs";
-import { World } from "../e2e/harness/world.mjs";
+import { root, World } from "../e2e/harness/world.mjs";
 import { currentTurn, serveModel } from "../lib/model-server.mjs";
 import { makeHistory } from "./lib/make-history.mjs";
 import { PEER, startPeer } from "./lib/peer.mjs";
@@ -135,7 +135,8 @@ async function typeDuringReplies() {
     }
     streaming = false;
   }
-  const model = await serveModel({ agentDir: world.agentDir, models: [{ id: "fast" }], respond });
+  const [models, settings] = [[{ id: "fast" }], { packages: [root] }];
+  const model = await serveModel({ agentDir: world.agentDir, models, settings, respond });
   world.onClose(model.close);
   const pi = await world.rpc();
   const { page, box, send } = chatIn(await pi.page());

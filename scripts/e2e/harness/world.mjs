@@ -193,7 +193,7 @@ export class World {
       tmux("paste-buffer", "-p");
       keys(key);
     };
-    const terminal = { pid, screen, sees, keys, type, closeWindow: () => tmux("kill-server") };
+    const terminal = { pid, socket, screen, sees, keys, type, closeWindow: () => tmux("kill-server") };
     if (!sidecar) return terminal;
     const client = await this.#newSidecar(known, screen);
     await sees(`Easel ${client.url}`);

@@ -147,3 +147,18 @@ func TestIDsStillAscendWhenTheSubIndexIsUsedUp(t *testing.T) {
 		t.Errorf("%s follows %s", full.After(note).MessageID, full.MessageID)
 	}
 }
+
+func TestTheCallsThatACallMadeArePartsOfItsState(t *testing.T) {
+	m := start.Convert(pi(t, reply("toolUse")))
+	call := m.Parts[len(m.Parts)-2]
+	result := pi(t, `{"role":"toolResult","content":[],"nestedCalls":{"calls":[
+		{"id":"b/1","name":"read","arguments":{"path":"a"},"status":"ok"},
+		{"id":"b/2","name":"read","status":"error","error":"no such file"},
+		{"id":"b/3","name":"bash","status":"unfinished"}]}}`)
+	m.Parts = []Part{m.Running(call, result), m.Answered(call, result)}
+	expect(t, m, map[string]string{
+		"parts.0.state.calls.#.state.status":     `["completed","error","running"]`,
+		"parts.1.state.calls.#.state.status":     `["completed","error","error"]`,
+		"parts.1.state.calls.0.state.input.path": `"a"`, "parts.1.state.calls.1.state.error": `"no such file"`,
+	})
+}

@@ -196,3 +196,16 @@ test("a worker whose tool has started a process stays awake, and makes room only
   await reply("room").waitFor();
   await until(() => !alive(pid), "the process to end with its worker");
 });
+
+test("a command that leaves a process behind keeps its worker awake until that has ended", async (t) => {
+  const world = await World.for(t);
+  const easel = await world.serve(["--worker-idle", "1s"]);
+  const { id: session } = await easel.post("/session", { directory: world.project });
+  const command = "(while [ ! -e go ] && [ -e ../agent ]; do sleep 0.05; done) >/dev/null 2>&1 &";
+  await easel.ask(tool("bash", { command }), { session });
+  const { holder } = await easel.get(`/session/${session}`);
+  await sleep(2500);
+  assert.ok(alive(holder.pid), "it outlives two idle timeouts");
+  world.write("go", "");
+  await until(() => !alive(holder.pid), "the worker to sleep");
+});

@@ -42,3 +42,17 @@ test("a compaction's two messages make one row", () => {
   ]);
   expect(rows).toMatchObject([{ type: "aside", key: "2" }]);
 });
+
+test("another extension's entry follows its message, or comes first if it has none", () => {
+  const entries = [
+    { id: "late", messageID: "4" },
+    { id: "early", messageID: "" },
+  ];
+  expect(toRows(turn, entries).map(({ type, key }) => (type === "entry" ? key : type))).toEqual([
+    "early",
+    "prompt",
+    "reply",
+    "reply",
+    "late",
+  ]);
+});

@@ -1,0 +1,24 @@
+package changes
+
+import "testing"
+
+func TestBackgroundWorkIsRecordedWithoutAGapBetweenTurns(t *testing.T) {
+	p := newProject(t, "echo old > a; repo")
+	first, asked := p.begin()
+	p.command(first, "echo new > a")
+	first.SetBackground(true)
+
+	after := Scope{MessageID: BackgroundTurn(asked.MessageID)}
+	second := p.store.BeginAfter(first, "last", Subject{SessionID: "s", MessageID: after.MessageID, Directory: p.dir, Background: true})
+	<-first.done
+	p.sh("echo made > b") // whether or not the second turn has looked at the project yet
+	p.end(second)
+
+	p.wantFiles(asked, "modified a +1 -1")
+	p.wantFiles(after, "added b +1 -0")
+	if p.review(asked).Background || !p.review(after).Background {
+		t.Errorf("background: the prompt's turn %v, the next %v", p.review(asked).Background, p.review(after).Background)
+	}
+	p.undo(UndoRequest{Scope: after})
+	p.wantOutput("ls; cat a", "a\nnew\n")
+}

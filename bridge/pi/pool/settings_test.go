@@ -1,0 +1,26 @@
+package pool
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/pi-easel/pi-easel/rpc"
+)
+
+func TestAWorkerGetsItsTerminalsFlagsOrElseItsAskersExtensions(t *testing.T) {
+	p := New(Config{})
+	p.SetTerminal("a", "/a", Settings{Flags: rpc.Flags{Extensions: []string{"gate.ts"}, Model: []string{"--model", "m"}, Other: []string{"--plan"}}})
+	p.SetTerminal("b", "/b", Settings{Flags: rpc.Flags{Extensions: []string{"sandbox.ts"}, Other: []string{"--offline"}}})
+	want := func(project, asker string, isStored bool, want string) {
+		t.Helper()
+		if got := strings.Join(p.settingsFor(project, asker).args("", isStored)[2:], " "); got != want {
+			t.Errorf("in %s for %q: %q, want %q", project, asker, got, want)
+		}
+	}
+	want("/a", "b", false, "--extension gate.ts --model m --plan")
+	want("/a", "", true, "--extension gate.ts --plan")
+	want("/elsewhere", "a", false, "--extension gate.ts")
+	want("/elsewhere", "", false, "--extension sandbox.ts")
+	p.RemoveTerminal("a")
+	want("/a", "a", false, "--extension gate.ts")
+}

@@ -8,6 +8,8 @@ import { figure, median, percentile, printTable, verdict } from "./lib/report.mj
 const KEYS = 100;
 const KEY_GAP_MS = 60;
 const STARTS = 15;
+/** How long Pi waits, in its own benchmark, before it exits. */
+const PI_PAUSE_MS = 150;
 
 /** A list of 30 coloured rows, in which each key moves the mark. */
 const list = `export default (pi) => pi.registerCommand("list", { handler: (_, { ui }) => ui.custom((tui, theme) => {
@@ -87,43 +89,56 @@ async function compareKeys() {
   }
 }
 
-/** From `pi hello` in a terminal until the model has that prompt. No host runs beforehand. */
-async function timeToStart(world) {
+const ended = (world, pi) => until(() => !alive(pi.pid) && !world.host() && world.instances().length === 0);
+
+/** Pi's own benchmark, in which it starts its terminal UI and its extensions, pauses, and exits. */
+async function untilReady(world) {
+  const began = performance.now();
+  const pi = await world.terminal([], { sidecar: false, env: { PI_STARTUP_BENCHMARK: "1" } });
+  while (alive(pi.pid)) await sleep(2);
+  const took = performance.now() - began - PI_PAUSE_MS;
+  await ended(world, pi);
+  return took;
+}
+
+/** From `pi hello` until the model has that prompt. */
+async function untilFirstRequest(world) {
   const { arrivals } = world.model;
   const [known, began] = [arrivals.length, performance.now()];
   const pi = await world.terminal(["hello"], { sidecar: false });
   await until(() => arrivals.length > known);
   await sleep(500); // for the turn to end
   process.kill(pi.pid);
-  await until(() => !alive(pi.pid) && !world.host() && world.instances().length === 0);
+  await ended(world, pi);
   return arrivals[known] - began;
 }
 
-async function compareStarts(name, others) {
+/** No host runs beforehand. The two take turns, and the time added is the median of the rounds' differences. */
+async function compareStarts(name, others, measure) {
   const worlds = [await World.create({ packages: others }), await World.create({ packages: [root, ...others] })];
-  const times = [[], []];
+  const rounds = [];
   try {
-    for (const world of worlds) await timeToStart(world); // fills Pi's caches
-    for (let round = 0; round < STARTS; round++) {
-      for (const [at, world] of worlds.entries()) times[at].push(await timeToStart(world));
-    }
+    for (let round = 0; round <= STARTS; round++) rounds.push([await measure(worlds[0]), await measure(worlds[1])]);
   } finally {
     for (const world of worlds) await world.close();
   }
-  const [without, withEasel] = times.map(median);
-  const added = `${figure((100 * (withEasel - without)) / without)}%`;
-  return [
-    name,
-    `${figure(without)} ms`,
-    `${figure(withEasel)} ms`,
-    added,
-    verdict("At most 10%", withEasel <= 1.1 * without),
+  rounds.shift(); // it has filled Pi's caches
+  const [without, added] = [
+    median(rounds.map(([alone]) => alone)),
+    median(rounds.map(([alone, both]) => both - alone)),
   ];
+  const share = `${figure(added)} ms; ${figure((100 * added) / without)}%`;
+  return [name, `${figure(without)} ms`, share, verdict("At most 10%", added <= without / 10)];
 }
 
 await compareKeys();
 const popular = ["@tintinweb/pi-subagents", "pi-mcp-adapter", "@juicesharp/rpiv-todo"].map(piPackage);
 printTable(
-  ["Pi's start", "Without Easel", "With it", "Added", "Target"],
-  [await compareStarts("With no other extension", []), await compareStarts("With three popular packages", popular)],
+  ["Pi's start", "Without Easel", "Easel adds", "Target"],
+  [
+    await compareStarts("Until it is ready, with no other extension", [], untilReady),
+    await compareStarts("The same with three popular packages", popular, untilReady),
+    await compareStarts("Until the model has `pi hello`, with no other extension", [], untilFirstRequest),
+    await compareStarts("The same with three popular packages", popular, untilFirstRequest),
+  ],
 );

@@ -167,13 +167,14 @@ export default (pi) => pi.registerCommand("rewrite", { handler: (_, { sessionMan
 test("a package that rewrites the session's file causes no warning", async (t) => {
   const world = await World.for(t, { agentFiles: { "extensions/rewriter.js": rewriter } });
   const pi = await world.terminal();
-  const { page, send, reply } = chatIn(await pi.page());
+  const { send, reply } = chatIn(await pi.page());
   const events = await pi.events();
   await pi.ask("[[say first]]");
+  await reply("first").waitFor();
   pi.type("/rewrite");
   await until(() => existsSync(join(world.dir, "emptied")));
   await pi.state();
-  await page.getByText("rewritten").waitFor();
+  await events.next("easel.notice", ({ message }) => message === "rewritten");
   await send("[[say second]]");
   await reply("second").waitFor();
   await reply("first").waitFor();

@@ -146,10 +146,10 @@ func TestACommandThatEndsDuringARunStaysShownUntilPiStoresIt(t *testing.T) {
 func TestAReplyDoesNotWaitForAShellCommand(t *testing.T) {
 	simulate(t, func(w *world) {
 		id, _ := w.converse()
-		receipt := w.send(id, "again")
+		sent := w.send(id, "again")
 		w.wait(runTime - time.Second)
 		w.shell(id, shell.Command{Command: "make"})
-		if reply, err := receipt.Reply(w.Context()); err != nil || textOf(reply) != "Re: again" {
+		if reply, err := sent.Reply(w.Context()); err != nil || textOf(reply) != "Re: again" {
 			w.Errorf("the reply is %+v, %v", reply, err)
 		}
 		w.expectCommands(id, "make: begun…")

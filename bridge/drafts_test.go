@@ -217,14 +217,14 @@ func TestARetryTakesAReturnedPromptOutOfTheDraft(t *testing.T) {
 func TestAFollowUpsModelAppliesFromItsOwnTurn(t *testing.T) {
 	simulate(t, func(w *world) {
 		id := w.create()
-		var receipts []session.Receipt
+		var sentPrompts []session.SentPrompt
 		for _, model := range []rpc.ModelRef{small, large, small} {
-			receipt, err := w.session(id).Composer().Send(w.Context(), session.Prompt{Content: prompts.Content{Text: model.ModelID, Model: &model}})
+			sent, err := w.session(id).Composer().Send(w.Context(), session.Prompt{Content: prompts.Content{Text: model.ModelID, Model: &model}})
 			w.must(err)
-			receipts = append(receipts, receipt)
+			sentPrompts = append(sentPrompts, sent)
 		}
-		for _, receipt := range receipts {
-			reply, err := receipt.Reply(w.Context())
+		for _, sent := range sentPrompts {
+			reply, err := sent.Reply(w.Context())
 			if w.must(err); textOf(reply) != "Re: "+reply.Info.ModelID {
 				w.Errorf("%s answered %q", reply.Info.ModelID, textOf(reply))
 			}

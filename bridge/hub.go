@@ -15,6 +15,7 @@ import (
 	"github.com/pi-easel/pi-easel/bridge/history"
 	"github.com/pi-easel/pi-easel/bridge/internal/trash"
 	"github.com/pi-easel/pi-easel/bridge/kernel"
+	"github.com/pi-easel/pi-easel/bridge/notes"
 	"github.com/pi-easel/pi-easel/bridge/pi/catalog"
 	"github.com/pi-easel/pi-easel/bridge/pi/peer"
 	"github.com/pi-easel/pi-easel/bridge/pi/pool"
@@ -94,7 +95,7 @@ func newHub(config Config, launch pool.Launcher) *Hub {
 		Defaults: pool.Settings{Command: config.Pi, Extension: config.Extension, SessionDir: config.SessionDir},
 	})
 	h.Checkpoints = changes.Open(changes.Config{
-		AgentDir: config.AgentDir, Off: config.NoCheckpoints, TitleOf: h.titleOf,
+		AgentDir: config.AgentDir, Off: config.NoCheckpoints, TitleOf: h.titleOf, Env: h.envIn,
 		OnRecord: func(sessionID, directory string) {
 			h.Feed.Publish(directory, events.ChangesRecorded{InSession: events.InSession{SessionID: sessionID}})
 		},
@@ -118,6 +119,7 @@ func newHub(config Config, launch pool.Launcher) *Hub {
 	h.Pis.Services = &session.Services{
 		Disk: h.disk, Pool: h.pool, Feed: h.Feed, Surfaces: h.Surfaces, Catalog: h.Catalog, Checkpoints: h.Checkpoints,
 		Trash:       &trash.Bin{Dir: folder.Path("trash"), Parts: h.storedFor},
+		Notes:       notes.Open(folder.Path("notes"), h.Documents.Encodings),
 		Renderings:  rendering.Open(folder.Path("renderings")),
 		ServeWorker: h.Pis.ServeWorker, Probe: h.Pis.Probe, AskToRelease: config.AskToRelease,
 	}
@@ -129,7 +131,7 @@ func newHub(config Config, launch pool.Launcher) *Hub {
 func (h *Hub) newKernels(config Config) *kernel.Manager {
 	return kernel.NewManager(kernel.Config{
 		AgentDir: config.AgentDir,
-		Env:      func(directory string) []string { return h.pool.Env(listing.ProjectOf(directory)) },
+		Env:      h.envIn,
 		OnUpdate: func(at kernel.Location) { h.Feed.Publish(at.Directory, events.KernelUpdated{Path: at.Path}) },
 		OnUnsaved: func(at kernel.Location) {
 			if err := h.Surfaces.Queue.SaveOutputs(h.ctx, at); err != nil {
@@ -143,6 +145,9 @@ func (h *Hub) newKernels(config Config) *kernel.Manager {
 		},
 	})
 }
+
+// envIn is the environment of the terminal that works in a folder's project.
+func (h *Hub) envIn(directory string) []string { return h.pool.Env(listing.ProjectOf(directory)) }
 
 // titleOf is empty for a session that has been deleted.
 func (h *Hub) titleOf(sessionID string) string {
@@ -159,7 +164,7 @@ func (h *Hub) storedFor(id string) map[string]string {
 	record, images, selections := h.disk.Unsent.Paths(id)
 	return map[string]string{
 		"checkpoints": h.Checkpoints.Dir(id), "seen": h.Documents.ReadValues.Dir(id), "unsent.json": record, "images": images,
-		"selections": selections, "renderings": h.Pis.Renderings.Dir(id), "subagents": h.disk.Subagents.Dir(id),
+		"selections": selections, "renderings": h.Pis.Renderings.Dir(id), "subagents": h.disk.Subagents.Dir(id), "notes": h.Pis.Notes.Dir(id),
 	}
 }
 

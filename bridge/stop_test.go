@@ -66,7 +66,7 @@ func TestStopOvertakesAHookThatHoldsAPrompt(t *testing.T) {
 					w.send(id, "running")
 				}
 				pi.do(func() { pi.hookTime = 5 * time.Second })
-				sent, began := async(func() session.Receipt { return w.send(id, "held") }), time.Now()
+				sent, began := async(func() session.SentPrompt { return w.send(id, "held") }), time.Now()
 				if queued := w.stop(id); !slices.Equal(queued, []string{"held"}) || time.Since(began) != 0 {
 					w.Errorf("after %v Stop handed back %q", time.Since(began), queued)
 				}

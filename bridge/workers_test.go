@@ -38,15 +38,15 @@ func TestAPromptStartsAWorkerAndReadingDoesNot(t *testing.T) {
 		if w.state(id); len(w.prompts(id)) > 0 || len(w.workers()) > 0 {
 			w.Fatal("reading started a worker")
 		}
-		receipt := w.send(id, "hello")
+		sent := w.send(id, "hello")
 		if lease := w.leases()[id]; lease.Kind != registry.Worker || lease.PID != w.workers()[0].PID() || !lease.Busy {
 			w.Errorf("the lease is %+v", lease)
 		}
 		if !w.hub.Busy() || w.hub.Sessions.Statuses()[id].Type != "busy" {
 			w.Error("a running worker does not count as busy")
 		}
-		reply, err := receipt.Reply(w.Context())
-		if w.must(err); textOf(reply) != "Re: hello" || reply.Info.ParentID != receipt.MessageID(w.Context()) {
+		reply, err := sent.Reply(w.Context())
+		if w.must(err); textOf(reply) != "Re: hello" || reply.Info.ParentID != sent.MessageID(w.Context()) {
 			w.Errorf("the reply is %+v", reply)
 		}
 		if w.hub.Busy() {
@@ -59,7 +59,7 @@ func TestPromptsSentAtOnceShareOneWorkerAndKeepTheirOrder(t *testing.T) {
 	simulate(t, func(w *world) {
 		id, want := w.create(), []string{"one", "two", "three"}
 		for _, text := range want {
-			async(func() session.Receipt { return w.send(id, text) })
+			async(func() session.SentPrompt { return w.send(id, text) })
 		}
 		w.wait(startTime + 3*runTime)
 		if got := w.prompts(id); !slices.Equal(got, want) || len(w.workers()) != 1 {

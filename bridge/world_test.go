@@ -156,11 +156,11 @@ func (w *world) create() string {
 	return info.ID
 }
 
-func (w *world) send(id, text string) session.Receipt {
+func (w *world) send(id, text string) session.SentPrompt {
 	w.Helper()
-	receipt, err := w.session(id).Composer().Send(w.Context(), session.Prompt{Content: prompts.Content{Text: text}})
+	sent, err := w.session(id).Composer().Send(w.Context(), session.Prompt{Content: prompts.Content{Text: text}})
 	w.must(err)
-	return receipt
+	return sent
 }
 
 // converse returns a new session whose worker has answered one prompt.

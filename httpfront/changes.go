@@ -16,6 +16,8 @@ func changeRoutes(r *mux.Router, sc scope) {
 	r.Handle("/api/easel/session/{id}/turns", inChanges(sc, listTurns)).Methods(http.MethodGet)
 	r.Handle("/api/easel/session/{id}/changes", inChanges(sc, review)).Methods(http.MethodGet)
 	r.Handle("/api/easel/session/{id}/changes/{revision}", handleInSession(sc, changedContent)).Methods(http.MethodGet)
+	r.Handle("/api/easel/session/{id}/look", inChanges(sc, look)).Methods(http.MethodPost)
+	r.Handle("/api/easel/session/{id}/origin", inChanges(sc, findOrigin)).Methods(http.MethodGet)
 }
 
 // inChanges answers a request about what the turns of the session that its path names did to the project's files.
@@ -31,7 +33,7 @@ func inChanges[T any](sc scope, serve func(changes.Session, *http.Request) (T, e
 
 func askedScope(r *http.Request) changes.Scope {
 	query := r.URL.Query()
-	return changes.Scope{MessageID: query.Get("messageID"), Onward: query.Get("onward") == "true"}
+	return changes.Scope{MessageID: query.Get("messageID"), Onward: query.Get("onward") == "true", Through: query.Get("through")}
 }
 
 func diff(recorded changes.Session, r *http.Request) ([]changes.FileDiff, error) {
@@ -43,7 +45,26 @@ func listTurns(recorded changes.Session, r *http.Request) ([]changes.Turn, error
 }
 
 func review(recorded changes.Session, r *http.Request) (changes.Review, error) {
+	if r.URL.Query().Get("uncommitted") == "true" {
+		return recorded.Uncommitted(r.Context())
+	}
 	return recorded.Review(r.Context(), askedScope(r))
+}
+
+func look(recorded changes.Session, r *http.Request) (bool, error) {
+	body, err := decode[struct{ MessageID string }](r, smallBody)
+	if err != nil {
+		return false, err
+	}
+	return true, recorded.Look(body.MessageID)
+}
+
+func findOrigin(recorded changes.Session, r *http.Request) (changes.Origin, error) {
+	line, err := queryInt(r, "line")
+	if err != nil {
+		return changes.Origin{}, err
+	}
+	return recorded.Origin(r.Context(), r.URL.Query().Get("path"), int(line))
 }
 
 func changedContent(s *session.Session, w http.ResponseWriter, r *http.Request) error {
@@ -51,7 +72,12 @@ func changedContent(s *session.Session, w http.ResponseWriter, r *http.Request) 
 	if err != nil {
 		return err
 	}
-	data, err := recorded.Content(r.Context(), askedScope(r), mux.Vars(r)["revision"], r.URL.Query().Get("decode"))
+	var data []byte
+	if revision, query := mux.Vars(r)["revision"], r.URL.Query(); query.Get("uncommitted") == "true" {
+		data, err = recorded.UncommittedContent(r.Context(), query.Get("file"), revision, query.Get("decode"))
+	} else {
+		data, err = recorded.Content(r.Context(), askedScope(r), revision, query.Get("decode"))
+	}
 	if err == nil {
 		writeDownload(w, data)
 	}

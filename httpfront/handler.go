@@ -14,7 +14,7 @@ import (
 // Limits on a request's body.
 const (
 	smallBody = 1 << 20
-	// largeBody is for what may hold images: a prompt, or a surface's answer.
+	// largeBody is for what may hold images or a file: a prompt, a surface's answer, or an undo of parts.
 	largeBody = 32 << 20
 )
 

@@ -90,9 +90,9 @@ func contextUse(s *session.Session, _ *http.Request) (any, error) {
 }
 
 func (s promptRoutes) sendAndAccept(w http.ResponseWriter, r *http.Request) error {
-	receipt, err := s.send(r)
+	sent, err := s.send(r)
 	if err == nil {
-		writeJSON(w, http.StatusAccepted, map[string]string{"messageID": receipt.MessageID(r.Context()), "sessionID": receipt.SessionID()})
+		writeJSON(w, http.StatusAccepted, map[string]string{"messageID": sent.MessageID(r.Context()), "sessionID": sent.SessionID()})
 	}
 	return err
 }

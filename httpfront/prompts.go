@@ -174,22 +174,22 @@ func (p PromptPart) addTo(prompt *session.Prompt) error {
 }
 
 // send delivers the request's prompt to the session that its path names, or else its body.
-func (s promptRoutes) send(r *http.Request) (receipt session.Receipt, err error) {
+func (s promptRoutes) send(r *http.Request) (sent session.SentPrompt, err error) {
 	body, err := decode[PromptBody](r, largeBody)
 	if err != nil {
-		return receipt, err
+		return sent, err
 	}
 	prompt, err := body.prompt()
 	if err != nil {
-		return receipt, err
+		return sent, err
 	}
 	to, err := s.sessionNamed(r, cmp.Or(sessionID(r), body.SessionID))
 	if err != nil {
-		return receipt, err
+		return sent, err
 	}
 	if body.Command != "" {
 		if err := to.CheckCommand(r.Context(), strings.TrimPrefix(body.Command, "/")); err != nil {
-			return receipt, err
+			return sent, err
 		}
 	}
 	return to.Composer().Send(r.Context(), prompt)
@@ -204,11 +204,11 @@ func (s promptRoutes) promptAsync(w http.ResponseWriter, r *http.Request) error 
 }
 
 func (s promptRoutes) promptAndWait(r *http.Request) (chat.Message, error) {
-	receipt, err := s.send(r)
+	sent, err := s.send(r)
 	if err != nil {
 		return chat.Message{}, err
 	}
-	return receipt.Reply(r.Context())
+	return sent.Reply(r.Context())
 }
 
 func abort(s *session.Session, r *http.Request) (bool, error) {

@@ -78,7 +78,7 @@ func New(hub *bridge.Hub, config Config) *Server {
 	} {
 		routes.register(r)
 	}
-	for _, register := range []func(*mux.Router, scope){messageRoutes, commandRoutes, draftRoutes, changeRoutes, treeRoutes, extensionRoutes} {
+	for _, register := range []func(*mux.Router, scope){messageRoutes, commandRoutes, draftRoutes, changeRoutes, commitRoutes, noteRoutes, treeRoutes, extensionRoutes} {
 		register(r, sc)
 	}
 	piAgentUIRoutes(r, sc, catalog)

@@ -28,7 +28,7 @@ func (s undoRoutes) register(r *mux.Router) {
 }
 
 func undo(recorded changes.Session, r *http.Request) (changes.Undone, error) {
-	request, err := decode[changes.UndoRequest](r, smallBody)
+	request, err := decode[changes.UndoRequest](r, largeBody)
 	if err != nil {
 		return changes.Undone{}, err
 	}

@@ -44,6 +44,7 @@ const (
 	SessionRename   = "session/rename"    // RenameParams → null
 	SessionModel    = "session/configure" // ConfigureParams → null
 	SessionCompact  = "session/compact"   // CompactParams → null
+	SessionComplete = "session/complete"  // CompleteParams → Completion
 	SessionNavigate = "session/navigate"  // NavigateParams → null
 	SessionFork     = "session/fork"      // ForkParams → Forked
 	SessionReopen   = "session/reopen"    // Target → null
@@ -340,6 +341,18 @@ type ConfigureParams struct {
 type CompactParams struct {
 	Target
 	Instructions string `json:"instructions,omitempty"`
+}
+
+// CompleteParams asks the session's model one question, outside the conversation.
+type CompleteParams struct {
+	Target
+	System string `json:"system"`
+	Prompt string `json:"prompt"`
+}
+
+// Completion is the model's answer.
+type Completion struct {
+	Text string `json:"text"`
 }
 
 // NavigateParams moves to an entry, or to just before it if it is a prompt, and records the move.

@@ -106,6 +106,8 @@ type reviewCache struct {
 	mu    sync.Mutex
 	sets  []cachedSet // the one used last is last
 	repos sync.Map    // by folder
+	// histories has the latest [history] of each session, by its id.
+	histories sync.Map
 }
 
 type cachedSet struct {
@@ -147,15 +149,18 @@ func (c *reviewCache) put(key string, set *changeSet) {
 	c.sets = append(c.sets, added)
 }
 
-// head is the commit that is checked out in a folder now, or empty.
-func (c *reviewCache) head(ctx context.Context, folder disk.Folder) string {
+// repo is nil for a folder that git does not know.
+func (c *reviewCache) repo(ctx context.Context, folder disk.Folder) *git.Repo {
+	if !InRepository(string(folder)) {
+		return nil
+	}
 	repo, known := c.repos.Load(folder)
 	if !known {
 		opened, err := git.Open(ctx, string(folder))
 		if err != nil {
-			return ""
+			return nil
 		}
 		repo, _ = c.repos.LoadOrStore(folder, opened)
 	}
-	return repo.(*git.Repo).Head(ctx).Commit
+	return repo.(*git.Repo)
 }

@@ -52,8 +52,17 @@ func (log undoLog) undonePaths() map[string]map[string]bool {
 	return undone
 }
 
-// takingBack gives the sets that take back some records, which are oldest first.
-func (log undoLog) takingBack(records []checkpoint.Record) (sets []restore.Set) {
+// takingBack gives the sets that take back what is left of some records, which are oldest first.
+func (log undoLog) takingBack(records []checkpoint.Record, contents *checkpoint.Contents) []restore.Set {
+	sets, partUndos := log.setsOf(records), log.partUndos()
+	for i := range sets {
+		sets[i].Changes = withoutUndoneParts(sets[i].Changes, partUndos, contents)
+	}
+	return sets
+}
+
+// setsOf gives a set for each of some records, newest first.
+func (log undoLog) setsOf(records []checkpoint.Record) (sets []restore.Set) {
 	undone := log.undonePaths()
 	for _, r := range slices.Backward(records) {
 		sets = append(sets, restore.Set{Changes: r.Changes, Folders: r.Folders, Lost: r.Lost, Undone: undone[r.Name]})

@@ -32,7 +32,7 @@ func (s Session) jobOfMove(ctx context.Context, log undoLog, move Move) job {
 		j.entry.Undo.PutBack = append(j.entry.Undo.PutBack, turn.MessageID)
 		entered[i].Changes = slices.DeleteFunc(slices.Clone(turn.Changes), func(c checkpoint.Change) bool { return rejected[turn.MessageID][c.Path] })
 	}
-	j.sets = append(log.takingBack(left), inverse(log.takingBack(entered))...)
+	j.sets = append(log.takingBack(left, j.contents), inverse(log.setsOf(entered))...)
 	return j
 }
 

@@ -85,6 +85,8 @@ func (s Session) fatesSince(log undoLog, since time.Time) map[string]string {
 				fate = "your change was undone; the file is gone"
 			case change.Before == nil:
 				fate = "your change was undone; the file is back"
+			case entry.Undo.Parts.IDs != nil:
+				fate = "part of your change was undone"
 			case inPart[change.Path]:
 				fate = "some hunks of your change were undone"
 			case entry.EditID != "":

@@ -13,11 +13,12 @@ import (
 	"github.com/pi-easel/pi-easel/bridge/refusal"
 )
 
-// UndoRequest names what to undo: a scope's files and hunks, all of it if it names none, an edit, or an earlier undo.
+// UndoRequest names what to undo: a scope's files, hunks or parts, all of it if it names none, an edit, or an earlier undo.
 type UndoRequest struct {
 	Scope
 	Files []string `json:"files,omitempty"`
 	Hunks []Hunk   `json:"hunks,omitempty"`
+	Parts *Parts   `json:"parts,omitempty"`
 	// Redo makes the scope's changes again instead.
 	Redo   bool   `json:"redo,omitempty"`
 	EditID string `json:"editID,omitempty"`
@@ -63,7 +64,7 @@ func (s Session) reversalOf(log undoLog, undoID string) (job, error) {
 // reversal takes back entries of the log, of which there is at least one.
 func (s Session) reversal(entries undoLog) job {
 	first := entries[0]
-	j := job{sets: undoLog(nil).takingBack(entries), contents: s.contentsOf(entries)}
+	j := job{sets: undoLog(nil).setsOf(entries), contents: s.contentsOf(entries)}
 	j.entry = checkpoint.Record{MessageID: first.MessageID, EditID: first.EditID}
 	j.entry.Undo = checkpoint.Undo{IsRedo: !first.Undo.IsRedo, WithMove: first.Undo.WithMove, InPart: first.Undo.InPart}
 	for _, entry := range entries {
@@ -77,7 +78,7 @@ func (s Session) undoOfEdit(log undoLog, editID string) (job, error) {
 	if len(writes) == 0 {
 		return job{}, refusal.New(refusal.ErrNotFound, "edit %.80q not found", editID)
 	}
-	j := job{sets: log.takingBack(writes), contents: s.contentsOf(writes)}
+	j := job{sets: log.setsOf(writes), contents: s.contentsOf(writes)}
 	j.entry = checkpoint.Record{MessageID: writes[0].MessageID, EditID: editID}
 	var lastWrites []restore.Set
 	for _, set := range j.sets {
@@ -97,7 +98,10 @@ func (s Session) undoOfScope(ctx context.Context, log undoLog, request UndoReque
 	if err != nil {
 		return job{}, err
 	}
-	j := job{sets: log.takingBack(set.turns), contents: contents, turns: set.turns}
+	j := job{sets: log.takingBack(set.turns, contents), contents: contents, turns: set.turns}
+	if request.Redo {
+		j.sets = log.setsOf(set.turns)
+	}
 	j.entry.MessageID = request.MessageID
 	for _, turn := range set.turns {
 		if turn.Failure != "" && len(set.changes) == 0 {
@@ -105,11 +109,15 @@ func (s Session) undoOfScope(ctx context.Context, log undoLog, request UndoReque
 		}
 		j.entry.Undo.Turns = append(j.entry.Undo.Turns, turn.MessageID)
 	}
-	if request.Files != nil || request.Hunks != nil {
-		if err := j.narrow(set, request); err != nil {
-			contents.Close()
-			return job{}, err
-		}
+	switch {
+	case request.Parts != nil:
+		err = j.narrowToParts(s.folder, set, *request.Parts, request.Redo)
+	case request.Files != nil || request.Hunks != nil:
+		err = j.narrow(set, request)
+	}
+	if err != nil {
+		contents.Close()
+		return job{}, err
 	}
 	if undo := &j.entry.Undo; request.Redo {
 		j.sets, undo.IsRedo, undo.Turns, undo.PutBack = inverse(j.sets), true, nil, undo.Turns

@@ -32,8 +32,12 @@ type Review struct {
 	Background bool `json:"background,omitempty"`
 	// Titles has those of the sessions that the review names, by id.
 	Titles map[string]string `json:"titles,omitempty"`
-	// HeadMoved says that another commit is checked out than when the first turn began.
-	HeadMoved bool `json:"headMoved,omitempty"`
+	// HeadMoved says that another commit is checked out than when the first turn began, and not because the
+	// session's changes were committed.
+	HeadMoved bool      `json:"headMoved,omitempty"`
+	Commit    *InCommit `json:"commit,omitempty"`
+	// Unlisted counts the uncommitted files that are past the limit.
+	Unlisted int `json:"unlisted,omitempty"`
 }
 
 // File is a file's change, and how far it can be undone now.
@@ -47,7 +51,9 @@ type File struct {
 	SharedWith []string `json:"sharedWith,omitempty"`
 	// UndoneHunks counts from 0.
 	UndoneHunks []int `json:"undoneHunks,omitempty"`
-	Undone      bool  `json:"undone,omitempty"`
+	// UndoneParts has the ids of its [Parts] that are undone.
+	UndoneParts []string `json:"undoneParts,omitempty"`
+	Undone      bool     `json:"undone,omitempty"`
 	// Blocked says why an undo of all the changes would skip the file. The other two are as in [Skipped].
 	Blocked       string `json:"blocked,omitempty"`
 	BlockedCode   string `json:"blockedCode,omitempty"`
@@ -85,8 +91,8 @@ func (s Session) Review(ctx context.Context, scope Scope) (Review, error) {
 		return Review{}, err
 	}
 	defer contents.Close()
-	review := s.summarize(ctx, set.turns)
-	plan := restore.New(s.folder, contents, s.log().takingBack(set.turns))
+	review, log := s.summarize(ctx, set.turns), s.log()
+	plan, partUndos := restore.New(s.folder, contents, log.takingBack(set.turns, contents)), log.partUndos()
 	writes := setOf(pathsOf(slices.Concat(plan.Changes, plan.Folders)))
 	for i, change := range set.changes {
 		file := set.files[i]
@@ -95,6 +101,7 @@ func (s Session) Review(ctx context.Context, scope Scope) (Review, error) {
 			why.Reason = checkpoint.Undone
 		} else {
 			file.UndoneHunks = contents.UndoneHunks(change, plan.Current(change.Path))
+			file.UndoneParts = partUndos[change.Path].undoneParts(change)
 		}
 		file.block(why)
 		review.Files = append(review.Files, file)
@@ -149,7 +156,9 @@ func (s Session) summarize(ctx context.Context, turns []checkpoint.Record) Revie
 	}
 	slices.SortFunc(review.Others, func(a, b Other) int { return strings.Compare(a.File, b.File) })
 	review.CoversCommands = review.Uncovered == ""
-	review.HeadMoved = head != "" && s.store.reviews.head(ctx, s.folder) != head
+	if head != "" || slices.ContainsFunc(turns, hasChanges) {
+		review.Commit, review.HeadMoved = s.sinceCommit(ctx, head, turns)
+	}
 	return review
 }
 
@@ -160,6 +169,10 @@ func (s Session) Content(ctx context.Context, scope Scope, revision, path string
 		return nil, err
 	}
 	defer contents.Close()
+	return s.read(contents, revision, path)
+}
+
+func (s Session) read(contents *checkpoint.Contents, revision, path string) (data []byte, err error) {
 	data, ok := contents.Read(revision)
 	if !ok {
 		return nil, refusal.New(refusal.ErrNotFound, "content %.80q not found", revision)

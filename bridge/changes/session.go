@@ -37,10 +37,16 @@ func (s *Store) Session(id, directory string, branch Branch) Session {
 	return Session{s, id, folder, Branch{Has: ofMessage(branch.Has), SentAt: ofMessage(branch.SentAt)}, s.encodings.Chosen(string(folder))}
 }
 
-// Scope is one turn, that turn with all later ones, or with no MessageID the whole session.
+// Scope is one turn, that turn with later ones, or with no MessageID the whole session.
 type Scope struct {
 	MessageID string `json:"messageID,omitempty"`
-	Onward    bool   `json:"onward,omitempty"`
+	// Onward takes in all later turns, and Through those up to a message.
+	Onward  bool   `json:"onward,omitempty"`
+	Through string `json:"through,omitempty"`
+}
+
+func (scope Scope) has(turnID string) bool {
+	return turnID == scope.MessageID || turnID > scope.MessageID && (scope.MessageID == "" || scope.Onward || turnID <= scope.Through)
 }
 
 // Checkout is a move of HEAD by which git itself changed files. An undo leaves those alone.
@@ -58,7 +64,10 @@ type Turn struct {
 	Folders   int        `json:"folders,omitempty"`
 	Checkouts []Checkout `json:"checkouts,omitempty"`
 	// Background is as in a [Review].
-	Background bool `json:"background,omitempty"`
+	Background bool      `json:"background,omitempty"`
+	Commit     *InCommit `json:"commit,omitempty"`
+	// SinceLastLook says that it is later than the turns which the user had looked at before.
+	SinceLastLook bool `json:"sinceLastLook,omitempty"`
 	// Failure says why the turn cannot be undone.
 	Failure     string `json:"failure,omitempty"`
 	FailureCode string `json:"failureCode,omitempty"`
@@ -70,14 +79,16 @@ func isWorthShowing(r checkpoint.Record) bool {
 
 // Turns lists the turns in which the agent changed something, oldest first.
 func (s Session) Turns(ctx context.Context) []Turn {
-	turns := []Turn{}
-	for _, r := range s.readTurns(s.turnIDs(ctx, s.branch.Has)) {
+	turns, records := []Turn{}, s.readTurns(s.turnIDs(ctx, s.branch.Has))
+	history, lookedAt := s.history(ctx, records), s.lastLook(records)
+	for _, r := range records {
 		if !isWorthShowing(r) {
 			continue
 		}
 		turn := Turn{
 			MessageID: r.MessageID, LastMessageID: r.LastMessageID, Files: len(r.Changes), Folders: len(bareFolders(r.Folders, r.Changes)),
 			Checkouts: r.Checkouts, Background: r.Background, Failure: r.Failure, FailureCode: r.FailureCode,
+			Commit: history.commitOf(r), SinceLastLook: r.MessageID > lookedAt,
 		}
 		for _, change := range r.Changes {
 			turn.Additions, turn.Deletions = turn.Additions+change.Additions, turn.Deletions+change.Deletions
@@ -108,11 +119,11 @@ func (s Session) turnsIn(ctx context.Context, scope Scope) ([]string, error) {
 	switch {
 	case scope.MessageID != "" && !s.branch.Has(scope.MessageID):
 		return nil, refusal.New(refusal.ErrNotFound, "message %.80q not found", scope.MessageID)
-	case scope.MessageID == "" || scope.Onward:
-		return s.turnIDs(ctx, func(id string) bool { return id >= scope.MessageID && s.branch.Has(id) }), nil
+	case scope.MessageID == "" || scope.Onward || scope.Through != "":
+		return s.turnIDs(ctx, func(id string) bool { return scope.has(id) && s.branch.Has(id) }), nil
 	}
 	s.store.recordings.awaitEnded(ctx, s.id)
-	return s.endedTurns([]string{scope.MessageID}, func(id string) bool { return id == scope.MessageID }), nil
+	return s.endedTurns([]string{scope.MessageID}, scope.has), nil
 }
 
 // readTurns leaves out the turns that have no record. One whose record cannot be read has that as its failure.

@@ -6,6 +6,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
+	"sync"
 	"time"
 
 	"github.com/pi-easel/pi-easel/bridge/changes/internal/checkpoint"
@@ -20,8 +22,10 @@ type Config struct {
 	AgentDir string
 	// Off records no new turn. Those that are stored can still be read and undone, and so can edits.
 	Off bool
-	// OnRecord is called when a session has a new checkpoint or edit, and after an undo.
+	// OnRecord is called when a session has a new checkpoint or edit, and after an undo, a commit or a look.
 	OnRecord func(sessionID, directory string)
+	// Env, which may be nil, gives the environment in which the user works in a folder. Commits are made in it.
+	Env func(directory string) []string
 	// TitleOf names another session for the user. It is empty for one that has gone.
 	TitleOf func(sessionID string) string
 }
@@ -37,6 +41,8 @@ type Store struct {
 	trackers   trackerPool
 	recordings recordings
 	reviews    reviewCache
+	// committing has, by repository, the function that stops the commit which is being made.
+	committing sync.Map
 	// edits are being stored. For a large table that takes longer than the edit itself.
 	edits backlog
 }
@@ -85,19 +91,13 @@ func (s *Store) Dir(sessionID string) string { return s.records.SessionDir(sessi
 const unsavedSessionAge = 24 * time.Hour
 
 // Orphans lists the sessions that seem to have been deleted while Easel was not running.
-func (s *Store) Orphans() (sessionIDs []string) {
-	sessions, _ := os.ReadDir(s.records.Dir) // there may be none yet
-	for _, session := range sessions {
-		if session.IsDir() && s.isOrphan(session) {
-			sessionIDs = append(sessionIDs, session.Name())
-		}
-	}
-	return sessionIDs
+func (s *Store) Orphans() []string {
+	return slices.DeleteFunc(s.records.Sessions(), func(id string) bool { return !s.isOrphan(id) })
 }
 
-func (s *Store) isOrphan(session fs.DirEntry) bool {
-	if ids := s.records.Names(session.Name(), ""); len(ids) > 0 {
-		latest, err := s.records.Read(session.Name(), ids[len(ids)-1])
+func (s *Store) isOrphan(sessionID string) bool {
+	if ids := s.records.Names(sessionID, ""); len(ids) > 0 {
+		latest, err := s.records.Read(sessionID, ids[len(ids)-1])
 		if err != nil {
 			return false
 		}
@@ -106,6 +106,6 @@ func (s *Store) isOrphan(session fs.DirEntry) bool {
 			return errors.Is(err, fs.ErrNotExist)
 		}
 	}
-	info, err := session.Info()
+	info, err := os.Stat(s.Dir(sessionID))
 	return err == nil && time.Since(info.ModTime()) > unsavedSessionAge
 }

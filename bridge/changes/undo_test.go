@@ -125,7 +125,7 @@ func TestASessionsChangesLeaveOutTheUsersBetweenItsTurns(t *testing.T) {
 	p.wantOutput(`head -n 1 a; tail -n 1 a`, "mine\n20\n")
 
 	onlyFirst := p.store.Session("s", p.dir, Branch{Has: func(id string) bool { return id == first.MessageID }})
-	if diff := cmp.Diff([]Turn{{MessageID: "m001", LastMessageID: "last", Files: 3, Additions: 3, Deletions: 1}}, onlyFirst.Turns(t.Context())); diff != "" {
+	if diff := cmp.Diff([]Turn{{MessageID: "m001", LastMessageID: "last", Files: 3, Additions: 3, Deletions: 1, SinceLastLook: true}}, onlyFirst.Turns(t.Context())); diff != "" {
 		t.Errorf("another branch's turn is listed:\n%s", diff)
 	}
 }

@@ -120,6 +120,8 @@ type Selection struct {
 	Note int `json:"note,omitempty"`
 	// Snapshot says that Path names no document that could be opened.
 	Snapshot bool `json:"snapshot,omitempty"`
+	// Content is the selection itself if it is of no file, such as a quote, so that a revert can bring it back.
+	Content json.RawMessage `json:"content,omitempty" ts:"PromptSelection"`
 }
 
 // DropReason says why the selection could not be read for a message. It is stored in Pi's sessions.

@@ -60,8 +60,10 @@ type (
 		InSession
 		Previous string `json:"previous"`
 	}
-	// ChangesRecorded says that the session has a new checkpoint, edit or undo.
+	// ChangesRecorded says that the session has a new checkpoint, edit, undo or commit, or that the user has looked at its changes.
 	ChangesRecorded struct{ InSession }
+	// NotesUpdated says that a note which the session has sent was resolved, or has an outcome now.
+	NotesUpdated struct{ InSession }
 )
 
 func (SessionCreated) eventType() string  { return "session.created" }
@@ -73,6 +75,7 @@ func (SessionFailed) eventType() string   { return "session.error" }
 func (TerminalMoved) eventType() string   { return "easel.terminal" }
 func (WorkerMoved) eventType() string     { return "easel.worker" }
 func (ChangesRecorded) eventType() string { return "easel.changes" }
+func (NotesUpdated) eventType() string    { return "easel.notes" }
 func (State) eventType() string           { return "easel.state" }
 
 // Events about a session's transcript.

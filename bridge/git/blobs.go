@@ -9,7 +9,6 @@ import (
 	"encoding/hex"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 )
 
@@ -26,16 +25,29 @@ func IsBlobOf(blob string, data []byte) bool {
 // ReadFiles passes on the bytes that each file had when its blob was made, with the entry's index. It leaves out those
 // that cannot be had exactly, and blobs of more than limit bytes.
 func (r *Repo) ReadFiles(ctx context.Context, entries []Entry, limit int64, yield func(index int, data []byte)) error {
-	filtered, err := r.filtered(ctx, entries)
+	paths, blobs := make([]string, len(entries)), make([]string, len(entries))
+	for i, entry := range entries {
+		paths[i], blobs[i] = entry.Path, entry.Blob
+	}
+	conversions, err := r.attributes(ctx, paths, false)
 	if err != nil {
 		return err
 	}
-	var blobs bytes.Buffer
-	for _, entry := range entries {
-		fmt.Fprintln(&blobs, entry.Blob)
+	return r.ReadBlobs(ctx, blobs, limit, func(index int, blob []byte) {
+		entry := entries[index]
+		if data, exact := checkOut(blob, entry.Stat.Size); exact && (entry.Verified || conversions[entry.Path] != Filtered) {
+			yield(index, data)
+		}
+	})
+}
+
+// ReadBlobs passes on the content of each blob, with its index. It leaves out those that are missing or over the limit.
+func (r runner) ReadBlobs(ctx context.Context, ids []string, limit int64, yield func(index int, data []byte)) error {
+	if len(ids) == 0 {
+		return nil
 	}
-	return r.run(ctx, &blobs, []string{"cat-file", "--batch"}, func(stdout *bufio.Reader) error {
-		for index, entry := range entries {
+	return r.run(ctx, strings.NewReader(strings.Join(ids, "\n")+"\n"), []string{"cat-file", "--batch"}, func(stdout *bufio.Reader) error {
+		for index := range ids {
 			header, err := stdout.ReadBytes('\n')
 			if err != nil {
 				return err
@@ -55,9 +67,7 @@ func (r *Repo) ReadFiles(ctx context.Context, entries []Entry, limit int64, yiel
 			if _, err := io.ReadFull(stdout, blob); err != nil {
 				return err
 			}
-			if data, exact := checkOut(blob[:len(blob)-1], entry.Stat.Size); exact && (entry.Verified || !filtered[entry.Path]) {
-				yield(index, data)
-			}
+			yield(index, blob[:len(blob)-1])
 		}
 		return nil
 	})
@@ -71,20 +81,4 @@ func checkOut(blob []byte, size int64) (data []byte, exact bool) {
 	}
 	data = bytes.ReplaceAll(blob, []byte("\n"), []byte("\r\n"))
 	return data, int64(len(data)) == size && !bytes.Contains(blob, []byte("$Id$")) && !bytes.Contains(blob, []byte("\r"))
-}
-
-// filtered finds the files whose blobs are made by a filter, such as LFS, or in another encoding.
-func (r *Repo) filtered(ctx context.Context, entries []Entry) (map[string]bool, error) {
-	paths := make([]string, len(entries))
-	for i, entry := range entries {
-		paths[i] = "./" + entry.Path
-	}
-	fields, err := r.fields(ctx, paths, "check-attr", "-z", "--stdin", "filter", "working-tree-encoding")
-	filtered := map[string]bool{}
-	for answer := range slices.Chunk(fields, 3) { // path, attribute, value
-		if value := answer[len(answer)-1]; value != "unspecified" && value != "unset" {
-			filtered[strings.TrimPrefix(answer[0], "./")] = true
-		}
-	}
-	return filtered, err
 }

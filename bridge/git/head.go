@@ -45,7 +45,7 @@ func (r *Repo) Head(ctx context.Context) Head {
 
 func (r *Repo) headLog() string { return filepath.Join(r.gitDir, "logs", "HEAD") }
 
-func (r *Repo) resolve(ctx context.Context, revision string) string {
+func (r runner) resolve(ctx context.Context, revision string) string {
 	output, _ := r.output(ctx, nil, "rev-parse", "--quiet", "--verify", revision) // it fails if there is no such commit
 	return strings.TrimSpace(output)
 }
@@ -68,18 +68,14 @@ func (r *Repo) CheckedOutBetween(ctx context.Context, from, to Head) (map[string
 	}
 	files, committed := map[string]CheckedOut{}, map[string][]string{}
 	for _, m := range moves {
-		fields, err := r.fields(ctx, nil, "diff-tree", "-z", "-r", "--raw", "--relative", "--no-renames", "--no-abbrev", m.from, m.to)
+		differences, err := r.differences(ctx, nil, "diff-tree", "-r", "--relative", m.from, m.to)
 		if err != nil {
 			return nil, err
 		}
-		for record := range slices.Chunk(fields, 2) { // ":MODE MODE BLOB BLOB STATUS", and the path
-			words, path := strings.Fields(record[0]), record[len(record)-1]
-			if len(words) < 4 {
-				continue
-			}
-			committed[path] = append(committed[path], unlessZero(words[2]))
+		for _, d := range differences {
+			committed[d.Path] = append(committed[d.Path], d.From.ID)
 			if !m.isCommit {
-				files[path] = CheckedOut{From: committed[path], To: unlessZero(words[3]), Perhaps: m.perhaps}
+				files[d.Path] = CheckedOut{From: committed[d.Path], To: d.To.ID, Perhaps: m.perhaps}
 			}
 		}
 	}

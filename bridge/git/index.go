@@ -14,14 +14,14 @@ import (
 
 // Entry is a file in the index. A file with a conflict has several.
 type Entry struct {
-	Path      string
-	Blob      string
-	Submodule bool
+	Path, Mode, Blob string
 	// Stat is the file's when git made the blob from it. A Size of -1 takes the blob as it is.
 	Stat Stat
 	// Racy says that the file was written in the same tick of the clock as the index, so that it may have changed again
 	// and kept its Stat.
 	Racy bool
+	// Unwatched says that git does not look at the file, as outside a sparse checkout.
+	Unwatched bool
 	// Verified is for the caller to set, if it has seen that the blob holds the file's bytes.
 	Verified bool
 }
@@ -31,6 +31,12 @@ type Stat struct{ Size, Modified, Changed int64 }
 
 // IndexStamp changes whenever the index does. It runs nothing.
 func (r *Repo) IndexStamp() string { return stampOf(r.index) }
+
+// TrustsModes reports whether git takes a file's executable bit from the disk.
+func (r *Repo) TrustsModes(ctx context.Context) bool {
+	setting, _ := r.output(ctx, nil, "config", "--type=bool", "--get", "core.fileMode") // it fails if that is not set
+	return setting != "false\n"
+}
 
 // Tracked passes on each entry of the index as git prints it.
 func (r *Repo) Tracked(ctx context.Context, yield func(Entry)) error {
@@ -53,6 +59,12 @@ func (r *Repo) Tracked(ctx context.Context, yield func(Entry)) error {
 	})
 }
 
+// Flags of an entry.
+const (
+	assumeUnchanged = 1 << 15
+	skipWorktree    = 1 << 30
+)
+
 // readEntry reads "MODE BLOB STAGE\tPATH\0" and the indented lines that --debug adds. Git does not promise their
 // format. If it changes, no Stat matches its file, which costs time but not correctness.
 func readEntry(stdout *bufio.Reader) (entry Entry, err error) {
@@ -66,7 +78,7 @@ func readEntry(stdout *bufio.Reader) (entry Entry, err error) {
 	}
 	mode, fields, _ := bytes.Cut(fields, []byte(" "))
 	blob, _, _ := bytes.Cut(fields, []byte(" "))
-	entry = Entry{Path: string(path), Blob: string(blob), Submodule: string(mode) == "160000"}
+	entry = Entry{Path: string(path), Blob: string(blob), Mode: string(mode)}
 	for next, _ := stdout.Peek(1); string(next) == " "; next, _ = stdout.Peek(1) {
 		line, _ := stdout.ReadSlice('\n') // the next read fails too
 		switch name, value, _ := bytes.Cut(bytes.TrimSpace(line), []byte(": ")); string(name) {
@@ -75,8 +87,9 @@ func readEntry(stdout *bufio.Reader) (entry Entry, err error) {
 		case "mtime":
 			entry.Stat.Modified = parseTime(value)
 		case "size":
-			size, _, _ := bytes.Cut(value, []byte("\t"))
-			entry.Stat.Size = parseInt(size)
+			size, hexFlags, _ := bytes.Cut(value, []byte("\tflags: "))
+			flags, _ := strconv.ParseUint(string(hexFlags), 16, 64)
+			entry.Stat.Size, entry.Unwatched = parseInt(size), flags&(assumeUnchanged|skipWorktree) != 0
 		}
 	}
 	return entry, nil

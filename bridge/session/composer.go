@@ -73,21 +73,21 @@ type Prompt struct {
 
 // Send delivers a prompt to the session's Pi, starting a worker if need be. It returns once the prompt has started,
 // is queued or is unconfirmed, or with the reason why it cannot be sent. The delivery goes on if ctx ends.
-func (c Composer) Send(ctx context.Context, prompt Prompt) (Receipt, error) {
+func (c Composer) Send(ctx context.Context, prompt Prompt) (SentPrompt, error) {
 	s := c.session
 	prompt.Delivery = cmp.Or(prompt.Delivery, rpc.FollowUp)
 	switch {
 	case strings.TrimSpace(prompt.Text) == "" && len(prompt.Images) == 0 && prompt.Draft == nil: // a draft may have notes alone
-		return Receipt{}, prompts.ErrEmpty
+		return SentPrompt{}, prompts.ErrEmpty
 	case prompt.Delivery != rpc.FollowUp && prompt.Delivery != rpc.Steer:
-		return Receipt{}, refusal.New(refusal.ErrInvalid, "delivery is %q or %q", rpc.FollowUp, rpc.Steer)
+		return SentPrompt{}, refusal.New(refusal.ErrInvalid, "delivery is %q or %q", rpc.FollowUp, rpc.Steer)
 	}
 	info, err := c.open(ctx)
 	if err != nil {
-		return Receipt{}, err
+		return SentPrompt{}, err
 	}
 	if err := prompt.ValidateSelections(info.Directory); err != nil {
-		return Receipt{}, err
+		return SentPrompt{}, err
 	}
 	id, storedAs := uuid.NewString(), ""
 	if prompt.MessageID != "" { // a retry gets the same id, by which Pi and the transcript know it
@@ -105,9 +105,9 @@ func (c Composer) Send(ctx context.Context, prompt Prompt) (Receipt, error) {
 		}
 	})
 	if err != nil {
-		return Receipt{}, err
+		return SentPrompt{}, err
 	}
-	return Receipt{s, id}, attempt.Wait(ctx)
+	return SentPrompt{s, id}, attempt.Wait(ctx)
 }
 
 // Withdraw returns an unconfirmed prompt to the draft.

@@ -2,6 +2,7 @@ package session
 
 import (
 	"context"
+	"errors"
 	"log/slog"
 	"os"
 	"path/filepath"
@@ -106,8 +107,8 @@ func (s *Session) Fork(ctx context.Context, messageID string) (chat.Session, err
 		if err != nil {
 			return chat.Session{}, err
 		}
-		if err := s.services.Renderings.Copy(s.id, summary.ID); err != nil {
-			slog.Warn("cannot give a fork what other extensions have drawn", "session", s.id, "error", err)
+		if err := errors.Join(s.services.Renderings.Copy(s.id, summary.ID), s.services.Notes.Copy(s.id, summary.ID)); err != nil {
+			slog.Warn("cannot give a fork its notes, or what other extensions have drawn", "session", s.id, "error", err)
 		}
 		info := listing.Describe(summary.Session, registry.Lease{})
 		s.sessions.Open(info.ID, info.Directory).publish(func(p events.Publisher) { p.Publish(&events.SessionCreated{Info: info}) })

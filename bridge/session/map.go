@@ -11,6 +11,7 @@ import (
 	"github.com/pi-easel/pi-easel/bridge/changes"
 	"github.com/pi-easel/pi-easel/bridge/events"
 	"github.com/pi-easel/pi-easel/bridge/internal/trash"
+	"github.com/pi-easel/pi-easel/bridge/notes"
 	"github.com/pi-easel/pi-easel/bridge/pi/catalog"
 	"github.com/pi-easel/pi-easel/bridge/pi/pool"
 	"github.com/pi-easel/pi-easel/bridge/pi/registry"
@@ -28,6 +29,7 @@ type Services struct {
 	Catalog  *catalog.Cache
 
 	Checkpoints *changes.Store
+	Notes       *notes.Store
 	Renderings  *rendering.Store
 	Trash       *trash.Bin
 

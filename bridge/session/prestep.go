@@ -62,7 +62,7 @@ func (b *Binding) preStepInTerminal(ctx context.Context, input rpc.PreStepParams
 	if err != nil {
 		return rpc.PreStepResult{Refused: true, Warning: "Not sent, because its notes cannot be read: " + err.Error() + "."}
 	}
-	return surface.AddNotes(result, b.Surface(), notes, "")
+	return s.addNotes(result, b.Surface(), input.InputID, notes, "")
 }
 
 // resend sends a terminal's input as a client's, which reopens a stale session first. Pi has been told to drop

@@ -54,7 +54,7 @@ func (sub submission) readSelection(ctx context.Context, notes []surface.Note) r
 	where := surface.Session{ID: s.id, Directory: sub.info.Directory}
 	selected := s.readSelection(ctx, where, prompt.Sender)
 	selected.Warning = "" // it is for the terminal, and the sender's page has been told
-	return surface.AddNotes(selected, where, notes, prompt.Language)
+	return s.addNotes(selected, where, sub.id, notes, prompt.Language)
 }
 
 // maxQueue is how many prompts may wait in one session.

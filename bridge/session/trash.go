@@ -77,7 +77,7 @@ func (services *Services) hasFile(id string) bool {
 
 // Sweep deals with the sessions that were deleted while Easel was not running, and with old trash.
 func (m *Map) Sweep() {
-	orphans := slices.Concat(m.services.Renderings.Sessions(), m.services.Subagents.Sessions())
+	orphans := slices.Concat(m.services.Renderings.Sessions(), m.services.Subagents.Sessions(), m.services.Notes.Sessions())
 	if len(orphans) > 0 {
 		stored := m.services.History.IDs(m.ctx)
 		orphans = slices.DeleteFunc(orphans, func(id string) bool { return stored[id] })

@@ -2,6 +2,7 @@ package surface
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -42,11 +43,25 @@ type Note struct {
 	Revision string `json:"revision,omitempty"`
 	// Changed says that the content was not in that version.
 	Changed bool `json:"changed,omitempty"`
+	// Picture shows content that no checkpoint has, such as an element of a running app. It is for the note's receipt.
+	Picture *Image `json:"picture,omitempty"`
+	// Follows is the note that this one sends again.
+	Follows EarlierNote `json:"follows,omitzero"`
+}
+
+// EarlierNote is one that has been sent.
+type EarlierNote struct {
+	ID      string `json:"id"`
+	Comment string `json:"comment"`
 }
 
 // ContentSize is the bytes of what was noted, without the comment.
 func (n Note) ContentSize() int {
-	return len(n.Anchor) + sizeOf(n.Elements) + sizeOf(n.Prepared) + sizeOf(n.Facts)
+	size := len(n.Anchor) + sizeOf(n.Elements) + sizeOf(n.Prepared) + sizeOf(n.Facts) + len(n.Follows.Comment)
+	if n.Picture != nil {
+		size += len(n.Picture.Data)
+	}
+	return size
 }
 
 // Validate says what a note lacks, if anything.
@@ -64,7 +79,8 @@ func sizeOf[T string | json.RawMessage](list []T) (size int) {
 	return size
 }
 
-func (n Note) rows() []json.RawMessage {
+// Rows are what the model gets of the note.
+func (n Note) Rows() []json.RawMessage {
 	if len(n.Prepared) > 0 {
 		return n.Prepared
 	}
@@ -97,7 +113,7 @@ func describeNotes(s Session, notes []Note, records []chat.Selection) string {
 	needs := make([]int, len(notes))
 	for i, note := range notes {
 		// Rows are written with their closing tags escaped.
-		for _, row := range note.rows() {
+		for _, row := range note.Rows() {
 			needs[i] += len(escapeClosingTags(string(row)))
 		}
 		needs[i] = min(needs[i]+sizeOf(note.Facts), selectionBudget)
@@ -110,10 +126,13 @@ func describeNotes(s Session, notes []Note, records []chat.Selection) string {
 	for i, note := range notes {
 		fmt.Fprintf(&text, "<surface-note number=\"%d\" name=%s file=%s surface=%s count=\"%d\">\n",
 			i+1, quote(records[i].Document), quote(note.Resource.name(s)), quote(note.Source), len(note.Elements))
+		if note.Follows.ID != "" {
+			fmt.Fprintf(&text, "The user has seen what you did about their earlier comment on this, %s, and sends it again.\n", quote(cut(note.Follows.Comment, factsBudget)))
+		}
 		if warning := files.warning(note); warning != "" {
 			text.WriteString(warning + "\n")
 		}
-		rows, share := Rows{Elements: note.rows()}, shares[i]
+		rows, share := Rows{Elements: note.Rows()}, shares[i]
 		if facts := strings.Join(note.Facts, "\n"); facts != "" {
 			if share < needs[i] {
 				facts = cut(facts, share/2)
@@ -126,6 +145,12 @@ func describeNotes(s Session, notes []Note, records []chat.Selection) string {
 		text.WriteString("</surface-note>\n")
 	}
 	return text.String()
+}
+
+// CheckNotes has a page find out what became of some notes, and returns its answer.
+func (q *Queue) CheckNotes(ctx context.Context, s Session, request any) (json.RawMessage, error) {
+	result, err := q.do(ctx, Operation{SessionID: s.ID, Directory: s.Directory, Op: opCheckNotes, Payload: request}, settleWindow)
+	return result.Value, err
 }
 
 // fairShares divides a budget evenly, except that what one does not need goes to the others.
@@ -159,9 +184,9 @@ func (f noteFiles) warning(note Note) string {
 	const asNoted = " The rows show what was noted."
 	const changed = "This content has changed since the note was made, and its ids may now name other content." + asNoted
 	switch {
-	case isAddress(note.Resource.Path) && note.Changed:
+	case IsAddress(note.Resource.Path) && note.Changed:
 		return changed
-	case isAddress(note.Resource.Path) || note.Snapshot:
+	case IsAddress(note.Resource.Path) || note.Snapshot:
 		return ""
 	}
 	switch file := f.read(note.Resource.Path); {

@@ -39,6 +39,7 @@ const (
 	opOpen          = "open"
 	opApply         = "apply"
 	opInvoke        = "invoke"
+	opCheckNotes    = "check-notes"
 )
 
 // Result is the browser's answer to an operation.

@@ -49,7 +49,7 @@ func (c toolCall) mustKeepTo(now rpc.Plan) error {
 // openPlan writes only a file that is missing.
 func (c toolCall) openPlan() rpc.Plan {
 	plan := rpc.Plan{Document: c.Path}
-	if _, err := os.Stat(c.Path); err != nil && c.Path != "" && !isAddress(c.Path) {
+	if _, err := os.Stat(c.Path); err != nil && c.Path != "" && !IsAddress(c.Path) {
 		plan.Writes = []string{c.Path}
 	}
 	return plan
@@ -60,7 +60,7 @@ func (c toolCall) applyPlan(ctx context.Context) (plan rpc.Plan, err error) {
 	if _, err := newApplyPayload(c.Ops); err != nil {
 		return plan, err
 	}
-	if plan.Document, err = c.document(ctx); err != nil || isAddress(plan.Document) {
+	if plan.Document, err = c.document(ctx); err != nil || IsAddress(plan.Document) {
 		return plan, err
 	}
 	plan.Writes = []string{plan.Document}

@@ -68,6 +68,9 @@ func (b *Broker) PreStep(ctx context.Context, s Session, from Sender) rpc.PreSte
 	var mentions []string
 	for _, selection := range selections {
 		record := selection.record(from.Language)
+		if !isDocument(selection.Resource.Path) && sizeOf(selection.Elements) <= selectionBudget {
+			record.Content, _ = json.Marshal(selection.withoutImages()) // it has been decoded from JSON
+		}
 		records, mentions = append(records, record), append(mentions, record.Mention)
 		result.Images = append(result.Images, selection.imageBlocks()...)
 	}
@@ -131,6 +134,11 @@ func (s Selection) record(language string) chat.Selection {
 		record.Elements = append(record.Elements, gjson.GetBytes(row, "id").Str)
 	}
 	return record
+}
+
+func (s Selection) withoutImages() Selection {
+	s.Images = nil
+	return s
 }
 
 const maxDisplayRunes = 60

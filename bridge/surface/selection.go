@@ -51,20 +51,24 @@ type Resource struct {
 
 var addressPattern = regexp.MustCompile(`^[a-z]{2,}://`)
 
-func isAddress(path string) bool { return addressPattern.MatchString(path) }
+// IsAddress reports whether a document is no file.
+func IsAddress(path string) bool { return addressPattern.MatchString(path) }
 
 // webAddress takes a server's address as models write it, with or without its scheme.
 var webAddress = regexp.MustCompile(`^(https?://|(localhost|127\.0\.0\.1|\[::1\]):\d+(/|$))`)
 
+// IsWebAddress reports whether a document is a running app.
+func IsWebAddress(path string) bool { return webAddress.MatchString(path) }
+
 // isDocument reports whether the agent's tools can work on a path: it names a file or a running app.
-func isDocument(path string) bool { return !isAddress(path) || webAddress.MatchString(path) }
+func isDocument(path string) bool { return !IsAddress(path) || IsWebAddress(path) }
 
 // resolveArgument is the document that a tool's path names. A URL is spelled as a browser would.
 func resolveArgument(directory, path string) (string, error) {
-	if !webAddress.MatchString(path) {
+	if !IsWebAddress(path) {
 		return workspace.Resolve(directory, path)
 	}
-	if !isAddress(path) {
+	if !IsAddress(path) {
 		path = "http://" + path
 	}
 	address, err := url.Parse(path)
@@ -77,7 +81,7 @@ func resolveArgument(directory, path string) (string, error) {
 
 // resolve confines a file's path to the directory. An address is never opened, so it stays as it is.
 func resolve(directory, path string) (string, error) {
-	if isAddress(path) && len(path) <= maxPathBytes {
+	if IsAddress(path) && len(path) <= maxPathBytes {
 		return path, nil
 	}
 	return workspace.Resolve(directory, path)

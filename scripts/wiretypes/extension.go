@@ -99,6 +99,7 @@ func extensionTypes(f *file) {
 		rpc.SessionRename:   method(rpc.RenameParams{}, "void"),
 		rpc.SessionModel:    method(rpc.ConfigureParams{}, "void"),
 		rpc.SessionCompact:  method(rpc.CompactParams{}, "void"),
+		rpc.SessionComplete: method(rpc.CompleteParams{}, rpc.Completion{}),
 		rpc.SessionNavigate: method(rpc.NavigateParams{}, "void"),
 		rpc.SessionFork:     method(rpc.ForkParams{}, rpc.Forked{}),
 		rpc.SessionReopen:   method(rpc.Target{}, "void"),

@@ -7,6 +7,7 @@ import (
 	"github.com/pi-easel/pi-easel/bridge/events"
 	"github.com/pi-easel/pi-easel/bridge/history"
 	"github.com/pi-easel/pi-easel/bridge/kernel"
+	"github.com/pi-easel/pi-easel/bridge/notes"
 	"github.com/pi-easel/pi-easel/bridge/session"
 	"github.com/pi-easel/pi-easel/bridge/session/listing"
 	"github.com/pi-easel/pi-easel/bridge/surface"
@@ -30,6 +31,14 @@ func pageTypes(f *file) {
 	f.rename(changes.Edit{}, "AgentEdit")
 	f.rename(changes.Side{}, "FileSide")
 	f.rename(changes.Hunk{}, "HunkRef")
+	f.rename(changes.Head{}, "GitHead")
+	f.rename(changes.Origin{}, "LineOrigin")
+	f.rename(changes.Parts{}, "FileParts")
+	f.rename(changes.Scope{}, "ChangesScope")
+	f.rename(notes.Listed{}, "SentNote")
+	f.rename(notes.Lines{}, "NotedLines")
+	f.rename(notes.Check{}, "NoteCheck")
+	f.rename(notes.Versions{}, "FileVersions")
 	f.rename(history.Node{}, "TreeNode")
 	f.rename(kernel.State{}, "KernelState")
 	f.rename(kernel.Choice{}, "KernelChoice")
@@ -65,6 +74,7 @@ func pageTypes(f *file) {
 	enum(f, "Role", chat.RoleUser, chat.RoleAssistant)
 	enum(f, "ToolStatus", chat.ToolPending, chat.ToolRunning, chat.ToolCompleted, chat.ToolError)
 	enum(f, "ChangeStatus", changes.Added, changes.Deleted, changes.Modified, changes.Renamed)
+	enum(f, "NoteOutcome", notes.Changed, notes.Gone, notes.Untouched)
 	enum(f, "KernelStatus", kernel.Off, kernel.Starting, kernel.Idle, kernel.Busy)
 	enum(f, "RunStatus", kernel.Queued, kernel.Running, kernel.Succeeded, kernel.Failed, kernel.Dropped)
 	enum(f, "FileType", workspace.File, workspace.Directory)
@@ -93,7 +103,12 @@ func pageTypes(f *file) {
 	)
 
 	for _, body := range []any{
+		changes.CommitPreview{},
+		changes.CommitRequest{},
+		changes.Committed{},
 		changes.Edit{},
+		changes.Head{},
+		changes.Origin{},
 		changes.LoggedUndo{},
 		changes.Review{},
 		changes.Turn{},
@@ -108,6 +123,9 @@ func pageTypes(f *file) {
 		kernel.Request{},
 		kernel.State{},
 		kernel.Submitted{},
+		notes.CheckRequest{},
+		notes.Listed{},
+		notes.Receipts{},
 		unsent.Draft{},
 		listing.Hit{},
 		session.Moved{},
@@ -128,6 +146,7 @@ func pageTypes(f *file) {
 		httpfront.Proof{},
 		httpfront.ShellBody{},
 		httpfront.Stopped{},
+		httpfront.WrittenMessage{},
 	} {
 		f.add(body)
 	}
@@ -140,7 +159,7 @@ func pageTypes(f *file) {
 		events.MessageUpdated{}, events.MessageRemoved{}, events.PartUpdated{}, events.PartDelta{}, events.PartRemoved{},
 		events.TranscriptReset{}, events.StepStarted{}, events.Question{}, events.QuestionReplied{}, events.QuestionRejected{},
 		events.Notice{}, events.DraftUpdated{}, events.EditorTextSet{}, events.PromptAborted{}, events.UpdateWaiting{},
-		events.SelectionReturned{}, events.ScreenDrawn{}, events.Rendered{}, events.SubagentUpdated{},
+		events.SelectionReturned{}, events.ScreenDrawn{}, events.Rendered{}, events.SubagentUpdated{}, events.NotesUpdated{},
 	} {
 		types[events.TypeOf(event)] = event
 	}

@@ -15,6 +15,8 @@ import { absoluteIfExists } from "./reporter.ts";
 /** Pi forgets a move in the session's tree unless an entry follows it, so we append one. bridge/history reads it. */
 const MOVE_ENTRY_TYPE = "easel-move";
 
+const COMPLETION_TIMEOUT = 120_000;
+
 /** Work that needs a command's context. Its key is the argument of the /easel command that will run it. */
 export type CommandTasks = Map<string, (ctx: ExtensionCommandContext) => Promise<void>>;
 
@@ -82,6 +84,15 @@ export function controls(
       new Promise((resolve, onError) =>
         ctx.compact({ customInstructions: instructions, onComplete: () => resolve(), onError }),
       ),
+
+    "session/complete": async ({ system: systemPrompt, prompt: content }) => {
+      if (!ctx.model) throw new Error("Pi has no model. Type /login in Pi, or choose a model.");
+      const context = { systemPrompt, messages: [{ role: "user" as const, content, timestamp: Date.now() }] };
+      const signal = AbortSignal.timeout(COMPLETION_TIMEOUT);
+      const answer = await ctx.modelRegistry.streamSimple(ctx.model, context, { signal }).result();
+      if (answer.errorMessage) throw new Error(answer.errorMessage);
+      return { text: answer.content.flatMap((block) => (block.type === "text" ? block.text : [])).join("") };
+    },
 
     "session/navigate": ({ entryId, revert, from }) =>
       asCommand(async (command) => {

@@ -108,6 +108,18 @@ export interface CompactionFailed {
   error: string;
 }
 
+/** CompleteParams asks the session's model one question, outside the conversation. */
+export interface CompleteParams {
+  sessionId: string;
+  system: string;
+  prompt: string;
+}
+
+/** Completion is the model's answer. */
+export interface Completion {
+  text: string;
+}
+
 /** ConfigureParams sets whichever of the two is given. */
 export interface ConfigureParams {
   sessionId: string;
@@ -259,6 +271,7 @@ export interface Methods {
   sendUserMessage: (params: Send) => Sent | Promise<Sent>;
   "session/abort": (params: AbortParams) => void | Promise<void>;
   "session/compact": (params: CompactParams) => void | Promise<void>;
+  "session/complete": (params: CompleteParams) => Completion | Promise<Completion>;
   "session/configure": (params: ConfigureParams) => void | Promise<void>;
   "session/entries": (params: Target) => void | Promise<void>;
   "session/fork": (params: ForkParams) => Forked | Promise<Forked>;

@@ -10,17 +10,17 @@ const contextLines = 3
 
 // A hunk is edits whose context touches. Its own range reaches from the first of them to the last.
 type hunk struct {
-	edit
-	edits []edit
+	Edit
+	edits []Edit
 }
 
 func (d Diff) hunks() (hunks []hunk) {
 	for _, e := range d.edits {
-		if len(hunks) == 0 || e.oldStart-hunks[len(hunks)-1].oldEnd > 2*contextLines {
-			hunks = append(hunks, hunk{edit: e})
+		if len(hunks) == 0 || e.OldStart-hunks[len(hunks)-1].OldEnd > 2*contextLines {
+			hunks = append(hunks, hunk{Edit: e})
 		}
 		last := &hunks[len(hunks)-1]
-		last.oldEnd, last.newEnd, last.edits = e.oldEnd, e.newEnd, append(last.edits, e)
+		last.OldEnd, last.NewEnd, last.edits = e.OldEnd, e.NewEnd, append(last.edits, e)
 	}
 	return hunks
 }
@@ -40,14 +40,14 @@ func (d Diff) Unified() string {
 		}
 	}
 	for _, h := range d.hunks() {
-		above, below := min(contextLines, h.oldStart), min(contextLines, len(d.old)-h.oldEnd)
-		fmt.Fprintf(&patch, "@@ -%s +%s @@\n", lineRange(h.oldStart-above, h.oldEnd+below), lineRange(h.newStart-above, h.newEnd+below))
-		at := h.oldStart - above
+		above, below := min(contextLines, h.OldStart), min(contextLines, len(d.old)-h.OldEnd)
+		fmt.Fprintf(&patch, "@@ -%s +%s @@\n", lineRange(h.OldStart-above, h.OldEnd+below), lineRange(h.NewStart-above, h.NewEnd+below))
+		at := h.OldStart - above
 		for _, e := range h.edits {
-			write(" ", d.old[at:e.oldStart])
-			write("-", d.old[e.oldStart:e.oldEnd])
-			write("+", d.new[e.newStart:e.newEnd])
-			at = e.oldEnd
+			write(" ", d.old[at:e.OldStart])
+			write("-", d.old[e.OldStart:e.OldEnd])
+			write("+", d.new[e.NewStart:e.NewEnd])
+			at = e.OldEnd
 		}
 		write(" ", d.old[at:at+below])
 	}

@@ -9,26 +9,27 @@ import (
 	"strings"
 )
 
-// An edit replaces the old lines from oldStart up to oldEnd with the new ones from newStart up to newEnd.
-type edit struct{ oldStart, oldEnd, newStart, newEnd int }
+// An Edit replaces the old lines from OldStart up to OldEnd with the new ones from NewStart up to NewEnd.
+type Edit struct{ OldStart, OldEnd, NewStart, NewEnd int }
 
 // Diff is how one text differs from another.
 type Diff struct {
 	old, new []string
-	edits    []edit
+	edits    []Edit
 }
 
 func linesOf(text string) []string { return slices.Collect(strings.Lines(text)) }
 
-func compare(oldLines, newLines []string) Diff {
+// Compare returns the diff of two lists of lines.
+func Compare(oldLines, newLines []string) Diff {
 	d := Diff{old: oldLines, new: newLines}
-	var next edit
+	var next Edit
 	for _, common := range append(commonLines(d.old, d.new), pair{len(d.old), len(d.new)}) {
-		next.oldEnd, next.newEnd = common.old, common.new
-		if next.oldStart < next.oldEnd || next.newStart < next.newEnd {
+		next.OldEnd, next.NewEnd = common.old, common.new
+		if next.OldStart < next.OldEnd || next.NewStart < next.NewEnd {
 			d.edits = append(d.edits, next)
 		}
-		next = edit{oldStart: common.old + 1, newStart: common.new + 1}
+		next = Edit{OldStart: common.old + 1, NewStart: common.new + 1}
 	}
 	return d
 }
@@ -39,7 +40,7 @@ type Ranges [][4]int
 // Ranges returns what [Restore] needs besides the texts.
 func (d Diff) Ranges() (ranges Ranges) {
 	for _, e := range d.edits {
-		ranges = append(ranges, [4]int{e.oldStart, e.oldEnd, e.newStart, e.newEnd})
+		ranges = append(ranges, [4]int{e.OldStart, e.OldEnd, e.NewStart, e.NewEnd})
 	}
 	return ranges
 }
@@ -55,12 +56,12 @@ func (ranges Ranges) Inverse() (inverse Ranges) {
 // Restore returns the diff that has these ranges. If they are not of these texts, it compares the texts.
 func Restore(oldText, newText string, ranges Ranges) Diff {
 	d := Diff{old: linesOf(oldText), new: linesOf(newText)}
-	var last edit
+	var last Edit
 	for _, r := range slices.Concat(ranges, Ranges{{len(d.old), len(d.old), len(d.new), len(d.new)}}) {
-		e := edit{r[0], r[1], r[2], r[3]}
-		inOrder := slices.IsSorted([]int{last.oldEnd, e.oldStart, e.oldEnd, len(d.old)}) && slices.IsSorted([]int{last.newEnd, e.newStart, e.newEnd, len(d.new)})
-		if !inOrder || !slices.Equal(d.old[last.oldEnd:e.oldStart], d.new[last.newEnd:e.newStart]) {
-			return compare(d.old, d.new)
+		e := Edit{r[0], r[1], r[2], r[3]}
+		inOrder := slices.IsSorted([]int{last.OldEnd, e.OldStart, e.OldEnd, len(d.old)}) && slices.IsSorted([]int{last.NewEnd, e.NewStart, e.NewEnd, len(d.new)})
+		if !inOrder || !slices.Equal(d.old[last.OldEnd:e.OldStart], d.new[last.NewEnd:e.NewStart]) {
+			return Compare(d.old, d.new)
 		}
 		d.edits, last = append(d.edits, e), e
 	}
@@ -71,8 +72,8 @@ func Restore(oldText, newText string, ranges Ranges) Diff {
 // Count returns how many lines were added and deleted.
 func (d Diff) Count() (additions, deletions int) {
 	for _, e := range d.edits {
-		additions += e.newEnd - e.newStart
-		deletions += e.oldEnd - e.oldStart
+		additions += e.NewEnd - e.NewStart
+		deletions += e.OldEnd - e.OldStart
 	}
 	return additions, deletions
 }

@@ -126,7 +126,7 @@ func TestLongTextsGetExactHunksHoweverHardTheyAreToCompare(t *testing.T) {
 			t.Errorf("%s: the hunks do not lead back", name)
 		}
 	}
-	if additions, deletions := compare(repeating, thinned).Count(); additions != 0 || deletions != 2000 {
+	if additions, deletions := Compare(repeating, thinned).Count(); additions != 0 || deletions != 2000 {
 		t.Errorf("+%d -%d", additions, deletions)
 	}
 }
@@ -156,4 +156,4 @@ func TestMerge(t *testing.T) {
 	}
 }
 
-func diffOf(oldText, newText string) Diff { return compare(linesOf(oldText), linesOf(newText)) }
+func diffOf(oldText, newText string) Diff { return Compare(linesOf(oldText), linesOf(newText)) }

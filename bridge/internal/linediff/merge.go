@@ -22,9 +22,9 @@ func Merge(base, ours, theirs string) (merged string, ok bool) {
 	var all []replacement
 	lines := linesOf(base)
 	for _, text := range []string{ours, theirs} {
-		d := compare(lines, linesOf(text))
+		d := Compare(lines, linesOf(text))
 		for _, e := range d.edits {
-			all = append(all, replacement{e.oldStart, e.oldEnd, strings.Join(d.new[e.newStart:e.newEnd], "")})
+			all = append(all, replacement{e.OldStart, e.OldEnd, strings.Join(d.new[e.NewStart:e.NewEnd], "")})
 		}
 	}
 	slices.SortFunc(all, func(a, b replacement) int { return cmp.Or(a.start-b.start, a.end-b.end) })

@@ -21,15 +21,14 @@ func (d Diff) Undo(current string, hunks []int) (string, bool) {
 
 // revert returns the new text with some hunks as they were in the old one.
 func (d Diff) revert(indexes []int) string {
-	var lines []string
-	at, sorted := 0, slices.Sorted(slices.Values(indexes))
-	for index, h := range d.hunks() {
-		if _, wanted := slices.BinarySearch(sorted, index); wanted {
-			lines = append(append(lines, d.new[at:h.newStart]...), d.old[h.oldStart:h.oldEnd]...)
-			at = h.newEnd
+	var edits []int
+	sorted := slices.Sorted(slices.Values(indexes))
+	for edit, number := range d.HunkOfEdits() {
+		if _, wanted := slices.BinarySearch(sorted, number); wanted {
+			edits = append(edits, edit)
 		}
 	}
-	return strings.Join(append(lines, d.new[at:]...), "")
+	return d.WithoutEdits(edits)
 }
 
 // Undone lists the hunks that a text has as they were in the old one.
@@ -38,13 +37,13 @@ func (d Diff) Undone(current string) (indexes []int) {
 		return exact
 	}
 	lines := linesOf(current)
-	sinceOld, sinceNew := compare(d.old, lines), compare(d.new, lines)
+	sinceOld, sinceNew := Compare(d.old, lines), Compare(d.new, lines)
 	for index, h := range d.hunks() {
 		// Where lines repeat, a hunk can look untouched from both sides. The side that is clear for longer is the right one.
 		clearOld, clearNew := math.MaxInt, math.MaxInt
 		for _, e := range h.edits {
-			clearOld = min(clearOld, sinceOld.clearance(e.oldStart, e.oldEnd))
-			clearNew = min(clearNew, sinceNew.clearance(e.newStart, e.newEnd))
+			clearOld = min(clearOld, sinceOld.clearance(e.OldStart, e.OldEnd))
+			clearNew = min(clearNew, sinceNew.clearance(e.NewStart, e.NewEnd))
 		}
 		if clearOld > clearNew {
 			indexes = append(indexes, index)
@@ -56,9 +55,9 @@ func (d Diff) Undone(current string) (indexes []int) {
 // clearance is how many old lines lie between a range of them and the nearest edit. It is -1 if an edit touches the range.
 func (d Diff) clearance(start, end int) int {
 	least := math.MaxInt
-	next := sort.Search(len(d.edits), func(i int) bool { return d.edits[i].oldEnd >= start })
+	next := sort.Search(len(d.edits), func(i int) bool { return d.edits[i].OldEnd >= start })
 	for _, e := range d.edits[max(next-1, 0):min(next+2, len(d.edits))] {
-		gap := max(e.oldStart-end, start-e.oldEnd)
+		gap := max(e.OldStart-end, start-e.OldEnd)
 		if gap < 0 || gap == 0 && start == end {
 			return -1
 		}
@@ -72,8 +71,8 @@ func (d Diff) undoneExactly(text string) (indexes []int, ok bool) {
 	// Where lines repeat, both sides of a hunk can match, so every reading is followed. The key is how far it has got.
 	readings, at := map[int][]int{0: nil}, 0
 	for index, h := range d.hunks() {
-		unchanged := strings.Join(d.new[at:h.newStart], "")
-		kept, reverted := unchanged+strings.Join(d.new[h.newStart:h.newEnd], ""), unchanged+strings.Join(d.old[h.oldStart:h.oldEnd], "")
+		unchanged := strings.Join(d.new[at:h.NewStart], "")
+		kept, reverted := unchanged+strings.Join(d.new[h.NewStart:h.NewEnd], ""), unchanged+strings.Join(d.old[h.OldStart:h.OldEnd], "")
 		next := map[int][]int{}
 		for _, offset := range slices.Sorted(maps.Keys(readings)) {
 			if strings.HasPrefix(text[offset:], reverted) {
@@ -83,7 +82,7 @@ func (d Diff) undoneExactly(text string) (indexes []int, ok bool) {
 				next[offset+len(kept)] = readings[offset]
 			}
 		}
-		readings, at = next, h.newEnd
+		readings, at = next, h.NewEnd
 	}
 	head, hasEnd := strings.CutSuffix(text, strings.Join(d.new[at:], ""))
 	indexes, ok = readings[len(head)]

@@ -2,14 +2,18 @@
 package tail
 
 import (
+	"cmp"
 	"strings"
 	"sync"
 )
 
-const keepBytes = 1000
+const defaultLimit = 1000
 
 // Buffer is a writer that is safe for concurrent use. The zero value is empty.
 type Buffer struct {
+	// Limit is how many bytes it keeps. Zero stands for a few lines.
+	Limit int
+
 	mu   sync.Mutex
 	text []byte
 }
@@ -18,7 +22,7 @@ func (b *Buffer) Write(data []byte) (int, error) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	b.text = append(b.text, data...)
-	b.text = b.text[max(len(b.text)-keepBytes, 0):]
+	b.text = b.text[max(len(b.text)-cmp.Or(b.Limit, defaultLimit), 0):]
 	return len(data), nil
 }
 

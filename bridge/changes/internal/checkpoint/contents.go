@@ -178,6 +178,17 @@ func (c *Contents) mergeLines(change Change, current *Version, hunks []int) ([]b
 	return data, err == nil
 }
 
+// WithoutEdits returns the version that a change would have made without some of its diff's edits.
+func (c *Contents) WithoutEdits(change Change, edits []int) (*Version, bool) {
+	diff, hasDiff := c.Diff(change)
+	after, isText := c.textOf(change, change.After)
+	if !hasDiff || !isText {
+		return nil, false
+	}
+	data, err := documents.Encode(after.encoding, []byte(diff.WithoutEdits(edits)), after.data)
+	return c.Add(change.After.Mode, data), err == nil
+}
+
 func (c *Contents) wasJSON(change Change) bool {
 	before, _ := c.textOf(change, change.Before)
 	return json.Valid([]byte(before.decoded))

@@ -79,6 +79,8 @@ type Undo struct {
 	PutBack []string `json:"putBack,omitempty"`
 	// InPart has the files of which it took only some hunks.
 	InPart []string `json:"inPart,omitempty"`
+	// Parts has the parts that it took of its one file, if those were no hunks.
+	Parts Parts `json:"parts,omitzero"`
 	// Reverses has the earlier undos that it reversed.
 	Reverses []string `json:"reverses,omitempty"`
 	// IsRedo says that it only brought back what had been undone.
@@ -86,6 +88,13 @@ type Undo struct {
 	// WithMove says that the conversation moved with it. Revert is then the entry that restoring it returns to, if any.
 	WithMove bool   `json:"withMove,omitempty"`
 	Revert   string `json:"revert,omitempty"`
+}
+
+// Parts are some of the differences between two revisions of a file, such as cells of a table.
+type Parts struct {
+	Before string   `json:"before"`
+	After  string   `json:"after"`
+	IDs    []string `json:"ids"`
 }
 
 // stored yields the versions whose content the record's archive has.

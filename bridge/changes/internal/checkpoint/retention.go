@@ -60,7 +60,7 @@ func (s *Store) storedFiles() (files []storedFile) {
 // worth puts records last, and before them what undos removed from projects, since that may exist nowhere else.
 func worth(name string) int {
 	switch {
-	case strings.HasSuffix(name, ".json"):
+	case filepath.Ext(name) == ".json", filepath.Ext(name) == "":
 		return 2
 	case strings.HasPrefix(name, UndoPrefix):
 		return 1

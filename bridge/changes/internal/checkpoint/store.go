@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"github.com/pi-easel/pi-easel/bridge/internal/atomicfile"
 )
@@ -55,6 +56,26 @@ func (s *Store) Stamp(sessionID, name string) string {
 		return ""
 	}
 	return fmt.Sprint(name, " ", info.Size(), info.ModTime().UnixNano())
+}
+
+// Written is when a record was stored.
+func (s *Store) Written(sessionID, name string) time.Time {
+	info, err := os.Stat(s.stem(sessionID, name) + ".json")
+	if err != nil {
+		return time.Time{}
+	}
+	return info.ModTime()
+}
+
+// Sessions lists those that have a folder.
+func (s *Store) Sessions() (ids []string) {
+	entries, _ := os.ReadDir(s.Dir) // there may be none yet
+	for _, entry := range entries {
+		if entry.IsDir() {
+			ids = append(ids, entry.Name())
+		}
+	}
+	return ids
 }
 
 // Located returns a record that knows its name and its archive.

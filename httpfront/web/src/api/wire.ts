@@ -82,6 +82,8 @@ export interface ChangedFile {
   sharedWith?: string[];
   /** UndoneHunks counts from 0. */
   undoneHunks?: number[];
+  /** UndoneParts has the ids of its [Parts] that are undone. */
+  undoneParts?: string[];
   undone?: boolean;
   /** Blocked says why an undo of all the changes would skip the file. The other two are as in [Skipped]. */
   blocked?: string;
@@ -96,9 +98,28 @@ export interface ChangedFolder {
   undone?: boolean;
 }
 
-/** ChangesRecorded says that the session has a new checkpoint, edit or undo. */
+/** ChangesRecorded says that the session has a new checkpoint, edit, undo or commit, or that the user has looked at its changes. */
 export interface ChangesRecorded {
   sessionID: string;
+}
+
+/** Scope is one turn, that turn with later ones, or with no MessageID the whole session. */
+export interface ChangesScope {
+  messageID?: string;
+  /** Onward takes in all later turns, and Through those up to a message. */
+  onward?: boolean;
+  through?: string;
+}
+
+/** CheckRequest asks a page what became of the notes that only a surface understands. */
+export interface CheckRequest {
+  messageID?: string;
+  /** Onward takes in all later turns, and Through those up to a message. */
+  onward?: boolean;
+  through?: string;
+  /** IsLatest says that no later turn has run, so that what the page can see now is what the turn left. */
+  isLatest: boolean;
+  notes: NoteToCheck[];
 }
 
 /** Checkout is a move of HEAD by which git itself changed files. */
@@ -125,6 +146,40 @@ export interface Command {
   source: string;
   template: string;
   hints: string[];
+}
+
+/** CommitPreview is exactly what a commit would have. */
+export interface CommitPreview {
+  inRepository: boolean;
+  /** Branch is absent if HEAD is detached, and Commit if there is none yet. */
+  branch?: string;
+  commit?: string;
+  files: ChangedFile[];
+  skipped: Skipped[];
+  /** Digest changes with any of that. */
+  digest: string;
+}
+
+/** CommitRequest commits the session's changes that are not yet committed. */
+export interface CommitRequest {
+  message: string;
+  /** Files leaves out all others. A renamed file answers to both of its names. */
+  files?: string[];
+  /** Whole has those to commit as they are on disk, with anybody's edits. */
+  whole?: string[];
+  /** Branch, if set, is made for the commit and checked out. */
+  branch?: string;
+  /** Expect is a [CommitPreview.Digest]. With it, nothing is committed that the preview did not show. */
+  expect?: string;
+}
+
+/** Committed is what a commit did. */
+export interface Committed {
+  commit: string;
+  files: string[];
+  skipped: Skipped[];
+  /** IndexFailure says why git's index still has the files as they were before the commit. */
+  indexFailure?: string;
 }
 
 export interface CompactionPart {
@@ -213,6 +268,12 @@ export interface DraftUpdated {
 
 export type DropReason = "page-timeout" | "page-error" | "sidecar-timeout" | "sidecar-error";
 
+/** EarlierNote is one that has been sent. */
+export interface EarlierNote {
+  id: string;
+  comment: string;
+}
+
 /** EditorTextSet offers the text that another extension has put in Pi's editor. Its ID is unique to the event. */
 export interface EditorTextSet {
   sessionID: string;
@@ -243,6 +304,7 @@ export interface EventProperties {
   "easel.editor-text": EditorTextSet;
   "easel.file": FileUpdated;
   "easel.kernel": KernelUpdated;
+  "easel.notes": NotesUpdated;
   "easel.notice": NoticeEvent;
   "easel.preview": PreviewUpdated;
   "easel.rendered": Rendered;
@@ -274,6 +336,15 @@ export interface EventProperties {
   "session.updated": SessionUpdated;
 }
 
+/** Excerpt is a target's lines before and after. */
+export interface Excerpt {
+  /** OldStart and NewStart count from 1. */
+  oldStart: number;
+  newStart: number;
+  /** Lines start with a sign, as in a unified diff. */
+  lines: string[];
+}
+
 /** Error is why a reply or a session failed. */
 export interface Failure {
   name: string;
@@ -303,6 +374,17 @@ export interface FilePart {
   url?: string;
 }
 
+/** Parts are pieces of one file's change that are no hunks: cells, rows, shapes, or single edits of its lines. */
+export interface FileParts {
+  file: string;
+  /** Before and After are the revisions that were compared, which give the ids their meaning. */
+  before: string;
+  after: string;
+  ids: string[];
+  /** Rewrite is the file without them, or for a redo with them. Only ids from [LinesPart] need none. */
+  rewrite?: Rewrite;
+}
+
 /** Side is a file before or after a change. */
 export interface FileSide {
   /** Mode is in octal as git writes it, but with the exact permissions. */
@@ -320,6 +402,14 @@ export interface FileUpdated {
   revision: string;
 }
 
+/** Versions is the change of a note's file. A side is empty if the file did not exist then, or is not stored. */
+export interface FileVersions {
+  /** File is its path afterwards, from the session's folder. */
+  file: string;
+  before?: string;
+  after?: string;
+}
+
 /** Followed is what became of the files in a move. */
 export interface Followed {
   restored: string[];
@@ -328,6 +418,14 @@ export interface Followed {
   undoID: string;
   /** Failure says why the changes of a turn are missing, so that they could not follow. */
   failure?: string;
+}
+
+/** Head is what is checked out in a session's folder. */
+export interface GitHead {
+  inRepository: boolean;
+  /** Branch is absent if HEAD is detached, and Commit if there is none yet. */
+  branch?: string;
+  commit?: string;
 }
 
 /** Heartbeat shows that a connection still works. */
@@ -375,6 +473,14 @@ export interface HunkRef {
 
 export interface IdleStatus {
   type: "idle";
+}
+
+/** InCommit says that changes have been committed. If that took several commits, it names the last. */
+export interface InCommit {
+  id: string;
+  subject: string;
+  /** Partly says that some of their files are in no commit. */
+  partly?: boolean;
 }
 
 /** Instance is what a page needs to know of the server, and of the terminal whose link opened it. */
@@ -443,6 +549,12 @@ export type KernelStatus = "off" | "starting" | "idle" | "busy";
 /** KernelUpdated says that a notebook's kernel or runs should be read again. */
 export interface KernelUpdated {
   path: string;
+}
+
+/** Origin is the turn that wrote a line. */
+export interface LineOrigin {
+  sessionID: string;
+  messageID: string;
 }
 
 /** ListedModel is what the page needs to know of a model. */
@@ -583,6 +695,41 @@ export interface Note {
   revision?: string;
   /** Changed says that the content was not in that version. */
   changed?: boolean;
+  /** Picture shows content that no checkpoint has, such as an element of a running app. It is for the note's receipt. */
+  picture?: ElementImage;
+  /** Follows is the note that this one sends again. */
+  follows?: EarlierNote;
+}
+
+/** Check is what is found out about a target, here or by a page. */
+export interface NoteCheck {
+  outcome?: NoteOutcome;
+  /** Parts has the ids of the differences in its file that concern it, and Differences counts all in that file. */
+  parts?: string[];
+  differences?: number;
+  /** Text and Picture show the target afterwards, where no checkpoint does. */
+  text?: string;
+  picture?: ElementImage;
+}
+
+export type NoteOutcome = "changed" | "gone" | "untouched";
+
+/** NoteToCheck is answered by a [Check] under the note's id. */
+export interface NoteToCheck {
+  note: Note;
+  versions?: FileVersions;
+}
+
+/** Lines are some of a file's at one revision. */
+export interface NotedLines {
+  revision: string;
+  /** ElementIDs are those of the text view. */
+  elementIds: string[];
+}
+
+/** NotesUpdated says that a note which the session has sent was resolved, or has an outcome now. */
+export interface NotesUpdated {
+  sessionID: string;
 }
 
 /** Notice is a message for the user. Easel's own have a code, and other extensions' have none. */
@@ -607,6 +754,15 @@ export interface OperationResult {
   };
   /** Front has the paths of the documents on screen. It comes with the selection that is read for a message. */
   front?: string[];
+}
+
+/** OtherChanges are in one file. */
+export interface OtherChanges {
+  file: string;
+  additions: number;
+  deletions: number;
+  /** Differences is set, in place of those two, if others in the file are a note's. */
+  differences?: number;
 }
 
 /** Other is a file that the user, a program or another session changed. */
@@ -799,6 +955,44 @@ export interface ReasoningPart {
   time?: Span;
 }
 
+/** Receipt is a note with its target before and after. */
+export interface Receipt {
+  id: string;
+  messageID: string;
+  comment: string;
+  /** Outcome is absent until the run has ended, and where it cannot be known. */
+  outcome?: NoteOutcome;
+  resolved: boolean;
+  /** Number is its place among its message's notes, from 1. */
+  number: number;
+  /** Ended says that the run which answered it has. LastMessageID is then that run's last message, but not in a fork. */
+  ended?: boolean;
+  lastMessageID?: string;
+  /** SentAgain says that a later note follows it up. */
+  sentAgain?: boolean;
+  /** Path is the document that it was made in, and File the absolute path of the file that it is about. */
+  path: string;
+  file?: string;
+  /** Lines is where an open note about lines is now, if they can be found. */
+  lines?: NotedLines;
+  note: Note;
+  check: NoteCheck;
+  versions?: FileVersions;
+  excerpts?: Excerpt[];
+  /** StandsAlone says that its parts are no other note's, so that they can be undone by themselves. */
+  standsAlone?: boolean;
+  undone?: boolean;
+}
+
+/** Receipts is what became of the notes of one message. */
+export interface Receipts {
+  /** Scope has the turns that answered them. */
+  scope: ChangesScope;
+  receipts: Receipt[];
+  /** Others has the changes that belong to no note. */
+  others: OtherChanges[];
+}
+
 /** Module is a surface that another extension has added. */
 export interface RegisteredModule {
   id: string;
@@ -886,8 +1080,23 @@ export interface Review {
   titles?: {
     [k: string]: string;
   };
-  /** HeadMoved says that another commit is checked out than when the first turn began. */
+  /**
+   * HeadMoved says that another commit is checked out than when the first turn began, and not because the
+   * session's changes were committed.
+   */
   headMoved?: boolean;
+  commit?: InCommit;
+  /** Unlisted counts the uncommitted files that are past the limit. */
+  unlisted?: number;
+}
+
+/** Rewrite is content that a surface has made from the file as it is. */
+export interface Rewrite {
+  /** Base is the revision that it was made from. */
+  base: string;
+  content: string;
+  /** Encoding, if set, is the file's, and Content is then UTF-8. */
+  encoding?: string;
 }
 
 export type Role = "user" | "assistant";
@@ -957,6 +1166,28 @@ export interface SelectionReturned {
   paths: string[];
 }
 
+/** Listed is a note that has been sent. */
+export interface SentNote {
+  id: string;
+  messageID: string;
+  comment: string;
+  /** Outcome is absent until the run has ended, and where it cannot be known. */
+  outcome?: NoteOutcome;
+  resolved: boolean;
+  /** Number is its place among its message's notes, from 1. */
+  number: number;
+  /** Ended says that the run which answered it has. LastMessageID is then that run's last message, but not in a fork. */
+  ended?: boolean;
+  lastMessageID?: string;
+  /** SentAgain says that a later note follows it up. */
+  sentAgain?: boolean;
+  /** Path is the document that it was made in, and File the absolute path of the file that it is about. */
+  path: string;
+  file?: string;
+  /** Lines is where an open note about lines is now, if they can be found. */
+  lines?: NotedLines;
+}
+
 /**
  * Selection records what a mention stands for, so that a click on it can select the same again.
  * It is stored in Pi's sessions.
@@ -974,6 +1205,8 @@ export interface SentSelection {
   note?: number;
   /** Snapshot says that Path names no document that could be opened. */
   snapshot?: boolean;
+  /** Content is the selection itself if it is of no file, such as a quote, so that a revert can bring it back. */
+  content?: PromptSelection;
 }
 
 /** One event of the stream. */
@@ -1298,17 +1531,23 @@ export interface TurnChanges {
   checkouts?: Checkout[];
   /** Background is as in a [Review]. */
   background?: boolean;
+  commit?: InCommit;
+  /** SinceLastLook says that it is later than the turns which the user had looked at before. */
+  sinceLastLook?: boolean;
   /** Failure says why the turn cannot be undone. */
   failure?: string;
   failureCode?: string;
 }
 
-/** UndoRequest names what to undo: a scope's files and hunks, all of it if it names none, an edit, or an earlier undo. */
+/** UndoRequest names what to undo: a scope's files, hunks or parts, all of it if it names none, an edit, or an earlier undo. */
 export interface UndoRequest {
   messageID?: string;
+  /** Onward takes in all later turns, and Through those up to a message. */
   onward?: boolean;
+  through?: string;
   files?: string[];
   hunks?: HunkRef[];
+  parts?: FileParts;
   /** Redo makes the scope's changes again instead. */
   redo?: boolean;
   editID?: string;
@@ -1340,4 +1579,9 @@ export interface Widget {
 export interface WorkerMoved {
   sessionID: string;
   previous: string;
+}
+
+/** WrittenMessage is the model's proposal for a commit. */
+export interface WrittenMessage {
+  message: string;
 }

@@ -10,45 +10,45 @@ import (
 	"github.com/pi-easel/pi-easel/bridge/session/prompts"
 )
 
-// Receipt is a prompt that Pi has started or queued, or that is unconfirmed.
-type Receipt struct {
+// SentPrompt is a prompt that Pi has started or queued, or that is unconfirmed.
+type SentPrompt struct {
 	session *Session
 	id      string
 }
 
 // SessionID is the session that took the prompt.
-func (r Receipt) SessionID() string { return r.session.id }
+func (p SentPrompt) SessionID() string { return p.session.id }
 
-func (r Receipt) progress() prompts.Progress {
-	return actor.Ask(r.session.state, func(st *sessionState) prompts.Progress { return st.prompts.Progress(r.id) })
+func (p SentPrompt) progress() prompts.Progress {
+	return actor.Ask(p.session.state, func(st *sessionState) prompts.Progress { return st.prompts.Progress(p.id) })
 }
 
 // messageIDTimeout bounds the wait for the id of a prompt that Pi has started.
 const messageIDTimeout = 5 * time.Second
 
 // MessageID is the id of the user's message. It is empty while the prompt is queued, and for a command.
-func (r Receipt) MessageID(ctx context.Context) string {
-	if holder := r.session.Holder(); holder != nil {
+func (p SentPrompt) MessageID(ctx context.Context) string {
+	if holder := p.session.Holder(); holder != nil {
 		ctx, cancel := context.WithTimeout(ctx, messageIDTimeout)
 		defer cancel()
 		_ = holder.pi.await(ctx, func(b *bindingState) bool { // not knowing the id is no failure
-			state := b.prompts.Progress(r.id).State
+			state := b.prompts.Progress(p.id).State
 			return !b.pi.Busy || state != prompts.Missing && state != prompts.Held && state != prompts.Delivering
 		})
 	}
-	return r.progress().MessageID
+	return p.progress().MessageID
 }
 
 // Reply waits until Pi is idle, and returns the last message that answers the prompt.
 // For a command that the model never saw, that is an empty message, which is not stored.
-func (r Receipt) Reply(ctx context.Context) (chat.Message, error) {
-	if holder := r.session.Holder(); holder != nil {
-		if err := r.awaitEnd(ctx, holder.pi); err != nil {
+func (p SentPrompt) Reply(ctx context.Context) (chat.Message, error) {
+	if holder := p.session.Holder(); holder != nil {
+		if err := p.awaitEnd(ctx, holder.pi); err != nil {
 			return chat.Message{}, err
 		}
 	}
-	prompt := r.progress()
-	view, err := r.session.View()
+	prompt := p.progress()
+	view, err := p.session.View()
 	switch {
 	case err != nil:
 		return chat.Message{}, err
@@ -75,11 +75,11 @@ var errStillUnconfirmed = refusedForPi("prompt-unconfirmed", "Pi has not started
 	"or may have taken it, or the model's login may have expired. It may still run.")
 
 // awaitEnd waits until Pi is idle and the prompt is no longer on its way.
-func (r Receipt) awaitEnd(ctx context.Context, pi *piClient) error {
+func (p SentPrompt) awaitEnd(ctx context.Context, pi *piClient) error {
 	for {
 		var state prompts.State
 		err := pi.await(ctx, func(b *bindingState) bool {
-			state = b.prompts.Progress(r.id).State
+			state = b.prompts.Progress(p.id).State
 			onItsWay := state.Open() && state != prompts.InLostFile
 			return state == prompts.Unconfirmed || b.holds && !b.answering() && !onItsWay
 		})
@@ -87,7 +87,7 @@ func (r Receipt) awaitEnd(ctx context.Context, pi *piClient) error {
 			return err
 		}
 		late, cancel := context.WithTimeoutCause(ctx, unconfirmedTimeout, errStillUnconfirmed)
-		err = pi.await(late, func(b *bindingState) bool { return b.prompts.Progress(r.id).State != prompts.Unconfirmed })
+		err = pi.await(late, func(b *bindingState) bool { return b.prompts.Progress(p.id).State != prompts.Unconfirmed })
 		cancel()
 		if err != nil {
 			return err

@@ -1,0 +1,140 @@
+package changes
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/pi-easel/pi-easel/bridge/changes/internal/checkpoint"
+	"github.com/pi-easel/pi-easel/bridge/changes/internal/worktree"
+	"github.com/pi-easel/pi-easel/bridge/git"
+	"github.com/pi-easel/pi-easel/bridge/refusal"
+	"github.com/pi-easel/pi-easel/bridge/workspace"
+)
+
+// CommitFiles chooses among the files that a session has changed.
+type CommitFiles struct {
+	// Files leaves out all others. A renamed file answers to both of its names.
+	Files []string `json:"files,omitempty"`
+	// Whole has those to commit as they are on disk, with anybody's edits.
+	Whole []string `json:"whole,omitempty"`
+}
+
+// CommitPreview is exactly what a commit would have.
+type CommitPreview struct {
+	Head
+	Files   []File    `json:"files"`
+	Skipped []Skipped `json:"skipped"`
+	// Digest changes with any of that.
+	Digest string `json:"digest"`
+}
+
+// PreviewCommit lists every file that could be committed. It may run the repository's filters, and writes nothing.
+func (s Session) PreviewCommit(ctx context.Context, whole []string) (CommitPreview, error) {
+	plan, err := s.planCommit(ctx, whole)
+	if err != nil {
+		return CommitPreview{}, err
+	}
+	defer plan.contents.Close()
+	head := Head{true, plan.tree.Head.Branch, plan.tree.Head.Commit}
+	return CommitPreview{head, plan.describe(), plan.skipped(), plan.digest()}, nil
+}
+
+type commitPlan struct {
+	worktree.Plan
+	tree      *worktree.Tree
+	committer git.Committer
+	contents  *checkpoint.Contents
+	// through is the last turn that it takes in.
+	through string
+}
+
+// planCommit leaves the plan's contents for the caller to close.
+func (s Session) planCommit(ctx context.Context, whole []string) (plan commitPlan, err error) {
+	if running := s.store.recordings.running(s.id); running != "" && !strings.Contains(running, turnSeparator) {
+		return plan, refusal.Coded(refusal.ErrConflict, "session-running", "this session is running; wait for it, or stop it first")
+	}
+	turns := s.readTurns(s.turnIDs(ctx, s.branch.Has))
+	plan.contents = s.contentsOf(turns)
+	defer plan.contents.Close() // reading opens its archives again
+	if plan.tree, err = worktree.Open(ctx, s.folder, plan.contents); err != nil {
+		return plan, err
+	}
+	if err := plan.tree.Repo.CheckReady(plan.tree.Staged); err != nil {
+		return plan, err
+	}
+	var env []string
+	if s.store.config.Env != nil {
+		env = s.store.config.Env(string(s.folder))
+	}
+	plan.committer = plan.tree.Repo.Committer(env)
+
+	work := worktree.Work{Steps: worktree.Steps{}, Whole: setOf(whole), Formatted: s.ownCommits().Formatted}
+	history, sets := s.history(ctx, turns), s.log().takingBack(turns, plan.contents)
+	for i, turn := range turns {
+		set := sets[len(sets)-1-i]
+		for _, change := range set.Changes {
+			work.Steps.Add(worktree.Step{Change: change, Turn: turn.MessageID, Undone: set.Undone[change.Path], Committed: history.has(turn.MessageID, change.Path)})
+		}
+		plan.through = turn.MessageID
+	}
+	plan.Plan, err = plan.tree.Plan(ctx, plan.committer, work)
+	return plan, err
+}
+
+func (p commitPlan) names() []string { return slices.Sorted(maps.Keys(p.Files)) }
+
+func (p commitPlan) changes() (changes []checkpoint.Change) {
+	for _, file := range p.Files {
+		changes = append(changes, file.Change)
+	}
+	return p.contents.Describe(changes)
+}
+
+func (p commitPlan) describe() []File {
+	files := []File{}
+	for _, change := range p.changes() {
+		files = append(files, describeFile(p.contents, change))
+	}
+	return files
+}
+
+func (p commitPlan) skipped() []Skipped {
+	skipped := []Skipped{}
+	for _, name := range slices.Sorted(maps.Keys(p.Skipped)) {
+		skipped = append(skipped, Skipped{File: name, Reason: p.Skipped[name].Sentence(), Code: string(p.Skipped[name])})
+	}
+	return skipped
+}
+
+func (p commitPlan) digest() string {
+	text := fmt.Appendln(nil, p.tree.Head.Commit, p.tree.Head.Branch)
+	for _, name := range p.names() {
+		text = fmt.Appendln(text, name, p.Files[name].Change.After)
+	}
+	return workspace.Revision(text)
+}
+
+// narrow keeps the files that are named, or with nil all. It refuses to leave none.
+func (p commitPlan) narrow(named []string) error {
+	if named != nil {
+		wanted := setOf(named)
+		for _, change := range p.changes() {
+			if wanted[change.Path] || wanted[change.OldPath()] {
+				wanted[change.Path], wanted[change.OldPath()] = true, true
+			}
+		}
+		maps.DeleteFunc(p.Files, func(name string, _ worktree.Planned) bool { return !wanted[name] })
+		maps.DeleteFunc(p.Skipped, func(name string, _ worktree.Cause) bool { return !wanted[name] })
+	}
+	if len(p.Files) > 0 {
+		return nil
+	}
+	var reasons strings.Builder
+	for _, file := range p.skipped() {
+		fmt.Fprintf(&reasons, "\n%s is skipped. %s", file.File, file.Reason)
+	}
+	return refusal.Coded(refusal.ErrConflict, "nothing-to-commit", "this session has no changes to commit%.2000s", reasons.String())
+}

@@ -45,8 +45,11 @@ func listTurns(recorded changes.Session, r *http.Request) ([]changes.Turn, error
 }
 
 func review(recorded changes.Session, r *http.Request) (changes.Review, error) {
-	if r.URL.Query().Get("uncommitted") == "true" {
+	switch query := r.URL.Query(); {
+	case query.Get("uncommitted") == "true":
 		return recorded.Uncommitted(r.Context())
+	case query.Get("lean") == "true":
+		return recorded.LeanReview(r.Context(), askedScope(r))
 	}
 	return recorded.Review(r.Context(), askedScope(r))
 }

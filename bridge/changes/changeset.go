@@ -17,7 +17,7 @@ import (
 type changeSet struct {
 	turns            []checkpoint.Record
 	changes, folders []checkpoint.Change
-	// files has each change as it is shown, without how far it is undone.
+	// files has each change as it is shown, without how far it is undone. A large one has no patch; see [changeSet.file].
 	files []File
 	// merged has the versions that no turn saw, in which the user's edits between two turns come before both.
 	merged *checkpoint.Contents
@@ -32,9 +32,33 @@ func (s Session) newChangeSet(turns []checkpoint.Record) *changeSet {
 		set.combine()
 	}
 	for _, change := range set.changes {
-		set.files = append(set.files, describeFile(set.merged, change))
+		if change.Additions+change.Deletions > 0 && sizeOf(change.Before)+sizeOf(change.After) > maxEagerBytes {
+			file := outlineFile(change)
+			file.Deferred = true
+			set.files = append(set.files, file)
+		} else {
+			set.files = append(set.files, describeFile(set.merged, change))
+		}
 	}
 	return set
+}
+
+// maxEagerBytes is the most that both sides of a text may have for its patch to be made before anybody asks for it.
+const maxEagerBytes = 2 << 20
+
+func sizeOf(v *checkpoint.Version) int64 {
+	if v == nil {
+		return 0
+	}
+	return v.Size
+}
+
+// file is one of the set's, with its patch.
+func (set *changeSet) file(index int, contents *checkpoint.Contents) File {
+	if set.files[index].Deferred {
+		return describeFile(contents, set.changes[index])
+	}
+	return set.files[index]
 }
 
 func (set *changeSet) combine() {

@@ -40,9 +40,7 @@ func (s Session) Look(turnID string) error {
 	if turnID <= stored.Latest {
 		return nil
 	}
-	err := jsonfile.Write(s.looksFile(), looks{Version: 1, Latest: turnID, Previous: stored.Latest})
-	s.store.config.OnRecord(s.id, string(s.folder))
-	return err
+	return jsonfile.Write(s.looksFile(), looks{Version: 1, Latest: turnID, Previous: stored.Latest})
 }
 
 // lastLook is the turn after which changes are new to the user. What was new at a look stays so until a later turn

@@ -47,7 +47,7 @@ func (s Session) Diff(ctx context.Context, scope Scope) ([]FileDiff, error) {
 	diffs := []FileDiff{}
 	for i, change := range set.changes {
 		if change.From == "" {
-			diffs = append(diffs, set.files[i].FileDiff)
+			diffs = append(diffs, set.file(i, contents).FileDiff)
 			continue
 		}
 		for _, half := range checkpoint.SplitRenames(set.changes[i : i+1]) {
@@ -68,9 +68,18 @@ func statusOf(existed, exists bool) string {
 	return Modified
 }
 
-func describeFile(contents *checkpoint.Contents, c checkpoint.Change) File {
+// outlineFile has all that is known of a change without its content.
+func outlineFile(c checkpoint.Change) File {
 	file := File{From: c.From, Before: sideOf(c.Before), After: sideOf(c.After), SharedWith: c.SharedWith}
 	file.FileDiff = FileDiff{File: c.Path, Additions: c.Additions, Deletions: c.Deletions, Status: statusOf(c.Before != nil, c.After != nil)}
+	if c.From != "" {
+		file.Status = Renamed
+	}
+	return file
+}
+
+func describeFile(contents *checkpoint.Contents, c checkpoint.Change) File {
+	file := outlineFile(c)
 	oldName, newName := quote("a/"+c.OldPath()), quote("b/"+c.Path)
 	file.Patch = fmt.Sprintf("diff --git %s %s\n", oldName, newName)
 	switch {
@@ -84,7 +93,6 @@ func describeFile(contents *checkpoint.Contents, c checkpoint.Change) File {
 		file.Patch += fmt.Sprintf("old mode %s\nnew mode %s\n", sideMode(c.Before), sideMode(c.After))
 	}
 	if c.From != "" {
-		file.Status = Renamed
 		file.Patch += fmt.Sprintf("rename from %s\nrename to %s\n", quote(c.From), quote(c.Path))
 	}
 	switch diff, isText := contents.Diff(c); {

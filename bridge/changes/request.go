@@ -144,7 +144,7 @@ func (j *job) narrow(set *changeSet, request UndoRequest) error {
 		if at < 0 || whole[hunk.File] {
 			continue
 		}
-		change, count := set.changes[at], strings.Count(set.files[at].Patch, "\n@@ ")
+		change, count := set.changes[at], strings.Count(set.file(at, j.contents).Patch, "\n@@ ")
 		switch {
 		case hunk.Revision != "" && (change.After == nil || hunk.Revision != change.After.Revision):
 			j.refused[hunk.File] = restore.Skip{Reason: checkpoint.OtherHunks}

@@ -47,6 +47,8 @@ type File struct {
 	Before *Side  `json:"before,omitempty"`
 	After  *Side  `json:"after,omitempty"`
 	Binary bool   `json:"binary,omitempty"`
+	// Deferred says that a lean review has left out its patch.
+	Deferred bool `json:"deferred,omitempty"`
 	// SharedWith has the sessions that may have made this change instead.
 	SharedWith []string `json:"sharedWith,omitempty"`
 	// UndoneHunks counts from 0.
@@ -86,6 +88,15 @@ type Other struct {
 
 // Review returns the changes in a scope, compared with the files as they are now.
 func (s Session) Review(ctx context.Context, scope Scope) (Review, error) {
+	return s.review(ctx, scope, false)
+}
+
+// LeanReview is [Session.Review] without the patches of large files.
+func (s Session) LeanReview(ctx context.Context, scope Scope) (Review, error) {
+	return s.review(ctx, scope, true)
+}
+
+func (s Session) review(ctx context.Context, scope Scope, isLean bool) (Review, error) {
 	set, contents, err := s.open(ctx, scope)
 	if err != nil {
 		return Review{}, err
@@ -96,6 +107,9 @@ func (s Session) Review(ctx context.Context, scope Scope) (Review, error) {
 	writes := setOf(pathsOf(slices.Concat(plan.Changes, plan.Folders)))
 	for i, change := range set.changes {
 		file := set.files[i]
+		if !isLean {
+			file = set.file(i, contents)
+		}
 		why := cmp.Or(plan.Skipped[change.Path], plan.Skipped[change.OldPath()])
 		if file.Undone = why.Reason == "" && !writes[change.Path] && !writes[change.OldPath()]; file.Undone {
 			why.Reason = checkpoint.Undone

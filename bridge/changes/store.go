@@ -22,7 +22,7 @@ type Config struct {
 	AgentDir string
 	// Off records no new turn. Those that are stored can still be read and undone, and so can edits.
 	Off bool
-	// OnRecord is called when a session has a new checkpoint or edit, and after an undo, a commit or a look.
+	// OnRecord is called when a session has a new checkpoint or edit, and after an undo or a commit.
 	OnRecord func(sessionID, directory string)
 	// Env, which may be nil, gives the environment in which the user works in a folder. Commits are made in it.
 	Env func(directory string) []string

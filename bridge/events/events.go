@@ -60,7 +60,7 @@ type (
 		InSession
 		Previous string `json:"previous"`
 	}
-	// ChangesRecorded says that the session has a new checkpoint, edit, undo or commit, or that the user has looked at its changes.
+	// ChangesRecorded says that the session has a new checkpoint, edit, undo or commit.
 	ChangesRecorded struct{ InSession }
 	// NotesUpdated says that a note which the session has sent was resolved, or has an outcome now.
 	NotesUpdated struct{ InSession }

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -47,10 +48,20 @@ func stretchesOf(note surface.Note, directory string, files textFiles) (stretche
 		return nil
 	}
 	file := files.read(fileOf(note, directory))
+	var ranges [][2]int
 	for _, row := range note.Rows() {
 		start, end, found := file.findRow(row, note)
 		if !found {
 			return nil
+		}
+		ranges = append(ranges, [2]int{start, end})
+	}
+	// Both sides of a diff lead to the same lines.
+	slices.SortFunc(ranges, func(a, b [2]int) int { return a[0] - b[0] })
+	for len(ranges) > 0 {
+		start, end := ranges[0][0], ranges[0][1]
+		for ranges = ranges[1:]; len(ranges) > 0 && ranges[0][0] <= end; ranges = ranges[1:] {
+			end = max(end, ranges[0][1])
 		}
 		stretches = append(stretches, file.stretch(start, end))
 	}

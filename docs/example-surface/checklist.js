@@ -1,7 +1,7 @@
 /**
  * The browser half: shows `.checklist` files, which hold a JSON list of items.
  *
- * @import { Operation, SurfaceBridge, SurfaceDocument, SurfaceView } from "../../httpfront/web/src/surface/contract.ts"
+ * @import { Comparison, Operation, SurfaceBridge, SurfaceDocument, SurfaceView } from "../../httpfront/web/src/surface/contract.ts"
  * @typedef {{ id: string, text: string, done: boolean }} Item
  */
 
@@ -20,6 +20,8 @@ export default function register(surfaceBridge) {
       delete: "{id}: removes an item",
     },
     mount: async (container, file) => mount(surfaceBridge, container, file),
+    compare: async ({ before = "[]", after = "[]" }) =>
+      compare({ before: JSON.parse(before), after: JSON.parse(after) }),
   });
 }
 
@@ -74,7 +76,7 @@ function mount(surfaceBridge, container, file) {
 
   show(items);
   return {
-    serialize: () => `${JSON.stringify(items, null, 2)}\n`,
+    serialize: () => serialized(items),
     prepare(selection, { offset, limit } = { offset: 0, limit: items.length }) {
       const shown = chosen().slice(offset, offset + limit);
       shown.forEach(remember);
@@ -133,6 +135,57 @@ function edited(items, { op, payload }, index) {
       : { ...old, ...Object(payload.fields), id: payload.id };
   if (!isItem(item)) throw refusal("An item's text is a string, and done is true or false.");
   return op === "add" ? [...items, item] : items.map((other) => (other === old ? item : other));
+}
+
+/** @param {Item[]} items */
+const serialized = (items) => `${JSON.stringify(items, null, 2)}\n`;
+
+/**
+ * Each item that differs is one difference, with the item's id.
+ *
+ * @type {(lists: { before: Item[], after: Item[] }) => Comparison}
+ */
+function compare(lists) {
+  /** @type {(items: Item[], id: string) => Item | undefined} */
+  const find = (items, id) => items.find((item) => item.id === id);
+  /** @type {(a: Item[], b: Item[], id: string) => boolean} */
+  const isSame = (a, b, id) => JSON.stringify(find(a, id)) === JSON.stringify(find(b, id));
+  const ids = new Set([...lists.before, ...lists.after].map(({ id }) => id));
+  const differences = [...ids].filter((id) => !isSame(lists.before, lists.after, id));
+
+  /** @param {string} id */
+  function describe(id) {
+    const [before, after] = [find(lists.before, id), find(lists.after, id)];
+    const text = after ? `${before ? "Changed" : "Added"}: ${after.text}` : `Removed: ${before?.text}`;
+    return { text, elementIds: after ? [id] : [], before, after };
+  }
+
+  return {
+    differences,
+    describe,
+    sections: (only = differences) => only.map((id) => ({ title: describe(id).text, differences: [id] })),
+    follow: (noted) => ({
+      elementIds: noted.filter((id) => find(lists.after, id)),
+      differences: noted.filter((id) => differences.includes(id)),
+    }),
+    restore(chosen, side, current) {
+      /** @type {Item[]} */
+      const items = JSON.parse(current);
+      for (const id of chosen) {
+        if (!isSame(items, lists.before, id) && !isSame(items, lists.after, id))
+          throw new Error("It has been edited since.");
+        const [at, wanted] = [items.findIndex((item) => item.id === id), lists[side].filter((item) => item.id === id)];
+        if (at >= 0) items.splice(at, 1, ...wanted);
+        else
+          items.splice(
+            lists[side].findIndex((item) => item.id === id),
+            0,
+            ...wanted,
+          );
+      }
+      return serialized(items);
+    },
+  };
 }
 
 /** @param {Item} item */

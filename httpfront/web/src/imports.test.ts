@@ -7,7 +7,7 @@ const allowed = {
   api: [],
   ui: [],
   state: ["api/", "ui/i18n", "ui/explain"],
-  workbench: ["api/", "ui/", "state/", "surface/contract"],
+  workbench: ["api/", "ui/", "state/", "surface/contract", "surface/kit/"],
   chat: ["api/", "ui/", "state/", "workbench/index"],
 };
 const allowedInSurface = ["api/wire", "ui/", "surface/contract", "surface/kit/"];

@@ -29,6 +29,7 @@ export function startSync(): void {
   document.addEventListener("visibilitychange", markShownRead);
   // A host on another port changes the same drafts, and sends no event here.
   addEventListener("focus", () => refreshShownDraft());
+  addEventListener("focus", () => useShown.getState()?.refreshGit());
   document.addEventListener("visibilitychange", () => refreshShownDraft());
   showAddressed();
   void instance.refresh();

@@ -4,6 +4,7 @@ import type {
   Command,
   Draft,
   DraftBody,
+  GitHead,
   Instance,
   Message,
   ModelChoice,
@@ -16,6 +17,7 @@ import type {
   Rendering,
   Review,
   SearchHit,
+  SentNote,
   Session,
   SessionState,
   SessionStats,
@@ -66,6 +68,8 @@ export const api = {
   owner: (id: string) => send<OwnerLink>("POST", `${easel(id)}/owner`),
 
   turns: (id: string) => get<TurnChanges[]>(`${easel(id)}/turns`),
+  head: (id: string) => get<GitHead>(`${easel(id)}/head`),
+  notes: (id: string) => get<SentNote[]>(`${easel(id)}/notes`),
   edits: (id: string) => get<AgentEdit[]>(`${easel(id)}/edits`),
   undo: (id: string, what: UndoRequest) => send<Undone>("POST", `${easel(id)}/undo`, what),
 

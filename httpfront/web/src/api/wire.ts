@@ -78,6 +78,8 @@ export interface ChangedFile {
   before?: FileSide;
   after?: FileSide;
   binary?: boolean;
+  /** Deferred says that a lean review has left out its patch. */
+  deferred?: boolean;
   /** SharedWith has the sessions that may have made this change instead. */
   sharedWith?: string[];
   /** UndoneHunks counts from 0. */
@@ -98,7 +100,7 @@ export interface ChangedFolder {
   undone?: boolean;
 }
 
-/** ChangesRecorded says that the session has a new checkpoint, edit, undo or commit, or that the user has looked at its changes. */
+/** ChangesRecorded says that the session has a new checkpoint, edit, undo or commit. */
 export interface ChangesRecorded {
   sessionID: string;
 }

@@ -1,14 +1,14 @@
-import { FileDiff, GitBranch, PanelLeft, PanelRight } from "lucide-react";
+import { FileDiff, GitBranch, MessageSquareDot, PanelLeft, PanelRight, Signpost } from "lucide-react";
 import { useEffect } from "react";
 import { useAttention } from "../state/attention";
 import { folderName } from "../state/instance";
 import { useLiveQuery } from "../state/live-query";
 import { isSubagents } from "../state/sessions";
-import { useBusy, useShown, useShownInfo } from "../state/shown";
+import { isOpen, useBusy, useShown, useShownInfo } from "../state/shown";
 import { formatUsage } from "../ui/format";
 import { IconButton } from "../ui/IconButton";
 import { t } from "../ui/i18n";
-import { usePanel } from "../workbench";
+import { showOpenNotes, usePanel } from "../workbench";
 import { askBranch, titleOf } from "./session/dialogs";
 import { SessionMenu } from "./session/SessionMenu";
 import { openChanges } from "./transcript/TurnChanges";
@@ -19,6 +19,8 @@ export function Header({ sidebarOpen, toggleSidebar }: { sidebarOpen: boolean; t
   const needYou = useAttention(({ needsYou }) => needsYou.length);
   const panel = usePanel();
   const lastTurnWithChanges = useLiveQuery(useShown()?.turns).value?.findLast(({ files }) => files > 0);
+  const head = useLiveQuery(useShown()?.head).value;
+  const openNotes = useLiveQuery(useShown()?.notes).value?.filter(isOpen).length;
   const title = session && titleOf(session);
 
   useEffect(() => {
@@ -32,24 +34,50 @@ export function Header({ sidebarOpen, toggleSidebar }: { sidebarOpen: boolean; t
       <div className="grow">
         <h1 className="clip">{title ?? "Easel"}</h1>
         {session && (
-          <small className="clip" title={session.project}>
-            {folderName(session.project)}
-            {session.summary.tokens > 0 && ` · ${formatUsage(session.summary.tokens, session.summary.cost)}`}
+          <small className="chat-place">
+            <span className="clip" title={session.project}>
+              {folderName(session.project)}
+            </span>
+            {head?.inRepository && (
+              <button
+                type="button"
+                className="plain"
+                title={t.chat.uncommitted}
+                onClick={() => openChanges(session.id, "uncommitted")}
+              >
+                <GitBranch size={12} />
+                <span className="clip">{head.branch ?? head.commit?.slice(0, 7)}</span>
+              </button>
+            )}
+            {session.summary.tokens > 0 && (
+              <span className="clip">{formatUsage(session.summary.tokens, session.summary.cost)}</span>
+            )}
           </small>
         )}
       </div>
       {session && (
         <>
+          {Boolean(openNotes) && (
+            <button
+              type="button"
+              className="plain setting"
+              title={t.receipts.open(openNotes ?? 0)}
+              aria-label={t.receipts.open(openNotes ?? 0)}
+              onClick={() => showOpenNotes(session.id)}
+            >
+              <MessageSquareDot size={16} /> {openNotes}
+            </button>
+          )}
           {lastTurnWithChanges && (
             <IconButton
               icon={FileDiff}
               label={t.chat.changes}
-              onClick={() => openChanges(session.id, lastTurnWithChanges, true)}
+              onClick={() => openChanges(session.id, "session", lastTurnWithChanges.messageID)}
             />
           )}
           {!isSubagents(session) && (
             <>
-              <IconButton icon={GitBranch} label={t.session.branches} onClick={() => askBranch(session.id)} />
+              <IconButton icon={Signpost} label={t.session.branches} onClick={() => askBranch(session.id)} />
               <SessionMenu session={session} />
             </>
           )}

@@ -41,12 +41,13 @@ export function join(drafts: Draft[]): Draft {
   };
 }
 
-/** The rest of a draft that starts with exactly the text of `start`, without the images of `start`. */
+/** The rest of a draft that starts with exactly the text of `start`, without the images and notes of `start`. */
 export function withoutStart(draft: Draft, start: Draft): Draft | undefined {
   if (start.text && !`${draft.text}\n\n`.startsWith(`${start.text}\n\n`)) return undefined;
   // Pi stores no file names.
   const images = draft.images.filter(({ url }) => !start.images.some((image) => image.url === url));
-  return { ...draft, text: draft.text.slice(start.text ? start.text.length + 2 : 0), images };
+  const notes = draft.notes?.filter(({ id, comment }) => notesById(start.notes).get(id)?.comment !== comment);
+  return { text: draft.text.slice(start.text ? start.text.length + 2 : 0), images, notes };
 }
 
 /**

@@ -1,7 +1,17 @@
 import { create, createStore, useStore } from "zustand";
 import { isAbort } from "../api/failure";
 import { api } from "../api/routes";
-import type { AgentEdit, Failure, ServerEvent, Session, SessionState, Subagent, TurnChanges } from "../api/wire";
+import type {
+  AgentEdit,
+  Failure,
+  GitHead,
+  SentNote,
+  ServerEvent,
+  Session,
+  SessionState,
+  Subagent,
+  TurnChanges,
+} from "../api/wire";
 import { translated } from "../ui/explain";
 import { useConnection } from "./connection";
 import { LiveQuery, useLiveQuery } from "./live-query";
@@ -21,6 +31,8 @@ export class ShownSession {
   readonly turns: LiveQuery<TurnChanges[]>;
   /** The agent's edits through a page. */
   readonly edits: LiveQuery<AgentEdit[]>;
+  readonly notes: LiveQuery<SentNote[]>;
+  readonly head: LiveQuery<GitHead>;
   readonly subagents: LiveQuery<Subagent[]>;
   readonly renderings: Renderings;
   /** Further queries, which are kept current for as long as they are in here. */
@@ -30,14 +42,15 @@ export class ShownSession {
     this.info = new LiveQuery(async () => ({ value: await api.session(id) }), reduceSession);
     this.state = new LiveQuery<State>(async () => ({ value: await api.state(id) }), reduceState);
     this.transcript = new Transcript(id);
-    this.turns = new LiveQuery(
-      async () => ({ value: await api.turns(id) }),
-      (turns) => turns,
-    );
-    this.edits = new LiveQuery(
-      async () => ({ value: await api.edits(id) }),
-      (edits) => edits,
-    );
+    const fetched = <T>(fetch: (id: string) => Promise<T>) =>
+      new LiveQuery(
+        async () => ({ value: await fetch(id) }),
+        (value) => value,
+      );
+    this.turns = fetched(api.turns);
+    this.edits = fetched(api.edits);
+    this.notes = fetched(api.notes);
+    this.head = fetched(api.head);
     this.subagents = new LiveQuery(async () => ({ value: await api.subagents(id) }), reduceSubagents);
     this.renderings = new Renderings(id, this.transcript);
   }
@@ -49,13 +62,29 @@ export class ShownSession {
 
   apply(event: ServerEvent): void {
     if (event.properties.sessionID !== this.id) return;
-    if (event.type === "easel.reset") void this.refresh();
-    else if (event.type === "easel.changes") void Promise.all([this.turns.refresh(), this.edits.refresh()]);
-    else for (const query of [...this.queries(), this.renderings]) query.apply(event);
+    if (event.type === "easel.reset") return void this.refresh();
+    for (const query of [...this.queries(), this.renderings]) query.apply(event);
+    for (const query of this.outdatedBy(event)) void query.refresh();
+  }
+
+  /** The user may have committed, or changed branch, in another program. */
+  async refreshGit(): Promise<void> {
+    const before = this.head.value?.commit;
+    await this.head.refresh();
+    if (this.head.value?.commit !== before) await this.turns.refresh();
+  }
+
+  private outdatedBy({ type, properties }: ServerEvent): { refresh(): Promise<void> }[] {
+    if (type === "easel.changes") return [this.turns, this.edits, this.notes, this.head];
+    if (type === "session.idle") return [this.notes, { refresh: () => this.refreshGit() }];
+    // A prompt may carry notes, and ends the run that answered earlier ones.
+    const isPrompt = type === "message.updated" && properties.info.role === "user";
+    return type === "easel.notes" || isPrompt ? [this.notes] : [];
   }
 
   private queries() {
-    return [this.transcript.messages, this.info, this.state, this.turns, this.edits, this.subagents, ...this.followers];
+    const { info, state, turns, edits, notes, head, subagents } = this;
+    return [this.transcript.messages, info, state, turns, edits, notes, head, subagents, ...this.followers];
   }
 }
 
@@ -82,6 +111,9 @@ function reduceSubagents(list: Subagent[], { type, properties }: ServerEvent): S
   const at = list.findIndex(({ id }) => id === properties.subagent.id);
   return at < 0 ? [...list, properties.subagent] : list.with(at, properties.subagent);
 }
+
+/** A note that has been sent again lives on in the later one. */
+export const isOpen = ({ resolved, sentAgain }: SentNote): boolean => !resolved && !sentAgain;
 
 export const useShown = create<ShownSession | undefined>(() => undefined);
 

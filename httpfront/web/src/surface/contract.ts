@@ -19,6 +19,12 @@ export interface SurfaceBridge {
   takeFocus(sourceId: string, document: string): FocusRequest | null;
   /** Shows an address, or a file: `a.go:12` goes to that line. It looks in `folder` first, and then in the session's. */
   open(target: string, folder?: string): void;
+  /** Gives the tab of one address to another, and leaves in front whatever is there. */
+  replace(address: string, next: string): void;
+  /** Adds a selection to the next message as a note, and gives the keyboard to its comment. */
+  addNote(sourceId: string, selection: SurfaceSelection): void;
+  /** The source that opens a file of the project on screen. */
+  sourceOf(path: string): SurfaceSource | undefined;
   /** Calls one of Easel's HTTP routes, and rejects with its message if it fails. */
   request(route: string, init?: RequestInit): Promise<Response>;
   /** Passes on Easel's events, until the returned function is called. */
@@ -71,11 +77,66 @@ export interface SurfaceSource {
    * A rejection is shown as the reason that the file cannot be opened, and the file is never saved over.
    */
   mount(container: HTMLElement, document: SurfaceDocument): Promise<SurfaceView>;
+  /** Compares two versions of a file in its own form, for Changes and receipts. If it rejects, they show the lines. */
+  compare?(versions: Versions): Promise<Comparison>;
+  /** Whether Changes starts with a file's comparison, which is the default, offers it beside the lines, or has none. */
+  showsComparison?(path: string): "first" | "offered" | "never";
   /** Replaces what the chip's "locate" does, which is to show the document and focus its selection. */
   reveal?(document: string): void;
   /** Replaces what a click on a row of the chip does, which is to focus that element. */
   focusElement?(elementId: string, document: string): void;
 }
+
+/** A side is undefined if the file did not exist then. */
+export interface Versions {
+  path: string;
+  before?: string;
+  after?: string;
+}
+
+/** How two versions of a file differ. The same versions must always give the same ids. */
+export interface Comparison {
+  /** One line for the user, such as that a table was only sorted. */
+  summary?: string;
+  /** The id of each difference, in at most 30 ASCII characters and without a `#`. */
+  differences: string[];
+  describe(id: string): Difference;
+  /** What is shown of all differences, or of some. A section is drawn only when it is near the screen. */
+  sections(only?: string[]): Section[];
+  /**
+   * Takes the ids of elements in the first version, with their note's `anchor` if there is one. Gives their ids in the
+   * second, none if they have gone, and the differences that concern them.
+   */
+  follow(elementIds: string[], anchor?: unknown): { elementIds: string[]; differences: string[] };
+  /**
+   * Undoes differences, or with `after` makes them again, in the file as it is now. Keep all else, also what has been
+   * edited since, or throw. The result must be a valid file.
+   */
+  restore?(ids: string[], side: "before" | "after", current: string): string | Promise<string>;
+}
+
+/** What the chip shows of a difference, and what the model is told. Further fields, such as values, reach it as they are. */
+export interface Difference {
+  /** In the page's language. */
+  text: string;
+  /** The elements that it concerns, by their ids in the second version. */
+  elementIds: string[];
+  [field: string]: unknown;
+}
+
+export interface Section {
+  title?: string;
+  /** If there is just one, a click on the title selects it. */
+  differences: string[];
+  /**
+   * Draws the section, and returns what removes it. A click on an element with `data-difference="ID"` selects that
+   * difference. Easel marks such an element when it is selected, noted or undone.
+   */
+  show?(container: HTMLElement): () => void;
+}
+
+/** What became of a note's content. */
+export type Outcome = "changed" | "gone" | "untouched";
 
 /** Turns a file into the text that a view gets, and back. */
 export interface Embedding {
@@ -177,6 +238,11 @@ export interface SurfaceView {
    * `prepare` may be called with the result, whatever is selected then.
    */
   relocate?(selection: SurfaceSelection, anchor: unknown): SurfaceSelection | null | Promise<SurfaceSelection | null>;
+  /**
+   * For a view of what is no file, or of more than its file: says what has become of a note's content, and gives its ids
+   * now. The selection has the rows that `prepare` gave. Return null if the view cannot tell.
+   */
+  revisit?(selection: SurfaceSelection, anchor: unknown): Promise<{ outcome: Outcome; elementIds: string[] } | null>;
   /** Shows these marks in place of the earlier ones. It is called again after each edit or reload of the document. */
   markNotes?(marks: NoteMark[]): void;
   /** What Easel's tools for this kind of document call, such as `notebook_run`. Params and results are JSON. */
@@ -189,6 +255,8 @@ export interface NoteMark {
   number: number;
   comment: string;
   elementIds: string[];
+  /** It has been sent, and is still open. Its number is the one that it had in its message. */
+  sent?: boolean;
 }
 
 export interface SurfaceSelection {

@@ -20,8 +20,12 @@ export function CurrentDialog() {
   return useOpenDialog().dialog;
 }
 
+/** The second click of a double click that opened a dialog lands beside it, and must not close it. */
+const doubleClickMs = 500;
+
 export function Dialog({ title, wide, children }: { title: string; wide?: boolean; children: ReactNode }) {
   const [opener] = useState(focusedControl);
+  const [openedAt] = useState(Date.now);
   return (
     <Radix.Root open onOpenChange={closeDialog}>
       <Radix.Portal>
@@ -29,6 +33,7 @@ export function Dialog({ title, wide, children }: { title: string; wide?: boolea
         <Radix.Content
           className={wide ? "floating dialog wide" : "floating dialog"}
           aria-describedby={undefined}
+          onPointerDownOutside={(event) => Date.now() - openedAt < doubleClickMs && event.preventDefault()}
           onCloseAutoFocus={() => document.activeElement === document.body && opener?.focus()}
         >
           <Radix.Title>{title}</Radix.Title>

@@ -1,5 +1,5 @@
 /** The sidecar's operations that open, read or edit a document. */
-import type { HostOperation } from "../api/wire";
+import type { CheckRequest, HostOperation } from "../api/wire";
 import type { Operation, ReadRequest, Refusal } from "../surface/contract";
 import type { OpenDocument } from "./documents/document";
 import { createIfMissing, documentAt, withDocument } from "./documents/documents";
@@ -25,6 +25,10 @@ export function performOnDocument(operation: HostOperation): Promise<unknown> {
       return withTarget(operation, (document) => apply(document, operation));
     case "invoke":
       return withTarget(operation, (document) => invoke(document, operation));
+    case "check-notes":
+      return import("./notes/check").then(({ checkSentNotes }) =>
+        checkSentNotes(projectOf(operation), operation.payload as unknown as CheckRequest),
+      );
     default:
       throw new Error(`This page does not know the operation "${operation.op}"; ask the user to reload it.`);
   }

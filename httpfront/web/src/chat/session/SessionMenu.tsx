@@ -1,4 +1,4 @@
-import { Ellipsis, GitBranch, GitFork, Pencil, Shrink, Trash2 } from "lucide-react";
+import { Ellipsis, GitFork, Pencil, Shrink, Signpost, Trash2 } from "lucide-react";
 import type { Session } from "../../api/wire";
 import { report } from "../../state/notices";
 import { IconButton } from "../../ui/IconButton";
@@ -17,7 +17,7 @@ export function SessionMenu({ session }: { session: Session }) {
       <MenuItem icon={GitFork} onSelect={() => fork(session.id).catch(report)}>
         {t.session.fork}
       </MenuItem>
-      <MenuItem icon={GitBranch} onSelect={() => askBranch(session.id)}>
+      <MenuItem icon={Signpost} onSelect={() => askBranch(session.id)}>
         {t.session.branches}
       </MenuItem>
       <MenuItem icon={Shrink} disabled={running} onSelect={() => askCompact(session.id)}>

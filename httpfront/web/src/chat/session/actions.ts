@@ -4,6 +4,7 @@ import { navigate } from "../../state/address";
 import { blank, cancelWaitingSends, type Draft, restoreToDraft } from "../../state/drafts";
 import { instance } from "../../state/instance";
 import { useShown } from "../../state/shown";
+import { receiptsOf, reselect } from "../../workbench";
 import { typedText } from "../transcript/stored-prompt";
 
 /** The folder of the session on screen, or else the sidecar's own. */
@@ -28,7 +29,8 @@ export async function fork(sessionID: string, from?: Message): Promise<void> {
   const draft = from && (await draftOf(from));
   const { id } = await api.fork(sessionID, from?.info.id);
   if (draft) restoreToDraft(id, draft);
-  navigate({ session: id });
+  await showNewSession(id);
+  if (from) void reselect(selectionsOf(from));
 }
 
 /** Takes the session back to before a prompt, which goes into the draft in place of the one reverted before. */
@@ -37,8 +39,11 @@ export async function revertConversation(to: Message, withFiles: boolean): Promi
   const moved = await api.revert(to.info.sessionID, to.info.id, withFiles);
   show(moved);
   restoreToDraft(to.info.sessionID, draft, earlier);
+  void reselect(selectionsOf(to));
   return moved;
 }
+
+const selectionsOf = ({ info }: Message) => info.selections?.filter(({ note }) => !note) ?? [];
 
 /** Brings back the reverted turns, and takes their first prompt out of the draft unless it was edited. */
 export async function unrevertConversation(sessionID: string): Promise<Moved> {
@@ -77,14 +82,23 @@ function show(session: Session): void {
 }
 
 /** What the user typed to get a prompt of the transcript. */
-export async function promptText({ info, parts }: Message): Promise<string> {
+export async function promptText({ info, parts }: Message, comments?: string[]): Promise<string> {
   const texts = await Promise.all(parts.filter((part) => part.type === "text").map(whole));
-  return texts.map(({ text }) => typedText(text, info.selections)).join("\n");
+  return texts.map(({ text }) => typedText(text, info.selections, comments)).join("\n");
 }
 
 async function draftOf(prompt: Message): Promise<Draft> {
   const files = await Promise.all(prompt.parts.filter((part) => part.type === "file").map(whole));
-  return { text: await promptText(prompt), images: files.flatMap(({ mime, url }) => (url ? { mime, url } : [])) };
+  const { sessionID, id, selections } = prompt.info;
+  const receipts = selections?.some(({ note }) => note) ? await receiptsOf(sessionID, id) : [];
+  return {
+    text: await promptText(
+      prompt,
+      receipts.map(({ comment }) => comment),
+    ),
+    images: files.flatMap(({ mime, url }) => (url ? { mime, url } : [])),
+    notes: receipts.map(({ note }) => note),
+  };
 }
 
 const whole = async <P extends Part>(part: P): Promise<P> => (part.deferred ? api.whole(part) : part);

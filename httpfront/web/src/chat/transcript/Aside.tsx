@@ -1,4 +1,4 @@
-import { EyeOff, GitBranch, Shrink, TriangleAlert } from "lucide-react";
+import { EyeOff, Shrink, Signpost, TriangleAlert } from "lucide-react";
 import { memo } from "react";
 import type { Message } from "../../api/wire";
 import { placeOf } from "../../state/renderings";
@@ -38,7 +38,7 @@ export const Aside = memo(function Aside({ message: { info, parts } }: { message
       </Mark>
     );
   if (kind === "compaction" || kind === "branch-summary") {
-    const Icon = kind === "compaction" ? Shrink : GitBranch;
+    const Icon = kind === "compaction" ? Shrink : Signpost;
     body = (
       <Fold
         id={info.id}

@@ -1,4 +1,4 @@
-import { GitBranch, X } from "lucide-react";
+import { Signpost, X } from "lucide-react";
 import { type Address, navigate } from "../../state/address";
 import { report } from "../../state/notices";
 import { type ShownSession, useShown } from "../../state/shown";
@@ -22,7 +22,7 @@ export default function MissingTarget({ session, link: { branch, ...link }, reve
   return (
     <div className="missing-target">
       <Banner
-        icon={GitBranch}
+        icon={Signpost}
         action={
           branch
             ? { label: t.transcript.showBranch, run: () => switchBranch(session.id, branch, showTarget).catch(report) }

@@ -2,7 +2,6 @@ import { ArrowDown, TriangleAlert } from "lucide-react";
 import { lazy, Suspense, useCallback, useEffect, useEffectEvent, useLayoutEffect, useMemo, useRef } from "react";
 import { Virtualizer, type VirtualizerHandle } from "virtua";
 import { useStore } from "zustand";
-import type { TurnChanges as Turn } from "../../api/wire";
 import { useAddress } from "../../state/address";
 import { useLastSent } from "../../state/drafts";
 import { useLiveQuery } from "../../state/live-query";
@@ -14,6 +13,7 @@ import { IconButton } from "../../ui/IconButton";
 import { t } from "../../ui/i18n";
 import { Pending } from "../../ui/Pending";
 import { useLoad } from "../../ui/useLoad";
+import { TurnReceipts } from "../../workbench";
 import { Activity } from "./Activity";
 import { Aside } from "./Aside";
 import { Rendered } from "./extension-views";
@@ -33,6 +33,8 @@ const topPadding = 40;
 /** Further messages load when an end is this near, in pixels. */
 const loadDistance = 400;
 
+type Turn = { messageID: string; lastMessageID?: string };
+
 const hasEnded = ({ messageID, lastMessageID = messageID }: Turn, { list }: Messages) =>
   lastMessageID <= (list.at(-1)?.info.id ?? "");
 
@@ -47,14 +49,12 @@ export function Transcript({ session, messages: newest }: { session: ShownSessio
     [messages.list, reverted, entries],
   );
   const turns = useLiveQuery(session.turns).value;
-  const turnsAt = useMemo(
-    () =>
-      turnsByRow(
-        rows,
-        (turns ?? []).filter((turn) => !excerpt || hasEnded(turn, excerpt)),
-      ),
-    [rows, turns, excerpt],
-  );
+  const notes = useLiveQuery(session.notes).value;
+  const [turnsAt, notesAt] = useMemo(() => {
+    const isShown = (turn: Turn) => !excerpt || hasEnded(turn, excerpt);
+    const answered = (notes ?? []).filter((note) => note.ended && isShown(note));
+    return [turnsByRow(rows, (turns ?? []).filter(isShown)), turnsByRow(rows, answered)];
+  }, [rows, turns, notes, excerpt]);
   const last = rows.findLastIndex(({ type }) => type !== "entry");
   const busy = useBusy() && !excerpt;
   const scroller = useRef<HTMLElement>(null);
@@ -159,6 +159,11 @@ export function Transcript({ session, messages: newest }: { session: ShownSessio
                   {row.type === "reply" && (
                     <Reply row={row} live={busy && at === last} isLast={!excerpt && at === last} />
                   )}
+                  {[...Map.groupBy(notesAt.get(at) ?? [], ({ messageID }) => messageID)].map(([id, ofMessage]) => (
+                    <Suspense key={id}>
+                      <TurnReceipts session={session.id} notes={ofMessage} />
+                    </Suspense>
+                  ))}
                   {turnsAt.get(at)?.map((turn) => (
                     <TurnChanges key={turn.messageID} session={session.id} turn={turn} />
                   ))}

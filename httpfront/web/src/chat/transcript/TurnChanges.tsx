@@ -1,22 +1,22 @@
-import { FileDiff, GitBranch, TriangleAlert } from "lucide-react";
+import { FileDiff, GitBranch, GitCommitHorizontal, TriangleAlert } from "lucide-react";
 import type { TurnChanges as Turn } from "../../api/wire";
-import { formatChangesAddress } from "../../ui/diff/address";
+import { type ChangesAddress, formatChangesAddress } from "../../ui/diff/address";
 import { ChangeCount } from "../../ui/diff/ChangeCount";
-import { describeCheckouts } from "../../ui/diff/checkouts";
+import { describeCheckouts, describeCommit } from "../../ui/diff/checkouts";
 import { translated } from "../../ui/explain";
 import { t } from "../../ui/i18n";
 import { projectLinks } from "../../workbench";
 import { Mark } from "./Mark";
 
-export function openChanges(session: string, { messageID }: Turn, whole = false): void {
-  projectLinks.open(formatChangesAddress({ session, turn: messageID, whole }));
+export function openChanges(session: string, extent: ChangesAddress["extent"], turn = ""): void {
+  projectLinks.open(formatChangesAddress({ session, turn, extent }));
 }
 
 /** The line that ends a turn which changed files. */
 export function TurnChanges({ session, turn }: { session: string; turn: Turn }) {
   if (turn.failure)
     return <Mark icon={TriangleAlert}>{t.transcript.cannotUndo(translated(turn.failureCode, turn.failure))}</Mark>;
-  const { files, folders = 0, checkouts } = turn;
+  const { files, folders = 0, checkouts, commit } = turn;
   return (
     <>
       {checkouts && <Mark icon={GitBranch}>{describeCheckouts(checkouts)}</Mark>}
@@ -25,13 +25,14 @@ export function TurnChanges({ session, turn }: { session: string; turn: Turn }) 
           type="button"
           className="button turn-changes"
           title={t.transcript.review}
-          onClick={() => openChanges(session, turn)}
+          onClick={() => openChanges(session, "turn", turn.messageID)}
         >
           <FileDiff size={14} />
           {files > 0 ? <ChangeCount {...turn} /> : t.transcript.folders(folders)}
           {turn.background && <small>{t.subagents.inBackground}</small>}
         </button>
       )}
+      {commit && <Mark icon={GitCommitHorizontal}>{describeCommit(commit)}</Mark>}
     </>
   );
 }

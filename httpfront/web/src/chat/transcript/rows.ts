@@ -92,8 +92,11 @@ export function toRows(messages: Message[], entries: Rendering[] = []): Row[] {
 }
 
 /** The turns that end with each row, by the row's place. */
-export function turnsByRow(rows: Row[], turns: TurnChanges[]): Map<number, TurnChanges[]> {
-  const lastRowOf = ({ messageID, lastMessageID }: TurnChanges) => {
+export function turnsByRow<Turn extends Pick<TurnChanges, "messageID" | "lastMessageID">>(
+  rows: Row[],
+  turns: Turn[],
+): Map<number, Turn[]> {
+  const lastRowOf = ({ messageID, lastMessageID }: Turn) => {
     // Ids ascend along a branch. A turn whose end Easel did not see lasts until the next prompt.
     const isLater = (row: Row) =>
       lastMessageID ? row.lastID > lastMessageID : row.type === "prompt" && row.lastID > messageID;

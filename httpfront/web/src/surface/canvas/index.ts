@@ -39,6 +39,7 @@ const canvas: SurfaceModule = (bridge) => {
       content: (path) => (isDrawingPicture(path) ? "" : `${JSON.stringify(blank, null, 2)}\n`),
     },
     operations: manual,
+    compare: async (versions) => (await import("./compare/comparison")).compareDrawings(versions),
     async mount(container, document) {
       const { mountCanvas } = await import("./view");
       return mountCanvas(container, document, (selection) => bridge.publish(id, selection, document.path));

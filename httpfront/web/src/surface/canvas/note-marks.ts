@@ -1,5 +1,5 @@
-import "../../ui/note-marks.css";
 import type { NoteMark } from "../contract";
+import { noteBadge } from "../kit/note-badge";
 import type { MountedEditor } from "./editor";
 import { markOf, sceneLayer } from "./overlay";
 import { extentOf, isLinear, pathOf, type SceneElement } from "./scene/element";
@@ -28,20 +28,18 @@ export class NoteMarks {
   /** Without `marks`, redraws the same ones where their elements are now. */
   draw(scene: () => Scene, marks = this.#marks): void {
     this.#marks = marks;
-    const noted = marks.map(({ number, elementIds }) => ({ number, elements: withoutContents(scene(), elementIds) }));
+    const noted = marks.map((mark) => ({ ...mark, elements: withoutContents(scene(), mark.elementIds) }));
     this.#outlines.replaceChildren(...[...new Set(noted.flatMap(({ elements }) => elements))].map(markOf));
     const byElement = [...Map.groupBy(noted, ({ elements }) => elements[0])];
     this.#badges.replaceChildren(...byElement.flatMap(([element, notes]) => (element ? badgesOn(element, notes) : [])));
   }
 }
 
-function badgesOn(element: SceneElement, notes: { number: number }[]): HTMLElement {
+function badgesOn(element: SceneElement, notes: NoteMark[]): HTMLElement {
   const box = extentOf(element);
   const [x, y] = isLinear(element) ? midpoint(pathOf(element)) : [box.x + box.width, box.y];
   const row = document.createElement("div");
   row.style.cssText = `--x: ${x}px; --y: ${y}px`;
-  for (const { number } of notes) {
-    row.append(Object.assign(document.createElement("span"), { className: "note-badge", textContent: number }));
-  }
+  row.append(...notes.map(noteBadge));
   return row;
 }

@@ -14,6 +14,7 @@ export interface Picture {
 interface Look {
   scale: number;
   isTransparent: boolean;
+  padding?: number;
 }
 
 const padding = 10;
@@ -31,7 +32,12 @@ export async function render(
   look = usualLook(format),
 ): Promise<Blob> {
   const appState = { viewBackgroundColor: background, exportBackground: !look.isTransparent, exportScale: look.scale };
-  const options = { elements: elements.filter(({ isDeleted }) => !isDeleted), files, appState, exportPadding: padding };
+  const options = {
+    elements: elements.filter(({ isDeleted }) => !isDeleted),
+    files,
+    appState,
+    exportPadding: look.padding ?? padding,
+  };
   if (format === "svg") {
     return new Blob([new XMLSerializer().serializeToString(await exportToSvg(options))], { type: "image/svg+xml" });
   }

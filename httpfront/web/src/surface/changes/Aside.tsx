@@ -1,12 +1,14 @@
 import type { Review } from "../../api/wire";
-import { describeCheckouts } from "../../ui/diff/checkouts";
+import { describeCheckouts, describeCommit } from "../../ui/diff/checkouts";
 import { t } from "../../ui/i18n";
 
-/** What changed besides the listed files: folders, git's checkouts, and the work of others. */
-export function Aside({ review: { folders, checkouts, others, titles } }: { review: Review }) {
-  if (!folders && !checkouts && others.length === 0) return null;
+/** What there is to know besides the listed files: their commit, folders, git's checkouts, and the work of others. */
+export function Aside({ review: { commit, unlisted, folders, checkouts, others, titles } }: { review: Review }) {
+  if (!commit && !unlisted && !folders && !checkouts && others.length === 0) return null;
   return (
     <div className="changes-aside">
+      {commit && <p>{describeCommit(commit)}</p>}
+      {unlisted && <p>{t.changes.unlisted(unlisted)}</p>}
       {checkouts && <p>{describeCheckouts(checkouts)}</p>}
       {folders && (
         <PathList

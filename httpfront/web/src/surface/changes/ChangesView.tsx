@@ -5,18 +5,26 @@ import { sideOf } from "../../ui/diff/patch";
 import { type Span, spansBetween, usePointing } from "../../ui/diff/pointing";
 import { ChangeWarnings } from "../../ui/diff/UndoPreview";
 import { t } from "../../ui/i18n";
+import type { SurfaceBridge } from "../contract";
 import { Aside } from "./Aside";
+import { Comparing, SectionRow } from "./ComparisonRows";
 import type { Changes } from "./changes";
 import { FileList } from "./FileList";
-import { FileHeader, FileSummary, GapRow, HunkHeader } from "./FileRows";
+import { DeferredLines, FileHeader, FileSummary, GapRow, HunkHeader } from "./FileRows";
 import type { FileDiff } from "./file";
 import { useKeys } from "./keys";
 import { seenKey, setSeen, usePreferences } from "./preferences";
 import { lineOn, type Row, rowsOf } from "./rows";
+import { selectionOfSpans } from "./selection";
 import { Toolbar } from "./Toolbar";
 import { UndoOutcome } from "./undo";
 
-export function ChangesView({ changes, open }: { changes: Changes; open(target: string): void }) {
+const undoneFact = "The user has undone this hunk, so the file has its old lines again. The comment says why.";
+
+export function ChangesView({ changes, path, bridge }: { changes: Changes; path: string; bridge: SurfaceBridge }) {
+  const { open } = bridge;
+  const { comparisons } = changes;
+  const compared = useSyncExternalStore(comparisons.subscribe, comparisons.get);
   const { review, files, selected, notes, reveal } = useSyncExternalStore(changes.subscribe, changes.get);
   const preferences = usePreferences();
   const list = useRef<VListHandle>(null);
@@ -31,9 +39,9 @@ export function ChangesView({ changes, open }: { changes: Changes; open(target: 
     () =>
       files.flatMap((file): Row[] => [
         { type: "header", file },
-        ...(seen.has(file) ? [] : rowsOf(file, preferences.split)),
+        ...(seen.has(file) ? [] : rowsOf(file, preferences.split, comparisons)),
       ]),
-    [files, seen, preferences.split],
+    [files, seen, preferences.split, comparisons, compared],
   );
   const marks = useMemo(() => ({ ...marksOf([], notes), selected }), [selected, notes]);
 
@@ -58,14 +66,25 @@ export function ChangesView({ changes, open }: { changes: Changes; open(target: 
     setCurrent(from.file);
   });
 
-  const scrollTo = useEffectEvent(({ file, side, first }: Span) => {
+  const scrollTo = useEffectEvent((target: NonNullable<typeof reveal>) => {
+    const { file } = "span" in target ? target.span : target.differences;
     const diff = changes.fileAt(file);
     if (diff && seen.has(diff)) markSeen(diff, false);
-    const line = rows.findIndex((row) => row.file === diff && (lineOn(row, side)?.[side] ?? 0) >= first);
+    const shows = (row: Row) =>
+      "span" in target
+        ? (lineOn(row, target.span.side)?.[target.span.side] ?? 0) >= target.span.first
+        : row.type === "section" && row.section.differences.includes(target.differences.ids[0] ?? "");
+    const line = rows.findIndex((row) => row.file === diff && shows(row));
     list.current?.scrollToIndex(line < 0 ? rows.findIndex((row) => row.file === diff) : line, { align: "center" });
     setCurrent(file);
   });
-  useEffect(() => reveal && scrollTo(reveal.span), [reveal]);
+  useEffect(() => reveal && scrollTo(reveal), [reveal]);
+
+  function noteUndone(spans: Span[]) {
+    const selection = selectionOfSpans(changes, path, spans);
+    if (selection) bridge.addNote("changes", { ...selection, facts: [...(selection.facts ?? []), undoneFact] });
+    changes.dismissOutcome();
+  }
 
   /** The current file is the one at the top, unless the one chosen is still in sight. */
   function onScroll(offset: number) {
@@ -82,6 +101,12 @@ export function ChangesView({ changes, open }: { changes: Changes; open(target: 
         return <FileHeader changes={changes} file={row.file} seen={seen.has(row.file)} onSeen={markSeen} open={open} />;
       case "summary":
         return <FileSummary changes={changes} file={row.file} />;
+      case "comparing":
+        return <Comparing changes={changes} file={row.file} />;
+      case "deferred":
+        return <DeferredLines changes={changes} file={row.file} />;
+      case "section":
+        return <SectionRow changes={changes} file={row.file} section={row.section} />;
       case "gap":
         return <GapRow changes={changes} file={row.file} index={row.index} />;
       case "hunk":
@@ -91,13 +116,14 @@ export function ChangesView({ changes, open }: { changes: Changes; open(target: 
     }
   }
 
+  const look = () => changes.look();
   return (
-    <div className="editing-surface changes">
-      <Toolbar changes={changes} open={open} />
+    <div className="editing-surface changes" onPointerDownCapture={look} onKeyDownCapture={look} onWheelCapture={look}>
+      <Toolbar changes={changes} seen={[...seen].map((file) => file.path)} open={open} />
       <ChangeWarnings of={review} />
       <Aside review={review} />
       {files.length === 0 ? (
-        <p className="stand-in">{t.changes.empty}</p>
+        <p className="stand-in">{changes.canUndo ? t.changes.empty : t.changes.allCommitted}</p>
       ) : (
         // biome-ignore lint/a11y/noStaticElementInteractions: the keys serve the two lists inside
         <div className="changes-body" onKeyDown={onKeyDown}>
@@ -118,7 +144,7 @@ export function ChangesView({ changes, open }: { changes: Changes; open(target: 
           </VList>
         </div>
       )}
-      <UndoOutcome changes={changes} />
+      <UndoOutcome changes={changes} addNote={noteUndone} />
     </div>
   );
 }

@@ -1,9 +1,11 @@
 /** The rows of a file's diff that are not its lines. */
 
-import { FileText, Redo2, Undo2, UnfoldVertical } from "lucide-react";
+import { Code, Eye, FileText, Redo2, Undo2, UnfoldVertical } from "lucide-react";
 import type { FileSide } from "../../api/wire";
+import { BeforeAfter } from "../../ui/diff/BeforeAfter";
 import { ChangeCount } from "../../ui/diff/ChangeCount";
 import { skipReason } from "../../ui/diff/skip-reason";
+import { explain } from "../../ui/explain";
 import { formatBytes } from "../../ui/format";
 import { IconButton } from "../../ui/IconButton";
 import { t } from "../../ui/i18n";
@@ -29,7 +31,9 @@ export function FileHeader(
   const { changes, file, seen, onSeen, open } = props;
   const { after, undone } = file.info;
   const picks = { files: [file.path] };
-  const line = file.hunks[0]?.lines.find((each) => each.old === undefined)?.new;
+  const { comparisons } = changes;
+  const isOwnForm = comparisons.isChosen(file.info);
+  const line = isOwnForm ? undefined : file.hunks[0]?.lines.find((each) => each.old === undefined)?.new;
   return (
     <div className="changes-header">
       <h3 className="clip" title={file.path}>
@@ -37,6 +41,13 @@ export function FileHeader(
       </h3>
       <ChangeCount {...file.info} />
       <span className="grow" />
+      {comparisons.offer(file.info) !== "never" && (
+        <IconButton
+          icon={isOwnForm ? Code : Eye}
+          label={(isOwnForm ? t.compare.showLines : t.compare.showRendered)(file.path)}
+          onClick={() => comparisons.choose(file.path, !isOwnForm)}
+        />
+      )}
       {after && (
         <IconButton
           icon={FileText}
@@ -45,11 +56,13 @@ export function FileHeader(
         />
       )}
       {undone && <small>{t.changes.undone}</small>}
-      <IconButton
-        icon={undone ? Redo2 : Undo2}
-        label={(undone ? t.changes.redoFile : t.changes.undoFile)(file.path)}
-        onClick={singleClick(() => (undone ? changes.redo(picks) : undo(changes, picks)))}
-      />
+      {changes.canUndo && (
+        <IconButton
+          icon={undone ? Redo2 : Undo2}
+          label={(undone ? t.changes.redoFile : t.changes.undoFile)(file.path)}
+          onClick={singleClick(() => (undone ? changes.redo(picks) : undo(changes, picks)))}
+        />
+      )}
       <label>
         <input
           type="checkbox"
@@ -68,10 +81,15 @@ export function FileSummary({ changes, file }: Props) {
   const { status, from, before, after, binary, blockedCode, blockedDetail, undone } = file.info;
   const reason = blockedCode && skipReason(blockedCode, blockedDetail);
   const sizes = [before, after].flatMap((side) => (side ? formatBytes(side.size) : [])).join(" → ");
+  const isOwnForm = changes.comparisons.isChosen(file.info);
+  const { comparison, error } = (isOwnForm && changes.comparisons.of(file.info)) || {};
+  const isDrawn = isOwnForm && error === undefined;
   const facts = [
     from ? t.changes.renamedFrom(from) : status !== "modified" && t.changes.status[status],
     before && after && before.mode !== after.mode && t.changes.mode(modeName(before), modeName(after)),
-    binary && t.changes.binary(sizes),
+    binary && !isDrawn && t.changes.binary(sizes),
+    comparison?.summary,
+    error !== undefined && !binary && !imageType(file.path) && t.compare.failed(explain(error)),
   ].filter(Boolean);
   return (
     <div className="changes-summary">
@@ -79,11 +97,19 @@ export function FileSummary({ changes, file }: Props) {
       {reason && !undone && (
         <p className="is-blocked">{goesIfPicked(file.info) ? reason : t.changes.blocked(reason)}</p>
       )}
-      {imageType(file.path) && (
-        <div className="changes-images">
-          <Picture changes={changes} file={file} side={before} label={t.changes.before} />
-          <Picture changes={changes} file={file} side={after} label={t.changes.after} />
-        </div>
+      {imageType(file.path) && !isDrawn && (
+        <BeforeAfter
+          before={
+            before?.revision && (
+              <Picture changes={changes} file={file} revision={before.revision} label={t.changes.before} />
+            )
+          }
+          after={
+            after?.revision && (
+              <Picture changes={changes} file={file} revision={after.revision} label={t.changes.after} />
+            )
+          }
+        />
       )}
     </div>
   );
@@ -91,18 +117,16 @@ export function FileSummary({ changes, file }: Props) {
 
 const modeName = ({ mode }: FileSide) => (mode === "120000" ? t.changes.link : mode.slice(-3));
 
-function Picture({ changes, file, side, label }: Props & { side?: FileSide; label: string }) {
-  const revision = side?.revision;
+function Picture({ changes, file, revision, label }: Props & { revision: string; label: string }) {
   const { value, error } = useLoad(revision, async () =>
-    imageURL(await changes.routes.content(revision ?? ""), file.path),
+    imageURL(await changes.routes.content(revision, file.path), file.path),
   );
-  if (!revision) return null;
-  return (
-    <figure>
-      {value ? <img src={value} alt={`${file.path}: ${label}`} /> : <Pending error={error} />}
-      <figcaption>{label}</figcaption>
-    </figure>
-  );
+  return value ? <img src={value} alt={`${file.path}: ${label}`} /> : <Pending error={error} />;
+}
+
+/** Stands for the lines of a large file until they have loaded. */
+export function DeferredLines({ changes }: Props) {
+  return <Pending error={useLoad("patches", () => changes.loadPatches()).error} />;
 }
 
 export function GapRow({ changes, file, index }: Props & { index: number }) {
@@ -126,7 +150,7 @@ export function GapRow({ changes, file, index }: Props & { index: number }) {
 /** A new or deleted file is one hunk, which its own button undoes. */
 export function HunkHeader({ changes, file, index }: Props & { index: number }) {
   const { before, after, undone, undoneHunks } = file.info;
-  if (!before || !after) return <div className="changes-no-hunk" />;
+  if (!before || !after || !changes.canUndo) return <div className="changes-no-hunk" />;
   const isUndone = undone || undoneHunks?.includes(index);
   const picks = { hunks: [{ file: file.path, index, revision: after.revision }] };
   return (

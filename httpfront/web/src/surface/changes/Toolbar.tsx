@@ -1,34 +1,31 @@
-import { Columns2, Keyboard, Undo2 } from "lucide-react";
+import { Columns2, GitCommitHorizontal, Keyboard, Undo2 } from "lucide-react";
 import { useSyncExternalStore } from "react";
-import { formatChangesAddress } from "../../ui/diff/address";
+import { openDialog } from "../../ui/Dialog";
+import { type ChangesAddress, formatChangesAddress } from "../../ui/diff/address";
 import { ChangeCount } from "../../ui/diff/ChangeCount";
 import { t } from "../../ui/i18n";
 import { singleClick } from "../../ui/single-click";
 import { Tool } from "../kit/Tools";
 import type { Changes } from "./changes";
+import { CommitDialog } from "./commit/CommitDialog";
 import { usePreferences } from "./preferences";
 import { undo } from "./undo";
 
-export function Toolbar({ changes, open }: { changes: Changes; open(target: string): void }) {
-  const { review, title } = useSyncExternalStore(changes.subscribe, changes.get);
+interface Props {
+  changes: Changes;
+  /** The paths of the files that are ticked. */
+  seen: string[];
+  open(target: string): void;
+}
+
+export function Toolbar({ changes, seen, open }: Props) {
+  const { review, title, head, turns } = useSyncExternalStore(changes.subscribe, changes.get);
   const split = usePreferences((preferences) => preferences.split);
-  const { address } = changes.routes;
+  const { extent } = changes.routes.address;
   const total = (field: "additions" | "deletions") => review.files.reduce((sum, file) => sum + file[field], 0);
   return (
     <div className="editing-bar">
-      <span className="editing-group">
-        {[false, true].map((whole) => (
-          <button
-            key={String(whole)}
-            type="button"
-            className="editing-choice"
-            aria-pressed={whole === address.whole}
-            onClick={() => open(formatChangesAddress({ ...address, whole }))}
-          >
-            {whole ? t.changes.session : t.changes.turn}
-          </button>
-        ))}
-      </span>
+      <Extents changes={changes} open={open} />
       <ChangeCount files={review.files.length} additions={total("additions")} deletions={total("deletions")} />
       <span className="changes-title clip" title={title}>
         {title}
@@ -42,14 +39,59 @@ export function Toolbar({ changes, open }: { changes: Changes; open(target: stri
         pressed={split}
         onClick={() => usePreferences.setState({ split: !split })}
       />
-      <button
-        type="button"
-        className="button"
-        disabled={[...review.files, ...(review.folders ?? [])].every(({ undone }) => undone)}
-        onClick={singleClick(() => undo(changes))}
-      >
-        <Undo2 size={14} /> {address.whole ? t.changes.undoSession : t.changes.undoTurn}
-      </button>
+      {changes.canUndo && (
+        <button
+          type="button"
+          className="button"
+          disabled={[...review.files, ...(review.folders ?? [])].every(({ undone }) => undone)}
+          onClick={singleClick(() => undo(changes))}
+        >
+          <Undo2 size={14} /> {extent === "turn" ? t.changes.undoTurn : t.changes.undoSession}
+        </button>
+      )}
+      {head.inRepository && turns.length > 0 && (
+        <button
+          type="button"
+          className="button"
+          onClick={singleClick(() => openDialog(<CommitDialog routes={changes.routes} seen={seen} />))}
+        >
+          <GitCommitHorizontal size={14} /> {t.commit.action}
+        </button>
+      )}
     </div>
+  );
+}
+
+/** Which changes are shown. */
+function Extents({ changes, open }: Omit<Props, "seen">) {
+  const { turns, head } = changes.get();
+  const { address } = changes.routes;
+  const newest = turns.at(-1)?.messageID;
+  const firstNew = turns.find(({ sinceLastLook }) => sinceLastLook)?.messageID ?? newest;
+  const isEarlier = address.extent === "turn" && address.turn !== newest;
+  const choices: [label: string, extent: ChangesAddress["extent"], turn: string | undefined][] = [
+    [t.changes.earlierTurn, "turn", isEarlier ? address.turn : undefined],
+    [isEarlier ? t.changes.newestTurn : t.changes.turn, "turn", newest],
+    [t.changes.sinceLook, "onward", address.extent === "onward" ? address.turn : firstNew],
+    [t.changes.session, "session", address.turn || newest],
+    [t.changes.uncommitted, "uncommitted", head.inRepository ? "" : undefined],
+  ];
+  return (
+    <span className="editing-group changes-extents">
+      {choices.map(
+        ([label, extent, turn]) =>
+          turn !== undefined && (
+            <button
+              key={label}
+              type="button"
+              className="editing-choice"
+              aria-pressed={extent === address.extent && turn === address.turn}
+              onClick={() => open(formatChangesAddress({ ...address, extent, turn }))}
+            >
+              {label}
+            </button>
+          ),
+      )}
+    </span>
   );
 }

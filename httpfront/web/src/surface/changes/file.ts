@@ -10,22 +10,41 @@ export interface Gap {
   hidden: number;
 }
 
+/** Is the same for as long as both sides of a file are. */
+export const versionsKey = ({ file, before, after }: ChangedFile): string =>
+  [before?.revision, after?.revision, file].join();
+
 /** As many as the sidecar puts on each side of a hunk. */
 const contextLines = 3;
 
 /** One file's diff, with as much context as the user has asked for. It never changes. */
 export class FileDiff {
-  readonly gaps: Gap[];
+  private knownGaps?: Gap[];
 
   constructor(
     readonly info: ChangedFile,
-    readonly hunks: Hunk[] = parseHunks(info.patch),
+    /** The patch is parsed when its lines are first shown, which those of a large table may never be. */
+    private readonly parsed: { hunks?: Hunk[] } = {},
     /** The file after the change, once it has been loaded. */
     private readonly text?: string[],
     /** For each gap, how many lines are shown at each of its ends. */
     private readonly shown: ReadonlyMap<number, number> = new Map(),
-  ) {
-    this.gaps = hunks.length > 0 ? [...hunks.keys(), hunks.length].map((index) => this.gapAt(index)) : [];
+  ) {}
+
+  get hunks(): Hunk[] {
+    this.parsed.hunks ??= parseHunks(this.info.patch);
+    return this.parsed.hunks;
+  }
+
+  get gaps(): Gap[] {
+    const { hunks } = this;
+    this.knownGaps ??= hunks.length > 0 ? [...hunks.keys(), hunks.length].map((index) => this.gapAt(index)) : [];
+    return this.knownGaps;
+  }
+
+  /** Whether the other has the same lines. */
+  isSameAs(other: FileDiff | undefined): boolean {
+    return this.parsed === other?.parsed;
   }
 
   get path(): string {
@@ -49,19 +68,19 @@ export class FileDiff {
 
   /** Keeps the context that is shown, if the diff is the same. */
   updated(info: ChangedFile): FileDiff {
-    const isSame = info.patch === this.info.patch && info.after?.revision === this.info.after?.revision;
-    return isSame ? new FileDiff(info, this.hunks, this.text, this.shown) : new FileDiff(info);
+    const isSame = info.patch === this.info.patch && versionsKey(info) === versionsKey(this.info);
+    return isSame ? new FileDiff(info, this.parsed, this.text, this.shown) : new FileDiff(info);
   }
 
   withText(text: string): FileDiff {
-    return new FileDiff(this.info, this.hunks, text.replace(/\n$/, "").split("\n"), this.shown);
+    return new FileDiff(this.info, this.parsed, text.replace(/\n$/, "").split("\n"), this.shown);
   }
 
   /** Shows more lines at each end of a gap. */
   expanded(gap: number, lines: number): FileDiff {
     return new FileDiff(
       this.info,
-      this.hunks,
+      this.parsed,
       this.text,
       new Map(this.shown).set(gap, (this.shown.get(gap) ?? 0) + lines),
     );

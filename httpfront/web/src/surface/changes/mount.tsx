@@ -1,73 +1,68 @@
 import { parseChangesAddress } from "../../ui/diff/address";
-import { describeSpans, parseSpan, type Span } from "../../ui/diff/pointing";
-import type { SurfaceBridge, SurfaceSelection, SurfaceView } from "../contract";
+import type { SurfaceBridge, SurfaceView } from "../contract";
 import { rendered } from "../kit/render";
 import { ChangesView } from "./ChangesView";
 import { Changes } from "./changes";
+import { Comparisons } from "./comparisons";
+import { followNewestTurn, wasFollowedTo } from "./following";
 import { ChangesRoutes } from "./routes";
+import { differencesOf, revisionsOf, selectionOfDifferences, selectionOfSpans, spansOf } from "./selection";
 import "../kit/tools.css";
 import "./changes.css";
 
 export async function mountChanges(container: HTMLElement, path: string, bridge: SurfaceBridge): Promise<SurfaceView> {
   const address = parseChangesAddress(path);
   if (!address) throw new Error(`${path} names no changes`);
-  const routes = new ChangesRoutes(bridge, address);
-  const changes = new Changes(routes, ...(await Promise.all([routes.review(), routes.redoable()])));
+  const routes = new ChangesRoutes(bridge.request, address);
+  const changes = new Changes(routes, new Comparisons(routes, bridge.sourceOf), await routes.load());
+  if (!wasFollowedTo(path)) changes.look();
+  const stopFollowing = followNewestTurn(changes, path, bridge);
 
-  function selectionOf(spans: Span[]): SurfaceSelection | null {
-    const diff = spans[0] && changes.fileAt(spans[0].file);
-    if (!diff) return null;
-    const { display, file, ...selection } = describeSpans(spans, diff.runs);
-    return { ...selection, resource: { path, display, file } };
-  }
-
-  /** With whole paths, and without those of files that are no longer listed. */
-  const spansOf = (ids: string[]): Span[] =>
-    ids.flatMap(parseSpan).flatMap((span) => {
-      const file = changes.fileAt(span.file)?.path;
-      return file === undefined ? [] : { ...span, file };
-    });
-
-  /** The lines of a diff are the same for as long as the sides that they are on. */
-  const revisionsOf = ({ elements }: SurfaceSelection) =>
-    spansOf(elements.map(({ id }) => id))
-      .map(({ file, side }) => changes.fileAt(file)?.info[side === "old" ? "before" : "after"]?.revision)
-      .join();
-
-  let published = changes.get().selected;
+  let published = changes.get();
   const stopPublishing = changes.subscribe(() => {
-    if (changes.get().selected === published) return;
-    published = changes.get().selected;
-    bridge.publish("changes", selectionOf(published), path);
+    const { selected, differences } = changes.get();
+    if (selected === published.selected && differences === published.differences) return;
+    published = changes.get();
+    const selection = differences
+      ? selectionOfDifferences(changes, path, differences)
+      : selectionOfSpans(changes, path, selected);
+    bridge.publish("changes", selection, path);
   });
 
   // The page shows that the connection is lost, and its return brings another refresh.
   const refresh = () => void changes.refresh().catch(() => {});
   const stopListening = bridge.subscribe(({ type, properties }) => {
-    if (type === "server.connected" || (type === "easel.changes" && properties.sessionID === address.session))
-      refresh();
+    const isOwn = type === "easel.changes" && properties.sessionID === address.session;
+    // Whoever writes a file, or runs a command, may change what is uncommitted.
+    const isAnybodys =
+      address.extent === "uncommitted" && ["easel.changes", "easel.file", "session.idle"].includes(type);
+    if (type === "server.connected" || isOwn || isAnybodys) refresh();
   });
   addEventListener("focus", refresh); // the user may have edited the files elsewhere
 
   const view: SurfaceView = {
     read({ ids, offset, limit }) {
       const summaries = changes.get().files.map(({ info }) => ({ id: info.file, type: info.status }));
-      const rows = ids ? spansOf(ids).flatMap((span) => selectionOf([span])?.elements ?? []) : summaries;
+      const rowsOf = (id: string) => selectionOfSpans(changes, path, spansOf(changes, [id]))?.elements ?? [];
+      const rows = ids ? ids.flatMap(rowsOf) : summaries;
       return { elements: rows.slice(offset, offset + limit), total: rows.length };
     },
-    focus(ids) {
-      changes.select(spansOf(ids), true);
-      return ids.filter((id) => spansOf([id]).length > 0);
+    async focus(ids) {
+      const differences = differencesOf(changes, ids);
+      if (differences) return (await changes.reveal(differences)) ? ids : [];
+      changes.select(spansOf(changes, ids), true);
+      return ids.filter((id) => spansOf(changes, [id]).length > 0);
     },
-    anchor: revisionsOf,
-    relocate: (selection, anchor) => (revisionsOf(selection) === anchor ? selection : null),
+    anchor: (selection) => revisionsOf(changes, selection),
+    relocate: (selection, anchor) => (revisionsOf(changes, selection) === anchor ? selection : null),
     markNotes: (marks) => changes.markNotes(marks),
     unmount() {
+      stopFollowing();
       stopPublishing();
       stopListening();
       removeEventListener("focus", refresh);
       bridge.publish("changes", null, path);
     },
   };
-  return rendered(view, container, <ChangesView changes={changes} open={bridge.open} />);
+  return rendered(view, container, <ChangesView changes={changes} path={path} bridge={bridge} />);
 }

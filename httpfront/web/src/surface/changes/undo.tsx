@@ -1,7 +1,8 @@
-import { Redo2, X } from "lucide-react";
+import { MessageSquarePlus, Redo2, X } from "lucide-react";
 import { useSyncExternalStore } from "react";
 import type { ChangedFile, Review } from "../../api/wire";
 import { openDialog } from "../../ui/Dialog";
+import { type Span, spansOfHunk } from "../../ui/diff/pointing";
 import { skipReason } from "../../ui/diff/skip-reason";
 import { UndoPreview } from "../../ui/diff/UndoPreview";
 import { FormDialog } from "../../ui/FormDialog";
@@ -14,7 +15,7 @@ import type { Changes, Picks } from "./changes";
 export async function undo(changes: Changes, what: Picks = {}): Promise<void> {
   await changes.refresh();
   const { review } = changes.get();
-  const named = what.files ?? what.hunks?.map(({ file }) => file);
+  const named = what.files ?? what.hunks?.map(({ file }) => file) ?? (what.parts && [what.parts.file]);
   const files = named
     ? review.files.filter(({ file }) => named.includes(file)).map(picked)
     : review.files.filter(({ undone }) => !undone);
@@ -41,10 +42,12 @@ export const goesIfPicked = ({ blockedCode }: ChangedFile): boolean => blockedCo
 const picked = (file: ChangedFile): ChangedFile => (goesIfPicked(file) ? { ...file, blockedCode: undefined } : file);
 
 /** What the last undo here did, and the way back from the latest one, in whichever browser that was done. */
-export function UndoOutcome({ changes }: { changes: Changes }) {
+export function UndoOutcome({ changes, addNote }: { changes: Changes; addNote(spans: Span[]): void }) {
   const { outcome, redoable } = useSyncExternalStore(changes.subscribe, changes.get);
   if (!outcome && !redoable) return null;
   const count = outcome?.restored.length ?? 0;
+  const [picked] = (count > 0 && !outcome?.isRedo && outcome?.picks.hunks) || [];
+  const hunk = picked && changes.fileAt(picked.file)?.hunks[picked.index];
   return (
     <div className="changes-outcome" role="status">
       <div className="grow" tabIndex={outcome?.skipped.length ? 0 : undefined}>
@@ -55,6 +58,11 @@ export function UndoOutcome({ changes }: { changes: Changes }) {
           <p key={file}>{t.changes.skipped(file, skipReason(code, detail))}</p>
         ))}
       </div>
+      {picked && hunk && (
+        <button type="button" className="button" onClick={singleClick(() => addNote(spansOfHunk(picked.file, hunk)))}>
+          <MessageSquarePlus size={14} /> {t.changes.addWhy}
+        </button>
+      )}
       {redoable && (
         <button type="button" className="button" onClick={singleClick(() => changes.reverse(redoable))}>
           <Redo2 size={14} /> {t.common.redo}

@@ -72,12 +72,14 @@ export function ImageView({ regions, name, size }: { regions: Regions; name: str
           onLostPointerCapture={() => (pressed.current = undefined)}
         >
           <img src={regions.image.src} alt={name} draggable={false} />
-          {notes.flatMap(({ number, elementIds }) =>
+          {notes.flatMap(({ number, elementIds, sent }, at) =>
             elementIds
               .flatMap((id) => regions.parse(id))
               .map((region) => (
-                <div key={number} className="image-note note-tint" style={place(region)}>
-                  <span className="note-badge">{number}</span>
+                <div key={at} className="image-note note-tint" style={place(region)}>
+                  <span className="note-badge" data-sent={sent}>
+                    {number}
+                  </span>
                 </div>
               )),
           )}

@@ -46,6 +46,73 @@ export function revertOrder<T extends Keyed>(before: readonly T[], after: readon
   return sameKeys(shared(after), shared(current)) ? mergeInOrder(restored, kept) : mergeInOrder(kept, restored);
 }
 
+/** `current` with the chosen items where `target` has them, and without those that it lacks. */
+export function placeAsIn<T extends Keyed>(
+  target: readonly T[],
+  current: readonly T[],
+  chosen: ReadonlySet<number>,
+): T[] {
+  const is = byKey(current);
+  const placed = target.filter(({ key }) => chosen.has(key) || is.has(key)).map((item) => is.get(item.key) ?? item);
+  return mergeInOrder(
+    current.filter(({ key }) => !chosen.has(key)),
+    placed,
+  );
+}
+
+/** `current` in the order of `target`, as far as that has its items. */
+export function orderAsIn<T extends Keyed>(target: readonly T[], current: readonly T[]): T[] {
+  const is = byKey(current);
+  return mergeInOrder(
+    target.flatMap(({ key }) => is.get(key) ?? []),
+    current,
+  );
+}
+
+/**
+ * Takes one list as it was keyed by each of two versions. An item that the later version lacks gets the key that it has in
+ * the earlier one, as when its deletion has been undone.
+ */
+export function withEitherKey<T extends Keyed>(
+  byLater: readonly T[],
+  byEarlier: readonly T[],
+  later: readonly T[],
+): T[] {
+  const [known, taken] = [byKey(later), byKey(byLater)];
+  return byLater.map((item, index) => {
+    const other = byEarlier[index] ?? item;
+    return known.has(item.key) || taken.has(other.key) ? item : other;
+  });
+}
+
+/** The fewest items that must have moved for `before` to have the order of `after`. */
+export function movedKeys(before: readonly Keyed[], after: readonly Keyed[]): Set<number> {
+  const places = new Map(before.map(({ key }, index) => [key, index]));
+  // For each length, the ascending run of old places that ends lowest.
+  type Run = { key: number; place: number; previous?: Run };
+  const runs: Run[] = [];
+  const moved = new Set<number>();
+  for (const { key } of after) {
+    const place = places.get(key);
+    if (place === undefined) continue;
+    let [low, high] = [0, runs.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if ((runs[middle]?.place ?? 0) < place) low = middle + 1;
+      else high = middle;
+    }
+    runs[low] = { key, place, previous: runs[low - 1] };
+    moved.add(key);
+  }
+  for (let run = runs.at(-1); run; run = run.previous) moved.delete(run.key);
+  return moved;
+}
+
+/** The items of both versions, each removed one after the item that it followed. */
+export function withRemoved<T extends Keyed>(before: readonly T[], after: readonly T[]): T[] {
+  return mergeInOrder(after, before);
+}
+
 export function sameKeys(a: readonly Keyed[], b: readonly Keyed[]): boolean {
   return a.length === b.length && a.every(({ key }, index) => key === b[index]?.key);
 }

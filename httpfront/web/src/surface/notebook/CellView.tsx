@@ -70,8 +70,8 @@ export const CellView = memo(function CellView(props: Props) {
       <div className={notes ? "notebook-gutter note-tint" : "notebook-gutter"} aria-hidden>
         <span>#{number}</span>
         {count !== null && <span className="notebook-count">[{count}]</span>}
-        {notes?.map((note) => (
-          <span key={note.number} className="note-badge" title={note.comment}>
+        {notes?.map((note, at) => (
+          <span key={at} className="note-badge" data-sent={note.sent} title={note.comment}>
             {note.number}
           </span>
         ))}

@@ -121,7 +121,7 @@ function plain(text: string): string {
   return lines.map((line) => line.split("\r").findLast(Boolean) ?? "").join("\n");
 }
 
-function describeOutputs(outputs: Output[]): Record<string, string>[] {
+export function describeOutputs(outputs: Output[]): Record<string, string>[] {
   const described = (output: Output): Record<string, string> => {
     if (output.kind === "error") return { error: plain(output.summary), traceback: plain(output.text) };
     if (output.kind !== "result") return { [output.kind]: plain(output.text) };

@@ -53,6 +53,22 @@ export class NotebookFile {
     return { ...createCell(this.list, this.style, this.hasIds), type, source };
   }
 
+  /** A cell of another version of the notebook, with an id if this version's format has them, and else without. */
+  adopt(cell: Cell, id = cell.id): Cell {
+    const wanted = this.hasIds ? (id ?? this.newCell("code", "").id) : undefined;
+    if (wanted === cell.stored.json.id) return cell;
+    const object = split(cell.stored.member.value, this.style, 2);
+    const adopted = wanted
+      ? withMember(object, "id", JSON.stringify(wanted))
+      : { ...object, members: object.members.filter(({ name }) => name !== "id") };
+    return { ...cell, id: wanted, stored: { ...cell.stored, member: { ...cell.stored.member, value: join(adopted) } } };
+  }
+
+  /** All but the cells, as the file has it. */
+  get metadataText(): string {
+    return this.root.members.flatMap(({ name, value }) => (name === "cells" ? [] : value.replace(/\s/g, ""))).join();
+  }
+
   serialize(cells: readonly Cell[]): string {
     if (cells === this.cells) return this.text;
     const value = join({ ...this.list, members: cells.map((cell) => writeCell(cell, this.style)) });

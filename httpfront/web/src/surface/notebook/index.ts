@@ -18,6 +18,7 @@ const notebook: SurfaceModule = (bridge) => {
       move: "{id, before | after} moves a cell beside the cell with that id.",
       delete: "{id} removes a cell and its outputs.",
     },
+    compare: async (versions) => (await import("./compare/comparison")).compareNotebooks(versions),
     mount: async (container, document) => (await import("./mount")).mountNotebook(container, document, bridge),
   });
 };

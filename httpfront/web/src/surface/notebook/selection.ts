@@ -68,6 +68,13 @@ export function anchorNote(cells: readonly Cell[], { indexes, passage }: Picked)
   return { version: 1, cells: indexes.map(anchor) };
 }
 
+/** The cells that a note was made on, whatever has been written in them since. Undefined without its anchor. */
+export function notedCells(cells: readonly Cell[], stored: unknown): Cell[] | undefined {
+  const anchor = stored as NoteAnchor | null | undefined;
+  if (anchor?.version !== 1) return undefined;
+  return (anchor.passage ? [anchor.passage.cell] : (anchor.cells ?? [])).flatMap((each) => findCell(cells, each) ?? []);
+}
+
 /** Picks nothing if any of what was noted has changed. The outputs count, since the model gets them with a cell. */
 export function relocateNote(cells: readonly Cell[], stored: unknown): Picked {
   const anchor = stored as NoteAnchor | null | undefined;

@@ -76,6 +76,8 @@ export interface PickerMethods {
   /** Selects by selector, and scrolls there. */
   select(ids: string[]): Picked[];
   find(anchors: Anchor[]): (Picked | null)[];
+  /** The one element that each selector matches. */
+  match(ids: string[]): (Picked | null)[];
   mark(notes: { number: number; anchors: Anchor[] }[]): void;
   /** Resolves once the page has loaded and stopped changing, or has taken too long. */
   settle(): Promise<void>;

@@ -4,6 +4,7 @@ import { preview as brief, fileName } from "../kit/excerpt";
 import { describe, describeProblems, pictureOf, problemText, within } from "./describe";
 import type { Preview } from "./preview";
 import type { Anchor, Picked, Problem } from "./protocol";
+import { findAgain, outcomeOf } from "./revisit";
 import * as untrusted from "./untrusted";
 
 /** How long a selection waits for its details, which an app that is stuck never gives. */
@@ -142,6 +143,15 @@ export function previewView(preview: Preview, publish: Publish): SurfaceView {
       remember(found, resource.place);
       return found.length === noted.length ? selectionOf(preview, found, resource.place) : null;
     },
+    revisit: (selection, stored) =>
+      preview.whenSettled(async () => {
+        const { resource, elements } = selection;
+        if (!resource.place || !isShown(selection)) return null;
+        const found = await findAgain(preview, elements, stored);
+        remember(found, resource.place);
+        const elementIds = found.map(({ id }) => id);
+        return { elementIds, outcome: await outcomeOf(preview, selection, elementIds) };
+      }),
     markNotes(marks) {
       notes = marks;
       showNotes();

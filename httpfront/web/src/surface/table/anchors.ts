@@ -103,7 +103,7 @@ function hashValues(sheet: Sheet, ranges: Range[]): number {
 }
 
 /** A column of names, or else the fewest columns from the left that differ in nearly every row. */
-function identityColumns(sheet: Sheet): number[] {
+export function identityColumns(sheet: Sheet): number[] {
   const sample = { ...sheet, rows: sheet.rows.slice(0, identitySample) };
   const values = columnValues(sample, span(0, Math.min(maxIdentity, sheet.columns.length)));
   const name = values.findIndex(isName);

@@ -18,6 +18,7 @@ const table: SurfaceModule = (bridge) => {
         '{id:"5:7"} removes rows; {id:"C:C"} removes columns; {id:"B2:C3"} only empties cells. Each operation sees the addresses as the ones before it left them, so delete from the bottom up.',
       header: "{row:5} says which row holds the column names, or with 0 that none does. The file is not changed.",
     },
+    compare: async (versions) => (await import("./compare/comparison")).compareTables(versions),
     mount: async (container, document) => {
       const { mountTable } = await import("./mount");
       return mountTable(container, document, (selection) => bridge.publish("table", selection, document.path));

@@ -40,7 +40,7 @@ export function labelsOf(sheet: Sheet): string[] {
   return sheet.columns.map((_, index) => columnLabels(sheet)[index] ?? "");
 }
 
-function matchColumns(old: Sheet, loaded: Sheet): Matching {
+export function matchColumns(old: Sheet, loaded: Sheet): Matching {
   return matchLabels(labelsOf(old), labelsOf(loaded), headerRow(old) >= 0);
 }
 

@@ -5,6 +5,7 @@ import { fileRow, type Layout } from "./selection";
 
 export interface CellMark {
   number: number;
+  sent?: boolean;
   ranges: Range[];
 }
 
@@ -23,14 +24,17 @@ export function drawNoteMarks(marks: CellMark[], layout: Layout, colours: Palett
     ctx.textAlign = "center";
     ctx.textBaseline = "middle";
     let edge = rect.x + rect.width;
-    for (const { number } of here.filter(({ ranges }) => ranges[0]?.top === row && ranges[0].left === col).reverse()) {
+    for (const { number, sent } of here
+      .filter(({ ranges }) => ranges[0]?.top === row && ranges[0].left === col)
+      .reverse()) {
       const width = Math.max(16, ctx.measureText(String(number)).width + 8);
       edge -= width + 3;
-      ctx.fillStyle = colours.badge;
+      [ctx.fillStyle, ctx.strokeStyle, ctx.lineWidth] = [sent ? theme.bgCell : colours.badge, colours.badge, 1.5];
       ctx.beginPath();
       ctx.roundRect(edge, rect.y + rect.height / 2 - 8, width, 16, 8);
       ctx.fill();
-      ctx.fillStyle = colours.text;
+      ctx.stroke();
+      ctx.fillStyle = sent ? theme.textDark : colours.text;
       ctx.fillText(String(number), edge + width / 2, rect.y + rect.height / 2 + 0.5);
     }
     ctx.restore();

@@ -61,7 +61,7 @@ export function tableView(
       return summarize(document.path, table.get(), ranges);
     },
     markNotes: (marks) =>
-      table.mark(marks.map(({ number, elementIds }) => ({ number, ranges: elementIds.flatMap(rangesOf) }))),
+      table.mark(marks.map(({ number, sent, elementIds }) => ({ number, sent, ranges: elementIds.flatMap(rangesOf) }))),
     read: (request) => readPage(table.get().sheet, request, guard, scattered),
     apply(operations) {
       const before = table.get().sheet;

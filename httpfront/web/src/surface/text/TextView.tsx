@@ -2,16 +2,18 @@ import { redo, redoDepth, undo, undoDepth } from "@codemirror/commands";
 import { gotoLine, openSearchPanel } from "@codemirror/search";
 import type { EditorState } from "@codemirror/state";
 import type { EditorView } from "@codemirror/view";
-import { Hash, Search, TextWrap } from "lucide-react";
+import { Hash, MessageCircleQuestionMark, Search, TextWrap } from "lucide-react";
 import { useEffect, useState } from "react";
 import { create, type StoreApi, useStore } from "zustand";
 import { persist } from "zustand/middleware";
+import { explain } from "../../ui/explain";
 import { t } from "../../ui/i18n";
 import { imageURL } from "../../ui/images";
 import { Links, type ProjectLinks } from "../../ui/markdown/links";
 import { useLoad } from "../../ui/useLoad";
 import { HistoryTools, Tool } from "../kit/Tools";
 import { setWrapping } from "./editor";
+import { isMarkdownPath } from "./paths";
 import { RenderedMarkdown } from "./RenderedMarkdown";
 
 export interface Shown {
@@ -25,19 +27,27 @@ interface Props {
   editor: EditorView;
   shown: StoreApi<Shown>;
   links: ProjectLinks;
+  /** Goes to the turn that last wrote a line. It rejects if none did. */
+  showOrigin(line: number): Promise<void>;
 }
 
 /** Prose and code each have their own choice. */
 const useWrapping = create(persist(() => ({ prose: true, code: false }), { name: "easel.wrapping", version: 1 }));
 
 /** The editor, or for Markdown and SVG what its text looks like. The editor holds the selection either way. */
-export function TextView({ name, editor, shown, links }: Props) {
+export function TextView({ name, editor, shown, links, showOrigin }: Props) {
   const { state, reveal } = useStore(shown);
-  const [isMarkdown, isSVG] = [/\.(md|markdown|mdown|mkd)$/i.test(name), /\.svg$/i.test(name)];
+  const [isMarkdown, isSVG] = [isMarkdownPath(name), /\.svg$/i.test(name)];
   const [preview, setPreview] = useState((isMarkdown || isSVG) && state.doc.length > 0);
   const kind = isMarkdown ? "prose" : "code";
   const wrap = useWrapping((wrapping) => wrapping[kind]);
   useEffect(() => setWrapping(editor, wrap), [editor, wrap]);
+  /** It is shown until the cursor moves. */
+  const [noOrigin, setNoOrigin] = useState<{ reason: string; at: unknown }>();
+  const askWhy = () =>
+    showOrigin(state.doc.lineAt(state.selection.main.from).number).catch((error: unknown) =>
+      setNoOrigin({ reason: explain(error), at: state.selection }),
+    );
 
   return (
     <div className="editing-surface">
@@ -75,6 +85,10 @@ export function TextView({ name, editor, shown, links }: Props) {
             </span>
           </>
         )}
+        {(!preview || !state.selection.main.empty) && (
+          <Tool icon={MessageCircleQuestionMark} label={t.text.askWhy} onClick={askWhy} />
+        )}
+        {noOrigin?.at === state.selection && <span role="status">{noOrigin.reason}</span>}
       </div>
       {!preview && <Source editor={editor} />}
       {preview && isSVG && <Drawing name={name} text={state.doc.toString()} />}

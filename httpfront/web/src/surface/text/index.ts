@@ -1,5 +1,6 @@
 import { t } from "../../ui/i18n";
 import type { SurfaceModule } from "../contract";
+import { isMarkdownPath } from "./paths";
 
 const text: SurfaceModule = (bridge) => {
   bridge.registerSource({
@@ -10,6 +11,8 @@ const text: SurfaceModule = (bridge) => {
     accepts: () => true,
     maxBytes: 16 * 2 ** 20,
     operations: {},
+    showsComparison: (path) => (isMarkdownPath(path) ? "offered" : "never"),
+    compare: async (versions) => (await import("./compare")).compareMarkdown(versions),
     mount: async (container, document) => (await import("./mount")).mountText(container, document, bridge),
   });
 };

@@ -1,6 +1,7 @@
 import { EditorSelection, type SelectionRange, Transaction } from "@codemirror/state";
 import { EditorView } from "@codemirror/view";
 import { createStore } from "zustand";
+import type { LineOrigin } from "../../api/wire";
 import { imageURL, maxImageBytes } from "../../ui/images";
 import type { ProjectLinks } from "../../ui/markdown/links";
 import type { ElementRow, SurfaceBridge, SurfaceDocument, SurfaceView } from "../contract";
@@ -91,8 +92,22 @@ export function mountText(container: HTMLElement, document: SurfaceDocument, bri
   return rendered(
     view,
     container,
-    <TextView name={name} editor={editor} shown={shown} links={linksOf(document, bridge)} />,
+    <TextView
+      name={name}
+      editor={editor}
+      shown={shown}
+      links={linksOf(document, bridge)}
+      showOrigin={(line) => showOrigin(document, bridge, line)}
+    />,
   );
+}
+
+async function showOrigin(document: SurfaceDocument, bridge: SurfaceBridge, line: number): Promise<void> {
+  await document.save(); // the host counts the lines on disk
+  const query = new URLSearchParams({ path: document.path, line: `${line}` });
+  const response = await bridge.request(`/api/easel/session/${document.sessionId}/origin?${query}`);
+  const { sessionID, messageID }: LineOrigin = await response.json();
+  bridge.requestFocus({ source: "transcript", document: `transcript://${sessionID}/${messageID}`, elementIds: [] });
 }
 
 /** A document's links start at its own folder. */

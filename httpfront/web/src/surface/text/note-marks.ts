@@ -3,8 +3,8 @@
 import { type EditorState, type Extension, RangeSet, StateEffect, StateField } from "@codemirror/state";
 import { Decoration, EditorView, GutterMarker, gutter } from "@codemirror/view";
 import type { NoteMark } from "../contract";
+import { noteBadge } from "../kit/note-badge";
 import { parseLines } from "./lines";
-import "../../ui/note-marks.css";
 
 export const setNoteMarks = StateEffect.define<NoteMark[]>();
 
@@ -18,9 +18,7 @@ class Badge extends GutterMarker {
   override toDOM(): Node {
     const label = document.createElement("span");
     label.title = this.note.comment;
-    label.append(
-      Object.assign(document.createElement("span"), { className: "note-badge", textContent: this.note.number }),
-    );
+    label.append(noteBadge(this.note));
     return label;
   }
 }

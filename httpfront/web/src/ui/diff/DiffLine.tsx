@@ -10,14 +10,17 @@ import "./diff-line.css";
 /** What is selected and noted in a diff. */
 export interface DiffMarks {
   selected: Span[];
-  notes: (Span & { number: number })[];
+  notes: (Span & { number: number; sent?: boolean })[];
 }
 
-export function marksOf(selected: string[], notes: { number: number; elementIds: string[] }[]): DiffMarks {
+export function marksOf(
+  selected: string[],
+  notes: { number: number; elementIds: string[]; sent?: boolean }[],
+): DiffMarks {
   return {
     selected: selected.flatMap(parseSpan),
-    notes: notes.flatMap(({ number, elementIds }) =>
-      elementIds.flatMap(parseSpan).map((span) => ({ ...span, number })),
+    notes: notes.flatMap(({ number, elementIds, sent }) =>
+      elementIds.flatMap(parseSpan).map((span) => ({ ...span, number, sent })),
     ),
   };
 }
@@ -52,9 +55,9 @@ export function DiffLine({ file, line, side, marks, bothSides }: Props) {
     },
     <Code file={file} line={line} side={side} />,
     notes.map(
-      (note) =>
+      (note, at) =>
         note.first === line[note.side] && (
-          <span key={`${note.number} ${note.side}`} className="note-badge">
+          <span key={at} className="note-badge" data-sent={note.sent}>
             {note.number}
           </span>
         ),

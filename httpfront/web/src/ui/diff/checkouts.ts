@@ -7,6 +7,10 @@ interface Checkout {
   files: number;
 }
 
+export function describeCommit({ id, subject, partly }: { id: string; subject: string; partly?: boolean }): string {
+  return `${(partly ? t.commit.partlyIn : t.commit.committedIn)(id.slice(0, 7))} · ${subject}`;
+}
+
 /** What git's own moves of HEAD changed, in one line. */
 export function describeCheckouts(checkouts: Checkout[]): string {
   const routes = checkouts.map(({ repository, from, to }) =>

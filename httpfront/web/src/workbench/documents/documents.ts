@@ -3,7 +3,7 @@ import type { SurfaceSource } from "../../surface/contract";
 import { fileExists, hasStatus, writeFile } from "../files/api";
 import { isAddress, type Project } from "../files/paths";
 import { shownProject } from "../files/project";
-import { closeTab, paneOf } from "../panel/layout";
+import { closeTab, paneOf, replaceTab } from "../panel/layout";
 import { arrange, panel, showDocument, visibleDocuments } from "../panel/store";
 import { publish, setVisible } from "../selection/selections";
 import { OpenDocument } from "./document";
@@ -104,6 +104,12 @@ export function closeDocument(path: string): void {
   const open = documentAt(path);
   if (open) unload(open);
   forgetPassingOn(path);
+}
+
+export function replaceDocument(path: string, next: string): void {
+  if (paneOf(panel.getState().layout, path) < 0) return;
+  arrange((layout) => replaceTab(layout, path, next));
+  closeDocument(path);
 }
 
 export const unsavedDocuments = () => documents.getState().filter((open) => open.sync.hasUnsavedWork);

@@ -64,6 +64,9 @@ export function sourceFor(path: string, among = sources.getState()): SurfaceSour
   return source?.rendersText && isShownAsText(path) ? among.find(({ id }) => id === "text") : source;
 }
 
+/** The source that a file belongs to, even while the user has switched to its text. */
+export const ownSourceFor = (path: string, among = sources.getState()) => firstAccepting(path, among);
+
 /** An address may end like a file's name, so it goes only to a source that expects addresses. */
 function firstAccepting(path: string, among: SurfaceSource[]): SurfaceSource | undefined {
   const accepts = (source: SurfaceSource) =>

@@ -114,7 +114,7 @@ const NoteRow = memo(function NoteRow({ session, note, number }: { session: stri
         ref={field}
         rows={1}
         aria-label={t.notes.comment(number)}
-        placeholder={t.notes.placeholder}
+        placeholder={note.follows ? t.notes.furtherComment : t.notes.placeholder}
         value={note.comment}
         onChange={({ target }) => updateNote(session, note.id, { comment: target.value })}
         onKeyDown={onKeyDown}

@@ -1,6 +1,6 @@
 import { createStore } from "zustand";
 import { randomId } from "../../api/shared/tabs";
-import type { Note } from "../../api/wire";
+import type { EarlierNote, Note } from "../../api/wire";
 import { sizeOf } from "../../state/draft-notes";
 import { editNotes } from "../../state/drafts";
 import { notify, report } from "../../state/notices";
@@ -31,7 +31,7 @@ export function noteSelection(): void {
 }
 
 /** The note is in the draft on return, so that the next key goes to its comment. Returns false if it was refused. */
-function addNote(source: string, selection: SurfaceSelection): boolean {
+export function addNote(source: string, selection: SurfaceSelection, follows?: EarlierNote): boolean {
   const session = shownProject.getState()?.sessionId;
   if (!session || selection.elements.length === 0) return false;
   const open = documentAt(selection.resource.path);
@@ -41,16 +41,24 @@ function addNote(source: string, selection: SurfaceSelection): boolean {
     id: randomId(),
     comment: "",
     source,
+    follows,
     snapshot: !view && !isAddress(selection.resource.path),
     anchor: view?.anchor?.(selection),
     ...(open && view && { revision: revisionShown(open), incomplete: true }),
   };
+  const prepare = () =>
+    view && whileCapturing(note.id, complete(session, note.id, capture(view, selection, !open?.source.compare)));
+  return insertNote(session, note, prepare);
+}
+
+/** `onAccepted` is called just before the note enters the draft. */
+export function insertNote(session: string, note: Note, onAccepted?: () => void): boolean {
   const refusal = refusalOf(note, notesOf(session));
   if (refusal) {
     notify("warning", refusal);
     return false;
   }
-  if (view) whileCapturing(note.id, complete(session, note.id, capture(view, selection)));
+  onAccepted?.();
   commenting.setState({ id: note.id, from: document.activeElement });
   editNotes(session, (notes) => [...notes, note]);
   return true;

@@ -1,6 +1,6 @@
 /** What a note keeps of its content, and how that content is found again in a view. */
 import type { Note } from "../../api/wire";
-import type { ElementRow, SurfaceSelection, SurfaceView } from "../../surface/contract";
+import type { ElementImage, ElementRow, SurfaceSelection, SurfaceView } from "../../surface/contract";
 
 /** The model is never shown more of one selection. */
 const preparedChars = 16_000;
@@ -15,13 +15,46 @@ export const contentOf = ({ resource, elements, summary, facts }: SurfaceSelecti
   facts,
 });
 
-/** In a view without `relocate`, `prepare` may describe whatever is selected, so `selection` must be that. */
-export async function capture(view: SurfaceView, selection: SurfaceSelection): Promise<Partial<Note>> {
+/** The note with the rows that the model got. */
+export const preparedOf = (note: Note): SurfaceSelection => ({
+  ...contentOf(note),
+  elements: note.prepared ?? note.elements,
+});
+
+/** The ids in the note's file. A note on a difference in Changes is about the elements that differ. */
+export const targetIds = ({ elements }: Note): string[] =>
+  elements.flatMap(({ id, type, elementIds }) =>
+    type === "difference" && Array.isArray(elementIds) ? elementIds : id,
+  );
+
+/** What some rows say, for the user. */
+export const textOf = (rows: ElementRow[]): string =>
+  rows
+    .flatMap(({ text }) => text || [])
+    .join("\n")
+    .slice(0, 1000)
+    .toWellFormed();
+
+/** In base64 characters. */
+const maxPicture = 400_000;
+
+export const keptPicture = (images: ElementImage[] = []) => images.find(({ data }) => data.length <= maxPicture);
+
+/**
+ * In a view without `relocate`, `prepare` may describe whatever is selected, so `selection` must be that. A picture is
+ * kept for the receipt of content that cannot be compared later.
+ */
+export async function capture(
+  view: SurfaceView,
+  selection: SurfaceSelection,
+  withPicture = false,
+): Promise<Partial<Note>> {
   const [prepared = selection, anchor] = await Promise.all([view.prepare?.(selection), anchorOf(view, selection)]);
   const facts = [...(prepared.facts ?? selection.facts ?? [])];
   if (prepared.images?.length) facts.push("It has images, which surface_read gives for these ids.");
   const addsRows = JSON.stringify(prepared.elements) !== JSON.stringify(selection.elements);
-  return { anchor, facts, prepared: addsRows ? withinBudget(prepared.elements) : undefined };
+  const picture = withPicture && { picture: keptPicture(prepared.images) };
+  return { anchor, facts, ...picture, prepared: addsRows ? withinBudget(prepared.elements) : undefined };
 }
 
 /**

@@ -2,8 +2,9 @@
 
 import { subscribeEvents } from "../../api/shared/events";
 import { randomId } from "../../api/shared/tabs";
-import type { Note } from "../../api/wire";
+import type { Note, SentNote } from "../../api/wire";
 import { notify } from "../../state/notices";
+import { useShown } from "../../state/shown";
 import type { NoteMark, SurfaceView } from "../../surface/contract";
 import { t } from "../../ui/i18n";
 import type { OpenDocument } from "../documents/document";
@@ -13,6 +14,8 @@ import { isAddress } from "../files/paths";
 import { shownProject } from "../files/project";
 import { requestFocus } from "../selection/focus";
 import { idsOf, relocate } from "./content";
+import { openNotes } from "./receipts";
+import { findSent, isSentIn } from "./sent";
 import { notesOf, updateNote } from "./store";
 
 /** How long a send waits for its notes to be checked. The sidecar tells the model of any that were not. */
@@ -38,6 +41,12 @@ export function revisionShown(open: OpenDocument): string {
 
 const isIn = (note: Note, path: string) => !note.snapshot && note.resource.path === path;
 
+/** The open notes of a document, but for those that a note in the draft is about to send again. */
+function sentIn(session: string, { path }: OpenDocument): SentNote[] {
+  const followed = new Set(notesOf(session).map(({ follows }) => follows?.id));
+  return openNotes(session).filter((sent) => isSentIn(sent, path) && !followed.has(sent.id));
+}
+
 /** Call when the session on screen or the order of its notes has changed. */
 export function followAll(): void {
   for (const open of documents.getState()) followQuietly(open);
@@ -55,6 +64,9 @@ export function watchDocuments(): void {
     }
   };
   documents.subscribe(watch);
+  const watchSent = () => useShown.getState()?.notes.store.subscribe(followAll);
+  useShown.subscribe(watchSent);
+  watchSent();
   watch();
   subscribeEvents({
     onEvent({ type, properties }) {
@@ -73,8 +85,8 @@ export function watchDocuments(): void {
 function followQuietly(open: OpenDocument | undefined): void {
   const session = shownProject.getState()?.sessionId;
   if (!session || !open || open.state.getState().phase !== "ready") return;
-  const concerned = (open.view && marked.has(open.view)) || notesOf(session).some((note) => isIn(note, open.path));
-  if (concerned) follow(session, open).catch(() => {});
+  const hasNotes = notesOf(session).some((note) => isIn(note, open.path)) || sentIn(session, open).length > 0;
+  if (hasNotes || (open.view && marked.has(open.view))) follow(session, open).catch(() => {});
 }
 
 function follow(session: string, open: OpenDocument): Promise<void> {
@@ -92,6 +104,10 @@ function follow(session: string, open: OpenDocument): Promise<void> {
         const isNews =
           isRevised || note.incomplete || !found.changed !== !note.changed || found.elements !== note.elements;
         if (isNews && revision !== "unsaved") updateNote(session, note.id, found);
+      }
+      for (const sent of sentIn(session, open)) {
+        const elementIds = await findSent(sent, open, view, revision).catch(() => []);
+        if (elementIds.length > 0) marks.push({ number: sent.number, comment: sent.comment, elementIds, sent: true });
       }
     } finally {
       restoreReadValues();

@@ -1,2 +1,3 @@
+export { addNote } from "./adding";
 export { checkNotes } from "./following";
 export { NoteList } from "./NoteList";

@@ -37,6 +37,13 @@ export function addTabBehind(layout: Layout, path: string): Layout {
   return { ...layout, panes };
 }
 
+/** Gives one document's tab to another. */
+export function replaceTab(layout: Layout, path: string, next: string): Layout {
+  const replaced = (tab: string) => (tab === path ? next : tab);
+  const { panes, active } = closeTab(layout, next);
+  return { panes: panes.map(({ tabs, front }) => ({ tabs: tabs.map(replaced), front: replaced(front) })), active };
+}
+
 export function closeTab(layout: Layout, path: string): Layout {
   const panes = layout.panes.flatMap((pane) => {
     const tabs = pane.tabs.filter((tab) => tab !== path);

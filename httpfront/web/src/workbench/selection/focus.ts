@@ -12,13 +12,16 @@ import { transcriptSource } from "./transcript";
 
 let waiting: FocusRequest | null = null;
 
-export function requestFocus(request: FocusRequest): void {
+export const requestFocus = (request: FocusRequest): void => void focusElements(request);
+
+/** Settles once the elements are selected, or the user has been told why not. */
+export async function focusElements(request: FocusRequest): Promise<void> {
   const project = shownProject.getState();
   if (!project) return;
   if (request.source === transcriptSource.id) return void transcriptSource.reveal?.(request.document);
   const latest = { ...request, document: absolutePath(project.directory, request.document) };
   waiting = latest;
-  deliver(latest).catch((error) => waiting === latest && drop(reasonOf(error)));
+  await deliver(latest).catch((error) => waiting === latest && drop(reasonOf(error)));
 }
 
 export function takeFocus(sourceId: string, document: string): FocusRequest | null {

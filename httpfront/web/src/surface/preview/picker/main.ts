@@ -9,7 +9,7 @@ import { setPicking, watchPointer } from "./picking";
 import { draw } from "./picture";
 import { clearProblems, watchProblems } from "./problems";
 import { isFramed, isFromEasel, post } from "./report";
-import { markNotes, restore, selectById } from "./selection";
+import { markNotes, onlyMatch, restore, selectById } from "./selection";
 
 const methods: PickerMethods = {
   configure({ picking, target }) {
@@ -19,6 +19,7 @@ const methods: PickerMethods = {
   restore,
   select: selectById,
   find: (anchors) => anchors.map(findAnchored).map((element) => (element ? pickedOf(element) : null)),
+  match: (ids) => ids.map(onlyMatch).map((element) => (element ? pickedOf(element) : null)),
   mark: markNotes,
   settle,
   describe,

@@ -26,11 +26,13 @@ export function pick(elements: Element[]): void {
   report("picked", reported());
 }
 
+export function onlyMatch(selector: string): Element | undefined {
+  const matches = document.querySelectorAll(selector);
+  return matches.length === 1 ? matches[0] : undefined;
+}
+
 export function selectById(ids: string[]): Picked[] {
-  const elements = ids.flatMap((id) => {
-    const matches = document.querySelectorAll(id);
-    return matches.length === 1 ? [...matches] : [];
-  });
+  const elements = ids.flatMap((id) => onlyMatch(id) ?? []);
   elements[0]?.scrollIntoView({ block: "nearest", inline: "nearest" });
   show(elements.slice(0, maxSelected).map(track));
   return reported();

@@ -1,0 +1,73 @@
+/** A changed file as its own surface compares it. Changes and the receipts of notes both show that. */
+
+import type { FileParts, FileVersions } from "../../api/wire";
+import { t } from "../../ui/i18n";
+import type { Comparison, SurfaceBridge, SurfaceSource } from "../contract";
+
+/** Where the versions of a file are stored. */
+export interface VersionsAt extends FileVersions {
+  session: string;
+  /** The query that names the changes which it is among. */
+  scope: Record<string, string>;
+  /** Its path before, if that was another. */
+  from?: string;
+}
+
+export const comparisonOf = (source: SurfaceSource | undefined, path: string) =>
+  source?.compare ? (source.showsComparison?.(path) ?? "first") : "never";
+
+const utf8 = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
+
+export class ComparedFile {
+  constructor(
+    private readonly request: SurfaceBridge["request"],
+    readonly source: SurfaceSource,
+    readonly at: VersionsAt,
+  ) {}
+
+  /** `current` takes the place of the second version. */
+  async compare(current?: string): Promise<Comparison> {
+    const { file, from = file, before, after } = this.at;
+    const texts = await Promise.all([this.version(from, before), current ?? this.version(file, after)]);
+    const comparison = await this.source.compare?.({ path: file, before: texts[0], after: texts[1] });
+    if (!comparison) throw new Error(t.compare.impossible);
+    return comparison;
+  }
+
+  /** What the host needs to undo some differences, or with `after` to make them again. */
+  async restoring(comparison: Comparison, ids: string[], side: "before" | "after"): Promise<FileParts> {
+    const { session, file, before = "", after = "" } = this.at;
+    const embedding = this.source.embedding?.(file);
+    const query = new URLSearchParams({ path: file, decode: String(!embedding) });
+    const response = await this.request(`/api/easel/session/${session}/document?${query}`);
+    const stored = await response.blob();
+    const text = await comparison.restore?.(ids, side, await this.textOf(stored));
+    if (text === undefined) throw new Error(t.compare.impossible);
+    const content = await base64Of((await embedding?.embed(text, stored)) ?? new Blob([text]));
+    const [base, encoding] = ["X-Revision", "X-Encoding"].map((name) => response.headers.get(name) ?? "");
+    return { file, before, after, ids, rewrite: { base: base ?? "", content, encoding } };
+  }
+
+  private async version(file: string, revision: string | undefined): Promise<string | undefined> {
+    if (!revision) return undefined;
+    const query = new URLSearchParams({ ...this.at.scope, file, decode: this.source.embedding?.(file) ? "" : file });
+    const response = await this.request(`/api/easel/session/${this.at.session}/changes/${revision}?${query}`);
+    return this.textOf(await response.blob());
+  }
+
+  private async textOf(file: Blob): Promise<string> {
+    const embedding = this.source.embedding?.(this.at.file);
+    const text = await (embedding
+      ? embedding.extract(file)
+      : file.arrayBuffer().then((bytes) => utf8.decode(bytes))
+    ).catch(() => undefined);
+    if (text === undefined) throw new Error(t.compare.impossible);
+    return text;
+  }
+}
+
+async function base64Of(content: Blob): Promise<string> {
+  const reader = new FileReader();
+  await new Promise((onload, onerror) => Object.assign(reader, { onload, onerror }).readAsDataURL(content));
+  return String(reader.result).replace(/^[^,]*,?/, "");
+}

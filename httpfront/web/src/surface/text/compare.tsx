@@ -1,0 +1,136 @@
+/** Two versions of a Markdown file, read rendered. */
+
+import { diffArrays, diffWords } from "diff";
+import { useRef } from "react";
+import { t } from "../../ui/i18n";
+import { lex } from "../../ui/markdown/lex";
+import { Markdown } from "../../ui/markdown/Markdown";
+import { RangeMarks } from "../../ui/RangeMarks";
+import type { Comparison, Section, Versions } from "../contract";
+import { excerpt } from "../kit/excerpt";
+import { showing } from "../kit/render";
+import { renderedOf } from "./source-map";
+import "./compare.css";
+
+/** Neighbouring blocks that are the same in both versions, or that differ. */
+interface Run {
+  before: string;
+  after: string;
+  /** Where it starts in the second version. */
+  line: number;
+}
+
+/** Bounds the time of a diff, in blocks or words. */
+const maxEditLength = 1000;
+/** Unchanged text is drawn in pieces of about this many characters, as they come into view. */
+const pieceLength = 4000;
+
+/** Each with the empty lines that follow it. */
+function blocksOf(text: string): string[] {
+  const blocks: string[] = [];
+  for (const { type, raw } of lex(text.replace(/^\uFEFF/, "").replaceAll("\r\n", "\n"), [])) {
+    blocks.push(type === "space" ? (blocks.pop() ?? "") + raw : raw);
+  }
+  return blocks;
+}
+
+const lineCount = (text: string) => text.split("\n").length - 1;
+
+export function runsOf(before: string, after: string): Run[] {
+  const [old, next] = [blocksOf(before), blocksOf(after)];
+  const comparator = (a: string, b: string) => a.trimEnd() === b.trimEnd();
+  const parts = diffArrays(old, next, { comparator, maxEditLength }) ?? [
+    { value: old, added: false, removed: true },
+    { value: next, added: true, removed: false },
+  ];
+  const runs: Run[] = [];
+  let line = 1;
+  for (const { value, added, removed } of parts) {
+    for (const block of value) {
+      const last = runs.at(-1);
+      const differs = last && last.before !== last.after;
+      const continues = added || removed ? differs : last && !differs && last.after.length < pieceLength;
+      const run = last && continues ? last : { before: "", after: "", line };
+      if (run !== last) runs.push(run);
+      if (!added) run.before += block;
+      if (removed) continue;
+      run.after += block;
+      line += lineCount(block);
+    }
+  }
+  return runs;
+}
+
+export function compareMarkdown({ before = "", after = "" }: Versions): Comparison {
+  const runs = runsOf(before, after);
+  const ids = runs.flatMap((run, index) => (run.before === run.after ? [] : `${index}`));
+  const kindOf = (run: Run) => t.compare.kinds[!run.before ? "added" : run.after ? "changed" : "removed"];
+  const sectionOf = (run: Run, index: number): Section => ({
+    ...(run.before === run.after
+      ? { differences: [] }
+      : { differences: [`${index}`], title: t.compare.passage(run.line, kindOf(run)) }),
+    show: showing(() => <RunView {...run} />),
+  });
+  return {
+    differences: ids,
+    describe(id) {
+      const run = runs[Number(id)] as Run;
+      return {
+        text: t.compare.passage(run.line, kindOf(run)),
+        elementIds: [`L${run.line}-L${run.line + lineCount(run.after.trimEnd())}`],
+        before: excerpt(run.before.trim(), 2000),
+        after: excerpt(run.after.trim(), 2000),
+      };
+    },
+    sections: (only) => runs.flatMap((run, index) => (!only || only.includes(`${index}`) ? sectionOf(run, index) : [])),
+    // The host follows lines itself.
+    follow: (elementIds) => ({ elementIds, differences: [] }),
+  };
+}
+
+function RunView({ before, after }: Run) {
+  if (before === after) return <Passage text={after} />;
+  const words = (before && after && diffWords(before, after, { maxEditLength })) || [];
+  const rangesIn = (text: string, own: "added" | "removed", other: "added" | "removed") => {
+    let at = 0;
+    return words.flatMap((part): [number, number][] => {
+      if (part[other]) return [];
+      // The diff evens out the space between words, so each is looked for.
+      const tokens = part.value.match(/\S+/g) ?? [];
+      const from = Math.max(at, text.indexOf(tokens[0] ?? "", at));
+      for (const token of tokens) at = Math.max(at, text.indexOf(token, at) + token.length);
+      return part[own] ? [[from, at]] : [];
+    });
+  };
+  return (
+    <>
+      {before && <Passage text={before} kind="removed" changed={rangesIn(before, "removed", "added")} />}
+      {after && <Passage text={after} kind="added" changed={rangesIn(after, "added", "removed")} />}
+    </>
+  );
+}
+
+function Passage({
+  text,
+  kind,
+  changed = [],
+}: {
+  text: string;
+  kind?: "added" | "removed";
+  changed?: [number, number][];
+}) {
+  const content = useRef<HTMLDivElement>(null);
+  const find = (root: HTMLElement) =>
+    changed.flatMap(([from, to]) => {
+      const range = renderedOf(root, text, from, to);
+      return range ? { range } : [];
+    });
+  return (
+    <div className="markdown-passage" role={kind && { added: "insertion", removed: "deletion" }[kind]}>
+      <div ref={content}>
+        <Markdown text={text} withOffsets />
+      </div>
+      {changed.length > 0 && <RangeMarks content={content} find={find} version={text} />}
+    </div>
+  );
+}

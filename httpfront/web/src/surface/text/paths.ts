@@ -1,0 +1,1 @@
+export const isMarkdownPath = (path: string): boolean => /\.(md|markdown|mdown|mkd)$/i.test(path);

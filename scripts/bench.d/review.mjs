@@ -2,8 +2,8 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { setTimeout as sleep } from "node:timers/promises";
-import { codeCell, notebookOf } from "../e2e/harness/review.mjs";
 import { tool, World } from "../e2e/harness/world.mjs";
+import { codeCell, notebookOf } from "../lib/notebook.mjs";
 import { ms, timed } from "./lib/documents.mjs";
 import { figure, median, printTable, verdict } from "./lib/report.mjs";
 

@@ -2,8 +2,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { drawing } from "../lib/drawing.mjs";
+import { codeCell, notebookOf } from "../lib/notebook.mjs";
 import { applying } from "./harness/driver.mjs";
-import { codeCell, editing, notebookOf, reviewer } from "./harness/review.mjs";
+import { editing, reviewer } from "./harness/review.mjs";
 import { labelsIn } from "./harness/story.mjs";
 import { root, tool, until } from "./harness/world.mjs";
 
@@ -29,7 +30,7 @@ test("a notebook by its cells, a table by its grid, and Markdown rendered", asyn
     "c.csv": "name,qty\nnut,10\nbolt,2\n",
     "d.md": "# Plan\n\nTry each request **three** times.\n\nKeep the cache.\n",
   };
-  const { world, pi, user, page, button, changes, receipt, became, openChanges, showFile } = await reviewer(t, {
+  const { world, pi, user, button, changes, receipt, became, openChanges, showFile } = await reviewer(t, {
     ...files,
     "b.csv": latin1(files["b.csv"]),
   });
@@ -111,7 +112,7 @@ test("a drawing as two pictures, and an outside surface by the same contract", a
     "a.excalidraw": drawing({ a: "one", b: "two", c: "three" }),
     "b.checklist": list(["1", "milk"], ["2", "eggs"]),
   };
-  const { world, user, page, button, changes, openChanges } = await reviewer(t, files, {
+  const { world, user, button, changes, openChanges } = await reviewer(t, files, {
     settings: { extensions: [`${root}/docs/example-surface/index.ts`] },
   });
   await user.ask(

@@ -2,10 +2,11 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { drawing } from "../lib/drawing.mjs";
+import { codeCell, notebookOf } from "../lib/notebook.mjs";
 import { chatIn } from "./harness/chat.mjs";
 import { applying, PageDriver } from "./harness/driver.mjs";
 import { openPreview } from "./harness/preview.mjs";
-import { codeCell, editing, notebookOf, reviewer, reviewIn } from "./harness/review.mjs";
+import { editing, reviewer, reviewIn } from "./harness/review.mjs";
 import { labelsIn } from "./harness/story.mjs";
 import { textOf, tool, until } from "./harness/world.mjs";
 

@@ -1,8 +1,10 @@
 // Selecting boxes and having the agent rename them, with the real Pi in a terminal and real Chromium.
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { test } from "node:test";
 import { chatIn } from "./harness/chat.mjs";
 import { PageDriver } from "./harness/driver.mjs";
+import { reviewIn } from "./harness/review.mjs";
 import { assertRenamed, files, labelsIn, renameThese, selectTheBoxes } from "./harness/story.mjs";
 import { root, until, World } from "./harness/world.mjs";
 
@@ -64,7 +66,7 @@ test("on a phone the composer stays in reach of a selection", async (t) => {
   await assertRenamed(world);
 });
 
-test("scripts/run --demo, without a terminal, prints its link, stays up and acts on the selection", async (t) => {
+test("scripts/run --demo, without a terminal, prints its link, stays up, and goes from a selection to a commit", async (t) => {
   const world = await World.for(t);
   const env = { ...process.env, PI_CODING_AGENT_DIR: world.agentDir, TMPDIR: world.dir };
   const demo = world.spawn(`${root}/scripts/run`, ["--demo"], { env, stdio: ["ignore", "pipe", "pipe"] });
@@ -80,22 +82,30 @@ test("scripts/run --demo, without a terminal, prints its link, stays up and acts
   await page.getByText("Scripted demo model, not an AI.").first().waitFor();
   await until(() => labelsIn(world.read(`${project}/main.excalidraw`)).join() === "Shop,Orders,Stock");
 
-  const button = (name) => page.getByRole("button", { name, exact: true });
-  const client = () => world.read(`${project}/src/client.js`);
-  const original = client();
+  const { button, dialog, became, openChanges } = reviewIn(page);
   await page.locator(".turn-changes").waitFor();
   await chatIn(page).send("add retries");
   await page.locator(".turn-changes", { hasText: "3 files" }).click();
   await page.locator(".changes .diff-line", { hasText: "const attempts" }).click();
-  await new PageDriver(world, undefined, page).note("make it 5");
+  const user = new PageDriver(world, undefined, page);
+  await user.note("make it 5");
   await chatIn(page).send("");
-  await until(() => client().includes("const attempts = 5;"));
-  await page.locator(".turn-changes", { hasText: "1 file, +1 −1" }).waitFor();
-  await button("Whole session").click();
-  await page.locator(".changes:visible nav").getByText("main.excalidraw").waitFor();
-  await page.locator(".changes:visible nav").getByText("src/client.js").click();
-  await button("Undo file src/client.js").click();
-  await until(() => client() === original);
+  await became("make it 5", "Changed");
+  await button("Send again").click();
+  await page.getByPlaceholder("Add a further comment").fill("make it 7");
+  await (await user.open("latency.ipynb")).getByText("timeout_ms = 200").click();
+  await user.note("make it 900");
+  await chatIn(page).send("");
+  await became("make it 7", "Changed");
+  await became("make it 900", "Changed");
+  await openChanges("2 files");
+  await button("Commit").click();
+  await button("Write it for me").click();
+  await until(async () => (await dialog.getByRole("textbox").inputValue()).startsWith("Retry failed requests\n"));
+  await button("Commit", dialog).click();
+  await dialog.getByText(/^Committed 5 files/).waitFor();
+  const shown = execFileSync("git", ["show"], { cwd: project, encoding: "utf8" });
+  assert.match(shown, /Retry failed requests.*timeout_ms = 900.*\+const attempts = 7;/s);
 
   demo.kill("SIGTERM");
   assert.deepEqual(await demo.exited, [0, null]);

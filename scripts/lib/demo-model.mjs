@@ -1,6 +1,6 @@
 // The demo's model, which follows a script but acts on the selection and the notes that it really receives.
 import { setTimeout as sleep } from "node:timers/promises";
-import { currentTurn } from "./model-server.mjs";
+import { currentTurn, textOf } from "./model-server.mjs";
 
 const LABEL = "*Scripted demo model, not an AI.*";
 const HELP =
@@ -9,7 +9,10 @@ const HELP =
   "**connect these** and **delete these**.";
 const REVIEW =
   "Done; see src/client.js:3 and [the plan](docs/plan.md). Open the changes below, click a new line, and add a " +
-  "note such as **make it 5**. Send your notes, then undo a hunk, a file or the turn.";
+  "note such as **make it 5**. Notes on a box in `main.excalidraw` and a cell of `latency.ipynb` can go with it.";
+const RECEIPTS =
+  "Below, Easel shows what became of each note. **Resolve** one, or **Send again** with a comment such as " +
+  "**make it 7** or **rename to Gateway**. Then open the changes and **Commit**.";
 
 export const CLIENT = `const base = "http://localhost:9000";
 
@@ -43,6 +46,7 @@ export async function get(path) {
 
 export async function respond({ messages, tools = [] }, reply) {
   const { prompts, results } = currentTurn(messages);
+  if (textOf(messages[0]).startsWith("You write git commit messages")) return reply.say(commitMessage(prompts[0]));
   const at = prompts.findLastIndex((text) => !text.includes("</surface-"));
   const [prompt, context] = [prompts[at] ?? "", prompts.slice(at + 1).join("\n")];
   const request = prompt.replace(/@"[^"]*"/g, "").trim();
@@ -56,7 +60,9 @@ export async function respond({ messages, tools = [] }, reply) {
   const retries = /retr(y|ies)/i.test(request);
   if (results[0]?.startsWith("Opened")) return say("The drawing is open.");
   if (results.length > 0) {
-    return say(retries ? REVIEW : `The edit came back with:\n\n\`\`\`\n${results.join("\n")}\n\`\`\``);
+    if (retries) return say(REVIEW);
+    const outcome = `The edit came back with:\n\n\`\`\`\n${results.join("\n")}\n\`\`\``;
+    return say(context.includes("<surface-note ") ? `${outcome}\n\n${RECEIPTS}` : outcome);
   }
   const blocks = parseBlocks(context, prompt);
   const calls = retries ? addRetries() : [...editLines(blocks, request), ...editSurfaces(blocks, request)];
@@ -74,14 +80,15 @@ export async function respond({ messages, tools = [] }, reply) {
   }
 }
 
-/** The selections and notes of a message. A note's comment follows its name in the prompt. */
+/** The selections and notes of a message. The prompt starts with a line for each note: a mention, and the comment. */
 function parseBlocks(context, prompt) {
+  const comments = [...prompt.matchAll(/^@"[^"]*" ?(.*)/gm)].map(([, comment]) => comment);
   return [...context.matchAll(/^<surface-(selection|note) ([^\n]*)\n(.*?)<\/surface-\1>/gms)].map(([, , tag, body]) => {
     const attribute = (name) => JSON.parse(new RegExp(`\\b${name}=(".*?")`).exec(tag)?.[1] ?? "null");
     return {
       path: attribute("file"),
       surface: attribute("surface"),
-      comment: prompt.split(`@"${attribute("name")}" `)[1]?.split("\n")[0],
+      comment: comments[attribute("number") - 1],
       rows: (body.match(/^\{.*\}$/gm) ?? []).map((line) => JSON.parse(line)),
     };
   });
@@ -93,16 +100,26 @@ const addRetries = () => [
   ["bash", { command: "rm -f src/cache.js" }],
 ];
 
-/** A comment's number replaces the first number in the lines. Any other comment is put above them as a TODO. */
+function commitMessage(prompt) {
+  const subject = prompt.includes("+const attempts") ? "Retry failed requests" : "Apply the review's notes";
+  return `${subject}\n\nWritten by the scripted demo model, not an AI.`;
+}
+
+/** A comment's number replaces the first number in the code. Any other comment is put above it as a TODO. */
+function revised(code, comment, marker) {
+  const [number] = /\d+/.exec(comment) ?? [];
+  return number && /\d/.test(code) ? code.replace(/\d+/, number) : `${marker} TODO: ${comment}\n${code}`;
+}
+
+/** Lines come from a diff, or from the file itself. */
 function editLines(blocks, request) {
-  return blocks.flatMap(({ rows, comment = request }) =>
+  return blocks.flatMap(({ path, rows, comment = request }) =>
     rows
-      .filter(({ type, side, text }) => type === "diff" && side === "new" && text.trim())
-      .map(({ file, text }) => {
-        const [number] = /\d+/.exec(comment) ?? [];
-        const newText = number && /\d/.test(text) ? text.replace(/\d+/, number) : `// TODO: ${comment}\n${text}`;
-        return ["edit", { path: file, edits: [{ oldText: text, newText }] }];
-      }),
+      .filter(({ type, side, text }) => (type === "lines" || (type === "diff" && side === "new")) && text.trim())
+      .map(({ file = path, text }) => [
+        "edit",
+        { path: file, edits: [{ oldText: text, newText: revised(text, comment, "//") }] },
+      ]),
   );
 }
 
@@ -114,6 +131,7 @@ function editSurfaces(blocks, request) {
 
 function plan(request, surface, rows) {
   const update = ({ id }, fields) => ({ op: "update", payload: { id, fields } });
+  if (surface === "notebook") return rows.map((row) => update(row, { source: revised(row.source, request, "#") }));
   const names = /\bto (.+)/i.exec(request)?.[1].split(/\s*,\s*/) ?? [];
   if (surface === "table") {
     const renamed = (value) => names[0] ?? value.toUpperCase();

@@ -7,18 +7,6 @@ import { tool, until, World } from "./world.mjs";
 export const editing = (path, ...pairs) =>
   tool("edit", { path, edits: pairs.map(([oldText, newText]) => ({ oldText, newText })) });
 
-export const codeCell = (id, source, output, count = 1) => ({
-  cell_type: "code",
-  execution_count: output ? count : null,
-  id,
-  metadata: {},
-  outputs: output ? [{ name: "stdout", output_type: "stream", text: [output] }] : [],
-  source: source.split(/(?<=\n)/),
-});
-
-export const notebookOf = (...cells) =>
-  `${JSON.stringify({ cells, metadata: {}, nbformat: 4, nbformat_minor: 5 }, null, 1)}\n`;
-
 /** A repository with these files committed, a Pi in it, and a user at its page. */
 export async function reviewer(t, files, options = {}) {
   const world = await World.for(t, { files, ...options });

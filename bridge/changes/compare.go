@@ -3,6 +3,7 @@ package changes
 import (
 	"context"
 	"errors"
+	"maps"
 	"slices"
 
 	"github.com/pi-easel/pi-easel/bridge/changes/internal/checkpoint"
@@ -13,8 +14,9 @@ import (
 type Comparison struct {
 	// Files has those that changed, by the path that was asked for.
 	Files map[string]ComparedFile
-	// IsComplete says that the others are known not to have changed.
+	// IsComplete says that the others are known not to have changed, except for the Ignored, which a command may have.
 	IsComplete bool
+	Ignored    map[string]bool
 	// ChangedAny says that a file changed, whichever it was. IsLatest says that no later turn has begun or changed any.
 	ChangedAny, IsLatest bool
 }
@@ -46,10 +48,12 @@ func (s Session) Compare(ctx context.Context, scope Scope, paths []string) (Comp
 		Files: map[string]ComparedFile{}, IsComplete: !s.store.config.Off && !slices.ContainsFunc(set.turns, hasGaps),
 		ChangedAny: len(set.changes) > 0, IsLatest: running == "" && len(later) == 0,
 	}
+	absent := map[string]string{}
 	for path := range setOf(paths) {
 		name, _ := s.folder.Resolve(path)
 		at := slices.IndexFunc(set.changes, func(c checkpoint.Change) bool { return c.OldPath() == name || c.Path == name })
 		if at < 0 {
+			absent[path] = name
 			continue
 		}
 		file := ComparedFile{File: set.files[at]}
@@ -58,5 +62,19 @@ func (s Session) Compare(ctx context.Context, scope Scope, paths []string) (Comp
 		}
 		comparison.Files[path] = file
 	}
+	comparison.Ignored = s.ignoredAmong(ctx, absent)
 	return comparison, nil
+}
+
+// ignoredAmong takes the names of some files by their absolute paths, and gives the paths of those that git ignores.
+func (s Session) ignoredAmong(ctx context.Context, names map[string]string) map[string]bool {
+	repo, paths := s.store.reviews.repo(ctx, s.folder), map[string]bool{}
+	if repo == nil {
+		return nil
+	}
+	ignored, err := repo.Ignored(ctx, slices.Collect(maps.Values(names)))
+	for path, name := range names {
+		paths[path] = ignored[name] || err != nil
+	}
+	return paths
 }

@@ -110,3 +110,15 @@ func TestALineLeadsToTheTurnThatLastWroteIt(t *testing.T) {
 		}
 	}
 }
+
+func TestALeanReviewLeavesOutOnlyThePatchesOfLargeFiles(t *testing.T) {
+	p := newProject(t, "seq 200000 >large; echo 1 >small")
+	review, err := p.session().LeanReview(t.Context(), p.turn("echo n >>large; echo n >>small"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	large, small := review.Files[0], review.Files[1]
+	if !large.Deferred || large.Patch != "" || large.Additions != 1 || small.Deferred || small.Patch == "" {
+		t.Errorf("%+v", review.Files)
+	}
+}

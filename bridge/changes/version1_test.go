@@ -63,3 +63,22 @@ func TestAnUndoOfVersion1IsListedAndGoesWithItsRevert(t *testing.T) {
 	p.wantOutput(`cat a`, "new\n")
 	p.wantReversed(true)
 }
+
+func TestCommitsAndLooksOfVersion1Open(t *testing.T) {
+	p := newRepository(t, "")
+	first, _ := p.turn("echo ugly >>a"), p.turn("echo n >>b")
+	// Only the record can tell that this commit has the first turn, since a formatter has rewritten it.
+	id := strings.TrimSpace(p.sh("sed -i s/ugly/pretty/ a; git commit -qm formatted a; git rev-parse HEAD"))
+	for name, content := range map[string]string{
+		"commits": `{"version":1,"commits":[{"id":"` + id + `","through":"` + first.MessageID + `","files":["a"]}]}`,
+		"looked":  `{"version":1,"latest":"` + first.MessageID + `","previous":""}`,
+	} {
+		if err := os.WriteFile(filepath.Join(p.store.Dir("s"), name), []byte(content), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	turns := p.session().Turns(t.Context())
+	if turns[0].Commit == nil || turns[0].Commit.ID != id || turns[0].SinceLastLook || turns[1].Commit != nil || !turns[1].SinceLastLook {
+		t.Errorf("%+v", turns)
+	}
+}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -83,9 +84,9 @@ func (p *project) note(id, source, name, row string) surface.Note {
 	return surface.Note{ID: id, Comment: "about " + id, Source: source, Resource: resource, Revision: revision, Elements: []json.RawMessage{[]byte(row)}}
 }
 
-// onLines is a note in the text view, whose id is that of its lines.
-func (p *project) onLines(name, lines string) surface.Note {
-	return p.note(lines, "text", name, fmt.Sprintf(`{"id":%q,"type":"lines"}`, lines))
+// onLines is a note on the file a in the text view, whose id is that of its lines.
+func (p *project) onLines(lines string) surface.Note {
+	return p.note(lines, "text", "a", fmt.Sprintf(`{"id":%q,"type":"lines"}`, lines))
 }
 
 func (p *project) send(notes ...surface.Note) string {
@@ -145,10 +146,18 @@ func TestWhatBecomesOfNotedLines(t *testing.T) {
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			p := newProject(t, map[string]string{"a": "a b c d e f"})
-			receipts := p.answer(p.send(p.onLines("a", test.lines)), map[string]string{"a": test.after})
+			receipts := p.answer(p.send(p.onLines(test.lines)), map[string]string{"a": test.after})
 			want(t, summary(receipts.Receipts[0]), test.want)
 		})
 	}
+}
+
+func TestAnIgnoredFileIsUntouchedOnlyIfItIsStillTheSame(t *testing.T) {
+	p := newProject(t, map[string]string{".gitignore": "a b", "a": "one", "b": "one"})
+	p.must(exec.CommandContext(t.Context(), "git", "init", "--quiet", p.where.Directory).Run())
+	id := p.send(p.onLines("L1"), p.note("b", "text", "b", `{"id":"L1","type":"lines"}`))
+	receipts := p.answer(id, map[string]string{"a": "two"}).Receipts
+	want(t, []Outcome{receipts[0].Outcome, receipts[1].Outcome}, []Outcome{"", Untouched})
 }
 
 func TestANoteOnADiffIsAboutItsFile(t *testing.T) {
@@ -171,7 +180,7 @@ func TestANoteOnADiffIsAboutItsFile(t *testing.T) {
 
 func TestAQueuedNoteFollowsItsLinesThroughTheTurnBefore(t *testing.T) {
 	p := newProject(t, map[string]string{"a": "a } b } c }"})
-	id := p.send(p.onLines("a", "L4"))
+	id := p.send(p.onLines("L4"))
 	p.write(map[string]string{"a": "z } a } b } c }"})
 	want(t, summary(p.answer(id, map[string]string{"a": "z } a ]; b } c }"}).Receipts[0]), "untouched| }|L6-L6")
 
@@ -181,7 +190,7 @@ func TestAQueuedNoteFollowsItsLinesThroughTheTurnBefore(t *testing.T) {
 
 func TestOnlyAChangeThatIsOneNotesStandsAlone(t *testing.T) {
 	p := newProject(t, map[string]string{"a": "a b c d e f g h", "b": "b", "c": "c"})
-	id := p.send(p.onLines("a", "L1"), p.onLines("a", "L2"), p.onLines("a", "L4"), p.note("c", "text", "c", `{"id":"L1","type":"lines"}`))
+	id := p.send(p.onLines("L1"), p.onLines("L2"), p.onLines("L4"), p.note("c", "text", "c", `{"id":"L1","type":"lines"}`))
 	receipts := p.answer(id, map[string]string{"a": "A B c D e F g H", "b": "B"})
 	var alone []bool
 	for _, receipt := range receipts.Receipts {
@@ -208,11 +217,11 @@ func TestANoteStaysOpenUntilItsLastRoundIsResolved(t *testing.T) {
 		return listed
 	}
 	p.running = true
-	p.send(p.onLines("a", "L1"), p.onLines("a", "L2"))
+	p.send(p.onLines("L1"), p.onLines("L2"))
 	want(t, list(), []string{"L1  again=false resolved=false", "L2  again=false resolved=false"})
 
 	p.running = false
-	again := p.onLines("a", "L1-L1")
+	again := p.onLines("L1-L1")
 	again.Follows.ID = "L1"
 	p.answer(p.send(again), map[string]string{"a": "A b"})
 	p.must(p.session().Resolve("L1-L1", true))

@@ -76,20 +76,22 @@ func (s Session) conclude(ctx context.Context, m *message) error {
 	if err != nil || ctx.Err() != nil { // the turn's recording may not have ended yet, and the next request tries again
 		return nil //nolint:nilerr // as above
 	}
-	lines := map[string]*linesChange{}
+	lines, files := map[string]*linesChange{}, s.store.textFiles(s.where.Directory)
 	for i, note := range m.Notes {
-		r := resultOf(note, fileOf(note.Note, s.where.Directory), compared, lines)
+		r := resultOf(note, compared, lines, files)
 		r.Through, m.Notes[i].Result = through, &r
 	}
 	return s.keepResults(*m)
 }
 
-func resultOf(note sent, path string, compared changes.Comparison, lines map[string]*linesChange) result {
+func resultOf(note sent, compared changes.Comparison, lines map[string]*linesChange, files textFiles) result {
+	path := fileOf(note.Note, files.directory)
 	file, isChanged := compared.Files[path]
+	isCovered := compared.IsComplete && !compared.Ignored[path]
 	switch {
 	case isLive(note.Note) && (compared.ChangedAny || !compared.IsComplete):
 		return result{AwaitsPage: true}
-	case !isChanged && (compared.IsComplete || path == ""):
+	case !isChanged && (isCovered || path == "" || note.Revision != "" && note.Revision == files.read(path).revision):
 		return result{Check: Check{Outcome: Untouched}}
 	case !isChanged:
 		return result{}

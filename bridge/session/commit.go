@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/pi-easel/pi-easel/bridge/changes"
+	"github.com/pi-easel/pi-easel/bridge/refusal"
 	"github.com/pi-easel/pi-easel/rpc"
 )
 
@@ -27,7 +28,11 @@ func (s *Session) WriteCommitMessage(ctx context.Context, chosen changes.CommitF
 	}
 	var answer rpc.Completion
 	err = pi.call(ctx, rpc.SessionComplete, rpc.CompleteParams{Target: pi.target, System: changes.MessageInstructions, Prompt: prompt}, &answer)
-	return withoutFence(answer.Text), err
+	message := withoutFence(answer.Text)
+	if err == nil && message == "" {
+		err = refusal.Coded(refusal.ErrConflict, "commit-unwritten", "the model answered with no message")
+	}
+	return message, err
 }
 
 // withoutFence takes a text out of the code block that a model may have put around it.

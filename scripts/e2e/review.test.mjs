@@ -1,5 +1,6 @@
 // The whole loop: notes, their receipts, a second round, and the commit.
 import assert from "node:assert/strict";
+import { existsSync, rmSync } from "node:fs";
 import { test } from "node:test";
 import { drawing } from "../lib/drawing.mjs";
 import { codeCell, notebookOf } from "../lib/notebook.mjs";
@@ -8,7 +9,7 @@ import { applying, PageDriver } from "./harness/driver.mjs";
 import { openPreview } from "./harness/preview.mjs";
 import { editing, reviewer, reviewIn } from "./harness/review.mjs";
 import { labelsIn } from "./harness/story.mjs";
-import { textOf, tool, until } from "./harness/world.mjs";
+import { textOf, tool, until, World } from "./harness/world.mjs";
 
 const code = (edits = {}) =>
   Array.from({ length: 30 }, (_, at) => `${edits[at + 1] ?? `const n${at + 1} = ${at + 1};`}\n`).join("");
@@ -314,4 +315,38 @@ test("an element of the app is shown before and after", async (t) => {
   const pictures = receipt("make it red").getByRole("img", { name: "Buy" });
   assert.equal(new Set(await pictures.evaluateAll((all) => all.map(({ src }) => src))).size, 2);
   assert.deepEqual(world.pageErrors, []);
+});
+
+test("a note that steers a run, or follows it, is answered by its own part of the work", async (t) => {
+  const world = await World.for(t, { files: { "app.js": code() } });
+  world.commit();
+  const terminal = await world.terminal();
+  const { id: workers } = await terminal.post("/session");
+  for (const [session, delivery, line] of [
+    [terminal.sessionId, "steer", 3],
+    [workers, "followUp", 9],
+  ]) {
+    const routes = `/api/easel/session/${session}`;
+    const edit = (at) => editing("app.js", [`n${at} = ${at}`, `n${at} = 0`]);
+    const send = async (at, text, options) => {
+      const resource = { path: `${world.project}/app.js`, display: "app.js" };
+      const elements = [{ id: `L${at}`, type: "lines" }];
+      const notes = [{ id: `n${at}`, comment: "", source: "text", resource, elements }];
+      await terminal.api("PUT", `${routes}/draft`, { text: "", notes, revision: 0 });
+      await terminal.send(text, { session, ...options });
+    };
+    await send(line, tool("bash", { command: `touch ../${line}; while [ -e ../${line} ]; do sleep 0.05; done` }));
+    const gate = `${world.project}/../${line}`;
+    await until(() => existsSync(gate));
+    await send(line + 1, edit(line) + edit(line + 1), { delivery });
+    rmSync(gate);
+    const outcomes = async () => `${(await terminal.get(`${routes}/notes`)).map(({ outcome }) => outcome)}`;
+    const expected = delivery === "steer" ? "changed,changed" : "untouched,changed";
+    await until(async () => (await outcomes()) === expected, expected);
+    await terminal.idle(session);
+    await terminal.api("PATCH", `/session/${session}`, { title: "[[say Set them to zero]]" });
+    assert.deepEqual(await terminal.post(`${routes}/commit/message`), { message: "Set them to zero" });
+    await terminal.api("PATCH", `/session/${session}`, { title: "[[think no idea]] [[say ]]" });
+    await assert.rejects(terminal.post(`${routes}/commit/message`), /409 the model answered with no message/);
+  }
 });

@@ -36,7 +36,7 @@ function blocksOf(text: string): string[] {
 
 const lineCount = (text: string) => text.split("\n").length - 1;
 
-export function runsOf(before: string, after: string): Run[] {
+function runsOf(before: string, after: string): Run[] {
   const [old, next] = [blocksOf(before), blocksOf(after)];
   const comparator = (a: string, b: string) => a.trimEnd() === b.trimEnd();
   const parts = diffArrays(old, next, { comparator, maxEditLength }) ?? [

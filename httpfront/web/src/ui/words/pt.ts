@@ -872,6 +872,7 @@ export default {
     "nothing-to-commit": "Esta sessão não tem mudanças para um commit.",
     "commit-message": "Um commit precisa de uma mensagem, de no máximo 100 kB.",
     "commit-running": "Outro commit está sendo feito neste repositório.",
+    "commit-unwritten": "O modelo não escreveu nenhuma mensagem.",
     "commit-stopped": "O commit foi interrompido.",
     "commit-changed": "Os arquivos ou o branch mudaram nesse meio-tempo. Veja o commit de novo.",
     "git-unfinished": "Conclua ou aborte antes o que o git está fazendo:",

@@ -819,6 +819,7 @@ export default {
     "nothing-to-commit": "此会话没有可提交的改动。",
     "commit-message": "提交需要一段说明，最多 100 kB。",
     "commit-running": "此仓库中正在进行另一次提交。",
+    "commit-unwritten": "模型没有写出提交说明。",
     "commit-stopped": "提交已停止。",
     "commit-changed": "文件或分支在此期间已变化。请重新查看这次提交。",
     "git-unfinished": "请先完成或中止 git 正在进行的操作：",

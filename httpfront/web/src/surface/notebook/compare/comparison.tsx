@@ -1,5 +1,3 @@
-import { BeforeAfter } from "../../../ui/diff/BeforeAfter";
-import { TextDiff } from "../../../ui/diff/PlainDiff";
 import { t } from "../../../ui/i18n";
 import type { Comparison, Versions } from "../../contract";
 import { excerpt } from "../../kit/excerpt";
@@ -8,12 +6,11 @@ import { showing } from "../../kit/render";
 import { type Cell, rawOutputs } from "../cell";
 import { describeOutputs } from "../describe";
 import { NotebookFile } from "../file";
-import { OutputList } from "../OutputList";
 import { outputsOf } from "../outputs";
 import { notedCells } from "../selection";
 import { cellId, cellIndex } from "../stale-edits";
+import { CellChange } from "./CellChange";
 import { type CellDifference, compareCells, matchCells, sameContent } from "./differences";
-import "../notebook.css";
 
 /** Characters of a cell's source, and of its outputs, that the model gets of each side. */
 const maxDescribed = 2000;
@@ -102,28 +99,4 @@ function restoreCells(
       replaced.set(key, file.adopt(wanted, takenIds.has(wanted.id) ? file.newCell("code", "").id : wanted.id));
   }
   return file.serialize(placeAsIn(cells[side], now, placed).map((cell) => replaced.get(cell.key) ?? cell));
-}
-
-function CellChange({ difference, language }: { difference: CellDifference; language: string }) {
-  const { before, after, otherOutputs, edited } = difference;
-  const isWhole = !before || !after;
-  const file = (after ?? before)?.type === "code" ? language : "md";
-  const outputsIn = (cell: Cell | undefined) =>
-    cell &&
-    (otherOutputs || rawOutputs(cell).length > 0) && (
-      <div className="notebook-outputs">
-        {rawOutputs(cell).length > 0 ? <OutputList cell={cell} /> : <small>{t.compare.noOutputs}</small>}
-      </div>
-    );
-  const outputs = (otherOutputs || isWhole) && { before: outputsIn(before), after: outputsIn(after) };
-  return (
-    <>
-      {edited || isWhole ? (
-        <TextDiff file={file} before={before?.source ?? ""} after={after?.source ?? ""} />
-      ) : (
-        <pre className="notebook-log notebook-unedited">{excerpt(after.source, 240)}</pre>
-      )}
-      {outputs && (outputs.before || outputs.after) && <BeforeAfter {...outputs} />}
-    </>
-  );
 }

@@ -16,8 +16,8 @@ export interface CellDifference {
   otherOutputs: boolean;
 }
 
-/** A rewritten cell is compared with the cells this near to its place. */
-const reach = 20;
+/** A rewritten cell is compared with the cells this far from its place, the nearest first. */
+const offsets = Array.from({ length: 20 }, (_, distance) => [distance, -distance - 1]).flat();
 
 /** The cells of a later version, each with the key that it had in an earlier one. */
 export function matchCells(old: readonly Cell[], next: readonly Cell[]): Cell[] {
@@ -27,28 +27,34 @@ export function matchCells(old: readonly Cell[], next: readonly Cell[]): Cell[] 
   matching.pairUnique(ids(old, "old"), ids(next, "new"));
   const keepsIds = old.some((_, index) => matching.newIndex(index) !== undefined);
   matching.pairEqual(contents(old), contents(next));
-  for (const { oldStart, oldEnd, newStart, newEnd } of matching.gaps()) {
-    // Where ids are kept, another id is another cell unless it is much the same.
-    const isInPlace = !keepsIds && oldEnd - oldStart === newEnd - newStart;
-    for (let from = oldStart, first = newStart; from < oldEnd; from++) {
-      const found = isInPlace ? 0 : mostAlike(old[from] as Cell, next.slice(first, Math.min(newEnd, first + reach)));
-      if (found < 0) continue;
-      matching.pair(from, first + found);
-      first += found + 1;
-    }
+  // Where ids are kept, another id is another cell unless it is much the same.
+  for (const { oldStart, oldEnd, newStart, newEnd } of keepsIds ? [] : matching.gaps()) {
+    if (oldEnd - oldStart !== newEnd - newStart) continue;
+    for (let from = oldStart; from < oldEnd; from++) matching.pair(from, newStart + from - oldStart);
   }
+  pairAlike(matching, old, next);
   return next.map((cell, index) => ({ ...cell, key: old[matching.oldIndex(index) ?? -1]?.key ?? freshKey() }));
 }
 
-/** The index of the candidate that shares most words with a cell, and at least half. -1 if none does. */
-function mostAlike(cell: Cell, candidates: readonly Cell[]): number {
+/** Pairs each cell that is left with the nearby one that shares most words with it, and at least half. */
+function pairAlike(matching: Matching, old: readonly Cell[], next: readonly Cell[]): void {
   const wordsOf = ({ source }: Cell) => new Set(source.slice(0, 4000).match(/[\p{L}\p{N}_]+/gu));
-  const words = wordsOf(cell);
-  const shares = candidates.map(wordsOf).map((other) => {
-    return [...other].filter((word) => words.has(word)).length / Math.max(1, Math.min(words.size, other.size));
+  const unpaired = next.map((cell, to) => (matching.oldIndex(to) === undefined ? wordsOf(cell) : undefined));
+  let place = 0;
+  old.forEach((cell, from) => {
+    if (matching.newIndex(from) === undefined) {
+      const words = [...wordsOf(cell)];
+      const shares = offsets.map((offset) => {
+        const other = unpaired[place + offset];
+        return other ? words.filter((word) => other.has(word)).length / (Math.min(words.length, other.size) || 1) : 0;
+      });
+      const offset = offsets[shares.indexOf(Math.max(0.5, ...shares))];
+      if (offset === undefined) return;
+      matching.pair(from, place + offset);
+      unpaired[place + offset] = undefined;
+    }
+    place = (matching.newIndex(from) ?? 0) + 1;
   });
-  const best = Math.max(0.5, ...shares);
-  return shares.indexOf(best);
 }
 
 export const sameContent = (a: Cell, b: Cell): boolean => a.type === b.type && a.source === b.source;

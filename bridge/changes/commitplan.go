@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/pi-easel/pi-easel/bridge/changes/internal/checkpoint"
 	"github.com/pi-easel/pi-easel/bridge/changes/internal/worktree"
@@ -59,7 +60,12 @@ func (s Session) planCommit(ctx context.Context, whole []string) (plan commitPla
 	turns := s.readTurns(s.turnIDs(ctx, s.branch.Has))
 	plan.contents = s.contentsOf(turns)
 	defer plan.contents.Close() // reading opens its archives again
-	if plan.tree, err = worktree.Open(ctx, s.folder, plan.contents); err != nil {
+	var history history
+	var reading sync.WaitGroup
+	reading.Go(func() { history = s.history(ctx, turns) })
+	plan.tree, err = worktree.Open(ctx, s.folder, plan.contents)
+	reading.Wait()
+	if err != nil {
 		return plan, err
 	}
 	if err := plan.tree.Repo.CheckReady(plan.tree.Staged); err != nil {
@@ -72,7 +78,7 @@ func (s Session) planCommit(ctx context.Context, whole []string) (plan commitPla
 	plan.committer = plan.tree.Repo.Committer(env)
 
 	work := worktree.Work{Steps: worktree.Steps{}, Whole: setOf(whole), Formatted: s.ownCommits().Formatted}
-	history, sets := s.history(ctx, turns), s.log().takingBack(turns, plan.contents)
+	sets := s.log().takingBack(turns, plan.contents)
 	for i, turn := range turns {
 		set := sets[len(sets)-1-i]
 		for _, change := range set.Changes {

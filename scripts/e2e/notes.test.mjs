@@ -141,7 +141,7 @@ test("a note follows its lines in a file that was changed while it had no tab", 
   await open("lines.txt", "one\ntwo\nthree\nfour\n");
   await page.locator(".cm-line", { hasText: "three" }).dblclick({ position: { x: 15, y: 5 } });
   await note("rename");
-  await page.locator(".note-badge").waitFor();
+  await page.locator(".note-badge[data-sent=false]").waitFor();
   await page.getByTitle(/^Close lines/).click();
   world.write("lines.txt", "new\nnew\none\ntwo\nthree\n4\n");
   const text = (await send("go")).prompts.join("\n");

@@ -2,9 +2,11 @@ package worktree
 
 import (
 	"context"
+	"errors"
 	"maps"
 	"path"
 	"slices"
+	"sync"
 
 	"github.com/pi-easel/pi-easel/bridge/changes/internal/checkpoint"
 	"github.com/pi-easel/pi-easel/bridge/git"
@@ -114,10 +116,16 @@ func (t *Tree) isInOtherRepository(name string) bool {
 
 // askGit fills in the planner, and finds the new files that git ignores.
 func (p *planner) askGit(ctx context.Context, names []string) (ignored map[string]bool, err error) {
+	var conversionsErr error
+	var asking sync.WaitGroup
+	asking.Go(func() { p.conversions, conversionsErr = p.Repo.Conversions(ctx, names) })
+	ignored, err = p.readHead(ctx, names)
+	asking.Wait()
+	return ignored, errors.Join(err, conversionsErr)
+}
+
+func (p *planner) readHead(ctx context.Context, names []string) (ignored map[string]bool, err error) {
 	if p.inHead, err = p.Repo.InCommit(ctx, p.Head.Commit, names); err != nil {
-		return nil, err
-	}
-	if p.conversions, err = p.Repo.Conversions(ctx, names); err != nil {
 		return nil, err
 	}
 	var blobs []git.Blob

@@ -50,7 +50,7 @@ export function Header({ sidebarOpen, toggleSidebar }: { sidebarOpen: boolean; t
               </button>
             )}
             {session.summary.tokens > 0 && (
-              <span className="clip">{formatUsage(session.summary.tokens, session.summary.cost)}</span>
+              <span className="clip"> · {formatUsage(session.summary.tokens, session.summary.cost)}</span>
             )}
           </small>
         )}

@@ -15,6 +15,8 @@ export async function mountChanges(container: HTMLElement, path: string, bridge:
   if (!address) throw new Error(`${path} names no changes`);
   const routes = new ChangesRoutes(bridge.request, address);
   const changes = new Changes(routes, new Comparisons(routes, bridge.sourceOf), await routes.load());
+  const [first] = changes.get().review.files; // its versions can be on their way while the list is drawn
+  if (first && changes.comparisons.isChosen(first)) void changes.comparisons.load(first);
   if (!wasFollowedTo(path)) changes.look();
   const stopFollowing = followNewestTurn(changes, path, bridge);
 

@@ -41,7 +41,7 @@ export class ComparedFile {
     const query = new URLSearchParams({ path: file, decode: String(!embedding) });
     const response = await this.request(`/api/easel/session/${session}/document?${query}`);
     const stored = await response.blob();
-    const text = await comparison.restore?.(ids, side, await this.textOf(stored));
+    const text = await comparison.restore?.(ids, side, await this.textOf(await stored.arrayBuffer()));
     if (text === undefined) throw new Error(t.compare.impossible);
     const content = await base64Of((await embedding?.embed(text, stored)) ?? new Blob([text]));
     const [base, encoding] = ["X-Revision", "X-Encoding"].map((name) => response.headers.get(name) ?? "");
@@ -52,15 +52,13 @@ export class ComparedFile {
     if (!revision) return undefined;
     const query = new URLSearchParams({ ...this.at.scope, file, decode: this.source.embedding?.(file) ? "" : file });
     const response = await this.request(`/api/easel/session/${this.at.session}/changes/${revision}?${query}`);
-    return this.textOf(await response.blob());
+    return this.textOf(await response.arrayBuffer());
   }
 
-  private async textOf(file: Blob): Promise<string> {
+  private async textOf(bytes: ArrayBuffer): Promise<string> {
     const embedding = this.source.embedding?.(this.at.file);
-    const text = await (embedding
-      ? embedding.extract(file)
-      : file.arrayBuffer().then((bytes) => utf8.decode(bytes))
-    ).catch(() => undefined);
+    const read = async () => (embedding ? embedding.extract(new Blob([bytes])) : utf8.decode(bytes));
+    const text = await read().catch(() => undefined);
     if (text === undefined) throw new Error(t.compare.impossible);
     return text;
   }

@@ -151,5 +151,10 @@ test("a drawing as two pictures, and an outside surface by the same contract", a
   await changes.getByRole("checkbox", { name: "Seen: a.excalidraw" }).check();
   await undo("Removed: eggs");
   await user.saved("b.checklist", list(["1", "oat milk"], ["2", "eggs"], ["3", "tea"]));
+
+  await user.ask(applying("a.excalidraw", ["add", { id: "e", type: "rectangle", text: "Queue", x: 0, y: 500 }]));
+  await openChanges("1 file");
+  await undo("“Queue”: added");
+  await user.saved("a.excalidraw", files["a.excalidraw"]);
   assert.deepEqual(world.pageErrors, []);
 });

@@ -30,15 +30,17 @@ export function Toolbar({ changes, seen, open }: Props) {
       <span className="changes-title clip" title={title}>
         {title}
       </span>
-      <span title={t.changes.keys} role="img" aria-label={t.changes.keys} className="editing-group">
-        <Keyboard size={16} />
+      <span className="editing-group changes-wide">
+        <span title={t.changes.keys} role="img" aria-label={t.changes.keys} className="editing-group">
+          <Keyboard size={16} />
+        </span>
+        <Tool
+          icon={Columns2}
+          label={t.changes.split}
+          pressed={split}
+          onClick={() => usePreferences.setState({ split: !split })}
+        />
       </span>
-      <Tool
-        icon={Columns2}
-        label={t.changes.split}
-        pressed={split}
-        onClick={() => usePreferences.setState({ split: !split })}
-      />
       {changes.canUndo && (
         <button
           type="button"

@@ -66,6 +66,10 @@ export async function compareDrawings({ before = "", after = "" }: Versions): Pr
       };
     },
     async restore(chosen, side, current) {
+      // With nothing else to keep, the file gets its very bytes back, so that git sees no change.
+      const [wanted, other] = side === "before" ? [before, after] : [after, before];
+      const hasSameSettings = JSON.stringify(first.settings) === JSON.stringify(second.settings);
+      if (current === other && chosen.length === ids.length && hasSameSettings) return wanted;
       const file = new DrawingFile(current);
       const loaded = await elementsOf(file);
       const elements = restoreShapes(chosen.map(differenceOf), scenes, side, loaded, typeset);

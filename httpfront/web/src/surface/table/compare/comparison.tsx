@@ -4,7 +4,6 @@ import { excerpt } from "../../kit/excerpt";
 import { showing } from "../../kit/render";
 import { cellName, clip, columnName, parseAddress, type Range, rangeName, span } from "../address";
 import { Anchors, type TableAnchor } from "../anchors";
-import { headerRows } from "../header";
 import { keysOf, rangesOfKeys } from "../selection";
 import { headerRow, headers, parseSheet, rowValues, type Sheet, serializeSheet } from "../sheet";
 import { ChangedRows } from "./ChangedRows";
@@ -72,14 +71,15 @@ function rowsSection(table: TableDifferences, rows: ChangedRow[]): Section {
 }
 
 function columnsSection(table: TableDifferences, ids: string[]): Section {
-  const rows = table.allRows.slice(0, headerRows + sampleRows).filter((row) => !rowId(row));
-  const sample = rows.filter(({ after = 0 }) => after > headerRow(table.sheets.after)).slice(0, sampleRows);
+  const { before, after } = table.sheets;
+  const first = headerRow(after) + 1;
+  const sample = after.rows
+    .slice(first, first + sampleRows)
+    .flatMap(({ key }, at) => (before.rows[key] ? { key, before: key, after: first + at, differences: [] } : []));
   return {
     title: ids.length === 1 ? describe(table, ids[0] ?? "").text : t.compare.columns,
     differences: ids,
-    show: showing(() => (
-      <ChangedRows table={table} rows={sample.map((row) => ({ ...row, differences: [] }))} columns={ids} />
-    )),
+    show: showing(() => <ChangedRows table={table} rows={sample} columns={ids} />),
   };
 }
 

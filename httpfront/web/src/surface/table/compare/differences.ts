@@ -26,8 +26,15 @@ export const rowId = ({ before, after }: Line): string | undefined =>
 export const columnId = ({ before, after }: Line): string | undefined =>
   before === undefined ? `+${columnName(after ?? 0)}` : after === undefined ? `-${columnName(before)}` : undefined;
 
-/** The rows or the columns of both versions, each removed one after the one that it followed. Keys are old indexes. */
-function linesOf(before: readonly Keyed[], after: readonly Keyed[]): Line[] {
+/**
+ * The rows or the columns of both versions, each removed one after the one that it followed. Keys are old indexes.
+ * It leaves out those that both have and that are not wanted.
+ */
+function linesOf(
+  before: readonly Keyed[],
+  after: readonly Keyed[],
+  isWanted: (before: number, after: number) => boolean = () => true,
+): Line[] {
   const isKept = new Uint8Array(before.length);
   for (const { key } of after) if (key < before.length) isKept[key] = 1;
   const lines: Line[] = [];
@@ -36,32 +43,33 @@ function linesOf(before: readonly Keyed[], after: readonly Keyed[]): Line[] {
   };
   addRemoved(0);
   after.forEach(({ key }, index) => {
-    lines.push({ key, before: key < before.length ? key : undefined, after: index });
+    if (key >= before.length) lines.push({ key, before: undefined, after: index });
+    else if (isWanted(key, index)) lines.push({ key, before: key, after: index });
     addRemoved(key + 1);
   });
   return lines;
 }
 
-function isReordered(lines: Line[]): boolean {
+function isReordered(before: readonly Keyed[], after: readonly Keyed[]): boolean {
   let last = -1;
-  for (const { before, after } of lines) {
-    if (before === undefined || after === undefined) continue;
-    if (before < last) return true;
-    last = before;
-  }
-  return false;
+  return after.some(({ key }) => {
+    if (key >= before.length) return false;
+    const isEarlier = key < last;
+    last = key;
+    return isEarlier;
+  });
 }
 
 /** Takes a version as it was read, and a later one that has been matched with it. */
 export function compareSheets(old: Sheet, next: Sheet) {
-  const [allRows, columns] = [linesOf(old.rows, next.rows), linesOf(old.columns, next.columns)];
+  const columns = linesOf(old.columns, next.columns);
   const kept = columns.filter((column) => !columnId(column));
   const splitsAlike = old.separator === next.separator && columns.every(({ before, after }) => before === after);
+  const mayDiffer = (before: number, after: number) => !splitsAlike || old.rows[before]?.raw !== next.rows[after]?.raw;
 
   function editedCells(before: number, after: number): string[] {
-    const [oldRaw = "", newRaw = ""] = [old.rows[before]?.raw, next.rows[after]?.raw];
-    if (splitsAlike && oldRaw === newRaw) return [];
-    const [was, is] = [splitFields(oldRaw, old), splitFields(newRaw, next)];
+    const was = splitFields(old.rows[before]?.raw ?? "", old);
+    const is = splitFields(next.rows[after]?.raw ?? "", next);
     const ids: string[] = [];
     for (const { before: from = 0, after: to = 0 } of kept) {
       if (was[from] !== is[to] && decodeField(was[from] ?? "", old) !== decodeField(is[to] ?? "", next))
@@ -71,17 +79,16 @@ export function compareSheets(old: Sheet, next: Sheet) {
   }
 
   const rows: ChangedRow[] = [];
-  for (const row of allRows) {
+  for (const row of linesOf(old.rows, next.rows, mayDiffer)) {
     const { key, before, after } = row;
     const differences = before === undefined || after === undefined ? [rowId(row) ?? ""] : editedCells(before, after);
     if (differences.length > 0) rows.push({ key, before, after, differences });
   }
   return {
     sheets: { before: old, after: next },
-    allRows,
     rows,
     columns,
-    reordered: { rows: isReordered(allRows), columns: isReordered(columns) },
+    reordered: { rows: isReordered(old.rows, next.rows), columns: isReordered(old.columns, next.columns) },
   };
 }
 

@@ -28,12 +28,10 @@ export function matchSheets(old: Sheet, next: Sheet): Sheet {
   const settled = carryOverKeys(only(old, olds), only(next, nexts));
   const keys = new Map(nexts.map((index, at) => [index, settled.rows[at]?.key]));
   const keyOf = (index: number) => keys.get(index) ?? old.rows[matching.oldIndex(index) ?? -1]?.key ?? freshKey();
-  return {
-    ...next,
-    columns: settled.columns,
-    rows: next.rows.map(({ raw, end }, at) => ({ key: keyOf(at), raw, end })),
-  };
+  return { ...next, columns: settled.columns, rows: next.rows.map((row, at) => withKey(row, keyOf(at))) };
 }
+
+const withKey = (row: Row, key: number): Row => (row.key === key ? row : { key, raw: row.raw, end: row.end });
 
 /** Undefined unless both versions have exactly the same rows. Equal ones keep their order. */
 function asReordered(old: readonly Row[], next: readonly Row[]): Row[] | undefined {
@@ -46,11 +44,11 @@ function asReordered(old: readonly Row[], next: readonly Row[]): Row[] | undefin
     first.set(raw, index);
   }
   const rows: Row[] = [];
-  for (const { raw, end } of next) {
-    const index = first.get(raw) ?? -1;
+  for (const row of next) {
+    const index = first.get(row.raw) ?? -1;
     if (index < 0) return undefined;
-    first.set(raw, following[index] ?? -1);
-    rows.push({ key: (old[index] as Row).key, raw, end });
+    first.set(row.raw, following[index] ?? -1);
+    rows.push(withKey(row, (old[index] as Row).key));
   }
   return rows;
 }

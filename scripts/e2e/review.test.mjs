@@ -279,7 +279,12 @@ test("a revert and a fork bring back notes and selections as such", async (t) =>
   await page.getByTestId("note").waitFor({ state: "detached" });
   await became("spell it", "Changed");
 
+  await text.getByText("// top").waitFor();
   world.write("app.js", code());
+  await text.getByText("// top").waitFor({ state: "detached" });
+  // This session's chip stays on screen until the fork has loaded, and must not pass for the fork's.
+  await user.chip.getByRole("button", { name: /^Do not send/ }).click();
+  await user.chip.waitFor({ state: "detached" });
   await button("Fork from here").last().click();
   await until(() => chat.session() !== pi.sessionId);
   await hasDraft();

@@ -48,6 +48,7 @@ const deselect = async () => {
 
 /** Drags the mouse across these words, which are in one text node of the element. */
 async function dragOver(element, words) {
+  await until(async () => (await element.textContent()).includes(words), words);
   await element.scrollIntoViewIfNeeded();
   const { left, right, y } = await element.evaluate((root, words) => {
     const nodes = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/pi-easel/pi-easel/bridge/changes/internal/checkpoint"
+	"github.com/pi-easel/pi-easel/bridge/changes/internal/snapshot"
 	"github.com/pi-easel/pi-easel/bridge/internal/linediff"
 )
 
@@ -66,11 +67,14 @@ func (s Session) Compare(ctx context.Context, scope Scope, paths []string) (Comp
 	return comparison, nil
 }
 
-// ignoredAmong takes the names of some files by their absolute paths, and gives the paths of those that git ignores.
+// ignoredAmong takes the names of some files by their absolute paths, and gives the paths of those that are ignored.
 func (s Session) ignoredAmong(ctx context.Context, names map[string]string) map[string]bool {
 	repo, paths := s.store.reviews.repo(ctx, s.folder), map[string]bool{}
 	if repo == nil {
-		return nil
+		for path, name := range names {
+			paths[path] = snapshot.IgnoredWithoutGit(s.folder, name)
+		}
+		return paths
 	}
 	ignored, err := repo.Ignored(ctx, slices.Collect(maps.Values(names)))
 	for path, name := range names {

@@ -153,11 +153,15 @@ func TestWhatBecomesOfNotedLines(t *testing.T) {
 }
 
 func TestAnIgnoredFileIsUntouchedOnlyIfItIsStillTheSame(t *testing.T) {
-	p := newProject(t, map[string]string{".gitignore": "a b", "a": "one", "b": "one"})
-	p.must(exec.CommandContext(t.Context(), "git", "init", "--quiet", p.where.Directory).Run())
-	id := p.send(p.onLines("L1"), p.note("b", "text", "b", `{"id":"L1","type":"lines"}`))
-	receipts := p.answer(id, map[string]string{"a": "two"}).Receipts
-	want(t, []Outcome{receipts[0].Outcome, receipts[1].Outcome}, []Outcome{"", Untouched})
+	for _, inRepository := range []bool{true, false} {
+		p := newProject(t, map[string]string{".gitignore": "a b", "a": "one", "b": "one"})
+		if inRepository {
+			p.must(exec.CommandContext(t.Context(), "git", "init", "--quiet", p.where.Directory).Run())
+		}
+		id := p.send(p.onLines("L1"), p.note("b", "text", "b", `{"id":"L1","type":"lines"}`))
+		receipts := p.answer(id, map[string]string{"a": "two"}).Receipts
+		want(t, []Outcome{receipts[0].Outcome, receipts[1].Outcome}, []Outcome{"", Untouched})
+	}
 }
 
 func TestANoteOnADiffIsAboutItsFile(t *testing.T) {

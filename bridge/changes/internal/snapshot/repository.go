@@ -49,6 +49,19 @@ type repository struct {
 // outsideRepositories are the ignore rules of a folder that git does not know.
 var outsideRepositories = ignore.Parse([]byte("node_modules/\n.venv/\n__pycache__/"), ".")
 
+// IgnoredWithoutGit reports whether a tracker takes a file for ignored, in a folder that git does not know.
+func IgnoredWithoutGit(folder disk.Folder, name string) bool {
+	rules, at := outsideRepositories, "."
+	for part := range strings.SplitSeq(name, "/") {
+		file := path.Join(at, ".gitignore")
+		rules = rules.With(new(ruleFile).reread(folder, file, folder.Lstat(file), at).rules)
+		if at = path.Join(at, part); rules.Ignores(at, at != name) {
+			return true
+		}
+	}
+	return false
+}
+
 // outermost returns the scope of the project's own folder.
 func (all *repositories) outermost(ctx context.Context, folder disk.Folder) scope {
 	root, found := git.Root(string(folder))

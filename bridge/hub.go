@@ -4,6 +4,7 @@
 package bridge
 
 import (
+	"cmp"
 	"context"
 	"log/slog"
 	"sync"
@@ -12,6 +13,7 @@ import (
 	"github.com/pi-easel/pi-easel/bridge/changes"
 	"github.com/pi-easel/pi-easel/bridge/documents"
 	"github.com/pi-easel/pi-easel/bridge/events"
+	"github.com/pi-easel/pi-easel/bridge/git/task"
 	"github.com/pi-easel/pi-easel/bridge/history"
 	"github.com/pi-easel/pi-easel/bridge/internal/trash"
 	"github.com/pi-easel/pi-easel/bridge/kernel"
@@ -53,6 +55,12 @@ type Config struct {
 	OnIdle func()
 }
 
+func (c Config) signalIdle() {
+	if c.OnIdle != nil {
+		go c.OnIdle()
+	}
+}
+
 // Hub has the services of one sidecar.
 type Hub struct {
 	Sessions    *session.Map
@@ -63,6 +71,7 @@ type Hub struct {
 	Documents   *documents.Store
 	Checkpoints *changes.Store
 	Kernels     *kernel.Manager
+	Tasks       *task.Store
 
 	disk   listing.Disk
 	pool   *pool.Pool
@@ -84,22 +93,31 @@ func newHub(config Config, launch pool.Launcher) *Hub {
 	h := &Hub{Feed: events.NewFeed(), Pis: &peer.Server{AgentDir: config.AgentDir}}
 	h.ctx, h.cancel = context.WithCancel(context.Background())
 	folder := registry.Open(config.AgentDir)
+	h.pool = pool.New(pool.Config{
+		Launch: launch, Max: config.MaxWorkers, IdleTimeout: config.WorkerIdle, AgentDir: config.AgentDir, OnIdle: config.OnIdle,
+		Defaults: pool.Settings{Command: config.Pi, Extension: config.Extension, SessionDir: config.SessionDir}, TaskEnv: h.envIn,
+	})
+	h.Checkpoints = changes.Open(changes.Config{
+		AgentDir: config.AgentDir, Off: config.NoCheckpoints, TitleOf: h.titleOf, Env: h.envIn, BranchFor: h.branchFor,
+		OnRecord: func(sessionID, directory string) {
+			h.Feed.Publish(directory, events.ChangesRecorded{InSession: events.InSession{SessionID: sessionID}})
+			own, _ := h.Tasks.Find(sessionID) // what it brings back is written in another folder
+			if t := cmp.Or(own, h.Tasks.At(directory)); t != nil {
+				t.MeasureSoon()
+			}
+		},
+	})
+	h.Tasks = task.Open(task.Config{
+		AgentDir: config.AgentDir, Changes: h.Checkpoints, Env: h.pool.Env, Trusts: h.pool.Trusts, OnIdle: config.signalIdle,
+		OnUpdate: func(t *task.Task) { h.Feed.Publish(t.Project(), events.TaskUpdated{ID: t.ID()}) },
+	})
 	h.disk = listing.Disk{
 		History:   history.Open(history.Config{AgentDir: config.AgentDir, SessionDir: config.SessionDir, Cwd: config.Cwd}),
 		Registry:  folder,
 		Unsent:    unsent.Open(folder.Path("unsent")),
 		Subagents: subagent.Open(folder.Path("subagents")),
+		Tasks:     h.Tasks,
 	}
-	h.pool = pool.New(pool.Config{
-		Launch: launch, Max: config.MaxWorkers, IdleTimeout: config.WorkerIdle, AgentDir: config.AgentDir, OnIdle: config.OnIdle,
-		Defaults: pool.Settings{Command: config.Pi, Extension: config.Extension, SessionDir: config.SessionDir},
-	})
-	h.Checkpoints = changes.Open(changes.Config{
-		AgentDir: config.AgentDir, Off: config.NoCheckpoints, TitleOf: h.titleOf, Env: h.envIn,
-		OnRecord: func(sessionID, directory string) {
-			h.Feed.Publish(directory, events.ChangesRecorded{InSession: events.InSession{SessionID: sessionID}})
-		},
-	})
 	h.Documents = documents.Open(documents.Config{
 		AgentDir: config.AgentDir, Track: h.Checkpoints.Track,
 		OnUpdate: func(file documents.Update) {
@@ -118,10 +136,10 @@ func newHub(config Config, launch pool.Launcher) *Hub {
 	})
 	h.Pis.Services = &session.Services{
 		Disk: h.disk, Pool: h.pool, Feed: h.Feed, Surfaces: h.Surfaces, Catalog: h.Catalog, Checkpoints: h.Checkpoints,
-		Trash:       &trash.Bin{Dir: folder.Path("trash"), Parts: h.storedFor},
-		Notes:       notes.Open(folder.Path("notes"), h.Documents.Encodings),
-		Renderings:  rendering.Open(folder.Path("renderings")),
-		ServeWorker: h.Pis.ServeWorker, Probe: h.Pis.Probe, AskToRelease: config.AskToRelease,
+		Trash:      &trash.Bin{Dir: folder.Path("trash"), Parts: h.storedFor},
+		Notes:      notes.Open(folder.Path("notes"), h.Documents.Encodings),
+		Renderings: rendering.Open(folder.Path("renderings")),
+		EndKernels: h.Kernels.EndIn, ServeWorker: h.Pis.ServeWorker, Probe: h.Pis.Probe, AskToRelease: config.AskToRelease,
 	}
 	h.Sessions = session.NewMap(h.ctx, h.Pis.Services)
 	h.Pis.Sessions = h.Sessions
@@ -138,16 +156,24 @@ func (h *Hub) newKernels(config Config) *kernel.Manager {
 				slog.Debug("a notebook's outputs wait for a page", "error", err)
 			}
 		},
-		OnIdle: func() {
-			if config.OnIdle != nil {
-				go config.OnIdle()
-			}
-		},
+		OnIdle: config.signalIdle,
 	})
 }
 
-// envIn is the environment of the terminal that works in a folder's project.
-func (h *Hub) envIn(directory string) []string { return h.pool.Env(listing.ProjectOf(directory)) }
+// envIn is the environment of the terminal that works in a folder's project, with what a task adds to it.
+func (h *Hub) envIn(directory string) []string {
+	if t := h.Tasks.At(directory); t != nil {
+		return t.Env()
+	}
+	return h.pool.Env(directory)
+}
+
+func (h *Hub) branchFor(directory string) string {
+	if t := h.Tasks.At(directory); t != nil {
+		return t.BranchName(h.titleOf(t.ID()))
+	}
+	return ""
+}
 
 // titleOf is empty for a session that has been deleted.
 func (h *Hub) titleOf(sessionID string) string {
@@ -180,6 +206,7 @@ func (h *Hub) Close() {
 	h.cancel()
 	var closing sync.WaitGroup
 	closing.Go(h.Kernels.Close)
+	closing.Go(h.Tasks.Close)
 	h.pool.Close()
 	closing.Wait()
 	h.Checkpoints.Close()
@@ -187,5 +214,5 @@ func (h *Hub) Close() {
 	h.disk.Unsent.Close()
 }
 
-// Busy reports whether ending the hub would interrupt a worker or a notebook's cell.
-func (h *Hub) Busy() bool { return h.pool.Busy() || h.Kernels.Busy() }
+// Busy reports whether ending the hub would interrupt a worker, a notebook's cell or a task's set-up.
+func (h *Hub) Busy() bool { return h.pool.Busy() || h.Kernels.Busy() || h.Tasks.Busy() }

@@ -73,7 +73,7 @@ func New(hub *bridge.Hub, config Config) *Server {
 		s.Credentials, catalog, sessionRoutes{sc}, promptRoutes{sc}, questionRoutes{hub.Sessions},
 		&eventRoutes{hub: hub, previews: s.previews, onPages: config.OnPages},
 		projectRoutes{sc, config, hub.Pis, s.Update}, surfaceRoutes{sc, hub.Surfaces}, fileRoutes{sc, &workspace.Finder{}},
-		documentRoutes{sc, hub.Documents}, undoRoutes{sc, hub.Checkpoints}, kernelRoutes{sc, hub.Kernels},
+		documentRoutes{sc, hub.Documents}, undoRoutes{sc, hub.Checkpoints}, kernelRoutes{sc, hub.Kernels}, taskRoutes{sc, hub.Sessions.Tasks()},
 		previewRoutes{sc, s.previews, registry.Open(config.AgentDir)},
 	} {
 		routes.register(r)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/pi-easel/pi-easel/bridge/chat"
 	"github.com/pi-easel/pi-easel/bridge/events"
+	"github.com/pi-easel/pi-easel/bridge/git/task"
 	"github.com/pi-easel/pi-easel/bridge/history"
 	"github.com/pi-easel/pi-easel/bridge/session"
 	"github.com/pi-easel/pi-easel/bridge/session/listing"
@@ -68,11 +69,18 @@ func (s sessionRoutes) search(r *http.Request) ([]listing.Hit, error) {
 }
 
 func (s sessionRoutes) createSession(r *http.Request) (chat.Session, error) {
-	body, err := decode[struct{ Title, Directory string }](r, smallBody)
+	body, err := decode[struct {
+		Title, Directory string
+		Task             bool
+	}](r, smallBody)
 	if err != nil {
 		return chat.Session{}, err
 	}
-	return s.sessions.Create(cmp.Or(body.Directory, s.directory(r)), body.Title)
+	directory := cmp.Or(body.Directory, s.directory(r))
+	if body.Task {
+		return s.sessions.Tasks().Create(r.Context(), directory, task.Label{Title: body.Title})
+	}
+	return s.sessions.Create(directory, body.Title)
 }
 
 func (s sessionRoutes) listStatuses(*http.Request) (map[string]events.Status, error) {
@@ -156,7 +164,7 @@ func (s sessionRoutes) release(r *http.Request) (bool, error) {
 }
 
 func warm(s *session.Session, w http.ResponseWriter, _ *http.Request) error {
-	err := s.Lease.Prepare()
+	err := s.Warm()
 	if err == nil {
 		w.WriteHeader(http.StatusNoContent)
 	}

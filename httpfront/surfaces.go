@@ -6,8 +6,6 @@ import (
 
 	"github.com/gorilla/mux"
 
-	"github.com/pi-easel/pi-easel/bridge/session/listing"
-
 	"github.com/pi-easel/pi-easel/bridge/surface"
 )
 
@@ -67,5 +65,5 @@ func (s surfaceRoutes) settle(r *http.Request) (map[string]int, error) {
 }
 
 func (s surfaceRoutes) listModules(r *http.Request) ([]surface.Module, error) {
-	return append([]surface.Module{}, s.broker.Modules.For(listing.ProjectOf(s.directory(r)))...), nil
+	return append([]surface.Module{}, s.broker.Modules.For(s.sessions.Tasks().ProjectOf(s.directory(r)))...), nil
 }

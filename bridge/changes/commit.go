@@ -1,6 +1,7 @@
 package changes
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -26,7 +27,9 @@ type CommitRequest struct {
 
 // Committed is what a commit did.
 type Committed struct {
-	Commit  string    `json:"commit"`
+	Commit string `json:"commit"`
+	// Branch is absent if HEAD is detached.
+	Branch  string    `json:"branch,omitempty"`
 	Files   []string  `json:"files"`
 	Skipped []Skipped `json:"skipped"`
 	// IndexFailure says why git's index still has the files as they were before the commit.
@@ -71,6 +74,7 @@ func (s Session) Commit(ctx context.Context, request CommitRequest) (Committed, 
 	if err := plan.narrow(request.Files); err != nil {
 		return Committed{}, err
 	}
+	request.Branch = cmp.Or(request.Branch, plan.newBranch)
 	made, err := plan.carryOut(ctx, request)
 	switch {
 	case err != nil && errors.Is(context.Cause(ctx), errCommitStopped):
@@ -85,7 +89,7 @@ func (s Session) Commit(ctx context.Context, request CommitRequest) (Committed, 
 		own.Commits = append(own.Commits, ownCommit{made.ID, plan.through, plan.names()})
 	})
 	s.store.config.OnRecord(s.id, string(s.folder))
-	committed := Committed{Commit: made.ID, Files: made.Files, Skipped: plan.skipped()}
+	committed := Committed{Commit: made.ID, Branch: cmp.Or(request.Branch, plan.tree.Head.Branch), Files: made.Files, Skipped: plan.skipped()}
 	if made.IndexFailure != nil {
 		committed.IndexFailure = made.IndexFailure.Error()
 	}

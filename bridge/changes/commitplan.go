@@ -28,6 +28,8 @@ type CommitPreview struct {
 	Head
 	Files   []File    `json:"files"`
 	Skipped []Skipped `json:"skipped"`
+	// NewBranch is the one that the commit makes unless it names another, as the first commit in a task does.
+	NewBranch string `json:"newBranch,omitempty"`
 	// Digest changes with any of that.
 	Digest string `json:"digest"`
 }
@@ -40,7 +42,7 @@ func (s Session) PreviewCommit(ctx context.Context, whole []string) (CommitPrevi
 	}
 	defer plan.contents.Close()
 	head := Head{true, plan.tree.Head.Branch, plan.tree.Head.Commit}
-	return CommitPreview{head, plan.describe(), plan.skipped(), plan.digest()}, nil
+	return CommitPreview{head, plan.describe(), plan.skipped(), plan.newBranch, plan.digest()}, nil
 }
 
 type commitPlan struct {
@@ -49,7 +51,8 @@ type commitPlan struct {
 	committer git.Committer
 	contents  *checkpoint.Contents
 	// through is the last turn that it takes in.
-	through string
+	through   string
+	newBranch string
 }
 
 // planCommit leaves the plan's contents for the caller to close.
@@ -75,7 +78,7 @@ func (s Session) planCommit(ctx context.Context, whole []string) (plan commitPla
 	if s.store.config.Env != nil {
 		env = s.store.config.Env(string(s.folder))
 	}
-	plan.committer = plan.tree.Repo.Committer(env)
+	plan.committer, plan.newBranch = plan.tree.Repo.Committer(env), s.newBranch(ctx, plan.tree)
 
 	work := worktree.Work{Steps: worktree.Steps{}, Whole: setOf(whole), Formatted: s.ownCommits().Formatted}
 	sets := s.log().takingBack(turns, plan.contents)
@@ -88,6 +91,16 @@ func (s Session) planCommit(ctx context.Context, whole []string) (plan commitPla
 	}
 	plan.Plan, err = plan.tree.Plan(ctx, plan.committer, work)
 	return plan, err
+}
+
+func (s Session) newBranch(ctx context.Context, tree *worktree.Tree) string {
+	if s.store.config.BranchFor == nil || tree.Head.Branch != "" {
+		return ""
+	}
+	if name := s.store.config.BranchFor(string(s.folder)); name != "" {
+		return tree.Repo.UnusedBranch(ctx, name)
+	}
+	return ""
 }
 
 func (p commitPlan) names() []string { return slices.Sorted(maps.Keys(p.Files)) }

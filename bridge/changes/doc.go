@@ -12,5 +12,5 @@
 //     checkpoint then says why it has no files.
 //
 // Its parts are in internal. Package snapshot looks at the files, timeline works out a turn's changes, checkpoint
-// stores them, and restore writes files back.
+// stores them, and restore writes files back. Package merge plans a [Transfer] between a task and its project.
 package changes

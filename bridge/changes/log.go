@@ -10,7 +10,11 @@ import (
 // undoLog is a session's undos and redos, oldest first.
 type undoLog []checkpoint.Record
 
-func (s Session) log() undoLog { return s.store.readAll(s.id, checkpoint.UndoPrefix) }
+func (s Session) wholeLog() undoLog { return s.store.readAll(s.id, checkpoint.UndoPrefix) }
+
+func (s Session) log() undoLog {
+	return slices.DeleteFunc(s.wholeLog(), func(entry checkpoint.Record) bool { return (entry.Undo.Transfer != "") != s.ofTransfers })
+}
 
 // reversed tells, by id, the entries that a later one has reversed, unless that was reversed in turn.
 func (log undoLog) reversed() map[string]bool {
@@ -101,17 +105,19 @@ type LoggedUndo struct {
 	Turns     []string `json:"turns,omitempty"`
 	EditID    string   `json:"editID,omitempty"`
 	Files     []string `json:"files"`
+	// Transfer is set for a step between a task and its project, which concerns no turn.
+	Transfer TransferKind `json:"transfer,omitempty" ts:"'bring-back' | 'merge-project'"`
 	// Reversed says that it has been redone.
 	Reversed bool `json:"reversed"`
 }
 
 // Undos lists the session's undos, oldest first.
 func (s Session) Undos() []LoggedUndo {
-	log, undos := s.log(), []LoggedUndo{}
+	log, undos := s.wholeLog(), []LoggedUndo{}
 	reversed := log.reversed()
 	for _, entry := range log {
 		if !entry.Undo.IsRedo && !repeatsUndo(entry) {
-			undos = append(undos, LoggedUndo{entry.UndoID(), entry.MessageID, entry.Undo.Turns, entry.EditID, pathsOf(entry.Changes), reversed[entry.UndoID()]})
+			undos = append(undos, LoggedUndo{entry.UndoID(), entry.MessageID, entry.Undo.Turns, entry.EditID, filesOf(entry), entry.Undo.Transfer, reversed[entry.UndoID()]})
 		}
 	}
 	return undos

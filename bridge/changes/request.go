@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -38,6 +39,9 @@ func (s Session) Undo(ctx context.Context, request UndoRequest) (Undone, error) 
 	if given := slices.DeleteFunc([]string{request.MessageID, request.EditID, request.UndoID}, func(id string) bool { return id == "" }); len(given) != 1 {
 		return Undone{}, refusal.New(refusal.ErrInvalid, "give one of messageID, editID and undoID")
 	}
+	if entry, err := s.store.records.Read(s.id, checkpoint.UndoPrefix+filepath.Base(request.UndoID)); err == nil && entry.Undo.Transfer != "" {
+		s = s.store.transfersInto(s.id, entry.Directory)
+	}
 	return s.carryOut(ctx, func(log undoLog) (job, error) {
 		switch {
 		case request.UndoID != "":
@@ -66,7 +70,9 @@ func (s Session) reversal(entries undoLog) job {
 	first := entries[0]
 	j := job{sets: undoLog(nil).setsOf(entries), contents: s.contentsOf(entries)}
 	j.entry = checkpoint.Record{MessageID: first.MessageID, EditID: first.EditID}
-	j.entry.Undo = checkpoint.Undo{IsRedo: !first.Undo.IsRedo, WithMove: first.Undo.WithMove, InPart: first.Undo.InPart}
+	j.entry.Undo = checkpoint.Undo{
+		IsRedo: !first.Undo.IsRedo, WithMove: first.Undo.WithMove, InPart: first.Undo.InPart, Transfer: first.Undo.Transfer, Subfolder: first.Undo.Subfolder,
+	}
 	for _, entry := range entries {
 		j.entry.Undo.Reverses = append(j.entry.Undo.Reverses, entry.UndoID())
 	}

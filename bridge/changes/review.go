@@ -104,13 +104,16 @@ func (s Session) review(ctx context.Context, scope Scope, isLean bool) (Review, 
 	defer contents.Close()
 	review, log := s.summarize(ctx, set.turns), s.log()
 	plan, partUndos := restore.New(s.folder, contents, log.takingBack(set.turns, contents)), log.partUndos()
-	writes := setOf(pathsOf(slices.Concat(plan.Changes, plan.Folders)))
+	writes, hasFolder := setOf(pathsOf(slices.Concat(plan.Changes, plan.Folders))), s.hasFolder()
 	for i, change := range set.changes {
 		file := set.files[i]
 		if !isLean {
 			file = set.file(i, contents)
 		}
 		why := cmp.Or(plan.Skipped[change.Path], plan.Skipped[change.OldPath()])
+		if !hasFolder {
+			why = restore.Skip{Reason: checkpoint.NoFolder}
+		}
 		if file.Undone = why.Reason == "" && !writes[change.Path] && !writes[change.OldPath()]; file.Undone {
 			why.Reason = checkpoint.Undone
 		} else {

@@ -168,7 +168,7 @@ func TestAfterAFullDiskAtAnyStepASecondUndoRestoresAll(t *testing.T) {
 		after := p.tree(false)
 		var err error
 		if reached, err = p.interrupt(UndoRequest{Scope: scope}, step, syscall.ENOSPC); err != nil {
-			if !errors.Is(err, syscall.ENOSPC) || !strings.HasPrefix(err.Error(), "nothing was undone") {
+			if !errors.Is(err, syscall.ENOSPC) || !strings.HasPrefix(err.Error(), "no file was changed") {
 				t.Fatal(err)
 			}
 			p.wantTree(after)

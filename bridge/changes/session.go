@@ -29,12 +29,15 @@ type Session struct {
 	folder    disk.Folder
 	branch    Branch
 	encodings map[string]string
+	// ofTransfers limits the log to transfers, which write in other folders. Otherwise it has all but those.
+	ofTransfers bool
 }
 
 // Session is limited to the turns whose messages are on a branch.
 func (s *Store) Session(id, directory string, branch Branch) Session {
 	folder := disk.NewFolder(directory)
-	return Session{s, id, folder, Branch{Has: ofMessage(branch.Has), SentAt: ofMessage(branch.SentAt)}, s.encodings.Chosen(string(folder))}
+	branch = Branch{Has: ofMessage(branch.Has), SentAt: ofMessage(branch.SentAt)}
+	return Session{store: s, id: id, folder: folder, branch: branch, encodings: s.encodings.Chosen(string(folder))}
 }
 
 // Scope is one turn, that turn with later ones, or with no MessageID the whole session.

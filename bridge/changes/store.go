@@ -26,6 +26,8 @@ type Config struct {
 	OnRecord func(sessionID, directory string)
 	// Env, which may be nil, gives the environment in which the user works in a folder. Commits are made in it.
 	Env func(directory string) []string
+	// BranchFor, which may be nil, names the branch that a commit in a folder gets while HEAD is detached. It may be empty.
+	BranchFor func(directory string) string
 	// TitleOf names another session for the user. It is empty for one that has gone.
 	TitleOf func(sessionID string) string
 }

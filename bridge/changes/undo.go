@@ -11,7 +11,9 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/pi-easel/pi-easel/bridge/changes/internal/checkpoint"
+	"github.com/pi-easel/pi-easel/bridge/changes/internal/disk"
 	"github.com/pi-easel/pi-easel/bridge/changes/internal/restore"
+	"github.com/pi-easel/pi-easel/bridge/refusal"
 )
 
 // Undone is what an undo did.
@@ -52,6 +54,13 @@ func (s Session) carryOut(ctx context.Context, prepare func(undoLog) (job, error
 		return Undone{}, err
 	}
 	defer unlock()
+	return s.carryOutLocked(prepare)
+}
+
+func (s Session) carryOutLocked(prepare func(undoLog) (job, error)) (Undone, error) {
+	if !s.hasFolder() {
+		return Undone{}, refusal.Coded(refusal.ErrConflict, "no-folder", "%s is not there; if it is an archived task's, restore the task first", s.folder)
+	}
 	log := s.log()
 	j, err := prepare(log)
 	if err != nil {
@@ -60,8 +69,7 @@ func (s Session) carryOut(ctx context.Context, prepare func(undoLog) (job, error
 	defer j.contents.Close()
 
 	plan := restore.New(s.folder, j.contents, j.sets)
-	entry := j.logEntry(plan, log)
-	entry.Directory = s.folder
+	entry := j.logEntry(s.folder, plan, log)
 	var outcome restore.Outcome
 	switch {
 	case !plan.IsEmpty():
@@ -75,6 +83,8 @@ func (s Session) carryOut(ctx context.Context, prepare func(undoLog) (job, error
 	return j.result(plan, outcome), err
 }
 
+func (s Session) hasFolder() bool { return s.folder.Lstat(".").IsDir() }
+
 // run has the turns that are under way take the writes for the user's.
 func (s Session) run(entry checkpoint.Record, plan restore.Plan) (restore.Outcome, error) {
 	var paths []string
@@ -86,9 +96,9 @@ func (s Session) run(entry checkpoint.Record, plan restore.Plan) (restore.Outcom
 	return s.store.journal.Run(s.id, entry, plan)
 }
 
-func (j job) logEntry(plan restore.Plan, log undoLog) checkpoint.Record {
+func (j job) logEntry(folder disk.Folder, plan restore.Plan, log undoLog) checkpoint.Record {
 	entry := j.entry
-	entry.Name, entry.Time = checkpoint.UndoPrefix+uuid.NewString(), time.Now()
+	entry.Name, entry.Directory, entry.Time = checkpoint.UndoPrefix+uuid.NewString(), folder, time.Now()
 	if len(log) > 0 && !entry.Time.After(log[len(log)-1].Time) { // the clock has been set back
 		entry.Time = log[len(log)-1].Time.Add(time.Millisecond)
 	}
@@ -112,7 +122,7 @@ func (j job) logEntry(plan restore.Plan, log undoLog) checkpoint.Record {
 }
 
 func (j job) result(plan restore.Plan, outcome restore.Outcome) Undone {
-	result := Undone{Restored: pathsOf(outcome.Record.Changes), Skipped: []Skipped{}}
+	result := Undone{Restored: filesOf(outcome.Record), Skipped: []Skipped{}}
 	if len(outcome.Record.Changes) > 0 || len(outcome.Record.Folders) > 0 {
 		result.UndoID = outcome.Record.UndoID()
 	}
@@ -134,7 +144,7 @@ func (j job) result(plan restore.Plan, outcome restore.Outcome) Undone {
 		}
 	}
 	for name, why := range skipped {
-		result.Skipped = append(result.Skipped, Skipped{name, why.Reason.Sentence(why.Detail), string(why.Reason), why.Detail})
+		result.Skipped = append(result.Skipped, Skipped{fromSubfolder(j.entry.Undo.Subfolder, name), why.Reason.Sentence(why.Detail), string(why.Reason), why.Detail})
 	}
 	slices.SortFunc(result.Skipped, func(a, b Skipped) int { return strings.Compare(a.File, b.File) })
 	return result

@@ -28,14 +28,16 @@ type Session struct {
 	// ParentID is set if it is a subagent's.
 	ParentID string `json:"parentID,omitempty"`
 	// Project is the project that it belongs to, and Directory the folder that it works in.
-	Project   string         `json:"project"`
-	Directory string         `json:"directory"`
-	Title     string         `json:"title"`
-	Time      SessionTime    `json:"time"`
-	Summary   SessionSummary `json:"summary"`
-	Status    Status         `json:"status"`
-	Revert    *Revert        `json:"revert,omitempty"`
-	Holder    *Holder        `json:"holder,omitempty"`
+	Project   string `json:"project"`
+	Directory string `json:"directory"`
+	// Task is set if that folder is a task's. It is the id of the task's first session.
+	Task    string         `json:"task,omitempty"`
+	Title   string         `json:"title"`
+	Time    SessionTime    `json:"time"`
+	Summary SessionSummary `json:"summary"`
+	Status  Status         `json:"status"`
+	Revert  *Revert        `json:"revert,omitempty"`
+	Holder  *Holder        `json:"holder,omitempty"`
 }
 
 // SessionTime is in epoch milliseconds, as is every time in this package.

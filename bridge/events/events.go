@@ -227,6 +227,10 @@ type (
 	UpdateWaiting struct {
 		Waiting bool `json:"waiting"`
 	}
+	// TaskUpdated says that a task should be read again. It may be gone.
+	TaskUpdated struct {
+		ID string `json:"id"`
+	}
 	// SurfaceRegistered says that there is a new surface module.
 	SurfaceRegistered struct {
 		ID string `json:"id"`
@@ -239,4 +243,5 @@ func (FileUpdated) eventType() string       { return "easel.file" }
 func (KernelUpdated) eventType() string     { return "easel.kernel" }
 func (PreviewUpdated) eventType() string    { return "easel.preview" }
 func (UpdateWaiting) eventType() string     { return "easel.update" }
+func (TaskUpdated) eventType() string       { return "easel.task" }
 func (SurfaceRegistered) eventType() string { return "easel.surfaces" }

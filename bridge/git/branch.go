@@ -3,6 +3,7 @@ package git
 import (
 	"context"
 	"errors"
+	"fmt"
 	"strings"
 
 	"github.com/pi-easel/pi-easel/bridge/refusal"
@@ -16,10 +17,7 @@ func (c Committer) enterNewBranch(ctx context.Context, commit Commit) (leave fun
 		return func(context.Context) error { return nil }, nil
 	}
 	ref := "refs/heads/" + name
-	git := func(ctx context.Context, args ...string) error {
-		_, err := c.git.output(ctx, nil, args...)
-		return err
-	}
+	git := c.git.do
 	switch {
 	case strings.HasPrefix(name, "-") || name == "HEAD" || name == "@" || git(ctx, "check-ref-format", ref) != nil:
 		return nil, refusal.Coded(refusal.ErrInvalid, "branch-invalid", "git does not allow %.80q as a branch's name", name)
@@ -46,6 +44,15 @@ func (c Committer) enterNewBranch(ctx context.Context, commit Commit) (leave fun
 		}
 		return remove(ctx)
 	}, nil
+}
+
+// UnusedBranch returns a name, with a number after it if a branch has it already.
+func (r *Repo) UnusedBranch(ctx context.Context, name string) string {
+	unused := name
+	for number := 2; r.resolve(ctx, "refs/heads/"+unused) != ""; number++ {
+		unused = fmt.Sprint(name, "-", number)
+	}
+	return unused
 }
 
 // checkoutReason is the line of HEAD's log from which "git switch -" finds the way back.

@@ -1,7 +1,6 @@
 package git
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -60,26 +59,12 @@ type Committer struct {
 	git  runner // at the root
 }
 
-// repositoryVariables would lead git to another repository or index, or change how it reads a path.
-var repositoryVariables = []string{
-	"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY", "GIT_NAMESPACE", "GIT_PREFIX",
-	"GIT_LITERAL_PATHSPECS", "GIT_GLOB_PATHSPECS", "GIT_NOGLOB_PATHSPECS", "GIT_ICASE_PATHSPECS",
-}
-
 // Committer runs git in an environment, or with none in the sidecar's own.
-func (r *Repo) Committer(env []string) Committer {
-	if env == nil {
-		env = os.Environ()
-	}
-	// With GPG_TTY, gpg's agent would ask for a passphrase on the terminal where Pi is running.
-	env = withoutVariables(env, func(name string) bool { return name == "GPG_TTY" || slices.Contains(repositoryVariables, name) })
-	return Committer{r, runner{dir: r.root, env: env}.with("GIT_TERMINAL_PROMPT", "0")}
-}
+func (r *Repo) Committer(env []string) Committer { return Committer{r, asUser(r.root, env)} }
 
 // Cleans reports whether a file's filter turns some content into a blob.
 func (c Committer) Cleans(ctx context.Context, path string, data []byte, blob string) bool {
-	id, err := c.git.output(ctx, bytes.NewReader(data), "hash-object", "--stdin", "--path="+c.repo.fromRoot(path))
-	return err == nil && strings.TrimSpace(id) == blob
+	return c.git.cleans(ctx, c.repo.fromRoot(path), data, blob)
 }
 
 // unfinished names what git is in the middle of, by the file that it keeps meanwhile.
@@ -87,12 +72,20 @@ var unfinished = [][2]string{
 	{"rebase-merge", "rebase"}, {"rebase-apply", "rebase"}, {"MERGE_HEAD", "merge"}, {"CHERRY_PICK_HEAD", "cherry-pick"}, {"REVERT_HEAD", "revert"},
 }
 
-// CheckReady refuses a repository in which some files cannot be committed apart from the rest.
-func (r *Repo) CheckReady(staged map[string]Difference) error {
+// CheckFinished refuses a working tree in which a merge, a rebase or the like is under way. It runs nothing.
+func (r *Repo) CheckFinished() error {
 	for _, operation := range unfinished {
 		if _, err := os.Lstat(filepath.Join(r.gitDir, operation[0])); err == nil {
 			return refusal.Coded(refusal.ErrConflict, "git-unfinished", "a %s is in progress; finish or abort it first", operation[1])
 		}
+	}
+	return nil
+}
+
+// CheckReady refuses a repository in which some files cannot be committed apart from the rest.
+func (r *Repo) CheckReady(staged map[string]Difference) error {
+	if err := r.CheckFinished(); err != nil {
+		return err
 	}
 	for _, path := range slices.Sorted(maps.Keys(staged)) {
 		if staged[path].Unmerged {
@@ -183,8 +176,7 @@ func (c Committer) takeBack(ctx context.Context, id, parent string) error {
 	if parent == "" {
 		args = []string{"update-ref", "-d", "HEAD", id}
 	}
-	_, err := c.git.output(ctx, nil, args...)
-	return err
+	return c.git.do(ctx, args...)
 }
 
 // maxOutput is how much is kept of the end of what git and its hooks print.
@@ -194,7 +186,6 @@ func (index privateIndex) commit(ctx context.Context, message io.Reader, args ..
 	output := tail.Buffer{Limit: maxOutput}
 	cmd := index.command(ctx, message, append([]string{"commit", "--quiet"}, args...))
 	cmd.Stdout, cmd.Stderr = &output, &output
-	detach(cmd)
 	err := cmd.Run()
 	switch {
 	case cmd.ProcessState != nil && cmd.ProcessState.Success(): // a hook may have left a process that holds the pipe

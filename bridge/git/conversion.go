@@ -61,6 +61,12 @@ func (r *Repo) attributes(ctx context.Context, paths []string, autoCRLF bool) (m
 	return conversions, nil
 }
 
+// cleans reports whether a file's filter turns some content into a blob. The path is from the runner's folder.
+func (r runner) cleans(ctx context.Context, path string, data []byte, blob string) bool {
+	id, err := r.output(ctx, bytes.NewReader(data), "hash-object", "--stdin", "--path="+path)
+	return err == nil && strings.TrimSpace(id) == blob
+}
+
 // withoutMagic keeps git from reading a colon at the start of a name as a pattern.
 func withoutMagic(paths []string) []string {
 	spelled := make([]string, len(paths))

@@ -2,7 +2,7 @@
 //
 // A [Repo] uses only commands that write nothing and convert nothing, so git runs no program that a repository configures:
 // no filter, hook, diff driver or file monitor. For that reason it never runs git status, which filters a file to compare it.
-// A [Committer] is for what the user has asked for, and runs git as the user would.
+// A [Committer] and a [Worktree] are for what the user has asked for, and run git as the user would.
 package git
 
 import (
@@ -24,9 +24,11 @@ type Repo struct {
 	runner
 
 	// root is the top of the working tree, and prefix the folder's path from there.
-	root, prefix                      string
-	gitDir, index, exclude, preCommit string
-	head                              atomic.Pointer[Head] // as last read
+	root, prefix string
+	// gitDir is the working tree's own, and commonDir the one that it shares with the repository's other worktrees.
+	gitDir, commonDir         string
+	index, exclude, preCommit string
+	head                      atomic.Pointer[Head] // as last read
 }
 
 // Root finds the folder, at or above dir, that has a .git. It runs nothing.
@@ -44,7 +46,7 @@ func Root(dir string) (root string, found bool) {
 func Open(ctx context.Context, dir string) (*Repo, error) {
 	r := &Repo{runner: readOnly(dir)}
 	output, err := r.output(ctx, nil, "rev-parse", "--is-inside-work-tree", "--git-dir", "--git-path", "index", "--git-path", "info/exclude",
-		"--git-path", "hooks/pre-commit", "--show-cdup", "--show-prefix")
+		"--git-path", "hooks/pre-commit", "--show-cdup", "--show-prefix", "--git-common-dir")
 	lines := strings.Split(output, "\n")
 	switch {
 	case errors.Is(err, exec.ErrNotFound):
@@ -53,11 +55,11 @@ func Open(ctx context.Context, dir string) (*Repo, error) {
 		return nil, refusal.Coded(refusal.ErrConflict, "git-unsafe", "git refuses %s, since it belongs to another user; if you trust it, add it to safe.directory in git's global configuration", dir)
 	case err != nil:
 		return nil, err
-	case len(lines) < 7 || lines[0] != "true":
+	case len(lines) < 8 || lines[0] != "true":
 		return nil, refusal.Coded(refusal.ErrConflict, "not-under-git", "git does not take %s for part of a working tree", dir)
 	}
 	r.gitDir, r.index, r.exclude = r.abs(lines[1]), r.abs(lines[2]), r.abs(lines[3])
-	r.preCommit, r.root, r.prefix = r.abs(lines[4]), r.abs(lines[5]), lines[6]
+	r.preCommit, r.root, r.prefix, r.commonDir = r.abs(lines[4]), r.abs(lines[5]), lines[6], r.abs(lines[7])
 	return r, nil
 }
 

@@ -12,6 +12,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/pi-easel/pi-easel/bridge/internal/process"
 )
 
 // runner starts git in one folder.
@@ -20,6 +22,8 @@ type runner struct {
 	env []string
 	// options come before each command.
 	options []string
+	// isDetached is set if git may run the repository's programs, which must not reach Pi's terminal.
+	isDetached bool
 }
 
 // readOnly drops the variables that name another repository, as they are set for a hook. It also keeps a partial
@@ -29,7 +33,23 @@ func readOnly(dir string) runner {
 		return strings.HasPrefix(name, "GIT_") && !strings.HasPrefix(name, "GIT_CONFIG") && name != "GIT_CEILING_DIRECTORIES"
 	})
 	env = append(env, "GIT_OPTIONAL_LOCKS=0", "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=")
-	return runner{dir, env, []string{"--no-replace-objects", "-c", "core.fsmonitor="}}
+	return runner{dir: dir, env: env, options: []string{"--no-replace-objects", "-c", "core.fsmonitor="}}
+}
+
+// repositoryVariables would lead git to another repository or index, or change how it reads a path.
+var repositoryVariables = []string{
+	"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY", "GIT_NAMESPACE", "GIT_PREFIX",
+	"GIT_LITERAL_PATHSPECS", "GIT_GLOB_PATHSPECS", "GIT_NOGLOB_PATHSPECS", "GIT_ICASE_PATHSPECS",
+}
+
+// asUser runs git in the user's environment, or with none in the sidecar's own.
+func asUser(dir string, env []string) runner {
+	if env == nil {
+		env = os.Environ()
+	}
+	// With GPG_TTY, gpg's agent would ask for a passphrase on the terminal where Pi is running.
+	env = withoutVariables(env, func(name string) bool { return name == "GPG_TTY" || slices.Contains(repositoryVariables, name) })
+	return runner{dir: dir, env: env, isDetached: true}.with("GIT_TERMINAL_PROMPT", "0")
 }
 
 func withoutVariables(env []string, isDropped func(name string) bool) []string {
@@ -48,7 +68,22 @@ func (r runner) with(name, value string) runner {
 func (r runner) command(ctx context.Context, input io.Reader, args []string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, "git", slices.Concat(r.options, args)...)
 	cmd.Dir, cmd.Env, cmd.Stdin, cmd.WaitDelay = r.dir, r.env, input, time.Second
+	if r.isDetached {
+		process.Detach(cmd)
+	}
 	return cmd
+}
+
+// do runs a command for its effect.
+func (r runner) do(ctx context.Context, args ...string) error {
+	_, err := r.output(ctx, nil, args...)
+	return err
+}
+
+// line runs a command that prints one line, such as an object's id.
+func (r runner) line(ctx context.Context, input string, args ...string) (string, error) {
+	output, err := r.output(ctx, strings.NewReader(input), args...)
+	return strings.TrimSpace(output), err
 }
 
 // fields runs a command whose input and output are lists that end each item with NUL.

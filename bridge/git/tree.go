@@ -104,14 +104,19 @@ func (r *Repo) InCommit(ctx context.Context, commit string, paths []string) (map
 		if err != nil {
 			return nil, err
 		}
-		for _, entry := range entries { // "MODE TYPE ID\tPATH"
-			about, name, _ := strings.Cut(entry, "\t")
-			if words := strings.Fields(about); len(words) == 3 && words[1] != "tree" {
-				blobs[name] = Blob{words[0], words[2]}
-			}
-		}
+		addEntries(blobs, entries)
 	}
 	return blobs, nil
+}
+
+// addEntries reads what git ls-tree has printed, without the folders.
+func addEntries(blobs map[string]Blob, entries []string) {
+	for _, entry := range entries { // "MODE TYPE ID\tPATH"
+		about, name, _ := strings.Cut(entry, "\t")
+		if words := strings.Fields(about); len(words) == 3 && words[1] != "tree" {
+			blobs[name] = Blob{words[0], words[2]}
+		}
+	}
 }
 
 // Untracked lists the files that are neither in the index nor ignored. A repository in the folder ends with a slash.

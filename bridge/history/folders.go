@@ -1,6 +1,7 @@
 package history
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -13,7 +14,10 @@ import (
 	"github.com/tidwall/gjson"
 )
 
-const extension = ".jsonl"
+const (
+	extension          = ".jsonl"
+	sessionDirVariable = "PI_CODING_AGENT_SESSION_DIR"
+)
 
 // AddDir adds a folder that a running Pi keeps its sessions in.
 func (s *Store) AddDir(dir string) {
@@ -44,7 +48,7 @@ func (s *Store) folders() []string {
 	folders = append(folders, s.remembered()...)
 	for _, override := range []string{
 		s.config.SessionDir,
-		os.Getenv("PI_CODING_AGENT_SESSION_DIR"),
+		os.Getenv(sessionDirVariable),
 		sessionDirSetting(filepath.Join(s.config.Cwd, ".pi")),
 		sessionDirSetting(s.config.AgentDir),
 	} {
@@ -60,6 +64,11 @@ func (s *Store) folders() []string {
 	}
 	slices.Sort(folders)
 	return slices.Compact(folders)
+}
+
+// SessionDirSetting is where a Pi in a project keeps its sessions if no flag says so. It is empty for Pi's usual place.
+func SessionDirSetting(agentDir, project string, getenv func(string) string) string {
+	return cmp.Or(getenv(sessionDirVariable), sessionDirSetting(filepath.Join(project, ".pi")), sessionDirSetting(agentDir))
 }
 
 func sessionDirSetting(dir string) string {

@@ -137,6 +137,16 @@ func (m *Manager) Close() {
 	m.kernels.Wait()
 }
 
+// EndIn ends the kernels of the notebooks that were reached through a folder, and stores the outputs that are not saved.
+func (m *Manager) EndIn(directory string) {
+	for _, n := range m.all() {
+		if n.location().Directory == directory {
+			n.Shutdown()
+			n.storeUnsaved()
+		}
+	}
+}
+
 func (m *Manager) all() []*Notebook {
 	m.mu.Lock()
 	defer m.mu.Unlock()

@@ -26,7 +26,7 @@ type Binding struct {
 func (s *Session) Attach(pi *Pi, started rpc.Started) *Binding {
 	b := &Binding{session: s, decided: make(chan struct{})}
 	b.pi = &piClient{Pi: pi, ctx: s.ctx, target: started.Target, directory: started.Cwd, created: started.Created}
-	s.services.restoreFromTrash(s.id)
+	s.services.restoreFromTrash(s.ctx, s.id)
 	held := actor.Ask(s.state, func(st *sessionState) error {
 		state := newBindingState(st.parts, s.services, b.pi, started)
 		st.bindings[b], b.pi.state = state, actor.Own(st.loop, state)

@@ -12,7 +12,6 @@ import (
 	"github.com/pi-easel/pi-easel/bridge/pi/registry"
 	"github.com/pi-easel/pi-easel/bridge/session/dialogs"
 	"github.com/pi-easel/pi-easel/bridge/session/internal/actor"
-	"github.com/pi-easel/pi-easel/bridge/session/listing"
 	"github.com/pi-easel/pi-easel/bridge/session/prompts"
 	"github.com/pi-easel/pi-easel/bridge/session/reply"
 	"github.com/pi-easel/pi-easel/bridge/subagent"
@@ -191,7 +190,7 @@ func (b *bindingState) followPrompts() {
 		Describe: func() chat.Session {
 			info := b.file.describe()
 			info.Directory = b.client.directory
-			return listing.Describe(info, b.ownLease())
+			return b.services.Complete(info, b.ownLease())
 		},
 	})
 }

@@ -3,11 +3,13 @@ package session
 import (
 	"cmp"
 	"context"
+	"errors"
 	"strings"
 
 	"github.com/google/uuid"
 
 	"github.com/pi-easel/pi-easel/bridge/chat"
+	"github.com/pi-easel/pi-easel/bridge/events"
 	"github.com/pi-easel/pi-easel/bridge/refusal"
 	"github.com/pi-easel/pi-easel/bridge/session/internal/actor"
 	"github.com/pi-easel/pi-easel/bridge/session/prompts"
@@ -74,20 +76,44 @@ type Prompt struct {
 // Send delivers a prompt to the session's Pi, starting a worker if need be. It returns once the prompt has started,
 // is queued or is unconfirmed, or with the reason why it cannot be sent. The delivery goes on if ctx ends.
 func (c Composer) Send(ctx context.Context, prompt Prompt) (SentPrompt, error) {
+	sent, attempt, err := c.submit(ctx, prompt)
+	if err != nil {
+		return sent, err
+	}
+	return sent, attempt.Wait(ctx)
+}
+
+// post is Send for a caller that must not wait for a task's set-up. It returns once the prompt is stored. If that cannot
+// be sent later, clients are told why.
+func (c Composer) post(ctx context.Context, prompt Prompt) error {
+	_, attempt, err := c.submit(ctx, prompt)
+	if err != nil {
+		return err
+	}
+	s := c.session
+	actor.Go(func() {
+		if err := attempt.Wait(s.ctx); err != nil && !errors.Is(err, errStopped) && s.ctx.Err() == nil {
+			s.publish(func(p events.Publisher) { p.Failure("", err.Error()) })
+		}
+	})
+	return nil
+}
+
+func (c Composer) submit(ctx context.Context, prompt Prompt) (SentPrompt, *prompts.Attempt, error) {
 	s := c.session
 	prompt.Delivery = cmp.Or(prompt.Delivery, rpc.FollowUp)
 	switch {
 	case strings.TrimSpace(prompt.Text) == "" && len(prompt.Images) == 0 && prompt.Draft == nil: // a draft may have notes alone
-		return SentPrompt{}, prompts.ErrEmpty
+		return SentPrompt{}, nil, prompts.ErrEmpty
 	case prompt.Delivery != rpc.FollowUp && prompt.Delivery != rpc.Steer:
-		return SentPrompt{}, refusal.New(refusal.ErrInvalid, "delivery is %q or %q", rpc.FollowUp, rpc.Steer)
+		return SentPrompt{}, nil, refusal.New(refusal.ErrInvalid, "delivery is %q or %q", rpc.FollowUp, rpc.Steer)
 	}
 	info, err := c.open(ctx)
 	if err != nil {
-		return SentPrompt{}, err
+		return SentPrompt{}, nil, err
 	}
 	if err := prompt.ValidateSelections(info.Directory); err != nil {
-		return SentPrompt{}, err
+		return SentPrompt{}, nil, err
 	}
 	id, storedAs := uuid.NewString(), ""
 	if prompt.MessageID != "" { // a retry gets the same id, by which Pi and the transcript know it
@@ -104,10 +130,7 @@ func (c Composer) Send(ctx context.Context, prompt Prompt) (SentPrompt, error) {
 			attempt, err = submission{s, id, prompt, info}.start(st.prompts)
 		}
 	})
-	if err != nil {
-		return SentPrompt{}, err
-	}
-	return SentPrompt{s, id}, attempt.Wait(ctx)
+	return SentPrompt{s, id}, attempt, err
 }
 
 // Withdraw returns an unconfirmed prompt to the draft.

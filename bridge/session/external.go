@@ -12,7 +12,6 @@ import (
 	"github.com/pi-easel/pi-easel/bridge/history"
 	"github.com/pi-easel/pi-easel/bridge/pi/registry"
 	"github.com/pi-easel/pi-easel/bridge/session/internal/actor"
-	"github.com/pi-easel/pi-easel/bridge/session/listing"
 )
 
 // WatchExternal starts publishing what Pis that are not connected here do, as far as their files and leases show it.
@@ -135,7 +134,7 @@ func (st *sessionState) publishStored(created int64) (summary history.Summary, e
 		st.events.Publish(&events.SessionUpdated{Info: summary.Session})
 		return summary, true
 	}
-	gone := listing.Unwritten(registry.Lease{SessionID: st.session.id, Directory: st.directory, Created: created})
+	gone := st.session.services.Unwritten(registry.Lease{SessionID: st.session.id, Directory: st.directory, Created: created})
 	st.leftUnwritten = &gone
 	st.loop.After(lateDraftTime, func() { st.leftUnwritten = nil })
 	st.events.Publish(&events.SessionDeleted{Info: gone})

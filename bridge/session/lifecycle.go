@@ -17,7 +17,6 @@ import (
 	"github.com/pi-easel/pi-easel/bridge/pi/registry"
 	"github.com/pi-easel/pi-easel/bridge/refusal"
 	"github.com/pi-easel/pi-easel/bridge/session/internal/actor"
-	"github.com/pi-easel/pi-easel/bridge/session/listing"
 	"github.com/pi-easel/pi-easel/rpc"
 )
 
@@ -37,14 +36,27 @@ func (m *Map) Create(directory, title string) (chat.Session, error) {
 	if err != nil {
 		return chat.Session{}, err
 	}
-	resolved, err := filepath.EvalSymlinks(directory) // Pi will know the folder by its real name
-	if info, statErr := os.Stat(resolved); err != nil || statErr != nil || !info.IsDir() || !filepath.IsAbs(directory) {
-		return chat.Session{}, refusal.Coded(refusal.ErrInvalid, "not-a-folder", "%q is not the absolute path of a folder", directory)
+	if directory, err = realFolder(directory); err != nil {
+		return chat.Session{}, err
 	}
-	s := m.Open(uuid.Must(uuid.NewV7()).String(), resolved)
-	info := listing.Describe(chat.Session{ID: s.id, Directory: resolved, Title: title}, registry.Lease{Created: time.Now().UnixMilli()})
-	s.state.Do(func(st *sessionState) { st.listBlank(info) })
-	return info, nil
+	return m.createBlank(newID(), directory, title), nil
+}
+
+func newID() string { return uuid.Must(uuid.NewV7()).String() }
+
+// realFolder gives a folder the name by which Pi will know it, or refuses what is none.
+func realFolder(directory string) (string, error) {
+	resolved, err := filepath.EvalSymlinks(directory)
+	if info, statErr := os.Stat(resolved); err != nil || statErr != nil || !info.IsDir() || !filepath.IsAbs(directory) {
+		return "", refusal.Coded(refusal.ErrInvalid, "not-a-folder", "%q is not the absolute path of a folder", directory)
+	}
+	return resolved, nil
+}
+
+func (m *Map) createBlank(id, directory, title string) chat.Session {
+	info := m.services.Complete(chat.Session{ID: id, Directory: directory, Title: title}, registry.Lease{Created: time.Now().UnixMilli()})
+	m.Open(id, directory).state.Do(func(st *sessionState) { st.listBlank(info) })
+	return info
 }
 
 func (st *sessionState) listBlank(info chat.Session) {
@@ -110,7 +122,7 @@ func (s *Session) Fork(ctx context.Context, messageID string) (chat.Session, err
 		if err := errors.Join(s.services.Renderings.Copy(s.id, summary.ID), s.services.Notes.Copy(s.id, summary.ID)); err != nil {
 			slog.Warn("cannot give a fork its notes, or what other extensions have drawn", "session", s.id, "error", err)
 		}
-		info := listing.Describe(summary.Session, registry.Lease{})
+		info := s.services.Complete(summary.Session, registry.Lease{})
 		s.sessions.Open(info.ID, info.Directory).publish(func(p events.Publisher) { p.Publish(&events.SessionCreated{Info: info}) })
 		return info, nil
 	})

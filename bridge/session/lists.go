@@ -22,7 +22,7 @@ func (m *Map) List(ctx context.Context, query history.Query) ([]chat.Session, er
 	}
 	known := map[string]chat.Session{}
 	for s, now := range m.snapshots() {
-		if summary, ok := now.summary(); ok {
+		if summary, ok := now.summary(m.services.Disk); ok {
 			known[s.id] = summary.Session
 		}
 	}

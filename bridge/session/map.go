@@ -33,6 +33,8 @@ type Services struct {
 	Renderings  *rendering.Store
 	Trash       *trash.Bin
 
+	// EndKernels ends those of the notebooks in a folder.
+	EndKernels func(directory string)
 	// ServeWorker speaks to a new worker's extension; see [pool.Request].
 	ServeWorker func(*pool.Worker)
 	// Probe starts a Pi without a session in a folder, and makes one request of it.
@@ -123,7 +125,7 @@ func (m *Map) Find(id string) (*Session, error) {
 	if s := m.peek(id); s == nil || s.Holder() == nil {
 		m.awaitTerminals()
 	}
-	m.services.restoreFromTrash(id)
+	m.services.restoreFromTrash(m.ctx, id)
 	s := m.peek(id)
 	if s == nil {
 		summary, err := m.services.Find(id)

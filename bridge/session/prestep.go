@@ -25,6 +25,9 @@ func (b *Binding) PreStep(ctx context.Context, input rpc.PreStepParams) rpc.PreS
 	if result.Refused || result.Taken {
 		return result
 	}
+	if t := b.session.task(); t != nil {
+		result = surface.AddHiddenText(result, t.TakeBriefing())
+	}
 	return surface.AddHiddenText(result, b.undoNotice(input.InputID))
 }
 

@@ -118,6 +118,9 @@ func (b *bindingState) expectRetry() {
 // endRun closes whatever the run has left open.
 func (b *bindingState) endRun() {
 	b.turn.end()
+	if t := b.services.Tasks.At(b.client.directory); t != nil {
+		t.MeasureSoon()
+	}
 	b.shell.DropUnstored(b.ended)
 	b.reply.EndRun()
 	b.prompts.EndRun()

@@ -29,6 +29,8 @@ type Session struct {
 	jobs     *jobQueue
 	snapshot atomic.Pointer[snapshot]
 	asker    atomic.Pointer[string]
+	// sendingToTasks keeps two browsers from making tasks of one draft.
+	sendingToTasks atomic.Bool
 }
 
 // ID is the id under which clients know the session.
@@ -42,7 +44,7 @@ func (s *Session) Holder() *Binding { return s.snapshot.Load().holder }
 
 // Summary describes the session. Path is empty if it has no file. It does not wait for the session's loop.
 func (s *Session) Summary() (history.Summary, error) {
-	if summary, ok := s.snapshot.Load().summary(); ok {
+	if summary, ok := s.snapshot.Load().summary(s.services.Disk); ok {
 		return summary, nil
 	}
 	return s.services.Find(s.id)
@@ -84,8 +86,16 @@ func (s *Session) publish(send func(events.Publisher)) {
 	s.state.Do(func(st *sessionState) { send(st.events) })
 }
 
-// hold returns the Pi to make requests of, and is part of a job. It gives a new worker the title that its session was created with.
+// hold returns the Pi to make requests of, and is part of a job. It first waits until the session's task, if any, is ready.
+// It gives a new worker the title that its session was created with.
 func (s *Session) hold(ctx context.Context) (*piClient, error) {
+	if t := s.task(); t != nil {
+		release, err := t.Use(ctx)
+		if err != nil {
+			return nil, err
+		}
+		defer release()
+	}
 	worker, err := s.Lease.FindOrStartPi(ctx)
 	if err != nil {
 		return nil, err
@@ -100,6 +110,18 @@ func (s *Session) hold(ctx context.Context) (*piClient, error) {
 		err = pi.rename(ctx, now.blank.Title)
 	}
 	return pi, err
+}
+
+// Warm starts a worker if that costs nothing else, and does not wait for it.
+func (s *Session) Warm() error {
+	if t := s.task(); t != nil {
+		release, isReady := t.UseIfReady()
+		if !isReady {
+			return nil
+		}
+		defer release()
+	}
+	return s.Lease.Prepare()
 }
 
 // withPi runs work as a job, with a Pi that holds the session and has read all of its file.

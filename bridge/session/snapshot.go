@@ -26,7 +26,7 @@ type snapshot struct {
 }
 
 // summary describes a session about which the disk does not tell all: one that is held here, or is blank.
-func (s *snapshot) summary() (summary history.Summary, ok bool) {
+func (s *snapshot) summary(disk listing.Disk) (summary history.Summary, ok bool) {
 	switch {
 	case s.holder != nil:
 		info := s.file.describe()
@@ -34,7 +34,7 @@ func (s *snapshot) summary() (summary history.Summary, ok bool) {
 		if s.blank != nil {
 			info.Title = cmp.Or(info.Title, s.blank.Title)
 		}
-		return history.Summary{Session: listing.Describe(info, s.lease), Path: s.file.path}, true
+		return history.Summary{Session: disk.Complete(info, s.lease), Path: s.file.path}, true
 	case s.blank != nil:
 		return history.Summary{Session: *s.blank}, true
 	}

@@ -140,7 +140,7 @@ func (st *sessionState) publishDescription(b *bindingState) {
 			slog.Warn("cannot renew a lease", "session", st.session.id, "error", err)
 		}
 	}
-	summary, _ := st.storeSnapshot().summary()
+	summary, _ := st.storeSnapshot().summary(st.session.services.Disk)
 	st.events.Publish(&events.SessionUpdated{Info: summary.Session})
 }
 

@@ -9,12 +9,14 @@ import (
 
 	"github.com/pi-easel/pi-easel/bridge/chat"
 	"github.com/pi-easel/pi-easel/bridge/events"
+	"github.com/pi-easel/pi-easel/bridge/git/task"
 	"github.com/pi-easel/pi-easel/bridge/history"
 	"github.com/pi-easel/pi-easel/bridge/refusal"
 	"github.com/pi-easel/pi-easel/bridge/session/internal/actor"
 )
 
-// Delete moves the session to Easel's trash folder, with all that is stored for it. It refuses one that a Pi is using.
+// Delete moves the session to Easel's trash folder, with all that is stored for it and the task that it began.
+// It refuses one that a Pi is using.
 func (s *Session) Delete(ctx context.Context) error {
 	if b := s.Holder(); b != nil && b.pi.Worker == nil {
 		return refusal.Coded(refusal.ErrConflict, "session-in-terminal", "this session is open in the terminal; leave it there with /new first")
@@ -30,7 +32,11 @@ func (s *Session) Delete(ctx context.Context) error {
 		return refusal.Coded(refusal.ErrConflict, "session-running", "this subagent is running; stop it first")
 	}
 	s.services.Checkpoints.Settle(s.id)
-	return actor.Ask(s.state, func(st *sessionState) error { return st.trash(summary) })
+	trash := func() error { return actor.Ask(s.state, func(st *sessionState) error { return st.trash(summary) }) }
+	if t, err := s.Task(); err == nil && t.ID() == s.id {
+		return t.Trash(ctx, t.vacate, task.Session{Title: summary.Title, File: summary.Path, Trash: trash})
+	}
+	return trash()
 }
 
 // watcherDelay is far longer than the watcher takes to notice that a file has gone.
@@ -61,11 +67,20 @@ func (services *Services) moveToTrash(id string) {
 }
 
 // restoreFromTrash brings back what went to the trash with a session whose file has returned.
-func (services *Services) restoreFromTrash(id string) {
-	if !services.Trash.Has(id) || !services.hasFile(id) {
-		return
+func (services *Services) restoreFromTrash(ctx context.Context, id string) {
+	restore := func(string) error {
+		if !services.hasFile(id) {
+			return history.ErrNotFound
+		}
+		return services.Trash.Restore(id)
 	}
-	if err := services.Trash.Restore(id); err != nil {
+	var err error
+	if t, _ := services.Tasks.Find(id); t != nil && t.IsDeleted() { // most sessions have none
+		err = t.Untrash(ctx, restore)
+	} else if services.Trash.Has(id) {
+		err = restore("")
+	}
+	if err != nil && !errors.Is(err, history.ErrNotFound) {
 		slog.Warn("cannot bring back a session's checkpoints and draft from the trash", "session", id, "error", err)
 	}
 }

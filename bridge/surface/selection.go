@@ -49,6 +49,12 @@ type Resource struct {
 	Place string `json:"place,omitempty"`
 }
 
+// Moved returns the resource with other paths for its files.
+func (r Resource) Moved(move func(path string) string) Resource {
+	r.Path, r.File = move(r.Path), move(r.File)
+	return r
+}
+
 var addressPattern = regexp.MustCompile(`^[a-z]{2,}://`)
 
 // IsAddress reports whether a document is no file.

@@ -5,6 +5,8 @@ import (
 	"github.com/pi-easel/pi-easel/bridge/chat"
 	"github.com/pi-easel/pi-easel/bridge/documents"
 	"github.com/pi-easel/pi-easel/bridge/events"
+	"github.com/pi-easel/pi-easel/bridge/git"
+	"github.com/pi-easel/pi-easel/bridge/git/task"
 	"github.com/pi-easel/pi-easel/bridge/history"
 	"github.com/pi-easel/pi-easel/bridge/kernel"
 	"github.com/pi-easel/pi-easel/bridge/notes"
@@ -35,6 +37,12 @@ func pageTypes(f *file) {
 	f.rename(changes.Origin{}, "LineOrigin")
 	f.rename(changes.Parts{}, "FileParts")
 	f.rename(changes.Scope{}, "ChangesScope")
+	f.rename(changes.Conflict{}, "MergeConflict")
+	f.rename(git.Count{}, "ChangeSize")
+	f.rename(session.TaskInfo{}, "Task")
+	f.rename(task.Preview{}, "BringBackPreview")
+	f.rename(task.LogEntry{}, "UndoLogEntry")
+	f.rename(task.Setup{}, "TaskSetup")
 	f.rename(notes.Listed{}, "SentNote")
 	f.rename(notes.Lines{}, "NotedLines")
 	f.rename(notes.Check{}, "NoteCheck")
@@ -82,6 +90,8 @@ func pageTypes(f *file) {
 	enum(f, "DropReason", chat.PageTimedOut, chat.PageFailed, chat.SidecarTimedOut, chat.SidecarFailed)
 	enum(f, "HolderKind", "terminal", "worker")
 	enum(f, "QuestionKind", "confirm", "select", "input", "editor", rpc.KindCustom)
+	enum(f, "SetupState", task.SetupDue, task.SetupRunning, task.SetupFailed, task.SetupDone, task.SetupSkipped, task.SetupUntrusted)
+	enum(f, "SetupAction", task.RetrySetup, task.SkipSetup, task.HandOverSetup)
 	enum(f, "SubagentState", subagentStates...)
 	f.union(httpfront.PromptPart{},
 		variant{"PromptText", chat.PartText, "text"},
@@ -111,6 +121,7 @@ func pageTypes(f *file) {
 		changes.Origin{},
 		changes.LoggedUndo{},
 		changes.Review{},
+		changes.Transferred{},
 		changes.Turn{},
 		changes.UndoRequest{},
 		changes.Undone{},
@@ -130,6 +141,10 @@ func pageTypes(f *file) {
 		listing.Hit{},
 		session.Moved{},
 		session.Stats{},
+		session.TaskInfo{},
+		session.Way{},
+		task.Preview{},
+		task.SetupCommand{},
 		preview.SourceHint{},
 		preview.Status{},
 		surface.Module{},
@@ -140,12 +155,15 @@ func pageTypes(f *file) {
 		httpfront.Instance{},
 		httpfront.IssuedKey{},
 		httpfront.OwnerLink{},
+		httpfront.MeasuredTask{},
 		httpfront.ModelList{},
 		httpfront.Polled{},
 		httpfront.PromptBody{},
 		httpfront.Proof{},
 		httpfront.ShellBody{},
 		httpfront.Stopped{},
+		httpfront.TasksBody{},
+		httpfront.TerminalCommand{},
 		httpfront.WrittenMessage{},
 	} {
 		f.add(body)
@@ -160,6 +178,7 @@ func pageTypes(f *file) {
 		events.TranscriptReset{}, events.StepStarted{}, events.Question{}, events.QuestionReplied{}, events.QuestionRejected{},
 		events.Notice{}, events.DraftUpdated{}, events.EditorTextSet{}, events.PromptAborted{}, events.UpdateWaiting{},
 		events.SelectionReturned{}, events.ScreenDrawn{}, events.Rendered{}, events.SubagentUpdated{}, events.NotesUpdated{},
+		events.TaskUpdated{},
 	} {
 		types[events.TypeOf(event)] = event
 	}

@@ -49,7 +49,7 @@ func (b *Bin) Put(sessionID, sessionFile string) error {
 	defer b.moving.Unlock()
 	trashed := label{Version: labelVersion}
 	if sessionFile != "" {
-		trashed.File = filepath.Join(filepath.Base(filepath.Dir(sessionFile)), filepath.Base(sessionFile))
+		trashed.File = nameOf(sessionFile)
 		if err := moveFile(sessionFile, filepath.Join(b.Dir, trashed.File)); err != nil {
 			return err
 		}
@@ -66,6 +66,21 @@ func (b *Bin) Put(sessionID, sessionFile string) error {
 		}
 	}
 	return nil
+}
+
+// nameOf is the place of a session's file in the trash.
+func nameOf(sessionFile string) string {
+	return filepath.Join(filepath.Base(filepath.Dir(sessionFile)), filepath.Base(sessionFile))
+}
+
+// PutBack is the inverse of [Bin.Put]. It leaves a session's file that is in its place already, or no longer in the trash.
+func (b *Bin) PutBack(sessionID, sessionFile string) error {
+	if _, err := os.Lstat(sessionFile); err != nil && sessionFile != "" {
+		if err := moveFile(filepath.Join(b.Dir, nameOf(sessionFile)), sessionFile); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+	}
+	return b.Restore(sessionID)
 }
 
 // Has reports whether any of a session's state is in the trash.

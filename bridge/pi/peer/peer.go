@@ -12,8 +12,6 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/pi-easel/pi-easel/bridge/session/listing"
-
 	"github.com/pi-easel/pi-easel/bridge/chat"
 	"github.com/pi-easel/pi-easel/bridge/pi/registry"
 	"github.com/pi-easel/pi-easel/bridge/session"
@@ -39,11 +37,11 @@ type role interface {
 
 // peer is one Pi's extension.
 type peer struct {
-	server  *Server
-	pi      session.Pi // Process and Mode are set by initialize, before any session starts
-	project atomic.Pointer[string]
-	binding atomic.Pointer[session.Binding]
-	calls   surfaceCalls
+	server    *Server
+	pi        session.Pi // Process and Mode are set by initialize, before any session starts
+	directory atomic.Pointer[string]
+	binding   atomic.Pointer[session.Binding]
+	calls     surfaceCalls
 }
 
 // route makes the connection on which the peer's messages are handled.
@@ -59,7 +57,7 @@ func (p *peer) route(r role) {
 			if p.pi.Mode == "" || started.SessionID == "" || started.Cwd == "" {
 				return errors.New("a session starts after initialize, and has an id and a cwd")
 			}
-			p.project.Store(new(listing.ProjectOf(started.Cwd)))
+			p.directory.Store(&started.Cwd)
 			return r.start(started)
 		}),
 		rpc.OpenPage:         rpc.Request(r.openPage),
@@ -149,7 +147,7 @@ func (p *peer) attach(started rpc.Started) error {
 	p.leave("")
 	id := chat.SessionID(started.Cwd, started.SessionID)
 	p.server.History.AddDir(started.SessionDir)
-	if err := p.server.History.RememberDir(started.Cwd, started.SessionDir); err != nil {
+	if err := p.server.History.RememberDir(p.server.Tasks.ProjectOf(started.Cwd), started.SessionDir); err != nil {
 		slog.Warn("cannot remember a project's session folder", "error", err)
 	}
 	p.server.Sessions.ReleaseLeases(p.pi.Process, id)

@@ -2,6 +2,7 @@ package peer
 
 import (
 	"context"
+	"os"
 	"sync"
 
 	"github.com/pi-easel/pi-easel/bridge/events"
@@ -45,8 +46,8 @@ func (p *peer) applyOps(ctx context.Context, b *session.Binding, params rpc.Appl
 
 func (p *peer) registerSurface(params rpc.RegisterParams) (err error) {
 	var added bool
-	if project := p.project.Load(); project != nil {
-		added, err = p.server.Surfaces.Modules.RegisterFor(*project, p.server.AgentDir, params.ID, params.ModulePath)
+	if directory := p.directory.Load(); directory != nil {
+		added, err = p.server.Surfaces.Modules.RegisterFor(p.server.Tasks.ProjectOf(*directory), p.server.AgentDir, params.ID, p.inProject(params.ModulePath))
 	} else { // a Pi that has named no session belongs to no project
 		added, err = p.server.Surfaces.Modules.Register(params.ID, params.ModulePath)
 	}
@@ -54,6 +55,16 @@ func (p *peer) registerSurface(params rpc.RegisterParams) (err error) {
 		p.server.Feed.Publish("", events.SurfaceRegistered{ID: params.ID})
 	}
 	return err
+}
+
+// inProject prefers the project's own version of a file in a task, since the task's goes when that is archived.
+func (p *peer) inProject(path string) string {
+	if t := p.server.Tasks.At(path); t != nil {
+		if _, err := os.Stat(t.ToProject(path)); err == nil {
+			return t.ToProject(path)
+		}
+	}
+	return path
 }
 
 // surfaceCalls are one Pi's running calls to the surface bridge.

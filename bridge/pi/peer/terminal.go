@@ -10,8 +10,6 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/pi-easel/pi-easel/bridge/events"
-	"github.com/pi-easel/pi-easel/bridge/session/listing"
-
 	"github.com/pi-easel/pi-easel/bridge/pi/pool"
 	"github.com/pi-easel/pi-easel/bridge/session"
 	"github.com/pi-easel/pi-easel/rpc"
@@ -115,7 +113,8 @@ func (t *Terminal) initialize(params rpc.InitializeParams) (rpc.InitializeResult
 
 func (t *Terminal) start(started rpc.Started) error {
 	hello := t.hello.Load()
-	t.peer.server.Pool.SetTerminal(t.id, listing.ProjectOf(started.Cwd), pool.Settings{
+	// A terminal in a task does not count for the task's project, which must not get its port or its trust.
+	t.peer.server.Pool.SetTerminal(t.id, started.Cwd, pool.Settings{
 		Command: hello.Command, Extension: hello.Extension, ToolLimits: hello.ToolLimits, Flags: hello.Flags,
 		Env: t.config.Env, SessionDir: t.config.SessionDir, Trusted: started.Trusted,
 	})

@@ -9,7 +9,6 @@ import (
 	"github.com/pi-easel/pi-easel/bridge/events"
 	"github.com/pi-easel/pi-easel/bridge/pi/pool"
 	"github.com/pi-easel/pi-easel/bridge/session"
-	"github.com/pi-easel/pi-easel/bridge/session/listing"
 	"github.com/pi-easel/pi-easel/rpc"
 )
 
@@ -23,10 +22,10 @@ type workerPeer struct {
 // ServeWorker speaks to a worker until its process has ended.
 func (s *Server) ServeWorker(w *pool.Worker) { s.newWorkerPeer(false).serve(w) }
 
-// Probe starts a Pi without a session in a folder, and makes one request of it.
+// Probe starts a Pi without a session in a folder's project, and makes one request of it. A task's own folder may not be there.
 func (s *Server) Probe(ctx context.Context, directory, method string, params, result any) error {
 	p := s.newWorkerPeer(true)
-	return s.Pool.Probe(ctx, listing.ProjectOf(directory), directory, p.serve, func() error {
+	return s.Pool.Probe(ctx, s.Tasks.ProjectOf(directory), p.serve, func() error {
 		return p.pi.Conn.Call(ctx, method, params, result)
 	})
 }

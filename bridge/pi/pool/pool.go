@@ -22,6 +22,8 @@ type Config struct {
 	AgentDir    string
 	// Defaults start a worker in a project that has no terminal.
 	Defaults Settings
+	// TaskEnv is the environment of a worker whose folder is not its project.
+	TaskEnv func(directory string) []string
 	// OnIdle, which may be nil, is called in a goroutine of its own when [Pool.Busy] may have become false.
 	OnIdle func()
 }

@@ -77,8 +77,7 @@ func (p *Pool) settingsFor(project, asker string) Settings {
 // Env is the environment that a worker in the project gets, or nil for this process's own.
 func (p *Pool) Env(project string) []string { return p.settingsFor(project, "").Env }
 
-func (s Settings) args(agentDir string, isStored bool) []string {
-	args := []string{"--agent-dir", agentDir}
+func (s Settings) args(isStored bool) (args []string) {
 	if s.SessionDir != "" {
 		args = append(args, "--session-dir", s.SessionDir)
 	}

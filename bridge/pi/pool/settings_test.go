@@ -13,7 +13,7 @@ func TestAWorkerGetsItsTerminalsFlagsOrElseItsAskersExtensions(t *testing.T) {
 	p.SetTerminal("b", "/b", Settings{Flags: rpc.Flags{Extensions: []string{"sandbox.ts"}, Other: []string{"--offline"}}})
 	want := func(project, asker string, isStored bool, want string) {
 		t.Helper()
-		if got := strings.Join(p.settingsFor(project, asker).args("", isStored)[2:], " "); got != want {
+		if got := strings.Join(p.settingsFor(project, asker).args(isStored), " "); got != want {
 			t.Errorf("in %s for %q: %q, want %q", project, asker, got, want)
 		}
 	}

@@ -55,14 +55,14 @@ func (s *Slot) Start(request Request) (*Worker, error) { return s.pool.start(req
 const maxProbes = 2
 
 // Probe starts a Pi without a session, which takes no slot, and stops it once use has returned.
-func (p *Pool) Probe(ctx context.Context, project, directory string, serve func(*Worker), use func() error) error {
+func (p *Pool) Probe(ctx context.Context, project string, serve func(*Worker), use func() error) error {
 	select {
 	case p.probes <- struct{}{}:
 		defer func() { <-p.probes }()
 	case <-ctx.Done():
 		return context.Cause(ctx)
 	}
-	w, err := p.start(Request{Project: project, Directory: directory, Args: []string{"--no-session"}, Serve: serve}, nil)
+	w, err := p.start(Request{Project: project, Directory: project, Args: []string{"--no-session"}, Serve: serve}, nil)
 	if err != nil {
 		return err
 	}
@@ -77,7 +77,7 @@ func (p *Pool) start(request Request, slot *Slot) (*Worker, error) {
 	if info, err := os.Stat(request.Directory); err != nil || !info.IsDir() {
 		return nil, refusal.Coded(refusal.ErrConflict, "folder-missing", "Pi cannot run in %s: there is no such folder", request.Directory)
 	}
-	settings := p.settingsFor(request.Project, request.Asker)
+	settings := p.settingsIn(request.Project, request.Directory, request.Asker)
 	if settings.Extension == "" {
 		return nil, &rpc.Error{Message: "cannot start Pi: Easel's extension is not beside pi-easel; give its path with --extension"}
 	}
@@ -87,7 +87,7 @@ func (p *Pool) start(request Request, slot *Slot) (*Worker, error) {
 	w := newWorker(p, slot == nil)
 	process, err := p.config.Launch(worker.Spec{
 		Command: settings.Command, Extension: settings.Extension, Env: settings.Env, Dir: request.Directory,
-		Args: append(request.Args, settings.args(p.config.AgentDir, request.IsStored)...), OnUI: w.ui.deliver,
+		Args: slices.Concat(request.Args, []string{"--agent-dir", p.config.AgentDir}, settings.args(request.IsStored)), OnUI: w.ui.deliver,
 	})
 	if err != nil {
 		p.running.Done()

@@ -98,6 +98,15 @@ func (m Manager) launch(slot *pool.Slot, stored history.Summary) (w *pool.Worker
 	return w, err
 }
 
+// TerminalCommand is a line for the user's shell that opens the session, with one more variable.
+func (m Manager) TerminalCommand(name, value string) (string, error) {
+	stored, err := m.config.Describe()
+	if err != nil {
+		return "", err
+	}
+	return m.config.Pool.TerminalCommand(m.config.request(stored), name, value), nil
+}
+
 // MustBeFree refuses a session that does not exist, that is a subagent's, or that a Pi holds which is not connected here.
 func (m Manager) MustBeFree() error {
 	if lease, held := m.config.Registry.Lease(m.config.SessionID); held && !m.hasPi() {

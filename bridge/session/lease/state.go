@@ -43,6 +43,15 @@ type Config struct {
 	OnWorkerGone func()
 }
 
+// request describes the Pi that would open the session.
+func (c Config) request(stored history.Summary) pool.Request {
+	args := []string{"--session", stored.Path}
+	if stored.Path == "" {
+		args = []string{"--session-id", c.SessionID}
+	}
+	return pool.Request{Project: stored.Project, Directory: stored.Directory, Args: args, Asker: c.Asker(), IsStored: stored.Path != "", Serve: c.ServeWorker}
+}
+
 // State is one session's lease and worker. It belongs to the session's loop.
 type State struct {
 	config Config
@@ -176,13 +185,7 @@ func (s *State) startWorker(slot *pool.Slot, stored history.Summary) (*pool.Work
 	if err != nil {
 		return nil, err
 	}
-	args := []string{"--session", stored.Path}
-	if stored.Path == "" {
-		args = []string{"--session-id", s.config.SessionID}
-	}
-	w, err := slot.Start(pool.Request{
-		Project: stored.Project, Directory: stored.Directory, Args: args, Asker: s.config.Asker(), IsStored: stored.Path != "", Serve: s.config.ServeWorker,
-	})
+	w, err := slot.Start(s.config.request(stored))
 	if err != nil {
 		s.Release(lease.Process)
 		return nil, err

@@ -1,5 +1,5 @@
-// Package listing describes sessions from what any process can see of them: their files, their leases
-// and their unsent text.
+// Package listing describes sessions from what any process can see of them: their files, their leases,
+// their unsent text and their tasks.
 package listing
 
 import (
@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"github.com/pi-easel/pi-easel/bridge/chat"
+	"github.com/pi-easel/pi-easel/bridge/git/task"
 	"github.com/pi-easel/pi-easel/bridge/history"
 	"github.com/pi-easel/pi-easel/bridge/pi/registry"
 	"github.com/pi-easel/pi-easel/bridge/refusal"
@@ -21,13 +22,21 @@ import (
 // Untitled is the title of a session that has neither a name nor a first message.
 const Untitled = "New session"
 
-// ProjectOf is the project of a session that works in a folder. Trust, Pi's flags, surface modules and the
-// sidebar go by the project. Files, commands and kernels go by the folder. Each folder is its own project.
-func ProjectOf(directory string) string { return directory }
+// Disk is the sessions on disk.
+type Disk struct {
+	History   *history.Store
+	Registry  registry.Registry
+	Unsent    *unsent.Store
+	Subagents *subagent.Store
+	Tasks     *task.Store
+}
 
-// Describe completes a stored session, and adds what its lease says. The zero lease means that it has none.
-func Describe(info chat.Session, lease registry.Lease) chat.Session {
-	info.Project = ProjectOf(info.Directory)
+// Complete gives a stored session its project and its defaults, and adds what its lease says. The zero lease means that it has none.
+func (d Disk) Complete(info chat.Session, lease registry.Lease) chat.Session {
+	info.Project, info.Task = info.Directory, ""
+	if t := d.Tasks.At(info.Directory); t != nil {
+		info.Project, info.Task = t.Project(), t.ID()
+	}
 	info.Title = cmp.Or(info.Title, Untitled)
 	info.Summary.Title = info.Title
 	info.Status = cmp.Or(info.Status, chat.Idle)
@@ -43,19 +52,11 @@ func Describe(info chat.Session, lease registry.Lease) chat.Session {
 }
 
 // Unwritten describes a session that has a lease and no file yet.
-func Unwritten(lease registry.Lease) chat.Session {
-	return Describe(chat.Session{ID: lease.SessionID, Directory: lease.Directory}, lease)
+func (d Disk) Unwritten(lease registry.Lease) chat.Session {
+	return d.Complete(chat.Session{ID: lease.SessionID, Directory: lease.Directory}, lease)
 }
 
-// Disk is the sessions on disk.
-type Disk struct {
-	History   *history.Store
-	Registry  registry.Registry
-	Unsent    *unsent.Store
-	Subagents *subagent.Store
-}
-
-// Describe is the function of that name, and adds what a subagent's parent knows of its session.
+// Describe is [Disk.Complete], and adds what a subagent's parent knows of its session.
 func (d Disk) Describe(info chat.Session, lease registry.Lease) chat.Session {
 	if child, isChild := d.Subagents.Child(info.ID); isChild {
 		info.ParentID, info.Title = child.ParentID, child.Label
@@ -63,7 +64,7 @@ func (d Disk) Describe(info chat.Session, lease registry.Lease) chat.Session {
 			info.Status = chat.Running
 		}
 	}
-	return Describe(info, lease)
+	return d.Complete(info, lease)
 }
 
 // Lease is the lease on a session, or the zero one.
@@ -74,7 +75,7 @@ func (d Disk) Lease(id string) registry.Lease {
 	return registry.Lease{}
 }
 
-// Find describes one session. Path is empty if it has only a lease or unsent text.
+// Find describes one session. Path is empty if it has only a lease, unsent text or a task.
 func (d Disk) Find(id string) (history.Summary, error) {
 	return d.find(id, d.Lease(id), d.History.Find)
 }
@@ -91,7 +92,7 @@ func (d Disk) find(id string, lease registry.Lease, findFile func(id string) (hi
 	case !errors.Is(err, history.ErrNotFound):
 		return history.Summary{}, err
 	case lease.PID != 0:
-		return history.Summary{Session: Unwritten(lease)}, nil
+		return history.Summary{Session: d.Unwritten(lease)}, nil
 	}
 	record, err := d.Unsent.Read(id)
 	if err != nil {
@@ -99,7 +100,13 @@ func (d Disk) find(id string, lease registry.Lease, findFile func(id string) (hi
 	}
 	if record.Directory != "" {
 		info := chat.Session{ID: id, Directory: record.Directory, Title: record.Title}
-		return history.Summary{Session: Describe(info, registry.Lease{Created: record.Created})}, nil
+		return history.Summary{Session: d.Complete(info, registry.Lease{Created: record.Created})}, nil
+	}
+	if t, err := d.Tasks.Find(id); err == nil {
+		if own, err := t.Info(); err == nil && own.Deleted == 0 {
+			info := chat.Session{ID: id, Directory: own.Directory, Title: own.Title}
+			return history.Summary{Session: d.Complete(info, registry.Lease{Created: own.Created})}, nil
+		}
 	}
 	return history.Summary{}, refusal.Coded(refusal.ErrNotFound, "session-not-found", "session %.80q not found", id)
 }
@@ -111,7 +118,11 @@ func (d Disk) List(ctx context.Context, query history.Query, known map[string]ch
 		return nil, err
 	}
 	leases := d.Registry.Leases()
-	for _, id := range slices.AppendSeq(d.Unsent.IDs(), maps.Keys(leases)) {
+	ids := slices.AppendSeq(d.Unsent.IDs(), maps.Keys(leases))
+	for _, t := range d.Tasks.All() {
+		ids = append(ids, t.ID())
+	}
+	for _, id := range ids {
 		if _, ok := known[id]; ok {
 			continue
 		}
@@ -121,7 +132,7 @@ func (d Disk) List(ctx context.Context, query history.Query, known map[string]ch
 	}
 	sessions := make([]chat.Session, 0, len(known)+len(stored))
 	for _, info := range known {
-		if info.Time.Updated >= query.Since && (query.Directory == "" || query.Directory == info.Directory) {
+		if info.Time.Updated >= query.Since && (query.Directory == "" || query.Directory == info.Directory || query.Directory == info.Project) {
 			sessions = append(sessions, info)
 		}
 	}

@@ -6,11 +6,12 @@ import (
 	"testing"
 
 	"github.com/pi-easel/pi-easel/bridge/chat"
+	"github.com/pi-easel/pi-easel/bridge/git/task"
 	"github.com/pi-easel/pi-easel/bridge/pi/registry"
 )
 
 func TestOnlyAPiIsAHolder(t *testing.T) {
-	sidecar := os.Getpid()
+	sidecar, disk := os.Getpid(), Disk{Tasks: task.Open(task.Config{AgentDir: t.TempDir()})}
 	worker := func(pid int) registry.Lease {
 		return registry.Lease{Process: registry.Process{PID: pid}, Kind: registry.Worker, Sidecar: sidecar}
 	}
@@ -22,7 +23,7 @@ func TestOnlyAPiIsAHolder(t *testing.T) {
 		"a worker":                           {worker(sidecar + 1), &chat.Holder{Kind: registry.Worker, PID: sidecar + 1, Here: true}},
 		"the sidecar, until a worker starts": {worker(sidecar), nil},
 	} {
-		if got := Describe(chat.Session{}, test.lease).Holder; !reflect.DeepEqual(got, test.want) {
+		if got := disk.Complete(chat.Session{}, test.lease).Holder; !reflect.DeepEqual(got, test.want) {
 			t.Errorf("%s: the holder is %+v, want %+v", name, got, test.want)
 		}
 	}

@@ -8,6 +8,7 @@ import { instance } from "./state/instance";
 import { notify } from "./state/notices";
 import { questions, sessions, waitingInTerminal } from "./state/sessions";
 import { ShownSession, useShown } from "./state/shown";
+import { refreshTasks } from "./state/tasks";
 import { followPi, followTerminalAcross } from "./state/terminal";
 import { dropClosedAnswers } from "./state/typed-answers";
 import { markRead, recordFailures, useLastRead, useUnreadFailures } from "./state/unread";
@@ -77,6 +78,7 @@ function refresh(): void {
   void followTerminalAcross(() => Promise.all([useShown.getState()?.refresh(), instance.refresh()]));
   void sessions.refresh().then(() => waitingInTerminal.refresh());
   void questions.refresh();
+  void refreshTasks();
   refreshShownDraft();
   retryFailedSaves();
 }
@@ -98,6 +100,7 @@ function dispatch(event: ServerEvent): void {
   if (type === "session.deleted" && properties.sessionID === useShown.getState()?.id) show(properties.sessionID);
   if (type === "easel.draft" && properties.sessionID === useShown.getState()?.id)
     refreshShownDraft(properties.revision);
+  if (type === "easel.task") void refreshTasks();
   if (type === "easel.editor-text") void receiveEditorText(properties.sessionID, plainText(properties.text));
   if (type === "easel.notice") {
     const { sessionID, level, code, message } = properties;

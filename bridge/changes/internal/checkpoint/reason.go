@@ -26,6 +26,7 @@ const (
 	MovedOnly   Reason = "moved-only"
 	NotListed   Reason = "not-listed"
 	OtherHunks  Reason = "other-hunks"
+	NoFolder    Reason = "no-folder"
 	Failed      Reason = "failed"
 )
 
@@ -49,6 +50,7 @@ var sentences = map[Reason]string{
 	MovedOnly:   "It is back in its place, but no copy was kept from before it was edited.",
 	NotListed:   "It is not among these changes.",
 	OtherHunks:  "A later turn has changed its hunks. Look at them again.",
+	NoFolder:    "The session's folder is not there.",
 	Failed:      "The undo failed: {}.",
 }
 

@@ -88,7 +88,14 @@ type Undo struct {
 	// WithMove says that the conversation moved with it. Revert is then the entry that restoring it returns to, if any.
 	WithMove bool   `json:"withMove,omitempty"`
 	Revert   string `json:"revert,omitempty"`
+	// Transfer is set if it moved changes between a task and its project, or reversed that. The record's directory is then
+	// the top of a working tree, and Subfolder is the session's place in it.
+	Transfer  TransferKind `json:"transfer,omitempty"`
+	Subfolder string       `json:"subfolder,omitempty"`
 }
+
+// TransferKind is the direction in which changes were moved.
+type TransferKind string
 
 // Parts are some of the differences between two revisions of a file, such as cells of a table.
 type Parts struct {

@@ -109,13 +109,13 @@ func (j *Journal) Run(sessionID string, record checkpoint.Record, plan Plan) (Ou
 	path := filepath.Join(j.Dir, record.Name+".json")
 	if err := j.begin(path, undo, plan.tree.contents); err != nil {
 		j.Store.Remove(sessionID, record.Name)
-		return Outcome{}, fmt.Errorf("nothing was undone, since no copy of the files could be stored first: %w", err)
+		return Outcome{}, fmt.Errorf("no file was changed, since no copy of the files could be stored first: %w", err)
 	}
 	work := j.newWork(undo, plan.tree)
 	failure := work.run()
 	outcome, err := j.end(path, undo, work)
 	if failure != nil {
-		return outcome, fmt.Errorf("nothing was undone: %w", failure)
+		return outcome, fmt.Errorf("no file was changed: %w", failure)
 	}
 	return outcome, err
 }
@@ -137,7 +137,7 @@ func (j *Journal) end(path string, undo pending, work *work) (Outcome, error) {
 	if len(outcome.Record.Changes) == 0 && len(outcome.Record.Folders) == 0 {
 		defer j.Store.Remove(undo.SessionID, undo.Name)
 	} else if err := j.Store.Write(undo.SessionID, outcome.Record); err != nil {
-		return outcome, fmt.Errorf("the files were restored, but Redo has to wait until the log can be written: %w", err)
+		return outcome, fmt.Errorf("the files were written, but reversing that has to wait until the log can be: %w", err)
 	}
 	return outcome, os.Remove(path)
 }

@@ -24,6 +24,7 @@ import type {
   ShellBody,
   Stopped,
   Subagent,
+  Task,
   TreeNode,
   TurnChanges,
   Undone,
@@ -50,6 +51,7 @@ export const api = {
   models: (directory: string) => get<ModelList>(`/api/easel/models${query({ directory })}`),
   commands: (directory: string) => get<Command[]>(`/command${query({ directory })}`),
 
+  tasks: () => get<Task[]>("/api/easel/tasks"),
   sessions: () => get<Session[]>("/session"),
   session: (id: string) => get<Session>(session(id)),
   create: (directory: string) => send<Session>("POST", `/session${query({ directory })}`),

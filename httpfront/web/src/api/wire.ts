@@ -18,6 +18,16 @@ export interface Background {
   sessionID?: string;
 }
 
+/** Preview is what bringing a task back would do. */
+export interface BringBackPreview {
+  files: ChangedFile[];
+  conflicts: MergeConflict[];
+  /** Digest changes with any of that. */
+  digest: string;
+  /** Left has the ignored files and the new repositories that stay in the task, from the top of its worktree. */
+  left: string[];
+}
+
 export interface BusyStatus {
   type: "busy";
 }
@@ -60,6 +70,13 @@ export interface CellToRun {
   mayFail?: boolean;
   /** Author is set if the agent asked for the run. The save of its outputs names it. */
   author?: string;
+}
+
+/** Count is the size of a difference. A binary file has no lines. */
+export interface ChangeSize {
+  files: number;
+  additions: number;
+  deletions: number;
 }
 
 export type ChangeStatus = "added" | "deleted" | "modified" | "renamed";
@@ -158,6 +175,8 @@ export interface CommitPreview {
   commit?: string;
   files: ChangedFile[];
   skipped: Skipped[];
+  /** NewBranch is the one that the commit makes unless it names another, as the first commit in a task does. */
+  newBranch?: string;
   /** Digest changes with any of that. */
   digest: string;
 }
@@ -178,6 +197,8 @@ export interface CommitRequest {
 /** Committed is what a commit did. */
 export interface Committed {
   commit: string;
+  /** Branch is absent if HEAD is detached. */
+  branch?: string;
   files: string[];
   skipped: Skipped[];
   /** IndexFailure says why git's index still has the files as they were before the commit. */
@@ -317,6 +338,7 @@ export interface EventProperties {
   "easel.step": StepStarted;
   "easel.subagent": SubagentUpdated;
   "easel.surfaces": SurfaceRegistered;
+  "easel.task": TaskUpdated;
   "easel.terminal": TerminalMoved;
   "easel.update": UpdateWaiting;
   "easel.worker": WorkerMoved;
@@ -580,8 +602,53 @@ export interface LoggedUndo {
   turns?: string[];
   editID?: string;
   files: string[];
+  /** Transfer is set for a step between a task and its project, which concerns no turn. */
+  transfer?: "bring-back" | "merge-project";
   /** Reversed says that it has been redone. */
   reversed: boolean;
+}
+
+/** MeasuredTask is a task as it is now, with the size of its files. */
+export interface MeasuredTask {
+  id: string;
+  title?: string;
+  /** Group is the same for the tasks that try one prompt in several ways, which Way counts from 1. */
+  group?: string;
+  way?: number;
+  created: number;
+  /** Deleted is set while it is in the trash. */
+  deleted?: number;
+  project: string;
+  directory: string;
+  port: number;
+  /** Folder is "missing" if another program has removed it. */
+  folder: "present" | "preparing" | "archived" | "missing";
+  /** Change counts what has not been brought back. */
+  change: ChangeSize;
+  /** Repositories are those that were made in the task. Their files cannot be brought back. */
+  repositories?: string[];
+  /** HasWork says that there is either. */
+  hasWork: boolean;
+  /** BroughtBack is the latest time that its changes were, as an entry of the undo log. */
+  broughtBack?: UndoLogEntry;
+  setup: TaskSetup;
+  waiting?: string[];
+  bytes: number;
+  /** Failure says why its work is only as it was last measured. */
+  failure?: string;
+}
+
+/** Conflict is a file that a transfer cannot merge. */
+export interface MergeConflict {
+  file: string;
+  cause:
+    | "same-lines"
+    | "both-added"
+    | "not-text"
+    | "deleted-in-ours"
+    | "deleted-in-theirs"
+    | "has-markers"
+    | "unwritable";
 }
 
 /** Message is one bubble of a transcript. */
@@ -662,6 +729,8 @@ export interface Moved {
   /** Project is the project that it belongs to, and Directory the folder that it works in. */
   project: string;
   directory: string;
+  /** Task is set if that folder is a task's. It is the id of the task's first session. */
+  task?: string;
   title: string;
   time: SessionTime;
   summary: SessionSummary;
@@ -1229,6 +1298,8 @@ export interface Session {
   /** Project is the project that it belongs to, and Directory the folder that it works in. */
   project: string;
   directory: string;
+  /** Task is set if that folder is a task's. It is the id of the task's first session. */
+  task?: string;
   title: string;
   time: SessionTime;
   summary: SessionSummary;
@@ -1329,6 +1400,19 @@ export interface SessionUpdated {
   sessionID: string;
   info: Session;
 }
+
+export type SetupAction = "retry" | "skip" | "hand-over";
+
+/** SetupCommand is a project's set-up command. */
+export interface SetupCommand {
+  /** Command is what the user has confirmed, which may be nothing. Until then it is only a suggestion, and is not run. */
+  command: string;
+  confirmed: boolean;
+  /** Trusted is false if the command would not run, because the user does not trust the project. */
+  trusted: boolean;
+}
+
+export type SetupState = "due" | "running" | "failed" | "done" | "skipped" | "untrusted";
 
 /** ShellBody is a command for the shell, without its "!". */
 export interface ShellBody {
@@ -1442,6 +1526,74 @@ export interface SurfaceRegistered {
   id: string;
 }
 
+/** TaskInfo is a task, with the prompts that wait for it. */
+export interface Task {
+  id: string;
+  title?: string;
+  /** Group is the same for the tasks that try one prompt in several ways, which Way counts from 1. */
+  group?: string;
+  way?: number;
+  created: number;
+  /** Deleted is set while it is in the trash. */
+  deleted?: number;
+  project: string;
+  directory: string;
+  port: number;
+  /** Folder is "missing" if another program has removed it. */
+  folder: "present" | "preparing" | "archived" | "missing";
+  /** Change counts what has not been brought back. */
+  change: ChangeSize;
+  /** Repositories are those that were made in the task. Their files cannot be brought back. */
+  repositories?: string[];
+  /** HasWork says that there is either. */
+  hasWork: boolean;
+  /** BroughtBack is the latest time that its changes were, as an entry of the undo log. */
+  broughtBack?: UndoLogEntry;
+  setup: TaskSetup;
+  waiting?: string[];
+}
+
+/** Setup is the command that makes a task's folder fit to work in, and what has become of it. */
+export interface TaskSetup {
+  state?: SetupState;
+  command?: string;
+  /** Output is the end of what it has printed. It is dropped once the command has succeeded. */
+  output?: string;
+}
+
+/** TaskUpdated says that a task should be read again. It may be gone. */
+export interface TaskUpdated {
+  id: string;
+}
+
+/** TasksBody is a prompt, and the model of each task that is to get it. */
+export interface TasksBody {
+  parts?: PromptPart[];
+  text?: string;
+  command?: string;
+  arguments?: string;
+  model?: ModelRef;
+  variant?: string;
+  delivery?: Delivery;
+  messageID?: string;
+  clientId?: string;
+  language?: string;
+  sessionID?: string;
+  noReply?: boolean;
+  /** Draft says that the prompt is this revision of the session's draft. */
+  draft?: number;
+  /** Selections are what was selected at the send. With them, even if there are none, no page is asked. */
+  selections?: PromptSelection[];
+  /** Front has the paths of the documents that were on screen. */
+  front?: string[];
+  ways: ModelChoice[];
+}
+
+/** TerminalCommand is a line for the user's shell. */
+export interface TerminalCommand {
+  command: string;
+}
+
 /** TerminalMoved says that a terminal has moved to this session, from the previous one if it had any. */
 export interface TerminalMoved {
   sessionID: string;
@@ -1507,6 +1659,14 @@ export interface TranscriptReset {
   sessionID: string;
 }
 
+/** Transferred is what a transfer did. */
+export interface Transferred {
+  files: string[];
+  conflicts: string[];
+  /** UndoID reverses it. It is empty if nothing was written. */
+  undoID: string;
+}
+
 /** Node is a message in the tree of a session's branches. */
 export interface TreeNode {
   /** ID is the entry to move to. For a reply it is the last of its tool results, which belong with it. */
@@ -1541,6 +1701,12 @@ export interface TurnChanges {
   failureCode?: string;
 }
 
+/** LogEntry is a step in the undo log of the task's first session. */
+export interface UndoLogEntry {
+  undoID: string;
+  undone: boolean;
+}
+
 /** UndoRequest names what to undo: a scope's files, hunks or parts, all of it if it names none, an edit, or an earlier undo. */
 export interface UndoRequest {
   messageID?: string;
@@ -1567,6 +1733,17 @@ export interface Undone {
 /** UpdateWaiting says whether another build will take over as soon as nothing is running. */
 export interface UpdateWaiting {
   waiting: boolean;
+}
+
+/** Way is how one of the tasks that try the same prompt has gone. */
+export interface Way {
+  session: Session;
+  model?: ModelRef;
+  /** Answer is the last text that the model wrote, and Failure is set if its last reply ended in one. */
+  answer: string;
+  failure?: Failure;
+  /** Duration adds up the time from each prompt to the end of its last reply, in milliseconds. */
+  duration: number;
 }
 
 /** Widget is the lines that an extension shows beside the editor. They may hold ANSI escapes. */

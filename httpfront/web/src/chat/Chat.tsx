@@ -19,6 +19,7 @@ import { Composer } from "./composer/Composer";
 import { createSession } from "./session/actions";
 import { SessionBanners } from "./session/SessionBanners";
 import { Statuses, Widgets } from "./session/Widgets";
+import { TaskControls } from "./tasks/TaskControls";
 import { Transcript } from "./transcript/Transcript";
 import { UpdateBanner } from "./UpdateBanner";
 
@@ -52,6 +53,7 @@ export function Chat() {
           <>
             <SessionBanners />
             <Widgets />
+            <TaskControls draftKey={draftKey} />
             <Composer draftKey={draftKey} />
             <Widgets below />
             <Statuses />

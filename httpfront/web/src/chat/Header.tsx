@@ -9,8 +9,9 @@ import { formatUsage } from "../ui/format";
 import { IconButton } from "../ui/IconButton";
 import { t } from "../ui/i18n";
 import { showOpenNotes, usePanel } from "../workbench";
-import { askBranch, titleOf } from "./session/dialogs";
+import { askBranch } from "./session/dialogs";
 import { SessionMenu } from "./session/SessionMenu";
+import { titleOf } from "./session/title";
 import { openChanges } from "./transcript/TurnChanges";
 
 export function Header({ sidebarOpen, toggleSidebar }: { sidebarOpen: boolean; toggleSidebar(): void }) {

@@ -3,6 +3,7 @@ import type { Session } from "../api/wire";
 import { navigate, useAddress } from "./address";
 import { useConnection } from "./connection";
 import { questions, sessions, waitingInTerminal } from "./sessions";
+import { tasks } from "./tasks";
 import { isUnread, useLastRead, useUnreadFailures } from "./unread";
 
 /** Why a session needs the user, the most urgent first. */
@@ -26,6 +27,7 @@ const inputs = [
   sessions.store,
   questions.store,
   waitingInTerminal.store,
+  tasks.store,
   useLastRead,
   useUnreadFailures,
   useConnection,
@@ -59,8 +61,11 @@ function reasonFor(session: Session): Reason | undefined {
   const { id, status, holder } = session;
   if (questions.value?.some(({ sessionID }) => sessionID === id)) return "asking";
   if (holder?.kind === "terminal" && waitingInTerminal.value?.includes(id)) return "asking";
+  const task = session.task && tasks.value?.find((listed) => listed.id === id);
+  if (task && task.setup.state === "failed") return "asking";
+  const isStarting = task && (task.folder === "preparing" || task.setup.state === "running");
   // Without a connection the page cannot know whether it still runs.
-  if (status === "running") return useConnection.getState() === "lost" ? undefined : "running";
+  if (status === "running" || isStarting) return useConnection.getState() === "lost" ? undefined : "running";
   if (useUnreadFailures.getState().ids.includes(id)) return "error";
   if (!isUnread(session, useLastRead.getState())) return undefined;
   return status === "error" ? "error" : "unread";

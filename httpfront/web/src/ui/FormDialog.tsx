@@ -1,5 +1,5 @@
 import { type ComponentProps, type ReactNode, useState, useTransition } from "react";
-import { closeDialog, Dialog } from "./Dialog";
+import { closeDialog, Dialog, openDialog } from "./Dialog";
 import { t } from "./i18n";
 import { Pending, Spinner } from "./Pending";
 
@@ -10,10 +10,12 @@ interface Props {
   field?: ComponentProps<"input"> & { "aria-label": string };
   /** A rejection is shown, and the dialog stays open with what was typed. */
   onSubmit(value: string): Promise<unknown>;
+  /** The dialog to show once this one has succeeded. */
+  next?: ReactNode;
   children?: ReactNode;
 }
 
-export function FormDialog({ title, action, field, onSubmit, children }: Props) {
+export function FormDialog({ title, action, field, onSubmit, next = null, children }: Props) {
   const [value, setValue] = useState(String(field?.defaultValue ?? ""));
   const [error, setError] = useState<unknown>();
   const [working, start] = useTransition();
@@ -22,7 +24,7 @@ export function FormDialog({ title, action, field, onSubmit, children }: Props) 
       <form
         onSubmit={(event) => {
           event.preventDefault();
-          start(() => onSubmit(value.trim()).then(closeDialog, setError));
+          start(() => onSubmit(value.trim()).then(() => openDialog(next), setError));
         }}
       >
         {children}

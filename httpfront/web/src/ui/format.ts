@@ -31,9 +31,30 @@ export function formatTime(time: number): string {
   return (new Date(time).getFullYear() === new Date().getFullYear() ? day : month).format(time);
 }
 
+/** The last of some units, which ascend, that an amount has a whole one of. Failing that, the first. */
+function largestUnit<Unit extends string>(amount: number, sizes: Record<Unit, number>): [Unit, number] {
+  const units = Object.entries(sizes) as [Unit, number][];
+  return units.reduce((chosen, unit) => (amount >= unit[1] ? unit : chosen));
+}
+
+const timeUnits = { second: 1000, minute: 60_000, hour: 3_600_000, day: 86_400_000 };
+
+/** Such as "2.5 min". */
+export function formatDuration(milliseconds: number): string {
+  const [unit, size] = largestUnit(milliseconds, timeUnits);
+  return new Intl.NumberFormat(language, { style: "unit", unit, maximumFractionDigits: 1 }).format(milliseconds / size);
+}
+
+/** Such as "3 days ago". */
+export function formatAge(time: number): string {
+  const age = Math.max(Date.now() - time, 0);
+  const [unit, size] = largestUnit(age, timeUnits);
+  return new Intl.RelativeTimeFormat(language, { numeric: "auto" }).format(-Math.floor(age / size), unit);
+}
+
 /** Such as "12 kB". */
 export function formatBytes(bytes: number): string {
-  const [unit, size] = bytes < 1e3 ? ["byte", 1] : bytes < 1e6 ? ["kilobyte", 1e3] : ["megabyte", 1e6];
+  const [unit, size] = largestUnit(bytes, { byte: 1, kilobyte: 1e3, megabyte: 1e6, gigabyte: 1e9 });
   const unitDisplay = unit === "byte" ? "long" : "short";
   return new Intl.NumberFormat(language, { style: "unit", unit, unitDisplay, maximumFractionDigits: 1 }).format(
     bytes / size,

@@ -4,7 +4,7 @@ import type { Session, SessionStats } from "../../api/wire";
 import { Dialog, openDialog } from "../../ui/Dialog";
 import { formatUsage } from "../../ui/format";
 import { language, t } from "../../ui/i18n";
-import { titleOf } from "../session/dialogs";
+import { titleOf } from "../session/title";
 import "./session-info.css";
 
 export async function showSessionInfo(id: string): Promise<void> {

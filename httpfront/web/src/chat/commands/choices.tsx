@@ -9,7 +9,7 @@ import { t } from "../../ui/i18n";
 import { Picker } from "../../ui/Picker";
 import { askModel } from "../composer/models";
 import { currentDirectory } from "../session/actions";
-import { titleOf } from "../session/dialogs";
+import { titleOf } from "../session/title";
 
 interface Choice {
   label: string;

@@ -5,8 +5,8 @@ import { type Attachment, editDraft, loadComposerState } from "../../state/draft
 import { notify, report } from "../../state/notices";
 import { IconButton } from "../../ui/IconButton";
 import { t } from "../../ui/i18n";
+import { sessionOf } from "./draft-session";
 import { imagesTooLarge, tooLarge } from "./size";
-import { sessionOf } from "./submit";
 
 export async function attach(draftKey: string, files: File[]): Promise<void> {
   if (files.length === 0) return;

@@ -11,10 +11,11 @@ import { stop } from "../session/actions";
 import { AttachButton, Attachments, attach } from "./Attachments";
 import { ComposerBanners } from "./ComposerBanners";
 import { ContextMeter } from "./ContextMeter";
+import { sessionOf } from "./draft-session";
 import { Editor } from "./Editor";
 import { ModelBanner, ModelPickers } from "./models";
 import { Queue } from "./Queue";
-import { sessionOf, submit } from "./submit";
+import { submit } from "./submit";
 import { useWarmStartForModel, warmStart } from "./warm-start";
 import "./composer.css";
 

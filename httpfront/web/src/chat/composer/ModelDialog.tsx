@@ -1,6 +1,6 @@
 import { CircleAlert } from "lucide-react";
 import { api } from "../../api/routes";
-import type { ModelRef } from "../../api/wire";
+import type { ModelChoice, ModelRef } from "../../api/wire";
 import { sameModel, useNextModel } from "../../state/models";
 import { useBusy, useShownState } from "../../state/shown";
 import { Banner } from "../../ui/Banner";
@@ -10,15 +10,19 @@ import { t } from "../../ui/i18n";
 import type { Option } from "../../ui/Options";
 import { Picker } from "../../ui/Picker";
 import { currentDirectory } from "../session/actions";
-import { choose, type Target, useModelList } from "./model-choice";
+import { choose, type Elsewhere, type Target, useModelList } from "./model-choice";
 
 const missingText = ({ providerID, modelID }: ModelRef) => t.models.missing(`${providerID}/${modelID}`);
 
 /** Lists the models of Pi's `enabledModels`, or with `all` every one. */
-export function ModelDialog({ target, all }: { target: Target; all?: boolean }) {
-  const { model: chosen } = useNextModel();
+export function ModelDialog({ target, all }: { target: Target | Elsewhere; all?: boolean }) {
+  const next = useNextModel();
+  const { current: chosen, pick } =
+    typeof target === "function"
+      ? { current: next.model, pick: (choice: ModelChoice) => choose(target, choice) }
+      : target;
   const missing = useShownState()?.missingModel;
-  const busy = useBusy();
+  const busy = useBusy() && typeof target === "function";
 
   async function load(): Promise<Option[]> {
     const list = await api.models(currentDirectory());
@@ -29,7 +33,7 @@ export function ModelDialog({ target, all }: { target: Target; all?: boolean }) 
         label: name,
         detail: contextWindow ? `${providerName} · ${formatCount(contextWindow)}` : providerName,
         current: sameModel({ providerID, modelID }, current),
-        pick: () => choose(target, { model: { providerID, modelID } }),
+        pick: () => pick({ model: { providerID, modelID } }),
       }));
     const more = { label: `${t.models.all}…`, pick: () => openDialog(<ModelDialog target={target} all />) };
     return options.length < list.models.length ? [...options, more] : options;

@@ -1,5 +1,5 @@
 import { api } from "../../api/routes";
-import type { ModelList } from "../../api/wire";
+import type { ModelList, ModelRef } from "../../api/wire";
 import { instance } from "../../state/instance";
 import { useLiveQuery } from "../../state/live-query";
 import { chooseModel, type ModelChoice } from "../../state/models";
@@ -9,6 +9,12 @@ import { type Loaded, useLoad } from "../../ui/useLoad";
 
 /** Gives the session to configure, creating it if the page shows none. */
 export type Target = () => Promise<string>;
+
+/** Takes the choice of a model that is not for the session on screen. */
+export interface Elsewhere {
+  current?: ModelRef;
+  pick(choice: ModelChoice): void;
+}
 
 export function choose(target: Target, choice: ModelChoice): void {
   target()

@@ -9,13 +9,13 @@ import { openDialog } from "../../ui/Dialog";
 import { t } from "../../ui/i18n";
 import { Menu, MenuItem } from "../../ui/Menu";
 import { Pending } from "../../ui/Pending";
-import { choose, type Target, useModelList } from "./model-choice";
+import { choose, type Elsewhere, type Target, useModelList } from "./model-choice";
 
 const ModelDialog = lazy(() => import("./ModelDialog").then(({ ModelDialog }) => ({ default: ModelDialog })));
 const NoProvider = lazy(() => import("./NoProvider"));
 const ModelWarning = lazy(() => import("./ModelDialog").then(({ ModelWarning }) => ({ default: ModelWarning })));
 
-export function askModel(target: Target): void {
+export function askModel(target: Target | Elsewhere): void {
   openDialog(
     <Suspense>
       <ModelDialog target={target} />

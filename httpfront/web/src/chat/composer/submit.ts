@@ -1,42 +1,17 @@
 import { isRefusal } from "../../api/fetch";
 import { api } from "../../api/routes";
-import type { Delivery, PromptPart } from "../../api/wire";
-import {
-  type Draft,
-  isBlank,
-  loadComposerState,
-  noSession,
-  restoreToDraft,
-  sendDraft,
-  takeDraft,
-} from "../../state/drafts";
+import type { Delivery } from "../../api/wire";
+import { isBlank, loadComposerState, sendDraft } from "../../state/drafts";
 import { choiceForPrompt } from "../../state/models";
-import { language } from "../../ui/i18n";
+import { useWays } from "../../state/tasks";
+import { language, t } from "../../ui/i18n";
 import { checkNotes, sendWithSelection } from "../../workbench";
 import { runCommand } from "../commands/load";
 import { parseCommand } from "../commands/parse";
-import { currentDirectory, showNewSession } from "../session/actions";
+import { sessionOf } from "./draft-session";
 import { sendOrAskModel } from "./models";
+import { partsOf } from "./parts";
 import { imagesTooLarge, tooLarge } from "./size";
-
-let creating: Promise<string> | undefined;
-
-/** The id of a draft's session. For `noSession` it creates a session, and moves the draft there. */
-export async function sessionOf(draftKey: string): Promise<string> {
-  if (draftKey !== noSession) return draftKey;
-  creating ??= createSessionForDraft().finally(() => {
-    creating = undefined;
-  });
-  return creating;
-}
-
-async function createSessionForDraft(): Promise<string> {
-  const session = await api.create(currentDirectory());
-  // The user may still be typing, so no keystroke may come between moving the draft and showing its session.
-  restoreToDraft(session.id, takeDraft(noSession));
-  await showNewSession(session.id);
-  return session.id;
-}
 
 /** Sends the draft, or runs it if it is a `!command` or one of Pi's built-in commands. */
 export async function submit(draftKey: string, delivery: Delivery): Promise<void> {
@@ -45,9 +20,12 @@ export async function submit(draftKey: string, delivery: Delivery): Promise<void
   if (isBlank(draft)) return;
 
   const command = parseCommand(draft.text);
+  const ways = useWays.getState()[session];
+  if (ways && command?.name.startsWith("!")) throw new Error(t.tasks.noCommandYet);
   if (command) return runCommand(session, draft.text, command);
 
   if (imagesTooLarge(draft)) throw new Error(tooLarge);
+  if (ways) return (await import("../tasks/start")).sendToTasks(session, ways);
   await sendOrAskModel(session, () => sendPrompt(session, delivery));
 }
 
@@ -70,9 +48,4 @@ async function sendPrompt(session: string, delivery: Delivery): Promise<void> {
       });
     }),
   );
-}
-
-function partsOf({ text, images }: Draft): PromptPart[] {
-  const files = images.map(({ mime, filename, url }) => ({ type: "file" as const, mime, filename, url }));
-  return text ? [{ type: "text", text }, ...files] : files;
 }

@@ -5,7 +5,7 @@ import { warmStart } from "./warm-start";
 
 vi.mock("../../api/routes", () => ({ api: { session: async (id) => ({ id }), warm: vi.fn() } }));
 vi.mock("../../api/shared/events");
-vi.mock("./submit", () => ({ sessionOf: async (id) => id }));
+vi.mock("./draft-session", () => ({ sessionOf: async (id) => id }));
 
 const setHolder = (holder) => useShown.getState().info.update((info) => ({ ...info, holder }));
 

@@ -2,7 +2,7 @@ import { useEffect } from "react";
 import { api } from "../../api/routes";
 import { useLiveQuery } from "../../state/live-query";
 import { type ShownSession, useShown, useShownState } from "../../state/shown";
-import { sessionOf } from "./submit";
+import { sessionOf } from "./draft-session";
 
 /** The sessions for which a Pi has been requested, and has not started yet. */
 const requested = new WeakSet<ShownSession>();

@@ -1,6 +1,8 @@
-import { Ellipsis, GitFork, Pencil, Shrink, Signpost, Trash2 } from "lucide-react";
+import { Columns3, Ellipsis, GitFork, Pencil, Shrink, Signpost, Trash2 } from "lucide-react";
 import type { Session } from "../../api/wire";
+import { navigate } from "../../state/address";
 import { report } from "../../state/notices";
+import { useWays } from "../../state/tasks";
 import { IconButton } from "../../ui/IconButton";
 import { t } from "../../ui/i18n";
 import { Menu, MenuItem } from "../../ui/Menu";
@@ -9,6 +11,12 @@ import { askBranch, askCompact, askDelete, askRename } from "./dialogs";
 
 export function SessionMenu({ session }: { session: Session }) {
   const running = session.status === "running";
+
+  function tryWays() {
+    useWays.setState({ [session.id]: [{}, {}] });
+    navigate({ session: session.id });
+  }
+
   return (
     <Menu button={<IconButton icon={Ellipsis} label={t.session.actions} />}>
       <MenuItem icon={Pencil} onSelect={() => askRename(session)}>
@@ -16,6 +24,9 @@ export function SessionMenu({ session }: { session: Session }) {
       </MenuItem>
       <MenuItem icon={GitFork} onSelect={() => fork(session.id).catch(report)}>
         {t.session.fork}
+      </MenuItem>
+      <MenuItem icon={Columns3} onSelect={tryWays}>
+        {t.tasks.severalWays}
       </MenuItem>
       <MenuItem icon={Signpost} onSelect={() => askBranch(session.id)}>
         {t.session.branches}

@@ -10,16 +10,11 @@ import { formatTime } from "../../ui/format";
 import { t } from "../../ui/i18n";
 import type { Option } from "../../ui/Options";
 import { Picker } from "../../ui/Picker";
+import { withTaskDialogs } from "../tasks/load";
 import { createSession, currentDirectory, deleteSession } from "./actions";
 import { outline } from "./branches";
 import { switchBranch } from "./revert";
-
-/** The server's title for a session with neither a name nor a prompt. */
-const untitled = "New session";
-
-export function titleOf({ title }: Session): string {
-  return title === untitled ? t.session.new : title;
-}
+import { titleOf } from "./title";
 
 export function askRename({ id, title }: Session): void {
   openDialog(
@@ -33,6 +28,10 @@ export function askRename({ id, title }: Session): void {
 }
 
 export function askDelete(session: Session): void {
+  if (session.task === session.id) {
+    withTaskDialogs(({ askDeleteTask }) => askDeleteTask(session.id, titleOf(session)));
+    return;
+  }
   openDialog(
     <FormDialog title={t.session.delete} action={t.session.delete} onSubmit={() => deleteSession(session.id)}>
       <p>{t.session.deleteHint(titleOf(session))}</p>
@@ -55,7 +54,7 @@ export function askCompact(sessionID: string): void {
 }
 
 export function askFolder(): void {
-  const known = new Set(sessions.value?.map(({ directory }) => directory));
+  const known = new Set(sessions.value?.map(({ project }) => project));
   openDialog(
     <FormDialog
       title={t.session.inFolder}

@@ -9,7 +9,7 @@ import { formatTime } from "../../ui/format";
 import { t } from "../../ui/i18n";
 import { Pending } from "../../ui/Pending";
 import { useLoad } from "../../ui/useLoad";
-import { titleOf } from "../session/dialogs";
+import { titleOf } from "../session/title";
 
 /** Each search reads all history, so it waits for a pause in the typing. */
 const pause = 200;

@@ -1,15 +1,25 @@
-import { Circle, CircleAlert, CircleHelp, LoaderCircle, Terminal } from "lucide-react";
+import { Archive, Circle, CircleAlert, CircleHelp, LoaderCircle, Split, Terminal } from "lucide-react";
 import { memo } from "react";
-import type { Session } from "../../api/wire";
+import type { Session, Task } from "../../api/wire";
 import { linkTo } from "../../state/address";
 import { useAttention } from "../../state/attention";
 import { folderName } from "../../state/instance";
+import { useTask } from "../../state/tasks";
+import { ChangeCount } from "../../ui/diff/ChangeCount";
 import { formatTime } from "../../ui/format";
 import { t } from "../../ui/i18n";
-import { titleOf } from "../session/dialogs";
 import { SessionMenu } from "../session/SessionMenu";
+import { titleOf } from "../session/title";
 
-const icons = { asking: CircleHelp, running: LoaderCircle, error: CircleAlert, unread: Circle, terminal: Terminal };
+const icons = {
+  asking: CircleHelp,
+  running: LoaderCircle,
+  error: CircleAlert,
+  unread: Circle,
+  terminal: Terminal,
+  task: Split,
+  archived: Archive,
+};
 
 interface Props {
   session: Session;
@@ -19,7 +29,9 @@ interface Props {
 }
 
 export const SessionLink = memo(function SessionLink({ session, current, withProject }: Props) {
-  const mark = useAttention(({ reasons }) => reasons.get(session.id)) ?? quietMark(session);
+  const task = useTask(session.task);
+  const mark = useAttention(({ reasons }) => reasons.get(session.id)) ?? quietMark(session, task);
+  const size = task?.change.files ? task.change : undefined;
   const Icon = mark && icons[mark];
   return (
     <li className="session">
@@ -36,13 +48,19 @@ export const SessionLink = memo(function SessionLink({ session, current, withPro
         ) : (
           <span className="session-mark" />
         )}
+        {task?.way && <span className="session-way">{task.way}</span>}
         <span className="clip grow">{titleOf(session)}</span>
+        {size && (
+          <small className="session-size">
+            <ChangeCount additions={size.additions} deletions={size.deletions} />
+          </small>
+        )}
         {withProject ? (
           <small className="clip session-project" title={session.project}>
             {folderName(session.project)}
           </small>
         ) : (
-          <small>{formatTime(session.time.updated)}</small>
+          !size && <small>{formatTime(session.time.updated)}</small>
         )}
       </a>
       <SessionMenu session={session} />
@@ -51,7 +69,8 @@ export const SessionLink = memo(function SessionLink({ session, current, withPro
 });
 
 /** The mark of a session that neither needs the user nor is running. */
-function quietMark({ status, holder }: Session): "error" | "terminal" | undefined {
+function quietMark({ status, holder }: Session, task: Task | undefined): keyof typeof icons | undefined {
   if (status === "error") return "error";
-  return holder?.kind === "terminal" ? "terminal" : undefined;
+  if (holder?.kind === "terminal") return "terminal";
+  return task && (task.folder === "archived" ? "archived" : "task");
 }

@@ -1,13 +1,16 @@
-import { Bell, BellOff, FolderPlus, Search, SquarePen } from "lucide-react";
+import { Bell, BellOff, FolderPlus, Search, Split, SquarePen } from "lucide-react";
 import { type KeyboardEvent, lazy, Suspense, useState } from "react";
 import { toggleAlerts, useAlerts } from "../../state/alerts";
+import { useLiveQuery } from "../../state/live-query";
 import { report } from "../../state/notices";
+import { tasks } from "../../state/tasks";
 import logo from "../../ui/easel.svg";
 import { IconButton } from "../../ui/IconButton";
 import { t } from "../../ui/i18n";
 import { arrowTarget } from "../../ui/keys";
 import { createSession } from "../session/actions";
 import { askFolder } from "../session/dialogs";
+import { withTaskDialogs } from "../tasks/load";
 import { Attention } from "./Attention";
 import { Projects } from "./Projects";
 import { SignOutButton } from "./SignOut";
@@ -21,6 +24,7 @@ export const searchID = "search";
 export function Sidebar({ hidden, onDone }: { hidden: boolean; onDone(): void }) {
   const [query, setQuery] = useState("");
   const alerts = useAlerts().enabled;
+  const taskCount = useLiveQuery(tasks).value?.length ?? 0;
   return (
     <nav
       className="session-nav"
@@ -46,6 +50,15 @@ export function Sidebar({ hidden, onDone }: { hidden: boolean; onDone(): void })
       <button type="button" className="plain new-session" onClick={() => createSession().catch(report)}>
         <SquarePen size={14} /> {t.session.new}
       </button>
+      {taskCount > 0 && (
+        <button
+          type="button"
+          className="plain new-session"
+          onClick={() => withTaskDialogs(({ showTasks }) => showTasks())}
+        >
+          <Split size={14} /> {t.tasks.all} <small>{taskCount}</small>
+        </button>
+      )}
       <label className="session-search">
         <Search size={14} />
         <input

@@ -22,9 +22,9 @@ export function CommitDialog({ routes, seen }: { routes: ChangesRoutes; seen: st
     return loaded;
   });
   const [leftOut, setLeftOut] = useState<ReadonlySet<string>>(new Set());
-  const { message, branch, edit, forget } = useCommitDraft(routes);
+  const { message, branch = shown?.newBranch, edit, forget } = useCommitDraft(routes);
   const [error, setError] = useState<unknown>();
-  const [committed, setCommitted] = useState<Committed & { branch?: string }>();
+  const [committed, setCommitted] = useState<Committed>();
   const [isCommitting, startCommit] = useTransition();
   const [isWriting, startWriting] = useTransition();
 
@@ -38,10 +38,7 @@ export function CommitDialog({ routes, seen }: { routes: ChangesRoutes; seen: st
     startCommit(async () => {
       try {
         const request = { message, files, whole, branch: branch?.trim(), expect: preview?.digest };
-        setCommitted({
-          ...(await routes.post<Committed>("commit", request)),
-          branch: request.branch ?? preview?.branch,
-        });
+        setCommitted(await routes.post<Committed>("commit", request));
         forget();
       } catch (failure) {
         setError(failure);
@@ -83,6 +80,7 @@ export function CommitDialog({ routes, seen }: { routes: ChangesRoutes; seen: st
             <input
               type="checkbox"
               checked={branch !== undefined}
+              disabled={shown?.newBranch !== undefined}
               onChange={({ target }) => edit({ branch: target.checked ? "" : undefined })}
             />
             {t.commit.onNewBranch}

@@ -9,7 +9,7 @@ import { Pending } from "../../../ui/Pending";
 import { singleClick } from "../../../ui/single-click";
 import type { ChangesRoutes } from "../routes";
 
-export function CommitDone({ commit, files, indexFailure, branch }: Committed & { branch?: string }) {
+export function CommitDone({ commit, files, indexFailure, branch }: Committed) {
   return (
     <Dialog title={t.commit.done}>
       <div className="commit">

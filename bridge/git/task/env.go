@@ -1,0 +1,75 @@
+package task
+
+import (
+	"fmt"
+	"net"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// taskVariable marks all that is started in the task, so that an archive can end it.
+func (t *Task) taskVariable() string { return "PI_EASEL_TASK=" + t.id }
+
+// preparingVariable marks the checkout and the set-up, so that a sidecar can end those that a killed one has left.
+func (t *Task) preparingVariable() string { return "PI_EASEL_PREPARING=" + t.id }
+
+func (t *Task) userEnv() []string {
+	if env := t.store.config.Env(t.Project()); env != nil {
+		return slices.Clone(env)
+	}
+	return os.Environ()
+}
+
+// Env is the user's environment as the task's programs get it. It has the task's port, and its programs come before the
+// project's. A Python environment of the project's is not active, since a set-up would install into it.
+func (t *Task) Env() []string {
+	var env []string
+	for _, variable := range t.userEnv() {
+		switch name, value, _ := strings.Cut(variable, "="); {
+		case strings.EqualFold(name, "PATH"):
+			env = append(env, name+"="+t.searchPath(value))
+		case name == "VIRTUAL_ENV" && isWithin(value, t.origin.Root), name == "PORT", name == "PI_EASEL_TASK", name == "PI_EASEL_PREPARING":
+		default:
+			env = append(env, variable)
+		}
+	}
+	r, _ := t.read() // without a record, nothing is started in the task
+	return append(env, t.taskVariable(), "PORT="+strconv.Itoa(r.Port))
+}
+
+func (t *Task) searchPath(users string) string {
+	var dirs []string
+	for _, dir := range filepath.SplitList(users) {
+		if own := t.FromProject(dir); own != dir {
+			dirs = append(dirs, own)
+		}
+		dirs = append(dirs, dir)
+	}
+	return strings.Join(dirs, string(filepath.ListSeparator))
+}
+
+// choosePort keeps the task's port if that is free. Otherwise it takes one from the system that no other task has.
+func (t *Task) choosePort(wanted int) (int, error) {
+	taken := map[int]bool{}
+	for _, other := range t.store.All() {
+		if r, err := other.read(); err == nil && other != t {
+			taken[r.Port] = true
+		}
+	}
+	for ; ; wanted = 0 {
+		listener, err := net.Listen("tcp", net.JoinHostPort("127.0.0.1", strconv.Itoa(wanted)))
+		if err != nil && wanted == 0 {
+			return 0, fmt.Errorf("no port is free for the task: %w", err)
+		}
+		if err != nil {
+			continue
+		}
+		defer listener.Close() // until then the system offers another
+		if port := listener.Addr().(*net.TCPAddr).Port; !taken[port] {
+			return port, nil
+		}
+	}
+}

@@ -1,0 +1,109 @@
+package task
+
+import (
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"github.com/pi-easel/pi-easel/bridge/internal/ignore"
+)
+
+const (
+	includeName = ".worktreeinclude"
+	// defaultIncludes stands in for that file.
+	defaultIncludes = ".env*\n"
+	// piIncludes is what Pi loads from a project. Without it, a task would lack the project's guards. Sessions stay behind.
+	piIncludes = ".pi/\n.agents/\nAGENTS.md\nAGENTS.override.md\nCLAUDE.md\n!*.jsonl\n"
+)
+
+// includes chooses the ignored files that a task gets.
+type includes struct {
+	own, pi ignore.Rules
+	// searches says that the rules are the user's own, and so may name a file deep in an ignored folder.
+	searches bool
+}
+
+func (t *Task) readIncludes() includes {
+	rules := includes{pi: ignore.Parse([]byte(piIncludes), ".")}
+	for _, dir := range []string{".", filepath.ToSlash(t.origin.Subfolder)} {
+		if content, err := os.ReadFile(filepath.Join(t.origin.Root, dir, includeName)); err == nil {
+			rules.own, rules.searches = rules.own.With(ignore.Parse(content, dir)), true
+		}
+	}
+	if !rules.searches {
+		rules.own = ignore.Parse([]byte(defaultIncludes), ".")
+	}
+	return rules
+}
+
+func (i includes) has(name string, isDir bool) bool {
+	return i.own.Ignores(name, isDir) || i.pi.Ignores(name, isDir)
+}
+
+// enters reports whether a folder may have files to copy.
+func (i includes) enters(name, abs string) bool {
+	switch {
+	case exists(filepath.Join(abs, "pyvenv.cfg")): // a copy of a Python environment would still install into the original
+		return false
+	case i.has(name, true):
+		return true
+	}
+	return i.searches && path.Base(name) != "node_modules" && !exists(filepath.Join(abs, ".git")) && !isCache(abs)
+}
+
+// copyIgnored copies what the rules name among the ignored files and folders of the repository at a place.
+func (t *Task) copyIgnored(place string, ignored []string) error {
+	rules := t.readIncludes()
+	for _, name := range ignored {
+		name = path.Join(place, strings.TrimSuffix(name, "/"))
+		if exists(filepath.Join(t.kept(), name)) || exists(filepath.Join(t.worktree(), name)) {
+			continue
+		}
+		err := filepath.WalkDir(filepath.Join(t.origin.Root, name), func(abs string, entry fs.DirEntry, err error) error {
+			name := filepath.ToSlash(rebase(abs, t.origin.Root, "."))
+			switch {
+			case err != nil && rules.has(name, true):
+				return err
+			case err != nil, entry.IsDir() && !rules.enters(name, abs):
+				return fs.SkipDir
+			case entry.IsDir() || !rules.has(name, entry.Type() == fs.ModeSymlink): // a link may stand for a folder
+				return nil
+			}
+			return t.copyFile(abs, entry)
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (t *Task) copyFile(source string, entry fs.DirEntry) error {
+	target := t.FromProject(source)
+	if err := os.MkdirAll(filepath.Dir(target), 0o777); err != nil {
+		return err
+	}
+	switch entry.Type() {
+	case 0:
+		return copyRegular(source, target)
+	case fs.ModeSymlink:
+		return t.copyLink(source, target)
+	}
+	return nil // a socket or a pipe belongs to a running program
+}
+
+// copyLink makes a link that leads to the task's own version of what is in the project, and to the same place otherwise.
+func (t *Task) copyLink(source, target string) error {
+	destination, err := os.Readlink(source)
+	if err != nil {
+		return err
+	}
+	if filepath.IsAbs(destination) {
+		destination = t.FromProject(destination)
+	} else if abs := filepath.Join(filepath.Dir(source), destination); !isWithin(abs, t.origin.Root) {
+		destination = abs
+	}
+	return os.Symlink(destination, target)
+}

@@ -1,0 +1,115 @@
+package task
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+
+	"github.com/pi-easel/pi-easel/bridge/git"
+	"github.com/pi-easel/pi-easel/bridge/internal/jsonfile"
+	"github.com/pi-easel/pi-easel/bridge/refusal"
+)
+
+const (
+	recordName    = "task.json"
+	recordVersion = 1
+)
+
+// record is what is stored of a task. It is written only under the task's lock.
+type record struct {
+	Version int `json:"version"`
+	Label
+	origin
+	Port int `json:"port"`
+	// SessionFile is where its session's file was before it went to the trash.
+	SessionFile string `json:"sessionFile,omitempty"`
+
+	Folder folderState `json:"folder"`
+	// CheckedOut is when git began and finished writing the files, in nanoseconds since 1970.
+	CheckedOut [2]int64 `json:"checkedOut"`
+	// FirstIndex is the stamp of the worktree's index as that left it.
+	FirstIndex string `json:"firstIndex"`
+	// Checkouts has the worktree, and then each of the project's repositories that lie within it.
+	Checkouts []checkout `json:"checkouts"`
+	Work      Work       `json:"work"`
+	Setup     Setup      `json:"setup"`
+	// SetupMade has the ignored files and folders that appeared during a set-up.
+	SetupMade []string `json:"setupMade,omitempty"`
+}
+
+// Label is how a task is listed. Its times are in epoch milliseconds.
+type Label struct {
+	Title string `json:"title,omitempty"`
+	// Group is the same for the tasks that try one prompt in several ways, which Way counts from 1.
+	Group   string `json:"group,omitempty"`
+	Way     int    `json:"way,omitempty"`
+	Created int64  `json:"created"`
+	// Deleted is set while it is in the trash.
+	Deleted int64 `json:"deleted,omitempty"`
+}
+
+// origin is where a task comes from. It never changes.
+type origin struct {
+	// Root is the top of the project's working tree, and Subfolder the project's place in it.
+	Root       string       `json:"root"`
+	Subfolder  string       `json:"subfolder"`
+	Repository git.Location `json:"repository"`
+}
+
+// folderState is how far a task's folder is there, unless somebody else has removed it.
+type folderState string
+
+const (
+	// checkingOut has only what git is writing, so a folder that is left in this state can be thrown away.
+	checkingOut folderState = "checking-out"
+	// filling is getting back what an archive has kept.
+	filling  folderState = "filling"
+	present  folderState = "present"
+	archived folderState = "archived"
+)
+
+// checkout is one repository's part of a task.
+type checkout struct {
+	// Path is from the top of the worktree.
+	Path string `json:"path"`
+	// State is as last saved.
+	State git.State `json:"state"`
+	// Base is the tree that the task and the project last had in common, unless one of the steps has been undone.
+	Base  string `json:"base"`
+	Steps []step `json:"steps,omitempty"`
+	// Change is from the base to the state.
+	Change git.Count `json:"change"`
+}
+
+// step is a transfer, by which the base went from one tree to another.
+type step struct {
+	UndoID string `json:"undoID"`
+	From   string `json:"from"`
+	To     string `json:"to"`
+}
+
+// trees lists those that git must keep besides the state's.
+func (c checkout) trees() []string {
+	trees := []string{c.Base}
+	for _, s := range c.Steps {
+		trees = append(trees, s.From, s.To)
+	}
+	return trees
+}
+
+// ErrNotFound refuses a session that has no task.
+var ErrNotFound = refusal.Coded(refusal.ErrNotFound, "task-not-found", "there is no such task")
+
+func readRecord(dir string) (r record, err error) {
+	path := filepath.Join(dir, recordName)
+	switch err := jsonfile.Read(path, &r); {
+	case errors.Is(err, fs.ErrNotExist):
+		return record{}, ErrNotFound
+	case err != nil:
+		return record{}, fmt.Errorf("%s cannot be read: %w", path, err)
+	case r.Version != recordVersion || len(r.Checkouts) == 0:
+		return record{}, fmt.Errorf("%s has version %d, which this Easel does not know, or is damaged", path, r.Version)
+	}
+	return r, nil
+}

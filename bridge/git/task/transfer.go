@@ -1,0 +1,160 @@
+package task
+
+import (
+	"context"
+	"errors"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/pi-easel/pi-easel/bridge/changes"
+	"github.com/pi-easel/pi-easel/bridge/git"
+	"github.com/pi-easel/pi-easel/bridge/refusal"
+)
+
+// Preview is what bringing a task back would do.
+type Preview struct {
+	changes.TransferPreview
+	// Left has the ignored files and the new repositories that stay in the task, from the top of its worktree.
+	Left []string `json:"left"`
+}
+
+// PreviewBringBack writes nothing in the project. It restores the task's folder if need be, without its set-up.
+func (t *Task) PreviewBringBack(ctx context.Context) (preview Preview, err error) {
+	err = t.withFiles(ctx, func(ctx context.Context, r *record, open []openCheckout) error {
+		if preview.TransferPreview, err = t.toProject(open).Preview(ctx); err != nil {
+			return err
+		}
+		ignored, err := open[0].Ignored(ctx)
+		preview.Left = append(t.changedAmong(ignored, r), r.Work.Repositories...)
+		return errors.Join(err, t.keep(ctx, r, open))
+	})
+	return preview, err
+}
+
+// changedAmong picks the ignored files that were written in the task, and the ignored folders that only it has.
+func (t *Task) changedAmong(ignored []string, r *record) []string {
+	changed := []string{}
+	for _, name := range ignored {
+		own, projects := filepath.Join(t.worktree(), name), filepath.Join(t.origin.Root, name)
+		isFolder := strings.HasSuffix(name, "/")
+		if !slices.Contains(r.SetupMade, strings.TrimSuffix(name, "/")) && (!exists(projects) || !isFolder && !haveSameContent(own, projects)) {
+			changed = append(changed, name)
+		}
+	}
+	return changed
+}
+
+// BringBack merges the task's work into the project's folder, as uncommitted changes. With any conflict it writes nothing.
+// With a preview's digest, it writes only what that preview showed.
+func (t *Task) BringBack(ctx context.Context, expect string) (done changes.Transferred, err error) {
+	err = t.withFiles(ctx, func(ctx context.Context, r *record, open []openCheckout) error {
+		if done, err = t.toProject(open).Run(ctx, expect); err != nil {
+			return err
+		}
+		if len(done.Conflicts) == 0 {
+			for i := range open {
+				t.advance(&open[i], open[i].State.Files, done.UndoID)
+			}
+			if r.Work.BroughtBack != nil && r.Work.BroughtBack.Undone || done.UndoID != "" {
+				r.Work.BroughtBack = entryOf(done.UndoID)
+			}
+		}
+		return t.keep(ctx, r, open)
+	})
+	return done, err
+}
+
+func entryOf(undoID string) *LogEntry {
+	if undoID == "" {
+		return nil
+	}
+	return &LogEntry{UndoID: undoID}
+}
+
+func (t *Task) toProject(open []openCheckout) changes.Transfer {
+	transfer := t.newTransfer(changes.BringBack, t.worktree(), t.origin.Root)
+	for _, c := range open {
+		transfer.Sources = append(transfer.Sources, changes.TransferSource{Path: c.Path, Git: c.Worktree, Base: c.base, Files: c.State.Files})
+	}
+	return transfer
+}
+
+func (t *Task) newTransfer(kind changes.TransferKind, from, into string) changes.Transfer {
+	return changes.Transfer{Store: t.store.config.Changes, SessionID: t.id, Kind: kind, From: from, Into: into, Subfolder: t.origin.Subfolder}
+}
+
+// MergeProject merges what has changed in the project into the task, and marks the conflicts in the task's files.
+// Its conflicts are all that keep the task from being brought back, also those that an earlier merge has left.
+func (t *Task) MergeProject(ctx context.Context) (done changes.Transferred, err error) {
+	err = t.withFiles(ctx, func(ctx context.Context, r *record, open []openCheckout) error {
+		transfer := t.newTransfer(changes.MergeProject, t.origin.Root, t.worktree())
+		for _, c := range open {
+			state, err := t.importFromProject(ctx, c)
+			if err != nil {
+				return err
+			}
+			transfer.Sources = append(transfer.Sources, changes.TransferSource{Path: c.Path, Git: c.Worktree, Base: c.base, Files: state.Files})
+		}
+		if done, err = transfer.Run(ctx, ""); err != nil {
+			return err
+		}
+		for i := range open {
+			t.advance(&open[i], transfer.Sources[i].Files, done.UndoID)
+		}
+		if open, err = t.measure(ctx, r); err != nil {
+			return err
+		}
+		remaining, err := t.toProject(open).Preview(ctx)
+		for _, conflict := range remaining.Conflicts {
+			done.Conflicts = append(done.Conflicts, conflict.File)
+		}
+		slices.Sort(done.Conflicts)
+		done.Conflicts = slices.Compact(done.Conflicts)
+		return err
+	})
+	if err == nil && len(done.Conflicts) > 0 {
+		t.tell(mergeBriefing(t.Project()))
+	}
+	return done, err
+}
+
+// importFromProject gives a checkout the objects of its counterpart in the project, as that is now.
+func (t *Task) importFromProject(ctx context.Context, c openCheckout) (git.State, error) {
+	source, err := t.openInProject(ctx, c.Path)
+	if err != nil {
+		return git.State{}, err
+	}
+	state, _, err := source.Snapshot(ctx)
+	if err != nil {
+		return git.State{}, err
+	}
+	return state, c.Import(ctx, source, state)
+}
+
+// advance gives a checkout a new base. The steps that are undone by now are part of where it comes from.
+func (t *Task) advance(c *openCheckout, base, undoID string) {
+	undone := t.store.config.Changes.UndoneTransfers(t.id)
+	c.Steps = slices.DeleteFunc(c.Steps, func(s step) bool { return undone[s.UndoID] })
+	if undoID != "" {
+		c.Steps = append(c.Steps, step{undoID, c.base, base})
+	}
+	c.Base, c.base = base, base
+}
+
+// withFiles runs a step that needs both the task's files and the project's.
+func (t *Task) withFiles(ctx context.Context, step func(context.Context, *record, []openCheckout) error) error {
+	return t.locked(ctx, func(ctx context.Context, r *record) error {
+		if !exists(filepath.Join(t.origin.Root, ".git")) {
+			return refusal.Coded(refusal.ErrConflict, "project-missing", "the project is no longer at %s; commit the task's work instead", t.Project())
+		}
+		if err := t.ensureFolder(ctx, r); err != nil {
+			return err
+		}
+		open, err := t.look(ctx, r)
+		if err != nil {
+			return err
+		}
+		return step(ctx, r, open)
+	})
+}

@@ -1,0 +1,86 @@
+package pool
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/pi-easel/pi-easel/bridge/history"
+	"github.com/pi-easel/pi-easel/bridge/pi/trust"
+)
+
+// Trusts reports whether the user trusts a project, as a worker there would find.
+func (p *Pool) Trusts(project string) bool {
+	if decided := p.decidedTrust(p.settingsFor(project, ""), project); decided != nil {
+		return *decided
+	}
+	return trust.ByDefault(p.config.AgentDir, project)
+}
+
+func (p *Pool) decidedTrust(settings Settings, project string) *bool {
+	return cmp.Or(settings.Trusted, trust.Saved(p.config.AgentDir, project))
+}
+
+// settingsIn is settingsFor a Pi that may run in a task's folder, where it would not find its project's trust and sessions.
+func (p *Pool) settingsIn(project, directory, asker string) Settings {
+	settings := p.settingsFor(project, asker)
+	if directory == project {
+		return settings
+	}
+	// Without any decision Pi's own rules apply, unless it would go by one that was made for a folder above the task.
+	if settings.Trusted = p.decidedTrust(settings, project); settings.Trusted == nil && trust.Saved(p.config.AgentDir, directory) != nil {
+		settings.Trusted = new(trust.ByDefault(p.config.AgentDir, project))
+	}
+	sessionDir := cmp.Or(settings.SessionDir, history.SessionDirSetting(p.config.AgentDir, project, settings.getenv))
+	if sessionDir != "" && !filepath.IsAbs(sessionDir) && !strings.HasPrefix(sessionDir, "~") {
+		settings.SessionDir = filepath.Join(project, sessionDir)
+	}
+	settings.Env = p.config.TaskEnv(directory)
+	return settings
+}
+
+func (s Settings) getenv(name string) string {
+	if s.Env == nil {
+		return os.Getenv(name)
+	}
+	for _, variable := range slices.Backward(s.Env) {
+		if value, found := strings.CutPrefix(variable, name+"="); found {
+			return value
+		}
+	}
+	return ""
+}
+
+// TerminalCommand is a line for the user's shell that starts Pi as a worker would be, with one more variable. It has no key.
+func (p *Pool) TerminalCommand(request Request, name, value string) string {
+	settings := p.settingsIn(request.Project, request.Directory, request.Asker)
+	args := append(request.Args, settings.args(request.IsStored)...)
+	if key := slices.Index(args, "--api-key"); key >= 0 {
+		args = slices.Delete(args, key, min(key+2, len(args)))
+	}
+	if home, _ := os.UserHomeDir(); p.config.AgentDir != filepath.Join(home, ".pi", "agent") {
+		args = append(args, "--agent-dir", p.config.AgentDir)
+	}
+	for i := range args {
+		args[i] = quoteForShell(args[i])
+	}
+	if runtime.GOOS == "windows" {
+		return "cd " + quoteForShell(request.Directory) + "; $env:" + name + "=" + value + "; pi " + strings.Join(args, " ")
+	}
+	return "cd " + quoteForShell(request.Directory) + " && " + name + "=" + value + " pi " + strings.Join(args, " ")
+}
+
+// quoteForShell is for PowerShell on Windows, and for a POSIX shell elsewhere.
+func quoteForShell(word string) string {
+	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./:"
+	switch {
+	case word != "" && strings.Trim(word, plain) == "":
+		return word
+	case runtime.GOOS == "windows":
+		return "'" + strings.NewReplacer("'", "''", "‘", "‘‘", "’", "’’").Replace(word) + "'"
+	}
+	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+}

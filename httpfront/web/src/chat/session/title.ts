@@ -1,0 +1,9 @@
+import type { Session } from "../../api/wire";
+import { t } from "../../ui/i18n";
+
+/** The server's title for a session with neither a name nor a prompt. */
+const untitled = "New session";
+
+export function titleOf({ title }: Session): string {
+  return title === untitled ? t.session.new : title;
+}

@@ -1,0 +1,66 @@
+import { CircleAlert, ShieldAlert } from "lucide-react";
+import { api } from "../../api/routes";
+import type { SetupAction, Task } from "../../api/wire";
+import { useComposerState } from "../../state/drafts";
+import { Ansi } from "../../ui/Ansi";
+import { Banner } from "../../ui/Banner";
+import { t } from "../../ui/i18n";
+import { Spinner } from "../../ui/Pending";
+import { singleClick } from "../../ui/single-click";
+import { taskApi } from "./routes";
+
+/** Shows a task's folder being made and set up, with the prompts that wait for that. */
+export function SetupCard({ task, session, onEdit }: { task: Task; session: string; onEdit(): void }) {
+  const { state, command = "", output } = task.setup;
+  const { sending } = useComposerState(task.id);
+  if (state === "untrusted") return <Banner icon={ShieldAlert}>{t.tasks.untrusted}</Banner>;
+  const isPreparing = task.folder === "preparing";
+  if (!isPreparing && state !== "running" && state !== "failed") return null;
+
+  const failed = state === "failed" && !isPreparing;
+  // The composer lists the prompts that this tab is sending.
+  const waiting = task.waiting?.filter((text) => !sending.some((own) => own.text === text)) ?? [];
+  const button = (label: string, action: () => unknown) => (
+    <button type="button" className="button" onClick={singleClick(action)}>
+      {label}
+    </button>
+  );
+  const decide = (action: SetupAction) => () => taskApi.decideSetup(session, action);
+
+  async function handOver() {
+    await taskApi.decideSetup(session, "hand-over");
+    if (!task.waiting && sending.length === 0) await api.prompt(session, { text: t.tasks.askToSetUp, selections: [] });
+  }
+
+  return (
+    <section className="task-setup" aria-label={t.tasks.setup} data-failed={failed || undefined}>
+      <div role={failed ? "alert" : "status"}>
+        {failed ? <CircleAlert size={14} /> : <Spinner />}
+        {isPreparing ? t.tasks.preparing : failed ? t.tasks.setupFailed : t.tasks.settingUp}
+        {!isPreparing && <code className="clip">{command}</code>}
+      </div>
+      {output && !isPreparing && (
+        <div className="task-output" tabIndex={0}>
+          <pre>
+            <Ansi text={output} />
+          </pre>
+        </div>
+      )}
+      {waiting.map((text, at) => (
+        <div key={at}>
+          <small>{t.tasks.waits}</small>
+          <span className="clip grow">{text}</span>
+        </div>
+      ))}
+      {!isPreparing && (
+        <div className="form-buttons">
+          {waiting.length > 0 && button(t.queue.withdraw, () => api.stop(task.id))}
+          {failed && button(t.tasks.editCommand, onEdit)}
+          {button(t.tasks.skip, decide("skip"))}
+          {failed && button(t.tasks.handOver, handOver)}
+          {failed && button(t.tasks.retry, decide("retry"))}
+        </div>
+      )}
+    </section>
+  );
+}

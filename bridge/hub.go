@@ -148,9 +148,10 @@ func newHub(config Config, launch pool.Launcher) *Hub {
 
 func (h *Hub) newKernels(config Config) *kernel.Manager {
 	return kernel.NewManager(kernel.Config{
-		AgentDir: config.AgentDir,
-		Env:      h.envIn,
-		OnUpdate: func(at kernel.Location) { h.Feed.Publish(at.Directory, events.KernelUpdated{Path: at.Path}) },
+		AgentDir:  config.AgentDir,
+		Env:       h.envIn,
+		ProjectOf: h.Tasks.ProjectOf,
+		OnUpdate:  func(at kernel.Location) { h.Feed.Publish(at.Directory, events.KernelUpdated{Path: at.Path}) },
 		OnUnsaved: func(at kernel.Location) {
 			if err := h.Surfaces.Queue.SaveOutputs(h.ctx, at); err != nil {
 				slog.Debug("a notebook's outputs wait for a page", "error", err)

@@ -191,7 +191,7 @@ func (h history) commitOf(turns ...checkpoint.Record) *InCommit {
 
 // sinceCommit says what has become of HEAD since some turns began from a commit.
 func (s Session) sinceCommit(ctx context.Context, from string, turns []checkpoint.Record) (commit *InCommit, headMoved bool) {
-	if s.Head(ctx).Commit == from {
+	if s.Head(ctx).Commit == from || !s.hasFolder() {
 		return nil, false
 	}
 	h := s.history(ctx, s.readTurns(s.turnIDs(ctx, s.branch.Has)))

@@ -77,8 +77,9 @@ func (t Transfer) Preview(ctx context.Context) (TransferPreview, error) {
 
 var errTransferChanged = refusal.Coded(refusal.ErrConflict, "transfer-changed", "the files have changed meanwhile, and nothing was written; look at the list again")
 
-// Run writes all the files or none. With a preview's digest, it writes only what that preview showed.
-func (t Transfer) Run(ctx context.Context, expect string) (Transferred, error) {
+// Run writes all the files or none. The log gets an entry with the id only if it writes any.
+// With a preview's digest, it writes only what that preview showed.
+func (t Transfer) Run(ctx context.Context, undoID, expect string) (Transferred, error) {
 	unlock, err := t.Store.journal.Lock(ctx)
 	if err != nil {
 		return Transferred{}, err
@@ -98,7 +99,7 @@ func (t Transfer) Run(ctx context.Context, expect string) (Transferred, error) {
 	if plan.IsEmpty() || t.Kind == BringBack && len(result.Conflicts) > 0 {
 		return result, nil
 	}
-	written, err := t.write(plan)
+	written, err := t.write(undoID, plan)
 	if err != nil {
 		return Transferred{}, err
 	}
@@ -141,11 +142,13 @@ func foldersOf(changes []checkpoint.Change, merger merge.Merger) (removed []chec
 }
 
 // write carries a plan out. If some file fails, it takes the others back.
-func (t Transfer) write(plan restore.Plan) (checkpoint.Record, error) {
+func (t Transfer) write(undoID string, plan restore.Plan) (checkpoint.Record, error) {
 	s := t.Store.transfersInto(t.SessionID, disk.Folder(t.Into))
 	defer t.Store.config.OnRecord(t.SessionID, t.Into)
 	j := job{entry: checkpoint.Record{Undo: checkpoint.Undo{Transfer: t.Kind, Subfolder: t.Subfolder}}}
-	outcome, err := s.run(j.logEntry(s.folder, plan, s.log()), plan)
+	entry := j.logEntry(s.folder, plan, s.log())
+	entry.Name = checkpoint.UndoPrefix + undoID
+	outcome, err := s.run(entry, plan)
 	if err != nil || len(outcome.Failed) == 0 {
 		return outcome.Record, err
 	}
@@ -180,9 +183,14 @@ func (s *Store) transfersInto(sessionID string, folder disk.Folder) Session {
 	return Session{store: s, id: sessionID, folder: folder, ofTransfers: true}
 }
 
-// UndoneTransfers tells, by id, which of a session's transfers are undone.
+// UndoneTransfers has the id of each transfer in a session's log, and tells whether that is undone.
 func (s *Store) UndoneTransfers(sessionID string) map[string]bool {
-	return s.transfersInto(sessionID, "").log().reversed()
+	log, undone := s.transfersInto(sessionID, "").log(), map[string]bool{}
+	reversed := log.reversed()
+	for _, entry := range log {
+		undone[entry.UndoID()] = reversed[entry.UndoID()]
+	}
+	return undone
 }
 
 // filesOf lists the files that an entry of the log has written, from the session's folder.

@@ -43,8 +43,10 @@ func Root(dir string) (root string, found bool) {
 }
 
 // Open fails, with a message for the user, if git is missing or does not take dir for part of a working tree.
-func Open(ctx context.Context, dir string) (*Repo, error) {
-	r := &Repo{runner: readOnly(dir)}
+func Open(ctx context.Context, dir string) (*Repo, error) { return open(ctx, readOnly(dir)) }
+
+func open(ctx context.Context, git runner) (*Repo, error) {
+	r, dir := &Repo{runner: git}, git.dir
 	output, err := r.output(ctx, nil, "rev-parse", "--is-inside-work-tree", "--git-dir", "--git-path", "index", "--git-path", "info/exclude",
 		"--git-path", "hooks/pre-commit", "--show-cdup", "--show-prefix", "--git-common-dir")
 	lines := strings.Split(output, "\n")

@@ -55,6 +55,17 @@ func (o Objects) Entries(ctx context.Context, tree string) (map[string]Blob, err
 	return blobs, err
 }
 
+// Submodules lists the paths in a tree at which another repository belongs.
+func (o Objects) Submodules(ctx context.Context, tree string) (paths []string, err error) {
+	entries, err := o.Entries(ctx, tree)
+	for name, blob := range entries {
+		if blob.Mode == Submodule {
+			paths = append(paths, name)
+		}
+	}
+	return paths, err
+}
+
 // Differences lists the files in which two trees differ.
 func (o Objects) Differences(ctx context.Context, from, to string) ([]Difference, error) {
 	if from == to {

@@ -28,6 +28,16 @@ func OpenWorktree(ctx context.Context, dir string, env []string) (Worktree, erro
 	return Worktree{Objects{withoutHooks(repo.root, env)}, repo}, nil
 }
 
+// OpenWorktreeOf opens a working tree whose repository is known. It passes over the .git in the folder, by which whoever
+// can write there could have git run a program.
+func OpenWorktreeOf(ctx context.Context, gitDir, root string, env []string) (Worktree, error) {
+	reader, git := readOnly(root), withoutHooks(root, env)
+	pinned := []string{"--git-dir=" + gitDir, "--work-tree=" + root}
+	reader.options, git.options = append(reader.options, pinned...), append(git.options, pinned...)
+	repo, err := open(ctx, reader)
+	return Worktree{Objects{git}, repo}, err
+}
+
 func withoutHooks(dir string, env []string) runner {
 	git := asUser(dir, env)
 	for _, setting := range []string{
@@ -150,13 +160,8 @@ func (w Worktree) Ignored(ctx context.Context) ([]string, error) {
 // Unstored lists what a state of this working tree lacks: what is [Worktree.Ignored], and the repositories inside.
 func (w Worktree) Unstored(ctx context.Context, state State) (ignored, repositories []string, err error) {
 	ignored, repositories, err = w.untracked(ctx)
-	entries, entriesErr := w.Entries(ctx, state.Files)
-	for name, blob := range entries {
-		if blob.Mode == Submodule {
-			repositories = append(repositories, name)
-		}
-	}
-	return ignored, repositories, errors.Join(err, entriesErr)
+	submodules, submodulesErr := w.Submodules(ctx, state.Files)
+	return ignored, append(repositories, submodules...), errors.Join(err, submodulesErr)
 }
 
 func (w Worktree) untracked(ctx context.Context) (ignored, repositories []string, err error) {
@@ -184,12 +189,12 @@ func (w Worktree) checkOut(ctx context.Context, state State) error {
 	return w.git.do(ctx, "read-tree", "--reset", state.Index)
 }
 
-// CloneTo makes a repository of its own in an empty folder, and gives it a state of this one. It needs no network.
-func (w Worktree) CloneTo(ctx context.Context, dir string, state State) (Worktree, error) {
-	if err := w.git.do(ctx, "clone", "--quiet", "--no-checkout", "--", w.Root(), dir); err != nil {
+// CloneTo makes another repository, and gives its working tree a state of this one. It needs no network.
+func (w Worktree) CloneTo(ctx context.Context, gitDir, root string, state State) (Worktree, error) {
+	if err := w.git.do(ctx, "clone", "--quiet", "--no-checkout", "--separate-git-dir="+gitDir, "--", w.Root(), root); err != nil {
 		return Worktree{}, err
 	}
-	clone, err := OpenWorktree(ctx, dir, w.git.env)
+	clone, err := OpenWorktreeOf(ctx, gitDir, root, w.git.env)
 	if err != nil {
 		return Worktree{}, err
 	}

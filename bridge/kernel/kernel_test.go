@@ -94,7 +94,8 @@ func withNotebook(t *testing.T, test func(*fixture)) {
 		f := &fixture{t: t, at: Location{"session", project, filepath.Join(project, "a.ipynb")}, kernels: make(chan *fakeKernel, 9), unsaved: make(chan Location, 9)}
 		f.config = Config{
 			AgentDir: t.TempDir(), Env: func(string) []string { return []string{"VIRTUAL_ENV=" + active} },
-			OnUpdate: func(Location) {}, OnIdle: func() {}, OnUnsaved: func(at Location) { f.unsaved <- at },
+			ProjectOf: func(directory string) string { return directory },
+			OnUpdate:  func(Location) {}, OnIdle: func() {}, OnUnsaved: func(at Location) { f.unsaved <- at },
 		}
 		f.startSidecar()
 		test(f)

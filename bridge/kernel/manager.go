@@ -24,6 +24,8 @@ type Config struct {
 	AgentDir string
 	// Env is the environment that the user has in a folder, or nil for this process's own.
 	Env func(directory string) []string
+	// ProjectOf is the project that a folder belongs to, which consent goes by.
+	ProjectOf func(directory string) string
 	// OnUpdate is told that a notebook's [State] was updated. It is not told again until that has been read.
 	OnUpdate func(Location)
 	// OnUnsaved is told of outputs that no page has saved, although they have been complete for a while.

@@ -1,11 +1,6 @@
 package kernel
 
 import (
-	"encoding/json"
-	"os"
-	"path/filepath"
-	"runtime"
-	"strings"
 	"sync"
 
 	"github.com/pi-easel/pi-easel/bridge/internal/jsonfile"
@@ -40,21 +35,4 @@ func (p *preferences) update(edit func(decisions)) error {
 	d := p.read()
 	edit(d)
 	return jsonfile.Write(p.path, d)
-}
-
-// trustedInPi reports whether the user has saved their trust for the project, or for the nearest folder above it that
-// has a decision.
-func trustedInPi(agentDir, directory string) bool {
-	var saved map[string]*bool
-	data, _ := os.ReadFile(filepath.Join(agentDir, "trust.json")) // without the file, nothing is trusted
-	_ = json.Unmarshal([]byte(strings.TrimPrefix(string(data), "\ufeff")), &saved)
-	dir, err := filepath.EvalSymlinks(directory)
-	for previous := ""; err == nil && dir != previous; previous, dir = dir, filepath.Dir(dir) {
-		for path, trusted := range saved {
-			if trusted != nil && (path == dir || runtime.GOOS == "windows" && strings.EqualFold(path, dir)) {
-				return *trusted
-			}
-		}
-	}
-	return false
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/pi-easel/pi-easel/bridge/pi/trust"
 	"github.com/pi-easel/pi-easel/bridge/refusal"
 )
 
@@ -51,18 +52,20 @@ func (n *Notebook) recordConsent(request Request) error {
 	if !request.Allow {
 		return nil
 	}
-	return n.manager.preferences.update(func(d decisions) { d.Allowed[n.location().Directory] = true })
+	return n.manager.preferences.update(func(d decisions) { d.Allowed[n.manager.config.ProjectOf(n.location().Directory)] = true })
 }
 
 // allowedKernel is the kernel that a request would use, or nil. One that came with the project needs consent to start.
 func (n *Notebook) allowedKernel(request Request) (choice *Choice, needsConsent bool) {
 	directory := n.location().Directory
+	project := n.manager.config.ProjectOf(directory)
 	choice, running := n.kernelFor(request)
-	return choice, choice != nil && !running && choice.comesWith(directory) && !n.manager.allows(directory)
+	return choice, choice != nil && !running && (choice.comesWith(directory) || choice.comesWith(project)) && !n.manager.allows(project)
 }
 
-func (m *Manager) allows(directory string) bool {
-	return m.preferences.read().Allowed[directory] || trustedInPi(m.config.AgentDir, directory)
+func (m *Manager) allows(project string) bool {
+	trusted := trust.Saved(m.config.AgentDir, project)
+	return m.preferences.read().Allowed[project] || trusted != nil && *trusted
 }
 
 // call is the agent's request, while it waits for it.

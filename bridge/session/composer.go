@@ -112,6 +112,11 @@ func (c Composer) submit(ctx context.Context, prompt Prompt) (SentPrompt, *promp
 	if err != nil {
 		return SentPrompt{}, nil, err
 	}
+	if t := s.task(); t != nil { // its selections and notes are read from its files
+		if err := t.Restore(context.WithoutCancel(ctx)); err != nil {
+			return SentPrompt{}, nil, err
+		}
+	}
 	if err := prompt.ValidateSelections(info.Directory); err != nil {
 		return SentPrompt{}, nil, err
 	}

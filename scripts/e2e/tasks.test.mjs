@@ -6,6 +6,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { chatIn } from "./harness/chat.mjs";
 import { PageDriver } from "./harness/driver.mjs";
+import { notebookOf, useAsVenv } from "./harness/jupyter.mjs";
 import { editing } from "./harness/review.mjs";
 import { alive, piScript, textOf, tool, until, World } from "./harness/world.mjs";
 
@@ -184,11 +185,15 @@ test("one prompt with its notes is tried three ways, and one is kept", async (t)
   assert.deepEqual(world.pageErrors, []);
 });
 
-const guard = `export default (pi) => pi.on("tool_call", ({ input }) =>
-  input.command?.includes("forbidden") ? { block: true, reason: "the project's guard" } : undefined);`;
+const guard = (word) => `export default (pi) => pi.on("tool_call", ({ input }) =>
+  input.command?.includes("${word}") ? { block: true, reason: "guarded: ${word}" } : undefined);`;
 
 test("a task has its project's trust, guards and sessions' folder, and commits on a branch", async (t) => {
-  const files = { ".pi/extensions/guard.js": guard, ".pi/settings.json": '{"sessionDir":".pi/sessions"}' };
+  const files = {
+    ".pi/extensions/guard.js": guard("forbidden"),
+    "../outside/guard.js": guard("secret"),
+    ".pi/settings.json": JSON.stringify({ sessionDir: ".pi/sessions", extensions: ["../../outside/guard.js"] }),
+  };
   const { world, git } = await project(t, files);
   // A decision on a folder above the task must not count for it.
   const trust = (decisions) => world.write(join(world.agentDir, "trust.json"), JSON.stringify(decisions));
@@ -203,8 +208,8 @@ test("a task has its project's trust, guards and sessions' folder, and commits o
   trust({ [world.project]: true });
   const { id, directory, project: from } = await host.post("/session", { task: true, title: "Fix the footer!" });
   const easel = (route, body) => host.post(`/api/easel/session/${id}/${route}`, body);
-  await host.ask(bash("echo forbidden"), { session: id });
-  assert.match(toldTheModel(world), /the project's guard/);
+  await host.ask(bash("echo forbidden") + bash("echo secret"), { session: id });
+  assert.match(toldTheModel(world), /guarded: forbidden\nguarded: secret/);
   assert.deepEqual([from, existsSync(join(directory, "../ran"))], [world.project, true]);
 
   const server = "nohup sleep 600 >/dev/null 2>&1 & echo $! >../pid";
@@ -261,4 +266,51 @@ test("a task outlasts a host that is killed during its set-up, and a folder that
   await host.ask(bash("echo again >>work.txt"), { session: id });
   const { files, conflicts } = await host.post(`/api/easel/session/${id}/bring-back`);
   assert.deepEqual([files, conflicts, world.read("work.txt")], [["work.txt"], [], "ready\nagain\n"]);
+});
+
+test("kernels, the preview and undo work in a task's own folder, also after an archive", async (t) => {
+  const code = 'import os\nopen("kernel.txt", "w").write(f"{os.getpid()} {os.environ[\'PORT\']}")';
+  const server =
+    'require("http").createServer((_, r) => r.setHeader("content-type", "text/html").end("<h1>own app</h1>"))';
+  const files = {
+    "run.ipynb": notebookOf(code),
+    "server.cjs": `${server}.listen(process.env.PORT, () => console.log("up"))`,
+  };
+  const { world } = await project(t, { ...files, ".gitignore": ".venv\n", ".worktreeinclude": ".venv\n" });
+  useAsVenv(world);
+  world.write(join(world.agentDir, "trust.json"), JSON.stringify({ [world.project]: true }));
+  const pi = await world.rpc();
+  const { id, directory } = await pi.post("/session", { task: true });
+  const page = await pi.page({ session: id });
+  const user = await new PageDriver(world, pi, page).ready();
+  const { action, send, reply } = tasksIn(page);
+  const inTask = (name) => world.read(join(directory, name));
+
+  await user.open("run.ipynb");
+  const start = `${process.execPath} server.cjs >../log 2>&1 & until grep -q up ../log; do sleep 0.05; done`;
+  await send(
+    `${tool("notebook_run", { path: "run.ipynb" })}${editing("app.js", ["line 1;", "task;"])}${bash(start)} [[say all done]]`,
+  );
+  await reply("all done").waitFor();
+  const [kernel, port] = inTask("kernel.txt").split(" ").map(Number);
+  assert.equal(port, (await pi.get("/api/easel/tasks"))[0].port);
+  await action(`Preview its port, ${port}`);
+  await page.frameLocator("iframe").last().getByText("own app").waitFor();
+
+  const text = await user.open("app.js");
+  await text.getByText("task;").waitFor();
+  await pi.idle(id);
+  await action("Archive");
+  await page.getByText("This task is archived").waitFor();
+  await until(() => !alive(kernel), "the kernel to end");
+  await assert.rejects(fetch(`http://localhost:${port}/`));
+
+  // The file that is open goes with the message, although it is not there yet.
+  await send("[[say restored]]");
+  await reply("restored").waitFor();
+  const [turn] = await pi.get(`/api/easel/session/${id}/turns`);
+  await pi.post(`/api/easel/session/${id}/undo`, { messageID: turn.messageID, files: ["app.js"] });
+  await text.getByText("line 1;", { exact: true }).waitFor();
+  assert.deepEqual([inTask("app.js"), existsSync(join(world.project, "kernel.txt"))], [lines({ 20: "mine;" }), false]);
+  assert.deepEqual(world.pageErrors, []);
 });

@@ -3,9 +3,13 @@ package task
 import (
 	"context"
 	"errors"
+	"io/fs"
+	"iter"
 	"log/slog"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/pi-easel/pi-easel/bridge/internal/process"
@@ -39,7 +43,7 @@ func (t *Task) vacated(ctx context.Context, vacate func(context.Context) error, 
 
 func (t *Task) archive(ctx context.Context, r *record) error {
 	if !t.hasFolder(*r) {
-		return t.archiveWithoutFolder(ctx, r)
+		return t.archiveWithoutFolder(r)
 	}
 	open, err := t.measure(ctx, r)
 	if err != nil {
@@ -57,31 +61,34 @@ func (t *Task) archive(ctx context.Context, r *record) error {
 	if err := t.moveAside(); err != nil {
 		return err
 	}
+	marking := t.archiveWithoutFolder(r) // on a full disk, it may succeed only once there is room
 	// From here on nothing can be lost: whatever stays in the kept folder comes back.
-	for name := range stored {
-		t.dropKept(name, func(info os.FileInfo) bool { return r.wasCheckedOut(info.ModTime()) })
-	}
-	for name, stamp := range t.readSetupFiles() {
-		t.dropKept(name, func(info os.FileInfo) bool { return stampOf(info) == stamp })
-	}
+	_ = os.Remove(filepath.Join(t.kept(), ".git")) // it is only the link to the repository
+	t.dropKept(maps.Keys(stored), func(_ string, info fs.FileInfo) bool { return r.wasCheckedOut(info.ModTime()) })
+	made := t.readSetupFiles()
+	t.dropKept(maps.Keys(made), func(name string, info fs.FileInfo) bool { return stampOf(info) == made[name] })
 	for _, name := range ignored {
 		if dir := filepath.Join(t.kept(), name); realPath(dir) == dir && isCache(dir) {
 			_ = removeAll(dir) // what is left of it comes back
 		}
 	}
 	_ = os.Remove(t.file(setupFilesName)) // there may have been no set-up
-	return t.archiveWithoutFolder(ctx, r)
+	if marking != nil {
+		return t.archiveWithoutFolder(r)
+	}
+	return nil
 }
 
-func (t *Task) archiveWithoutFolder(ctx context.Context, r *record) error {
-	repository, err := t.repository()
-	if err != nil {
+func (t *Task) archiveWithoutFolder(r *record) error {
+	if _, err := t.objects(); err != nil {
 		return err
 	}
 	if err := t.clearPlace(r); err != nil {
 		return err
 	}
-	repository.ForgetWorktree(ctx, t.worktree())
+	if err := t.added().Forget(); err != nil {
+		return err
+	}
 	r.Folder, r.Setup = archived, Setup{}
 	return t.write(r)
 }
@@ -91,14 +98,21 @@ func (r *record) wasCheckedOut(modified time.Time) bool {
 	return r.CheckedOut[0] <= modified.UnixNano() && modified.UnixNano() <= r.CheckedOut[1]
 }
 
-// dropKept removes a kept file that will come back by itself, and the folders that this leaves empty.
-func (t *Task) dropKept(name string, comesBack func(os.FileInfo) bool) {
-	path := filepath.Join(t.kept(), name)
-	if info, err := os.Lstat(path); err != nil || info.IsDir() || !comesBack(info) {
-		return
+// dropKept removes those of some kept files that will come back by themselves, and the folders that this leaves empty.
+func (t *Task) dropKept(names iter.Seq[string], comesBack func(name string, info fs.FileInfo) bool) {
+	kept, folders := t.kept(), map[string]bool{}
+	for _, name := range slices.Sorted(names) {
+		file := filepath.Join(kept, name)
+		if info, err := os.Lstat(file); err != nil || info.IsDir() || !comesBack(name, info) {
+			continue
+		}
+		_ = os.Remove(file) // one that stays only takes room
+		for dir := filepath.Dir(file); dir != kept && !folders[dir]; dir = filepath.Dir(dir) {
+			folders[dir] = true
+		}
 	}
-	for path != t.kept() && os.Remove(path) == nil {
-		path = filepath.Dir(path)
+	for _, dir := range slices.Backward(slices.Sorted(maps.Keys(folders))) {
+		_ = os.Remove(dir) // it stays if anything in it did
 	}
 }
 
@@ -159,9 +173,8 @@ func (t *Task) remove(ctx context.Context) error {
 			return err
 		}
 	}
-	if repository, err := t.repository(); err == nil {
-		repository.ForgetWorktree(ctx, t.worktree())
-		if err := repository.DeleteRef(ctx, t.ref()); err != nil {
+	if objects, err := t.objects(); err == nil {
+		if err := errors.Join(t.added().Remove(), objects.DeleteRef(ctx, t.ref())); err != nil {
 			return err
 		}
 	}

@@ -123,6 +123,40 @@ func TestAFolderThatWasRemovedComesBackAsLastSaved(t *testing.T) {
 	}
 }
 
+func TestASubfolderThatWasRemovedIsNoDeletionOfItsFiles(t *testing.T) {
+	w := newWorld(t, "mkdir web; echo a >web/a; repo")
+	w.project = filepath.Join(w.project, "web")
+	task := w.create()
+	w.in(task, "echo work >a")
+	w.work(task)
+	w.sh("rm -r " + task.Directory())
+	w.work(task)
+	w.bringBack(task)
+	w.equal("the project", w.sh("cat a"), "work")
+}
+
+func TestASubmoduleThatTheTaskInitialisedKeepsItsCommits(t *testing.T) {
+	w := newWorld(t, `mkdir ../lib; (cd ../lib; echo a >a; repo); git init -q; git submodule add -q "$PWD/../lib" lib; commit; git submodule deinit -q lib`)
+	task := w.create()
+	head := w.in(task, "git submodule update -q --init; cd lib; echo b >a; commit; git rev-parse HEAD; echo c >a")
+	w.equal("its repositories", w.work(task).Repositories, []string{"lib"})
+	w.archive(task)
+	w.sh("git worktree prune; git gc -q --prune=now")
+	w.use(task)
+	w.equal("the submodule", w.in(task, "cd lib; git rev-parse HEAD; git status --porcelain"), head+"\n M a")
+}
+
+func TestNothingThatIsWrittenInATaskMakesGitRunAProgram(t *testing.T) {
+	w := newWorld(t, `echo a >a; repo; mkdir lib; cd lib; echo a >a; repo`)
+	task := w.create()
+	replace := `rm .git; repo; git config filter.own.clean "touch ` + w.dir + `/ran; cat"; echo '* filter=own' >.gitattributes; echo b >a`
+	w.in(task, "cd lib; "+replace)
+	w.work(task)
+	w.in(task, "rm -rf lib; "+replace)
+	w.work(task)
+	w.equal("the program has run", exists(filepath.Join(w.dir, "ran")), false)
+}
+
 func TestWhatAppearsInAnArchivedTasksPlaceIsNotOverwritten(t *testing.T) {
 	w := newWorld(t, "echo a >a; repo")
 	task := w.create()

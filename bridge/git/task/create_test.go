@@ -117,6 +117,12 @@ func TestAProjectThatIsAWorktreeGetsTheWorkAndMayBeRemoved(t *testing.T) {
 	w.equal("another program's stale worktree", w.shIn(main, "ls .git/worktrees"), "away")
 }
 
+func TestATaskGetsTheInstructionsAboveItsRepository(t *testing.T) {
+	w := newWorld(t, "echo shared >../AGENTS.md; echo outer >CLAUDE.md; mkdir -p team/repo; echo team >team/AGENTS.md; cd team/repo; echo a >a; repo")
+	w.project = filepath.Join(w.project, "team/repo")
+	w.equal("those that Pi would not find by itself", w.in(w.create(), "grep -v '<!--' ../AGENTS.md | grep ."), "outer\nteam")
+}
+
 func TestASparseCheckoutStaysSparse(t *testing.T) {
 	w := newWorld(t, "mkdir in out; echo a >in/a; echo b >out/b; repo; git sparse-checkout set in; echo mine >in/a")
 	task := w.create()

@@ -2,9 +2,9 @@ package task
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
@@ -25,7 +25,7 @@ func (t *Task) ensureFolder(ctx context.Context, r *record) error {
 	}
 	defer t.announce()
 	defer t.activity.count(&t.activity.preparing)()
-	if r.Folder != filling || !git.IsAddedWorktree(t.worktree()) {
+	if r.Folder != filling || !t.added().Exists() {
 		if err := t.checkOut(ctx, r); err != nil {
 			return err
 		}
@@ -44,25 +44,29 @@ func (t *Task) ensureFolder(ctx context.Context, r *record) error {
 
 // checkOut leaves the task with a folder that has all but what an archive has kept, or with none.
 func (t *Task) checkOut(ctx context.Context, r *record) error {
-	repository, err := t.repository(t.preparingVariable())
+	objects, err := t.objects()
 	if err != nil {
 		return err
 	}
 	if err := t.clearPlace(r); err != nil {
 		return err
 	}
-	repository.ForgetWorktree(ctx, t.worktree())
 	r.Folder = checkingOut
-	if err := errors.Join(t.write(r), t.save(ctx, repository.Objects, r.Checkouts[0])); err != nil {
+	if err := errors.Join(t.write(r), t.save(ctx, objects, r.Checkouts[0])); err != nil {
 		return err
 	}
-	if err := t.writeFiles(ctx, repository, r); err != nil {
-		err = errors.Join(err, removeAll(t.worktree()))
-		repository.ForgetWorktree(context.WithoutCancel(ctx), t.worktree())
-		return err
+	if err := t.writeFiles(ctx, r); err != nil {
+		return errors.Join(err, t.checkRoom(), removeAll(filepath.Dir(t.worktree())), t.added().Forget())
 	}
 	r.Folder = filling
 	return t.write(r)
+}
+
+// checkRoom fails on a full disk. Git says only that it cannot write a file.
+func (t *Task) checkRoom() error {
+	probe := t.file("probe")
+	defer os.Remove(probe)
+	return os.WriteFile(probe, make([]byte, 1<<20), 0o600)
 }
 
 // clearPlace takes away whatever is where the worktree belongs. It removes only what git had begun to write.
@@ -76,10 +80,13 @@ func (t *Task) clearPlace(r *record) error {
 	case r.Folder == checkingOut:
 		return removeAll(t.worktree())
 	case r.Folder == archived: // another program has made it since
-		return os.Rename(t.worktree(), t.file(fmt.Sprint("found-", time.Now().UnixNano())))
+		return os.Rename(t.worktree(), t.unusedName())
 	}
-	return t.moveAside() // git no longer knows it, but its files are the latest
+	return t.moveAside() // it is no whole worktree, but its files are the latest
 }
+
+// unusedName is a place for something that is in the way, and that may be the user's.
+func (t *Task) unusedName() string { return t.file(fmt.Sprint("found-", time.Now().UnixNano())) }
 
 // moveAside turns the whole worktree into what is kept, in one step.
 func (t *Task) moveAside() error {
@@ -89,8 +96,8 @@ func (t *Task) moveAside() error {
 	return os.Rename(t.worktree(), t.kept())
 }
 
-func (t *Task) writeFiles(ctx context.Context, repository git.Repository, r *record) error {
-	added, err := repository.AddWorktree(ctx, t.worktree(), r.Checkouts[0].State)
+func (t *Task) writeFiles(ctx context.Context, r *record) error {
+	added, err := t.added().Add(ctx, r.Checkouts[0].State, append(t.userEnv(), t.preparingVariable()))
 	if err != nil {
 		return err
 	}
@@ -100,10 +107,15 @@ func (t *Task) writeFiles(ctx context.Context, repository git.Repository, r *rec
 	}
 	r.CheckedOut = [2]int64{link.ModTime().UnixNano(), time.Now().UnixNano()}
 	r.FirstIndex = added.Repo.IndexStamp()
-	if err := os.Remove(filepath.Join(t.kept(), ".git")); err != nil && !errors.Is(err, fs.ErrNotExist) { // it names the earlier worktree
-		return err
+	if earlier := filepath.Join(t.kept(), ".git"); exists(earlier) { // it must not replace the new one
+		if err := os.Rename(earlier, t.unusedName()); err != nil {
+			return err
+		}
 	}
 	if err := os.MkdirAll(t.Directory(), 0o777); err != nil { // git has no empty folders
+		return err
+	}
+	if err := t.copyOuterInstructions(); err != nil {
 		return err
 	}
 	if !exists(filepath.Join(t.origin.Root, ".git")) { // the project was a worktree, and has been removed
@@ -150,11 +162,11 @@ func (t *Task) clone(ctx context.Context, place string, r *record) error {
 	if err != nil {
 		return err
 	}
-	clone, err := source.CloneTo(ctx, filepath.Join(t.worktree(), place), state)
+	c := checkout{Path: place, GitDir: rand.Text() + ".git", State: state, Base: state.Files}
+	clone, err := source.CloneTo(ctx, t.file(c.GitDir), filepath.Join(t.worktree(), place), state)
 	if err != nil {
 		return err
 	}
-	c := checkout{Path: place, State: state, Base: state.Files}
 	r.Checkouts = append(slices.DeleteFunc(r.Checkouts, func(other checkout) bool { return other.Path == place }), c)
 	if err := t.save(ctx, clone.Objects, c); err != nil {
 		return err
@@ -162,21 +174,24 @@ func (t *Task) clone(ctx context.Context, place string, r *record) error {
 	return t.copyFrom(ctx, source, place, state, r)
 }
 
-func (t *Task) repository(variables ...string) (git.Repository, error) {
-	return t.origin.Repository.Open(append(t.userEnv(), variables...))
+func (t *Task) objects() (git.Objects, error) { return t.origin.Repository.Objects(t.userEnv()) }
+
+// open opens one of the task's own working trees.
+func (t *Task) open(ctx context.Context, c checkout) (git.Worktree, error) {
+	if c.GitDir == "" {
+		return t.added().Open(ctx, t.userEnv())
+	}
+	return git.OpenWorktreeOf(ctx, t.file(c.GitDir), filepath.Join(t.worktree(), c.Path), t.userEnv())
 }
 
+// openInProject does not take a folder for part of a repository further up.
 func (t *Task) openInProject(ctx context.Context, place string) (git.Worktree, error) {
-	source, err := openExactly(ctx, filepath.Join(t.origin.Root, place), t.userEnv())
-	return source.ReadOnly(), err
-}
-
-// openExactly does not take a folder for part of a repository further up.
-func openExactly(ctx context.Context, root string, env []string) (git.Worktree, error) {
+	root := filepath.Join(t.origin.Root, place)
 	if !exists(filepath.Join(root, ".git")) {
 		return git.Worktree{}, git.ErrMissing(root)
 	}
-	return git.OpenWorktree(ctx, root, env)
+	source, err := git.OpenWorktree(ctx, root, t.userEnv())
+	return source.ReadOnly(), err
 }
 
 func (t *Task) save(ctx context.Context, objects git.Objects, c checkout) error {

@@ -74,7 +74,8 @@ func TestAStepThatIsInterruptedAtAnyCallOfGitLosesNothing(t *testing.T) {
 			t.Run(step+" "+fault, func(t *testing.T) {
 				t.Parallel()
 				w := newWorld(t, livedIn)
-				for at := 1; w.survives(step, fault, at); at += stride {
+				for at := 1; w.survives(step, fault, at); {
+					at += stride
 				}
 			})
 		}
@@ -99,7 +100,7 @@ func (w *world) survives(step, fault string, at int) (wasInterrupted bool) {
 	}
 	w.in(task, fmt.Sprintf("echo %d >>a.txt; echo %[1]d >>run.log; echo task >task-%[1]d", at))
 	w.sh(fmt.Sprintf("echo user >user-%d", at))
-	own, state := filesIn(task.Directory()), w.in(task, gitState)
+	own, state, logged := filesIn(task.Directory()), w.in(task, gitState), len(w.log(task).Undos())
 	if step == "restore" {
 		w.archive(task)
 	}
@@ -110,6 +111,11 @@ func (w *world) survives(step, fault string, at int) (wasInterrupted bool) {
 	w.use(task)
 	switch step {
 	case "bring back":
+		if log := w.log(task).Undos(); len(log) > logged {
+			w.equal("it has work once the files are written", w.work(task).HasWork, false)
+			w.undo(task, log[logged].UndoID)
+		}
+		w.equal("it has work", w.work(task).HasWork, true)
 		w.equal("the conflicts", w.bringBack(task).Conflicts, []string{})
 		w.equal("the project", w.sh(fmt.Sprintf("cat a.txt task-%d user-%[1]d", at)), own["a.txt"]+"task\nuser")
 	case "merge":

@@ -1,11 +1,13 @@
 package task
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
 	"path/filepath"
 
+	"github.com/pi-easel/pi-easel/bridge/changes"
 	"github.com/pi-easel/pi-easel/bridge/git"
 	"github.com/pi-easel/pi-easel/bridge/internal/jsonfile"
 	"github.com/pi-easel/pi-easel/bridge/refusal"
@@ -32,8 +34,10 @@ type record struct {
 	FirstIndex string `json:"firstIndex"`
 	// Checkouts has the worktree, and then each of the project's repositories that lie within it.
 	Checkouts []checkout `json:"checkouts"`
-	Work      Work       `json:"work"`
-	Setup     Setup      `json:"setup"`
+	// Pending is set from before a transfer writes until its outcome is stored. The undo log tells whether it has happened.
+	Pending *pending `json:"pending,omitempty"`
+	Work    Work     `json:"work"`
+	Setup   Setup    `json:"setup"`
 	// SetupMade has the ignored files and folders that appeared during a set-up.
 	SetupMade []string `json:"setupMade,omitempty"`
 }
@@ -73,11 +77,15 @@ const (
 type checkout struct {
 	// Path is from the top of the worktree.
 	Path string `json:"path"`
+	// GitDir is from the task's own folder. It is set for a repository within the worktree.
+	GitDir string `json:"gitDir,omitempty"`
 	// State is as last saved.
 	State git.State `json:"state"`
 	// Base is the tree that the task and the project last had in common, unless one of the steps has been undone.
 	Base  string `json:"base"`
 	Steps []step `json:"steps,omitempty"`
+	// NextBase is what a pending transfer makes the base.
+	NextBase string `json:"nextBase,omitempty"`
 	// Change is from the base to the state.
 	Change git.Count `json:"change"`
 }
@@ -89,13 +97,40 @@ type step struct {
 	To     string `json:"to"`
 }
 
+type pending struct {
+	UndoID string               `json:"undoID"`
+	Kind   changes.TransferKind `json:"kind"`
+}
+
 // trees lists those that git must keep besides the state's.
 func (c checkout) trees() []string {
-	trees := []string{c.Base}
+	trees := []string{c.Base, cmp.Or(c.NextBase, c.Base)}
 	for _, s := range c.Steps {
 		trees = append(trees, s.From, s.To)
 	}
 	return trees
+}
+
+// settle ends the pending transfer. If that has happened, the bases move on. wasLogged is false if it had nothing to write.
+func (r *record) settle(hasHappened, wasLogged bool) {
+	for i := range r.Checkouts {
+		c := &r.Checkouts[i]
+		if hasHappened && c.NextBase != "" {
+			if wasLogged {
+				c.Steps = append(c.Steps, step{r.Pending.UndoID, c.Base, c.NextBase})
+			}
+			c.Base = c.NextBase
+		}
+		c.NextBase = ""
+	}
+	switch last := r.Work.BroughtBack; {
+	case !hasHappened || r.Pending.Kind != changes.BringBack:
+	case wasLogged:
+		r.Work.BroughtBack = &LogEntry{UndoID: r.Pending.UndoID}
+	case last != nil && last.Undone: // the project has got the changes some other way
+		r.Work.BroughtBack = nil
+	}
+	r.Pending = nil
 }
 
 // ErrNotFound refuses a session that has no task.

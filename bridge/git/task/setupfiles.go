@@ -40,7 +40,7 @@ func (t *Task) readSetupFiles() map[string]stamp {
 
 // watchIgnored looks at the ignored files before a set-up. Call listMade after it, which stores the new ones.
 func (t *Task) watchIgnored(ctx context.Context) (listMade func() []string, err error) {
-	worktree, err := git.OpenWorktree(ctx, t.worktree(), t.userEnv())
+	worktree, err := t.added().Open(ctx, t.userEnv())
 	if err != nil {
 		return nil, err
 	}

@@ -37,6 +37,10 @@ func (t *Task) file(name string) string { return filepath.Join(t.store.dir(), t.
 // worktree has the name of the project's own, since tools such as Docker Compose go by that.
 func (t *Task) worktree() string { return t.file(filepath.Join("work", filepath.Base(t.origin.Root))) }
 
+func (t *Task) added() git.Added {
+	return git.Added{Location: t.origin.Repository, Name: "easel-" + t.id, Root: t.worktree()}
+}
+
 // kept has what an archive could not prove to come back by itself.
 func (t *Task) kept() string { return t.file("kept") }
 
@@ -122,5 +126,5 @@ func (t *Task) IsDeleted() bool {
 }
 
 func (t *Task) hasFolder(r record) bool {
-	return r.Folder == present && git.IsAddedWorktree(t.worktree())
+	return r.Folder == present && t.added().Exists() && exists(t.Directory())
 }

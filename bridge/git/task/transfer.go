@@ -3,9 +3,12 @@ package task
 import (
 	"context"
 	"errors"
+	"log/slog"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/google/uuid"
 
 	"github.com/pi-easel/pi-easel/bridge/changes"
 	"github.com/pi-easel/pi-easel/bridge/git"
@@ -49,27 +52,35 @@ func (t *Task) changedAmong(ignored []string, r *record) []string {
 // With a preview's digest, it writes only what that preview showed.
 func (t *Task) BringBack(ctx context.Context, expect string) (done changes.Transferred, err error) {
 	err = t.withFiles(ctx, func(ctx context.Context, r *record, open []openCheckout) error {
-		if done, err = t.toProject(open).Run(ctx, expect); err != nil {
-			return err
-		}
-		if len(done.Conflicts) == 0 {
-			for i := range open {
-				t.advance(&open[i], open[i].State.Files, done.UndoID)
-			}
-			if r.Work.BroughtBack != nil && r.Work.BroughtBack.Undone || done.UndoID != "" {
-				r.Work.BroughtBack = entryOf(done.UndoID)
-			}
-		}
-		return t.keep(ctx, r, open)
+		done, err = t.run(ctx, r, open, t.toProject(open), expect)
+		return err
 	})
 	return done, err
 }
 
-func entryOf(undoID string) *LogEntry {
-	if undoID == "" {
-		return nil
+// run stores what a transfer is about to do before that writes, so that no failure leaves the bases behind the files.
+func (t *Task) run(ctx context.Context, r *record, open []openCheckout, transfer changes.Transfer, expect string) (changes.Transferred, error) {
+	undone := t.store.config.Changes.UndoneTransfers(t.id)
+	for i, c := range open { // the steps that are undone by now become part of where it starts
+		c.Steps = slices.DeleteFunc(c.Steps, func(s step) bool { return undone[s.UndoID] })
+		c.Base, c.NextBase = c.base, transfer.Sources[i].Files
 	}
-	return &LogEntry{UndoID: undoID}
+	r.Pending = &pending{uuid.NewString(), transfer.Kind}
+	if err := t.keep(ctx, r, open); err != nil {
+		return changes.Transferred{}, err
+	}
+	done, err := transfer.Run(ctx, r.Pending.UndoID, expect)
+	if err != nil {
+		return done, err
+	}
+	r.settle(transfer.Kind == changes.MergeProject || len(done.Conflicts) == 0, done.UndoID != "")
+	for i := range open {
+		open[i].base = open[i].Base
+	}
+	if err := t.count(ctx, r, open); err != nil {
+		slog.Warn("the next look at a task will find out what was merged", "task", t.id, "error", err)
+	}
+	return done, nil
 }
 
 func (t *Task) toProject(open []openCheckout) changes.Transfer {
@@ -96,11 +107,8 @@ func (t *Task) MergeProject(ctx context.Context) (done changes.Transferred, err 
 			}
 			transfer.Sources = append(transfer.Sources, changes.TransferSource{Path: c.Path, Git: c.Worktree, Base: c.base, Files: state.Files})
 		}
-		if done, err = transfer.Run(ctx, ""); err != nil {
+		if done, err = t.run(ctx, r, open, transfer, ""); err != nil {
 			return err
-		}
-		for i := range open {
-			t.advance(&open[i], transfer.Sources[i].Files, done.UndoID)
 		}
 		if open, err = t.measure(ctx, r); err != nil {
 			return err
@@ -130,16 +138,6 @@ func (t *Task) importFromProject(ctx context.Context, c openCheckout) (git.State
 		return git.State{}, err
 	}
 	return state, c.Import(ctx, source, state)
-}
-
-// advance gives a checkout a new base. The steps that are undone by now are part of where it comes from.
-func (t *Task) advance(c *openCheckout, base, undoID string) {
-	undone := t.store.config.Changes.UndoneTransfers(t.id)
-	c.Steps = slices.DeleteFunc(c.Steps, func(s step) bool { return undone[s.UndoID] })
-	if undoID != "" {
-		c.Steps = append(c.Steps, step{undoID, c.base, base})
-	}
-	c.Base, c.base = base, base
 }
 
 // withFiles runs a step that needs both the task's files and the project's.

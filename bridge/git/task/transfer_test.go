@@ -3,6 +3,7 @@ package task
 import (
 	"fmt"
 	"math/rand/v2"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
@@ -65,6 +66,23 @@ func TestAnEarlierStepThatIsUndoneComesBackWithTheNext(t *testing.T) {
 	w.sh("git gc -q --prune=now")
 	w.equal("what comes back", w.bringBack(task).Files, []string{"a", "b"})
 	w.equal("both", filesIn(w.project), filesIn(task.Directory()))
+}
+
+func TestATransferWhoseOutcomeWasNeverStoredIsFoundInTheLog(t *testing.T) {
+	w := newWorld(t, "echo a >a; repo")
+	task := w.create()
+	w.in(task, "echo b >a")
+	var pending []byte
+	w.store.config.OnUpdate = func(*Task) {
+		if r, _ := task.read(); r.Pending != nil {
+			pending, _ = os.ReadFile(task.file(recordName))
+		}
+	}
+	done := w.bringBack(task)
+	w.must(os.WriteFile(task.file(recordName), pending, 0o600))
+	w.equal("its work", w.work(task), Work{BroughtBack: &LogEntry{UndoID: done.UndoID}})
+	w.undo(task, done.UndoID)
+	w.equal("what comes back after an undo", w.bringBack(task).Files, []string{"a"})
 }
 
 func TestWhatCannotBeMergedWritesNothing(t *testing.T) {

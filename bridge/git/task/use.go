@@ -88,7 +88,12 @@ func (t *Task) awaitSetup(ctx context.Context, updated <-chan struct{}) error {
 }
 
 // Restore makes the task's folder again if it is not there, and starts its set-up. It does not wait for that.
-func (t *Task) Restore(ctx context.Context) error { return t.locked(ctx, t.prepare) }
+func (t *Task) Restore(ctx context.Context) error {
+	if t.isReady() {
+		return nil
+	}
+	return t.locked(ctx, t.prepare)
+}
 
 func (t *Task) prepare(ctx context.Context, r *record) error {
 	if err := t.ensureFolder(ctx, r); err != nil {

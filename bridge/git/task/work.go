@@ -86,14 +86,17 @@ func (t *Task) look(ctx context.Context, r *record) (open []openCheckout, err er
 	if t.hasFolder(*r) {
 		open, err = t.snapshot(ctx, r)
 	} else {
-		var repository git.Repository
-		repository, err = t.repository()
-		open = []openCheckout{{Worktree: git.Worktree{Objects: repository.Objects}, checkout: &r.Checkouts[0]}}
+		open = []openCheckout{{checkout: &r.Checkouts[0]}}
+		open[0].Objects, err = t.objects()
 	}
 	if err != nil {
 		return nil, err
 	}
 	undone := t.store.config.Changes.UndoneTransfers(t.id)
+	if r.Pending != nil {
+		_, wasLogged := undone[r.Pending.UndoID]
+		r.settle(wasLogged, wasLogged)
+	}
 	if last := r.Work.BroughtBack; last != nil {
 		last.Undone = undone[last.UndoID]
 	}
@@ -109,11 +112,10 @@ func (t *Task) snapshot(ctx context.Context, r *record) (open []openCheckout, er
 	var inner []string
 	for i := range r.Checkouts {
 		c := &r.Checkouts[i]
-		root := filepath.Join(t.worktree(), c.Path)
-		if !exists(filepath.Join(root, ".git")) { // a repository inside has been removed
+		if !exists(filepath.Join(t.worktree(), c.Path, ".git")) { // a repository inside has been removed
 			continue
 		}
-		worktree, err := git.OpenWorktree(ctx, root, t.userEnv())
+		worktree, err := t.open(ctx, *c)
 		if err != nil {
 			return nil, err
 		}
@@ -141,6 +143,13 @@ func (t *Task) snapshot(ctx context.Context, r *record) (open []openCheckout, er
 		}
 		open = append(open, openCheckout{Worktree: worktree, checkout: c})
 	}
+	if t.added().HasModules() {
+		submodules, err := open[0].Submodules(ctx, open[0].State.Files)
+		if err != nil {
+			return nil, err
+		}
+		inner = append(inner, submodules...)
+	}
 	// One that has been committed and passed over by a transfer shows in no difference any more.
 	r.Work.Repositories = slices.DeleteFunc(union(inner, r.Work.Repositories), func(place string) bool {
 		return !exists(filepath.Join(t.worktree(), place, ".git")) || slices.ContainsFunc(r.Checkouts, func(c checkout) bool { return c.Path == place })
@@ -160,16 +169,26 @@ func (c openCheckout) baseWithout(ctx context.Context, undone map[string]bool) (
 	return base, err
 }
 
-// keep counts the work, saves each checkout under the task's ref, and writes the record.
+// keep saves each checkout under the task's ref, and then counts the work.
 func (t *Task) keep(ctx context.Context, r *record, open []openCheckout) error {
-	var change git.Count
+	for _, c := range open {
+		if err := t.save(ctx, c.Objects, *c.checkout); err != nil {
+			return err
+		}
+	}
+	return t.count(ctx, r, open)
+}
+
+// count works out the task's work, and writes the record.
+func (t *Task) count(ctx context.Context, r *record, open []openCheckout) error {
 	for _, c := range open {
 		count, err := c.Count(ctx, c.base, c.State.Files)
-		if err = errors.Join(err, t.save(ctx, c.Objects, *c.checkout)); err != nil {
+		if err != nil {
 			return err
 		}
 		c.Change = count
 	}
+	var change git.Count
 	for _, c := range r.Checkouts {
 		change = change.Plus(c.Change)
 	}

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/pi-easel/pi-easel/bridge/history"
 	"github.com/pi-easel/pi-easel/bridge/pi/trust"
 )
@@ -32,14 +34,35 @@ func (p *Pool) settingsIn(project, directory, asker string) Settings {
 	}
 	// Without any decision Pi's own rules apply, unless it would go by one that was made for a folder above the task.
 	if settings.Trusted = p.decidedTrust(settings, project); settings.Trusted == nil && trust.Saved(p.config.AgentDir, directory) != nil {
-		settings.Trusted = new(trust.ByDefault(p.config.AgentDir, project))
+		settings.Trusted = new(trust.ByDefault(p.config.AgentDir, project) && trust.ByDefault(p.config.AgentDir, directory))
 	}
 	sessionDir := cmp.Or(settings.SessionDir, history.SessionDirSetting(p.config.AgentDir, project, settings.getenv))
 	if sessionDir != "" && !filepath.IsAbs(sessionDir) && !strings.HasPrefix(sessionDir, "~") {
 		settings.SessionDir = filepath.Join(project, sessionDir)
 	}
+	if p.Trusts(project) && !slices.Contains(settings.Flags.Other, "--no-extensions") {
+		settings.Flags.Extensions = slices.Concat(settings.Flags.Extensions, extensionsOutOfReach(project, directory))
+	}
 	settings.Env = p.config.TaskEnv(directory)
 	return settings
+}
+
+// extensionsOutOfReach lists the extensions and packages that a project's settings name by a relative path which leads
+// to nothing from a task, as one that leaves the repository does. Pi would pass over them in silence, guards among them.
+func extensionsOutOfReach(project, directory string) (paths []string) {
+	settings, _ := os.ReadFile(filepath.Join(project, ".pi", "settings.json")) // most projects have none
+	for _, entry := range slices.Concat(gjson.GetBytes(settings, "packages").Array(), gjson.GetBytes(settings, "extensions").Array()) {
+		source := cmp.Or(entry.Get("source").Str, entry.Str)
+		if filter := entry.Get("extensions"); source == "" || filter.Exists() && len(filter.Array()) == 0 {
+			continue
+		}
+		_, missingInProject := os.Stat(filepath.Join(project, ".pi", source))
+		_, missingInTask := os.Stat(filepath.Join(directory, ".pi", source))
+		if missingInProject == nil && missingInTask != nil {
+			paths = append(paths, filepath.Join(project, ".pi", source))
+		}
+	}
+	return paths
 }
 
 func (s Settings) getenv(name string) string {
@@ -57,7 +80,7 @@ func (s Settings) getenv(name string) string {
 // TerminalCommand is a line for the user's shell that starts Pi as a worker would be, with one more variable. It has no key.
 func (p *Pool) TerminalCommand(request Request, name, value string) string {
 	settings := p.settingsIn(request.Project, request.Directory, request.Asker)
-	args := append(request.Args, settings.args(request.IsStored)...)
+	args := slices.Concat(request.Args, settings.args(request.IsStored))
 	if key := slices.Index(args, "--api-key"); key >= 0 {
 		args = slices.Delete(args, key, min(key+2, len(args)))
 	}

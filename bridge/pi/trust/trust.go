@@ -3,19 +3,25 @@ package trust
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
+	"strings"
 )
 
 // Saved is the user's saved decision on a folder, or on the nearest one above it. It is nil if there is none.
 func Saved(agentDir, dir string) *bool {
 	var decisions map[string]*bool
 	read(filepath.Join(agentDir, "trust.json"), &decisions)
-	for _, folder := range upwards(dir) {
-		if decision := decisions[folder]; decision != nil {
-			return decision
+	resolved, _ := filepath.EvalSymlinks(dir) // an archived task's folder is not there, and has its real name already
+	for _, folder := range upwards(cmp.Or(resolved, dir)) {
+		for path, decision := range decisions {
+			if decision != nil && (path == folder || runtime.GOOS == "windows" && strings.EqualFold(path, folder)) {
+				return decision
+			}
 		}
 	}
 	return nil

@@ -30,7 +30,7 @@ export default function Placement({ draftKey }: { draftKey: string }) {
     sessionOf(draftKey).then((id) => useWays.setState({ [id]: next.length > 0 ? next : undefined }), report);
   const choices = [
     { icon: Folder, label: t.tasks.here, count: 0 },
-    { icon: Split, label: t.tasks.separate, count: 1, isSuggested: isShared },
+    { icon: Split, label: t.tasks.separate, count: 1, isSuggested: isShared && ways.length === 0 },
     { icon: Columns3, label: t.tasks.severalWays, count: 2 },
   ];
   return (

@@ -1,10 +1,22 @@
-import { Archive, ArchiveRestore, Columns3, Ellipsis, FolderX, List, Split, Terminal, Wrench } from "lucide-react";
+import {
+  Archive,
+  ArchiveRestore,
+  Columns3,
+  Ellipsis,
+  FolderX,
+  Globe,
+  List,
+  Split,
+  Terminal,
+  Wrench,
+} from "lucide-react";
 import type { Session, Task } from "../../api/wire";
 import { Banner } from "../../ui/Banner";
 import { IconButton } from "../../ui/IconButton";
 import { t } from "../../ui/i18n";
 import { Menu, MenuItem } from "../../ui/Menu";
 import { singleClick } from "../../ui/single-click";
+import { projectLinks } from "../../workbench";
 import { reverseBringBack } from "./BringBackDialog";
 import { askBringBack, showTasks, showTerminalCommand, showWays } from "./dialogs";
 import { taskApi } from "./routes";
@@ -32,7 +44,7 @@ export default function TaskBar({ task, session }: { task: Task; session: Sessio
       )}
       <SetupCard task={task} session={session.id} onEdit={rerunSetup} />
       <section className="task-bar" aria-label={t.tasks.task}>
-        <span className="task-name" title={`${task.directory}\nPORT=${task.port}`}>
+        <span className="task-name" title={task.directory}>
           <Split size={14} /> {task.way ? t.tasks.way(task.way) : t.tasks.task}
         </span>
         <WorkState task={task} />
@@ -46,33 +58,37 @@ export default function TaskBar({ task, session }: { task: Task; session: Sessio
             {t.common.undo}
           </button>
         )}
-        <span className="grow" />
-        {task.group && (
-          <button type="button" className="button" onClick={() => showWays(task.id)}>
-            <Columns3 size={14} /> {t.tasks.compare}
+        <span className="task-actions">
+          {task.group && (
+            <button type="button" className="button" onClick={() => showWays(task.id)}>
+              <Columns3 size={14} /> {t.tasks.compare}
+            </button>
+          )}
+          <button type="button" className="button" disabled={running} onClick={() => askBringBack(task.id)}>
+            {t.tasks.bringBack}
           </button>
-        )}
-        <button type="button" className="button" disabled={running} onClick={() => askBringBack(task.id)}>
-          {t.tasks.bringBack}
-        </button>
-        <Menu button={<IconButton icon={Ellipsis} label={t.tasks.actions} />}>
-          <MenuItem icon={Terminal} onSelect={() => showTerminalCommand(session.id)}>
-            {t.tasks.openInTerminal}
-          </MenuItem>
-          <MenuItem icon={Wrench} disabled={running} onSelect={rerunSetup}>
-            {t.tasks.setUpAgain}
-          </MenuItem>
-          <MenuItem
-            icon={Archive}
-            disabled={running || folder === "archived"}
-            onSelect={() => taskApi.archive(session.id)}
-          >
-            {t.tasks.archive}
-          </MenuItem>
-          <MenuItem icon={List} onSelect={showTasks}>
-            {t.tasks.all}
-          </MenuItem>
-        </Menu>
+          <Menu button={<IconButton icon={Ellipsis} label={t.tasks.actions} />}>
+            <MenuItem icon={Terminal} onSelect={() => showTerminalCommand(session)}>
+              {t.tasks.openInTerminal}
+            </MenuItem>
+            <MenuItem icon={Globe} onSelect={() => projectLinks.open(`http://localhost:${task.port}/`)}>
+              {t.tasks.preview(task.port)}
+            </MenuItem>
+            <MenuItem icon={Wrench} disabled={running} onSelect={rerunSetup}>
+              {t.tasks.setUpAgain}
+            </MenuItem>
+            <MenuItem
+              icon={Archive}
+              disabled={running || folder === "archived"}
+              onSelect={() => taskApi.archive(session.id)}
+            >
+              {t.tasks.archive}
+            </MenuItem>
+            <MenuItem icon={List} onSelect={showTasks}>
+              {t.tasks.all}
+            </MenuItem>
+          </Menu>
+        </span>
       </section>
     </>
   );

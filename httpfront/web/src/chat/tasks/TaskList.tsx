@@ -106,21 +106,23 @@ function TaskRow(props: { task: Task; onMeasured(bytes: number): void; onDelete(
         </small>
       </div>
       <WorkState task={task} />
-      <small className="task-size">{measured && !working ? formatBytes(measured.bytes) : <Spinner />}</small>
-      {deleted || folder === "archived" ? (
+      <span className="task-actions">
+        <small className="task-size">{measured && !working ? formatBytes(measured.bytes) : <Spinner />}</small>
+        {deleted || folder === "archived" ? (
+          <IconButton
+            icon={ArchiveRestore}
+            label={t.session.restore}
+            onClick={run(deleted ? taskApi.untrash : taskApi.restore)}
+          />
+        ) : (
+          <IconButton icon={Archive} label={t.tasks.archive} onClick={run(taskApi.archive)} />
+        )}
         <IconButton
-          icon={ArchiveRestore}
-          label={t.session.restore}
-          onClick={run(deleted ? taskApi.untrash : taskApi.restore)}
+          icon={Trash2}
+          label={deleted ? t.tasks.purge : t.session.delete}
+          onClick={singleClick(() => onDelete(title))}
         />
-      ) : (
-        <IconButton icon={Archive} label={t.tasks.archive} onClick={run(taskApi.archive)} />
-      )}
-      <IconButton
-        icon={Trash2}
-        label={deleted ? t.tasks.purge : t.session.delete}
-        onClick={singleClick(() => onDelete(title))}
-      />
+      </span>
       {(error ?? measured?.failure) !== undefined && <Pending error={error ?? measured?.failure} />}
     </li>
   );

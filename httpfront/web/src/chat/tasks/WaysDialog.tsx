@@ -44,6 +44,8 @@ export function WaysDialog({ id }: { id: string }) {
   );
 }
 
+const setupWords: Record<string, string | undefined> = { running: t.tasks.settingUp, failed: t.tasks.setupFailed };
+
 function WayColumn({ way: { session, model, answer, failure, duration }, task }: { way: Way; task: Task }) {
   const reason = useAttention(({ reasons }) => reasons.get(task.id));
   const isWorking = reason === "running" || reason === "asking";
@@ -76,7 +78,7 @@ function WayColumn({ way: { session, model, answer, failure, duration }, task }:
       </small>
       {isWorking ? (
         <small className="task-work">
-          {reason === "running" && <Spinner />} {t.sidebar.marks[reason]}
+          {reason === "running" && <Spinner />} {setupWords[task.setup.state ?? ""] ?? t.sidebar.marks[reason]}
         </small>
       ) : (
         <WorkState task={task} />

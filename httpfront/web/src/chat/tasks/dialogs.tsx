@@ -1,5 +1,7 @@
 import { TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
+import type { Session } from "../../api/wire";
+import { useTask } from "../../state/tasks";
 import { Banner } from "../../ui/Banner";
 import { CopyButton } from "../../ui/CopyButton";
 import { Dialog, openDialog } from "../../ui/Dialog";
@@ -20,14 +22,20 @@ export const showWays = (id: string) => openDialog(<WaysDialog id={id} />);
 
 export const askBringBack = (id: string) => openDialog(<BringBackDialog id={id} />);
 
-export const showTerminalCommand = (id: string) => openDialog(<TerminalDialog id={id} />);
+export const showTerminalCommand = (session: Session) => openDialog(<TerminalDialog session={session} />);
 
-function TerminalDialog({ id }: { id: string }) {
+function TerminalDialog({ session: { id, task } }: { session: Session }) {
+  const setup = useTask(task)?.setup.state;
   const { value, error } = useLoad(id, () => taskApi.terminal(id));
   if (!value) return <PendingDialog title={t.tasks.openInTerminal} error={error} />;
   return (
     <Dialog title={t.tasks.openInTerminal}>
       <p>{t.tasks.terminalHint}</p>
+      {(setup === "running" || setup === "failed") && (
+        <Banner icon={TriangleAlert} warning>
+          {t.tasks.terminalTooEarly}
+        </Banner>
+      )}
       <div className="task-command">
         <code className="grow">{value.command}</code>
         <CopyButton text={() => value.command} />

@@ -780,6 +780,8 @@ const english = {
       "has-markers": "It still has conflict markers.",
       unwritable: "It cannot be read, or cannot be written in that place.",
     },
+    preview: (port: number) => `Preview its port, ${port}`,
+    terminalTooEarly: "The set-up has not ended, and a terminal does not wait for it.",
     openInTerminal: "Open in a terminal",
     terminalHint: "This command continues the session in the task's folder.",
     archive: "Archive",

@@ -794,6 +794,8 @@ export default {
       "has-markers": "Ele ainda tem marcadores de conflito.",
       unwritable: "Ele não pode ser lido, ou não pode ser gravado nesse lugar.",
     },
+    preview: (port) => `Pré-visualizar a porta dela, ${port}`,
+    terminalTooEarly: "A preparação não terminou, e um terminal não espera por ela.",
     openInTerminal: "Abrir em um terminal",
     terminalHint: "Este comando continua a sessão na pasta da tarefa.",
     archive: "Arquivar",

@@ -750,6 +750,8 @@ export default {
       "has-markers": "它仍含有冲突标记。",
       unwritable: "无法读取它，或无法写入该位置。",
     },
+    preview: (port) => `预览它的端口 ${port}`,
+    terminalTooEarly: "初始化尚未结束，而终端不会等待它。",
     openInTerminal: "在终端中打开",
     terminalHint: "此命令会在任务的文件夹中继续此会话。",
     archive: "归档",

@@ -282,11 +282,14 @@ test("a revert and a fork bring back notes and selections as such", async (t) =>
   await text.getByText("// top").waitFor();
   world.write("app.js", code());
   await text.getByText("// top").waitFor({ state: "detached" });
-  // This session's chip stays on screen until the fork has loaded, and must not pass for the fork's.
-  await user.chip.getByRole("button", { name: /^Do not send/ }).click();
-  await user.chip.waitFor({ state: "detached" });
+  const loaded = Promise.withResolvers();
+  await page.route(/\/session\/[\w-]+$/, (route) => loaded.promise.then(() => route.continue()));
   await button("Fork from here").last().click();
   await until(() => chat.session() !== pi.sessionId);
+  // Until the fork has loaded, the original's chip must not pass for its own.
+  await chat.holds(prompt);
+  assert.equal(await user.chip.count(), 0);
+  loaded.resolve();
   await hasDraft();
   await user.chip.getByText("app.js · line 9").waitFor();
   await chat.send("again");

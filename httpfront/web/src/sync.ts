@@ -15,7 +15,7 @@ import { markRead, recordFailures, useLastRead, useUnreadFailures } from "./stat
 import { plainText } from "./ui/escapes";
 import { translated } from "./ui/explain";
 import { t } from "./ui/i18n";
-import { hasSelection, showSession } from "./workbench";
+import { hasSelection, setSwitching, showSession } from "./workbench";
 
 const queries = [instance, sessions, questions, waitingInTerminal];
 
@@ -65,7 +65,9 @@ function show(session: string | undefined): void {
 function present(): void {
   const shown = useShown.getState();
   const { value, error } = shown?.info.store.getState() ?? {};
-  if (value || error || !shown) showSession(value ?? null);
+  const isKnown = Boolean(value || error || !shown);
+  if (isKnown) showSession(value ?? null);
+  setSwitching(!isKnown);
   markShownRead();
 }
 

@@ -31,6 +31,7 @@ const published = new Map<string, Published>();
 const visible = new Set<string>();
 const rewritten = new Set<string>();
 let revision = 0;
+let isSwitching = false;
 
 /** What the chip shows, lit or dim: on screen, made in this session, and in the order of the sources. */
 export const shownSelections = createStore<ShownSelection[]>(() => []);
@@ -106,6 +107,12 @@ export function markReturned(sessionId: string, documents: string[]): void {
   refresh();
 }
 
+/** While the page loads another session, the chip is empty: a message to that one would not carry this one's selections. */
+export function setSwitching(switching: boolean): void {
+  isSwitching = switching;
+  refresh();
+}
+
 function initialStatus(): SelectionStatus {
   return { sessionId: shownProject.getState()?.sessionId, dismissed: false, sent: false, touchedAt: 0 };
 }
@@ -123,7 +130,7 @@ function refresh(): void {
   const onScreen = [...published]
     .filter(([key, { sourceId }]) => visible.has(key) || visible.has(keyOf(sourceId)))
     .map(([, entry]) => entry)
-    .filter(({ status }) => !status.dismissed && status.sessionId === sessionId);
+    .filter(({ status }) => !isSwitching && !status.dismissed && status.sessionId === sessionId);
   shownSelections.setState(
     sources
       .getState()

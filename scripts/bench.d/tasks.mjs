@@ -59,9 +59,10 @@ try {
     statuses.push(await time(() => git("status")));
   }
 
-  const [archived, restored] = [[], []];
-  for (const other of tasks.slice(-3)) {
+  const [archived, removed, restored] = [[], [], []];
+  for (const [round, other] of tasks.slice(-3).entries()) {
     archived.push(await time(() => step("archive", other)));
+    removed.push(await time(() => git("worktree", "remove", join(world.dir, `worktree-${round}`))));
     restored.push(await time(() => step("restore", other)));
   }
   printTable(
@@ -69,7 +70,8 @@ try {
     [
       row(`A task of ${figure(FILES)} files is ready, and \`git worktree add\``, made, added, 1.5),
       row("Bring back 10 files, and `git status`", brought, statuses, 3),
-      ["Archive a task, and restore it", `${ms(median(archived))}, ${ms(median(restored))}`, ""],
+      ["Archive a task, and `git worktree remove`", `${ms(median(archived))}, ${ms(median(removed))}`, ""],
+      ["Restore it", ms(median(restored)), ""],
     ],
   );
 } finally {

@@ -287,7 +287,7 @@ test("kernels, the preview and undo work in a task's own folder, also after an a
   const inTask = (name) => world.read(join(directory, name));
 
   await user.open("run.ipynb");
-  const start = `${process.execPath} server.cjs >../log 2>&1 & until grep -q up ../log; do sleep 0.05; done`;
+  const start = `${process.execPath} server.cjs >../log 2>&1 & echo $! >../pid; until grep -q up ../log; do sleep 0.05; done`;
   await send(
     `${tool("notebook_run", { path: "run.ipynb" })}${editing("app.js", ["line 1;", "task;"])}${bash(start)} [[say all done]]`,
   );
@@ -299,11 +299,11 @@ test("kernels, the preview and undo work in a task's own folder, also after an a
 
   const text = await user.open("app.js");
   await text.getByText("task;").waitFor();
+  const serverPid = Number(inTask("../pid"));
   await pi.idle(id);
   await action("Archive");
   await page.getByText("This task is archived").waitFor();
-  await until(() => !alive(kernel), "the kernel to end");
-  await assert.rejects(fetch(`http://localhost:${port}/`));
+  await until(() => !alive(kernel) && !alive(serverPid), "the kernel and the server to end");
 
   // The file that is open goes with the message, although it is not there yet.
   await send("[[say restored]]");

@@ -4,12 +4,10 @@ import (
 	"context"
 	"errors"
 	"io/fs"
-	"iter"
 	"log/slog"
 	"maps"
 	"os"
 	"path/filepath"
-	"slices"
 	"time"
 
 	"github.com/pi-easel/pi-easel/bridge/internal/process"
@@ -58,15 +56,15 @@ func (t *Task) archive(ctx context.Context, r *record) error {
 	if err := errors.Join(storedErr, ignoredErr); err != nil {
 		return err
 	}
-	if err := t.moveAside(); err != nil {
+	if err := t.folder.moveAside(); err != nil {
 		return err
 	}
 	marking := t.archiveWithoutFolder(r) // on a full disk, it may succeed only once there is room
 	// From here on nothing can be lost: whatever stays in the kept folder comes back.
 	_ = os.Remove(filepath.Join(t.kept(), ".git")) // it is only the link to the repository
-	t.dropKept(maps.Keys(stored), func(_ string, info fs.FileInfo) bool { return r.wasCheckedOut(info.ModTime()) })
-	made := t.readSetupFiles()
-	t.dropKept(maps.Keys(made), func(name string, info fs.FileInfo) bool { return stampOf(info) == made[name] })
+	t.folder.dropKept(maps.Keys(stored), func(_ string, info fs.FileInfo) bool { return r.wasCheckedOut(info.ModTime()) })
+	made := t.setupList().read()
+	t.folder.dropKept(maps.Keys(made), func(name string, info fs.FileInfo) bool { return stampOf(info) == made[name] })
 	for _, name := range ignored {
 		if dir := filepath.Join(t.kept(), name); realPath(dir) == dir && isCache(dir) {
 			_ = removeAll(dir) // what is left of it comes back
@@ -80,10 +78,10 @@ func (t *Task) archive(ctx context.Context, r *record) error {
 }
 
 func (t *Task) archiveWithoutFolder(r *record) error {
-	if _, err := t.objects(); err != nil {
+	if _, err := t.folder.objects(); err != nil {
 		return err
 	}
-	if err := t.clearPlace(r); err != nil {
+	if err := t.folder.clearPlace(r); err != nil {
 		return err
 	}
 	if err := t.added().Forget(); err != nil {
@@ -96,24 +94,6 @@ func (t *Task) archiveWithoutFolder(r *record) error {
 // wasCheckedOut reports whether a file's time says that git wrote it, and nobody since.
 func (r *record) wasCheckedOut(modified time.Time) bool {
 	return r.CheckedOut[0] <= modified.UnixNano() && modified.UnixNano() <= r.CheckedOut[1]
-}
-
-// dropKept removes those of some kept files that will come back by themselves, and the folders that this leaves empty.
-func (t *Task) dropKept(names iter.Seq[string], comesBack func(name string, info fs.FileInfo) bool) {
-	kept, folders := t.kept(), map[string]bool{}
-	for _, name := range slices.Sorted(names) {
-		file := filepath.Join(kept, name)
-		if info, err := os.Lstat(file); err != nil || info.IsDir() || !comesBack(name, info) {
-			continue
-		}
-		_ = os.Remove(file) // one that stays only takes room
-		for dir := filepath.Dir(file); dir != kept && !folders[dir]; dir = filepath.Dir(dir) {
-			folders[dir] = true
-		}
-	}
-	for _, dir := range slices.Backward(slices.Sorted(maps.Keys(folders))) {
-		_ = os.Remove(dir) // it stays if anything in it did
-	}
 }
 
 // Session is the task's first session, as it goes to the trash.
@@ -173,7 +153,7 @@ func (t *Task) remove(ctx context.Context) error {
 			return err
 		}
 	}
-	if objects, err := t.objects(); err == nil {
+	if objects, err := t.folder.objects(); err == nil {
 		if err := errors.Join(t.added().Remove(), objects.DeleteRef(ctx, t.ref())); err != nil {
 			return err
 		}

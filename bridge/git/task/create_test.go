@@ -160,6 +160,6 @@ func TestARecordOfVersion1Opens(t *testing.T) {
 	w.must(err)
 	info := w.info(task)
 	w.equal("it", []any{info.Title, info.Project, info.Folder, info.Port, info.Change.Additions, info.BroughtBack.UndoID}, []any{"Add a footer", "/projects/site/web", "archived", 40123, 7, "first"})
-	w.equal("its set-up's files", task.readSetupFiles(), map[string]stamp{"node_modules/x.js": {3, 1700000000000000000}})
+	w.equal("its set-up's files", task.setupList().read(), map[string]stamp{"node_modules/x.js": {3, 1700000000000000000}})
 	w.equal("its project's command", w.store.readChoice("/projects/site/web").Command, "npm ci")
 }

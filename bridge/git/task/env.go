@@ -10,12 +10,6 @@ import (
 	"strings"
 )
 
-// taskVariable marks all that is started in the task, so that an archive can end it.
-func (t *Task) taskVariable() string { return "PI_EASEL_TASK=" + t.id }
-
-// preparingVariable marks the checkout and the set-up, so that a sidecar can end those that a killed one has left.
-func (t *Task) preparingVariable() string { return "PI_EASEL_PREPARING=" + t.id }
-
 func (t *Task) userEnv() []string {
 	if env := t.store.config.Env(t.Project()); env != nil {
 		return slices.Clone(env)

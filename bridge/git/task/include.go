@@ -20,15 +20,16 @@ const (
 
 // includes chooses the ignored files that a task gets.
 type includes struct {
+	place
 	own, pi ignore.Rules
 	// searches says that the rules are the user's own, and so may name a file deep in an ignored folder.
 	searches bool
 }
 
-func (t *Task) readIncludes() includes {
-	rules := includes{pi: ignore.Parse([]byte(piIncludes), ".")}
-	for _, dir := range []string{".", filepath.ToSlash(t.origin.Subfolder)} {
-		if content, err := os.ReadFile(filepath.Join(t.origin.Root, dir, includeName)); err == nil {
+func (f folder) readIncludes() includes {
+	rules := includes{place: f.place, pi: ignore.Parse([]byte(piIncludes), ".")}
+	for _, dir := range []string{".", filepath.ToSlash(f.origin.Subfolder)} {
+		if content, err := os.ReadFile(filepath.Join(f.origin.Root, dir, includeName)); err == nil {
 			rules.own, rules.searches = rules.own.With(ignore.Parse(content, dir)), true
 		}
 	}
@@ -53,25 +54,24 @@ func (i includes) enters(name, abs string) bool {
 	return i.searches && path.Base(name) != "node_modules" && !exists(filepath.Join(abs, ".git")) && !isCache(abs)
 }
 
-// copyIgnored copies what the rules name among the ignored files and folders of the repository at a place.
-func (t *Task) copyIgnored(place string, ignored []string) error {
-	rules := t.readIncludes()
+// copyIgnored copies what the rules name among the ignored files and folders of the repository at a path.
+func (i includes) copyIgnored(at string, ignored []string) error {
 	for _, name := range ignored {
-		name = path.Join(place, strings.TrimSuffix(name, "/"))
-		if exists(filepath.Join(t.kept(), name)) || exists(filepath.Join(t.worktree(), name)) {
+		name = path.Join(at, strings.TrimSuffix(name, "/"))
+		if exists(filepath.Join(i.kept(), name)) || exists(filepath.Join(i.worktree(), name)) {
 			continue
 		}
-		err := filepath.WalkDir(filepath.Join(t.origin.Root, name), func(abs string, entry fs.DirEntry, err error) error {
-			name := filepath.ToSlash(rebase(abs, t.origin.Root, "."))
+		err := filepath.WalkDir(filepath.Join(i.origin.Root, name), func(abs string, entry fs.DirEntry, err error) error {
+			name := filepath.ToSlash(rebase(abs, i.origin.Root, "."))
 			switch {
-			case err != nil && rules.has(name, true):
+			case err != nil && i.has(name, true):
 				return err
-			case err != nil, entry.IsDir() && !rules.enters(name, abs):
+			case err != nil, entry.IsDir() && !i.enters(name, abs):
 				return fs.SkipDir
-			case entry.IsDir() || !rules.has(name, entry.Type() == fs.ModeSymlink): // a link may stand for a folder
+			case entry.IsDir() || !i.has(name, entry.Type() == fs.ModeSymlink): // a link may stand for a folder
 				return nil
 			}
-			return t.copyFile(abs, entry)
+			return i.copyFile(abs, entry)
 		})
 		if err != nil {
 			return err
@@ -80,8 +80,8 @@ func (t *Task) copyIgnored(place string, ignored []string) error {
 	return nil
 }
 
-func (t *Task) copyFile(source string, entry fs.DirEntry) error {
-	target := t.FromProject(source)
+func (i includes) copyFile(source string, entry fs.DirEntry) error {
+	target := i.FromProject(source)
 	if err := os.MkdirAll(filepath.Dir(target), 0o777); err != nil {
 		return err
 	}
@@ -89,20 +89,20 @@ func (t *Task) copyFile(source string, entry fs.DirEntry) error {
 	case 0:
 		return copyRegular(source, target)
 	case fs.ModeSymlink:
-		return t.copyLink(source, target)
+		return i.copyLink(source, target)
 	}
 	return nil // a socket or a pipe belongs to a running program
 }
 
 // copyLink makes a link that leads to the task's own version of what is in the project, and to the same place otherwise.
-func (t *Task) copyLink(source, target string) error {
+func (i includes) copyLink(source, target string) error {
 	destination, err := os.Readlink(source)
 	if err != nil {
 		return err
 	}
 	if filepath.IsAbs(destination) {
-		destination = t.FromProject(destination)
-	} else if abs := filepath.Join(filepath.Dir(source), destination); !isWithin(abs, t.origin.Root) {
+		destination = i.FromProject(destination)
+	} else if abs := filepath.Join(filepath.Dir(source), destination); !isWithin(abs, i.origin.Root) {
 		destination = abs
 	}
 	return os.Symlink(destination, target)

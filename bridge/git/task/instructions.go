@@ -10,9 +10,9 @@ import (
 var instructionNames = []string{"AGENTS.override.md", "AGENTS.md", "AGENTS.MD", "CLAUDE.md", "CLAUDE.MD"}
 
 // copyOuterInstructions gives the task those of the folders above the project's repository, in one file above its worktree.
-func (t *Task) copyOuterInstructions() error {
+func (f folder) copyOuterInstructions() error {
 	var all []byte
-	for dir := filepath.Dir(t.origin.Root); !isWithin(t.worktree(), dir); dir = filepath.Dir(dir) {
+	for dir := filepath.Dir(f.origin.Root); !isWithin(f.worktree(), dir); dir = filepath.Dir(dir) {
 		for _, name := range instructionNames {
 			if text, err := os.ReadFile(filepath.Join(dir, name)); err == nil {
 				all = fmt.Appendf(nil, "<!-- From %s -->\n%s\n%s", filepath.Join(dir, name), text, all)
@@ -23,7 +23,7 @@ func (t *Task) copyOuterInstructions() error {
 			break
 		}
 	}
-	path := filepath.Join(filepath.Dir(t.worktree()), "AGENTS.md")
+	path := filepath.Join(filepath.Dir(f.worktree()), "AGENTS.md")
 	if all == nil {
 		return os.RemoveAll(path)
 	}

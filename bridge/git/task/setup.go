@@ -91,7 +91,7 @@ func (t *Task) startSetupIfDue(r *record) error {
 // runSetup returns the ignored files and folders that the command has made, also if it fails.
 func (t *Task) runSetup(ctx context.Context, run *setupRun, command string) (made []string, err error) {
 	process.EndMarked(t.preparingVariable()) // an earlier try may have outlived its sidecar
-	listMade, err := t.watchIgnored(ctx)
+	listMade, err := t.setupList().watch(ctx)
 	if err != nil {
 		return nil, err
 	}

@@ -117,3 +117,11 @@ func TestAnArchiveDropsOnlyWhatTheSetupLeftAndPutsEditsBackAfterIt(t *testing.T)
 		w.equal("its files", filesIn(task.Directory()), files)
 	}
 }
+
+func TestAnArchiveRemovesNothingThroughALink(t *testing.T) {
+	w := withSetup(t, "mkdir -p deps/lib; echo a >deps/lib/a")
+	task := w.create()
+	w.in(task, "mv deps/lib "+w.dir+"/shared; ln -s "+w.dir+"/shared deps/lib")
+	w.archive(task)
+	w.equal("what the link leads to", filesIn(filepath.Join(w.dir, "shared")), map[string]string{"a": "a\n"})
+}

@@ -29,50 +29,55 @@ type stamp [2]int64
 
 func stampOf(info fs.FileInfo) stamp { return stamp{info.Size(), info.ModTime().UnixNano()} }
 
-// readSetupFiles is empty if the list is missing or damaged, so that every file is kept.
-func (t *Task) readSetupFiles() map[string]stamp {
+// setupList keeps a task's [setupFiles].
+type setupList struct{ folder }
+
+func (t *Task) setupList() setupList { return setupList{t.folder} }
+
+// read is empty if the list is missing or damaged, so that every file is kept.
+func (l setupList) read() map[string]stamp {
 	var list setupFiles
-	if jsonfile.Read(t.file(setupFilesName), &list) != nil || list.Version != setupFilesVersion {
+	if jsonfile.Read(l.file(setupFilesName), &list) != nil || list.Version != setupFilesVersion {
 		return nil
 	}
 	return list.Files
 }
 
-// watchIgnored looks at the ignored files before a set-up. Call listMade after it, which stores the new ones.
-func (t *Task) watchIgnored(ctx context.Context) (listMade func() []string, err error) {
-	worktree, err := t.added().Open(ctx, t.userEnv())
+// watch looks at the ignored files before a set-up. Call listMade after it, which stores the new ones.
+func (l setupList) watch(ctx context.Context) (listMade func() []string, err error) {
+	worktree, err := l.added().Open(ctx, l.userEnv())
 	if err != nil {
 		return nil, err
 	}
-	rootsBefore, before, err := t.ignoredFiles(ctx, worktree)
+	rootsBefore, before, err := l.ignoredFiles(ctx, worktree)
 	if err != nil {
 		return nil, err
 	}
 	return func() []string {
-		earlier := t.readSetupFiles()
-		roots, files, err := t.ignoredFiles(t.store.ctx, worktree)
+		earlier := l.read()
+		roots, files, err := l.ignoredFiles(context.WithoutCancel(ctx), worktree)
 		maps.DeleteFunc(files, func(name string, _ stamp) bool {
 			old, existed := before[name]
 			return existed && earlier[name] != old
 		})
 		if err == nil {
-			err = jsonfile.Write(t.file(setupFilesName), setupFiles{setupFilesVersion, files})
+			err = jsonfile.Write(l.file(setupFilesName), setupFiles{setupFilesVersion, files})
 		}
-		if err != nil && t.store.ctx.Err() == nil {
-			slog.Warn("an archive will keep what a task's set-up has made", "task", t.id, "error", err)
+		if err != nil {
+			slog.Warn("an archive will keep what a task's set-up has made", "task", l.id, "error", err)
 		}
 		return slices.DeleteFunc(roots, func(root string) bool { return slices.Contains(rootsBefore, root) })
 	}, nil
 }
 
 // ignoredFiles lists the files and folders that a rule ignores, and then every file among and in those.
-func (t *Task) ignoredFiles(ctx context.Context, worktree git.Worktree) (roots []string, files map[string]stamp, err error) {
+func (l setupList) ignoredFiles(ctx context.Context, worktree git.Worktree) (roots []string, files map[string]stamp, err error) {
 	roots, err = worktree.Ignored(ctx)
 	files = map[string]stamp{}
 	for i := range roots {
 		roots[i] = strings.TrimSuffix(roots[i], "/")
-		eachFile(filepath.Join(t.worktree(), roots[i]), func(path string, info fs.FileInfo) {
-			files[filepath.ToSlash(rebase(path, t.worktree(), "."))] = stampOf(info)
+		eachFile(filepath.Join(l.worktree(), roots[i]), func(path string, info fs.FileInfo) {
+			files[filepath.ToSlash(rebase(path, l.worktree(), "."))] = stampOf(info)
 		})
 	}
 	return roots, files, err

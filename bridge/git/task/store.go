@@ -99,7 +99,8 @@ func (s *Store) add(id string, from origin) *Task {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.tasks[id] == nil {
-		s.tasks[id] = &Task{store: s, id: id, origin: from}
+		t := &Task{place: place{id, filepath.Join(s.dir(), id), from}, store: s}
+		t.folder, s.tasks[id] = folder{t.place, t.userEnv}, t
 	}
 	return s.tasks[id]
 }

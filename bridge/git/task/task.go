@@ -5,54 +5,20 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"path/filepath"
 	"time"
 
 	"github.com/gofrs/flock"
 
-	"github.com/pi-easel/pi-easel/bridge/git"
 	"github.com/pi-easel/pi-easel/bridge/internal/jsonfile"
 )
 
 // Task is one task in this process. It is safe for concurrent use.
 type Task struct {
+	place
 	store    *Store
-	id       string
-	origin   origin
+	folder   folder
 	activity activity
 }
-
-// ID is that of the task's first session. Forks of that session work in the task too.
-func (t *Task) ID() string { return t.id }
-
-// Project is the folder that the task came from.
-func (t *Task) Project() string { return filepath.Join(t.origin.Root, t.origin.Subfolder) }
-
-// Directory is the project's place in the task's worktree.
-func (t *Task) Directory() string { return filepath.Join(t.worktree(), t.origin.Subfolder) }
-
-// file is a path in the task's own folder.
-func (t *Task) file(name string) string { return filepath.Join(t.store.dir(), t.id, name) }
-
-// worktree has the name of the project's own, since tools such as Docker Compose go by that.
-func (t *Task) worktree() string { return t.file(filepath.Join("work", filepath.Base(t.origin.Root))) }
-
-func (t *Task) added() git.Added {
-	return git.Added{Location: t.origin.Repository, Name: "easel-" + t.id, Root: t.worktree()}
-}
-
-// kept has what an archive could not prove to come back by itself.
-func (t *Task) kept() string { return t.file("kept") }
-
-func (t *Task) ref() string { return "refs/easel/tasks/" + t.id }
-
-// FromProject is the task's own version of a path in the project. Any other path stays as it is.
-func (t *Task) FromProject(path string) string { return rebase(path, t.origin.Root, t.worktree()) }
-
-// ToProject is the inverse of FromProject.
-func (t *Task) ToProject(path string) string { return rebase(path, t.worktree(), t.origin.Root) }
-
-func (t *Task) read() (record, error) { return readRecord(t.file("")) }
 
 func (t *Task) write(r *record) error {
 	r.Version = recordVersion
@@ -123,8 +89,4 @@ func (t *Task) Info() (Info, error) {
 func (t *Task) IsDeleted() bool {
 	r, err := t.read()
 	return err == nil && r.Deleted != 0
-}
-
-func (t *Task) hasFolder(r record) bool {
-	return r.Folder == present && t.added().Exists() && exists(t.Directory())
 }

@@ -29,17 +29,17 @@ func (t *Task) PreviewBringBack(ctx context.Context) (preview Preview, err error
 			return err
 		}
 		ignored, err := open[0].Ignored(ctx)
-		preview.Left = append(t.changedAmong(ignored, r), r.Work.Repositories...)
+		preview.Left = append(t.folder.changedAmong(ignored, r), r.Work.Repositories...)
 		return errors.Join(err, t.keep(ctx, r, open))
 	})
 	return preview, err
 }
 
 // changedAmong picks the ignored files that were written in the task, and the ignored folders that only it has.
-func (t *Task) changedAmong(ignored []string, r *record) []string {
+func (f folder) changedAmong(ignored []string, r *record) []string {
 	changed := []string{}
 	for _, name := range ignored {
-		own, projects := filepath.Join(t.worktree(), name), filepath.Join(t.origin.Root, name)
+		own, projects := filepath.Join(f.worktree(), name), filepath.Join(f.origin.Root, name)
 		isFolder := strings.HasSuffix(name, "/")
 		if !slices.Contains(r.SetupMade, strings.TrimSuffix(name, "/")) && (!exists(projects) || !isFolder && !haveSameContent(own, projects)) {
 			changed = append(changed, name)
@@ -101,7 +101,7 @@ func (t *Task) MergeProject(ctx context.Context) (done changes.Transferred, err 
 	err = t.withFiles(ctx, func(ctx context.Context, r *record, open []openCheckout) error {
 		transfer := t.newTransfer(changes.MergeProject, t.origin.Root, t.worktree())
 		for _, c := range open {
-			state, err := t.importFromProject(ctx, c)
+			state, err := t.folder.importFromProject(ctx, c)
 			if err != nil {
 				return err
 			}
@@ -128,8 +128,8 @@ func (t *Task) MergeProject(ctx context.Context) (done changes.Transferred, err 
 }
 
 // importFromProject gives a checkout the objects of its counterpart in the project, as that is now.
-func (t *Task) importFromProject(ctx context.Context, c openCheckout) (git.State, error) {
-	source, err := t.openInProject(ctx, c.Path)
+func (f folder) importFromProject(ctx context.Context, c openCheckout) (git.State, error) {
+	source, err := f.openInProject(ctx, c.Path)
 	if err != nil {
 		return git.State{}, err
 	}

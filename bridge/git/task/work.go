@@ -84,10 +84,10 @@ func (t *Task) measure(ctx context.Context, r *record) ([]openCheckout, error) {
 // look gives each checkout its present state. It stores nothing but objects.
 func (t *Task) look(ctx context.Context, r *record) (open []openCheckout, err error) {
 	if t.hasFolder(*r) {
-		open, err = t.snapshot(ctx, r)
+		open, err = t.folder.snapshot(ctx, r)
 	} else {
 		open = []openCheckout{{checkout: &r.Checkouts[0]}}
-		open[0].Objects, err = t.objects()
+		open[0].Objects, err = t.folder.objects()
 	}
 	if err != nil {
 		return nil, err
@@ -108,14 +108,14 @@ func (t *Task) look(ctx context.Context, r *record) (open []openCheckout, err er
 	return open, nil
 }
 
-func (t *Task) snapshot(ctx context.Context, r *record) (open []openCheckout, err error) {
+func (f folder) snapshot(ctx context.Context, r *record) (open []openCheckout, err error) {
 	var inner []string
 	for i := range r.Checkouts {
 		c := &r.Checkouts[i]
-		if !exists(filepath.Join(t.worktree(), c.Path, ".git")) { // a repository inside has been removed
+		if !exists(filepath.Join(f.worktree(), c.Path, ".git")) { // a repository inside has been removed
 			continue
 		}
-		worktree, err := t.open(ctx, *c)
+		worktree, err := f.open(ctx, *c)
 		if err != nil {
 			return nil, err
 		}
@@ -143,7 +143,7 @@ func (t *Task) snapshot(ctx context.Context, r *record) (open []openCheckout, er
 		}
 		open = append(open, openCheckout{Worktree: worktree, checkout: c})
 	}
-	if t.added().HasModules() {
+	if f.added().HasModules() {
 		submodules, err := open[0].Submodules(ctx, open[0].State.Files)
 		if err != nil {
 			return nil, err
@@ -151,8 +151,8 @@ func (t *Task) snapshot(ctx context.Context, r *record) (open []openCheckout, er
 		inner = append(inner, submodules...)
 	}
 	// One that has been committed and passed over by a transfer shows in no difference any more.
-	r.Work.Repositories = slices.DeleteFunc(union(inner, r.Work.Repositories), func(place string) bool {
-		return !exists(filepath.Join(t.worktree(), place, ".git")) || slices.ContainsFunc(r.Checkouts, func(c checkout) bool { return c.Path == place })
+	r.Work.Repositories = slices.DeleteFunc(union(inner, r.Work.Repositories), func(at string) bool {
+		return !exists(filepath.Join(f.worktree(), at, ".git")) || slices.ContainsFunc(r.Checkouts, func(c checkout) bool { return c.Path == at })
 	})
 	return open, nil
 }
@@ -172,7 +172,7 @@ func (c openCheckout) baseWithout(ctx context.Context, undone map[string]bool) (
 // keep saves each checkout under the task's ref, and then counts the work.
 func (t *Task) keep(ctx context.Context, r *record, open []openCheckout) error {
 	for _, c := range open {
-		if err := t.save(ctx, c.Objects, *c.checkout); err != nil {
+		if err := t.folder.save(ctx, c.Objects, *c.checkout); err != nil {
 			return err
 		}
 	}

@@ -109,8 +109,12 @@ test("rule 7: what is off screen answers empty, and a covered page sends a selec
   await chip.waitFor();
 
   const other = await pi.post("/session");
+  const loaded = Promise.withResolvers();
+  await page.route(`**/session/${other.id}`, (route) => loaded.promise.then(() => route.continue()));
   await page.goto(pi.link(other.id));
   await chip.waitFor({ state: "detached" });
+  assert.deepEqual((await fromPi("meanwhile")).prompts, ["meanwhile"]);
+  loaded.resolve();
   assert.deepEqual((await fromPi("elsewhere")).prompts, ["elsewhere"]);
   await page.goto(pi.link());
   await chip.waitFor();
@@ -229,6 +233,7 @@ test("another extension's tool edits its surface through the host API, and Undo 
   assert.deepEqual((await send(tool("checklist_tick", {}))).results, ["Ticked eggs."]);
   await send(update("host.checklist", "milk", { text: "cream" }));
   assert.equal(stored("host.checklist"), "cream +eggs");
+  await button("Undo this edit").waitFor(); // the page knows of the second edit, which alone has a card
   for (const earlier of ["milk +eggs", "milk eggs"]) {
     await button("Undo edit").click();
     await until(() => stored("host.checklist") === earlier);

@@ -15,7 +15,7 @@ import { markRead, recordFailures, useLastRead, useUnreadFailures } from "./stat
 import { plainText } from "./ui/escapes";
 import { translated } from "./ui/explain";
 import { t } from "./ui/i18n";
-import { hasSelection, setSwitching, showSession } from "./workbench";
+import { hasSelection, setLoadingSession, showSession } from "./workbench";
 
 const queries = [instance, sessions, questions, waitingInTerminal];
 
@@ -67,7 +67,7 @@ function present(): void {
   const { value, error } = shown?.info.store.getState() ?? {};
   const isKnown = Boolean(value || error || !shown);
   if (isKnown) showSession(value ?? null);
-  setSwitching(!isKnown);
+  setLoadingSession(isKnown ? undefined : shown?.id);
   markShownRead();
 }
 

@@ -9,7 +9,7 @@ export { SurfacePanel, usePanel } from "./panel/SurfacePanel";
 export { MentionText } from "./selection/MentionText";
 export { reselect } from "./selection/reselect";
 export { SelectionChip } from "./selection/SelectionChip";
-export { hasSelection, setSwitching, unsentSelections } from "./selection/selections";
+export { hasSelection, setLoadingSession, unsentSelections } from "./selection/selections";
 export { sendWithSelection } from "./selection/sending";
 export { clearTranscriptSelection, selectInTranscript, useTranscriptMarks } from "./selection/transcript";
 export { showSession, startSurfaces } from "./start";

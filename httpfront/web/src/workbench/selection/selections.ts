@@ -31,7 +31,8 @@ const published = new Map<string, Published>();
 const visible = new Set<string>();
 const rewritten = new Set<string>();
 let revision = 0;
-let isSwitching = false;
+/** The session that the page is loading, while the panel still has the last one's documents. */
+let loading: string | undefined;
 
 /** What the chip shows, lit or dim: on screen, made in this session, and in the order of the sources. */
 export const shownSelections = createStore<ShownSelection[]>(() => []);
@@ -107,14 +108,17 @@ export function markReturned(sessionId: string, documents: string[]): void {
   refresh();
 }
 
-/** While the page loads another session, the chip is empty: a message to that one would not carry this one's selections. */
-export function setSwitching(switching: boolean): void {
-  isSwitching = switching;
+/** While a session is loading, none is on screen and the chip is empty. What is selected meanwhile is that session's. */
+export function setLoadingSession(sessionId: string | undefined): void {
+  loading = sessionId;
   refresh();
 }
 
+export const isOnScreen = (sessionId: string | undefined): boolean =>
+  loading === undefined && sessionId === shownProject.getState()?.sessionId;
+
 function initialStatus(): SelectionStatus {
-  return { sessionId: shownProject.getState()?.sessionId, dismissed: false, sent: false, touchedAt: 0 };
+  return { sessionId: loading ?? shownProject.getState()?.sessionId, dismissed: false, sent: false, touchedAt: 0 };
 }
 
 function isSameSelection(previous: Published, next: SurfaceSelection): boolean {
@@ -126,11 +130,10 @@ function isSameSelection(previous: Published, next: SurfaceSelection): boolean {
 }
 
 function refresh(): void {
-  const sessionId = shownProject.getState()?.sessionId;
   const onScreen = [...published]
     .filter(([key, { sourceId }]) => visible.has(key) || visible.has(keyOf(sourceId)))
     .map(([, entry]) => entry)
-    .filter(({ status }) => !isSwitching && !status.dismissed && status.sessionId === sessionId);
+    .filter(({ status }) => !status.dismissed && isOnScreen(status.sessionId));
   shownSelections.setState(
     sources
       .getState()

@@ -5,10 +5,9 @@ import { report } from "../../state/notices";
 import type { Paging, SurfaceSelection } from "../../surface/contract";
 import { documentAt, flushDocuments } from "../documents/documents";
 import { commitEdits } from "../documents/unsaved";
-import { shownProject } from "../files/project";
 import { visibleDocuments } from "../panel/store";
 import { selectionWithinBudget } from "./budget";
-import { markSent, type ShownSelection, shownSelections, unsentSelections } from "./selections";
+import { isOnScreen, markSent, type ShownSelection, shownSelections, unsentSelections } from "./selections";
 import { viewedFileEntries } from "./viewed-file";
 
 interface SelectionRequest extends Partial<Paging> {
@@ -75,8 +74,6 @@ export async function readSelections(
 export function unmarkSent(): void {
   if (Date.now() - lastRead.at < dropNoticeMs) giveBack(lastRead.selections);
 }
-
-const isOnScreen = (sessionId: string) => sessionId === shownProject.getState()?.sessionId;
 
 function takeUnsent(): ShownSelection[] {
   const unsent = unsentSelections();

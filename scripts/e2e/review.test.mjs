@@ -298,6 +298,28 @@ test("a revert and a fork bring back notes and selections as such", async (t) =>
   assert.deepEqual(world.pageErrors, []);
 });
 
+test("a sent note keeps its mark on a shape that changes long before the turn ends", async (t) => {
+  const { world, pi, user, marks } = await reviewer(t, {
+    "main.excalidraw": drawing({ a: "one", b: "two", c: "three" }),
+  });
+  const pane = await user.open("main.excalidraw");
+  await until(async () => {
+    await pane.locator("canvas.interactive").click();
+    return user.chip
+      .getByText("1 shape")
+      .waitFor({ timeout: 2000 })
+      .then(() => true);
+  });
+  await user.note("name it");
+  const searched = user.page.waitForResponse(/\/changes\?.*onward=true/);
+  await chatIn(user.page).send(`${applying("main.excalidraw", rename("b", "API"))}[[wait end]]`);
+  await Promise.all([searched, pi.saying("waiting")]);
+  world.model.open("end");
+  await pi.idle();
+  await user.page.locator(".receipts").getByText("Changed").first().waitFor();
+  await marks(pane, 1);
+});
+
 test("an element of the app is shown before and after", async (t) => {
   const html = "<!doctype html><link rel='stylesheet' href='site.css'><h1>Shop</h1><button>Buy</button><p>Sale</p>";
   const { world, user, page, button, receipt, became } = await reviewer(t, {

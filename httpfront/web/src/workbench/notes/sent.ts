@@ -93,6 +93,8 @@ async function search(
   } else if (open.source.compare && view.serialize && (isOwn || note.elements[0]?.surface === open.source.id)) {
     const earlier = await fileSince(open.disk.project, open.source, sent);
     const comparison = await earlier?.compare(view.serialize());
+    // A turn that is under way has no changes yet, so that is not the last word on this revision.
+    if (isOwn && !comparison) return { elementIds, revision: "" };
     const unchanged = isOwn ? [] : targetIds(note);
     elementIds = comparison?.follow(targetIds(note), isOwn ? note.anchor : undefined).elementIds ?? unchanged;
   } else if (isOwn && (!view.relocate || !view.serialize) && sent.file === open.path) {

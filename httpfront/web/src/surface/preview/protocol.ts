@@ -62,7 +62,7 @@ export interface PickerEvents {
   leaving: null;
   /** By the user's click or key. */
   picked: Picked[];
-  /** The selected elements have changed or gone. */
+  /** The selected elements have changed, moved in their files, or gone. */
   followed: Picked[];
   problems: Problem[];
   key: "Escape" | keyof typeof shortcuts;
@@ -86,6 +86,8 @@ export interface PickerMethods {
     ids?: string[];
     offset: number;
     limit: number;
+    /** A source that takes longer to find is left out. */
+    sourceMs?: number;
   }): Promise<{ rows: Described[]; total: number; facts: string[] }>;
   /** An SVG image of an element, or of the top of the page. */
   draw(id?: string): Promise<string>;

@@ -12,6 +12,7 @@ import (
 	"github.com/pi-easel/pi-easel/bridge/events"
 
 	"github.com/pi-easel/pi-easel/bridge/pi/registry"
+	"github.com/pi-easel/pi-easel/bridge/surface"
 	"github.com/pi-easel/pi-easel/httpfront/preview"
 )
 
@@ -66,7 +67,7 @@ func (s previewRoutes) sidecarPorts(r *http.Request) (ports []int) {
 	return ports
 }
 
-func (s previewRoutes) findSources(r *http.Request) ([]string, error) {
+func (s previewRoutes) findSources(r *http.Request) ([]surface.SourceLine, error) {
 	hints, err := decode[[]preview.SourceHint](r, smallBody)
 	if err != nil {
 		return nil, err

@@ -33,6 +33,8 @@ type Note struct {
 	// Prepared is what the model gets in place of Elements, where the surface adds to them.
 	Prepared []json.RawMessage `json:"prepared,omitempty" ts:"{ id: string; type: string; [field: string]: unknown }[]"`
 	Facts    []string          `json:"facts,omitempty"`
+	// SourceLines are the places that the rows name as their sources. They follow their files until the note is sent.
+	SourceLines []SourceLine `json:"sourceLines,omitempty"`
 	// Anchor is what the page needs to find the content again.
 	Anchor json.RawMessage `json:"anchor,omitempty" ts:"unknown"`
 	// Incomplete marks a note whose page has not yet added Prepared and Anchor. After a reload, the next page adds them.
@@ -58,6 +60,9 @@ type EarlierNote struct {
 // ContentSize is the bytes of what was noted, without the comment.
 func (n Note) ContentSize() int {
 	size := len(n.Anchor) + sizeOf(n.Elements) + sizeOf(n.Prepared) + sizeOf(n.Facts) + len(n.Follows.Comment)
+	for _, source := range n.SourceLines {
+		size += len(source.File) + len(source.Revision) + 4*(len(source.Exact)+len(source.Edited))
+	}
 	if n.Picture != nil {
 		size += len(n.Picture.Data)
 	}
@@ -110,16 +115,17 @@ func AddNotes(result rpc.PreStepResult, s Session, notes []Note, language string
 }
 
 func describeNotes(s Session, notes []Note, records []chat.Selection) string {
-	needs := make([]int, len(notes))
+	files := noteFiles{directory: s.Directory, known: map[string]noteFile{}}
+	needs, current := make([]int, len(notes)), make([][]json.RawMessage, len(notes))
 	for i, note := range notes {
+		current[i] = files.rowsWithCurrentSources(note)
 		// Rows are written with their closing tags escaped.
-		for _, row := range note.Rows() {
+		for _, row := range current[i] {
 			needs[i] += len(escapeClosingTags(string(row)))
 		}
 		needs[i] = min(needs[i]+sizeOf(note.Facts), selectionBudget)
 	}
 	shares := fairShares(needs, sharedNoteBudget)
-	files := noteFiles{directory: s.Directory, known: map[string]noteFile{}}
 
 	var text strings.Builder
 	text.WriteString("The user's message starts with notes, in this order. Each is a mention, then the user's comment on those elements. " + dataNotice + "\n")
@@ -132,7 +138,7 @@ func describeNotes(s Session, notes []Note, records []chat.Selection) string {
 		if warning := files.warning(note); warning != "" {
 			text.WriteString(warning + "\n")
 		}
-		rows, share := Rows{Elements: note.Rows()}, shares[i]
+		rows, share := Rows{Elements: current[i]}, shares[i]
 		if facts := strings.Join(note.Facts, "\n"); facts != "" {
 			if share < needs[i] {
 				facts = cut(facts, share/2)
@@ -175,6 +181,7 @@ type noteFiles struct {
 }
 
 type noteFile struct {
+	data     []byte
 	revision string
 	err      error
 }
@@ -203,7 +210,7 @@ func (f noteFiles) warning(note Note) string {
 func (f noteFiles) read(path string) noteFile {
 	file, ok := f.known[path]
 	if !ok {
-		_, file.revision, file.err = workspace.Read(f.directory, path)
+		file.data, file.revision, file.err = workspace.Read(f.directory, path)
 		f.known[path] = file
 	}
 	return file

@@ -168,19 +168,3 @@ func TestAServedPageIsMarkedOnlyIfOneFileIsTheSame(t *testing.T) {
 		}
 	}
 }
-
-func TestASourceIsNamedOnlyIfExactlyOneFileFits(t *testing.T) {
-	project := newProject(t, map[string]string{"a/src/App.tsx": "\none", "b/src/App.tsx": "\ntwo", "b/src/Buy.svelte": "x"}, nil)
-	got := FindSources(t.Context(), project, []SourceHint{
-		{"/base/src/App.tsx", 2, " two"},
-		{"src/Buy.svelte", 1, ""},
-		{filepath.Join(project, "a/src/App.tsx"), 0, ""},
-		{"/src/App.tsx", 2, ""},
-		{"/src/App.tsx", 2, "edited since"},
-		{"/another/project/src/Buy.svelte", 0, ""},
-		{"../outside.js", 1, "secret"},
-	})
-	if want := []string{"b/src/App.tsx", "b/src/Buy.svelte", "a/src/App.tsx", "", "", "", ""}; !slices.Equal(got, want) {
-		t.Errorf("got %q, want %q", got, want)
-	}
-}

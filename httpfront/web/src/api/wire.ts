@@ -756,6 +756,8 @@ export interface Note {
   /** Prepared is what the model gets in place of Elements, where the surface adds to them. */
   prepared?: { id: string; type: string; [field: string]: unknown }[];
   facts?: string[];
+  /** SourceLines are the places that the rows name as their sources. They follow their files until the note is sent. */
+  sourceLines?: SourceLine[];
   /** Anchor is what the page needs to find the content again. */
   anchor?: unknown;
   /** Incomplete marks a note whose page has not yet added Prepared and Anchor. After a reload, the next page adds them. */
@@ -1440,6 +1442,21 @@ export interface SourceHint {
   line?: number;
   /** Text is that line, if the framework has it. */
   text?: string;
+  /** Tag is the name of the element, in place of Text. Line may then be any line of its opening tag, as Astro gives the last. */
+  tag?: string;
+}
+
+/** SourceLine is where an element of a page was written, with what finds that line again after its file has been edited. */
+export interface SourceLine {
+  /** File is a path from the project's folder. It is empty if the place is not known. */
+  file: string;
+  /** Line counts from 1. It is 0 if only the file is known. */
+  line?: number;
+  revision?: string;
+  /** Exact is the hashes of the fewest lines around the line that no other place in the file has. */
+  exact?: number[];
+  /** Edited is the same for the line's start alone, up to its tag's name. It finds the line after its text has changed. */
+  edited?: number[];
 }
 
 /** Span has no End while it lasts. */

@@ -273,6 +273,8 @@ export interface SurfaceSelection {
   summary?: string;
   /** Short facts for the model, such as that a table is filtered. */
   facts?: string[];
+  /** From `prepare`: the lines that the rows name as their `source`, by which a note follows them. */
+  sourceLines?: { file: string; line?: number }[];
 }
 
 /** What the model learns of one element. Further fields reach it as they are; leave defaults out. */

@@ -1,26 +1,32 @@
 /** A preview as the model reads it. */
 
-import type { SourceHint } from "../../api/wire";
+import type { SourceHint, SourceLine } from "../../api/wire";
 import type { ElementImage, ElementRow } from "../contract";
 import { excerpt } from "../kit/excerpt";
 import { encodeRegion, loadImage } from "../kit/picture";
 import type { Preview } from "./preview";
-import type { Described, PickerMethods, Problem } from "./protocol";
+import type { PickerMethods, Problem } from "./protocol";
+import { findSources, knownSource } from "./sources";
 import * as untrusted from "./untrusted";
 
-const maxHints = 200;
 const maxProblems = 8;
 const maxSvgLength = 30_000_000;
 /** A small element is drawn larger, so that its text can be read. */
 const smallEdge = 500;
 
-/** With `sourceMs`, the rows go without their sources if finding those takes longer. */
-export async function describe(preview: Preview, request: Parameters<PickerMethods["describe"]>[0], sourceMs?: number) {
+/** With `sourceMs`, a source that takes longer to check is the one that was last found for its hint, if there is one. */
+export async function describe(preview: Preview, request: Parameters<PickerMethods["describe"]>[0]) {
+  const deadline = performance.now() + (request.sourceMs ?? 0);
   const { rows, total, facts } = untrusted.fields(await preview.frame.call("describe", request));
   const described = untrusted.described(rows, request.limit);
   const finding = findSources(preview, described);
-  const sources = await (sourceMs === undefined ? finding : within(sourceMs, finding));
-  const name = (hint?: SourceHint) => sources?.get(JSON.stringify(hint));
+  await (request.sourceMs === undefined ? finding : within(deadline - performance.now(), finding));
+  const named = new Set<SourceLine>();
+  const name = (hint?: SourceHint) => {
+    const found = knownSource(preview, hint);
+    if (found) named.add(found);
+    return found?.line ? `${found.file}:${found.line}` : found?.file;
+  };
   const root = preview.get().status?.root;
   const elements = described.map(({ id, source, components = [], ...rest }): ElementRow => {
     const chain = components.map((each) =>
@@ -32,7 +38,12 @@ export async function describe(preview: Preview, request: Parameters<PickerMetho
     `The page is ${JSON.stringify(preview.shown())}`,
     ...untrusted.list(facts, 3).map((each) => untrusted.text(each, 500)),
   ];
-  return { elements: withoutCredential(elements, root), total: untrusted.count(total), facts: [about.join("; ")] };
+  return {
+    elements: withoutCredential(elements, root),
+    total: untrusted.count(total),
+    facts: [about.join("; ")],
+    sourceLines: [...named],
+  };
 }
 
 const withoutCredential = <T>(value: T, root?: string): T =>
@@ -40,25 +51,6 @@ const withoutCredential = <T>(value: T, root?: string): T =>
 
 export function within<T>(ms: number, work: Promise<T>): Promise<T | undefined> {
   return Promise.race([work.catch(() => undefined), new Promise<undefined>((resolve) => setTimeout(resolve, ms))]);
-}
-
-/** The sidecar turns each hint into a file of the project, if exactly one fits. */
-async function findSources(preview: Preview, rows: Described[]): Promise<Map<string, string>> {
-  const all = rows.flatMap(({ source, components = [] }) => [source, ...components.map((each) => each.source)]);
-  const hints = [...new Map(all.flatMap((hint) => (hint ? [[JSON.stringify(hint), hint] as const] : [])))].slice(
-    0,
-    maxHints,
-  );
-  const files =
-    hints.length > 0
-      ? await preview.post<string[]>(
-          "/sources",
-          hints.map(([, hint]) => hint),
-        )
-      : [];
-  return new Map(
-    hints.flatMap(([key, { line }], at) => (files[at] ? [[key, line ? `${files[at]}:${line}` : files[at]]] : [])),
-  );
 }
 
 /** An image element runs none of the SVG's script, and loads nothing. */

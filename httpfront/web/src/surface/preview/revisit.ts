@@ -21,7 +21,7 @@ const viewportIn = (facts: string[] = []) => /the viewport is \d+x/.exec(facts.j
 /** An element that others have merely pushed aside is untouched. Its size counts only in a window of the same width. */
 export async function outcomeOf(preview: Preview, noted: SurfaceSelection, ids: string[]): Promise<Outcome> {
   if (ids.length === 0) return "gone";
-  const { elements, facts } = await describe(preview, { ids, offset: 0, limit: ids.length }, 0);
+  const { elements, facts } = await describe(preview, { ids, offset: 0, limit: ids.length, sourceMs: 0 });
   const hasSize = viewportIn(facts) === viewportIn(noted.facts);
   const look = ({ tag, text, value, attributes, style, width, height }: ElementRow) =>
     JSON.stringify([

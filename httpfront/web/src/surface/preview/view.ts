@@ -5,11 +5,12 @@ import { describe, describeProblems, pictureOf, problemText, within } from "./de
 import type { Preview } from "./preview";
 import type { Anchor, Picked, Problem } from "./protocol";
 import { findAgain, outcomeOf } from "./revisit";
+import { findSourcesAhead } from "./sources";
 import * as untrusted from "./untrusted";
 
 /** How long a selection waits for its details, which an app that is stuck never gives. */
 const prepareMs = {
-  urgent: { sources: 400, pictures: 450, all: 500 },
+  urgent: { sources: 300, pictures: 450, all: 500 },
   usual: { sources: 4000, pictures: 4500, all: 5000 },
 };
 /** After this, the picture that was drawn at the pick will do. */
@@ -85,6 +86,8 @@ export function previewView(preview: Preview, publish: Publish): SurfaceView {
     for (const picture of pictures.values()) picture.catch(() => {}); // the row goes without it
   });
 
+  const stopFindingSources = findSourcesAhead(preview);
+
   async function freshPicture(id: string): Promise<ElementImage> {
     const [earlier, fresh] = [pictures.get(id), pictureOf(preview, id)];
     return (await within(redrawMs, fresh)) ?? Promise.any(earlier ? [fresh, earlier] : [fresh]);
@@ -98,7 +101,7 @@ export function previewView(preview: Preview, publish: Publish): SurfaceView {
       const limits = urgent ? prepareMs.urgent : prepareMs.usual;
       const ids = selection.elements.map(({ id }) => id);
       const [described, ...images] = await Promise.all([
-        within(limits.all, describe(preview, { ids, offset: 0, limit: ids.length }, limits.sources)),
+        within(limits.all, describe(preview, { ids, offset: 0, limit: ids.length, sourceMs: limits.sources })),
         ...ids.slice(0, maxPictures).map((id) => within(limits.pictures, freshPicture(id))),
       ]);
       const elements = described?.elements.length ? described.elements : selection.elements;
@@ -106,7 +109,13 @@ export function previewView(preview: Preview, publish: Publish): SurfaceView {
         ...(described?.facts ?? []),
         "Edit its source with the ordinary tools, and check the result with surface_read.",
       ];
-      return { ...selection, elements, images: images.flatMap((image) => image ?? []), facts };
+      return {
+        ...selection,
+        elements,
+        images: images.flatMap((image) => image ?? []),
+        facts,
+        sourceLines: described?.sourceLines,
+      };
     },
     read: ({ ids, offset, limit, picture }) =>
       preview.whenSettled(async () => {
@@ -158,6 +167,7 @@ export function previewView(preview: Preview, publish: Publish): SurfaceView {
     },
     unmount() {
       stopPublishing();
+      stopFindingSources();
       preview.close();
       publish(null);
     },

@@ -54,7 +54,8 @@ export async function capture(
   if (prepared.images?.length) facts.push("It has images, which surface_read gives for these ids.");
   const addsRows = JSON.stringify(prepared.elements) !== JSON.stringify(selection.elements);
   const picture = withPicture && { picture: keptPicture(prepared.images) };
-  return { anchor, facts, ...picture, prepared: addsRows ? withinBudget(prepared.elements) : undefined };
+  const rows = addsRows ? withinBudget(prepared.elements) : undefined;
+  return { anchor, facts, ...picture, prepared: rows, sourceLines: prepared.sourceLines };
 }
 
 /**

@@ -38,7 +38,7 @@ export function withinBudget<T extends Rows>(part: T, sharers = 1, missing: stri
  * each element of type `image` that goes without one, even if the surface itself left it out.
  */
 export function selectionWithinBudget(
-  { facts, summary: _, followed: __, ...selection }: SurfaceSelection,
+  { facts, summary: _, followed: __, sourceLines: ___, ...selection }: SurfaceSelection,
   sharers = 1,
 ) {
   const { elements, images } = selection;

@@ -46,9 +46,14 @@ export function problems(value: unknown): Problem[] {
 }
 
 function hint(value: unknown): SourceHint | undefined {
-  const { file, line, text: own } = fields(value);
+  const { file, line, tag, text: own } = fields(value);
   return file
-    ? { file: text(file, 1000), line: count(line), text: text(own, 1001).length > 1000 ? "" : text(own, 1000) }
+    ? {
+        file: text(file, 1000),
+        line: count(line),
+        tag: text(tag, 80),
+        text: text(own, 1001).length > 1000 ? "" : text(own, 1000),
+      }
     : undefined;
 }
 

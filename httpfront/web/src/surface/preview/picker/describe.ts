@@ -39,7 +39,7 @@ const attributes = ["class", "href", "src", "type", "name", "placeholder", "disa
 
 const brief = (text: string, limit: number) => text.replace(/\s+/g, " ").trim().slice(0, limit).toWellFormed();
 
-export const describe: PickerMethods["describe"] = async ({ ids, offset, limit }) => {
+export const describe: PickerMethods["describe"] = async ({ ids, offset, limit, sourceMs }) => {
   followSelection();
   addBuildError();
   reportProblems();
@@ -53,7 +53,8 @@ export const describe: PickerMethods["describe"] = async ({ ids, offset, limit }
   if (missing.length > 0) facts.push(`nothing matches ${JSON.stringify(missing)}`);
   const elements = matches ? [...new Set(matches.flat())] : outlined();
   const page = elements.slice(offset, offset + limit);
-  return { rows: ids ? await Promise.all(page.map(detailOf)) : page.map(outlineOf), total: elements.length, facts };
+  const rows = ids ? await Promise.all(page.map((element) => detailOf(element, sourceMs))) : page.map(outlineOf);
+  return { rows, total: elements.length, facts };
 };
 
 const ownText = ({ childNodes }: Element) =>
@@ -83,7 +84,7 @@ function outlineOf(element: Element): Described {
   };
 }
 
-async function detailOf(element: Element): Promise<Described> {
+async function detailOf(element: Element, sourceMs?: number): Promise<Described> {
   const row = outlineOf(element);
   const computed = getComputedStyle(element);
   const style = Object.entries(styles).flatMap(([name, usual]) => {
@@ -103,6 +104,6 @@ async function detailOf(element: Element): Promise<Described> {
         ? Object.fromEntries(given.map((name) => [name, brief(element.getAttribute(name) ?? "", 300)]))
         : undefined,
     style: Object.fromEntries(style),
-    ...(await originOf(element)),
+    ...(await originOf(element, sourceMs)),
   };
 }

@@ -10,6 +10,7 @@ import { draw } from "./picture";
 import { clearProblems, watchProblems } from "./problems";
 import { isFramed, isFromEasel, post } from "./report";
 import { markNotes, onlyMatch, restore, selectById } from "./selection";
+import { recordSources } from "./source";
 
 const methods: PickerMethods = {
   configure({ picking, target }) {
@@ -42,6 +43,7 @@ async function answer(event: MessageEvent<Call>): Promise<void> {
 document.currentScript?.remove(); // a framework that hydrates the whole document would find it in the way
 if (isFramed) {
   addEventListener("message", answer);
+  recordSources();
   watchProblems();
   watchPointer();
   watchNavigation();

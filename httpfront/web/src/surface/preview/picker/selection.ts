@@ -6,6 +6,7 @@ import { onMutation, settle } from "./mutations";
 import { address } from "./navigation";
 import { outline, redraw } from "./overlay";
 import { report } from "./report";
+import { watchSources } from "./source/watch";
 
 const maxSelected = 50;
 /** A hot reload takes elements away and puts others back, so the page is looked at a moment after it changes. */
@@ -62,6 +63,7 @@ export function followSelection(): void {
 function show(tracked: Tracked[]): void {
   [selected, selectedAt] = [tracked, address()];
   outline("selected", tracked);
+  watchSources(selectedElements(), () => report("followed", reported()));
   const noted = notes.flatMap(({ number, anchors }) =>
     anchors.flatMap((anchor) => findAnchored(anchor) ?? []).map((element) => ({ element, label: String(number) })),
   );

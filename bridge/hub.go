@@ -10,6 +10,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/pi-easel/pi-easel/bridge/browser"
 	"github.com/pi-easel/pi-easel/bridge/changes"
 	"github.com/pi-easel/pi-easel/bridge/documents"
 	"github.com/pi-easel/pi-easel/bridge/events"
@@ -48,6 +49,8 @@ type Config struct {
 
 	// NoCheckpoints records no turn's changes.
 	NoCheckpoints bool
+	// Browser is the program that the host's own browser is, if the user has named one.
+	Browser string
 
 	// AskToRelease asks another sidecar to end its idle worker.
 	AskToRelease func(ctx context.Context, owner registry.Instance, sessionID string) error
@@ -72,6 +75,7 @@ type Hub struct {
 	Checkpoints *changes.Store
 	Kernels     *kernel.Manager
 	Tasks       *task.Store
+	Browser     *browser.Host
 
 	disk   listing.Disk
 	pool   *pool.Pool
@@ -125,7 +129,13 @@ func newHub(config Config, launch pool.Launcher) *Hub {
 		},
 	})
 	h.Kernels = h.newKernels(config)
-	h.Surfaces = surface.NewBroker(h.Kernels)
+	h.Browser = browser.New(browser.Config{
+		AgentDir: config.AgentDir, Program: config.Browser, ProjectOf: h.Tasks.ProjectOf,
+		OnRun: func(sessionID string, app browser.App) {
+			h.Feed.Publish(app.Directory, events.PreviewDriven{InSession: events.InSession{SessionID: sessionID}, Path: app.Path})
+		},
+	})
+	h.Surfaces = surface.NewBroker(surface.Config{Kernels: h.Kernels, Tabs: h.Browser.Tabs, Unseen: h.Browser.Unseen, Attempts: h.Documents.Attempts})
 	h.Catalog = catalog.New(catalog.Config{
 		AgentDir: config.AgentDir,
 		Running:  func() []catalog.Source { return h.Sessions.RunningPis() },
@@ -202,12 +212,13 @@ func (h *Hub) Recover() {
 	go h.Sessions.Sweep()
 }
 
-// Close ends the workers and the kernels, and waits until the workers have saved their replies.
+// Close ends the workers, the kernels and the browser, and waits until the workers have saved their replies.
 func (h *Hub) Close() {
 	h.cancel()
 	var closing sync.WaitGroup
 	closing.Go(h.Kernels.Close)
 	closing.Go(h.Tasks.Close)
+	closing.Go(h.Browser.Close)
 	h.pool.Close()
 	closing.Wait()
 	h.Checkpoints.Close()

@@ -2,6 +2,7 @@ package httpfront
 
 import (
 	"context"
+	"crypto/rand"
 	"crypto/sha256"
 	"crypto/subtle"
 	"encoding/hex"
@@ -26,7 +27,9 @@ type Terminal struct {
 
 // Credentials are the tokens, keys and one-time links that the server admits.
 type Credentials struct {
-	tokens       tokenSet
+	tokens tokenSet
+	// unseenTokens are those of the page in the host's own browser. They are never stored, and belong to no terminal.
+	unseenTokens tokenSet
 	keys         *keyStore
 	oneTimeLinks oneTimeLinks
 	renewTokens  func(context.Context) error
@@ -44,6 +47,13 @@ func (s *Credentials) RemoveTerminal(id string) { s.tokens.remove(id) }
 // DropKeys withdraws every browser's key, ends their open requests, and removes [Config.KeyFile].
 // The keys stop working even if the file cannot be removed.
 func (s *Credentials) DropKeys() error { return s.keys.drop() }
+
+// admitUnseen makes a secret for the page in the host's own browser, which is good until revoke is called.
+func (s *Credentials) admitUnseen() (secret string, revoke func()) {
+	id, secret := rand.Text(), rand.Text()
+	s.unseenTokens.set(Terminal{ID: id, Token: secret})
+	return secret, func() { s.unseenTokens.remove(id) }
+}
 
 // digest is the SHA-256 of a token or a key, in hexadecimal. It does not serve as a credential.
 type digest string
@@ -64,7 +74,8 @@ func (d digest) equal(other digest) bool {
 type caller struct {
 	// terminal is the one that the token belongs to, or that the browser starts from.
 	terminal Terminal
-	browser  bool
+	// browser marks a page of the user's, and unseen the one in the host's own browser.
+	browser, unseen bool
 	// valid ends when the credential is withdrawn.
 	valid context.Context
 }
@@ -83,10 +94,7 @@ func (c caller) follows(terminalID string) bool {
 
 // authenticate finds the token or key that a request carries.
 func (s *Credentials) authenticate(r *http.Request) (caller, bool) {
-	_, secret, basic := r.BasicAuth()
-	if scheme, bearer, _ := strings.Cut(r.Header.Get("Authorization"), " "); !basic && strings.EqualFold(scheme, "Bearer") {
-		secret = bearer
-	}
+	secret := secretOf(r)
 	if secret == "" {
 		return caller{}, false
 	}
@@ -97,7 +105,26 @@ func (s *Credentials) authenticate(r *http.Request) (caller, bool) {
 	if key, valid, ok := s.keys.find(listeningAddress(r), func(k browserKey) bool { return k.Digest.equal(given) }); ok {
 		return caller{terminal: s.startingTerminal(key), browser: true, valid: valid}, true
 	}
+	if t, ok := s.unseenTokens.newest(func(t token) bool { return t.digest.equal(given) }); ok {
+		return caller{terminal: t.Terminal, unseen: true, valid: t.valid}, true
+	}
 	return caller{}, false
+}
+
+func secretOf(r *http.Request) string {
+	if _, password, isBasic := r.BasicAuth(); isBasic {
+		return password
+	}
+	if scheme, bearer, _ := strings.Cut(r.Header.Get("Authorization"), " "); strings.EqualFold(scheme, "Bearer") {
+		return bearer
+	}
+	// This is the only header of a WebSocket that a page can set.
+	for protocol := range strings.SplitSeq(r.Header.Get("Sec-WebSocket-Protocol"), ",") {
+		if bearer, found := strings.CutPrefix(strings.TrimSpace(protocol), "bearer."); found {
+			return bearer
+		}
+	}
+	return ""
 }
 
 // listeningAddress is the server's own end of the connection. Unlike the Host header, no client can choose it.

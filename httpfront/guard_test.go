@@ -29,7 +29,7 @@ func newServer(t *testing.T, app fstest.MapFS) *Server {
 	hub := bridge.New(bridge.Config{AgentDir: t.TempDir(), Cwd: dir, MaxWorkers: 1})
 	t.Cleanup(hub.Close)
 	proxy, _ := ParseOrigin("HTTPS://Easel.Example:443/")
-	s := New(hub, Config{Version: "1", Cwd: dir, App: app, AllowOrigins: []*url.URL{proxy}})
+	s := New(hub, Config{Version: "1", Port: 4747, Cwd: dir, App: app, AllowOrigins: []*url.URL{proxy}})
 	s.SetTerminal(Terminal{Token: "secret", Cwd: dir})
 	return s
 }

@@ -2,69 +2,72 @@ package httpfront
 
 import (
 	"io/fs"
-	"net"
 	"net/http"
-	"net/url"
-	"strconv"
 
 	"github.com/gorilla/mux"
 
+	"github.com/pi-easel/pi-easel/bridge"
+	"github.com/pi-easel/pi-easel/bridge/browser"
 	"github.com/pi-easel/pi-easel/bridge/events"
-
-	"github.com/pi-easel/pi-easel/bridge/pi/registry"
 	"github.com/pi-easel/pi-easel/bridge/surface"
 	"github.com/pi-easel/pi-easel/httpfront/preview"
 )
 
-// previewRoutes open the user's app on a port of its own.
+// previewRoutes open the user's app on a port of its own, or in the host's browser.
 type previewRoutes struct {
 	scope
 	previews *preview.Manager
-	registry registry.Registry
+	tabs     *browser.Tabs
 }
 
 func (s previewRoutes) register(r *mux.Router) {
 	r.Handle("/api/easel/session/{id}/preview", answer(s.openPreview)).Methods(http.MethodPost)
+	r.Handle("/api/easel/session/{id}/preview/choice", answer(s.choose)).Methods(http.MethodPost)
+	r.Handle("/api/easel/session/{id}/preview/live", handler(s.live)).Methods(http.MethodGet)
 	r.Handle("/api/easel/session/{id}/preview/sources", answer(s.findSources)).Methods(http.MethodPost)
 }
 
 const maxSourceHints = 200
 
-func newPreviews(app fs.FS, feed *events.Feed) *preview.Manager {
+func newPreviews(page fs.FS, hub *bridge.Hub, sidecarPorts func() []int) *preview.Manager {
 	return preview.NewManager(preview.Config{
-		Picker: func() (fs.File, error) { return app.Open("preview-picker.js.gz") },
-		OnStatus: func(target preview.Target) {
-			feed.Publish(target.Directory, events.PreviewUpdated{Path: target.Path})
-		},
+		Picker: func() (fs.File, error) { return page.Open(pickerFile) },
+		Apps:   hub.Browser.Apps, SidecarPorts: sidecarPorts,
+		OnStatus: func(app browser.App) { hub.Feed.Publish(app.Directory, events.PreviewUpdated{Path: app.Path}) },
 	})
 }
 
-func (s previewRoutes) openPreview(r *http.Request) (status preview.Status, err error) {
-	target := preview.Target{Path: r.URL.Query().Get("path")}
-	if preview.IsURL(target.Path) {
-		target.Directory, err = s.root(r)
+func (s previewRoutes) askedApp(r *http.Request) (app browser.App, err error) {
+	app.Path = r.URL.Query().Get("path")
+	if app.URL() != nil {
+		app.Directory, err = s.root(r)
 	} else {
-		target.Directory, target.Path, err = s.askedFile(r)
+		app.Directory, app.Path, err = s.askedFile(r)
 	}
+	return app, err
+}
+
+func (s previewRoutes) openPreview(r *http.Request) (preview.Status, error) {
+	app, err := s.askedApp(r)
+	if err != nil {
+		return preview.Status{}, err
+	}
+	return s.previews.Open(app, r.Header.Get("Origin")) // the guard has admitted this origin
+}
+
+func (s previewRoutes) choose(r *http.Request) (status preview.Status, err error) {
+	app, err := s.askedApp(r)
 	if err != nil {
 		return status, err
 	}
-	// The guard has admitted this origin.
-	return s.previews.Open(target, r.Header.Get("Origin"), s.sidecarPorts(r))
-}
-
-// sidecarPorts are the ports of this sidecar and of the user's others.
-func (s previewRoutes) sidecarPorts(r *http.Request) (ports []int) {
-	if own, ok := r.Context().Value(http.LocalAddrContextKey).(*net.TCPAddr); ok {
-		ports = append(ports, own.Port)
+	choice, err := decode[preview.Choice](r, smallBody)
+	if err != nil {
+		return status, err
 	}
-	for _, instance := range s.registry.Instances() {
-		if address, err := url.Parse(instance.URL); err == nil {
-			port, _ := strconv.Atoi(address.Port())
-			ports = append(ports, port)
-		}
+	if err := s.previews.Choose(app, choice); err != nil {
+		return status, err
 	}
-	return ports
+	return s.openPreview(r)
 }
 
 func (s previewRoutes) findSources(r *http.Request) ([]surface.SourceLine, error) {

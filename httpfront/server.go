@@ -11,9 +11,8 @@ import (
 
 	"github.com/gorilla/mux"
 
-	"github.com/pi-easel/pi-easel/bridge/pi/registry"
-
 	"github.com/pi-easel/pi-easel/bridge"
+	"github.com/pi-easel/pi-easel/bridge/pi/registry"
 	"github.com/pi-easel/pi-easel/bridge/workspace"
 	"github.com/pi-easel/pi-easel/httpfront/preview"
 	"github.com/pi-easel/pi-easel/rpc"
@@ -24,6 +23,8 @@ type Config struct {
 	Version string
 	// BuildID tells builds of one version apart. It may be empty.
 	BuildID string
+	// Port is the one on which the server listens.
+	Port int
 	// Cwd is the default folder of a request whose terminal has none.
 	Cwd      string
 	AgentDir string
@@ -59,13 +60,15 @@ type Server struct {
 
 // New sets up the routes. The server admits no token until [Credentials.SetTerminal] is called.
 func New(hub *bridge.Hub, config Config) *Server {
+	ports := sidecarPorts(config.Port, registry.Open(config.AgentDir))
 	s := &Server{
 		Credentials: &Credentials{keys: openKeyStore(config.KeyFile), renewTokens: config.RenewTokens},
 		Update:      &Update{feed: hub.Feed},
 		config:      config, hub: hub, router: mux.NewRouter(), requests: make(chan struct{}, maxRequests),
 		static:   staticFiles{config.App, config.Foreign, config.BuildID, hub.Surfaces},
-		previews: newPreviews(config.App, hub.Feed),
+		previews: newPreviews(config.App, hub, ports),
 	}
+	hub.Browser.SetServer(browserServer{config.Port, s.previews, s.Credentials, pickerIn(config.App), ports})
 	r, sc := s.router, scope{hub.Sessions, config.Cwd, &pickedFolders{}}
 	catalog := catalogRoutes{sc, hub.Catalog}
 	r.SkipClean(true) // an unclean path is unknown; the redirect would be HTML
@@ -74,7 +77,7 @@ func New(hub *bridge.Hub, config Config) *Server {
 		&eventRoutes{hub: hub, previews: s.previews, onPages: config.OnPages},
 		projectRoutes{sc, config, hub.Pis, s.Update}, surfaceRoutes{sc, hub.Surfaces}, fileRoutes{sc, &workspace.Finder{}},
 		documentRoutes{sc, hub.Documents}, undoRoutes{sc, hub.Checkpoints}, kernelRoutes{sc, hub.Kernels}, taskRoutes{sc, hub.Sessions.Tasks()},
-		previewRoutes{sc, s.previews, registry.Open(config.AgentDir)},
+		previewRoutes{sc, s.previews, hub.Browser.Tabs},
 	} {
 		routes.register(r)
 	}

@@ -39,6 +39,8 @@ func (s *Credentials) challenge(r *http.Request) (Proof, error) {
 		known = key.Digest
 	} else if t, ok := s.tokens.newest(func(t token) bool { return t.id == id }); ok {
 		known = t.digest
+	} else if t, ok := s.unseenTokens.newest(func(t token) bool { return t.id == id }); ok {
+		known = t.digest
 	} else {
 		return Proof{}, errUnauthorized
 	}
@@ -58,6 +60,9 @@ func (s *Credentials) issueKey(r *http.Request) (IssuedKey, error) {
 		return IssuedKey{}, err
 	}
 	c := callerOf(r)
+	if c.unseen { // its token ends with its browser, which a key would outlast
+		return IssuedKey{Key: c.terminal.Token}, nil
+	}
 	if c.browser {
 		return IssuedKey{}, failWith(http.StatusForbidden, "only a link's token can be traded for a key")
 	}

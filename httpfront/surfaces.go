@@ -45,7 +45,7 @@ func (s surfaceRoutes) poll(r *http.Request) (Polled, error) {
 	}
 	operations := s.broker.Queue.Poll(r.Context(), surface.Poll{
 		ClientID: query.Get("clientId"), Sessions: sessions, Hold: hold,
-		AnySession: anySession, ReportsIdle: query.Get("clientId") != "" && query.Has("idle"),
+		AnySession: anySession, ReportsIdle: query.Get("clientId") != "" && query.Has("idle"), Unseen: callerOf(r).unseen,
 	})
 	return Polled{Operations: append([]surface.Operation{}, operations...)}, nil
 }

@@ -44,11 +44,15 @@ type Turn struct {
 	Began int64 `json:"began"`
 	// Selected has the path of each selection and note that it carried.
 	Selected []string `json:"selected,omitempty"`
+	// Edited is when one of Pi's tools that can change files last ended in this turn, in the same unit.
+	Edited int64 `json:"edited,omitempty"`
 }
 
 // ToolResult goes to the model.
 type ToolResult struct {
 	Content []Content `json:"content"`
+	// IsError marks a failure that has more to show than its message.
+	IsError bool `json:"isError,omitempty"`
 }
 
 // ApplyParams is another extension's edit.

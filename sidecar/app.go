@@ -51,7 +51,7 @@ func newApp(opts options) *app {
 	config := bridge.Config{
 		AgentDir: opts.agentDir, SessionDir: opts.sessionDir, Cwd: opts.cwd,
 		Pi: piCommand(opts.pi), Extension: opts.extension, MaxWorkers: opts.maxWorkers, WorkerIdle: opts.workerIdle,
-		AskToRelease: askToRelease, OnIdle: a.lifetime.recheck, NoCheckpoints: opts.noCheckpoints,
+		AskToRelease: askToRelease, OnIdle: a.lifetime.recheck, NoCheckpoints: opts.noCheckpoints, Browser: opts.browser,
 	}
 	if !opts.given["extension"] {
 		config.WorkerExtension = a.files.extension
@@ -79,7 +79,7 @@ func (a *app) listen(port int) error {
 	a.hub.Recover()
 	a.address = listener.Addr().(*net.TCPAddr)
 	a.front = httpfront.New(a.hub, httpfront.Config{
-		Version: version, BuildID: buildID, Cwd: a.cwd, AgentDir: a.agentDir, KeyFile: a.keyFile,
+		Version: version, BuildID: buildID, Port: a.address.Port, Cwd: a.cwd, AgentDir: a.agentDir, KeyFile: a.keyFile,
 		AllowOrigins: a.allowOrigins, App: page, Foreign: a.uiDir != "", Recorder: a.recorder,
 		OnPages: a.lifetime.setPages, RenewTokens: a.renewTokens,
 	})

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/pi-easel/pi-easel/bridge/browser"
 	"github.com/pi-easel/pi-easel/bridge/history"
 )
 
@@ -31,6 +32,7 @@ func doctor(ctx context.Context, opts options) error {
 		{"port", a.checkPort},
 		{"pi", a.checkPi},
 		{"models", a.checkModels},
+		{"browser", a.checkBrowser},
 		{"history", a.checkHistory},
 		{"host", a.checkHost},
 		{"sidecars", a.checkSidecars},
@@ -98,6 +100,15 @@ func (a *app) checkModels(ctx context.Context) (string, error) {
 		err = errors.New("no model has a key; run pi and type /login")
 	}
 	return fmt.Sprintf("%d usable, and the extension loads", len(catalog.Models)), err
+}
+
+// checkBrowser fails only if the user has named one, since all but the agent's own use of a browser works without.
+func (a *app) checkBrowser(ctx context.Context) (string, error) {
+	found, err := a.hub.Browser.Try(ctx)
+	if errors.Is(err, browser.ErrNoBrowser) && a.browser == "" {
+		return "the agent cannot use an app, or work with the page closed: " + err.Error(), nil
+	}
+	return found, err
 }
 
 func (a *app) checkHistory(ctx context.Context) (string, error) {

@@ -35,6 +35,7 @@ type options struct {
 	workerIdle    time.Duration
 	remember      bool // the browsers' keys outlast the host's orderly exit
 	noCheckpoints bool
+	browser       string // the program that is the host's own browser
 
 	record string // stdio
 	byPi   bool
@@ -66,6 +67,7 @@ func (o *options) flags(command string) *flag.FlagSet {
 	f.StringVar(&o.pi, "pi", "pi", "the Pi `program` that workers run")
 	f.StringVar(&o.extension, "extension", "", "Easel's extension `file`, for workers (default: the one beside this program)")
 	f.StringVar(&o.uiDir, "ui-dir", "", "serve another front end's build from this `folder`")
+	f.StringVar(&o.browser, "browser", "", "the Chrome, Edge or Chromium `program` that the agent uses (default: the one that is installed)")
 	f.Func("allow-origin", "also admit this `origin`, a proxy's or another client's; may repeat", o.allowOrigin)
 	f.TextVar(&o.logLevel, "log-level", slog.LevelInfo, "the `level` debug, info, warn or error")
 	f.IntVar(&o.maxWorkers, "max-workers", o.maxWorkers, "the `number` of sessions that may run at once, besides the terminals'")
@@ -119,7 +121,7 @@ func parseOptions(command string, args []string) (o options, err error) {
 	f.Visit(func(option *flag.Flag) {
 		o.given[option.Name] = true
 		switch option.Name {
-		case "port", "session-dir", "pi", "extension", "ui-dir", "log-level", "max-workers", "worker-idle":
+		case "port", "session-dir", "pi", "extension", "ui-dir", "browser", "log-level", "max-workers", "worker-idle":
 			o.hostFlags = append(o.hostFlags, "--"+option.Name, option.Value.String())
 		}
 	})
@@ -141,6 +143,9 @@ func (o *options) applySettingsUnderFlags() error {
 	}
 	if o.given["ui-dir"] {
 		o.uiDir = flags.uiDir
+	}
+	if o.given["browser"] {
+		o.browser = flags.browser
 	}
 	return err
 }

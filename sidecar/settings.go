@@ -22,6 +22,7 @@ type settings struct {
 	MaxWorkers  int     `json:"maxWorkers"`
 	Remember    bool    `json:"remember"`
 	Checkpoints *bool   `json:"checkpoints"`
+	Browser     string  `json:"browser"`
 }
 
 // origins is a list, which may be written as one string.
@@ -76,6 +77,7 @@ func (o *options) applySettings() (err error) {
 	}
 	o.remember = s.Remember
 	o.noCheckpoints = s.Checkpoints != nil && !*s.Checkpoints
+	o.browser = cmp.Or(s.Browser, o.browser)
 	o.maxWorkers = cmp.Or(s.MaxWorkers, o.maxWorkers)
 	if len(s.AllowOrigin) > 0 {
 		err = o.allowOrigin(strings.Join(s.AllowOrigin, ","))

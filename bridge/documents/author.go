@@ -1,7 +1,9 @@
 package documents
 
 import (
+	"fmt"
 	"regexp"
+	"strconv"
 
 	"github.com/pi-easel/pi-easel/bridge/refusal"
 )
@@ -12,6 +14,8 @@ type Author struct {
 	CallID    string
 	// IsEdit says that the call is an edit, which can be undone apart from the rest of its turn.
 	IsEdit bool
+	// Attempt counts the pages that were given the same edit before. See [Attempts].
+	Attempt int
 }
 
 // IsUser reports whether no call of an agent is behind the write.
@@ -22,6 +26,8 @@ func (a Author) Token() string {
 	switch {
 	case a.IsUser():
 		return ""
+	case a.Attempt > 0:
+		return fmt.Sprintf("edit:%s:%s:%d", a.SessionID, a.CallID, a.Attempt)
 	case a.IsEdit:
 		return "edit:" + a.SessionID + ":" + a.CallID
 	}
@@ -29,7 +35,7 @@ func (a Author) Token() string {
 }
 
 // The ids become parts of files' names.
-var tokenPattern = regexp.MustCompile(`^(call|edit):([\w-]{1,64}):([\w-]{1,64})$`)
+var tokenPattern = regexp.MustCompile(`^(call|edit):([\w-]{1,64}):([\w-]{1,64})(?::(\d))?$`)
 
 // ParseAuthor is the inverse of [Author.Token].
 func ParseAuthor(token string) (Author, error) {
@@ -40,5 +46,6 @@ func ParseAuthor(token string) (Author, error) {
 	if parts == nil {
 		return Author{}, refusal.New(refusal.ErrInvalid, "%.80q is not an author; pass the one that came with the operation", token)
 	}
-	return Author{SessionID: parts[2], CallID: parts[3], IsEdit: parts[1] == "edit"}, nil
+	attempt, _ := strconv.Atoi(parts[4]) // zero if it is left out
+	return Author{SessionID: parts[2], CallID: parts[3], IsEdit: parts[1] == "edit", Attempt: attempt}, nil
 }

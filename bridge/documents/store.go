@@ -31,6 +31,7 @@ type Store struct {
 	Encodings  *Encodings
 	ReadValues *ReadValues
 	Writer     *Writer
+	Attempts   *Attempts
 
 	track func(Write, func() error) error
 }
@@ -42,6 +43,7 @@ func Open(config Config) *Store {
 		Encodings:  NewEncodings(config.AgentDir),
 		ReadValues: &ReadValues{dir: filepath.Join(config.AgentDir, "easel", "seen")},
 		Writer:     NewWriter(config.AgentDir),
+		Attempts:   &Attempts{},
 		track:      config.Track,
 	}
 }
@@ -110,6 +112,9 @@ func (s *Store) Save(write Write) (revision string, err error) {
 		if write.Data, err = Encode(write.Encoding, write.Data, old); err != nil {
 			return "", err
 		}
+	}
+	if err := s.Attempts.admit(write.Author); err != nil {
+		return "", err
 	}
 	tracked := write
 	tracked.Directory, tracked.Path, tracked.Encoding = at.Root, filepath.Join(at.Root, at.Target), ""

@@ -219,8 +219,13 @@ type (
 	KernelUpdated struct {
 		Path string `json:"path"`
 	}
-	// PreviewUpdated says that a preview's files differ, or that its server has gone or come back.
+	// PreviewUpdated says that a preview's status differs, as when its files have changed or its server has gone.
 	PreviewUpdated struct {
+		Path string `json:"path"`
+	}
+	// PreviewDriven says that a session's agent has begun to use an app, which its page may want to show.
+	PreviewDriven struct {
+		InSession
 		Path string `json:"path"`
 	}
 	// UpdateWaiting says whether another build will take over as soon as nothing is running.
@@ -242,6 +247,7 @@ func (Heartbeat) eventType() string         { return "server.heartbeat" }
 func (FileUpdated) eventType() string       { return "easel.file" }
 func (KernelUpdated) eventType() string     { return "easel.kernel" }
 func (PreviewUpdated) eventType() string    { return "easel.preview" }
+func (PreviewDriven) eventType() string     { return "easel.preview-driven" }
 func (UpdateWaiting) eventType() string     { return "easel.update" }
 func (TaskUpdated) eventType() string       { return "easel.task" }
 func (SurfaceRegistered) eventType() string { return "easel.surfaces" }

@@ -1,6 +1,10 @@
 package surface
 
-import "github.com/pi-easel/pi-easel/bridge/kernel"
+import (
+	"github.com/pi-easel/pi-easel/bridge/browser"
+	"github.com/pi-easel/pi-easel/bridge/documents"
+	"github.com/pi-easel/pi-easel/bridge/kernel"
+)
 
 // Broker is the surface bridge of one sidecar. Each of its parts has its own state and its own lock.
 type Broker struct {
@@ -9,10 +13,19 @@ type Broker struct {
 	Tools   *Tools
 }
 
-// NewBroker does no I/O. The kernels run the agent's notebook cells.
-func NewBroker(kernels *kernel.Manager) *Broker {
-	queue := &Queue{browsers: map[string]*browser{}}
-	return &Broker{Queue: queue, Modules: &Modules{}, Tools: &Tools{queue: queue, kernels: kernels}}
+// Config is what the agent's tools work with.
+type Config struct {
+	Kernels  *kernel.Manager
+	Tabs     *browser.Tabs
+	Unseen   UnseenPage
+	Attempts *documents.Attempts
+}
+
+// NewBroker does no I/O.
+func NewBroker(config Config) *Broker {
+	queue := &Queue{browsers: map[string]*poller{}}
+	tools := &Tools{queue: queue, performer: performer{queue, config.Unseen, config.Attempts}, kernels: config.Kernels, tabs: config.Tabs}
+	return &Broker{Queue: queue, Modules: &Modules{}, Tools: tools}
 }
 
 // Session is the session that a call is for.

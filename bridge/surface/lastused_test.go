@@ -49,7 +49,7 @@ func TestTheBrowserTouchedLastGivesTheSelection(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			s := Session{ID: "s", Directory: t.TempDir()}
 			synctest.Test(t, func(t *testing.T) {
-				b, began := NewBroker(nil), time.Now()
+				b, began := newTestBroker(), time.Now()
 				idleBrowser(t.Context(), b, "first", c.first, true)
 				taken := idleBrowser(t.Context(), b, "second", c.second, c.secondAllows)
 

@@ -5,7 +5,6 @@ import (
 	"context"
 	"crypto/rand"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"time"
 
@@ -107,7 +106,7 @@ func summarizeRun(file string, ran []ranCell, asked int, reason error) string {
 func (c toolCall) reportRun(ctx context.Context, ran []ranCell) (rows Rows, err error) {
 	for deadline := time.Now().Add(reloadTimeout); ; time.Sleep(pollGap / 10) {
 		err = c.ask(ctx, opInvoke, invocation{"reportRun", ran}, &rows)
-		if failure, failed := errors.AsType[*rpc.Error](err); !failed || failure.Reason != NotOpen || time.Now().After(deadline) {
+		if reasonOf(err) != NotOpen || time.Now().After(deadline) {
 			break
 		}
 	}

@@ -30,6 +30,10 @@ type Operation struct {
 	Author string `json:"author,omitempty"`
 
 	clientID string // set if only that browser may take it
+	// isMovable lets the unseen page take it, and gives up early on a page that has gone.
+	isMovable bool
+	attempt   int       // how often it has been tried before
+	silent    []*poller // those that have taken it and never answered
 }
 
 const (

@@ -30,6 +30,8 @@ func (t *Tools) Plan(ctx context.Context, s Session, params rpc.ToolParams) (rpc
 			return rpc.Plan{}, err
 		}
 		return c.runPlan(request), nil
+	case "preview_run":
+		return c.previewPlan()
 	}
 	return rpc.Plan{Document: c.Path}, nil
 }

@@ -11,7 +11,7 @@ import (
 
 func TestAPlanNamesEveryFileThatACallWrites(t *testing.T) {
 	directory, _ := filepath.EvalSymlinks(t.TempDir())
-	s, tools := Session{ID: "s", Directory: directory}, NewBroker(nil).Tools
+	s, tools := Session{ID: "s", Directory: directory}, newTestBroker().Tools
 	if err := os.WriteFile(filepath.Join(directory, "old.csv"), nil, 0o600); err != nil {
 		t.Fatal(err)
 	}

@@ -24,7 +24,7 @@ const png = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwA
 // page returns a broker whose page answers every operation with what answer gives.
 func page(t *testing.T, answer func(Operation) string) (*Broker, Session) {
 	t.Helper()
-	b, s := NewBroker(nil), Session{ID: "s", Directory: t.TempDir()}
+	b, s := newTestBroker(), Session{ID: "s", Directory: t.TempDir()}
 	b.Queue.Poll(t.Context(), Poll{Sessions: []string{s.ID}})
 	go func(ctx context.Context) {
 		for ctx.Err() == nil {
@@ -76,7 +76,7 @@ func TestAHugeSelectionIsCutSaysSoAndCanBeReadOn(t *testing.T) {
 	expect(t, "points on", strings.Contains(text, fmt.Sprintf(`surface_read with scope "selection" and offset %d.`, shown)), true)
 
 	rest, err := b.Tools.Call(t.Context(), s, rpc.ToolParams{Name: "surface_read", Arguments: fmt.Appendf(nil, `{"scope":"selection","offset":%d,"limit":1}`, shown)})
-	if err != nil || !strings.Contains(rest[1].Text, fmt.Sprintf(`{"id":"e%d"`, shown)) || !strings.Contains(rest[1].Text, fmt.Sprint("offset ", shown+1)) {
+	if err != nil || !strings.Contains(rest.Content[1].Text, fmt.Sprintf(`{"id":"e%d"`, shown)) || !strings.Contains(rest.Content[1].Text, fmt.Sprint("offset ", shown+1)) {
 		t.Errorf("got %v, %v", rest, err)
 	}
 }

@@ -46,7 +46,7 @@ func expect[T comparable](t *testing.T, what string, got, want T) {
 
 func TestWithNobodyPollingThereIsNoWait(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		b, began := NewBroker(nil), time.Now()
+		b, began := newTestBroker(), time.Now()
 		closed, closePage := context.WithCancel(t.Context())
 		park(t.Context(), b, "other", "another session")
 		park(closed, b, "closed", "s")
@@ -61,7 +61,7 @@ func TestWithNobodyPollingThereIsNoWait(t *testing.T) {
 
 func TestASilentPageDelaysAMessageByTheWindowOnly(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		b, began := NewBroker(nil), time.Now()
+		b, began := newTestBroker(), time.Now()
 		park(t.Context(), b, "", "s")
 		result := b.PreStep(t.Context(), Session{ID: "s"}, Sender{})
 		expect(t, "time", time.Since(began), 600*time.Millisecond)
@@ -72,7 +72,7 @@ func TestASilentPageDelaysAMessageByTheWindowOnly(t *testing.T) {
 
 func TestTheGapBetweenTwoPollsCountsAsLive(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		b := NewBroker(nil)
+		b := newTestBroker()
 		<-park(t.Context(), b, "", "s")
 		outcome := startApply(t.Context(), b)
 		time.Sleep(100 * time.Millisecond)
@@ -89,7 +89,7 @@ func TestTheGapBetweenTwoPollsCountsAsLive(t *testing.T) {
 func TestAnOperationReportedAsNotRunNeverRuns(t *testing.T) {
 	for _, code := range []string{Undelivered, Aborted} {
 		synctest.Test(t, func(t *testing.T) {
-			b := NewBroker(nil)
+			b := newTestBroker()
 			b.Queue.Poll(t.Context(), Poll{Sessions: []string{"s"}})
 			ctx, abort := context.WithCancel(t.Context())
 			defer abort()
@@ -105,7 +105,7 @@ func TestAnOperationReportedAsNotRunNeverRuns(t *testing.T) {
 
 func TestAPollThatDiesWithAnOperationLeavesItUnknownAndUnrepeated(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		b := NewBroker(nil)
+		b := newTestBroker()
 		dying := park(t.Context(), b, "", "s")
 		outcome := startApply(t.Context(), b)
 		lost := (<-dying)[0]
@@ -117,7 +117,7 @@ func TestAPollThatDiesWithAnOperationLeavesItUnknownAndUnrepeated(t *testing.T) 
 
 func TestOnlyTheFirstSettleForItsSessionCounts(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		b := NewBroker(nil)
+		b := newTestBroker()
 		poll := park(t.Context(), b, "", "s", "other")
 		ctx, abort := context.WithCancel(t.Context())
 		outcome := startApply(ctx, b)
@@ -133,7 +133,7 @@ func TestOnlyTheFirstSettleForItsSessionCounts(t *testing.T) {
 
 func TestTheBrowserUsedLastAnswersAndAnotherStandsInForIt(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		b := NewBroker(nil)
+		b := newTestBroker()
 		first, second := park(t.Context(), b, "first", "s"), park(t.Context(), b, "second", "s")
 		b.Queue.prefer("s", "first")
 		outcome := startApply(t.Context(), b)
@@ -149,7 +149,7 @@ func TestTheBrowserUsedLastAnswersAndAnotherStandsInForIt(t *testing.T) {
 
 func TestANewerPollEndsTheOlderAndReplacesItsSessions(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		b := NewBroker(nil)
+		b := newTestBroker()
 		older := park(t.Context(), b, "page", "s")
 		park(t.Context(), b, "page", "other")
 		expect(t, "older polls answered", len(older), 1)
@@ -159,7 +159,7 @@ func TestANewerPollEndsTheOlderAndReplacesItsSessions(t *testing.T) {
 
 func TestOldSessionsAndBrowsersAreForgotten(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		b := NewBroker(nil)
+		b := newTestBroker()
 		for i := range maxSessions + 50 {
 			id := strconv.Itoa(i)
 			b.Queue.Poll(t.Context(), Poll{ClientID: id, Sessions: []string{id, "in use"}})

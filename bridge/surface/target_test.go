@@ -40,7 +40,7 @@ func TestWhatACallWithoutAPathMeans(t *testing.T) {
 func TestOnlyAPollThatAsksGetsAnotherSessionsCalls(t *testing.T) {
 	s := Session{ID: "s", Directory: t.TempDir()}
 	synctest.Test(t, func(t *testing.T) {
-		b := NewBroker(nil)
+		b := newTestBroker()
 		read := func() error {
 			_, err := b.Tools.Call(t.Context(), s, rpc.ToolParams{Name: "surface_read", Arguments: []byte(`{"path":"a.csv"}`)})
 			return err

@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
+	"github.com/pi-easel/pi-easel/bridge/browser"
 	"github.com/pi-easel/pi-easel/bridge/kernel"
 	"github.com/pi-easel/pi-easel/rpc"
 )
@@ -22,9 +22,11 @@ const (
 
 // Tools runs the agent's tools.
 type Tools struct {
-	queue   *Queue
-	kernels *kernel.Manager
-	targets targets
+	queue     *Queue
+	performer performer
+	kernels   *kernel.Manager
+	tabs      *browser.Tabs
+	targets   targets
 }
 
 // toolCall is one call. Its exported fields are the arguments of all the tools, which sidecar/extension/tools.ts
@@ -40,6 +42,7 @@ type toolCall struct {
 	Ops      json.RawMessage `json:"ops"`
 	Restart  bool            `json:"restart"`
 	Timeout  float64         `json:"timeout"` // in seconds
+	Steps    []browser.Step  `json:"steps"`
 
 	tools    *Tools
 	session  Session
@@ -64,22 +67,26 @@ func (t *Tools) newCall(s Session, params rpc.ToolParams) (toolCall, error) {
 }
 
 // Call runs one of the agent's tools.
-func (t *Tools) Call(ctx context.Context, s Session, params rpc.ToolParams) ([]rpc.Content, error) {
+func (t *Tools) Call(ctx context.Context, s Session, params rpc.ToolParams) (result rpc.ToolResult, err error) {
 	c, err := t.newCall(s, params)
 	if err != nil {
-		return nil, err
+		return result, err
 	}
 	switch params.Name {
 	case "surface_open":
-		return c.open(ctx)
+		result.Content, err = c.open(ctx)
 	case "surface_read":
-		return c.read(ctx)
+		result.Content, err = c.read(ctx)
 	case "surface_apply":
-		return c.apply(ctx)
+		result.Content, err = c.apply(ctx)
 	case "notebook_run":
-		return c.runNotebook(ctx)
+		result.Content, err = c.runNotebook(ctx)
+	case "preview_run":
+		result, err = c.runPreview(ctx)
+	default:
+		err = fail(Refused, "no tool %s", params.Name)
 	}
-	return nil, fail(Refused, "no tool %s", params.Name)
+	return result, err
 }
 
 func (c toolCall) open(ctx context.Context) ([]rpc.Content, error) {
@@ -157,12 +164,12 @@ func (c toolCall) read(ctx context.Context) ([]rpc.Content, error) {
 	return content, nil
 }
 
-// readSelections finds nothing selected while the page shows another session.
+// readSelections finds nothing selected while no page shows the session, or that page is asleep.
 func (c toolCall) readSelections(ctx context.Context) ([]Selection, error) {
-	if c.tools.queue.showsOnlyOthers(c.session) {
+	selections, _, err := c.tools.queue.readSelections(ctx, c.session, selectionRequest{purposeTool, c.Offset, c.Limit}, deliveryWindow)
+	if err != nil && ctx.Err() == nil && !c.tools.queue.IsLive(c.session.ID) {
 		return nil, nil
 	}
-	selections, _, err := c.tools.queue.readSelections(ctx, c.session, selectionRequest{purposeTool, c.Offset, c.Limit}, deliveryWindow)
 	return selections, err
 }
 
@@ -200,9 +207,9 @@ func (c toolCall) onDocument(ctx context.Context, op string, payload any) (json.
 		}
 	}
 	operation := Operation{SessionID: c.session.ID, Directory: c.session.Directory, Op: op, Document: path, Payload: payload, EditID: c.editID}
-	result, err := c.tools.queue.do(ctx, operation, settleWindow)
+	result, err := c.tools.performer.perform(ctx, operation)
 	// A call that its document refused counts too, since the agent's next attempt is meant for the same one.
-	if failure, failed := errors.AsType[*rpc.Error](err); path != "" && (!failed || failure.Reason != NotOpen) {
+	if path != "" && reasonOf(err) != NotOpen {
 		c.tools.targets.recordCall(c.session.ID, documentCall{c.turn.Began, path, op == opReadDocument})
 	}
 	return result.Value, err

@@ -6,11 +6,13 @@ import (
 	"crypto/subtle"
 	"io"
 	"io/fs"
+	"math"
 	"net/http"
 	"net/url"
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -41,9 +43,10 @@ type files struct {
 	credential string
 	page       string // from the project's folder, with slashes
 
-	mu      sync.Mutex
-	served  map[string]stamp // by absolute path, since the last change
-	version int
+	mu       sync.Mutex
+	served   map[string]stamp // by absolute path, since the last change
+	withheld []string         // the data files that were refused since then
+	version  int
 }
 
 // stamp is zero for a missing file.
@@ -104,25 +107,57 @@ func (f *files) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	f.watch(name)
-	data, _, err := workspace.Read(f.preview.Directory, name)
-	if err != nil {
+	if err := f.serve(w, r, name, mediaType); err != nil {
 		f.preview.writeNotice(w, http.StatusNotFound, err.Error())
-		return
 	}
-	f.preview.restrictFraming(w.Header())
-	if mediaType == "text/html" && isPageRequest(r) {
-		data, _ = io.ReadAll(withPicker(bytes.NewReader(markLines(data, name, scanTags(data))), "")) // it is all in memory
-	}
-	w.Header().Set("Content-Type", withCharset(mediaType, data))
-	http.ServeContent(w, r, "", time.Time{}, bytes.NewReader(data))
 }
 
-// withCharset spares a page that declares none the browser's default, which is not UTF-8.
-func withCharset(mediaType string, data []byte) string {
-	if strings.HasPrefix(mediaType, "text/") && utf8.Valid(data) {
-		return mediaType + "; charset=utf-8"
+// maxTextBytes is the largest text that is read whole, to learn its encoding and to mark its lines. All else is streamed.
+const maxTextBytes = 4 << 20
+
+func (f *files) serve(w http.ResponseWriter, r *http.Request, name, mediaType string) error {
+	at, err := workspace.Locate(f.preview.Directory, name)
+	if err != nil {
+		return err
 	}
-	return mediaType
+	file, err := at.Open()
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	info, err := at.StatRegular(file, math.MaxInt64)
+	if err != nil {
+		return err
+	}
+	// A symlink's own name says nothing of what is read.
+	if target := filepath.ToSlash(at.Target); isReadAsData(r, assetType(at.Root, target)) && !f.mayRead(target) {
+		f.preview.writeNotice(w, http.StatusForbidden, "The user has not allowed this page to read "+target+".")
+		return nil
+	}
+
+	var content io.ReadSeeker = file
+	isPage, isUTF8 := mediaType == "text/html" && isPageRequest(r), strings.HasPrefix(mediaType, "text/")
+	if isUTF8 && info.Size() <= maxTextBytes {
+		text, err := io.ReadAll(io.LimitReader(file, maxTextBytes))
+		if err != nil {
+			return err
+		}
+		if isPage {
+			text = markLines(text, name, scanTags(text))
+		}
+		content, isUTF8 = bytes.NewReader(text), utf8.Valid(text)
+	}
+	if isUTF8 { // this spares a page that declares no encoding the browser's default, which is another
+		mediaType += "; charset=utf-8"
+	}
+	w.Header().Set("Content-Type", mediaType)
+	f.preview.restrictFraming(w.Header())
+	if isPage {
+		_, _ = io.Copy(w, withPicker(content, pickerTag("", ""))) // a client that has gone cannot be told
+	} else {
+		http.ServeContent(w, r, "", time.Time{}, content)
+	}
+	return nil
 }
 
 // nameIn gives the file that a URL's path names, if that path starts with the credential.
@@ -165,12 +200,18 @@ func (f *files) status() Status {
 	defer f.mu.Unlock()
 	for file, was := range f.served {
 		if stampOf(file) != was {
-			f.version++
-			clear(f.served) // the page will ask again for what it still needs
+			f.nextVersion()
 		}
 	}
 	root := "/" + f.credential + "/"
-	return Status{Start: (&url.URL{Path: root + f.page}).String(), Root: root, Version: f.version}
+	return Status{Start: (&url.URL{Path: root + f.page}).String(), Root: root, Version: f.version, Withheld: slices.Clone(f.withheld)}
+}
+
+// nextVersion forgets what the page has asked for, since it will ask again for what it still needs.
+func (f *files) nextVersion() {
+	f.version++
+	f.withheld = nil
+	clear(f.served)
 }
 
 func (f *files) needsWatching() bool { return true }

@@ -6,9 +6,10 @@ import (
 	"io"
 	"io/fs"
 	"net/http"
-	"net/netip"
 	"net/url"
 	"strings"
+
+	"github.com/pi-easel/pi-easel/bridge/loopback"
 )
 
 // Header marks each request that a preview passes on. Sidecars and previews refuse one that has it, so an app cannot
@@ -27,7 +28,7 @@ func guarded(p *preview, picker func() (fs.File, error)) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		origin := r.Header.Get("Origin")
 		switch {
-		case !isLoopback((&url.URL{Host: r.Host}).Hostname()), origin != "" && origin != "http://"+r.Host, r.Header.Get(Header) != "":
+		case !loopback.IsName((&url.URL{Host: r.Host}).Hostname()), origin != "" && origin != "http://"+r.Host, r.Header.Get(Header) != "":
 			http.Error(w, "A preview answers only its own pages, on loopback.", http.StatusForbidden)
 		case r.URL.Path == pickerPath:
 			servePicker(w, picker)
@@ -37,12 +38,6 @@ func guarded(p *preview, picker func() (fs.File, error)) http.Handler {
 			p.content.ServeHTTP(w, r)
 		}
 	})
-}
-
-func isLoopback(hostname string) bool {
-	name := strings.ToLower(hostname)
-	address, err := netip.ParseAddr(name)
-	return name == "localhost" || strings.HasSuffix(name, ".localhost") || err == nil && address.IsLoopback()
 }
 
 // servePicker serves the script as the build has stored it, compressed.
@@ -55,17 +50,22 @@ func servePicker(w http.ResponseWriter, open func() (fs.File, error)) {
 	defer script.Close()
 	w.Header().Set("Content-Type", "text/javascript; charset=utf-8")
 	w.Header().Set("Content-Encoding", "gzip")
-	w.Header().Set("Cache-Control", "max-age=3600") // the next sidecar has another port
-	_, _ = io.Copy(w, script)                       // a client that has gone cannot be told
+	w.Header().Set("Cache-Control", "no-cache") // the next sidecar has the same port, and may be of another build
+	_, _ = io.Copy(w, script)                   // a client that has gone cannot be told
 }
 
 // writeNotice answers with a page of our own.
 func (p *preview) writeNotice(w http.ResponseWriter, status int, text string) {
+	p.writePage(w, status, "", text)
+}
+
+// writePage puts head, which is HTML, where the picker can read it.
+func (p *preview) writePage(w http.ResponseWriter, status int, head, text string) {
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")
 	w.Header().Set("Cache-Control", "no-store")
 	p.restrictFraming(w.Header())
 	w.WriteHeader(status)
-	_, _ = fmt.Fprintf(w, `<!doctype html>%s<body style="font:14px system-ui;padding:16px">%s`, pickerTag(""), html.EscapeString(text))
+	_, _ = fmt.Fprintf(w, `<!doctype html>%s%s<body style="font:14px system-ui;padding:16px">%s`, head, pickerTag("", ""), html.EscapeString(text))
 }
 
 // restrictFraming lets only Easel's pages, and the app itself, frame a response. So the picker can trust its parent.

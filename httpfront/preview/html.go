@@ -3,11 +3,13 @@ package preview
 import (
 	"bytes"
 	"fmt"
+	"hash/crc32"
 	"io"
 	"io/fs"
 	"os"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -15,24 +17,40 @@ import (
 	"github.com/pi-easel/pi-easel/bridge/workspace"
 )
 
-func pickerTag(nonce string) string {
-	return `<script src="` + pickerPath + `" nonce="` + nonce + `"></script>`
+// pickerTag names the server that the page comes from, if any, since the app may address it before Easel's page can say.
+func pickerTag(nonce, server string) string {
+	return fmt.Sprintf(`<script src="%s" nonce="%s" data-server="%s"></script>`, pickerPath, nonce, html.EscapeString(server))
 }
 
-// withPicker puts the picker at the start of the head, so that it runs before any script of the app's. It reads only
+// maxOpeningBytes is how much may come before a page's head, such as a licence in a comment.
+const maxOpeningBytes = 256 << 10
+
+const blanks = "\ufeff \t\r\n"
+
+type readerFunc func([]byte) (int, error)
+
+func (read readerFunc) Read(into []byte) (int, error) { return read(into) }
+
+// withPicker puts the picker's tag at the start of the head, so that it runs before any script of the app's. It reads only
 // as far as that place, so a streamed page stays one.
-func withPicker(page io.Reader, nonce string) io.Reader {
+func withPicker(page io.Reader, tag string) io.Reader {
 	var read bytes.Buffer
-	tokens := html.NewTokenizer(io.TeeReader(page, &read))
 	at := 0
+	// The tokenizer would read a text up to the next tag, which may never come.
+	tokens := html.NewTokenizer(readerFunc(func(into []byte) (int, error) {
+		if next := bytes.TrimLeft(read.Bytes()[at:], blanks); read.Len() > maxOpeningBytes || len(next) >= len("\ufeff") && next[0] != '<' {
+			return 0, io.EOF
+		}
+		return io.TeeReader(page, &read).Read(into)
+	}))
 	for inHead := false; !inHead; {
 		kind := tokens.Next()
-		size, blank := len(tokens.Raw()), len(bytes.Trim(tokens.Raw(), "\ufeff \t\r\n")) == 0
+		size, blank := len(tokens.Raw()), len(bytes.Trim(tokens.Raw(), blanks)) == 0
 		name, _ := tokens.TagName()
 		inHead = kind == html.StartTagToken && string(name) == "head"
 		opens := kind == html.DoctypeToken || kind == html.CommentToken || kind == html.TextToken && blank ||
 			kind == html.StartTagToken && string(name) == "html"
-		if !opens && !inHead {
+		if !opens && !inHead || read.Len() > maxOpeningBytes {
 			break
 		}
 		at += size
@@ -41,21 +59,26 @@ func withPicker(page io.Reader, nonce string) io.Reader {
 	if bytes.HasPrefix(start, []byte("\xff\xfe")) || bytes.HasPrefix(start, []byte("\xfe\xff")) {
 		return io.MultiReader(&read, page) // UTF-16, in which our tag would be nonsense
 	}
-	return io.MultiReader(bytes.NewReader(slices.Concat(start[:at], []byte(pickerTag(nonce)), start[at:])), page)
+	return io.MultiReader(bytes.NewReader(slices.Concat(start[:at], []byte(tag), start[at:])), page)
 }
 
 // tag is the start of a visible element.
 type tag struct {
-	name string
-	line int
-	end  int    // the offset at which its name ends
-	text string // what follows it directly
+	name     string
+	line     int
+	checksum string // of that line, by which an edit since the page was loaded is noticed
+	end      int    // the offset at which its name ends
+	text     string // what follows it directly
 }
 
 // unmarked are the elements that nobody points at, and that dev servers add.
 var unmarked = []string{"html", "head", "title", "base", "meta", "link", "script", "style"}
 
 func scanTags(page []byte) (tags []tag) {
+	var checksums []string
+	for line := range bytes.SplitSeq(page, []byte("\n")) {
+		checksums = append(checksums, checksumOf(line))
+	}
 	tokens := html.NewTokenizer(bytes.NewReader(page))
 	for at, line, follows := 0, 1, false; ; {
 		kind := tokens.Next()
@@ -68,11 +91,13 @@ func scanTags(page []byte) (tags []tag) {
 		}
 		name, _ := tokens.TagName()
 		if follows = (kind == html.StartTagToken || kind == html.SelfClosingTagToken) && !slices.Contains(unmarked, string(name)); follows {
-			tags = append(tags, tag{name: string(name), line: line, end: at + len("<") + len(name)})
+			tags = append(tags, tag{name: string(name), line: line, checksum: checksums[line-1], end: at + len("<") + len(name)})
 		}
 		at, line = at+len(raw), line+bytes.Count(raw, []byte("\n"))
 	}
 }
+
+func checksumOf(line []byte) string { return strconv.FormatUint(uint64(crc32.ChecksumIEEE(line)), 36) }
 
 // markLines gives each element of a page an attribute with its place in a file. lines are the same tags in that file.
 func markLines(page []byte, file string, lines []tag) []byte {
@@ -80,7 +105,7 @@ func markLines(page []byte, file string, lines []tag) []byte {
 	from := 0
 	for i, t := range scanTags(page) {
 		marked.Write(page[from:t.end])
-		fmt.Fprintf(&marked, ` data-easel-source="%s:%d"`, html.EscapeString(file), lines[i].line)
+		fmt.Fprintf(&marked, ` data-easel-source="%s:%d#%s"`, html.EscapeString(file), lines[i].line, lines[i].checksum)
 		from = t.end
 	}
 	marked.Write(page[from:])

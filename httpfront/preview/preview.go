@@ -6,24 +6,28 @@
 package preview
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io/fs"
 	"log/slog"
-	"math/rand/v2"
 	"net"
 	"net/http"
 	"net/url"
+	"reflect"
 	"slices"
-	"strconv"
 	"sync"
 	"time"
+
+	"github.com/pi-easel/pi-easel/bridge/browser"
 )
 
 const (
 	// maxPreviews is far above any real number of tabs. Beyond it, the one that was opened longest ago is closed.
 	maxPreviews = 32
+	// maxPaths is how many of one server's addresses are told of its changes. They are those opened last.
+	maxPaths = 100
 	// checkInterval is how often a page's files, or a server that is down, are looked at.
 	checkInterval = 200 * time.Millisecond
 )
@@ -35,15 +39,11 @@ var ErrTarget = errors.New("cannot be previewed")
 type Config struct {
 	// Picker opens the script that is added to each page.
 	Picker func() (fs.File, error)
-	// OnStatus is told when a preview's [Status] has changed.
-	OnStatus func(Target)
-}
-
-// Target is what a preview shows.
-type Target struct {
-	Directory string
-	// Path is a loopback URL, or the absolute path of an HTML file in the project.
-	Path string
+	Apps   *browser.Apps
+	// SidecarPorts gives the ports that no preview reaches or comes near.
+	SidecarPorts func() []int
+	// OnStatus is told when a preview's [Status] has changed, once for each path under which it has been opened.
+	OnStatus func(browser.App)
 }
 
 // Status says where a preview is served, and how its target is.
@@ -57,25 +57,41 @@ type Status struct {
 	Down bool `json:"down,omitempty"`
 	// Version rises when the page should be loaded again: its files have changed, or its server is back.
 	Version int `json:"version"`
+	// Live means that the app is to be shown from the host's browser, and not in a frame.
+	Live bool `json:"live,omitempty"`
+	// Withheld are the data files that an HTML file has asked for, and that the user has yet to allow.
+	Withheld []string `json:"withheld,omitempty"`
+}
+
+// Choice is a decision about an app.
+type Choice struct {
+	Live *bool `json:"live,omitempty"`
+	// RefusedBy is a URL that the framed app has failed to reach. If a server listens there, it has refused the frame's
+	// origin, and the app is shown live from now on.
+	RefusedBy string `json:"refusedBy,omitempty"`
+	// Allow names withheld files, which the page may read from now on.
+	Allow []string `json:"allow,omitempty"`
 }
 
 // content is a dev server, or the files of a project.
 type content interface {
 	http.Handler
-	// status looks at the target now. Its Port is not set.
+	// status looks at the target now. It leaves out what the manager knows: Port, Live, and a server's Start.
 	status() Status
 	// needsWatching reports whether the status may change without a request.
 	needsWatching() bool
 }
 
 type preview struct {
-	Target
-	content content
-	port    int
-	close   func()
+	browser.App // the whole
+	apps        *browser.Apps
+	content     content
+	port        int
+	close       func()
 
 	mu       sync.Mutex
 	parents  []string // the origins of Easel's pages, which may frame it
+	paths    []string // those under which it has been opened
 	reported Status
 }
 
@@ -83,6 +99,7 @@ type preview struct {
 type Manager struct {
 	config   Config
 	watching chan struct{} // a semaphore, held by the one Watch that looks
+	starting sync.Mutex    // keeps two requests from competing for one app's port
 
 	mu       sync.Mutex
 	previews []*preview // the one opened last is last
@@ -93,32 +110,76 @@ func NewManager(config Config) *Manager {
 	return &Manager{config: config, watching: make(chan struct{}, 1)}
 }
 
-// Open serves a target unless that is being served, and lets pages of the parent origin frame it. No preview reaches
-// or comes near the sidecars' ports.
-func (m *Manager) Open(target Target, parent string, sidecarPorts []int) (Status, error) {
-	p := m.touch(target, nil)
-	if p == nil {
-		started, err := m.start(target, sidecarPorts)
-		if err != nil {
-			return Status{}, err
-		}
-		if p = m.touch(target, started); p != started {
-			started.close() // another request was quicker
-		}
+// Open serves an app unless that is being served, and lets pages of the parent origin frame it.
+func (m *Manager) Open(app browser.App, parent string) (Status, error) {
+	p, err := m.findOrStart(app.Whole())
+	if err != nil {
+		return Status{}, err
 	}
 	p.mu.Lock()
 	if parent != "" && !slices.Contains(p.parents, parent) {
 		p.parents = append(p.parents, parent)
 	}
+	if !slices.Contains(p.paths, app.Path) {
+		p.paths = append(p.paths[max(len(p.paths)-maxPaths+1, 0):], app.Path)
+	}
 	p.mu.Unlock()
-	return m.check(p), nil
+	status := m.check(p)
+	status.Live = m.config.Apps.Get(app).Live
+	if u := app.URL(); u != nil {
+		status.Start = (&url.URL{Path: cmp.Or(u.Path, "/"), RawPath: u.RawPath, RawQuery: u.RawQuery, Fragment: u.Fragment}).String()
+	}
+	return status, nil
 }
 
-// touch makes a target's preview the latest, and returns it. If there is none, it adds the one given, which may be nil.
-func (m *Manager) touch(target Target, p *preview) *preview {
+// Site says where the host's browser finds an app: a server at its own address, and a file at its preview's.
+func (m *Manager) Site(app browser.App) (browser.Site, error) {
+	status, err := m.Open(app, "")
+	if err != nil || app.URL() != nil {
+		return browser.Site{URL: app.Path, Version: status.Version}, err
+	}
+	origin := fmt.Sprint("http://127.0.0.1:", status.Port)
+	return browser.Site{URL: origin + status.Start, Root: origin + status.Root, Version: status.Version, Withheld: status.Withheld}, nil
+}
+
+// Choose remembers a decision, and announces it.
+func (m *Manager) Choose(app browser.App, choice Choice) error {
+	p, err := m.findOrStart(app.Whole())
+	if err != nil {
+		return err
+	}
+	if isListening(choice.RefusedBy) {
+		choice.Live = new(true)
+	}
+	err = m.config.Apps.Update(app, func(preferences *browser.Preferences) {
+		preferences.Live = *cmp.Or(choice.Live, &preferences.Live)
+		preferences.DataFiles = slices.Compact(slices.Sorted(slices.Values(append(preferences.DataFiles, choice.Allow...))))
+	})
+	if page, isFile := p.content.(*files); isFile && len(choice.Allow) > 0 {
+		page.loadAgain()
+	}
+	m.announce(p)
+	return err
+}
+
+func (m *Manager) findOrStart(app browser.App) (*preview, error) {
+	m.starting.Lock()
+	defer m.starting.Unlock()
+	if p := m.touch(app, nil); p != nil {
+		return p, nil
+	}
+	p, err := m.start(app)
+	if err != nil {
+		return nil, err
+	}
+	return m.touch(app, p), nil
+}
+
+// touch makes an app's preview the latest, and returns it. If there is none, it adds the one given, which may be nil.
+func (m *Manager) touch(app browser.App, p *preview) *preview {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if i := slices.IndexFunc(m.previews, func(other *preview) bool { return other.Target == target }); i >= 0 {
+	if i := slices.IndexFunc(m.previews, func(other *preview) bool { return other.App == app }); i >= 0 {
 		p = m.previews[i]
 		m.previews = slices.Delete(m.previews, i, i+1)
 	}
@@ -132,21 +193,21 @@ func (m *Manager) touch(target Target, p *preview) *preview {
 	return p
 }
 
-func (m *Manager) start(target Target, sidecarPorts []int) (p *preview, err error) {
-	p = &preview{Target: target}
-	if IsURL(target.Path) {
-		p.content, err = newProxy(p, sidecarPorts)
+func (m *Manager) start(app browser.App) (p *preview, err error) {
+	p = &preview{App: app, apps: m.config.Apps}
+	if app.URL() != nil {
+		p.content, err = newProxy(p, m.config.SidecarPorts())
 	} else {
 		p.content, err = newFiles(p)
 	}
 	if err != nil {
 		return nil, err
 	}
-	listener, err := listenAwayFrom(sidecarPorts)
+	listener, err := m.listen(app)
 	if err != nil {
 		return nil, err
 	}
-	p.port = listener.Addr().(*net.TCPAddr).Port
+	p.port = portOf(listener)
 	ctx, cancel := context.WithCancel(context.Background()) // it also ends WebSockets, which the server lets go of
 	server := &http.Server{
 		Handler:           guarded(p, m.config.Picker),
@@ -163,34 +224,27 @@ func (m *Manager) start(target Target, sidecarPorts []int) (p *preview, err erro
 	return p, nil
 }
 
-// listenAwayFrom takes a random port on which no sidecar would ever listen. An app can leave a service worker at its
-// origin, which must not come to control Easel's page.
-func listenAwayFrom(sidecarPorts []int) (listener net.Listener, err error) {
-	const lowest, highest, fallbackRange, attempts = 20_000, 32_000, 200, 50
-	for range attempts {
-		port := lowest + rand.IntN(highest-lowest)
-		if slices.ContainsFunc(sidecarPorts, func(taken int) bool { return max(taken-port, port-taken) <= fallbackRange }) {
-			continue
-		}
-		if listener, err = net.Listen("tcp", "127.0.0.1:"+strconv.Itoa(port)); err == nil {
-			return listener, nil
-		}
-	}
-	return nil, errors.Join(errors.New("found no free port for the preview"), err)
-}
-
 // check looks at a preview's target, and announces a change.
 func (m *Manager) check(p *preview) Status {
 	status := p.content.status()
 	status.Port = p.port
 	p.mu.Lock()
-	changed := status != p.reported && p.reported.Port != 0
+	changed := !reflect.DeepEqual(status, p.reported) && p.reported.Port != 0
 	p.reported = status
 	p.mu.Unlock()
 	if changed {
-		m.config.OnStatus(p.Target)
+		m.announce(p)
 	}
 	return status
+}
+
+func (m *Manager) announce(p *preview) {
+	p.mu.Lock()
+	paths := slices.Clone(p.paths)
+	p.mu.Unlock()
+	for _, path := range paths {
+		m.config.OnStatus(browser.App{Directory: p.Directory, Path: path})
+	}
 }
 
 // Watch announces changes until ctx ends. Call it for each listener: only one call looks at a time.
@@ -226,12 +280,6 @@ func (m *Manager) all() []*preview {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	return slices.Clone(m.previews)
-}
-
-// IsURL tells a server's address from a file's path.
-func IsURL(path string) bool {
-	u, err := url.Parse(path)
-	return err == nil && (u.Scheme == "http" || u.Scheme == "https")
 }
 
 func refuse(path, reason string) error { return fmt.Errorf("%.200s %w: %s", path, ErrTarget, reason) }

@@ -2,12 +2,13 @@ package preview
 
 import (
 	"bytes"
-	"cmp"
 	"compress/gzip"
 	"context"
 	"crypto/rand"
 	"crypto/tls"
 	"errors"
+	"fmt"
+	"html"
 	"io"
 	"log/slog"
 	"net"
@@ -21,6 +22,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/pi-easel/pi-easel/bridge/loopback"
 )
 
 const dialTimeout = 2 * time.Second
@@ -29,7 +32,7 @@ const dialTimeout = 2 * time.Second
 type proxy struct {
 	preview *preview
 	target  *url.URL
-	port    string
+	port    int
 	reverse *httputil.ReverseProxy
 
 	mu      sync.Mutex
@@ -38,12 +41,12 @@ type proxy struct {
 }
 
 func newProxy(p *preview, sidecarPorts []int) (*proxy, error) {
-	target, _ := url.Parse(p.Path) // IsURL has parsed it
+	target := p.URL()
 	if !isLocal(target.Hostname()) {
 		return nil, refuse(p.Path, "only a server on this machine can, at localhost, 127.0.0.1 or [::1]")
 	}
-	x := &proxy{preview: p, target: target, port: portOf(target)}
-	if port, _ := strconv.Atoi(x.port); slices.Contains(sidecarPorts, port) {
+	x := &proxy{preview: p, target: target, port: loopback.Port(target)}
+	if slices.Contains(sidecarPorts, x.port) {
 		return nil, refuse(p.Path, "that is Easel itself")
 	}
 	x.reverse = &httputil.ReverseProxy{
@@ -60,28 +63,35 @@ func newProxy(p *preview, sidecarPorts []int) (*proxy, error) {
 	return x, nil
 }
 
-// isLocal also takes 0.0.0.0 and [::], which a server prints when it listens everywhere.
-func isLocal(hostname string) bool {
-	address, err := netip.ParseAddr(hostname)
-	return isLoopback(hostname) || err == nil && address.IsUnspecified()
-}
+func isLocal(hostname string) bool { return loopback.IsName(hostname) || loopback.IsWildcard(hostname) }
 
-func portOf(u *url.URL) string {
-	return cmp.Or(u.Port(), map[string]string{"http": "80", "https": "443"}[u.Scheme])
-}
-
-// dial asks no resolver, so no name can lead elsewhere.
-func (x *proxy) dial(ctx context.Context) (conn net.Conn, err error) {
+// dialLocal asks no resolver, so no name can lead elsewhere.
+func dialLocal(ctx context.Context, server *url.URL) (conn net.Conn, err error) {
 	addresses := []string{"127.0.0.1", "::1"}
-	if address, err := netip.ParseAddr(x.target.Hostname()); err == nil && address.IsLoopback() {
+	if address, err := netip.ParseAddr(server.Hostname()); err == nil && address.IsLoopback() {
 		addresses = []string{address.String()}
 	}
 	dialer := net.Dialer{Timeout: dialTimeout}
 	for _, ip := range addresses {
-		if conn, err = dialer.DialContext(ctx, "tcp", net.JoinHostPort(ip, x.port)); err == nil {
+		if conn, err = dialer.DialContext(ctx, "tcp", net.JoinHostPort(ip, strconv.Itoa(loopback.Port(server)))); err == nil {
 			break
 		}
 	}
+	return conn, err
+}
+
+// isListening reports whether an address is on loopback, and has a server.
+func isListening(address string) bool {
+	server, err := url.Parse(address)
+	if err != nil || !loopback.IsURL(address) {
+		return false
+	}
+	conn, err := dialLocal(context.Background(), server)
+	return err == nil && conn.Close() == nil
+}
+
+func (x *proxy) dial(ctx context.Context) (net.Conn, error) {
+	conn, err := dialLocal(ctx, x.target)
 	if ctx.Err() == nil {
 		x.setDown(err != nil)
 	}
@@ -101,10 +111,9 @@ func (x *proxy) status() Status {
 	if conn, err := x.dial(context.Background()); err == nil {
 		_ = conn.Close()
 	}
-	start := url.URL{Path: cmp.Or(x.target.Path, "/"), RawPath: x.target.RawPath, RawQuery: x.target.RawQuery, Fragment: x.target.Fragment}
 	x.mu.Lock()
 	defer x.mu.Unlock()
-	return Status{Start: start.String(), Down: x.down, Version: x.returns}
+	return Status{Down: x.down, Version: x.returns}
 }
 
 func (x *proxy) needsWatching() bool {
@@ -144,7 +153,7 @@ var cookieDomain = regexp.MustCompile(`(?i);\s*domain=[^;]*`)
 type errLeaves struct{ location string }
 
 func (e errLeaves) Error() string {
-	return "This page redirects to " + e.location + ", which a preview does not follow. Open the app in a new tab to go there."
+	return "This page redirects to " + e.location + ", which a frame cannot follow. Show the app live, or open it in a new tab."
 }
 
 func (x *proxy) rewriteResponse(response *http.Response) error {
@@ -154,7 +163,7 @@ func (x *proxy) rewriteResponse(response *http.Response) error {
 		header["Set-Cookie"][i] = cookieDomain.ReplaceAllString(cookie, "")
 	}
 	if location, err := response.Location(); err == nil {
-		if isLocal(location.Hostname()) && portOf(location) == x.port {
+		if isLocal(location.Hostname()) && loopback.Port(location) == x.port {
 			location.Scheme, location.Host, location.User = "http", authority, nil
 			header.Set("Location", location.String())
 		} else if isPage && response.StatusCode/100 == 3 {
@@ -203,16 +212,22 @@ func (x *proxy) addPicker(response *http.Response, nonce string) (err error) {
 	response.Body = struct {
 		io.Reader
 		io.Closer
-	}{withPicker(page, nonce), response.Body}
+	}{withPicker(page, pickerTag(nonce, x.preview.Path)), response.Body}
 	return nil
 }
 
-func (x *proxy) fail(w http.ResponseWriter, _ *http.Request, err error) {
-	text := x.target.Host + " does not answer: " + err.Error()
-	if leaves, ok := errors.AsType[errLeaves](err); ok {
-		text = leaves.Error()
+func (x *proxy) fail(w http.ResponseWriter, r *http.Request, err error) {
+	leaves, isRedirect := errors.AsType[errLeaves](err)
+	if !isRedirect {
+		x.preview.writeNotice(w, http.StatusBadGateway, x.target.Host+" does not answer: "+err.Error())
+		return
 	}
-	x.preview.writeNotice(w, http.StatusBadGateway, text)
+	// A live preview has to follow the redirect from its start. A form cannot be sent again, so that is the form's page.
+	start := r.URL
+	if form, err := url.Parse(r.Referer()); err == nil && r.Method != http.MethodGet {
+		start = form
+	}
+	x.preview.writePage(w, http.StatusBadGateway, fmt.Sprintf(`<meta name="easel-redirect" content="%s">`, html.EscapeString(start.RequestURI())), leaves.Error())
 }
 
 // buffers saves 32 KB of garbage for each of a page's modules.

@@ -20,6 +20,8 @@ type SourceHint struct {
 	Line int    `json:"line,omitempty"`
 	// Text is that line, if the framework has it.
 	Text string `json:"text,omitempty"`
+	// Checksum is that line's, in place of Text, for an HTML file that the preview has marked.
+	Checksum string `json:"checksum,omitempty"`
 	// Tag is the name of the element, in place of Text. Line may then be any line of its opening tag, as Astro gives the last.
 	Tag string `json:"tag,omitempty"`
 }
@@ -83,6 +85,8 @@ func (hint SourceHint) lineIn(lines []string) (line int, fits bool) {
 		return 0, true
 	case hint.Line > len(lines):
 		return 0, false
+	case hint.Checksum != "":
+		return hint.Line, checksumOf([]byte(lines[hint.Line-1])) == hint.Checksum
 	case hint.Tag != "":
 		return startOfTag(lines[:hint.Line], hint.Tag)
 	}

@@ -1,43 +1,38 @@
 // Previews of project files, and of servers that these tests start: what works in them, and what an app cannot do.
 import assert from "node:assert/strict";
-import { once } from "node:events";
-import { createServer } from "node:http";
 import { after, before, test } from "node:test";
 import { PageDriver } from "./harness/driver.mjs";
-import { openPreview, previewIn } from "./harness/preview.mjs";
+import { openPreview, previewIn, serveApp } from "./harness/preview.mjs";
 import { freePort } from "./harness/vite.mjs";
-import { tool, until } from "./harness/world.mjs";
+import { tool, until, World } from "./harness/world.mjs";
 
 const page = (body) =>
   `<!doctype html>\n<link rel="stylesheet" href="css/site.css">\n<link rel="stylesheet" href="/top.css">\n${body}\n`;
 
 let driver;
 before(async () => {
-  driver = await PageDriver.create({
+  const files = {
     "site/index.html": page("<h1>Café</h1>\n<button disabled>Sold out</button>\n<a href='about.html'>About</a>"),
     "site/about.html": page("<h1>About us</h1>"),
     "site/css/site.css": "h1 { color: rgb(0, 128, 0) }",
     "site/top.css": "h1 { font-size: 40px }",
     "slow.html": "<button>One</button>\n<button>Two</button>",
     "focus.html": "<input id='q'><script>q.focus()</script>",
-  });
+    "chart.html": `<body><script>for (const name of ["sales.csv", "data/shops.json"])
+      fetch(name).then(async (response) => response.ok && document.body.append(await response.text()))</script>`,
+    "sales.csv": "Tea,2",
+    "data/shops.json": '"Leeds"',
+    "menu.html": `<button onclick="menu.hidden = false" onblur="menu.hidden = true">Open</button><p id="menu" hidden>An entry</p>
+      <div><button disabled style="pointer-events: none">Locked</button></div>`,
+  };
+  // The host has no browser here, so every preview stays in its frame.
+  const world = await World.create({ files, easel: { browser: "none-installed" } });
+  const pi = await world.rpc();
+  driver = await new PageDriver(world, pi, await pi.page()).ready();
 });
 after(() => driver.world.close());
 
-/** A server of the test's own. `routes` has a handler or a page for each path. */
-async function serve(routes, port = 0) {
-  const requests = [];
-  const server = createServer((request, response) => {
-    requests.push(request);
-    const route = routes[request.url] ?? ((_, { end }) => end.call(response.writeHead(404)));
-    if (typeof route === "function") route(request, response);
-    else response.writeHead(200, { "content-type": "text/html" }).end(route);
-  }).listen(port, "127.0.0.1");
-  await once(server, "listening");
-  const close = () => server.close().closeAllConnections();
-  driver.world.onClose(close);
-  return { url: `http://localhost:${server.address().port}/`, requests, close };
-}
+const serve = (routes, port) => serveApp(driver.world, routes, port);
 
 const styleOf = (locator, name) => locator.evaluate((element, name) => getComputedStyle(element)[name], name);
 
@@ -141,8 +136,52 @@ test("a server that is down says so, and the preview returns with it", async () 
   await app.getByText("Up again").waitFor();
 });
 
-test("a browser that cannot reach the second port is told what to forward, and recovers once it can", async () => {
+test("an HTML file reads data files only once the user has allowed them by name", async () => {
+  const { app, pane } = await openPreview(driver, "chart.html");
+  await pane.getByText(/wants to read (sales\.csv, data\/shops\.json|data\/shops\.json, sales\.csv)\./).waitFor();
+  const { text } = await driver.ask(tool("surface_read", { path: "chart.html" }));
+  assert.match(text, /may not read .*sales\.csv.* until the user allows/);
+  assert.doesNotMatch(text, /Leeds/);
+  await pane.getByRole("button", { name: "Allow" }).click();
+  await app.getByText(/Tea,2.*Leeds|Leeds.*Tea,2/).waitFor();
+  assert.equal(await pane.getByRole("status").count(), 0);
+});
+
+test("a key turns Pick on without closing a menu, and a button that takes no pointer is picked itself", async () => {
+  const { app } = await openPreview(driver, "menu.html");
+  await app.getByText("Open").click();
+  await driver.page.keyboard.press("Control+Alt+p");
+  await app.getByText("An entry").click();
+  await driver.chip.getByText("p An entry").waitFor();
+  await driver.composer.click();
+  assert.equal((await driver.ask("this")).rows[0].height > 0, true);
+  await app.getByText("Locked").click({ force: true });
+  await driver.chip.getByText("button Locked").waitFor();
+  await driver.composer.click();
+});
+
+test("a fetch and a form with the app's own absolute URL work in the frame", async () => {
+  const { url } = await serve({
+    "/": ({ headers }, response) =>
+      response
+        .writeHead(200, { "content-type": "text/html" })
+        .end(`<form method="post" action="http://${headers.host}/echo"><button>Send</button></form>
+          <script>fetch("http://${headers.host}/echo").then(async (got) => document.body.append(await got.text()))</script>`),
+    "/echo": ({ method }, response) => response.writeHead(200, { "content-type": "text/html" }).end(`Got ${method}`),
+  });
+  const { app, address } = await openPreview(driver, url);
+  await app.getByText("Got GET").waitFor();
+  await app.getByRole("button").click();
+  await app.getByText("Got POST").waitFor();
+  await until(async () => (await address.inputValue()) === `${url}echo`);
+});
+
+test("without a browser on the host, the agent is told so, and a user who cannot reach the second port what to forward", async () => {
   const { url } = await serve({ "/": "<h1>Far away</h1>" });
+  assert.match(
+    (await driver.ask(tool("preview_run", { path: url, steps: [] }))).text,
+    /no Chrome, Edge or Chromium was found/,
+  );
   const isPreview = ({ origin }) => origin !== driver.pi.url;
   await driver.page.route(isPreview, (route) => route.abort("connectionrefused"));
   const { app, pane } = await openPreview(driver, url);
@@ -182,7 +221,7 @@ test("an app cannot read Easel's storage, call its API, move its page, or select
 
   await address.fill("/away");
   await address.press("Enter");
-  await app.getByText("which a preview does not follow").waitFor();
+  await app.getByText("which a frame cannot follow").waitFor();
   assert.deepEqual(
     [elsewhere.requests.length, driver.page.url(), driver.world.model.requests.length],
     [0, here, prompts],

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"github.com/pi-easel/pi-easel/bridge/browser"
 	"github.com/pi-easel/pi-easel/bridge/changes"
 	"github.com/pi-easel/pi-easel/bridge/chat"
 	"github.com/pi-easel/pi-easel/bridge/documents"
@@ -64,6 +65,19 @@ func pageTypes(f *file) {
 	f.rename(listing.Hit{}, "SearchHit")
 	f.rename(events.Notice{}, "NoticeEvent")
 	f.rename(preview.Status{}, "PreviewStatus")
+	f.rename(preview.Choice{}, "PreviewChoice")
+	f.rename(browser.Request{}, "LiveRequest")
+	f.rename(browser.Update{}, "LiveUpdate")
+	f.rename(browser.Reply{}, "LiveReply")
+	f.rename(browser.Opening{}, "LiveOpening")
+	f.rename(browser.Move{}, "LiveMove")
+	f.rename(browser.Size{}, "LiveSize")
+	f.rename(browser.Mouse{}, "LiveMouse")
+	f.rename(browser.Key{}, "LiveKey")
+	f.rename(browser.Text{}, "LiveText")
+	f.rename(browser.Touch{}, "LiveTouch")
+	f.rename(browser.Dialog{}, "AppDialog")
+	f.rename(browser.Answer{}, "AppDialogAnswer")
 	f.rename(surface.Operation{}, "HostOperation")
 	f.rename(surface.Result{}, "OperationResult")
 	f.rename(surface.Selection{}, "PromptSelection")
@@ -113,6 +127,8 @@ func pageTypes(f *file) {
 	)
 
 	for _, body := range []any{
+		browser.Request{},
+		browser.Update{},
 		changes.CommitPreview{},
 		changes.CommitRequest{},
 		changes.Committed{},
@@ -145,6 +161,7 @@ func pageTypes(f *file) {
 		session.Way{},
 		task.Preview{},
 		task.SetupCommand{},
+		preview.Choice{},
 		preview.SourceHint{},
 		preview.Status{},
 		surface.Module{},
@@ -178,7 +195,7 @@ func pageTypes(f *file) {
 		events.TranscriptReset{}, events.StepStarted{}, events.Question{}, events.QuestionReplied{}, events.QuestionRejected{},
 		events.Notice{}, events.DraftUpdated{}, events.EditorTextSet{}, events.PromptAborted{}, events.UpdateWaiting{},
 		events.SelectionReturned{}, events.ScreenDrawn{}, events.Rendered{}, events.SubagentUpdated{}, events.NotesUpdated{},
-		events.TaskUpdated{},
+		events.TaskUpdated{}, events.PreviewDriven{},
 	} {
 		types[events.TypeOf(event)] = event
 	}

@@ -12,7 +12,20 @@ export interface GuardedCall {
   signal: AbortSignal | undefined;
   /** What gates see as the content of its writes. The files' own is not known until the page has made the edit. */
   content: string;
+  /** What its plan's code is, if it has any. */
+  runs: keyof typeof runWords;
 }
+
+const runWords = {
+  cells: {
+    title: "Let the agent run notebook cells?",
+    untrusted: "This project is not trusted, and its notebooks can run any code.",
+  },
+  steps: {
+    title: "Let the agent use the app in a browser?",
+    untrusted: "This project is not trusted, and its app can do anything that its server allows.",
+  },
+};
 
 export const activeShell = (active: string[]): string | undefined =>
   ["bash", "powershell"].find((name) => active.includes(name));
@@ -24,7 +37,7 @@ export const activeWriter = (active: string[]): string | undefined =>
 export class Guard {
   /** The files that the user has agreed to. A drawing takes many edits, so each is asked about once. */
   private readonly allowedFiles = new Set<string>();
-  private untrustedRunsAllowed = false;
+  private readonly allowedUntrusted = new Set<GuardedCall["runs"]>();
 
   constructor(
     private readonly pi: ExtensionAPI,
@@ -50,17 +63,17 @@ export class Guard {
 
   private async approveRun(run: Run, call: GuardedCall): Promise<void> {
     const tool = activeShell(this.pi.getActiveTools());
-    if (!tool) throw new Error("refused: cells run only while the bash tool is active");
+    if (!tool) throw new Error(`refused: ${call.runs} run only while the bash tool is active`);
     const command = tool === "bash" ? bashCommand(run) : powerShellCommand(run);
     const doubt = this.doubtAbout(tool, await this.putToGates(tool, { command }, call));
-    const isUntrusted = !this.untrustedRunsAllowed && !call.ctx.isProjectTrusted();
+    const isUntrusted = !this.allowedUntrusted.has(call.runs) && !call.ctx.isProjectTrusted();
     const reasons = [
-      isUntrusted && "This project is not trusted, and its notebooks can run any code.",
+      isUntrusted && runWords[call.runs].untrusted,
       run.needsConsent && `${run.program} came with this project, and can run any code. Yes allows it from now on.`,
-      doubt && `${doubt} The cells would run directly on this computer:\n\n${run.code}`,
+      doubt && `${doubt} The ${call.runs} would run directly on this computer:\n\n${run.code}`,
     ].filter(Boolean);
-    if (reasons.length > 0) await confirm("Let the agent run notebook cells?", reasons.join("\n\n"), call);
-    this.untrustedRunsAllowed ||= isUntrusted;
+    if (reasons.length > 0) await confirm(runWords[call.runs].title, reasons.join("\n\n"), call);
+    if (isUntrusted) this.allowedUntrusted.add(call.runs);
   }
 
   private async putToGates(toolName: string, input: Record<string, string>, { id }: GuardedCall): Promise<Verdict> {
@@ -88,7 +101,7 @@ async function confirm(title: string, message: string, { ctx, signal }: GuardedC
   if (!allowed) throw new Error(`refused: the user has not allowed this. ${message.split("\n")[0]}`);
 }
 
-/** The interpreter, with the cells as its input. */
+/** The program, with the code as its input. */
 function bashCommand({ program, code }: Run): string {
   const lines = new Set(code.split("\n"));
   let end = "EOF";

@@ -157,7 +157,7 @@ export class Link {
     const gaveUp = Promise.withResolvers<never>();
     const giveUp = (): void => gaveUp.reject(new Error("unknown: the sidecar did not answer; read before retrying"));
     // Both are past the sidecar's own deadlines, and matter only if it hangs.
-    let deadline = unbounded ? undefined : setTimeout(giveUp, 40_000);
+    let deadline = unbounded ? undefined : setTimeout(giveUp, 180_000);
     const abort = (): void => {
       this.notify("surface/abort", call);
       clearTimeout(deadline);

@@ -756,6 +756,8 @@ export interface ToolParams {
 /** ToolResult goes to the model. */
 export interface ToolResult {
   content: Content[];
+  /** IsError marks a failure that has more to show than its message. */
+  isError?: boolean;
 }
 
 /** Turn describes the user's message that the agent is working on. */
@@ -764,6 +766,8 @@ export interface Turn {
   began: number;
   /** Selected has the path of each selection and note that it carried. */
   selected?: string[];
+  /** Edited is when one of Pi's tools that can change files last ended in this turn, in the same unit. */
+  edited?: number;
 }
 
 /** WarnParams is for the user at the terminal. */

@@ -9,6 +9,7 @@ import { asPiReads } from "./version.ts";
 
 const SURFACE_APPLY = "surface_apply";
 const NOTEBOOK_RUN = "notebook_run";
+const PREVIEW_RUN = "preview_run";
 
 const path = Type.Optional(
   Type.String({
@@ -36,7 +37,7 @@ const tools = [
     label: "Read from Easel",
     annotations: { readOnlyHint: true, openWorldHint: false },
     description:
-      "Read a file through the user's browser, as rows with ids. With no arguments: what the user has " +
+      "Read a file as the user's page shows it, as rows with ids. With no arguments: what the user has " +
       "selected. With a path: the document, paged. For a preview: its outline, console errors and failed requests; " +
       "ids are CSS selectors.",
     parameters: Type.Object({
@@ -53,7 +54,7 @@ const tools = [
     label: "Edit in Easel",
     annotations: { readOnlyHint: false, destructiveHint: true, idempotentHint: false, openWorldHint: false },
     description:
-      "Edit a drawing, table or notebook through the user's browser; prefer this to edit and write for them. All ops succeed or " +
+      "Edit a drawing, table or notebook as the user would; prefer this to edit and write for them. All ops succeed or " +
       "none, as one undo step. Every surface has add, update {id, fields} and delete {id}; surface_open lists the " +
       "rest. Ids: a drawing's element ids (field text), a table's A1 addresses (field value), a notebook's cell " +
       "ids (field source).",
@@ -78,6 +79,31 @@ const tools = [
       timeout: Type.Optional(Type.Number({ description: "Seconds until the run is interrupted; default 600" })),
     }),
   },
+  {
+    name: PREVIEW_RUN,
+    label: "Use the app",
+    annotations: { readOnlyHint: false, destructiveHint: true, idempotentHint: false, openWorldHint: true },
+    description:
+      "Use the running app in a real browser while the user watches, to reproduce a bug or check a fix. Each step " +
+      "waits for its target; the run stops at the first that fails. Returns the page's outline and new errors. The " +
+      "tab stays as the last call left it. Values: goto: a URL or path, none to start over; fill, select: the text; " +
+      'press: "Enter", "Control+a"; scroll: pixels or "bottom"; wait: ms, or "gone" with a target; resize: "390x844"; ' +
+      'click: "dismiss" or a text, for a dialog that it opens.',
+    parameters: Type.Object({
+      path: Type.String({ description: "A loopback URL, or an .html file in the project" }),
+      steps: Type.Array(
+        Type.Object({
+          action: Type.Unsafe<string>({
+            type: "string",
+            enum: ["goto", "click", "fill", "press", "select", "hover", "scroll", "wait", "resize"],
+          }),
+          target: Type.Optional(Type.String({ description: "An id such as e7, a CSS selector, or text=Save" })),
+          value: Type.Optional(Type.String()),
+        }),
+      ),
+      picture: Type.Optional(Type.Boolean({ description: "Also return a screenshot, which the user sees too" })),
+    }),
+  },
 ];
 
 const names = tools.map(({ name }) => name);
@@ -86,6 +112,7 @@ const names = tools.map(({ name }) => name);
 export function registerTools(pi: ExtensionAPI, link: Link, hooks: RunnerHooks): void {
   const guard = new Guard(pi, hooks);
   for (const tool of tools) {
+    const runs = tool.name === PREVIEW_RUN ? "steps" : "cells";
     pi.registerTool({
       ...tool,
       parameters: tool.parameters as TObject,
@@ -100,11 +127,12 @@ export function registerTools(pi: ExtensionAPI, link: Link, hooks: RunnerHooks):
           turn: currentTurn(ctx),
         };
         const plan = tool.annotations.readOnlyHint ? undefined : await link.abortable("surface/plan", call, signal);
-        if (plan) await guard.approve(plan, { id, ctx, signal, content: JSON.stringify(args.ops) ?? "" });
+        if (plan) await guard.approve(plan, { id, ctx, signal, runs, content: JSON.stringify(args.ops) ?? "" });
         const editId = tool.name === SURFACE_APPLY ? randomUUID() : undefined;
         const params = { ...call, editId, approved: plan };
-        const { content } = await link.abortable("surface/tool", params, signal, tool.name === NOTEBOOK_RUN);
-        return { content, details: plan && { editId, document: plan.document } };
+        const isUnbounded = [NOTEBOOK_RUN, PREVIEW_RUN].includes(tool.name);
+        const { content, isError } = await link.abortable("surface/tool", params, signal, isUnbounded);
+        return { content, isError, details: plan && { editId, document: plan.document } };
       },
     });
   }
@@ -112,8 +140,8 @@ export function registerTools(pi: ExtensionAPI, link: Link, hooks: RunnerHooks):
 
 /** Our tools that would do what Pi's own cannot now. Running cells also writes their outputs. */
 function unbackedTools(active: string[]): string[] {
-  if (!activeWriter(active)) return [SURFACE_APPLY, NOTEBOOK_RUN];
-  return activeShell(active) ? [] : [NOTEBOOK_RUN];
+  const writing = activeWriter(active) ? [] : [SURFACE_APPLY, NOTEBOOK_RUN];
+  return activeShell(active) ? writing : [...writing, NOTEBOOK_RUN, PREVIEW_RUN];
 }
 
 /**

@@ -9,19 +9,24 @@ interface StoredDetail {
   selections?: { path: string; snapshot?: boolean }[];
 }
 
+const editingTools = ["edit", "write", "bash", "powershell", "codemode"];
+
 /** Describes the latest input that the model has got. One that is still queued is not in the branch yet. */
 export function currentTurn(ctx: ExtensionContext): Turn | undefined {
+  let edited: number | undefined;
   for (const entry of ctx.sessionManager.getBranch().toReversed()) {
-    if (entry.type === "message" && entry.message.role === "user") {
-      return turnOf(entry.message.timestamp, (entry.message as { easelSelection?: StoredDetail }).easelSelection);
-    }
-    if (entry.type === "custom_message" && entry.customType === SELECTION_TYPE) {
-      return turnOf(Date.parse(entry.timestamp), entry.details as StoredDetail | undefined);
+    if (entry.type === "message" && entry.message.role === "toolResult") {
+      if (editingTools.includes(entry.message.toolName)) edited ??= entry.message.timestamp;
+    } else if (entry.type === "message" && entry.message.role === "user") {
+      const { timestamp, easelSelection } = entry.message as { timestamp: number; easelSelection?: StoredDetail };
+      return { began: timestamp, selected: selectedIn(easelSelection), edited };
+    } else if (entry.type === "custom_message" && entry.customType === SELECTION_TYPE) {
+      const selected = selectedIn(entry.details as StoredDetail | undefined);
+      return { began: Date.parse(entry.timestamp), selected, edited };
     }
   }
   return undefined;
 }
 
-function turnOf(began: number, detail: StoredDetail | undefined): Turn {
-  return { began, selected: detail?.selections?.filter(({ snapshot }) => !snapshot).map(({ path }) => path) };
-}
+const selectedIn = (detail: StoredDetail | undefined): string[] | undefined =>
+  detail?.selections?.filter(({ snapshot }) => !snapshot).map(({ path }) => path);

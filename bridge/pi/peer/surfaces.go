@@ -15,8 +15,7 @@ import (
 func (p *peer) runTool(ctx context.Context, b *session.Binding, params rpc.ToolParams) (rpc.ToolResult, error) {
 	ctx, done := p.calls.begin(ctx, params.CallID)
 	defer done()
-	content, err := p.server.Surfaces.Tools.Call(ctx, b.Surface(), params)
-	return rpc.ToolResult{Content: content}, err
+	return p.server.Surfaces.Tools.Call(ctx, b.Surface(), params)
 }
 
 func (p *peer) planTool(ctx context.Context, b *session.Binding, params rpc.ToolParams) (rpc.Plan, error) {

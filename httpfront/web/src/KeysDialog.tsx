@@ -20,6 +20,7 @@ const sections = {
     Esc: t.keys.stop,
     "/ @ !": t.keys.prefixes,
   },
+  [t.preview.label]: { "Ctrl+Alt+P": t.keys.pick },
   [t.keys.notebook]: { "Shift+Enter": t.keys.run, "Ctrl+Enter": t.keys.runInPlace },
 };
 

@@ -1,7 +1,7 @@
 import { createRoot } from "react-dom/client";
 import "./ui/theme.css";
 import { App } from "./App";
-import { takeTokenFromAddress } from "./api/secret";
+import { isUnseen, takeTokenFromAddress } from "./api/secret";
 import { reloadAfterUpdate } from "./reload-after-update";
 import { startAlerts } from "./state/alerts";
 import { reportUncaught } from "./state/notices";
@@ -16,8 +16,13 @@ leaveKeysToIME();
 holdClickTargets();
 takeTokenFromAddress();
 document.documentElement.lang = language === "zh" ? "zh-Hans" : language;
-startSync();
-startAlerts();
-startSurfaces();
-reloadAfterUpdate();
-createRoot(document.getElementById("root") as HTMLElement).render(<App />);
+if (isUnseen) {
+  // It shows no session, so it answers for no selection and marks nothing as read.
+  startSurfaces();
+} else {
+  startSync();
+  startAlerts();
+  startSurfaces();
+  reloadAfterUpdate();
+  createRoot(document.getElementById("root") as HTMLElement).render(<App />);
+}

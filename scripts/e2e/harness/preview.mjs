@@ -1,3 +1,5 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
 import { quickOpen } from "./chat.mjs";
 import { until } from "./world.mjs";
 
@@ -25,4 +27,20 @@ export function previewIn(driver, name) {
       );
     },
   };
+}
+
+/** A server of the test's own. `routes` has a handler or a page for each path, without its query. */
+export async function serveApp(world, routes, port = 0) {
+  const requests = [];
+  const server = createServer((request, response) => {
+    requests.push(request);
+    const route = routes[request.url.split("?")[0]] ?? ((_, { end }) => end.call(response.writeHead(404)));
+    if (typeof route === "function") route(request, response);
+    else response.writeHead(200, { "content-type": "text/html; charset=utf-8" }).end(route);
+  }).listen(port, "127.0.0.1");
+  await once(server, "listening");
+  const close = () => server.close().closeAllConnections();
+  world.onClose(close);
+  const { port: taken } = server.address();
+  return { url: `http://localhost:${taken}/`, port: taken, requests, close };
 }

@@ -17,7 +17,12 @@ async function approve(
   const emitToolCall = async (event) => gated.push({ ...event.input }) && gate(event);
   const guard = new Guard(pi, { runner: patched ? { emitToolCall } : undefined });
   const ui = { confirm: async (title) => asked.push(title) && yes };
-  const call = { id: "c", content: "ops", ctx: { cwd: "/p", hasUI: true, ui, isProjectTrusted: () => trusted } };
+  const call = {
+    id: "c",
+    content: "ops",
+    runs: "cells",
+    ctx: { cwd: "/p", hasUI: true, ui, isProjectTrusted: () => trusted },
+  };
   for (const plan of plans)
     outcomes.push(
       await guard.approve(plan, call).then(

@@ -35,12 +35,12 @@ test("a tool that writes or runs is active only while one of Pi's does the same"
     [["write"], ["surface_apply"]],
     [
       ["write", "bash"],
-      ["surface_apply", "notebook_run"],
+      ["surface_apply", "notebook_run", "preview_run"],
     ],
-    [["bash"], []],
+    [["bash"], ["preview_run"]],
     [
       ["edit", "powershell"],
-      ["surface_apply", "notebook_run"],
+      ["surface_apply", "notebook_run", "preview_run"],
     ],
   ]) {
     pi.tools = [...pis, ...pi.tools.filter((name) => name.includes("_"))];
@@ -53,5 +53,11 @@ test("only surface_read is marked as read-only", () => {
   registerTools({
     registerTool: ({ name, annotations }) => Object.assign(marks, { [name]: annotations.readOnlyHint }),
   });
-  assert.deepEqual(marks, { surface_open: false, surface_read: true, surface_apply: false, notebook_run: false });
+  assert.deepEqual(marks, {
+    surface_open: false,
+    surface_read: true,
+    surface_apply: false,
+    notebook_run: false,
+    preview_run: false,
+  });
 });

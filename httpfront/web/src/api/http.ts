@@ -17,6 +17,13 @@ export async function request(path: string, init: RequestInit = {}): Promise<Res
   }
 }
 
+/** A page can give a WebSocket no header but its protocols, so one of those carries the key. */
+export async function connect(path: string): Promise<WebSocket> {
+  const socket = new WebSocket(location.origin.replace(/^http/, "ws") + path, ["easel", `bearer.${await provenKey()}`]);
+  socket.addEventListener("close", ({ wasClean }) => wasClean || discardProof());
+  return socket;
+}
+
 export async function get<T>(path: string, signal?: AbortSignal): Promise<T> {
   return (await request(path, { signal })).json();
 }

@@ -10,6 +10,9 @@ export interface BrowserKey {
   address: string;
 }
 
+/** This page is the one in the host's own browser, which performs the agent's calls while the user has none open. */
+export const isUnseen = new URLSearchParams(globalThis.location?.hash.slice(1)).has("unseen");
+
 /** Moves a link's token out of the address bar, and reports whether there was one. */
 export function takeTokenFromAddress(): boolean {
   const fragment = new URLSearchParams(location.hash.slice(1));

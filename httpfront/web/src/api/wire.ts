@@ -9,6 +9,20 @@ export interface AgentEdit {
   undoID?: string;
 }
 
+/** Dialog is a page's alert, confirm, prompt or beforeunload. */
+export interface AppDialog {
+  kind: string;
+  message: string;
+  /** Text is what a prompt's field starts with. */
+  text?: string;
+}
+
+/** Answer closes a dialog. */
+export interface AppDialogAnswer {
+  accept: boolean;
+  text?: string;
+}
+
 /** Background is a subagent that no call waits for, or a package that says it is at work. */
 export interface Background {
   id: string;
@@ -330,6 +344,7 @@ export interface EventProperties {
   "easel.notes": NotesUpdated;
   "easel.notice": NoticeEvent;
   "easel.preview": PreviewUpdated;
+  "easel.preview-driven": PreviewDriven;
   "easel.rendered": Rendered;
   "easel.reset": TranscriptReset;
   "easel.screen": ScreenDrawn;
@@ -592,6 +607,99 @@ export interface ListedModel {
   thinkingLevels: string[];
   /** Hidden models are outside Pi's enabledModels. */
   hidden: boolean;
+}
+
+/** Key is a key going down or up, with the DOM's names for it. */
+export interface LiveKey {
+  down: boolean;
+  key: string;
+  code: string;
+  keyCode: number;
+  /** Text is what the key types, if anything. */
+  text?: string;
+  modifiers?: number;
+}
+
+/** Mouse is one event of the mouse or its wheel. */
+export interface LiveMouse {
+  type: "mouseMoved" | "mousePressed" | "mouseReleased" | "mouseWheel";
+  x: number;
+  y: number;
+  button?: string;
+  /** Buttons are those that are held, as in the DOM. */
+  buttons?: number;
+  clicks?: number;
+  delta?: Point;
+  modifiers?: number;
+}
+
+/** Move is the user's own navigation. With "blocked" they go on to the site that the app was kept from. */
+export interface LiveMove {
+  to: "back" | "reload" | "blocked" | "address";
+  address?: string;
+}
+
+/** Opening may name where a preview was before it turned live. */
+export interface LiveOpening {
+  address?: string;
+}
+
+/** Reply answers the request with the same id. */
+export interface LiveReply {
+  id: number;
+  result?: unknown;
+  error?: string;
+  /** Code is "left" if the document was replaced before it answered, and "no-browser" if the user has none. */
+  code?: string;
+}
+
+/** Request is one message from a viewer. Beside its id it has one field. */
+export interface LiveRequest {
+  /** ID is repeated in the [Reply] to Open, Go and Call. Nothing else is answered. */
+  id?: number;
+  /** Open loads the app unless the tab has it, and loads it again if it has changed. */
+  open?: LiveOpening;
+  go?: LiveMove;
+  call?: PickerCall;
+  /** Size is the room that the viewer has. With a width of zero, it is not watching. */
+  size?: LiveSize;
+  /** Shown acknowledges a picture. */
+  shown?: boolean;
+  mouse?: LiveMouse;
+  key?: LiveKey;
+  text?: LiveText;
+  touch?: LiveTouch;
+  answer?: AppDialogAnswer;
+}
+
+/** Size is a viewport, in CSS pixels, and the screen that it is for. */
+export interface LiveSize {
+  width: number;
+  height: number;
+  /** Density is how many pixels the screen has for each of those. */
+  density: number;
+  touch?: boolean;
+}
+
+/** Text is typed without keys, as by a paste or an input method. */
+export interface LiveText {
+  text: string;
+  /** Composing means that an input method has yet to settle on it. The next text replaces it. */
+  composing?: boolean;
+}
+
+/** Touch has the fingers that are on the screen. It has none as the last is lifted. */
+export interface LiveTouch {
+  type: "touchStart" | "touchMove" | "touchEnd" | "touchCancel";
+  fingers: Point[];
+}
+
+/** Update is one message to a viewer. It has one of its fields. */
+export interface LiveUpdate {
+  state?: TabState;
+  /** Report is an event of the picker's, and untrusted. */
+  report?: unknown;
+  reply?: LiveReply;
 }
 
 /** LoggedUndo is an entry of the log. */
@@ -876,9 +984,39 @@ export interface PartUpdated {
   part: Part;
 }
 
+/** PickerCall is for the picker in the tab's own document. */
+export interface PickerCall {
+  method: string;
+  argument?: unknown;
+}
+
+/** Point is a place in the viewport, in CSS pixels. */
+export interface Point {
+  x: number;
+  y: number;
+}
+
 /** Polled holds the operations that a page is to perform. */
 export interface Polled {
   operations: HostOperation[];
+}
+
+/** Choice is a decision about an app. */
+export interface PreviewChoice {
+  live?: boolean;
+  /**
+   * RefusedBy is a URL that the framed app has failed to reach. If a server listens there, it has refused the frame's
+   * origin, and the app is shown live from now on.
+   */
+  refusedBy?: string;
+  /** Allow names withheld files, which the page may read from now on. */
+  allow?: string[];
+}
+
+/** PreviewDriven says that a session's agent has begun to use an app, which its page may want to show. */
+export interface PreviewDriven {
+  sessionID: string;
+  path: string;
 }
 
 /** Status says where a preview is served, and how its target is. */
@@ -892,9 +1030,13 @@ export interface PreviewStatus {
   down?: boolean;
   /** Version rises when the page should be loaded again: its files have changed, or its server is back. */
   version: number;
+  /** Live means that the app is to be shown from the host's browser, and not in a frame. */
+  live?: boolean;
+  /** Withheld are the data files that an HTML file has asked for, and that the user has yet to allow. */
+  withheld?: string[];
 }
 
-/** PreviewUpdated says that a preview's files differ, or that its server has gone or come back. */
+/** PreviewUpdated says that a preview's status differs, as when its files have changed or its server has gone. */
 export interface PreviewUpdated {
   path: string;
 }
@@ -1442,6 +1584,8 @@ export interface SourceHint {
   line?: number;
   /** Text is that line, if the framework has it. */
   text?: string;
+  /** Checksum is that line's, in place of Text, for an HTML file that the preview has marked. */
+  checksum?: string;
   /** Tag is the name of the element, in place of Text. Line may then be any line of its opening tag, as Astro gives the last. */
   tag?: string;
 }
@@ -1541,6 +1685,21 @@ export interface SubagentUpdated {
 /** SurfaceRegistered says that there is a new surface module. */
 export interface SurfaceRegistered {
   id: string;
+}
+
+/** TabState is what a viewer shows around the picture. */
+export interface TabState {
+  /** Address is a path, query and fragment, or the whole URL of a page that is not the app's. */
+  address: string;
+  /** Document changes with each page that is loaded. It is absent while there is none that has the picker. */
+  document?: string;
+  size: LiveSize;
+  /** Driven means that the tab is in the agent's hands. */
+  driven?: boolean;
+  dialog?: AppDialog;
+  /** Blocked is the other site that the app was kept from going to. The user may go on there. */
+  blocked?: string;
+  crashed?: boolean;
 }
 
 /** TaskInfo is a task, with the prompts that wait for it. */

@@ -27,6 +27,8 @@ export interface SurfaceBridge {
   sourceOf(path: string): SurfaceSource | undefined;
   /** Calls one of Easel's HTTP routes, and rejects with its message if it fails. */
   request(route: string, init?: RequestInit): Promise<Response>;
+  /** Opens a WebSocket to one of Easel's routes. */
+  connect(route: string): Promise<WebSocket>;
   /** Passes on Easel's events, until the returned function is called. */
   subscribe(listener: (event: HostEvent) => void): () => void;
 }
@@ -243,6 +245,11 @@ export interface SurfaceView {
    * now. The selection has the rows that `prepare` gave. Return null if the view cannot tell.
    */
   revisit?(selection: SurfaceSelection, anchor: unknown): Promise<{ outcome: Outcome; elementIds: string[] } | null>;
+  /**
+   * Says whether the user can see the document, for a view that should rest while they cannot. It is called once the
+   * view is mounted, and again whenever that or the document's `sessionId` may have changed.
+   */
+  setOnScreen?(isOnScreen: boolean): void;
   /** Shows these marks in place of the earlier ones. It is called again after each edit or reload of the document. */
   markNotes?(marks: NoteMark[]): void;
   /** What Easel's tools for this kind of document call, such as `notebook_run`. Params and results are JSON. */
@@ -306,6 +313,8 @@ export interface Paging {
 
 /** A page of the document, or of `ids`. */
 export interface ReadRequest extends Paging {
+  /** The session whose agent reads, if one does. It need not be the document's. */
+  sessionId?: string;
   /** Only these elements. */
   ids?: string[];
   /** Also draw the document, or `ids`, as an image. */

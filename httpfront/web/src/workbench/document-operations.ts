@@ -44,7 +44,7 @@ async function open(operation: HostOperation) {
     const placement = present(project, path);
     const { encoding } = operation.payload ?? {};
     if (typeof encoding === "string") await document.readAs(encoding);
-    const nothing = { offset: 0, limit: 0, picture: false };
+    const nothing = { offset: 0, limit: 0, picture: false, sessionId: project.sessionId };
     const { total, notes: remarks = [] } = await document.withView((view) => view.read(nothing), project.sessionId);
     const { operations } = document.source;
     const decoded = document.disk.base.encoding ? [`read and saved as ${document.disk.base.encoding}`] : [];
@@ -54,7 +54,13 @@ async function open(operation: HostOperation) {
 
 async function read(document: OpenDocument, { sessionId, payload }: HostOperation) {
   const { offset, limit, ids, picture } = (payload ?? {}) as Partial<ReadRequest>;
-  const request = { offset: offset ?? 0, limit: limit ?? 100, ids: ids ?? undefined, picture: picture ?? false };
+  const request = {
+    offset: offset ?? 0,
+    limit: limit ?? 100,
+    ids: ids ?? undefined,
+    picture: picture ?? false,
+    sessionId,
+  };
   const page = await document.withView((view) => view.read(request), sessionId);
   return { ...withinBudget(page), ...envelope(document) };
 }

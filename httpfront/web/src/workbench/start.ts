@@ -1,4 +1,4 @@
-import { request } from "../api/http";
+import { connect, request } from "../api/http";
 import { subscribeEvents } from "../api/shared/events";
 import { startPoll } from "../api/shared/poll";
 import { setShownSession } from "../api/shared/presence";
@@ -13,7 +13,7 @@ import { shownProject } from "./files/project";
 import { projectLinks } from "./files/project-links";
 import { addNote } from "./notes/entry";
 import { perform } from "./operations";
-import { startPresenting } from "./panel/presenting";
+import { presentApp, startPresenting } from "./panel/presenting";
 import { quickOpen } from "./panel/store";
 import { requestFocus, takeFocus } from "./selection/focus";
 import { markReturned, publish, setVisible } from "./selection/selections";
@@ -26,7 +26,7 @@ export function startSurfaces(): void {
   const { open } = projectLinks;
   const documentMethods = { open, replace: replaceDocument, sourceOf: (path: string) => ownSourceFor(path) };
   const selectionMethods = { publish, setVisible, requestFocus, takeFocus, addNote };
-  startModules({ registerSource, request, subscribe, ...documentMethods, ...selectionMethods });
+  startModules({ registerSource, request, connect, subscribe, ...documentMethods, ...selectionMethods });
   startTranscriptSource();
   followPanel();
   startPresenting();
@@ -67,6 +67,9 @@ function onEvent({ type, properties }: ServerEvent): void {
       break;
     case "easel.file":
       void documentAt(properties.path)?.refresh(properties.revision);
+      break;
+    case "easel.preview-driven":
+      if (properties.sessionID === shownProject.getState()?.sessionId) presentApp(properties);
       break;
     case "easel.surfaces":
       refreshModules();

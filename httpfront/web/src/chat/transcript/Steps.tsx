@@ -6,7 +6,7 @@ import { Subagents, startedBy } from "./extension-views";
 import { Fold } from "./Fold";
 import { type Step, stepsFoldID } from "./rows";
 import { titleOf } from "./step-title";
-import { ToolCall } from "./ToolCall";
+import { Screenshots, ToolCall } from "./ToolCall";
 
 interface Props {
   id: string;
@@ -46,7 +46,12 @@ export function Steps({ id, steps, live }: Props) {
       id={stepsFoldID(id)}
       open={live}
       summary={<Summary steps={steps} />}
-      preview={<Subagents where={startedBy(...callsAmong(steps))} />}
+      preview={
+        <>
+          <Subagents where={startedBy(...callsAmong(steps))} />
+          <Screenshots calls={callsAmong(steps)} />
+        </>
+      }
     >
       <div className="steps">
         {hidden > 0 && (

@@ -5,6 +5,7 @@ import {
   FileText,
   Folder,
   type LucideIcon,
+  MousePointerClick,
   Play,
   Plug,
   Search,
@@ -41,6 +42,7 @@ const icons = new Map<string, LucideIcon>([
   ["find", Search],
   ["ls", Folder],
   ["notebook_run", Play],
+  ["preview_run", MousePointerClick],
   ["codemode", Braces],
 ]);
 
@@ -67,6 +69,7 @@ export const ToolCall = memo(function ToolCall({ part, open, live, nested }: Pro
       id={part.id}
       open={open || (running && Boolean(state.metadata?.output)) || (tool === "edit" && state.output !== undefined)}
       action={editId && <UndoThisEdit editId={editId} />}
+      preview={<Screenshots calls={[part]} />}
       summary={
         <>
           {icon}
@@ -103,6 +106,30 @@ export const ToolCall = memo(function ToolCall({ part, open, live, nested }: Pro
     </>
   );
 });
+
+/** A turn's first screenshot shows what was wrong, and its last ones the result. */
+const maxScreenshots = 4;
+
+/** What the agent saw in the app is for the user too, so it shows while its calls are folded. */
+export function Screenshots({ calls }: { calls: ToolPart[] }) {
+  const all = calls.filter(({ tool, state }) => tool === "preview_run" && state.attachments?.length);
+  const shown = all.toSpliced(1, Math.max(0, all.length - maxScreenshots));
+  return (
+    shown.length > 0 && (
+      <div className="thumbnails">
+        {shown.map((call) => (
+          <Attachments key={call.id} part={call} />
+        ))}
+      </div>
+    )
+  );
+}
+
+function Attachments({ part }: { part: ToolPart }) {
+  const { whole, pending } = useWhole(part);
+  if (pending) return <div className="thumbnail">{pending}</div>;
+  return whole.state.attachments?.map((file) => <Image key={file.id} part={file} />);
+}
 
 const outputOf = ({ state }: ToolPart) => state.error ?? state.output ?? text(state.metadata?.output);
 

@@ -15,6 +15,7 @@ const ownVerbs = new Map<string, keyof typeof t.steps.done>([
   ["surface_read", "read"],
   ["surface_apply", "edit"],
   ["notebook_run", "run"],
+  ["preview_run", "use"],
 ]);
 
 export function titleOf({ tool, state }: ToolPart): { name: string; argument: string } {
@@ -23,10 +24,18 @@ export function titleOf({ tool, state }: ToolPart): { name: string; argument: st
   if (verb) {
     const document = text(input.path) || text(state.metadata?.document).replace(/^(?!https?:).*[\\/]/, "");
     const words = state.status === "completed" ? t.steps.done : t.steps.asked;
-    return { name: `${words[verb]} ${document || t.steps.onScreen}`, argument: "" };
+    return { name: `${words[verb]} ${document || t.steps.onScreen}`, argument: stepsOf(input.steps) };
   }
   const main = [...mainNames.map((name) => input[name]), ...Object.values(input)].find((value) => text(value));
   return { name: mcpName(tool, state.metadata) ?? tool, argument: text(main).slice(0, maxLength) };
+}
+
+/** What the agent did in an app, such as "fill #name, click Add". */
+function stepsOf(steps: unknown): string {
+  const each = (Array.isArray(steps) ? steps : []).map((step) =>
+    `${text(step?.action)} ${text(step?.target ?? step?.value).replace(/^text=/, "")}`.trim(),
+  );
+  return each.join(", ").slice(0, maxLength);
 }
 
 /** A result has the server's exact name. The tool's own name has it without its punctuation. */

@@ -1,20 +1,19 @@
 import {
   ArrowLeft,
   ExternalLink,
+  Keyboard,
   Monitor,
+  Radio,
   RotateCw,
-  ServerOff,
   Smartphone,
   SquareDashedMousePointer,
   Tablet,
   TriangleAlert,
 } from "lucide-react";
-import { type ReactNode, useEffect, useLayoutEffect, useRef, useState, useSyncExternalStore } from "react";
-import { CopyButton } from "../../ui/CopyButton";
-import { explain } from "../../ui/explain";
+import { type ReactNode, useLayoutEffect, useRef, useState, useSyncExternalStore } from "react";
 import { t } from "../../ui/i18n";
 import { Tool } from "../kit/Tools";
-import { keepKeyboardOut } from "./frame";
+import { Cover, Notices, useDisplay } from "./Notices";
 import { type ProblemActions, ProblemList } from "./ProblemList";
 import type { Preview } from "./preview";
 
@@ -37,11 +36,13 @@ export function PreviewView({ preview, actions, open }: Props) {
     preview.subscribe,
     preview.get,
   );
+  const { screen, tab, noBrowser } = useDisplay(preview);
+  const isLive = preview.display.live !== undefined;
   const [width, setWidth] = useState<number>();
   const [listed, setListed] = useState(false);
   const togglePicking = () => {
     preview.setPicking(!picking);
-    if (!picking) preview.frame.element.focus();
+    if (!picking) screen?.focus();
   };
   return (
     <div className="editing-surface">
@@ -51,7 +52,7 @@ export function PreviewView({ preview, actions, open }: Props) {
           className="editing-choice preview-pick"
           title={t.preview.pickHint}
           aria-pressed={picking}
-          disabled={!hasPicker && !picking}
+          disabled={(!hasPicker || tab?.driven) && !picking}
           onClick={togglePicking}
         >
           <SquareDashedMousePointer size={16} aria-hidden /> {t.preview.pick}
@@ -60,12 +61,24 @@ export function PreviewView({ preview, actions, open }: Props) {
           <Tool
             icon={ArrowLeft}
             label={t.preview.back}
-            disabled={!canGoBack || !hasPicker}
-            onClick={() => preview.frame.tell("go", "back")}
+            disabled={!isLive && (!canGoBack || !hasPicker)}
+            onClick={() => preview.go("back")}
           />
-          <Tool icon={RotateCw} label={t.preview.reload} disabled={!status} onClick={() => preview.go()} />
+          <Tool icon={RotateCw} label={t.preview.reload} disabled={!status} onClick={() => preview.go("reload")} />
         </span>
         <AddressBar preview={preview} open={open} />
+        <span className="editing-group">
+          {isLive && tab?.size.touch && (
+            <Tool icon={Keyboard} label={t.preview.typeInApp} onClick={() => screen?.focus()} />
+          )}
+          <Tool
+            icon={Radio}
+            label={t.preview.live}
+            pressed={isLive}
+            disabled={!status || noBrowser}
+            onClick={() => preview.setLive(!isLive)}
+          />
+        </span>
         <span className="editing-group">
           {widths.map((each) => (
             <Tool
@@ -78,7 +91,7 @@ export function PreviewView({ preview, actions, open }: Props) {
           ))}
           <a
             className="icon-button"
-            href={(preview.target || preview.origin) + address}
+            href={address.startsWith("/") ? (preview.target || preview.display.origin) + address : address}
             target="_blank"
             rel="noopener noreferrer"
             title={t.preview.newTab}
@@ -100,8 +113,9 @@ export function PreviewView({ preview, actions, open }: Props) {
           </button>
         )}
       </div>
+      <Notices preview={preview} />
       <Stage preview={preview} width={width}>
-        <Obstacle preview={preview} />
+        <Cover preview={preview} />
       </Stage>
       {listed && problems.length > 0 && <ProblemList preview={preview} problems={problems} actions={actions} />}
     </div>
@@ -112,7 +126,7 @@ function AddressBar({ preview, open }: Omit<Props, "actions">) {
   const [typed, setTyped] = useState<string>();
   function go(text: string) {
     const address = preview.addressOf(text);
-    if (address) preview.go(address);
+    if (address) preview.go({ address });
     else open(/^\w+:\/\//.test(text) ? text : `http://${text}`);
     setTyped(undefined);
   }
@@ -130,21 +144,12 @@ function AddressBar({ preview, open }: Omit<Props, "actions">) {
   );
 }
 
-/** Holds the frame. A width that the panel does not have is shown smaller. */
+/** Holds the app. A width that the panel does not have is shown smaller. */
 function Stage({ preview, width, children }: { preview: Preview; width?: number; children: ReactNode }) {
   const stage = useRef<HTMLDivElement>(null);
-  const { element } = preview.frame;
+  const { element } = preview;
 
-  useLayoutEffect(() => {
-    element.title = t.preview.frame;
-    stage.current?.prepend(element);
-  }, [element]);
-
-  useEffect(() => {
-    const mounted = new AbortController();
-    keepKeyboardOut(element, () => preview.get().picking || stage.current?.matches(":hover") === true, mounted.signal);
-    return () => mounted.abort();
-  }, [preview, element]);
+  useLayoutEffect(() => stage.current?.prepend(element), [element]);
 
   useLayoutEffect(() => {
     const observer = new ResizeObserver(([entry]) => {
@@ -158,28 +163,6 @@ function Stage({ preview, width, children }: { preview: Preview; width?: number;
   return (
     <div className="preview-stage" ref={stage}>
       {children}
-    </div>
-  );
-}
-
-/** Why the app cannot be shown now. */
-function Obstacle({ preview }: Pick<Props, "preview">) {
-  const { refusal, status, unreachable } = preview.get();
-  const forward = `ssh -L ${status?.port}:127.0.0.1:${status?.port} HOST`;
-  if (!refusal && !status?.down && !unreachable) return null;
-  return (
-    <div className="preview-obstacle" role="alert">
-      <ServerOff size={28} aria-hidden />
-      {refusal && <p>{explain(refusal)}</p>}
-      {status?.down && <p>{t.preview.down(preview.target)}</p>}
-      {unreachable && !status?.down && (
-        <>
-          <p>{t.preview.unreachable(status?.port ?? 0)}</p>
-          <p>
-            <code>{forward}</code> <CopyButton text={() => forward} />
-          </p>
-        </>
-      )}
     </div>
   );
 }

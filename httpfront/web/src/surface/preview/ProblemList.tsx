@@ -24,7 +24,7 @@ export function ProblemList({ preview, problems, actions }: Props) {
     <section className="preview-problems" aria-label={t.preview.problems(problems.length)}>
       <header>
         {t.preview.problems(problems.length)}
-        <Tool icon={Eraser} label={t.preview.clear} onClick={() => preview.frame.tell("clearProblems")} />
+        <Tool icon={Eraser} label={t.preview.clear} onClick={() => preview.tell("clearProblems")} />
       </header>
       <ul>
         {problems.map((problem) => (

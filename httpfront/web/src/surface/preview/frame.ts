@@ -1,4 +1,5 @@
-import type { Call, PickerEvents, PickerMethods, Report } from "./protocol";
+import type { Call, PickerMethods, Report } from "./protocol";
+import { type Destination, type Listener, PageLeft, type Screen } from "./screen";
 
 /** The app may not navigate Easel's page, and neither may a window that it opens, which gets the same limits. */
 const sandbox =
@@ -7,15 +8,13 @@ const sandbox =
 /** A page in an endless loop answers nothing. */
 const answerMs = 12_000;
 
-/** The page was left before it answered. */
-export class PageLeft extends Error {}
-
-export type Listener = (event: keyof PickerEvents, detail: unknown) => void;
-
-/** A frame on a preview's origin, and the calls to the picker in it. What comes back is unchecked. */
-export class Frame {
+/** Shows an app in a frame, on its preview's origin. */
+export class Frame implements Screen {
   readonly element = document.createElement("iframe");
+  /** The page that is shown has a picker. One that is no HTML, or on another site, has none. */
+  private hasPicker = false;
   private origin = "";
+  private address = "";
   private readonly calls = new Map<number, PromiseWithResolvers<unknown>>();
   private lastCall = 0;
   private readonly closing = new AbortController();
@@ -27,13 +26,38 @@ export class Frame {
     addEventListener("message", (event) => this.receive(event), this.closing);
   }
 
-  load(origin: string, address: string): void {
-    this.origin = origin;
-    this.abandonCalls();
-    this.element.src = origin + address;
+  get closed(): AbortSignal {
+    return this.closing.signal;
   }
 
-  call<M extends keyof PickerMethods>(method: M, ...[argument]: Parameters<PickerMethods[M]>): Promise<unknown> {
+  /** Loads an address anew, whatever is shown. */
+  load(origin: string, address: string): void {
+    const isShown = this.hasPicker && origin === this.origin;
+    [this.origin, this.address] = [origin, address];
+    this.hasPicker &&= isShown;
+    this.go("reload");
+  }
+
+  /** Says where the app has gone by itself. */
+  follow(address: string): void {
+    this.address = address;
+  }
+
+  go(to: Destination): void {
+    const address = typeof to === "object" ? to.address : this.address;
+    const staysOnPage =
+      to === "back" || (address !== this.address && address.split("#")[0] === this.address.split("#")[0]);
+    if (this.hasPicker) {
+      this.call("go", address === this.address && to !== "back" ? "reload" : to).catch(() => {}); // the page leaves
+    } else if (to !== "back") {
+      this.abandonCalls();
+      this.element.src = this.origin + address;
+    }
+    this.address = address;
+    if (!staysOnPage) this.leave();
+  }
+
+  call(method: keyof PickerMethods, argument: unknown): Promise<unknown> {
     const [call, answer] = [++this.lastCall, Promise.withResolvers<unknown>()];
     this.calls.set(call, answer);
     this.element.contentWindow?.postMessage({ easel: 1, call, method, argument } satisfies Call, this.origin);
@@ -47,9 +71,8 @@ export class Frame {
     });
   }
 
-  /** A call whose failure does not matter, since it is repeated for the next page. */
-  tell<M extends keyof PickerMethods>(method: M, ...args: Parameters<PickerMethods[M]>): void {
-    this.call(method, ...args).catch(() => {});
+  focus(): void {
+    this.element.focus();
   }
 
   close(): void {
@@ -58,27 +81,39 @@ export class Frame {
     this.element.remove();
   }
 
+  private leave(): void {
+    this.hasPicker = false;
+    this.listener("leaving", null);
+  }
+
   private receive({ source, origin, data }: MessageEvent<Report | undefined>): void {
     if (source !== this.element.contentWindow || origin !== this.origin || data?.easel !== 1) return;
     if ("event" in data) {
-      if (data.event === "loaded" || data.event === "leaving") this.abandonCalls();
+      if (data.event === "loaded" || data.event === "leaving") {
+        this.hasPicker = data.event === "loaded";
+        this.abandonCalls();
+      }
       this.listener(data.event, data.detail);
     } else if (data.error === undefined) this.calls.get(data.call)?.resolve(data.result);
     else this.calls.get(data.call)?.reject(new Error(`the page says: ${String(data.error).slice(0, 300)}`));
   }
 
   private abandonCalls(): void {
-    for (const answer of this.calls.values()) answer.reject(new PageLeft("the page keeps being loaded anew"));
+    for (const answer of this.calls.values()) answer.reject(new PageLeft());
   }
 }
 
-const probeMs = 2000;
+/** Not every browser says when a frame has failed to load. */
+const probeMs = 6000;
+/** A frame's last message may come after the news that it has loaded. */
+const messageMs = 500;
 
 /** Whether this browser can reach a preview's port. Through a tunnel or a proxy it cannot. */
 export async function canReach(origin: string): Promise<boolean> {
   const { promise, resolve } = Promise.withResolvers<boolean>();
-  const probe = new Frame(() => resolve(true));
+  const probe = new Frame((event) => event === "loaded" && resolve(true));
   probe.element.hidden = true;
+  probe.element.onload = () => setTimeout(resolve, messageMs, false);
   probe.load(origin, "/__easel/blank");
   document.body.append(probe.element);
   setTimeout(resolve, probeMs, false);

@@ -1,16 +1,23 @@
-import type { PreviewStatus } from "../../api/wire";
+import type { PreviewChoice, PreviewStatus } from "../../api/wire";
 import type { SurfaceBridge, SurfaceDocument } from "../contract";
 import { Store } from "../kit/store";
-import { canReach, Frame, PageLeft } from "./frame";
-import { type PageInfo, type Picked, type PickerEvents, type Problem, shortcuts } from "./protocol";
+import { Display } from "./display";
+import {
+  isLoopback,
+  type PageInfo,
+  type Picked,
+  type PickerEvents,
+  type PickerMethods,
+  type Problem,
+  shortcuts,
+} from "./protocol";
+import { type Destination, PageLeft } from "./screen";
 import * as untrusted from "./untrusted";
 
 export interface PreviewState extends PageInfo {
   status?: PreviewStatus;
   /** Why the sidecar does not serve it. */
   refusal?: Error;
-  /** This browser cannot reach the preview's port. */
-  unreachable?: boolean;
   /** The page that is shown has a picker. One that is no HTML, or on another site, has none. */
   hasPicker: boolean;
   /** Counts the pages that have been loaded. */
@@ -18,44 +25,58 @@ export interface PreviewState extends PageInfo {
   picking: boolean;
   selection?: { picked: Picked[]; address: string; followed: boolean };
   problems: Problem[];
+  /** The app has just shown that it does not work in a frame. */
+  needsOwnOrigin?: boolean;
 }
 
-/** How long the frame may be silent before its port is tested. */
-const silenceMs = 1500;
 /** A dev server may take this long over its first page. */
 const loadMs = 15_000;
 
-/** An open preview: where the sidecar serves it, the frame that shows it, and what the picker has reported. */
+/** An open preview: where the sidecar serves it, what shows it, and what the picker has reported. */
 export class Preview extends Store<PreviewState> {
-  readonly frame = new Frame((event, detail) => this.receive(event, detail));
+  readonly display: Display;
   /** The server's own origin. Empty for a file. */
   readonly target: string;
   private readonly unsubscribe: () => void;
   private lastRefresh = Promise.resolve();
-  private probeTimer: ReturnType<typeof setTimeout> | undefined;
-  private closed = false;
+  /** The user has asked for the frame, whatever the app needs. */
+  private keepsFrame = false;
 
+  /** With `isLive` it is live whatever is remembered of the app. */
   constructor(
-    readonly document: SurfaceDocument,
+    readonly document: Pick<SurfaceDocument, "path" | "sessionId">,
     private readonly bridge: SurfaceBridge,
+    isLive?: true,
   ) {
     super({ address: "", canGoBack: false, hasPicker: false, loads: 0, picking: false, problems: [] });
     this.target = /^https?:/.test(document.path) ? new URL(document.path).origin : "";
-    this.unsubscribe = bridge.subscribe(({ type, properties }) => {
-      if (type === "server.connected" || (type === "easel.preview" && properties.path === document.path))
-        void this.refresh();
+    this.display = new Display(
+      {
+        sessionId: () => document.sessionId,
+        connect: () => bridge.connect(this.route("/live")),
+        address: () => this.get().address,
+        hasPicker: () => this.get().hasPicker,
+        isPicking: () => this.get().picking,
+        onEvent: (event, detail) => this.receive(event, detail),
+      },
+      isLive,
+    );
+    this.display.subscribe(() => this.followTab());
+    this.unsubscribe = bridge.subscribe(({ type, properties: { path } }) => {
+      const isAboutApp = type === "easel.preview" ? path === document.path : type === "easel.preview-driven";
+      if (type === "server.connected" || isAboutApp) void this.refresh();
     });
     void this.refresh();
   }
 
-  /** Under the same name as Easel's page, the frame is the same site to the browser, and so gets its cookies. */
-  get origin(): string {
-    return `http://${location.hostname === "localhost" ? "localhost" : "127.0.0.1"}:${this.get().status?.port}`;
+  get element(): HTMLElement {
+    return this.display.element;
   }
 
-  /** An address of the frame as the user knows it: the server's URL, or a file's path. It holds no credential. */
+  /** An address of the app as the user knows it: a URL, or a file's path. It holds no credential. */
   shown(address = this.get().address): string {
     const root = this.get().status?.root;
+    if (!address.startsWith("/")) return address;
     return root ? address.replace(root, "") : this.target + address;
   }
 
@@ -67,13 +88,13 @@ export class Preview extends Store<PreviewState> {
     return url.origin === this.target ? url.pathname + url.search + url.hash : undefined;
   }
 
-  /** Asks the sidecar how the target is, and loads the page again if it has changed. */
-  refresh(): Promise<void> {
+  /** Asks the sidecar how the app is, and loads the page again if it has changed. */
+  refresh(choice?: PreviewChoice): Promise<void> {
     this.lastRefresh = this.lastRefresh.then(async () => {
       try {
-        this.update(await this.post<PreviewStatus>(""));
+        this.update(await this.post<PreviewStatus>(choice ? "/choice" : "", choice));
       } catch (error) {
-        // While the sidecar is away, the page says so, and what the frame shows can stay.
+        // While the sidecar is away, the page says so, and what is shown can stay.
         if (!this.get().status) this.set({ refusal: error as Error });
       }
     });
@@ -81,118 +102,129 @@ export class Preview extends Store<PreviewState> {
   }
 
   async post<T>(route: string, body?: unknown): Promise<T> {
-    const { sessionId, path } = this.document;
-    const url = `/api/easel/session/${encodeURIComponent(sessionId)}/preview${route}?${new URLSearchParams({ path })}`;
-    return (await this.bridge.request(url, { method: "POST", body: JSON.stringify(body) })).json();
+    return (await this.bridge.request(this.route(route), { method: "POST", body: JSON.stringify(body) })).json();
   }
 
-  /** Loads an address, by default the current one. */
-  go(address = this.get().address): void {
-    const { hasPicker, address: current } = this.get();
-    const isNewPage = address === current || address.split("#")[0] !== current.split("#")[0];
-    if (hasPicker) this.frame.tell("go", address === current ? "reload" : { address });
-    else this.frame.load(this.origin, address);
-    this.set({ address, hasPicker: hasPicker && !isNewPage });
-    this.probeAfter(silenceMs);
+  call<M extends keyof PickerMethods>(method: M, ...[argument]: Parameters<PickerMethods[M]>): Promise<unknown> {
+    return this.display.get().screen?.call(method, argument) ?? Promise.reject(new PageLeft());
+  }
+
+  /** A call whose failure does not matter, since it is repeated for the next page. */
+  tell<M extends keyof PickerMethods>(method: M, ...args: Parameters<PickerMethods[M]>): void {
+    this.call(method, ...args).catch(() => {});
+  }
+
+  go(to: Destination): void {
+    this.display.get().screen?.go(to);
+    if (typeof to === "object") this.set({ address: to.address });
+  }
+
+  setLive(live: boolean): void {
+    this.keepsFrame = !live;
+    this.set({ needsOwnOrigin: false });
+    if (live) this.display.resumeLiveAt(this.get().address);
+    else this.display.retryFrame();
+    void this.refresh({ live });
   }
 
   setPicking(picking: boolean): void {
     this.set({ picking });
-    this.frame.tell("configure", { picking, target: this.target });
+    this.tell("configure", { picking });
   }
 
   /** Selects elements by selector. Returns those that exist. */
   async select(ids: string[]): Promise<Picked[]> {
-    const picked = untrusted.picked(await this.frame.call("select", ids));
+    const picked = untrusted.picked(await this.call("select", ids));
     this.setSelection(picked, false);
     return picked;
   }
 
   deselect(): void {
-    this.frame.tell("select", []);
+    this.tell("select", []);
     this.setSelection([], false);
   }
 
   /** Runs `use` once the page is up to date and at rest. If it is loaded anew meanwhile, `use` runs again. */
   async whenSettled<T>(use: () => Promise<T>): Promise<T> {
+    const attempts = 4;
     for (let attempt = 1; ; attempt++) {
       try {
         await this.refresh();
+        const { screen } = this.display.get();
+        await this.display.open();
         await this.loaded();
-        await this.frame.call("settle");
+        await this.call("settle");
+        await this.refresh(); // the app may have asked for files meanwhile, or shown that it needs to be live
+        if (screen !== this.display.get().screen) throw new PageLeft();
         return await use();
       } catch (error) {
-        if (!(error instanceof PageLeft) || attempt === 3) throw error;
+        if (!(error instanceof PageLeft) || attempt === attempts) throw error;
       }
     }
   }
 
   close(): void {
-    this.closed = true;
     this.unsubscribe();
-    clearTimeout(this.probeTimer);
-    this.frame.close();
+    this.display.close();
+  }
+
+  private route(end: string): string {
+    const { sessionId, path } = this.document;
+    return `/api/easel/session/${encodeURIComponent(sessionId)}/preview${end}?${new URLSearchParams({ path })}`;
   }
 
   private loaded(): Promise<void> {
     const { promise, resolve, reject } = Promise.withResolvers<void>();
+    const { screen } = this.display.get();
     const check = () => {
-      const { refusal, status, unreachable, hasPicker } = this.get();
-      if (refusal) reject(refusal);
-      else if (status?.down)
-        reject(new Error(`nothing answers at ${this.target}; the preview returns when a server does`));
-      else if (unreachable)
-        reject(new Error(`the user's browser cannot reach the preview's port, ${status?.port}, until they forward it`));
-      else if (hasPicker) resolve();
+      const obstacle = this.obstacle();
+      if (obstacle) reject(obstacle);
+      else if (screen !== this.display.get().screen) reject(new PageLeft());
+      else if (this.get().hasPicker) resolve();
     };
-    const stop = this.subscribe(check);
-    const timer = setTimeout(reject, loadMs, new Error(`${this.shown()} is no HTML page, or has not loaded`));
+    const stops = [this.subscribe(check), this.display.subscribe(check)];
+    const timer = setTimeout(reject, loadMs, new Error(`${this.document.path} is no HTML page, or has not loaded`));
     check();
     return promise.finally(() => {
-      stop();
+      for (const stop of stops) stop();
       clearTimeout(timer);
     });
   }
 
-  private update(status: PreviewStatus): void {
-    if (this.closed) return;
-    const { status: old, address, hasPicker } = this.get();
-    const moved = status.port !== old?.port;
-    const place = old?.root && status.root ? address.replace(old.root, status.root) : address;
-    this.set({ status, refusal: undefined, address: place || status.start, hasPicker: hasPicker && !moved });
-    if (!status.down && (moved || status.version !== old?.version)) this.go();
+  /** Why the model cannot be told what the app shows. */
+  private obstacle(): Error | undefined {
+    const { refusal, status, hasPicker } = this.get();
+    const { failure, unreachable, noBrowser, tab } = this.display.get();
+    const site = URL.parse(tab?.blocked ?? tab?.address ?? "");
+    if (status?.down) return new Error(`nothing answers at ${this.target}; the preview returns when a server does`);
+    if (unreachable && noBrowser)
+      return new Error(`the user's browser cannot reach the preview's port, ${status?.port}, until they forward it`);
+    if (site?.host && !hasPicker && !isLoopback(site.hostname))
+      return new Error(`the app leads to ${site.host}, where only the user can go on, as to log in`);
+    return refusal ?? failure;
   }
 
-  private probeAfter(ms: number): void {
-    clearTimeout(this.probeTimer);
-    this.probeTimer = setTimeout(async () => {
-      if (this.get().hasPicker) return;
-      const [reached, wasUnreachable] = [await canReach(this.origin), this.get().unreachable];
-      if (this.closed || this.get().hasPicker) return;
-      this.set({ unreachable: !reached });
-      if (!reached) this.probeAfter(silenceMs);
-      else if (wasUnreachable) this.go();
-    }, ms);
+  private update(status: PreviewStatus): void {
+    const { status: old, address } = this.get();
+    const place = old?.root && status.root ? address.replace(old.root, status.root) : address;
+    this.set({ status, refusal: undefined, address: place || status.start });
+    this.display.update(status);
+  }
+
+  /** A live preview's address is the host's word, and not the app's. */
+  private followTab(): void {
+    const [{ tab }, { address, picking }] = [this.display.get(), this.get()];
+    if (tab?.address && tab.address !== address) this.set({ address: tab.address, canGoBack: true });
+    if (tab?.driven && picking) this.set({ picking: false });
   }
 
   private receive(event: keyof PickerEvents, detail: unknown): void {
-    const { picking, selection, loads } = this.get();
+    const { picking, selection } = this.get();
     switch (event) {
       case "loaded":
-        this.set({
-          ...untrusted.pageInfo(detail),
-          hasPicker: true,
-          unreachable: false,
-          problems: [],
-          loads: loads + 1,
-        });
-        this.setPicking(picking);
-        if (selection && this.shown(selection.address) === this.shown())
-          this.frame.tell(
-            "restore",
-            selection.picked.map(({ anchor }) => anchor),
-          );
-        else if (selection) this.setSelection([], true);
+        this.onLoaded(
+          this.display.live ? { address: this.get().address, canGoBack: true } : untrusted.pageInfo(detail),
+        );
         break;
       case "moved":
         this.set(untrusted.pageInfo(detail));
@@ -210,16 +242,42 @@ export class Preview extends Store<PreviewState> {
       case "problems":
         this.set({ problems: untrusted.problems(detail) });
         break;
+      case "needsOwnOrigin":
+        void this.turnLive(untrusted.fields(detail));
+        break;
       case "key":
-        if (picking) this.onKey(detail);
+        this.onKey(detail);
     }
   }
 
+  private onLoaded(page: PageInfo): void {
+    const { picking, selection, loads } = this.get();
+    this.set({ ...page, hasPicker: true, problems: [], loads: loads + 1 });
+    this.setPicking(picking);
+    if (selection && this.shown(selection.address) === this.shown())
+      this.tell(
+        "restore",
+        selection.picked.map(({ anchor }) => anchor),
+      );
+    else if (selection) this.setSelection([], true);
+  }
+
+  private async turnLive({ refusedBy, address }: Record<string, unknown>): Promise<void> {
+    if (this.keepsFrame || !this.target) return;
+    this.display.resumeLiveAt(untrusted.pageInfo({ address }).address);
+    await this.refresh(refusedBy ? { refusedBy: untrusted.text(refusedBy, 2000) } : { live: true });
+    if (this.get().status?.live) this.set({ needsOwnOrigin: true });
+    else this.display.resumeLiveAt(undefined);
+  }
+
   private onKey(name: unknown): void {
+    const { picking } = this.get();
+    if (name === "pick") this.setPicking(this.element.contains(window.document.activeElement) ? !picking : picking);
+    if (!picking || name === "pick") return;
     if (name === "Escape") this.setPicking(false);
     const shortcut = Object.entries(shortcuts).find(([known]) => known === name)?.[1];
     if (shortcut)
-      this.frame.element.dispatchEvent(new KeyboardEvent("keydown", { ...shortcut, bubbles: true, cancelable: true }));
+      this.element.dispatchEvent(new KeyboardEvent("keydown", { ...shortcut, bubbles: true, cancelable: true }));
   }
 
   private setSelection(picked: Picked[], followed: boolean): void {

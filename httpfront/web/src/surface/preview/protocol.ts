@@ -47,12 +47,24 @@ export interface PageInfo {
   canGoBack: boolean;
 }
 
-/** The keys that are Easel's, even while the frame has the keyboard for picking. */
+export const isLoopback = (hostname: string) => /^((.+\.)?localhost|127(\.\d+){3}|\[::1\])$/.test(hostname);
+
+/** The keys that are Easel's, even while the app has the keyboard. In a frame, all but the first only while picking. */
 export const shortcuts = {
+  pick: { key: "p", code: "KeyP", ctrlKey: true, altKey: true },
   note: { key: "m", code: "KeyM", ctrlKey: true, altKey: true },
   composer: { key: "i", code: "KeyI", ctrlKey: true, altKey: false },
   open: { key: "p", code: "KeyP", ctrlKey: true, altKey: false },
 };
+
+/** Where Control and Alt together are AltGr, a key that types something with them is none. */
+export function shortcutOf(event: KeyboardEvent): keyof typeof shortcuts | undefined {
+  const isCommand = event.metaKey || (event.ctrlKey && !event.getModifierState("AltGraph"));
+  const names = Object.keys(shortcuts) as (keyof typeof shortcuts)[];
+  return names.find(
+    (name) => isCommand && shortcuts[name].code === event.code && shortcuts[name].altKey === event.altKey,
+  );
+}
 
 export interface PickerEvents {
   /** A new page has begun to load. */
@@ -66,11 +78,16 @@ export interface PickerEvents {
   followed: Picked[];
   problems: Problem[];
   key: "Escape" | keyof typeof shortcuts;
+  /** From a frame. The app is to go on at `address`, but with `refusedBy` only if a server listens there. */
+  needsOwnOrigin: { address: string; refusedBy?: string };
+  /** From the host's browser, as is `caret`, which is null if nothing takes typing. */
+  cursor: string;
+  caret: { x: number; y: number } | null;
 }
 
 export interface PickerMethods {
-  /** `target` is the origin of the server, to which the app may have absolute links. */
-  configure(options: { picking: boolean; target: string }): void;
+  /** It also reports the problems so far, for a viewer that has only now come. */
+  configure(options: { picking: boolean }): void;
   /** Selects again what was selected before the page was loaded anew. The result comes as `followed`. */
   restore(anchors: Anchor[]): Promise<void>;
   /** Selects by selector, and scrolls there. */
@@ -92,6 +109,7 @@ export interface PickerMethods {
   /** An SVG image of an element, or of the top of the page. */
   draw(id?: string): Promise<string>;
   clearProblems(): void;
+  selectedText(): string;
   go(to: "back" | "reload" | { address: string }): void;
 }
 

@@ -43,7 +43,7 @@ export function findSourcesAhead(preview: Preview): () => void {
   let seen = preview.get().selection;
   let isBusy = false;
   async function find(ids: string[]): Promise<void> {
-    const { rows } = untrusted.fields(await preview.frame.call("describe", { ids, offset: 0, limit: ids.length }));
+    const { rows } = untrusted.fields(await preview.call("describe", { ids, offset: 0, limit: ids.length }));
     const unknown = hintsIn(untrusted.described(rows, ids.length)).filter((hint) => !knownSource(preview, hint));
     await ask(preview, unknown);
   }

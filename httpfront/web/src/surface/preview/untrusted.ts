@@ -46,12 +46,13 @@ export function problems(value: unknown): Problem[] {
 }
 
 function hint(value: unknown): SourceHint | undefined {
-  const { file, line, tag, text: own } = fields(value);
+  const { file, line, tag, checksum, text: own } = fields(value);
   return file
     ? {
         file: text(file, 1000),
         line: count(line),
         tag: text(tag, 80),
+        checksum: text(checksum, 20),
         text: text(own, 1001).length > 1000 ? "" : text(own, 1000),
       }
     : undefined;

@@ -47,7 +47,6 @@ export function problemSelection(preview: Preview, problem: Problem): SurfaceSel
 
 /** The preview as the bridge sees it. */
 export function previewView(preview: Preview, publish: Publish): SurfaceView {
-  const { frame } = preview;
   /** Of each element that was selected or noted, by its page and id. */
   const anchors = new Map<string, Anchor>();
   const anchorOf = (id: string, place = preview.shown()) => anchors.get(`${place} ${id}`);
@@ -62,7 +61,7 @@ export function previewView(preview: Preview, publish: Publish): SurfaceView {
       number,
       anchors: elementIds.flatMap((id) => anchorOf(id) ?? []),
     }));
-    if (preview.get().hasPicker) frame.tell("mark", marks);
+    if (preview.get().hasPicker) preview.tell("mark", marks);
   };
   /** Whether the elements of a selection or note can be asked about. */
   const isShown = ({ resource }: SurfaceSelection) => preview.get().hasPicker && resource.place === preview.shown();
@@ -81,7 +80,7 @@ export function previewView(preview: Preview, publish: Publish): SurfaceView {
     publish({ ...selectionOf(preview, picked, preview.shown()), followed });
     if (followed) return;
     // The panel hears of no click in a frame, and would not know that the user is at work here.
-    frame.element.dispatchEvent(new PointerEvent("pointerdown", { bubbles: true }));
+    preview.element.dispatchEvent(new PointerEvent("pointerdown", { bubbles: true }));
     pictures = new Map(picked.slice(0, maxPictures).map(({ id }) => [id, pictureOf(preview, id)]));
     for (const picture of pictures.values()) picture.catch(() => {}); // the row goes without it
   });
@@ -131,7 +130,7 @@ export function previewView(preview: Preview, publish: Publish): SurfaceView {
       if (ids[0] === problemId) return ids;
       await preview.refresh();
       const address = place && preview.addressOf(place);
-      if (address && address !== preview.get().address) preview.go(address);
+      if (address && address !== preview.get().address) preview.go({ address });
       const found = await preview.whenSettled(() => preview.select(ids));
       return ids.slice(0, found.length);
     },
@@ -144,7 +143,7 @@ export function previewView(preview: Preview, publish: Publish): SurfaceView {
       // What is on another page cannot be looked at, and counts as unchanged.
       if (!isShown(selection)) return selection;
       const found = untrusted.picked(
-        await frame.call(
+        await preview.call(
           "find",
           noted.map(({ anchor }) => anchor),
         ),

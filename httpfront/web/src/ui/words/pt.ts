@@ -33,6 +33,7 @@ export default {
   keys: {
     title: "Atalhos",
     anywhere: "Em qualquer lugar",
+    pick: "Ligar ou desligar a seleção de dentro do app",
     open: "Abrir um arquivo ou o endereço de um servidor",
     note: "Anotar a seleção",
     composer: "Ir para a caixa de mensagem",
@@ -266,8 +267,8 @@ export default {
     },
   },
   steps: {
-    done: { open: "Abriu", read: "Leu", edit: "Editou", run: "Executou" },
-    asked: { open: "Abrir", read: "Ler", edit: "Editar", run: "Executar" },
+    done: { open: "Abriu", read: "Leu", edit: "Editou", run: "Executou", use: "Usou" },
+    asked: { open: "Abrir", read: "Ler", edit: "Editar", run: "Executar", use: "Usar" },
     onScreen: "o que está na tela",
     data: "Argumentos e resultado",
   },
@@ -512,7 +513,7 @@ export default {
     frame: "A página em prévia",
     pick: "Apontar",
     pickHint:
-      "Clique em um elemento para selecioná-lo. Shift+clique adiciona, as setas vão ao pai, ao filho ou aos vizinhos, e Escape encerra.",
+      "Clique em um elemento para selecioná-lo. Shift+clique adiciona, as setas vão ao pai, ao filho ou aos vizinhos, e Escape encerra. Ctrl+Alt+P liga isto de dentro do app.",
     back: "Voltar",
     reload: "Recarregar",
     address: "Endereço",
@@ -529,6 +530,22 @@ export default {
     down: (server) => `O servidor em ${server} não está em execução. A prévia volta assim que ele estiver.`,
     unreachable: (port) =>
       `Este navegador não alcança a prévia, que tem uma porta própria. Encaminhe a porta ${port} da máquina em que o Easel roda, com o mesmo número:`,
+    live: "Ao vivo: mostrar o app no próprio endereço, no navegador do Easel",
+    typeInApp: "Digitar no app",
+    driven: "O agente está usando o app. Clique nele para assumir.",
+    turnedLive:
+      "Este app precisa do próprio endereço e agora é mostrado ao vivo. Talvez seja preciso repetir o último passo.",
+    noBrowser: "Para mostrar este app ao vivo, instale o Chrome, o Edge ou o Chromium na máquina em que o Easel roda.",
+    crashed: "O navegador que mostrava o app travou.",
+    failed: (reason) => `Não foi possível mostrar o app: ${reason}`,
+    wantsSite: (site) => `O app quer ir para ${site}.`,
+    goOn: "Ir para lá",
+    wantsFiles: (files) => `Esta página quer ler ${files}. Ela poderia enviar o conteúdo para qualquer lugar.`,
+    allow: "Permitir",
+    doNotAllow: "Agora não",
+    appSays: "O app diz",
+    leavePage: "Sair desta página? Suas alterações podem não ser salvas.",
+    ok: "OK",
   },
   table: {
     label: "Tabela",

@@ -211,5 +211,6 @@ function markVisible(): void {
     else placeOutOfSight(open);
     setVisible(open.source.id, visible, open.path);
     if (project && paneOf(panel.getState().layout, open.path) >= 0) open.disk.project = project;
+    open.slot.setOnScreen(visible);
   }
 }

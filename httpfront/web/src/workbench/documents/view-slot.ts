@@ -9,6 +9,7 @@ export class ViewSlot {
   readonly generation = createStore(() => 0);
   /** Settles once there is a container, or the slot has been closed. */
   readonly ready: Promise<void>;
+  private isOnScreen = false;
   private container: HTMLElement | undefined;
   private readonly markReady: () => void;
 
@@ -35,6 +36,12 @@ export class ViewSlot {
     this.container?.replaceChildren(element);
     if (!this.isClosed) this.view = await this.createView(element);
     if (this.isClosed) this.unmount();
+    this.setOnScreen(this.isOnScreen);
+  }
+
+  setOnScreen(isOnScreen: boolean): void {
+    this.isOnScreen = isOnScreen;
+    this.view?.setOnScreen?.(isOnScreen);
   }
 
   unmount(): void {

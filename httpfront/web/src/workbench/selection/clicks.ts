@@ -3,7 +3,8 @@ import { renew, touch } from "./selections";
 /** A pointer that moves further than this many pixels is dragging, as when it pans a drawing. */
 const clickSlop = 4;
 
-const controls = "button, a[href], input, select, label, summary, [role=toolbar], [role=menu], [role=dialog]";
+const controls =
+  "button, a[href], input, select, label, summary, [role=toolbar], [role=menu], [role=dialog], [role=application]";
 
 /**
  * Lights the chip again at a click in a document. A surface does not republish a selection that has not changed, so

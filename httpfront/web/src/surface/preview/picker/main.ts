@@ -1,21 +1,24 @@
-/** The script that a preview adds to each page of the app. It answers Easel's page, and touches the app only when asked. */
+/** The script that each page of the app gets, in a frame or in the host's browser. It touches the app only when asked. */
 
 import type { Call, PickerMethods } from "../protocol";
 import { findAnchored, pickedOf } from "./anchors";
 import { describe } from "./describe";
+import { driverMethods } from "./driver/main";
+import { selectedText, showListsInPage, watchForViewer } from "./live";
 import { settle } from "./mutations";
-import { go, setTarget, watchNavigation } from "./navigation";
+import { go, watchNavigation } from "./navigation";
+import { watchOrigin } from "./origin";
 import { setPicking, watchPointer } from "./picking";
 import { draw } from "./picture";
-import { clearProblems, watchProblems } from "./problems";
-import { isFramed, isFromEasel, post } from "./report";
+import { clearProblems, reportProblems, watchProblems } from "./problems";
+import { entryName, isFramed, isFromEasel, isHosted, post } from "./report";
 import { markNotes, onlyMatch, restore, selectById } from "./selection";
 import { recordSources } from "./source";
 
 const methods: PickerMethods = {
-  configure({ picking, target }) {
+  configure({ picking }) {
     setPicking(picking);
-    setTarget(target);
+    reportProblems();
   },
   restore,
   select: selectById,
@@ -26,6 +29,7 @@ const methods: PickerMethods = {
   describe,
   draw,
   clearProblems,
+  selectedText,
   go,
 };
 
@@ -40,11 +44,28 @@ async function answer(event: MessageEvent<Call>): Promise<void> {
   }
 }
 
+function answerHost(
+  method: keyof typeof methods | keyof typeof driverMethods,
+  argument: never,
+  element: Element,
+): unknown {
+  return { ...methods, ...driverMethods }[method](argument, element);
+}
+
+const server = document.currentScript?.dataset.server ?? "";
 document.currentScript?.remove(); // a framework that hydrates the whole document would find it in the way
-if (isFramed) {
-  addEventListener("message", answer);
+if (isFramed || (isHosted && window === top)) {
   recordSources();
   watchProblems();
   watchPointer();
+}
+if (isFramed) {
+  addEventListener("message", answer);
   watchNavigation();
+  watchOrigin(server);
+}
+if (isHosted) {
+  Object.defineProperty(window, entryName, { value: answerHost });
+  showListsInPage();
+  if (window === top) watchForViewer();
 }

@@ -21,16 +21,21 @@ export async function settle(): Promise<void> {
       setTimeout(resolve, 2 * longestMs);
     });
   }
+  await quiet(quietMs, longestMs);
+}
+
+/** Resolves once nothing has changed or been loaded for `forMs`, or else after `atMostMs`. */
+export async function quiet(forMs: number, atMostMs: number): Promise<void> {
   const { promise, resolve } = Promise.withResolvers<void>();
-  let timer = setTimeout(resolve, quietMs);
+  let timer = setTimeout(resolve, forMs);
   const postpone = () => {
     clearTimeout(timer);
-    timer = setTimeout(resolve, quietMs);
+    timer = setTimeout(resolve, forMs);
   };
   const stop = onMutation(postpone);
   const loads = new PerformanceObserver(postpone);
   loads.observe({ type: "resource" });
-  setTimeout(resolve, longestMs);
+  setTimeout(resolve, atMostMs);
   await promise;
   stop();
   loads.disconnect();

@@ -1,18 +1,11 @@
 import type { PageInfo, PickerMethods } from "../protocol";
+import { address, isNeighbour, needOwnOrigin, throughPreview } from "./origin";
 import { report } from "./report";
 
 /** Unlike `history`, it covers only this frame, so going back cannot move Easel's own page. */
 const { navigation } = window as { navigation?: { canGoBack: boolean; back(): unknown } };
 
-let target = "";
-
-export const address = () => location.pathname + location.search + location.hash;
-
 const pageInfo = (): PageInfo => ({ address: address(), canGoBack: navigation?.canGoBack ?? false });
-
-export function setTarget(origin: string): void {
-  target = origin;
-}
 
 export const go: PickerMethods["go"] = (to) => {
   if (to === "back") navigation?.back();
@@ -36,14 +29,18 @@ export function watchNavigation(): void {
   addEventListener("click", followLink);
 }
 
-/** A link to the server's own address stays in the preview. One to another site, which a frame cannot show, opens a tab. */
+/**
+ * A link to the server's own address stays in the preview. One to another server on this machine, as to log in, needs
+ * the app's own origin. One to another site, which a frame cannot show, opens a tab.
+ */
 function followLink(event: MouseEvent): void {
   const link = event.composedPath().find((node) => node instanceof HTMLAnchorElement);
   if (!link || event.defaultPrevented || !/^https?:/.test(link.href) || link.target === "_blank" || link.download)
     return;
-  const isOwn = link.origin === location.origin || link.origin === target;
+  const isOwn = throughPreview(link.href).startsWith(`${location.origin}/`);
   if (link.origin === location.origin && !["_top", "_parent"].includes(link.target)) return;
   event.preventDefault();
   if (isOwn) go({ address: link.pathname + link.search + link.hash });
+  else if (isNeighbour(new URL(link.href))) needOwnOrigin();
   else open(link.href, "_blank", "noopener");
 }

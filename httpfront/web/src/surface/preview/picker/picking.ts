@@ -1,14 +1,15 @@
 /** Pick mode. Its listeners are the window's first, so the app sees none of the events that it takes. */
 
-import { shortcuts } from "../protocol";
+import { shortcutOf } from "../protocol";
 import { outline, overlay, styleSheet } from "./overlay";
+import { pointedAt } from "./pointed";
 import { report } from "./report";
 import { pick, selectedElements } from "./selection";
 
 const takenEvents =
   `pointerdown pointerup pointermove pointerover pointerout pointerenter pointerleave mousedown mouseup
   mousemove mouseover mouseout mouseenter mouseleave click dblclick auxclick contextmenu touchstart touchend keydown keyup
-  keypress`.split(/\s+/);
+  keypress blur focusout`.split(/\s+/);
 
 /** A frame would keep the pointer's events to itself. */
 const pickingStyles = styleSheet(
@@ -33,6 +34,14 @@ export function watchPointer(): void {
 }
 
 function take(event: Event): void {
+  // A click on Easel's button would close a menu that closes on blur, so a key turns Pick on too.
+  if (event instanceof KeyboardEvent && event.isTrusted && event.type === "keydown" && shortcutOf(event) === "pick") {
+    event.preventDefault();
+    event.stopImmediatePropagation();
+    setPicking(!picking);
+    report("key", "pick");
+    return;
+  }
   if (!picking) return;
   event.stopImmediatePropagation();
   // Touches still scroll.
@@ -42,8 +51,8 @@ function take(event: Event): void {
     if (event.type === "keydown") onKey(event);
     return;
   }
-  // A drawing is one thing to the user, and not its paths.
-  const element = event.target instanceof Element ? (event.target.closest("svg") ?? event.target) : undefined;
+  const element =
+    event.type === "pointermove" || event.type === "pointerup" ? pointedAt(event as PointerEvent) : undefined;
   if (event.type === "pointermove") hover(element);
   if (event.type === "pointerout" && !(event as PointerEvent).relatedTarget) hover(undefined);
   // A disabled control gets no click, but it does get this.
@@ -69,12 +78,8 @@ function hover(element: Element | undefined): void {
 const isShown = (element: Element) => element !== overlay && element.getClientRects().length > 0;
 
 function onKey(event: KeyboardEvent): void {
-  const { key, code, altKey } = event;
-  const names = Object.keys(shortcuts) as (keyof typeof shortcuts)[];
-  const isCommand = event.ctrlKey || event.metaKey;
-  const shortcut = names.find(
-    (name) => isCommand && shortcuts[name].code === code && shortcuts[name].altKey === altKey,
-  );
+  const { key } = event;
+  const [isCommand, shortcut] = [event.ctrlKey || event.metaKey, shortcutOf(event)];
   if (key !== "Tab" && (shortcut || !isCommand)) event.preventDefault();
   if (shortcut || key === "Escape") report("key", shortcut ?? "Escape");
 

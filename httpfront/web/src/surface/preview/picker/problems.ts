@@ -1,6 +1,7 @@
 /** Collects what the browser's console would show in red. */
 
 import type { Problem } from "../protocol";
+import { noticeCookies, noticeRefusal, throughPreview } from "./origin";
 import { report } from "./report";
 
 const maxProblems = 100;
@@ -107,18 +108,22 @@ function onError(event: Event): void {
   const url = String(src || href || "");
   // One that has a status is reported by its timing, with that status.
   const timing = performance.getEntriesByName(url).at(-1) as PerformanceResourceTiming | undefined;
-  if (url.startsWith("http") && !((timing?.responseStatus ?? 0) >= 400)) addRequest("GET", url, "failed to load");
+  if (url.startsWith("http") && !((timing?.responseStatus ?? 0) >= 400))
+    addRequest("GET", url, `failed to load${noticeRefusal(url)}`);
 }
 
 function watchFetch(): void {
-  window.fetch = async (input, init) => {
+  window.fetch = async (given, init) => {
+    const input = given instanceof Request ? given : throughPreview(String(given));
     const [url, method] = input instanceof Request ? [input.url, input.method] : [String(input), "GET"];
+    if ((init?.credentials ?? (input as Partial<Request>).credentials) === "include") noticeCookies(url);
     try {
       const response = await quietFetch(input, init);
       if (response.status >= 400) addRequest(init?.method ?? method, url, response.status);
       return response;
     } catch (error) {
-      if (error instanceof TypeError) addRequest(init?.method ?? method, url, `failed: ${error.message}`);
+      if (error instanceof TypeError)
+        addRequest(init?.method ?? method, url, `failed: ${error.message}${noticeRefusal(url)}`);
       throw error;
     }
   };
@@ -127,12 +132,13 @@ function watchFetch(): void {
 function watchXHR(): void {
   XMLHttpRequest.prototype.open = new Proxy(XMLHttpRequest.prototype.open, {
     apply(original, request: XMLHttpRequest, args) {
-      const [method, url] = args.map(String) as [string, string];
+      const [method, url] = [String(args[0]), throughPreview(String(args[1]))];
+      request.addEventListener("loadstart", () => request.withCredentials && noticeCookies(url), { once: true });
       request.addEventListener("load", () => request.status >= 400 && addRequest(method, url, request.status), {
         once: true,
       });
-      request.addEventListener("error", () => addRequest(method, url, "failed"), { once: true });
-      return Reflect.apply(original, request, args);
+      request.addEventListener("error", () => addRequest(method, url, `failed${noticeRefusal(url)}`), { once: true });
+      return Reflect.apply(original, request, [method, url, ...args.slice(2)]);
     },
   });
 }

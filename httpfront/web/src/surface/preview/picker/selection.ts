@@ -3,7 +3,7 @@
 import type { Anchor, Picked, PickerMethods } from "../protocol";
 import { findAnchored, follow, type Tracked, track } from "./anchors";
 import { onMutation, settle } from "./mutations";
-import { address } from "./navigation";
+import { address } from "./origin";
 import { outline, redraw } from "./overlay";
 import { report } from "./report";
 import { watchSources } from "./source/watch";

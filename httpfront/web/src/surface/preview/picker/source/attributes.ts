@@ -3,8 +3,8 @@
 import type { Origin } from "./origin";
 
 export function fromHtml(element: Element): Origin | undefined {
-  const [, file, line] = /^(.+):(\d+)$/.exec(element.getAttribute("data-easel-source") ?? "") ?? [];
-  return file ? { source: { file, line: Number(line), tag: element.localName } } : undefined;
+  const [, file, line, checksum] = /^(.+):(\d+)#(\w+)$/.exec(element.getAttribute("data-easel-source") ?? "") ?? [];
+  return file ? { source: { file, line: Number(line), checksum } } : undefined;
 }
 
 const astroAttributes = ["data-astro-source-file", "data-astro-source-loc"];

@@ -1,0 +1,62 @@
+/** Passes on what the user types. A field that cannot be seen has the keyboard, since an input method needs one. */
+
+import type { LiveRequest } from "../../../api/wire";
+import { shortcutOf } from "../protocol";
+import { modifiersOf } from "./pointer";
+
+/** The key code of a key that an input method or a phone's keyboard has taken. */
+const composingCode = 229;
+
+interface Target {
+  send(request: LiveRequest): void;
+  selectedText(): Promise<string>;
+  onPickKey(): void;
+}
+
+export function passKeyboard(field: HTMLInputElement, { send, selectedText, onPickKey }: Target): void {
+  const onKey = (event: KeyboardEvent) => {
+    const { key, code, keyCode, type } = event;
+    const [down, shortcut] = [type === "keydown", shortcutOf(event)];
+    const isCommand = (event.ctrlKey || event.metaKey) && !event.getModifierState("AltGraph");
+    if (shortcut === "pick" && down) onPickKey();
+    // Easel's own keys go on to Easel, so that the keyboard can leave. A paste has its own event.
+    if (shortcut || (isCommand && key.toLowerCase() === "v")) return;
+    event.stopPropagation();
+    if (event.isComposing || keyCode === composingCode || key === "Dead" || key === "Unidentified") return;
+    event.preventDefault();
+    if (down && isCommand && /^[cx]$/i.test(key)) void copy(selectedText());
+    const typed = key === "Enter" ? "\r" : [...key].length === 1 ? key : undefined;
+    // With AltGr a key types, although Windows reports Control and Alt as held.
+    const modifiers = event.getModifierState("AltGraph") ? 0 : modifiersOf(event);
+    send({ key: { down, key, code, keyCode, modifiers, text: isCommand ? undefined : typed } });
+  };
+  field.addEventListener("keydown", onKey);
+  field.addEventListener("keyup", onKey);
+
+  field.addEventListener("compositionupdate", ({ data }) => send({ text: { text: data, composing: true } }));
+  field.addEventListener("compositionend", ({ data }) => {
+    send({ text: { text: data, composing: data === "" } });
+    field.value = "";
+  });
+  field.addEventListener("beforeinput", (event) => {
+    if (event.isComposing || /Composition/.test(event.inputType)) return;
+    event.preventDefault();
+    if (event.data) send({ text: { text: event.data } });
+    if (event.inputType !== "deleteContentBackward") return;
+    for (const down of [true, false]) send({ key: { down, key: "Backspace", code: "Backspace", keyCode: 8 } });
+  });
+  field.addEventListener("paste", (event) => {
+    event.preventDefault();
+    const text = event.clipboardData?.getData("text/plain").slice(0, maxPasteLength);
+    if (text) send({ text: { text } });
+  });
+}
+
+/** The host takes no larger message. */
+const maxPasteLength = 500_000;
+
+/** The host's browser has a clipboard of its own, which the user cannot reach. */
+async function copy(selected: Promise<string>): Promise<void> {
+  const text = await selected;
+  if (text) await navigator.clipboard?.writeText(text);
+}

@@ -12,7 +12,7 @@ import { piScript, root, tool, until, World } from "./harness/world.mjs";
 const gate = `export default (pi) => {
   pi.registerFlag("forbid", { type: "string" });
   pi.on("tool_call", ({ toolName, input }) => {
-    if (JSON.stringify(input).includes(pi.getFlag("forbid") ?? "secret") && !toolName.startsWith("surface_"))
+    if (JSON.stringify(input).includes(pi.getFlag("forbid") ?? "secret") && !/^(surface|preview)_/.test(toolName))
       return { block: true, reason: "The gate blocks this " + toolName };
   });
 }`;
@@ -27,6 +27,7 @@ export default (pi) => {
 const has = (world, name) => existsSync(join(world.project, name));
 const addCell = (source) =>
   tool("surface_apply", { path: "a.ipynb", ops: [{ op: "add", payload: { type: "code", source } }] });
+const useApp = (value) => tool("preview_run", { path: "a.html", steps: [{ action: "fill", target: "input", value }] });
 const runCells = tool("notebook_run", { path: "a.ipynb" });
 
 /** A page on which the agent's tools are ready, in a project with a notebook. */
@@ -108,10 +109,13 @@ test("gates are asked about each file that a call writes, and about the code tha
     "a.ipynb": notebookOf("open('secret', 'w')"),
     "secret.csv": "a\n1\n",
     "plan.excalidraw": drawing([]),
+    "a.html": "<input>",
   };
   const world = await World.for(t, { files, agentFiles: { "extensions/gate.js": gate } });
   const { turn } = await startWithNotebook(world);
   await turn(runCells, /The gate blocks this bash/);
+  await turn(useApp("a secret"), /The gate blocks this bash/);
+  await turn(useApp("a word"), /^Ran 1 of 1 steps/);
   await turn(tool("surface_open", { path: "secret.txt" }), /The gate blocks this write/);
   await turn(tool("surface_open", { path: "secret.csv" }), /^Opened/);
   await turn(
@@ -129,15 +133,16 @@ test("gates are asked about each file that a call writes, and about the code tha
   await turn(addCell("print(1)"), /^Applied and saved/);
 });
 
-test("under a sandbox, cells run only if the user agrees, and a !command goes through it", async (t) => {
+test("under a sandbox, cells and steps run only if the user agrees, and a !command goes through it", async (t) => {
   const world = await World.for(t, {
-    files: { "a.ipynb": notebookOf("open('ran', 'w')") },
+    files: { "a.ipynb": notebookOf("open('ran', 'w')"), "a.html": "<input>" },
     agentFiles: { "extensions/sandbox.js": sandbox },
   });
   const { turn, send, reply } = await startWithNotebook(world);
   await turn(runCells, /the user has not allowed/, answering(/replaced Pi's bash tool.*open\('ran'/s, "No"));
   assert.ok(!has(world, "ran"));
   await turn(runCells, /^Ran 1 of 1/, answering("Let the agent run", "Yes"));
+  await turn(useApp("Tea"), /The steps would run directly/, answering(/use the app in a browser.*"Tea"/s, "No"));
 
   await send("!touch escaped");
   await reply("sandboxed: touch escaped").waitFor();

@@ -24,7 +24,8 @@ func (s previewRoutes) register(r *mux.Router) {
 	r.Handle("/api/easel/session/{id}/preview", answer(s.openPreview)).Methods(http.MethodPost)
 	r.Handle("/api/easel/session/{id}/preview/choice", answer(s.choose)).Methods(http.MethodPost)
 	r.Handle("/api/easel/session/{id}/preview/live", handler(s.live)).Methods(http.MethodGet)
-	r.Handle("/api/easel/session/{id}/preview/sources", answer(s.findSources)).Methods(http.MethodPost)
+	r.Handle("/api/easel/session/{id}/preview/sources", answer(s.findFiles)).Methods(http.MethodPost)
+	r.Handle("/api/easel/session/{id}/preview/source-lines", answer(s.findSources)).Methods(http.MethodPost)
 }
 
 const maxSourceHints = 200
@@ -68,6 +69,11 @@ func (s previewRoutes) choose(r *http.Request) (status preview.Status, err error
 		return status, err
 	}
 	return s.openPreview(r)
+}
+
+func (s previewRoutes) findFiles(r *http.Request) ([]string, error) {
+	lines, err := s.findSources(r)
+	return mapSlice(lines, func(line surface.SourceLine) string { return line.File }), err
 }
 
 func (s previewRoutes) findSources(r *http.Request) ([]surface.SourceLine, error) {

@@ -144,6 +144,8 @@ type TabState struct {
 	// Document changes with each page that is loaded. It is absent while there is none that has the picker.
 	Document string       `json:"document,omitempty"`
 	Size     webpage.Size `json:"size"`
+	// Unreachable means that the browser shows its own error page.
+	Unreachable bool `json:"unreachable,omitempty"`
 	// Driven means that the tab is in the agent's hands.
 	Driven bool            `json:"driven,omitempty"`
 	Dialog *webpage.Dialog `json:"dialog,omitempty"`
@@ -162,7 +164,7 @@ func (t *Tab) publish() {
 			return state
 		}
 		now := page.State()
-		state.Document, state.Size, state.Dialog = now.Document, now.Size, now.Dialog
+		state.Document, state.Size, state.Unreachable, state.Dialog = now.Document, now.Size, now.Unreachable, now.Dialog
 		if now.URL != webpage.Blank {
 			state.Address = t.currentSite().addressOf(now.URL)
 		}

@@ -162,7 +162,11 @@ func (v *Viewer) move(ctx context.Context, m Move, blocked string) error {
 	case err != nil:
 		return v.tab.open(ctx, v.path, m.Address)
 	case m.To == "reload":
-		return page.Reload(ctx)
+		if err := page.Reload(ctx); !errors.Is(err, webpage.ErrStuck) {
+			return err
+		}
+		v.tab.pages.closeFrom(0) // only that ends an endless loop
+		return v.tab.open(ctx, v.path, "")
 	case m.To == "back":
 		if !page.Back(ctx) && v.tab.pages.isPopup(page) {
 			page.Close()

@@ -131,7 +131,7 @@ func (f *files) serve(w http.ResponseWriter, r *http.Request, name, mediaType st
 	}
 	// A symlink's own name says nothing of what is read.
 	if target := filepath.ToSlash(at.Target); isReadAsData(r, assetType(at.Root, target)) && !f.mayRead(target) {
-		f.preview.writeNotice(w, http.StatusForbidden, "The user has not allowed this page to read "+target+".")
+		http.Error(w, "This page has not been allowed to read "+target+".", http.StatusForbidden)
 		return nil
 	}
 

@@ -1,5 +1,6 @@
 // The agent uses an app in the host's browser, with no page open. Every server is one that these tests start.
 import assert from "node:assert/strict";
+import { globSync } from "node:fs";
 import { after, before, test } from "node:test";
 import { activateTools, elsewhere, next, running, toolResults, worldWithBrowser } from "./harness/host-browser.mjs";
 import { serveApp } from "./harness/preview.mjs";
@@ -118,6 +119,7 @@ test("dialogs, new tabs, frames of either kind, workers and shadow trees are han
       <button onclick="window.open('/login')">Log in</button><a href="/login" target="_blank">Terms</a><p id="out"></p><x-card><b>Slotted</b></x-card>
       <iframe src="http://127.0.0.1:${framed.port}/" style="margin: 900px 40px; border: 9px solid; padding: 7px"></iframe>
       <iframe srcdoc="<button onclick='parent.out.append(this.id)' id='inner'>Inner</button>"></iframe>
+      <iframe sandbox srcdoc="<input type='checkbox' aria-label='No script'>"></iframe>
       <script>
         onmessage = ({ data }) => out.append(data + " ");
         document.querySelector("x-card").attachShadow({ mode: "open" }).innerHTML =
@@ -141,8 +143,9 @@ test("dialogs, new tabs, frames of either kind, workers and shadow trees are han
     ["fill", "text=Card", "42"],
     ["press", undefined, "7"],
     ["click", "#inner"],
+    ["click", "text=No script"],
   );
-  assert.match(result, /^Ran 12 of 12 steps/);
+  assert.match(result, /^Ran 13 of 13 steps[\s\S]*"No script" checked/);
   assert.match(
     result,
     /\(confirm\) was accepted: "Sure\?"\n.*\(confirm\) was dismissed[\s\S]*opened a new tab.*\n.*\(alert\)/,
@@ -206,9 +209,10 @@ test("an HTML file is loaded anew after an edit, and gets no data file that the 
 test("Stop ends a run, a crash is reported and the next call works, and a login outlasts the browser", async () => {
   const { url, requests } = await serve({
     "/": ({ headers }, response) => response.end(`Hello ${headers.cookie}`),
-    "/login": (_, response) => response.writeHead(302, { location: "/", "set-cookie": "user=ada; HttpOnly" }).end(),
+    "/login": (_, response) =>
+      response.writeHead(302, { location: "/?welcome", "set-cookie": "user=ada; HttpOnly" }).end(),
   });
-  const waitIn = async (page) => {
+  const waitIn = async (page, landing = page) => {
     await pi.send(
       running(url, [
         ["goto", undefined, page],
@@ -216,18 +220,17 @@ test("Stop ends a run, a crash is reported and the next call works, and a login 
         ["goto", undefined, "/after"],
       ]),
     );
-    await until(() => requests.some((request) => request.url === page));
+    await until(() => requests.some((request) => request.url === landing));
   };
-  await waitIn("/login");
+  await waitIn("/login", "/?welcome");
   await pi.post(`/session/${pi.sessionId}/abort`);
   await pi.idle();
   const stopped = (await pi.messages()).flatMap(({ parts }) => parts).findLast(({ type }) => type === "tool");
   assert.match(stopped.state.error, /aborted: stopped after \d of 3 steps/);
 
-  await until(
-    async () =>
-      (await world.spawn("grep", ["-rq", "--include=easel-cookies.json", "ada", world.agentDir]).exited)[0] === 0,
-  );
+  const cookies = () =>
+    globSync(`${world.agentDir}/easel/browser/projects/*/1/easel-cookies.json`).map((file) => world.read(file));
+  await until(() => cookies().join().includes('"ada"'));
   await waitIn("/?again");
   await world.crashBrowsers();
   await pi.idle();

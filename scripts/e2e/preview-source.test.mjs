@@ -101,7 +101,7 @@ test("a selected element keeps its source when its text changes, and when a sibl
 test("a message from the terminal has the line that was found after the last update, and waits for nothing", async () => {
   const { page, pi } = driver;
   const { requests } = world.model;
-  const lookups = /\/preview\/sources|\/src\/\w+\.jsx/;
+  const lookups = /\/preview\/source-lines|\/src\/\w+\.jsx/;
   const answerFor = (source) =>
     page.waitForResponse(async (response) => {
       const lines = response.url().includes("/preview/sources") ? await response.json() : [];

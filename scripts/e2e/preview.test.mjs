@@ -232,7 +232,7 @@ test("an app cannot read Easel's storage, call its API, move its page, or select
 
 test("a note and the page's own message have their elements' sources although the host is slow to find them", async (t) => {
   const { app, setPicking } = await openPreview(driver, "slow.html");
-  await driver.page.route(/\/sources(\?|$)/, (route) => setTimeout(() => route.continue(), 800));
+  await driver.page.route(/\/source-lines(\?|$)/, (route) => setTimeout(() => route.continue(), 800));
   t.after(() => driver.page.unrouteAll());
   await setPicking(true);
   await app.getByText("One").click();

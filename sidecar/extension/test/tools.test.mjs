@@ -40,7 +40,7 @@ test("a tool that writes or runs is active only while one of Pi's does the same"
     [["bash"], ["preview_run"]],
     [
       ["edit", "powershell"],
-      ["surface_apply", "notebook_run", "preview_run"],
+      ["preview_run", "surface_apply", "notebook_run"],
     ],
   ]) {
     pi.tools = [...pis, ...pi.tools.filter((name) => name.includes("_"))];

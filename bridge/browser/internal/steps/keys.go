@@ -90,7 +90,7 @@ func (r *Runner) pressInLocalFrame(ctx context.Context, keys []webpage.Key) erro
 	}
 	for _, frame := range frames {
 		var hasKeyboard bool
-		if err := r.ask(ctx, page, frame, "hasKeyboard", nil, &hasKeyboard); err != nil {
+		if err := r.askFrame(ctx, page, frame, "hasKeyboard", nil, &hasKeyboard); err != nil {
 			return err
 		}
 		if hasKeyboard {

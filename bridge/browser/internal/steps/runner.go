@@ -163,6 +163,16 @@ func (r *Runner) ask(ctx context.Context, page *webpage.Page, frame webpage.Fram
 	return err
 }
 
+// askFrame is ask for a method that each frame answers. One inside the page may have no picker, as when it shows a
+// picture, or be between two documents. That leaves the result as it is, and is no error.
+func (r *Runner) askFrame(ctx context.Context, page *webpage.Page, frame webpage.Frame, method string, argument, result any) error {
+	err := r.ask(ctx, page, frame, method, argument, result)
+	if frame.IsMain() || ctx.Err() != nil || errors.Is(err, webpage.ErrStuck) || errors.Is(err, webpage.ErrCrashed) {
+		return err
+	}
+	return nil
+}
+
 type driverCall struct {
 	Method   string `json:"method"`
 	Argument any    `json:"argument"`
@@ -212,12 +222,12 @@ func (r *Runner) lookOnce(ctx context.Context, withPicture bool) (look Look, err
 	}
 	state := page.State()
 	look = Look{URL: state.URL, Size: state.Size}
-	for i, frame := range frames {
+	for _, frame := range frames {
 		var outline struct{ Title, Lines string }
-		if err := r.ask(ctx, page, frame, "outline", nil, &outline); err != nil {
+		if err := r.askFrame(ctx, page, frame, "outline", nil, &outline); err != nil {
 			return look, err
 		}
-		if i == 0 {
+		if frame.IsMain() {
 			look.Title, look.Outline = outline.Title, outline.Lines
 		} else if outline.Lines != "" {
 			look.Outline += fmt.Sprintf("\nframe %.200s\n %s", frame.URL(), strings.ReplaceAll(outline.Lines, "\n", "\n "))

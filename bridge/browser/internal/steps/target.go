@@ -76,7 +76,7 @@ func (r *Runner) search(ctx context.Context, target string) (e element, all matc
 	}
 	for _, frame := range frames {
 		var found matches
-		if err := r.ask(ctx, page, frame, "find", target, &found); err != nil {
+		if err := r.askFrame(ctx, page, frame, "find", target, &found); err != nil {
 			return e, all, err
 		}
 		if found.Visible > 0 {

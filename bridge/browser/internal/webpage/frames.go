@@ -28,6 +28,9 @@ type Frame struct {
 // URL is the address of the frame's document.
 func (f Frame) URL() string { return f.url }
 
+// IsMain reports whether it is the page's own document.
+func (f Frame) IsMain() bool { return f.parent == "" }
+
 // frameTree follows a page's frames, in whichever process each of them runs.
 type frameTree struct {
 	main cdp.FrameID

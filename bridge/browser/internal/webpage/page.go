@@ -97,6 +97,10 @@ func (p *Page) frameHandlers(s devtools.Session) devtools.Handlers {
 	devtools.On(handlers, target.AttachedToTarget, func(e target.EventAttachedToTarget) {
 		child := s.Attached(e.SessionID)
 		if e.TargetInfo.Type == "iframe" {
+			// A frame that needs no request may have its document already, which no event will then announce.
+			p.frames.update(cdp.FrameID(e.TargetInfo.TargetID), func(f *Frame) {
+				f.parent, f.url = cmp.Or(f.parent, e.TargetInfo.ParentFrameID), cmp.Or(e.TargetInfo.URL, f.url)
+			})
 			p.enable(child, p.frameHandlers(child))
 		}
 		devtools.Send(child, runtime.RunIfWaitingForDebugger, cdp.Empty{})

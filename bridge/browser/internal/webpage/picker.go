@@ -46,7 +46,7 @@ func (p *Page) Ask(ctx context.Context, f Frame, method string, argument, result
 // AskParent calls the picker of the frame around f, with f's element. It returns that frame, or false if f is the
 // page's own document.
 func (p *Page) AskParent(ctx context.Context, f Frame, method string, argument, result any) (parent Frame, exists bool, err error) {
-	if f.id == p.frames.main {
+	if f.IsMain() {
 		return f, false, nil
 	}
 	parent = p.frames.get(f.parent)

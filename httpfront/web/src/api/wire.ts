@@ -1694,6 +1694,8 @@ export interface TabState {
   /** Document changes with each page that is loaded. It is absent while there is none that has the picker. */
   document?: string;
   size: LiveSize;
+  /** Unreachable means that the browser shows its own error page. */
+  unreachable?: boolean;
   /** Driven means that the tab is in the agent's hands. */
   driven?: boolean;
   dialog?: AppDialog;

@@ -1,12 +1,13 @@
 /** What a preview says above the app, and in its place. */
 
 import { MousePointerClick, ServerOff } from "lucide-react";
-import { type ReactNode, useState, useSyncExternalStore } from "react";
+import { type ReactNode, useEffect, useState, useSyncExternalStore } from "react";
 import type { AppDialog, AppDialogAnswer } from "../../api/wire";
 import { CopyButton } from "../../ui/CopyButton";
 import { explain } from "../../ui/explain";
 import { t } from "../../ui/i18n";
 import type { Preview } from "./preview";
+import { parseURL } from "./urls";
 
 interface Props {
   preview: Preview;
@@ -25,13 +26,11 @@ export function Notices({ preview }: Props) {
     <>
       {withheld.length > 0 && (
         <Notice key={withheld.join()} dismiss={t.preview.doNotAllow} text={t.preview.wantsFiles(withheld.join(", "))}>
-          <button type="button" className="button" onClick={() => preview.refresh({ allow: withheld })}>
-            {t.preview.allow}
-          </button>
+          <Allow onClick={() => preview.refresh({ allow: withheld })} />
         </Notice>
       )}
       {tab?.blocked && (
-        <Notice key={tab.blocked} text={t.preview.wantsSite(URL.parse(tab.blocked)?.host ?? "")}>
+        <Notice key={tab.blocked} text={t.preview.wantsSite(parseURL(tab.blocked)?.host ?? "")}>
           <button type="button" className="button" onClick={() => preview.display.live?.go("blocked")}>
             {t.preview.goOn}
           </button>
@@ -40,6 +39,22 @@ export function Notices({ preview }: Props) {
       {noBrowser && status?.live && <Notice text={t.preview.noBrowser} />}
       {needsOwnOrigin && tab && !tab.blocked && <Notice text={t.preview.turnedLive} />}
     </>
+  );
+}
+
+const readingMs = 600;
+
+/** It waits a moment, so that a page cannot add a file to the question just as the user clicks. */
+function Allow({ onClick }: { onClick(): void }) {
+  const [isReady, setReady] = useState(false);
+  useEffect(() => {
+    const timer = setTimeout(setReady, readingMs, true);
+    return () => clearTimeout(timer);
+  }, []);
+  return (
+    <button type="button" className="button" disabled={!isReady} onClick={onClick}>
+      {t.preview.allow}
+    </button>
   );
 }
 

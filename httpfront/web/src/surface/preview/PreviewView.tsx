@@ -86,7 +86,10 @@ export function PreviewView({ preview, actions, open }: Props) {
               icon={each.icon}
               label={each.label}
               pressed={each.width === width}
-              onClick={() => setWidth(each.width)}
+              onClick={() => {
+                setWidth(each.width);
+                preview.display.live?.sendSize();
+              }}
             />
           ))}
           <a

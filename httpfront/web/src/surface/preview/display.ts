@@ -4,8 +4,8 @@ import { Store } from "../kit/store";
 import { canReach, Frame, keepKeyboardOut } from "./frame";
 import { NoBrowser } from "./live/connection";
 import { LiveScreen } from "./live/screen";
-import { isLoopback } from "./protocol";
 import { type Listener, PageLeft } from "./screen";
+import { isLoopback } from "./urls";
 
 export interface DisplayState {
   screen?: Frame | LiveScreen;
@@ -133,6 +133,7 @@ export class Display extends Store<DisplayState> {
       onEvent: this.preview.onEvent,
       onState: (tab) => this.set(tab.document ? { tab, failure: undefined } : { tab }),
       onWatching: () => this.openIfWatched(),
+      onUse: () => live.call("configure", { picking: this.preview.isPicking() }).catch(() => {}), // the next page is told too
       onFailure: (error) => this.fail(error),
     });
     this.replace(live);

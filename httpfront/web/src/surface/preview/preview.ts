@@ -1,18 +1,11 @@
-import type { PreviewChoice, PreviewStatus } from "../../api/wire";
+import type { PreviewChoice, PreviewStatus, TabState } from "../../api/wire";
 import type { SurfaceBridge, SurfaceDocument } from "../contract";
 import { Store } from "../kit/store";
 import { Display } from "./display";
-import {
-  isLoopback,
-  type PageInfo,
-  type Picked,
-  type PickerEvents,
-  type PickerMethods,
-  type Problem,
-  shortcuts,
-} from "./protocol";
+import { type PageInfo, type Picked, type PickerEvents, type PickerMethods, type Problem, shortcuts } from "./protocol";
 import { type Destination, PageLeft } from "./screen";
 import * as untrusted from "./untrusted";
+import { isLoopback, parseURL } from "./urls";
 
 export interface PreviewState extends PageInfo {
   status?: PreviewStatus;
@@ -41,6 +34,7 @@ export class Preview extends Store<PreviewState> {
   private lastRefresh = Promise.resolve();
   /** The user has asked for the frame, whatever the app needs. */
   private keepsFrame = false;
+  private lastTab: TabState | undefined;
 
   /** With `isLive` it is live whatever is remembered of the app. */
   constructor(
@@ -195,7 +189,7 @@ export class Preview extends Store<PreviewState> {
   private obstacle(): Error | undefined {
     const { refusal, status, hasPicker } = this.get();
     const { failure, unreachable, noBrowser, tab } = this.display.get();
-    const site = URL.parse(tab?.blocked ?? tab?.address ?? "");
+    const site = parseURL(tab?.blocked ?? tab?.address ?? "");
     if (status?.down) return new Error(`nothing answers at ${this.target}; the preview returns when a server does`);
     if (unreachable && noBrowser)
       return new Error(`the user's browser cannot reach the preview's port, ${status?.port}, until they forward it`);
@@ -215,6 +209,9 @@ export class Preview extends Store<PreviewState> {
   private followTab(): void {
     const [{ tab }, { address, picking }] = [this.display.get(), this.get()];
     if (tab?.address && tab.address !== address) this.set({ address: tab.address, canGoBack: true });
+    // The sidecar looks whether the server is down, and then says when it is back.
+    if (tab?.unreachable && !this.get().status?.down && tab !== this.lastTab) void this.refresh();
+    this.lastTab = tab;
     if (tab?.driven && picking) this.set({ picking: false });
   }
 

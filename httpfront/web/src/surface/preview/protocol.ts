@@ -47,8 +47,6 @@ export interface PageInfo {
   canGoBack: boolean;
 }
 
-export const isLoopback = (hostname: string) => /^((.+\.)?localhost|127(\.\d+){3}|\[::1\])$/.test(hostname);
-
 /** The keys that are Easel's, even while the app has the keyboard. In a frame, all but the first only while picking. */
 export const shortcuts = {
   pick: { key: "p", code: "KeyP", ctrlKey: true, altKey: true },

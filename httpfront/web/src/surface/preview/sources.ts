@@ -21,7 +21,7 @@ function hintsIn(rows: Described[]): SourceHint[] {
 /** The sidecar checks each hint against the files as they are now. */
 async function ask(preview: Preview, hints: SourceHint[]): Promise<void> {
   if (hints.length === 0) return;
-  const lines = await preview.post<SourceLine[]>("/sources", hints);
+  const lines = await preview.post<SourceLine[]>("/source-lines", hints);
   const known = answers.get(preview) ?? new Map<string, SourceLine>();
   for (const [at, hint] of hints.entries()) {
     known.delete(keyOf(hint));

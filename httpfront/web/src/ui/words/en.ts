@@ -534,7 +534,7 @@ const english = {
     failed: (reason: string) => `The app could not be shown: ${reason}`,
     wantsSite: (site: string) => `The app wants to go to ${site}.`,
     goOn: "Go there",
-    wantsFiles: (files: string) => `This page wants to read ${files}. It could send their content anywhere.`,
+    wantsFiles: (files: string) => `This page wants to read ${files}. It could send what it reads anywhere.`,
     allow: "Allow",
     doNotAllow: "Not now",
     appSays: "The app says",

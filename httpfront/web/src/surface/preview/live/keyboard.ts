@@ -6,6 +6,8 @@ import { modifiersOf } from "./pointer";
 
 /** The key code of a key that an input method or a phone's keyboard has taken. */
 const composingCode = 229;
+/** The host takes no larger message. */
+const maxPasteLength = 500_000;
 
 interface Target {
   send(request: LiveRequest): void;
@@ -33,16 +35,21 @@ export function passKeyboard(field: HTMLInputElement, { send, selectedText, onPi
   field.addEventListener("keydown", onKey);
   field.addEventListener("keyup", onKey);
 
+  // Browsers differ in whether a composition's last input comes before its end or after.
+  let isComposing = false;
+  field.addEventListener("compositionstart", () => (isComposing = true));
   field.addEventListener("compositionupdate", ({ data }) => send({ text: { text: data, composing: true } }));
   field.addEventListener("compositionend", ({ data }) => {
     send({ text: { text: data, composing: data === "" } });
+    [isComposing, field.value] = [false, ""];
+  });
+  field.addEventListener("input", () => {
+    if (isComposing || field.value === "") return;
+    send({ text: { text: field.value } });
     field.value = "";
   });
-  field.addEventListener("beforeinput", (event) => {
-    if (event.isComposing || /Composition/.test(event.inputType)) return;
-    event.preventDefault();
-    if (event.data) send({ text: { text: event.data } });
-    if (event.inputType !== "deleteContentBackward") return;
+  field.addEventListener("beforeinput", ({ inputType }) => {
+    if (isComposing || inputType !== "deleteContentBackward") return;
     for (const down of [true, false]) send({ key: { down, key: "Backspace", code: "Backspace", keyCode: 8 } });
   });
   field.addEventListener("paste", (event) => {
@@ -51,9 +58,6 @@ export function passKeyboard(field: HTMLInputElement, { send, selectedText, onPi
     if (text) send({ text: { text } });
   });
 }
-
-/** The host takes no larger message. */
-const maxPasteLength = 500_000;
 
 /** The host's browser has a clipboard of its own, which the user cannot reach. */
 async function copy(selected: Promise<string>): Promise<void> {

@@ -12,6 +12,8 @@ export interface LiveListener {
   onState(state: TabState): void;
   /** The tab may have no page, since the host is a new one or nobody has been watching. */
   onWatching(): void;
+  /** The user is about to act, in a tab that another viewer may have used last. */
+  onUse(): void;
   onFailure(error: Error): void;
 }
 
@@ -60,8 +62,10 @@ export class LiveScreen implements Screen {
         ),
       onPickKey: () => listener.onEvent("key", "pick"),
     });
+    this.picture.addEventListener("pointerenter", listener.onUse);
     this.resizes.observe(this.element);
     document.addEventListener("visibilitychange", () => this.watch(), this.closing);
+    addEventListener("focus", () => this.sendSize(), this.closing);
   }
 
   /** While it is not, no pictures come, and the host may close the tab. */
@@ -95,6 +99,12 @@ export class LiveScreen implements Screen {
     this.focus();
   }
 
+  /** Asks for the tab in this screen's size, which the agent or another viewer may have changed. */
+  sendSize(): void {
+    this.connection.send({ size: this.size() });
+    this.fitPicture();
+  }
+
   focus(): void {
     this.field.focus({ preventScroll: true });
   }
@@ -115,11 +125,6 @@ export class LiveScreen implements Screen {
     const { clientWidth, clientHeight } = this.element;
     const touch = matchMedia("(pointer: coarse)").matches;
     return { width: this.isWatching ? clientWidth : 0, height: clientHeight, density: devicePixelRatio, touch };
-  }
-
-  private sendSize(): void {
-    this.connection.send({ size: this.size() });
-    this.fitPicture();
   }
 
   /** The tab may have the size of another viewer, or one that the agent has chosen. */

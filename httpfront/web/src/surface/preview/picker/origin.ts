@@ -3,7 +3,7 @@
  * What only its own origin can do is reported, and the preview then turns live.
  */
 
-import { isLoopback } from "../protocol";
+import { isLoopback, parseURL } from "../urls";
 import { report } from "./report";
 
 let server: URL | null = null;
@@ -19,7 +19,7 @@ export const isNeighbour = (url: URL | null): url is URL =>
 
 /** The same address on the preview's origin, if it is one of the app's own server. */
 export function throughPreview(text: string): string {
-  const url = URL.parse(text, document.baseURI);
+  const url = parseURL(text, document.baseURI);
   return url?.protocol.startsWith("http") && isOwnServer(url)
     ? location.origin + url.pathname + url.search + url.hash
     : text;
@@ -31,7 +31,7 @@ export function needOwnOrigin(refusedBy?: string, resumeAt = address()): void {
 
 /** A request has had no answer that the app may read. Returns what to tell the model besides. */
 export function noticeRefusal(text: string): string {
-  const url = URL.parse(text, document.baseURI);
+  const url = parseURL(text, document.baseURI);
   if (!server || !url || url.origin === location.origin) return "";
   if (isNeighbour(url)) needOwnOrigin(url.origin);
   return ` (if that server allows only ${server.origin}, the cause is the preview's frame, which has another origin)`;
@@ -39,13 +39,13 @@ export function noticeRefusal(text: string): string {
 
 /** Under another name for this machine the frame is another site, to which the browser gives no cookies. */
 export function noticeCookies(text: string): void {
-  const url = URL.parse(text, document.baseURI);
+  const url = parseURL(text, document.baseURI);
   if (isNeighbour(url) && url.hostname !== location.hostname) needOwnOrigin(url.origin);
 }
 
 /** `origin` is that of the app's server, or empty for a file. */
 export function watchOrigin(origin: string): void {
-  server = URL.parse(origin);
+  server = parseURL(origin);
   const redirect = document.querySelector<HTMLMetaElement>("meta[name=easel-redirect]");
   if (redirect) needOwnOrigin(undefined, redirect.content);
   if (!server) return;

@@ -21,7 +21,8 @@ export function styleSheet(css: string): CSSStyleSheet {
   return sheet;
 }
 
-export const overlay = document.createElement("easel-overlay");
+// The document may be an SVG's, whose own elements can have no shadow tree.
+export const overlay = document.createElementNS("http://www.w3.org/1999/xhtml", "easel-overlay");
 const root = overlay.attachShadow({ mode: "closed" });
 root.adoptedStyleSheets = [styleSheet(styles)];
 // As a popover it is above the app's dialogs too.

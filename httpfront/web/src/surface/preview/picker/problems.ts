@@ -46,7 +46,8 @@ function add(kind: Problem["kind"], whole: string): void {
 }
 
 function addRequest(method: string, url: string, outcome: string | number): void {
-  if (ownWork === 0) add("failed-request", `${method.toUpperCase()} ${url} ${outcome}`);
+  const isBrowsersOwn = url.endsWith("/favicon.ico");
+  if (ownWork === 0 && !isBrowsersOwn) add("failed-request", `${method.toUpperCase()} ${url} ${outcome}`);
 }
 
 function textOf(value: unknown): string {

@@ -1,6 +1,7 @@
 /** The picker's way to Easel: messages to the page around its frame, or a function of the host's browser. */
 
-import { isLoopback, type PickerEvents, type Report } from "../protocol";
+import type { PickerEvents, Report } from "../protocol";
+import { isLoopback } from "../urls";
 
 /** The host's browser gives this to every document. bridge/browser/internal/webpage/picker.go has the same names. */
 const { __easelReport: toHost } = window as { __easelReport?: (json: string) => void };

@@ -1,17 +1,13 @@
 /** What bridge/browser/internal/steps asks of each frame, for the agent's steps. The input itself comes from the host. */
 
-import { quiet } from "../mutations";
 import { overlay } from "../overlay";
 import { setPicking } from "../picking";
 import { beginFill, choose, hasKeyboard, takeKeyboard } from "./fields";
 import { candidates, find } from "./find";
 import { counter } from "./ids";
 import { outline } from "./outline";
-import { nextFrame, prepare, throughFrame } from "./ready";
-
-/** A page has come to rest when nothing has changed for this long. One with a clock or a spinner never does. */
-const quietMs = 40;
-const longestMs = 600;
+import { prepare, throughFrame } from "./ready";
+import { nextFrame, nextTask, rest } from "./waiting";
 
 const methods = {
   find,
@@ -22,13 +18,8 @@ const methods = {
   takeKeyboard,
   hasKeyboard,
   outline,
-  nextTask: () => new Promise((resolve) => setTimeout(resolve)),
-  async rest() {
-    await quiet(quietMs, longestMs);
-    const ending = document.getAnimations().filter(({ effect }) => effect?.getComputedTiming().endTime !== Infinity);
-    const timeout = new Promise((resolve) => setTimeout(resolve, longestMs));
-    await Promise.race([Promise.allSettled(ending.map(({ finished }) => finished)), timeout]);
-  },
+  nextTask,
+  rest,
   /** A screenshot shows the app, and not the user's selection. */
   async hideMarks(hidden: boolean) {
     overlay.style.opacity = hidden ? "0" : "";

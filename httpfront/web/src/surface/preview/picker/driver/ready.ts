@@ -3,6 +3,7 @@
 import { foundElement } from "./find";
 import { lineOf } from "./outline";
 import { elementAt, lineageOf } from "./tree";
+import { nextFrame } from "./waiting";
 
 /** What bridge/browser/internal/steps/target.go asks for. */
 export type Use = "scroll" | "edit" | "hover" | "click";
@@ -14,15 +15,6 @@ export interface Place {
 }
 
 const refusal = (obstacle: string): Place => ({ x: 0, y: 0, obstacle });
-
-/** A frame that is out of sight gets no animation frames. */
-const frameMs = 50;
-
-export const nextFrame = () =>
-  new Promise((resolve) => {
-    requestAnimationFrame(resolve);
-    setTimeout(resolve, frameMs);
-  });
 
 export async function prepare(use: Use): Promise<Place> {
   const element = foundElement();

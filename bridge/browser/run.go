@@ -151,16 +151,16 @@ func (d driver) look(ctx context.Context) (*steps.Look, error) {
 	if err != nil {
 		return nil, err
 	}
+	look, err := d.runner.Look(ctx, d.run.Picture)
+	if err != nil {
+		return nil, err
+	}
 	for _, request := range unanswered[:min(len(unanswered), 3)] {
 		d.tab.happenings.add("%v has no answer yet.", request)
 	}
 	isFile := d.run.App.URL() == nil // its page is loaded anew by itself
 	if page, err := d.tab.pages.front(); err == nil && !isFile && page.CodeLoadedAt().Before(d.run.EditedAt) {
 		d.tab.happenings.add("The page has loaded no code since your last edit or command. If that changed the app, begin with goto.")
-	}
-	look, err := d.runner.Look(ctx, d.run.Picture)
-	if err != nil {
-		return nil, err
 	}
 	return &look, nil
 }

@@ -90,7 +90,12 @@ test("the list follows models.json and logins, and a session shows its default o
 
 for (const [how, settings, args, expected] of [
   ["defaultTools", { defaultTools: ["-surface_apply"] }, ["-xt", "surface_open,bash"], "edit read surface_read write"],
-  ["--tools -name", {}, ["--tools", "-surface_apply,-write"], "bash edit notebook_run read surface_open surface_read"],
+  [
+    "--tools -name",
+    {},
+    ["--tools", "-surface_apply,-write"],
+    "bash edit notebook_run preview_run read surface_open surface_read",
+  ],
   ["--tools", {}, ["--tools", "read,surface_read"], "read surface_read"],
 ]) {
   test(`a tool removed by ${how} stays off in the Pi and in its workers`, async (t) => {

@@ -8,10 +8,13 @@ import { openPreview } from "./harness/preview.mjs";
 import { startVite } from "./harness/vite.mjs";
 import { alive, tool, until } from "./harness/world.mjs";
 
-const main = `import { useState } from "react";
-import { createRoot } from "react-dom/client";
+const main = `import { createRoot } from "react-dom/client";
+import { List } from "./List";
+createRoot(document.getElementById("root")).render(<List />);
+`;
+const list = `import { useState } from "react";
 
-function List() {
+export function List() {
   const [items, setItems] = useState(["Tea"]);
   const [text, setText] = useState("");
   return (
@@ -22,7 +25,6 @@ function List() {
     </main>
   );
 }
-createRoot(document.getElementById("root")).render(<List />);
 `;
 
 let world;
@@ -39,7 +41,7 @@ const addRow = (name) => applying("list.csv", ["add", { rows: [[name]] }]);
 
 test("the user points at a bug and leaves; the agent reproduces it, fixes it, checks, and leaves pictures", async () => {
   const index = '<!doctype html><div id="root"></div><script type="module" src="/main.jsx"></script>';
-  const { url } = await startVite(world, "shop", "react", { "index.html": index, "main.jsx": main });
+  const { url } = await startVite(world, "shop", "react", { "index.html": index, "main.jsx": main, "List.jsx": list });
   const driver = await openPage();
   const { app, setPicking } = await openPreview(driver, url);
   await app.getByRole("button").waitFor();
@@ -49,10 +51,17 @@ test("the user points at a bug and leaves; the agent reproduces it, fixes it, ch
   const calls = [
     tool("bash", { command: "until [ -e gone ]; do sleep 0.05; done" }),
     running(url, [["click", "text=Add"]], { picture: true }),
-    tool("edit", { path: "shop/main.jsx", edits: [{ oldText: "() => setItems", newText: "() => text && setItems" }] }),
-    running(url, [["goto"], ["click", "text=Add"], ["fill", "input", "Milk"], ["click", "text=Add"]], {
-      picture: true,
+    tool("edit", {
+      path: "shop/List.jsx",
+      edits: [{ oldText: "onClick={() =>", newText: 'id="fixed" onClick={() => text &&' }],
     }),
+    running(
+      url,
+      [["wait", "#fixed", "60000"], ["goto"], ["click", "text=Add"], ["fill", "input", "Milk"], ["click", "text=Add"]],
+      {
+        picture: true,
+      },
+    ),
     tool("surface_read", { path: url, ids: ["li"] }),
   ];
   await driver.composer.fill(`this adds an empty item ${calls.map(next).join(" ")}`);
@@ -60,13 +69,13 @@ test("the user points at a bug and leaves; the agent reproduces it, fixes it, ch
   await until(() => world.model.requests.length > 0);
   await driver.page.context().close();
   world.write("gone", "");
-  await until(() => toolResults(world).length === 4);
+  await until(() => toolResults(world).length >= 4);
   await pi.idle();
 
   const [, before, , fixed, read] = toolResults(world);
   assert.match(before, /list\n {2}listitem "Tea"\n {2}listitem\n/);
   assert.match(fixed, /list\n {2}listitem "Tea"\n {2}listitem "Milk"\nNo new errors/);
-  assert.match(read, /"text":"Milk".*"source":"shop\/main\.jsx:11"/);
+  assert.match(read, /"text":"Milk".*"source":"shop\/List\.jsx:10"/);
   const { page } = await openPage();
   const pictures = page.locator("[data-role=assistant] .thumbnail img");
   await until(async () => (await pictures.count()) === 2);
@@ -115,7 +124,7 @@ test("an edit that a sleeping page has taken is made once, and the user can undo
   await devtools.send("Debugger.resume");
   await settled;
   assert.equal(world.read("list.csv"), "name\nTea\nMilk\n");
-  assert.equal(await page.getByRole("alert").count(), 0);
+  assert.equal(await driver.pane("list.csv").getByRole("alert").count(), 0);
   await page.locator("[data-role=assistant]").last().getByRole("button", { name: "Undo" }).first().click();
   await until(() => world.read("list.csv") === "name\nTea\n");
   await page.context().close();

@@ -53,8 +53,8 @@ describe("with a page attached", () => {
     assert.deepEqual(
       lastRequest()
         .tools.map((each) => each.function.name)
-        .slice(-4),
-      ["surface_open", "surface_read", "surface_apply", "notebook_run"],
+        .slice(-5),
+      ["surface_open", "surface_read", "surface_apply", "notebook_run", "preview_run"],
     );
   });
 

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
 import { PageDriver } from "./harness/driver.mjs";
-import { elsewhere, running, toolResults, worldWithBrowser } from "./harness/host-browser.mjs";
+import { activateTools, elsewhere, running, toolResults, worldWithBrowser } from "./harness/host-browser.mjs";
 import { openPreview, previewIn, serveApp } from "./harness/preview.mjs";
 import { tool, until } from "./harness/world.mjs";
 
@@ -115,13 +115,11 @@ test("a click takes over from the agent, and another session has a tab of its ow
   assert.match(toolResults(world)[0], /the user has taken over the tab/);
 
   const { id: session } = await driver.pi.post("/session");
-  await driver.pi.get(`/api/data-canvas/ops?sessionId=${session}&hold=0&clientId=gone`);
+  await activateTools(driver.pi, session);
   const read = tool("surface_read", { path: app.url, ids: ["input"] });
   await driver.pi.ask(running(app.url, [["fill", "input", "the other's"]]), { session });
-  await until(async () => {
-    await driver.pi.ask(read, { session });
-    return toolResults(world)[0].includes(`"value":"the other's"`);
-  });
+  await driver.pi.ask(read, { session });
+  assert.match(toolResults(world)[0], /"value":"the other's"/);
   assert.equal((await driver.ask(read)).rows[0].value, "Hi你 paste");
 });
 

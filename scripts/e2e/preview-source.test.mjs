@@ -104,7 +104,7 @@ test("a message from the terminal has the line that was found after the last upd
   const lookups = /\/preview\/source-lines|\/src\/\w+\.jsx/;
   const answerFor = (source) =>
     page.waitForResponse(async (response) => {
-      const lines = response.url().includes("/preview/sources") ? await response.json() : [];
+      const lines = response.url().includes("/preview/source-lines") ? await response.json() : [];
       return lines.some(({ file, line }) => `${file}:${line}` === source);
     });
   // On a busy machine the page may miss the half second altogether. Such a message has no row with details.

@@ -53,16 +53,22 @@ func (c *control) beginStep(step steps.Step) {
 	}
 }
 
-// endRun returns the size that has had to wait for it, if any.
-func (c *control) endRun() (wanted *webpage.Size) {
+func (c *control) endRun() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	wanted, c.wanted, c.stop, c.began = c.wanted, nil, nil, time.Time{}
+	c.stop, c.began = nil, time.Time{}
+}
+
+// takeWanted returns the size that has been postponed, if any.
+func (c *control) takeWanted() (wanted *webpage.Size) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	wanted, c.wanted = c.wanted, nil
 	return wanted
 }
 
-// postpone keeps a viewer's size for the end of the run, since it would move the agent's targets. It reports whether
-// there is a run.
+// postpone keeps a viewer's size while there is a run, since it would move the agent's targets. It reports whether
+// there is one.
 func (c *control) postpone(size webpage.Size) bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()

@@ -72,9 +72,8 @@ func (ts *Tabs) Run(ctx context.Context, run Run) (Report, error) {
 	t.control.beginRun(stop)
 	t.publish()
 	defer func() {
-		if size := t.control.endRun(); size != nil {
-			t.fit(*size)
-		}
+		t.control.endRun()
+		t.fitPostponed()
 		t.publish()
 	}()
 	if err := ts.apps.Update(run.App, func(p *Preferences) { p.Live = true }); err != nil {
@@ -143,6 +142,8 @@ func (d driver) prepare(ctx context.Context) error {
 	if err := d.tab.open(ctx, d.run.App.Path, ""); err != nil {
 		return err
 	}
+	// A preview that has opened for this run gets its size before the steps, so that later runs show the same layout.
+	defer d.tab.fitPostponed()
 	return d.runner.AwaitPage(ctx, d.run.EditedAt)
 }
 
@@ -192,6 +193,5 @@ func (t drivenTab) Goto(ctx context.Context, address string) error {
 }
 
 func (t drivenTab) Resize(width, height int) {
-	t.pages.resize(func(s *webpage.Size) { s.Width, s.Height = width, height })
-	t.showFront()
+	t.resize(func(s *webpage.Size) { s.Width, s.Height = width, height })
 }

@@ -123,9 +123,21 @@ func (t *Tab) load(ctx context.Context, address string) error {
 	return page.Navigate(ctx, whole)
 }
 
-// fit gives the pages a viewer's size, once the agent's run is over.
+// fit gives the pages a viewer's size, unless that has to wait for the agent.
 func (t *Tab) fit(size webpage.Size) {
-	if !t.control.postpone(size) && t.pages.resize(func(s *webpage.Size) { *s = size }) {
+	if !t.control.postpone(size) {
+		t.resize(func(s *webpage.Size) { *s = size })
+	}
+}
+
+func (t *Tab) fitPostponed() {
+	if size := t.control.takeWanted(); size != nil {
+		t.resize(func(s *webpage.Size) { *s = *size })
+	}
+}
+
+func (t *Tab) resize(edit func(*webpage.Size)) {
+	if t.pages.resize(edit) {
 		t.showFront()
 	}
 }

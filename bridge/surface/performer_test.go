@@ -150,6 +150,17 @@ func TestAPageThatKeepsPollingMayTakeItsTime(t *testing.T) {
 	})
 }
 
+func TestNothingIsSelectedInAPageThatIsAsleep(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		w := newEditWorld(t)
+		w.parkPage(t.Context())
+		result, err := w.Tools.Call(t.Context(), w.session, rpc.ToolParams{Name: "surface_read", Arguments: []byte(`{"scope":"selection"}`)})
+		if err != nil || result.Content[0].Text != "Nothing is selected on screen." {
+			t.Errorf("got %v, %v", result, err)
+		}
+	})
+}
+
 func TestWithoutABrowserAToolSaysWhatIsMissing(t *testing.T) {
 	_, err := newTestBroker().Tools.Call(t.Context(), Session{ID: "s", Directory: t.TempDir()}, rpc.ToolParams{Name: "surface_read", Arguments: []byte(`{"path":"a.csv"}`)})
 	if reasonOf(err) != NotOpen || !strings.Contains(err.Error(), "no browser was found") {

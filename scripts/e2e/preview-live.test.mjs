@@ -166,6 +166,21 @@ test("an app whose API allows only its own origin turns live, works with its coo
   assert.equal((await driver.pi.post(preview)).live, true);
 });
 
+test("a login that redirects through another server on this machine and back completes live", async () => {
+  const redirect = (location, cookie) => (_, response) =>
+    response.writeHead(302, { location: location(), "set-cookie": cookie }).end();
+  const provider = await serveApp(world, { "/": redirect(() => `${site.url}done`, "provider=1") });
+  const site = await serveApp(world, {
+    "/": '<a href="/login">Log in</a>',
+    "/login": redirect(() => provider.url, "state=7"),
+    "/done": ({ headers }, response) => response.end(`State kept: ${headers.cookie.includes("state=7")}`),
+  });
+  const { app, address } = await openPreview(driver, site.url);
+  await app.getByText("Log in").click();
+  await until(async () => (await address.inputValue()) === `${site.url}done`);
+  assert.equal((await driver.ask(tool("surface_read", { path: site.url }))).rows[0].text, "State kept: true");
+});
+
 test("a login through another site goes on live once the user agrees, and lasts for the agent, who sees nothing of that site", async () => {
   const provider = await serveApp(world, {
     "/": `<title>Private</title><form action="/back" style="margin: 0"><button style="position: fixed; inset: 0; width: 100%; height: 100%">Secret</button></form>`,

@@ -116,7 +116,7 @@ export function Screenshots({ calls }: { calls: ToolPart[] }) {
   const shown = all.toSpliced(1, Math.max(0, all.length - maxScreenshots));
   return (
     shown.length > 0 && (
-      <div className="thumbnails">
+      <div className="thumbnails screenshots">
         {shown.map((call) => (
           <Attachments key={call.id} part={call} />
         ))}

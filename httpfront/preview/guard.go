@@ -1,6 +1,7 @@
 package preview
 
 import (
+	"crypto/rand"
 	"fmt"
 	"html"
 	"io"
@@ -22,6 +23,9 @@ const (
 	// blankPath is a page with nothing but the picker, by which Easel's page tests whether it can reach the port.
 	blankPath = "/__easel/blank"
 )
+
+// pickerURL differs for each sidecar, since the next one has the same port and may be of another build.
+var pickerURL = pickerPath + "?" + rand.Text()
 
 // guarded refuses other sites before any header is rewritten, since the target could no longer tell them from its own.
 func guarded(p *preview, picker func() (fs.File, error)) http.Handler {
@@ -50,8 +54,8 @@ func servePicker(w http.ResponseWriter, open func() (fs.File, error)) {
 	defer script.Close()
 	w.Header().Set("Content-Type", "text/javascript; charset=utf-8")
 	w.Header().Set("Content-Encoding", "gzip")
-	w.Header().Set("Cache-Control", "no-cache") // the next sidecar has the same port, and may be of another build
-	_, _ = io.Copy(w, script)                   // a client that has gone cannot be told
+	w.Header().Set("Cache-Control", "max-age=3600")
+	_, _ = io.Copy(w, script) // a client that has gone cannot be told
 }
 
 // writeNotice answers with a page of our own.

@@ -19,7 +19,7 @@ import (
 
 // pickerTag names the server that the page comes from, if any, since the app may address it before Easel's page can say.
 func pickerTag(nonce, server string) string {
-	return fmt.Sprintf(`<script src="%s" nonce="%s" data-server="%s"></script>`, pickerPath, nonce, html.EscapeString(server))
+	return fmt.Sprintf(`<script src="%s" nonce="%s" data-server="%s"></script>`, pickerURL, nonce, html.EscapeString(server))
 }
 
 // maxOpeningBytes is how much may come before a page's head, such as a licence in a comment.

@@ -10,12 +10,12 @@ const policyHeader = "Content-Security-Policy"
 
 // admitPicker changes an app's content security policies so that they allow our frame and our script, and nothing
 // else that they did not allow. A policy in a meta element needs no change, since the picker comes before it.
-func admitPicker(header http.Header, pickerURL, nonce string) {
+func admitPicker(header http.Header, scriptURL, nonce string) {
 	for _, name := range []string{policyHeader, policyHeader + "-Report-Only"} {
 		var policies []string
 		for _, value := range header.Values(name) {
 			for policy := range strings.SplitSeq(value, ",") {
-				policies = append(policies, admitTo(policy, pickerURL, nonce))
+				policies = append(policies, admitTo(policy, scriptURL, nonce))
 			}
 		}
 		if policies != nil {
@@ -24,7 +24,7 @@ func admitPicker(header http.Header, pickerURL, nonce string) {
 	}
 }
 
-func admitTo(policy, pickerURL, nonce string) string {
+func admitTo(policy, scriptURL, nonce string) string {
 	var directives []string
 	sources := map[string][]string{}
 	for directive := range strings.SplitSeq(policy, ";") {
@@ -46,7 +46,7 @@ func admitTo(policy, pickerURL, nonce string) string {
 			continue
 		}
 		// A nonce would switch off 'unsafe-inline', and under 'strict-dynamic' a URL counts for nothing.
-		ours := pickerURL
+		ours := scriptURL
 		if slices.Contains(allowed, "'strict-dynamic'") {
 			ours = "'nonce-" + nonce + "'"
 		}

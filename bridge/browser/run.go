@@ -139,7 +139,7 @@ func (d driver) prepare(ctx context.Context) error {
 			d.tab.answerForAgent(page, *dialog, webpage.Answer{})
 		}
 	}
-	if err := d.tab.open(ctx, d.run.App.Path, ""); err != nil {
+	if err := d.tab.open(ctx, d.run.App.Path, "", d.tab.paths.askForAgent); err != nil {
 		return err
 	}
 	// A preview that has opened for this run gets its size before the steps, so that later runs show the same layout.

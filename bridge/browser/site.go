@@ -21,6 +21,8 @@ type Site struct {
 	Root string
 	// Version rises when the page should be loaded again: its files have changed, or its server is back.
 	Version int
+	// Paths are those under which a server has been opened so far, in any preview.
+	Paths []string
 	// Withheld are the data files that an HTML file has asked for, and that the user has yet to allow.
 	Withheld []string
 }

@@ -22,8 +22,8 @@ type Tab struct {
 	running semaphore // held by a run
 	lastID  int       // belongs to the holder of running
 
-	opening semaphore       // held while the tab is brought to a path
-	visited map[string]bool // the paths that it has been brought to; belongs to the holder of opening
+	opening semaphore // held while the tab is brought to a path
+	paths   paths     // belongs to the holder of opening
 
 	mu           sync.Mutex
 	site         Site // as it was last looked up
@@ -46,12 +46,12 @@ func (s semaphore) acquire(ctx context.Context) error {
 func (s semaphore) release() { <-s }
 
 func newTab(tabs *Tabs, key tabKey) *Tab {
-	return &Tab{tabs: tabs, key: key, pages: pageStack{size: defaultSize}, running: make(semaphore, 1), opening: make(semaphore, 1), visited: map[string]bool{}}
+	return &Tab{tabs: tabs, key: key, pages: pageStack{size: defaultSize}, running: make(semaphore, 1), opening: make(semaphore, 1), paths: paths{known: map[string]bool{}}}
 }
 
-// open sees to it that the tab has a page of the app, as that is now. It goes to the address, if there is one, or to a
-// path that it is asked for the first time. Otherwise it stays where it is, or returns there.
-func (t *Tab) open(ctx context.Context, path, address string) error {
+// open sees to it that the tab has a page of the app, as that is now. It goes to the address, if there is one, or to
+// the path if goesTo says so. Otherwise it stays where it is, or returns there.
+func (t *Tab) open(ctx context.Context, path, address string, goesTo func(string, Site) bool) error {
 	if err := t.opening.acquire(ctx); err != nil {
 		return err
 	}
@@ -75,8 +75,7 @@ func (t *Tab) open(ctx context.Context, path, address string) error {
 		}
 	}
 
-	isNewPath := !t.visited[path] && site.URL != lastURL
-	t.visited[path] = true
+	isNewPath := goesTo(path, site) && site.URL != lastURL
 	switch {
 	case address != "" || isNewPath || site.Root != before.Root:
 		t.control.disown()

@@ -153,20 +153,20 @@ func (v *Viewer) openApp(ctx context.Context, address string) error {
 	if _, isDriven := v.tab.control.agentStep(); isDriven {
 		return nil
 	}
-	return v.tab.open(ctx, v.path, address)
+	return v.tab.open(ctx, v.path, address, v.tab.paths.askForViewer)
 }
 
 func (v *Viewer) move(ctx context.Context, m Move, blocked string) error {
 	page, err := v.tab.pages.front()
 	switch {
 	case err != nil:
-		return v.tab.open(ctx, v.path, m.Address)
+		return v.tab.open(ctx, v.path, m.Address, v.tab.paths.askForViewer)
 	case m.To == "reload":
 		if err := page.Reload(ctx); !errors.Is(err, webpage.ErrStuck) {
 			return err
 		}
 		v.tab.pages.closeFrom(0) // only that ends an endless loop
-		return v.tab.open(ctx, v.path, "")
+		return v.tab.open(ctx, v.path, "", v.tab.paths.askForViewer)
 	case m.To == "back":
 		if !page.Back(ctx) && v.tab.pages.isPopup(page) {
 			page.Close()

@@ -135,8 +135,11 @@ func (m *Manager) Open(app browser.App, parent string) (Status, error) {
 // Site says where the host's browser finds an app: a server at its own address, and a file at its preview's.
 func (m *Manager) Site(app browser.App) (browser.Site, error) {
 	status, err := m.Open(app, "")
-	if err != nil || app.URL() != nil {
-		return browser.Site{URL: app.Path, Version: status.Version}, err
+	if err != nil {
+		return browser.Site{}, err
+	}
+	if app.URL() != nil {
+		return browser.Site{URL: app.Path, Version: status.Version, Paths: m.pathsOf(app.Whole())}, nil
 	}
 	origin := fmt.Sprint("http://127.0.0.1:", status.Port)
 	return browser.Site{URL: origin + status.Start, Root: origin + status.Root, Version: status.Version, Withheld: status.Withheld}, nil
@@ -239,12 +242,20 @@ func (m *Manager) check(p *preview) Status {
 }
 
 func (m *Manager) announce(p *preview) {
-	p.mu.Lock()
-	paths := slices.Clone(p.paths)
-	p.mu.Unlock()
-	for _, path := range paths {
+	for _, path := range m.pathsOf(p.App) {
 		m.config.OnStatus(browser.App{Directory: p.Directory, Path: path})
 	}
+}
+
+func (m *Manager) pathsOf(app browser.App) []string {
+	for _, p := range m.all() {
+		if p.App == app {
+			p.mu.Lock()
+			defer p.mu.Unlock()
+			return slices.Clone(p.paths)
+		}
+	}
+	return nil
 }
 
 // Watch announces changes until ctx ends. Call it for each listener: only one call looks at a time.

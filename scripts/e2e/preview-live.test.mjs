@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
 import { PageDriver } from "./harness/driver.mjs";
-import { activateTools, elsewhere, running, toolResults, worldWithBrowser } from "./harness/host-browser.mjs";
+import { activateTools, elsewhere, next, running, toolResults, worldWithBrowser } from "./harness/host-browser.mjs";
 import { openPreview, previewIn, serveApp } from "./harness/preview.mjs";
 import { tool, until } from "./harness/world.mjs";
 
@@ -121,6 +121,22 @@ test("a click takes over from the agent, and another session has a tab of its ow
   await driver.pi.ask(read, { session });
   assert.match(toolResults(world)[0], /"value":"the other's"/);
   assert.equal((await driver.ask(read)).rows[0].value, "Hi你 paste");
+});
+
+test("a preview of another page of the app leaves the agent's tab where it is, and the agent's next path moves it", async () => {
+  const { url } = await serveApp(world, { "/": "<h1>Home</h1>", "/cart": "<h1>Cart</h1>" });
+  await (await openPreview(driver, url)).app.getByText("Home").waitFor();
+  const calls = [
+    running(`${url}cart`, []),
+    tool("surface_read", { path: url }),
+    running(url, []),
+    running(`${url}cart`, []),
+  ];
+  await driver.ask(calls.map(next).join(" "));
+  assert.deepEqual(
+    toolResults(world).map((text) => /"(Home|Cart)"/.exec(text)?.[1]),
+    ["Cart", "Cart", "Home", "Cart"],
+  );
 });
 
 test("a phone that cannot reach the frame's port gets the app live, and taps and scrolls in it", async () => {

@@ -135,7 +135,11 @@ func newHub(config Config, launch pool.Launcher) *Hub {
 			h.Feed.Publish(app.Directory, events.PreviewDriven{InSession: events.InSession{SessionID: sessionID}, Path: app.Path})
 		},
 	})
-	h.Surfaces = surface.NewBroker(surface.Config{Kernels: h.Kernels, Tabs: h.Browser.Tabs, Unseen: h.Browser.Unseen, Attempts: h.Documents.Attempts})
+	sentNotes := notes.Open(folder.Path("notes"), h.Documents.Encodings)
+	h.Surfaces = surface.NewBroker(surface.Config{
+		Kernels: h.Kernels, Tabs: h.Browser.Tabs, Unseen: h.Browser.Unseen, Attempts: h.Documents.Attempts,
+		WithCurrentLines: sentNotes.WithCurrentLines,
+	})
 	h.Catalog = catalog.New(catalog.Config{
 		AgentDir: config.AgentDir,
 		Running:  func() []catalog.Source { return h.Sessions.RunningPis() },
@@ -147,7 +151,7 @@ func newHub(config Config, launch pool.Launcher) *Hub {
 	h.Pis.Services = &session.Services{
 		Disk: h.disk, Pool: h.pool, Feed: h.Feed, Surfaces: h.Surfaces, Catalog: h.Catalog, Checkpoints: h.Checkpoints,
 		Trash:      &trash.Bin{Dir: folder.Path("trash"), Parts: h.storedFor},
-		Notes:      notes.Open(folder.Path("notes"), h.Documents.Encodings),
+		Notes:      sentNotes,
 		Renderings: rendering.Open(folder.Path("renderings")),
 		EndKernels: h.Kernels.EndIn, ServeWorker: h.Pis.ServeWorker, Probe: h.Pis.Probe, AskToRelease: config.AskToRelease,
 	}

@@ -116,12 +116,21 @@ type Selection struct {
 	Elements []string `json:"elements"`
 	// Place is the part of the document that it was made in, such as a page of a running app.
 	Place string `json:"place,omitempty"`
+	// Original is absent in the sessions of earlier releases, and where it was too large to keep.
+	Original *Original `json:"original,omitempty"`
 	// Note is its number, if it was sent as a note.
 	Note int `json:"note,omitempty"`
 	// Snapshot says that Path names no document that could be opened.
 	Snapshot bool `json:"snapshot,omitempty"`
 	// Content is the selection itself if it is of no file, such as a quote, so that a revert can bring it back.
 	Content json.RawMessage `json:"content,omitempty" ts:"PromptSelection"`
+}
+
+// Original is what a page needs to find a mention's content again, once its ids name something else.
+type Original struct {
+	// Elements are the selection as its surface published it.
+	Elements []json.RawMessage `json:"elements" ts:"{ id: string; type: string; [field: string]: unknown }[]"`
+	Anchor   json.RawMessage   `json:"anchor,omitempty" ts:"unknown"`
 }
 
 // DropReason says why the selection could not be read for a message. It is stored in Pi's sessions.

@@ -268,3 +268,28 @@ func TestFormat1Opens(t *testing.T) {
 	receipt := p.receipts("m001").Receipts[0]
 	want(t, receipt.Comment+"|"+summary(receipt), "about L2|changed|-b|+B|L2-L2")
 }
+
+func TestLinesOfADiffAreSentWithTheNumbersThatTheFileHasNow(t *testing.T) {
+	const hunk = "@@ -1,5 +1,8 @@\n+n1\n+n2\n a\n b\n c\n-d\n+D\n+E\n f"
+	for _, c := range []struct{ name, file, want string }{
+		{"as the turn left it", "n1 n2 a b c D E f", "6-7"},
+		{"the hunk above is undone", "a b c D E f", "4-5"},
+		{"the user has added a line", "mine n1 n2 a b c D E f", "7-8"},
+		{"the lines themselves are undone", "a b c d f", "6-7"},
+		{"the file is another", "x", "6-7"},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			p := newProject(t, map[string]string{"a": c.file})
+			row := func(lines string) string {
+				return fmt.Sprintf(`{"id":"a:new:6-7","type":"diff","side":"new","lines":%q,"hunk":%q}`, lines, hunk)
+			}
+			got := p.store.WithCurrentLines(p.where.Directory, surface.Selection{
+				Resource: surface.Resource{Path: "changes://s/m", File: "a", Display: "a:6-7"},
+				Rows:     surface.Rows{Elements: []json.RawMessage{[]byte(row("6-7"))}},
+			})
+			if string(got.Elements[0]) != row(c.want) || got.Resource.Display != "a:"+c.want || (len(got.Facts) > 0) != (c.want != "6-7") {
+				t.Errorf("got %s named %q with %q, want lines %s", got.Elements[0], got.Resource.Display, got.Facts, c.want)
+			}
+		})
+	}
+}

@@ -70,7 +70,7 @@ func (s Session) conclude(ctx context.Context, m *message) error {
 	}
 	var paths []string
 	for _, note := range m.Notes {
-		paths = append(paths, fileOf(note.Note, s.where.Directory))
+		paths = append(paths, fileOf(note.Resource, s.where.Directory))
 	}
 	compared, err := s.changes.Compare(ctx, changes.Scope{MessageID: m.id, Through: through}, slices.DeleteFunc(paths, func(path string) bool { return path == "" }))
 	if err != nil || ctx.Err() != nil { // the turn's recording may not have ended yet, and the next request tries again
@@ -85,7 +85,7 @@ func (s Session) conclude(ctx context.Context, m *message) error {
 }
 
 func resultOf(note sent, compared changes.Comparison, lines map[string]*linesChange, files textFiles) result {
-	path := fileOf(note.Note, files.directory)
+	path := fileOf(note.Resource, files.directory)
 	file, isChanged := compared.Files[path]
 	isCovered := compared.IsComplete && !compared.Ignored[path]
 	switch {

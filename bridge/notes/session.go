@@ -156,7 +156,7 @@ func (s Session) describe(m message, index int, followed map[string]bool, files 
 	note := m.Notes[index]
 	listed := Listed{
 		ID: note.ID, MessageID: m.id, Comment: note.Comment, Resolved: note.Resolved, Number: index + 1, SentAgain: followed[note.ID],
-		Path: note.Resource.Path, File: fileOf(note.Note, s.where.Directory),
+		Path: note.Resource.Path, File: fileOf(note.Resource, s.where.Directory),
 	}
 	stretches := note.Stretches
 	if r := note.Result; r != nil {

@@ -16,19 +16,19 @@ import (
 // textSource is the surface whose elements are lines.
 const textSource = "text"
 
-// fileOf is the absolute path of the file that a note is about. It is empty for a reply, and for a running app.
-func fileOf(note surface.Note, directory string) string {
-	switch file := note.Resource.File; {
+// fileOf is the absolute path of the file that a selection is about. It is empty for a reply, and for a running app.
+func fileOf(resource surface.Resource, directory string) string {
+	switch file := resource.File; {
 	case filepath.IsAbs(file):
 		return filepath.Clean(file)
 	case file != "":
 		return filepath.Join(directory, file)
-	case surface.IsAddress(note.Resource.Path):
+	case surface.IsAddress(resource.Path):
 		return ""
-	case filepath.IsAbs(note.Resource.Path):
-		return note.Resource.Path
+	case filepath.IsAbs(resource.Path):
+		return resource.Path
 	}
-	return filepath.Join(directory, note.Resource.Path)
+	return filepath.Join(directory, resource.Path)
 }
 
 // isLive reports whether a note is about a page, which may change with any of the project's files.
@@ -47,7 +47,7 @@ func stretchesOf(note surface.Note, directory string, files textFiles) (stretche
 	if !isAboutLines(note) {
 		return nil
 	}
-	file := files.read(fileOf(note, directory))
+	file := files.read(fileOf(note.Resource, directory))
 	var ranges [][2]int
 	for _, row := range note.Rows() {
 		start, end, found := file.findRow(row, note)

@@ -66,5 +66,5 @@ func (s *Session) addNotes(result rpc.PreStepResult, where surface.Session, inpu
 	if err := s.services.Notes.Add(where, inputID, carried); err != nil {
 		slog.Warn("cannot keep the notes of a message", "session", s.id, "error", err)
 	}
-	return surface.AddNotes(result, where, carried, language)
+	return s.services.Surfaces.AddNotes(result, where, carried, language)
 }

@@ -11,21 +11,25 @@ type Broker struct {
 	Queue   *Queue
 	Modules *Modules
 	Tools   *Tools
+
+	withCurrentLines func(directory string, selection Selection) Selection
 }
 
-// Config is what the agent's tools work with.
+// Config is what the pre-step and the agent's tools work with.
 type Config struct {
 	Kernels  *kernel.Manager
 	Tabs     *browser.Tabs
 	Unseen   UnseenPage
 	Attempts *documents.Attempts
+	// WithCurrentLines renumbers lines of a diff that have moved in their file. It is asked as a selection is sent.
+	WithCurrentLines func(directory string, selection Selection) Selection
 }
 
 // NewBroker does no I/O.
 func NewBroker(config Config) *Broker {
 	queue := &Queue{browsers: map[string]*poller{}}
 	tools := &Tools{queue: queue, performer: performer{queue, config.Unseen, config.Attempts}, kernels: config.Kernels, tabs: config.Tabs}
-	return &Broker{Queue: queue, Modules: &Modules{}, Tools: tools}
+	return &Broker{Queue: queue, Modules: &Modules{}, Tools: tools, withCurrentLines: config.WithCurrentLines}
 }
 
 // Session is the session that a call is for.

@@ -92,16 +92,28 @@ func (n Note) Rows() []json.RawMessage {
 	return n.Elements
 }
 
+func (n Note) selection() Selection {
+	selection := Selection{Source: n.Source, Resource: n.Resource, Rows: Rows{Elements: n.Elements, Facts: n.Facts}}
+	if len(n.Anchor) > 0 {
+		selection.Original = &chat.Original{Elements: n.Elements, Anchor: n.Anchor}
+	}
+	return selection
+}
+
 // AddNotes puts notes in front of what a pre-step adds to an input: each one's mention
 // and comment on a line of the user's message, and its rows in the hidden detail.
-func AddNotes(result rpc.PreStepResult, s Session, notes []Note, language string) rpc.PreStepResult {
+func (b *Broker) AddNotes(result rpc.PreStepResult, s Session, notes []Note, language string) rpc.PreStepResult {
 	if len(notes) == 0 {
 		return result
 	}
 	var lines strings.Builder
 	var records []chat.Selection
-	for i, note := range notes {
-		record := Selection{Source: note.Source, Resource: note.Resource, Rows: Rows{Elements: note.Elements}}.record(language)
+	notes = slices.Clone(notes)
+	for i := range notes {
+		note := &notes[i]
+		current := b.withCurrentLines(s.Directory, note.selection())
+		note.Resource, note.Elements, note.Facts = current.Resource, current.Elements, current.Facts
+		record := current.record(language)
 		record.Note, record.Snapshot = i+1, note.Snapshot
 		records = append(records, record)
 		lines.WriteString(strings.TrimSpace(record.Mention+" "+strings.TrimSpace(note.Comment)) + "\n")

@@ -26,13 +26,13 @@ func noteOf(t *testing.T, id string, count int) Note {
 
 // noteBlocks gives each note's part of the model's text.
 func noteBlocks(s Session, notes ...Note) []string {
-	detail := AddNotes(rpc.PreStepResult{}, s, notes, "").Detail
+	detail := newTestBroker().AddNotes(rpc.PreStepResult{}, s, notes, "").Detail
 	return strings.Split(gjson.GetBytes(detail, "text").Str, "<surface-note ")[1:]
 }
 
 func TestNotesGoInFrontOfTheSelection(t *testing.T) {
 	b, s := page(t, func(Operation) string { return "[" + selectionOf("main", rows(2)) + "]" })
-	result := AddNotes(b.PreStep(t.Context(), s, Sender{}), s, []Note{noteOf(t, "a", 1), noteOf(t, "b", 3)}, "")
+	result := newTestBroker().AddNotes(b.PreStep(t.Context(), s, Sender{}), s, []Note{noteOf(t, "a", 1), noteOf(t, "b", 3)}, "")
 	expect(t, "mention", result.Mention, "@\"a · 1 element\" fix a\n@\"b · 3 elements\" fix b\n\n@\"main · 2 elements\"")
 	expect(t, "what was typed", chat.TrimMentions(result.Mention+" go"), "fix a\nfix b\ngo")
 	expect(t, "records", gjson.GetBytes(result.Detail, "selections.#.document").Raw, `["a","b","main"]`)

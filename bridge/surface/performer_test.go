@@ -44,7 +44,9 @@ func (u *fakeUnseen) Use(context.Context) (context.Context, func(), error) {
 }
 
 // newTestBroker is that of a user who has no browser that the host could drive.
-func newTestBroker() *Broker { return NewBroker(Config{Unseen: (*fakeUnseen)(nil)}) }
+func newTestBroker() *Broker {
+	return NewBroker(Config{Unseen: (*fakeUnseen)(nil), WithCurrentLines: func(_ string, s Selection) Selection { return s }})
+}
 
 // editWorld has a file to which each page that performs the edit adds a line.
 type editWorld struct {

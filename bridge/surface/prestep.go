@@ -22,6 +22,9 @@ const readWindow = 600 * time.Millisecond
 // detailVersion is the format of what is stored with a message in Pi's session.
 const detailVersion = 1
 
+// maxOriginalBytes bounds what one mention adds to Pi's session. A larger one is followed by its ids alone.
+const maxOriginalBytes = 256 << 10
+
 // Sender is what a message's client says about it. It is empty for a message from the terminal.
 type Sender struct {
 	ClientID string // the browser that the message comes from
@@ -66,7 +69,9 @@ func (b *Broker) PreStep(ctx context.Context, s Session, from Sender) rpc.PreSte
 
 	var records []chat.Selection
 	var mentions []string
-	for _, selection := range selections {
+	for i := range selections {
+		selections[i] = b.withCurrentLines(s.Directory, selections[i])
+		selection := selections[i]
 		record := selection.record(from.Language)
 		if !isDocument(selection.Resource.Path) && sizeOf(selection.Elements) <= selectionBudget {
 			record.Content, _ = json.Marshal(selection.withoutImages()) // it has been decoded from JSON
@@ -117,7 +122,7 @@ func detailOf(result rpc.PreStepResult) chat.PiSelection {
 func withDetail(result rpc.PreStepResult, edit func(*chat.PiSelection)) rpc.PreStepResult {
 	detail := detailOf(result)
 	edit(&detail)
-	result.Detail, _ = json.Marshal(detail) // it holds only strings and numbers
+	result.Detail, _ = json.Marshal(detail) // all that it holds is valid JSON
 	return result
 }
 
@@ -129,6 +134,9 @@ func (s Selection) record(language string) chat.Selection {
 		Document: name,
 		Path:     s.Resource.Path,
 		Place:    cut(s.Resource.Place, maxPathBytes),
+	}
+	if o := s.Original; o != nil && sizeOf(o.Elements)+len(o.Anchor) <= maxOriginalBytes {
+		record.Original = o
 	}
 	for _, row := range s.Elements {
 		record.Elements = append(record.Elements, gjson.GetBytes(row, "id").Str)

@@ -15,6 +15,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/pi-easel/pi-easel/bridge/chat"
 	"github.com/pi-easel/pi-easel/bridge/workspace"
 )
 
@@ -34,6 +35,8 @@ type Selection struct {
 	Resource Resource `json:"resource"`
 	Rows
 	Operations []string `json:"operations,omitempty"`
+	// Original is stored with the mention, and never shown to the model.
+	Original *chat.Original `json:"original,omitempty"`
 	// Viewed marks the entry, without elements, that names the document in front when a message is sent.
 	Viewed bool `json:"viewed,omitempty"`
 }

@@ -377,6 +377,13 @@ export interface Opened {
 /** One edit of a document. */
 export type Operation = { op: string; payload: Record<string, unknown> };
 
+/** Original is what a page needs to find a mention's content again, once its ids name something else. */
+export interface Original {
+  /** Elements are the selection as its surface published it. */
+  elements: { id: string; type: string; [field: string]: unknown }[];
+  anchor?: unknown;
+}
+
 /** Plan is what a call of a surface tool would do, in the terms of Pi's own tools. */
 export interface Plan {
   /** Document is the one that the call is for. */
@@ -545,6 +552,8 @@ export interface Selection {
   /** Next is the offset of the following page, if an element stands for several rows. */
   next?: number;
   operations?: string[];
+  /** Original is stored with the mention, and never shown to the model. */
+  original?: Original;
   /** Viewed marks the entry, without elements, that names the document in front when a message is sent. */
   viewed?: boolean;
 }

@@ -937,6 +937,13 @@ export interface OperationResult {
   front?: string[];
 }
 
+/** Original is what a page needs to find a mention's content again, once its ids name something else. */
+export interface Original {
+  /** Elements are the selection as its surface published it. */
+  elements: { id: string; type: string; [field: string]: unknown }[];
+  anchor?: unknown;
+}
+
 /** OtherChanges are in one file. */
 export interface OtherChanges {
   file: string;
@@ -1094,6 +1101,8 @@ export interface PromptSelection {
   /** Next is the offset of the following page, if an element stands for several rows. */
   next?: number;
   operations?: string[];
+  /** Original is stored with the mention, and never shown to the model. */
+  original?: Original;
   /** Viewed marks the entry, without elements, that names the document in front when a message is sent. */
   viewed?: boolean;
 }
@@ -1416,6 +1425,8 @@ export interface SentSelection {
   elements: string[];
   /** Place is the part of the document that it was made in, such as a page of a running app. */
   place?: string;
+  /** Original is absent in the sessions of earlier releases, and where it was too large to keep. */
+  original?: Original;
   /** Note is its number, if it was sent as a note. */
   note?: number;
   /** Snapshot says that Path names no document that could be opened. */

@@ -94,6 +94,8 @@ export interface Versions {
   path: string;
   before?: string;
   after?: string;
+  /** In place of the texts, for a source whose `content` is `bytes`. */
+  bytes?: { before?: Blob; after?: Blob };
 }
 
 /** How two versions of a file differ. The same versions must always give the same ids. */
@@ -166,7 +168,7 @@ export interface SurfaceDocument {
   readonly sessionId: string;
   /** The file as last loaded, byte-order mark included. The bridge decodes it, and saves in the same encoding. */
   readonly text: string;
-  /** The file, for a source whose `content` is `bytes`. The view is mounted again when it changes. */
+  /** The file, for a source whose `content` is `bytes`. When it changes, the view is reloaded or mounted again. */
   readonly bytes?: Blob;
   /** Call after each edit by the user. The document calls `serialize` and saves shortly after. */
   changed(): void;
@@ -232,7 +234,7 @@ export interface SurfaceView {
   isEditing?(): boolean;
   /** Ends that edit and keeps it, as before a send or a reload of the page. Call `changed` if the file differs now. */
   commitEdit?(): void;
-  /** Called as a selection becomes a note. Returns what `relocate` will need besides its rows, as JSON of a few KB. */
+  /** Called as a selection is noted or sent. Returns what `relocate` will need besides its rows, as JSON of a few KB. */
   anchor?(selection: SurfaceSelection): unknown;
   /**
    * Finds a note's content in the document as it is now, which may be after any edits and in another view. Returns it as
@@ -240,6 +242,11 @@ export interface SurfaceView {
    * `prepare` may be called with the result, whatever is selected then.
    */
   relocate?(selection: SurfaceSelection, anchor: unknown): SurfaceSelection | null | Promise<SurfaceSelection | null>;
+  /**
+   * For a mention whose content `relocate` no longer finds: the ids of those of its elements that are still there, edited
+   * or not. Give only what is certain, as by an id that the file stores.
+   */
+  findEdited?(selection: SurfaceSelection, anchor: unknown): string[] | Promise<string[]>;
   /**
    * For a view of what is no file, or of more than its file: says what has become of a note's content, and gives its ids
    * now. The selection has the rows that `prepare` gave. Return null if the view cannot tell.

@@ -30,7 +30,7 @@ export async function fork(sessionID: string, from?: Message): Promise<void> {
   const { id } = await api.fork(sessionID, from?.info.id);
   if (draft) restoreToDraft(id, draft);
   await showNewSession(id);
-  if (from) void reselect(selectionsOf(from));
+  if (from) void reselect(from.info);
 }
 
 /** Takes the session back to before a prompt, which goes into the draft in place of the one reverted before. */
@@ -39,11 +39,9 @@ export async function revertConversation(to: Message, withFiles: boolean): Promi
   const moved = await api.revert(to.info.sessionID, to.info.id, withFiles);
   show(moved);
   restoreToDraft(to.info.sessionID, draft, earlier);
-  void reselect(selectionsOf(to));
+  void reselect(to.info);
   return moved;
 }
-
-const selectionsOf = ({ info }: Message) => info.selections?.filter(({ note }) => !note) ?? [];
 
 /** Brings back the reverted turns, and takes their first prompt out of the draft unless it was edited. */
 export async function unrevertConversation(sessionID: string): Promise<Moved> {

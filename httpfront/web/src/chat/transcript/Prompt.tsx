@@ -80,7 +80,7 @@ function PromptText({ stored, info }: { stored: string; info: MessageInfo }) {
         </Fold>
       )}
       <div className="prompt-text">
-        <MentionText text={text} selections={info.selections} />
+        <MentionText text={text} message={info} />
       </div>
     </>
   );

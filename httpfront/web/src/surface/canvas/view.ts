@@ -26,7 +26,7 @@ import { convertDiagrams } from "./mermaid";
 import { NoteMarks } from "./note-marks";
 import { pictureOf, withImages } from "./pictures";
 import { elementsOf } from "./restore";
-import { anchorNote, followSelection, relocateNote } from "./scene/anchors";
+import { anchorNote, followSelection, relocateNote, remainingOfNote } from "./scene/anchors";
 import { extentOf, type SceneElement } from "./scene/element";
 import { DrawingFile, type Settings } from "./scene/file";
 import { union } from "./scene/geometry";
@@ -126,6 +126,10 @@ class CanvasView implements SurfaceView {
   relocate(_: SurfaceSelection, anchor: unknown): SurfaceSelection | null {
     const scene = this.#scene();
     return selectionOf(this.document.path, scene, relocateNote(scene, anchor));
+  }
+
+  findEdited(_: SurfaceSelection, anchor: unknown): string[] {
+    return remainingOfNote(this.#scene(), anchor);
   }
 
   markNotes(marks: NoteMark[]): void {

@@ -1,5 +1,7 @@
 /** Finds a stretch of lines or rows again when the version that it was taken from is gone, as for a note. */
 
+import { bestScore, countSameNeighbours, findByNeighbours } from "./copies";
+
 /** Small whatever the stretch's size, and plain JSON. */
 export interface Anchor {
   length: number;
@@ -69,7 +71,7 @@ export class AnchorIndex {
       .slice(0, neighbours);
     return {
       ...anchor,
-      copyScore: others.reduce((most, { score }) => Math.max(most, score), -1),
+      copyScore: bestScore(others),
       place: this.places[start] ?? edge,
       copyPlaces: nearest.map(({ place }) => place),
     };
@@ -78,9 +80,7 @@ export class AnchorIndex {
   /** Where the stretch starts now. Undefined if it has changed, or cannot be told from a copy. */
   find(anchor: Anchor): number | undefined {
     const copies = this.copies(anchor).filter(({ place }) => !anchor.copyPlaces.includes(place));
-    const [best, second] = copies.toSorted((a, b) => b.score - a.score);
-    if (best && best.score > anchor.copyScore && best.score !== second?.score) return best.start;
-    return copies.find(({ place }) => place === anchor.place)?.start;
+    return findByNeighbours(copies, anchor.copyScore) ?? copies.find(({ place }) => place === anchor.place)?.start;
   }
 
   /** Each occurrence of the stretch, with how many of the anchor's neighbours it has. */
@@ -92,10 +92,8 @@ export class AnchorIndex {
     after,
   }: Pick<Anchor, "length" | "first" | "content" | "before" | "after">) {
     const contentAt = this.hasher(length);
-    const shared = (hashes: number[], from: number, step: number) => {
-      const differing = hashes.findIndex((hash, distance) => hash !== this.hash(from + step * distance));
-      return differing < 0 ? hashes.length : differing;
-    };
+    const shared = (hashes: number[], from: number, step: number) =>
+      countSameNeighbours(hashes.length, (distance) => hashes[distance] === this.hash(from + step * distance));
     const copies = [];
     for (let start = 0; start + length <= this.hashes.length; start++) {
       if (this.hashes[start] !== first || contentAt(start) !== content) continue;

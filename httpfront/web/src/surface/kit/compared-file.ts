@@ -26,10 +26,18 @@ export class ComparedFile {
   ) {}
 
   /** `current` takes the place of the second version. */
-  async compare(current?: string): Promise<Comparison> {
-    const { file, from = file, before, after } = this.at;
-    const texts = await Promise.all([this.version(from, before), current ?? this.version(file, after)]);
-    const comparison = await this.source.compare?.({ path: file, before: texts[0], after: texts[1] });
+  async compare(current?: string | Blob): Promise<Comparison> {
+    const { file, from = file } = this.at;
+    const sides = [this.version(from, this.at.before), current ?? this.version(file, this.at.after)];
+    const [before, after] = await Promise.all(sides);
+    const text = (side: string | Blob | undefined) => (typeof side === "string" ? side : undefined);
+    const bytes = (side: string | Blob | undefined) => (side instanceof Blob ? side : undefined);
+    const comparison = await this.source.compare?.({
+      path: file,
+      before: text(before),
+      after: text(after),
+      ...(this.source.content === "bytes" && { bytes: { before: bytes(before), after: bytes(after) } }),
+    });
     if (!comparison) throw new Error(t.compare.impossible);
     return comparison;
   }
@@ -48,11 +56,13 @@ export class ComparedFile {
     return { file, before, after, ids, rewrite: { base: base ?? "", content, encoding } };
   }
 
-  private async version(file: string, revision: string | undefined): Promise<string | undefined> {
+  private async version(file: string, revision: string | undefined): Promise<string | Blob | undefined> {
     if (!revision) return undefined;
-    const query = new URLSearchParams({ ...this.at.scope, file, decode: this.source.embedding?.(file) ? "" : file });
+    const asBytes = this.source.content === "bytes";
+    const decode = asBytes || this.source.embedding?.(file) ? "" : file;
+    const query = new URLSearchParams({ ...this.at.scope, file, decode });
     const response = await this.request(`/api/easel/session/${this.at.session}/changes/${revision}?${query}`);
-    return this.textOf(await response.arrayBuffer());
+    return asBytes ? response.blob() : this.textOf(await response.arrayBuffer());
   }
 
   private async textOf(bytes: ArrayBuffer): Promise<string> {

@@ -1,6 +1,7 @@
 /** Follows lines, rows or other items through an edit of which only the result is known. */
 
 import { diffArrays } from "diff";
+import { uniqueBySignature } from "./copies";
 
 /** Items that have no partner yet, between the same two neighbours in both versions. Ends lie just outside. */
 export interface Gap {
@@ -44,8 +45,8 @@ export class Matching {
   pairUnique(old: readonly string[], next: readonly string[], accept = (_old: number, _next: number) => true): void {
     const places = uniquePlaces(next);
     for (const [text, from] of uniquePlaces(old)) {
-      const to = places.get(text) ?? -1;
-      if (from >= 0 && to >= 0 && accept(from, to)) this.pair(from, to);
+      const to = places.get(text);
+      if (from !== undefined && to !== undefined && accept(from, to)) this.pair(from, to);
     }
   }
 
@@ -92,9 +93,4 @@ export function matchEqual(old: readonly string[], next: readonly string[]): Mat
   return matching;
 }
 
-/** The index of each text, or -1 for one that is repeated. */
-function uniquePlaces(items: readonly string[]): Map<string, number> {
-  const places = new Map<string, number>();
-  items.forEach((text, index) => void places.set(text, places.has(text) ? -1 : index));
-  return places;
-}
+const uniquePlaces = (items: readonly string[]) => uniqueBySignature(items.keys(), (index) => [items[index] ?? ""]);

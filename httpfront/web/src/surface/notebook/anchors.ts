@@ -2,6 +2,7 @@
 
 import { sha256 } from "@noble/hashes/sha2.js";
 import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
+import { cached } from "../kit/cached";
 import { byKey, freshKey, inheritKeys } from "../kit/keyed";
 import type { Cell } from "./cell";
 import { type Context, contextOf, findText, pickCopy, textContext } from "./context";
@@ -27,15 +28,6 @@ export interface PassageAnchor extends Pick<Passage, "text" | "part"> {
 const cellReach = 3;
 
 const digest = (value: unknown) => bytesToHex(sha256(utf8ToBytes(JSON.stringify(value)))).slice(0, 10);
-
-/** Cells and lists of them never change, so what is derived from one is computed once. */
-export function cached<Key extends object, Value>(compute: (key: Key) => Value): (key: Key) => Value {
-  const values = new WeakMap<Key, Value>();
-  return (key) => {
-    if (!values.has(key)) values.set(key, compute(key));
-    return values.get(key) as Value;
-  };
-}
 
 export const contentDigest = cached(({ type, source }: Cell) => digest([type, source]));
 export const outputsDigest = cached((cell: Cell) => digest(outputsOf(cell)));

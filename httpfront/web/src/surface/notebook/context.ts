@@ -1,5 +1,7 @@
 /** Finds a stretch of characters or cells again after edits, by what it is and what stood around it. */
 
+import { bestScore, countSameNeighbours, findByNeighbours } from "../kit/copies";
+
 /** A text, or a list of values that stand for cells. */
 type Sequence = string | readonly string[];
 
@@ -18,27 +20,26 @@ export interface Context {
 export function contextOf(items: Sequence, start: number, length: number, copies: number[], reach: number): Context {
   const before = items.slice(Math.max(0, start - reach), start);
   const context = { start, before, after: items.slice(start + length, start + length + reach), reach, copyScore: -1 };
-  for (const copy of copies) {
-    if (copy !== start) context.copyScore = Math.max(context.copyScore, score(items, copy, length, context));
-  }
-  return context;
+  const others = copies.filter((copy) => copy !== start);
+  return { ...context, copyScore: bestScore(scored(items, length, others, context)) };
 }
 
 /** The one of `copies` that is the stretch. None if it might only be a copy, so that nothing slides onto one. */
 export function pickCopy(items: Sequence, length: number, copies: number[], context: Context): number | undefined {
-  const scores = copies.map((copy) => score(items, copy, length, context));
-  if (scores[copies.indexOf(context.start)] === 2 * context.reach) return context.start;
-  const best = scores.reduce((a, b) => Math.max(a, b), -1);
-  const isClear = best > context.copyScore && scores.indexOf(best) === scores.lastIndexOf(best);
-  return isClear ? copies[scores.indexOf(best)] : undefined;
+  const all = scored(items, length, copies, context);
+  const isInPlace = all.some(({ start, score }) => start === context.start && score === 2 * context.reach);
+  return isInPlace ? context.start : findByNeighbours(all, context.copyScore);
 }
+
+const scored = (items: Sequence, length: number, copies: number[], context: Context) =>
+  copies.map((start) => ({ start, score: score(items, start, length, context) }));
 
 /** How many items on both sides agree with the context. The end of the sequence agrees only with its end. */
 function score(items: Sequence, start: number, length: number, { before, after, reach }: Context): number {
-  let [left, right] = [0, 0];
-  while (left < reach && items[start - 1 - left] === before[before.length - 1 - left]) left++;
-  while (right < reach && items[start + length + right] === after[right]) right++;
-  return left + right;
+  return (
+    countSameNeighbours(reach, (distance) => items[start - 1 - distance] === before[before.length - 1 - distance]) +
+    countSameNeighbours(reach, (distance) => items[start + length + distance] === after[distance])
+  );
 }
 
 const textReach = 80;

@@ -2,6 +2,7 @@
 
 import { t } from "../../ui/i18n";
 import type { ElementRow, SurfaceSelection } from "../contract";
+import { storedAnchor } from "../kit/copies";
 import { displayName, preview } from "../kit/excerpt";
 import {
   anchorCell,
@@ -70,15 +71,15 @@ export function anchorNote(cells: readonly Cell[], { indexes, passage }: Picked)
 
 /** The cells that a note was made on, whatever has been written in them since. Undefined without its anchor. */
 export function notedCells(cells: readonly Cell[], stored: unknown): Cell[] | undefined {
-  const anchor = stored as NoteAnchor | null | undefined;
-  if (anchor?.version !== 1) return undefined;
+  const anchor = storedAnchor<NoteAnchor>(stored, 1);
+  if (!anchor) return undefined;
   return (anchor.passage ? [anchor.passage.cell] : (anchor.cells ?? [])).flatMap((each) => findCell(cells, each) ?? []);
 }
 
 /** Picks nothing if any of what was noted has changed. The outputs count, since the model gets them with a cell. */
 export function relocateNote(cells: readonly Cell[], stored: unknown): Picked {
-  const anchor = stored as NoteAnchor | null | undefined;
-  if (anchor?.version !== 1) return { indexes: [] };
+  const anchor = storedAnchor<NoteAnchor>(stored, 1);
+  if (!anchor) return { indexes: [] };
   const passage = anchor.passage && findPassage(cells, anchor.passage);
   const noted = anchor.cells ?? [];
   const intact = noted.flatMap((each) => {

@@ -1,5 +1,5 @@
 import { createContext, useEffect, useMemo, useState } from "react";
-import { cached } from "./anchors";
+import { cached } from "../kit/cached";
 import type { Cell } from "./cell";
 import type { Typesetter } from "./mathjax";
 import { type Formula, splitMaths } from "./maths";

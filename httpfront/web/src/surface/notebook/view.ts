@@ -7,7 +7,7 @@ import type { Kernel } from "./kernel";
 import type { Notebook } from "./notebook";
 import { applyOperations, revert } from "./operations";
 import { runMethods } from "./run-tool";
-import { anchorNote, pickedBy, relocateNote, selectionOf } from "./selection";
+import { anchorNote, notedCells, pickedBy, relocateNote, selectionOf } from "./selection";
 import { cellId, cellIndex, requireIndex, StaleEditGuard } from "./stale-edits";
 
 /** The notebook as the bridge sees it. */
@@ -50,6 +50,11 @@ export function notebookView(
     relocate(_, anchor) {
       const { cells } = notebook.get();
       return selectionOf(document.path, cells, relocateNote(cells, anchor));
+    },
+    findEdited(_, anchor) {
+      const { cells } = notebook.get();
+      const noted = new Set(notedCells(cells, anchor));
+      return cells.flatMap((cell, index) => (noted.has(cell) ? cellId(cells, index) : []));
     },
     markNotes(marks) {
       const notes = new Map<number, NoteMark[]>();

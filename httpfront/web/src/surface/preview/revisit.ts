@@ -7,8 +7,8 @@ import type { Picked } from "./protocol";
 import * as untrusted from "./untrusted";
 
 /** An element is found by what it says or, if that has changed, by its selector. */
-export async function findAgain(preview: Preview, elements: ElementRow[], anchors: unknown): Promise<Picked[]> {
-  const each = elements.map(async ({ id }, at) => {
+export async function findAgain(preview: Preview, ids: string[], anchors: unknown): Promise<Picked[]> {
+  const each = ids.map(async (id, at) => {
     const anchor = untrusted.anchor(untrusted.list(anchors, 50)[at]);
     const [same] = untrusted.picked(await preview.call("find", [anchor]));
     return same ?? untrusted.picked(await preview.call("match", [id]));

@@ -131,7 +131,14 @@ export function previewView(preview: Preview, publish: Publish): SurfaceView {
       await preview.refresh();
       const address = place && preview.addressOf(place);
       if (address && address !== preview.get().address) preview.go({ address });
-      const found = await preview.whenSettled(() => preview.select(ids));
+      const found = await preview.whenSettled(async () => {
+        const current = await findAgain(
+          preview,
+          ids,
+          ids.map((id) => anchorOf(id, place)),
+        );
+        return preview.select(current.map(({ id }) => id));
+      });
       return ids.slice(0, found.length);
     },
     anchor: ({ resource, elements }) => elements.map(({ id }) => anchorOf(id, resource.place)),
@@ -151,11 +158,17 @@ export function previewView(preview: Preview, publish: Publish): SurfaceView {
       remember(found, resource.place);
       return found.length === noted.length ? selectionOf(preview, found, resource.place) : null;
     },
+    // `focus` looks for each of them, once it has brought up their page.
+    findEdited: ({ elements }) => elements.map(({ id }) => id),
     revisit: (selection, stored) =>
       preview.whenSettled(async () => {
         const { resource, elements } = selection;
         if (!resource.place || !isShown(selection)) return null;
-        const found = await findAgain(preview, elements, stored);
+        const found = await findAgain(
+          preview,
+          elements.map(({ id }) => id),
+          stored,
+        );
         remember(found, resource.place);
         const elementIds = found.map(({ id }) => id);
         return { elementIds, outcome: await outcomeOf(preview, selection, elementIds) };

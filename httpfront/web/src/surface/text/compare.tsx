@@ -1,5 +1,6 @@
-/** Two versions of a Markdown file, read rendered. */
+/** Two versions of a text file. Markdown is read rendered. Of other files, only lines are followed. */
 
+import { Text } from "@codemirror/state";
 import { diffArrays, diffWords } from "diff";
 import { useRef } from "react";
 import { t } from "../../ui/i18n";
@@ -9,6 +10,9 @@ import { RangeMarks } from "../../ui/RangeMarks";
 import type { Comparison, Section, Versions } from "../contract";
 import { excerpt } from "../kit/excerpt";
 import { showing } from "../kit/render";
+import { TextFile } from "./file";
+import { followEditedLines, type RangeAnchor } from "./follow";
+import { isMarkdownPath } from "./paths";
 import { renderedOf } from "./source-map";
 import "./compare.css";
 
@@ -61,8 +65,8 @@ function runsOf(before: string, after: string): Run[] {
   return runs;
 }
 
-export function compareMarkdown({ before = "", after = "" }: Versions): Comparison {
-  const runs = runsOf(before, after);
+export function compareText({ path, before = "", after = "" }: Versions): Comparison {
+  const runs = isMarkdownPath(path) ? runsOf(before, after) : [];
   const ids = runs.flatMap((run, index) => (run.before === run.after ? [] : `${index}`));
   const kindOf = (run: Run) => t.compare.kinds[!run.before ? "added" : run.after ? "changed" : "removed"];
   const sectionOf = (run: Run, index: number): Section => ({
@@ -83,10 +87,15 @@ export function compareMarkdown({ before = "", after = "" }: Versions): Comparis
       };
     },
     sections: (only) => runs.flatMap((run, index) => (!only || only.includes(`${index}`) ? sectionOf(run, index) : [])),
-    // The host follows lines itself.
-    follow: (elementIds) => ({ elementIds, differences: [] }),
+    // The host works out which differences concern a note on lines.
+    follow: (ids, anchor) => ({
+      elementIds: followEditedLines(linesIn(before), linesIn(after), ids, anchor as RangeAnchor[] | undefined),
+      differences: [],
+    }),
   };
 }
+
+const linesIn = (file: string) => Text.of(new TextFile(file).text.split("\n"));
 
 function RunView({ before, after }: Run) {
   if (before === after) return <Passage text={after} />;

@@ -12,7 +12,7 @@ const text: SurfaceModule = (bridge) => {
     maxBytes: 16 * 2 ** 20,
     operations: {},
     showsComparison: (path) => (isMarkdownPath(path) ? "offered" : "never"),
-    compare: async (versions) => (await import("./compare")).compareMarkdown(versions),
+    compare: async (versions) => (await import("./compare")).compareText(versions),
     mount: async (container, document) => (await import("./mount")).mountText(container, document, bridge),
   });
 };

@@ -22,14 +22,15 @@ export function parseLines(id: string, text: Text): Lines | undefined {
   return first >= 1 && first <= last ? { first, last } : undefined;
 }
 
+export const idOf = ({ first, last }: Lines): string => (first === last ? `L${first}` : `L${first}-L${last}`);
+
 export function linesOf({ from, to }: SelectionRange, text: Text): Lines {
   // A selection that ends with a line break does not reach into the next line.
   return { first: text.lineAt(from).number, last: text.lineAt(Math.max(from, to - 1)).number };
 }
 
 export function outline(range: SelectionRange, text: Text): ElementRow {
-  const { first, last } = linesOf(range, text);
-  const id = first === last ? `L${first}` : `L${first}-L${last}`;
+  const id = idOf(linesOf(range, text));
   return { id, type: "lines", text: preview(text.sliceString(range.from, Math.min(range.to, range.from + 400))) };
 }
 

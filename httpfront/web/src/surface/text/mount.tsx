@@ -5,6 +5,7 @@ import type { LineOrigin } from "../../api/wire";
 import { imageURL, maxImageBytes } from "../../ui/images";
 import type { ProjectLinks } from "../../ui/markdown/links";
 import type { ElementRow, SurfaceBridge, SurfaceDocument, SurfaceView } from "../contract";
+import { findAll } from "../kit/copies";
 import { fileName } from "../kit/excerpt";
 import { rendered } from "../kit/render";
 import { createEditor } from "./editor";
@@ -66,8 +67,8 @@ export function mountText(container: HTMLElement, document: SurfaceDocument, bri
     anchor: ({ elements }) => elements.flatMap(rangeFor).map((range) => anchorRange(range, editor.state.doc)),
     relocate(_, anchor) {
       const { doc } = editor.state;
-      const ranges = (anchor as RangeAnchor[]).map((part) => findRange(part, doc));
-      return ranges.every((range) => range !== undefined) ? selectionOf(document.path, ranges, doc) : null;
+      const ranges = findAll(anchor as RangeAnchor[], (part) => findRange(part, doc));
+      return ranges ? selectionOf(document.path, ranges, doc) : null;
     },
     markNotes: (marks) => editor.dispatch({ effects: setNoteMarks.of(marks) }),
     read: (request) => readLines(editor.state.doc, request),

@@ -5,7 +5,7 @@ import { useShown } from "../../state/shown";
 import type { SurfaceSelection, SurfaceView } from "../../surface/contract";
 import type { OpenDocument } from "../documents/document";
 import { contentOf, idsOf, preparedOf, targetIds } from "./content";
-import { fetchReceipts, fileSince } from "./receipts";
+import { fetchReceipts, followEdits } from "./receipts";
 
 /** Where a note was last found in a view. */
 interface Place {
@@ -90,13 +90,11 @@ async function search(
   let elementIds: string[] = [];
   if (isOwn && view.revisit) {
     elementIds = (await view.revisit(preparedOf(note), note.anchor))?.elementIds ?? [];
-  } else if (open.source.compare && view.serialize && (isOwn || note.elements[0]?.surface === open.source.id)) {
-    const earlier = await fileSince(open.disk.project, open.source, sent);
-    const comparison = await earlier?.compare(view.serialize());
+  } else if (open.source.compare && (isOwn || note.elements[0]?.surface === open.source.id)) {
+    const edited = await followEdits(open, view, sent.messageID, targetIds(note), isOwn ? note.anchor : undefined);
     // A turn that is under way has no changes yet, so that is not the last word on this revision.
-    if (isOwn && !comparison) return { elementIds, revision: "" };
-    const unchanged = isOwn ? [] : targetIds(note);
-    elementIds = comparison?.follow(targetIds(note), isOwn ? note.anchor : undefined).elementIds ?? unchanged;
+    if (isOwn && !edited) return { elementIds, revision: "" };
+    elementIds = edited ?? targetIds(note);
   } else if (isOwn && (!view.relocate || !view.serialize) && sent.file === open.path) {
     elementIds = idsOf(note);
   }

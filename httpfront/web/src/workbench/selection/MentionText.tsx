@@ -1,25 +1,16 @@
 import { SquareDashedMousePointer } from "lucide-react";
 import type { ReactNode } from "react";
-import { requestFocus } from "./focus";
+import type { MessageInfo } from "../../api/wire";
+import { focusMention } from "./focus";
 import { placeOf } from "./label";
 import "./chip.css";
 
-/** The record of a selection that a message was sent with. */
-export interface SentSelection {
-  mention: string;
-  surface: string;
-  path: string;
-  elements: string[];
-  place?: string;
-  note?: number;
-  snapshot?: boolean;
-}
-
 /** A user's text as typed. Only a mention on record becomes a chip, so a lookalike or an `@path` stays text. */
-export function MentionText({ text, selections }: { text: string; selections?: readonly SentSelection[] }) {
+export function MentionText({ text, message }: { text: string; message: MessageInfo }) {
   const pieces: ReactNode[] = [];
   let from = 0;
-  for (const { mention, surface, path, elements, place, note, snapshot } of selections ?? []) {
+  for (const selection of message.selections ?? []) {
+    const { mention, path, note, snapshot } = selection;
     const at = mention ? text.indexOf(mention, from) : -1;
     if (at < 0) continue;
     pieces.push(
@@ -31,7 +22,7 @@ export function MentionText({ text, selections }: { text: string; selections?: r
         data-testid="mention"
         title={placeOf({ path })}
         disabled={snapshot}
-        onClick={() => requestFocus({ source: surface, document: path, place, elementIds: elements ?? [] })}
+        onClick={() => void focusMention(message.id, selection)}
       >
         {note ? <b>{`${note}. `}</b> : <SquareDashedMousePointer size={13} />}
         {mention.slice('@"'.length, -'"'.length)}

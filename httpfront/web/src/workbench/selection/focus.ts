@@ -1,5 +1,6 @@
+import type { SentSelection } from "../../api/wire";
 import { notify, report } from "../../state/notices";
-import type { FocusRequest } from "../../surface/contract";
+import type { FocusRequest, SurfaceView } from "../../surface/contract";
 import { t } from "../../ui/i18n";
 import type { OpenDocument } from "../documents/document";
 import { documentAt, openDocument, showAsText } from "../documents/documents";
@@ -14,14 +15,25 @@ let waiting: FocusRequest | null = null;
 
 export const requestFocus = (request: FocusRequest): void => void focusElements(request);
 
+/** Selects what a message's mention stands for, wherever that is by now. */
+export function focusMention(messageID: string, mention: SentSelection): Promise<void> {
+  const { surface: source, path: document, place, elements: elementIds } = mention;
+  return focusElements({ source, document, place, elementIds }, async (open, view) =>
+    (await import("./mentions")).findMentioned(open, view, messageID, mention),
+  );
+}
+
+/** Gives the ids that a request's elements have now. */
+type Find = (open: OpenDocument, view: SurfaceView) => Promise<string[]>;
+
 /** Settles once the elements are selected, or the user has been told why not. */
-export async function focusElements(request: FocusRequest): Promise<void> {
+async function focusElements(request: FocusRequest, find?: Find): Promise<void> {
   const project = shownProject.getState();
   if (!project) return;
   if (request.source === transcriptSource.id) return void transcriptSource.reveal?.(request.document);
   const latest = { ...request, document: absolutePath(project.directory, request.document) };
   waiting = latest;
-  await deliver(latest).catch((error) => waiting === latest && drop(reasonOf(error)));
+  await deliver(latest, find).catch((error) => waiting === latest && drop(reasonOf(error)));
 }
 
 export function takeFocus(sourceId: string, document: string): FocusRequest | null {
@@ -61,7 +73,7 @@ async function openLaidOut(path: string): Promise<OpenDocument> {
   return opened;
 }
 
-async function deliver(request: FocusRequest): Promise<void> {
+async function deliver(request: FocusRequest, find?: Find): Promise<void> {
   const { document: path, elementIds } = request;
   const project = shownProject.getState();
   const exists = project && (isAddress(path) || documentAt(path) || (await fileExists(project, path)));
@@ -71,8 +83,10 @@ async function deliver(request: FocusRequest): Promise<void> {
   await showAsText(path, request.source === "text");
   const opened = await openLaidOut(path);
   await opened.withView(async (view) => {
-    if (waiting !== request || !view.focus || !takeFocus(opened.source.id, path)) return;
-    const found = (await view.focus(elementIds, request.place)).length;
+    if (!view.focus) return;
+    const ids = (await find?.(opened, view)) ?? elementIds;
+    if (waiting !== request || !takeFocus(opened.source.id, path)) return;
+    const found = (await view.focus(ids, request.place)).length;
     const gone = elementIds.length - found;
     if (found > 0) renew(path);
     if (gone > 0)

@@ -26,6 +26,9 @@ const prepareTimeoutMs = 10_000;
 /** The sidecar reports a dropped selection within this time of reading it. A later report is of another message. */
 const dropNoticeMs = 3000;
 
+/** The sidecar keeps no more for one mention. */
+const maxOriginalChars = 256 * 1024;
+
 let lastRead = { selections: [] as ShownSelection[], at: 0 };
 
 /** Wraps each prompt from this tab, so that it carries what the chip shows now, whatever is selected by then. */
@@ -89,7 +92,22 @@ type Prepare = (selection: SurfaceSelection) => Promise<SurfaceSelection>;
 
 async function entriesForSend(shown: ShownSelection[], prepareOne: Prepare): Promise<PromptSelection[]> {
   const viewed = viewedFileEntries();
-  return [...(await entriesOf(shown, prepareOne)), ...viewed];
+  const originals = shown.map(({ selection }) => originalOf(selection));
+  const entries = await entriesOf(shown, prepareOne);
+  return [...entries.map((entry, at) => ({ ...entry, original: originals[at] })), ...viewed];
+}
+
+/** What lets a click on the mention find its content. If the surface fails, the message goes without it. */
+function originalOf(selection: SurfaceSelection): PromptSelection["original"] {
+  const view = documentAt(selection.resource.path)?.view;
+  if (!view?.relocate) return undefined;
+  try {
+    const original = { elements: selection.elements, anchor: view.anchor?.(selection) };
+    return JSON.stringify(original).length <= maxOriginalChars ? original : undefined;
+  } catch (error) {
+    reportError(error);
+    return undefined;
+  }
 }
 
 function entriesOf(shown: ShownSelection[], prepareOne: Prepare): Promise<PromptSelection[]> {

@@ -1,5 +1,7 @@
 /** Finds elements again after edits. An id alone will not do: a script that writes a drawing may number them anew. */
 
+import { cached } from "../../kit/cached";
+import { findAll, storedAnchor, uniqueBySignature } from "../../kit/copies";
 import type { SceneElement } from "./element";
 import { isPositionalId } from "./file";
 import type { Scene } from "./scene";
@@ -34,20 +36,10 @@ function signaturesOf(scene: Scene, element: SceneElement): string[] {
   return wordsOf(scene, element) ? [content, placed] : [placed];
 }
 
-const indexes = new WeakMap<Scene, Map<string, SceneElement | undefined>>();
+const indexOf = cached((scene: Scene) => uniqueBySignature(scene.subjects(), (each) => signaturesOf(scene, each)));
 
 /** The only element with this signature. */
-function elementWith(scene: Scene, signature: string): SceneElement | undefined {
-  let index = indexes.get(scene);
-  if (!index) {
-    index = new Map();
-    for (const element of scene.subjects()) {
-      for (const each of signaturesOf(scene, element)) index.set(each, index.has(each) ? undefined : element);
-    }
-    indexes.set(scene, index);
-  }
-  return index.get(signature);
-}
+const elementWith = (scene: Scene, signature: string) => indexOf(scene).get(signature);
 
 function anchorOf(scene: Scene, element: SceneElement): Anchor {
   const signature = signaturesOf(scene, element).find((each) => elementWith(scene, each));
@@ -79,8 +71,15 @@ export function anchorNote(scene: Scene, ids: Iterable<string>): NoteAnchor {
 
 /** The ids of a note's elements. None if one has changed or gone, or if a frame has gained another. */
 export function relocateNote(scene: Scene, stored: unknown): string[] {
-  const anchor = stored as NoteAnchor | null | undefined;
-  if (anchor?.version !== 1) return [];
-  const ids = new Set(anchor.elements.flatMap((each) => find(scene, each)?.id ?? []));
-  return ids.size === anchor.elements.length && withContents(scene, ids).length === ids.size ? [...ids] : [];
+  const anchors = storedAnchor<NoteAnchor>(stored, 1)?.elements ?? [];
+  const ids = new Set(findAll(anchors, (each) => find(scene, each)?.id));
+  return ids.size === anchors.length && withContents(scene, ids).length === ids.size ? [...ids] : [];
+}
+
+/** The ids of those of a note's elements that are still there, reworded or not. */
+export function remainingOfNote(scene: Scene, stored: unknown): string[] {
+  const anchors = storedAnchor<NoteAnchor>(stored, 1)?.elements ?? [];
+  const unchanged = anchors.map((each) => find(scene, each)?.id);
+  const isRenumbered = anchors.some(({ id }, at) => isPositionalId(id) || (unchanged[at] ?? id) !== id);
+  return anchors.flatMap(({ id }, at) => unchanged[at] ?? (isRenumbered ? undefined : scene.find(id)?.id) ?? []);
 }

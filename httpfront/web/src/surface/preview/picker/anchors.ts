@@ -1,3 +1,4 @@
+import { findByRank, rankAmong } from "../../kit/copies";
 import type { Anchor, Picked } from "../protocol";
 import { selectorOf } from "./selector";
 
@@ -37,13 +38,12 @@ export function anchorOf(element: Element): Anchor {
     if (equal.length < best.equal.length) best = { depth, context, equal };
   }
   const { depth, context, equal } = best;
-  return { ...own, depth, context, index: equal.indexOf(element), copies: equal.length };
+  return { ...own, depth, context, ...rankAmong(equal, element) };
 }
 
 /** Undefined if it has gone, or can no longer be told from its copies. */
 export function findAnchored(anchor: Anchor): Element | undefined {
-  const equal = sharing(equalTo(anchor), anchor.depth, anchor.context);
-  return equal.length === anchor.copies ? equal[anchor.index] : undefined;
+  return findByRank(sharing(equalTo(anchor), anchor.depth, anchor.context), anchor);
 }
 
 export function pickedOf(element: Element): Picked {

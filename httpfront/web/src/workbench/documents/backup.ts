@@ -3,6 +3,8 @@ export interface Backup {
   text: string;
   revision: string;
   encoding?: string;
+  /** Digests of the texts whose saves had no answer yet. The file may hold one, in place of that revision. */
+  sent?: string[];
 }
 
 // Only synchronous storage is sure to finish while a page unloads.

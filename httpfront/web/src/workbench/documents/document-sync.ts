@@ -81,7 +81,7 @@ export class DocumentSync {
   async load(): Promise<void> {
     const backup = readBackup(this.path);
     if (!backup || this.slot.isClosed) return this.followDisk();
-    this.disk.base = { ...backup, text: undefined };
+    this.disk.resumeFrom(backup);
     await this.showUnsaved(backup.text);
   }
 
@@ -95,8 +95,7 @@ export class DocumentSync {
   /** Leaves what is unsaved for the page that follows this one in the tab. */
   backUp(): void {
     const text = this.slot.view?.serialize?.();
-    const { revision, encoding } = this.disk.base;
-    if (text !== undefined) storeBackup(this.path, { text, revision, encoding });
+    if (text !== undefined) storeBackup(this.path, this.disk.backupOf(text));
   }
 
   /** `earlier` is what the view held before the edit that `by` has made. It is saved first. */

@@ -32,7 +32,8 @@ async function open(content) {
   return reopen();
 }
 
-async function reopen() {
+/** The view adds `output` to the text that it is mounted with, as a running notebook does. */
+async function reopen(output = "") {
   const editor = { text: "", editing: false, halfTyped: "" };
   const commitEdit = () => {
     editor.editing = false;
@@ -43,7 +44,7 @@ async function reopen() {
     editor.text = text;
   };
   const mount = async (_, file) => {
-    load(file.text);
+    load(file.text + output);
     const apply = ([{ payload }]) => {
       const before = editor.text;
       editor.text = payload.text;
@@ -284,6 +285,47 @@ test.each([
   const { editor, problem } = await reopen();
   expect([editor.text, problem(), disk.content]).toEqual(["mine", expected, saved]);
   expect(sessionStorage.getItem("easel.unsaved.1:/p/a") !== null).toBe(expected !== undefined);
+});
+
+test.each([
+  ["before", true],
+  ["after", false],
+])("a save that the last page began, and that lands %s the next page's read, is no conflict", async (_, isEarly) => {
+  const before = await open("a");
+  before.type("typed");
+  const sent = Promise.withResolvers();
+  disk.fault = (write) => new Promise(() => sent.resolve(write));
+  void before.file.flush();
+  const land = await sent.promise;
+  before.editor.text = "typed, and more output";
+  before.file.sync.backUp();
+  vi.clearAllTimers();
+  disk.fault = (write) => {
+    disk.fault = undefined;
+    if (!isEarly) land();
+    return write();
+  };
+  if (isEarly) land();
+  const { problem } = await reopen();
+  await onDisk("typed, and more output");
+  expect(problem()).toBeUndefined();
+});
+
+test("a backup that was saved in time is no conflict, though its view has added to it since", async () => {
+  const before = await open("a");
+  before.type("typed");
+  before.file.sync.backUp();
+  vi.clearAllTimers();
+  disk.content = "typed";
+  const { problem } = await reopen(", and more output");
+  expect([problem(), disk.content]).toEqual([undefined, "typed, and more output"]);
+});
+
+test("a backup that lists no saves under way still opens", async () => {
+  disk = { content: "a", writes: 0, saves: [] };
+  sessionStorage.setItem("easel.unsaved.1:/p/a", '{"text":"mine","revision":"r61"}');
+  const { problem } = await reopen();
+  expect([problem(), disk.content]).toEqual([undefined, "mine"]);
 });
 
 test("what the user has not saved when the agent edits is saved first, as the user's", async () => {

@@ -1,6 +1,7 @@
 package httpfront
 
 import (
+	"encoding/json"
 	"net/http"
 
 	"github.com/gorilla/mux"
@@ -23,6 +24,7 @@ func (s kernelRoutes) register(r *mux.Router) {
 		"/complete":  onNotebook(s, completeCode),
 		"/input":     onNotebook(s, answerPrompt),
 		"/saved":     onNotebook(s, markOutputsSaved),
+		"/anchor":    onNotebook(s, setAnchors),
 		"/choose":    onNotebook(s, chooseKernel),
 		"/interrupt": onNotebook(s, withoutBody((*kernel.Notebook).Interrupt)),
 		"/shutdown":  onNotebook(s, withoutBody((*kernel.Notebook).Shutdown)),
@@ -86,6 +88,14 @@ func markOutputsSaved(notebook *kernel.Notebook, r *http.Request) (bool, error) 
 	body, err := decode[struct{ Cursor string }](r, smallBody)
 	if err == nil {
 		notebook.MarkSaved(body.Cursor)
+	}
+	return true, err
+}
+
+func setAnchors(notebook *kernel.Notebook, r *http.Request) (bool, error) {
+	body, err := decode[struct{ Anchors map[string]json.RawMessage }](r, largeBody)
+	if err == nil {
+		notebook.SetAnchors(body.Anchors)
 	}
 	return true, err
 }

@@ -2,6 +2,8 @@ package kernel
 
 import (
 	"cmp"
+	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -33,9 +35,12 @@ type Choice struct {
 
 const python = "python"
 
+// defaultKernel is the one that Jupyter starts for a notebook that names none.
+const defaultKernel = "python3"
+
 // findChoices lists the kernels for a notebook, best first: the user's own choice, the project's virtual environment,
-// the active environment, the one that the notebook names, the other installed ones, and the Python on the PATH.
-// A notebook that declares nothing can have any of them.
+// the active environment, the one that the notebook names, conda's base if that is active, the other installed ones,
+// and the Python on the PATH. A notebook that declares nothing can have any of them.
 func findChoices(at Location, declared Declared, env jupyter.Environment, chosenID string) []Choice {
 	var choices []Choice
 	add := func(choice Choice) {
@@ -46,15 +51,20 @@ func findChoices(at Location, declared Declared, env jupyter.Environment, chosen
 	}
 	prefixes := append(localEnvironments(at), env.Get("VIRTUAL_ENV"), env.Get("CONDA_PREFIX"))
 	prefixes = slices.DeleteFunc(prefixes, func(prefix string) bool { return !filepath.IsAbs(prefix) })
+	base := condaBase(env)
 	for _, prefix := range prefixes {
-		add(pythonChoice(jupyter.ProgramIn(prefix, python), prefix))
+		if prefix != base {
+			add(pythonChoice(jupyter.ProgramIn(prefix, python), prefix))
+		}
 	}
 	language := strings.ToLower(declared.Language)
 	specs := jupyter.InstalledSpecs(env, prefixes)
-	if i := slices.IndexFunc(specs, func(spec jupyter.Spec) bool { return strings.EqualFold(spec.Name, declared.KernelName) }); i >= 0 {
+	name := cmp.Or(declared.KernelName, defaultKernel)
+	if i := slices.IndexFunc(specs, func(spec jupyter.Spec) bool { return strings.EqualFold(spec.Name, name) }); i >= 0 {
 		add(specChoice(specs[i]))
 		language = cmp.Or(language, specs[i].Language)
 	}
+	add(pythonChoice(jupyter.ProgramIn(base, python), base))
 	for _, spec := range specs {
 		add(specChoice(spec))
 	}
@@ -65,6 +75,15 @@ func findChoices(at Location, declared Declared, env jupyter.Environment, chosen
 	}
 	choices = moveToFront(choices, func(c Choice) bool { return c.Language == python })
 	return moveToFront(choices, func(c Choice) bool { return c.ID == chosenID })
+}
+
+// condaBase is the prefix of conda's base environment, if that is the active one. Conda activates it in every shell,
+// so Jupyter does not take it for the user's choice either.
+func condaBase(env jupyter.Environment) string {
+	if prefix := env.Get("CONDA_PREFIX"); env.Get("CONDA_DEFAULT_ENV") == "base" && filepath.IsAbs(prefix) {
+		return prefix
+	}
+	return ""
 }
 
 func moveToFront(choices []Choice, wanted func(Choice) bool) []Choice {
@@ -104,6 +123,15 @@ func specChoice(spec jupyter.Spec) Choice {
 		ID: "spec:" + spec.Dir, Name: cmp.Or(spec.DisplayName, spec.Name), Language: spec.Language, Program: spec.Argv[0],
 		KernelName: spec.Name, spec: spec,
 	}
+}
+
+// Describe names the kernel for the model, and says so if the notebook names another.
+func (c Choice) Describe(declared Declared) string {
+	description := c.Name + " at " + c.Program
+	if named := strings.ToLower(declared.KernelName); named != "" && named != cmp.Or(c.KernelName, defaultKernel) {
+		description += fmt.Sprintf(", although the notebook names %.100q", declared.KernelName)
+	}
+	return description
 }
 
 // comesWith reports whether starting the kernel runs something that came with the project.
@@ -147,6 +175,10 @@ func noKernel(at Location, declared Declared) *Problem {
 
 // startProblem explains a kernel that did not start.
 func (c Choice) startProblem(at Location, err error) *Problem {
+	if errors.Is(err, jupyter.ErrNoIPC) {
+		return &Problem{Code: "no-ipc", Message: "The kernel " + c.Name + " (" + c.Program + ") does not support the ipc transport. " +
+			"Easel needs it, because over TCP other users of this machine could read the outputs. Choose another kernel."}
+	}
 	if !strings.Contains(err.Error(), "No module named ipykernel") {
 		return &Problem{Code: "kernel-failed", Message: "The kernel " + c.Name + " (" + c.Program + ") did not start: " + err.Error()}
 	}

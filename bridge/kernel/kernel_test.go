@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -179,7 +180,7 @@ func TestAFailureDropsOnlyTheQueueOfWhoeverAsked(t *testing.T) {
 		f.expect("a:running b:queued c:queued d:queued")
 		(<-f.kernels).end("a", "ok")
 		f.expect("a:ok b:error d:ok")
-		if diff := cmp.Diff(Outcome{Statuses: map[string]RunStatus{"b": Failed}}, <-agent); diff != "" {
+		if diff := cmp.Diff(Outcome{Statuses: map[string]RunStatus{"b": Failed}, Kernel: f.State("").Kernel}, <-agent, cmp.AllowUnexported(Choice{})); diff != "" {
 			t.Error(diff)
 		}
 	})
@@ -426,6 +427,74 @@ func TestKernelsAreOfferedInTheDocumentedOrder(t *testing.T) {
 			t.Errorf("%+v: got %s\nwant %s", c.declared, got, c.want)
 		}
 	}
+}
+
+func TestCondasBaseYieldsToTheKernelThatTheNotebookNames(t *testing.T) {
+	root := t.TempDir()
+	writeProgram(t, filepath.Join(root, "conda/bin/python"), "")
+	writeProgram(t, filepath.Join(root, "conda/share/jupyter/kernels/python3/kernel.json"), `{"argv":["python"],"language":"python"}`)
+	writeProgram(t, filepath.Join(root, "data/kernels/ml/kernel.json"), `{"argv":["/envs/ml/python"],"language":"python"}`)
+	at := Location{Directory: filepath.Join(root, "project"), Path: filepath.Join(root, "project/a.ipynb")}
+	for _, c := range []struct{ active, named, want string }{
+		{"base", "ml", "ml at /envs/ml/python"},
+		{"base", "python3", "python3 at /conda/bin/python"},
+		{"base", "", "python3 at /conda/bin/python"},
+		{"base", "gone", `Python (conda) at /conda/bin/python, although the notebook names "gone"`},
+		{"work", "ml", `Python (conda) at /conda/bin/python, although the notebook names "ml"`},
+		{"work", "python3", "Python (conda) at /conda/bin/python"},
+	} {
+		env := jupyter.Environment{"CONDA_PREFIX=" + root + "/conda", "CONDA_DEFAULT_ENV=" + c.active, "JUPYTER_DATA_DIR=" + root + "/data"}
+		declared := Declared{KernelName: c.named}
+		if got := strings.ReplaceAll(findChoices(at, declared, env, "")[0].Describe(declared), root, ""); got != c.want {
+			t.Errorf("%+v: got %s", c, got)
+		}
+	}
+}
+
+func TestAKernelWithoutIPCIsExplainedInPlaceOfItsDump(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("kernels use TCP there")
+	}
+	for script, want := range map[string]string{
+		`echo "thread panicked at mod.rs:87:13:"; echo "IPC transport is not available on this platform"`: "no-ipc",
+		`echo "cannot bind tcp://${1%/*}/socket:1"`:                                                       "no-ipc",
+		`echo "ImportError: cannot import pyarrow.ipc"`:                                                   "kernel-failed",
+	} {
+		choice := specChoice(jupyter.Spec{Name: "other", Argv: []string{"/bin/sh", "-c", script + "; exit 1", "sh", "{connection_file}"}})
+		_, err := jupyter.Start(t.Context(), jupyter.Launch{Spec: choice.spec, Dir: t.TempDir()})
+		if problem := choice.startProblem(Location{}, err); problem.Code != want || strings.Contains(problem.Message, "panicked") {
+			t.Errorf("%s: got %+v", script, problem)
+		}
+	}
+}
+
+func TestPayloadsAndNewAnchorsAreKeptUntilAPageSavesThem(t *testing.T) {
+	withNotebook(t, func(f *fixture) {
+		agent := f.agentRuns(f.t.Context(), "a=wait")
+		k := <-f.kernels
+		k.send("a", "execute_reply", `{"status":"ok","payload":[{"source":"page","data":{"text/plain":"help"},"start":0},
+			{"source":"ask_exit"},{"source":"set_next_input","text":"x = 1","replace":true}]}`)
+		k.send("a", "status", `{"execution_state":"idle"}`)
+		if outcome := <-agent; !outcome.AddedCode {
+			t.Errorf("got %+v", outcome)
+		}
+		f.SetAnchors(map[string]json.RawMessage{"a": json.RawMessage(`"moved"`), "unknown": nil})
+		f.manager.Close()
+
+		f.startSidecar()
+		state := f.State("")
+		r := state.Runs[0]
+		if want := `{"data":{"text/plain":"help"},"metadata":{},"output_type":"display_data"}`; len(r.Outputs) != 1 || string(r.Outputs[0]) != want {
+			t.Errorf("the outputs are %s", r.Outputs)
+		}
+		if string(r.Anchor) != `"moved"` || !cmp.Equal(r.NextInput, &NextInput{"x = 1", true}) {
+			t.Errorf("got %+v", r)
+		}
+		f.MarkSaved(state.Cursor)
+		if input := f.State(state.Cursor).Runs[0].NextInput; input != nil {
+			t.Errorf("a saved run still has %+v", input)
+		}
+	})
 }
 
 func TestAMissingIpykernelIsExplainedWithItsCommand(t *testing.T) {

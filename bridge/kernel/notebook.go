@@ -2,6 +2,7 @@ package kernel
 
 import (
 	"crypto/rand"
+	"encoding/json"
 	"os"
 	"slices"
 	"sync"
@@ -104,6 +105,13 @@ func (n *Notebook) MarkSaved(cursor string) {
 	if n.manager.store.has(n.location()) {
 		n.storeUnsaved()
 	}
+}
+
+// SetAnchors replaces the anchors of runs whose cells have been edited or moved, by run id. It skips unknown runs.
+func (n *Notebook) SetAnchors(anchors map[string]json.RawMessage) {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	n.log.setAnchors(anchors)
 }
 
 func (n *Notebook) status() Status {

@@ -51,7 +51,9 @@ func (q *queue) runNext() {
 	q.current = q.log.runs[next]
 	for _, earlier := range q.log.runs[:next] {
 		if earlier.CellID == q.current.CellID && earlier.status != Dropped {
-			q.log.edit(earlier, func() { earlier.status, earlier.outputs, earlier.Source = Dropped, outputs{}, "" })
+			q.log.edit(earlier, func() {
+				earlier.status, earlier.outputs, earlier.nextInput, earlier.Source = Dropped, outputs{}, nil, ""
+			})
 		}
 	}
 	q.log.makeRoom()
@@ -68,6 +70,7 @@ func (q *queue) setStatus(r *run, status RunStatus) {
 	if status != Dropped {
 		c.Statuses[r.RunID] = status
 	}
+	c.AddedCode = c.AddedCode || r.nextInput != nil
 	if !r.pending() {
 		c.pending--
 	}

@@ -79,6 +79,10 @@ type call struct {
 type Outcome struct {
 	// Statuses has each run that began, by its id.
 	Statuses map[string]RunStatus
+	// Kernel is the one that took the cells, if there is any.
+	Kernel *Choice
+	// AddedCode means that a run has asked for a [NextInput].
+	AddedCode bool
 	// Err says why the cells did not all get their turn, if that is not a cell's own failure.
 	Err error
 }
@@ -137,6 +141,9 @@ func (n *Notebook) enqueue(request Request, choice *Choice, c *call) error {
 	n.queue.add(request.Cells, c)
 	if n.kernel == nil {
 		n.startKernel(choice, request.Declared)
+	}
+	if c != nil && n.kernel != nil {
+		c.Kernel = &n.kernel.choice
 	}
 	n.queue.runNext()
 	return nil

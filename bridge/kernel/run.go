@@ -41,6 +41,8 @@ type Run struct {
 	// Outputs are in nbformat's form, but a long stream is several. They follow the first Kept, which the reader has.
 	Kept    int               `json:"kept"`
 	Outputs []json.RawMessage `json:"outputs" ts:"JsonObject[]"`
+	// NextInput is set until it has been saved with the outputs.
+	NextInput *NextInput `json:"nextInput,omitempty"`
 	// Saved means that the notebook's file has these outputs.
 	Saved bool `json:"saved,omitempty"`
 	// FileIsNewer means that the file was written after the run ended, so its cell may have run elsewhere since.
@@ -50,11 +52,12 @@ type Run struct {
 // run is one execution of a cell. Its notebook's lock guards it.
 type run struct {
 	Cell
-	call    *call // nil if the user asked for it
-	status  RunStatus
-	count   int
-	outputs outputs
-	saved   bool
+	call      *call // nil if the user asked for it
+	status    RunStatus
+	count     int
+	outputs   outputs
+	nextInput *NextInput
+	saved     bool
 
 	revision int // the notebook's, when this was last edited
 	editedAt time.Time
@@ -72,5 +75,5 @@ func (r *run) unsaved() bool { return !r.saved && (r.status == Succeeded || r.st
 
 func (r *run) since(revision int) Run {
 	kept, outputs := r.outputs.since(revision)
-	return Run{Cell: r.Cell, Status: r.status, Count: r.count, Kept: kept, Outputs: outputs, Saved: r.saved}
+	return Run{Cell: r.Cell, Status: r.status, Count: r.count, Kept: kept, Outputs: outputs, NextInput: r.nextInput, Saved: r.saved}
 }

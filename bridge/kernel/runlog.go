@@ -1,6 +1,7 @@
 package kernel
 
 import (
+	"encoding/json"
 	"log/slog"
 	"slices"
 	"strconv"
@@ -78,6 +79,21 @@ func (l *runLog) markSaved(cursor string) {
 	for _, r := range l.runs {
 		if r.unsaved() && r.revision <= revision {
 			r.saved, r.revision = true, l.nextRevision()
+			r.nextInput = nil // late output must not bring back code that the user has removed since
+		}
+	}
+}
+
+// setAnchors announces nothing, since a page that follows a run knows its cell already.
+func (l *runLog) setAnchors(anchors map[string]json.RawMessage) {
+	for id, anchor := range anchors {
+		r := l.byID[id]
+		if r == nil {
+			continue
+		}
+		r.Anchor = anchor
+		if r.unsaved() {
+			l.onUnsaved()
 		}
 	}
 }
@@ -129,6 +145,9 @@ func (l *runLog) takeOutput(r *run, message jupyter.Message) {
 			l.edit(r, r.outputs.clear)
 		}
 		return
+	case "execute_reply":
+		l.takePayloads(r, message)
+		return
 	case "stream", "display_data", "execute_result", "error", "update_display_data":
 	default:
 		return
@@ -140,9 +159,7 @@ func (l *runLog) takeOutput(r *run, message jupyter.Message) {
 		return
 	}
 	if message.Skipped > 0 {
-		for _, o := range oversizedOutputs(message) {
-			l.addOutput(r, o, false)
-		}
+		l.addOversized(r, message)
 		return
 	}
 	o, err := parseOutput(strings.TrimPrefix(message.Type, "update_"), message.Content)
@@ -165,6 +182,12 @@ func (l *runLog) addOutput(r *run, o output, isFirstError bool) {
 		}
 		r.outputs.hasError = r.outputs.hasError || isFirstError
 	})
+}
+
+func (l *runLog) addOversized(r *run, message jupyter.Message) {
+	for _, o := range oversizedOutputs(message) {
+		l.addOutput(r, o, false)
+	}
 }
 
 // updateDisplays gives o's content to every output that has its display id, in any cell.

@@ -113,7 +113,7 @@ func (n *Notebook) restoreUnsaved() {
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	for _, described := range stored.Runs {
-		r := &run{Cell: described.Cell, status: described.Status, count: described.Count, editedAt: described.Ended}
+		r := &run{Cell: described.Cell, status: described.Status, count: described.Count, nextInput: described.NextInput, editedAt: described.Ended}
 		for _, encoded := range described.Outputs {
 			if o, err := parseOutput(gjson.GetBytes(encoded, "output_type").Str, encoded); err == nil {
 				o.revision = n.log.revision + 1 // the one that the run is about to get

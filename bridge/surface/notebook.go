@@ -79,7 +79,7 @@ func (c toolCall) runNotebook(ctx context.Context) ([]rpc.Content, error) {
 			ran = append(ran, ranCell{cell.Anchor, status})
 		}
 	}
-	summary := summarizeRun(relative(c.session, c.Path), ran, len(request.Cells), outcome.Err)
+	summary := summarizeRun(relative(c.session, c.Path), ran, len(request.Cells), outcome.Err) + describeKernel(outcome, request.Declared)
 	rows, err := c.reportRun(ctx, ran)
 	if err != nil {
 		return textBlock(fmt.Sprintf("%s\nThe outputs are kept, and will reach the file through a page; read them with surface_read then. %v", summary, err)), nil
@@ -100,6 +100,17 @@ func summarizeRun(file string, ran []ranCell, asked int, reason error) string {
 		summary += " The last cell that ran failed."
 	}
 	return summary
+}
+
+// describeKernel tells the model where its code ran, which decides the packages that it has.
+func describeKernel(outcome kernel.Outcome, declared kernel.Declared) (text string) {
+	if outcome.Kernel != nil {
+		text = "\nThe kernel is " + escapeClosingTags(outcome.Kernel.Describe(declared)) + "."
+	}
+	if outcome.AddedCode {
+		text += " It put code into the notebook, as %load does. That code has not run; surface_read shows it."
+	}
+	return text
 }
 
 // reportRun returns once the outputs are in the file.

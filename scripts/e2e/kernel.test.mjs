@@ -12,6 +12,8 @@ const plot = "import matplotlib.pyplot as plt\nplt.plot([1, 4, 9])\nplt.show()";
 /** Code that goes on once the test has made a file. */
 const waitFor = (name) => `import os, time\nwhile not os.path.exists("${name}"): time.sleep(0.02)`;
 
+const ticksUntil = (name) => `${waitFor(name)}; print(end=".", flush=True)`;
+
 let driver;
 before(async () => {
   driver = await PageDriver.create({
@@ -36,6 +38,15 @@ before(async () => {
     "agent.ipynb": notebookOf("input()", `print("begun", flush=True)\n${waitFor("never")}`, "'after'"),
     "moved.ipynb": notebookOf(`print("first", flush=True)\n${waitFor("moved")}\nprint("second")`, "'other'"),
     "typed.ipynb": notebookOf(`print("begun", flush=True)\n${waitFor("typed")}\n"done"`, "x = 1"),
+    "old.ipynb": JSON.stringify({
+      cells: ["len?", "%load part.py", `print("first", flush=True)\n${ticksUntil("old")}\nprint("last")`].map(
+        (source) => ({ cell_type: "code", execution_count: null, metadata: {}, outputs: [], source }),
+      ),
+      metadata: {},
+      nbformat: 4,
+      nbformat_minor: 4,
+    }),
+    "part.py": "loaded = 1\n",
     "huge.ipynb": notebookOf(
       'print("before")\nprint("x" * 40 * 2**20)\nprint("after", flush=True)\ndisplay("y" * 30 * 2**20)\nkept = 42\n"result"',
       "kept",
@@ -195,6 +206,35 @@ test("outputs follow their cell through a move, a change on disk and a reload, a
   await until(() => printed(cellsOf("moved.ipynb")[2]) === "first\nsecond\n");
   for (const each of [pane, otherPane]) assert.equal(await each.getByRole("alert").count(), 0);
   await second.page.close();
+});
+
+test("help and loaded code show, and a notebook that names no kernel gets the one that ran it", async () => {
+  const { text } = await driver.ask(tool("notebook_run", { path: "old.ipynb", ids: ["#1", "#2"] }));
+  assert.match(text, /The kernel is Python \(\.venv\) at \S+\.venv\/bin\/python\. It put code into the notebook/);
+  assert.match(text, /Return the number of items in a container/);
+  const { cells, metadata } = JSON.parse(driver.world.read("old.ipynb"));
+  assert.equal(cells[1].source, "# %load part.py\nloaded = 1\n");
+  assert.deepEqual(metadata.kernelspec, { display_name: "Python (.venv)", language: "python", name: "python3" });
+});
+
+test("a running cell without an id keeps its outputs through typing, a move and a reload, with no conflict", async () => {
+  const { page, world } = driver;
+  const pane = await driver.open("old.ipynb");
+  await select(pane, 3);
+  await press("Control+Enter");
+  await output(pane, 3, "first");
+  await press("Alt+ArrowUp", "Enter", "Control+End");
+  const anchored = page.waitForResponse(/kernel\/anchor/);
+  await page.keyboard.type(" # one");
+  await anchored;
+  await page.keyboard.type(" two");
+  page.on("dialog", (dialog) => dialog.accept());
+  await page.reload();
+  await cell(pane, 2).getByText("[*]").waitFor();
+  world.write("old", "");
+  await until(() => /^first\n\.+last\n$/.test(printed(cellsOf("old.ipynb")[1])));
+  assert.match(cellsOf("old.ipynb")[1].source, /# one two$/);
+  assert.equal(await pane.getByRole("alert").count(), 0);
 });
 
 test("a kernel that dies says so, and endless output is cut", async () => {

@@ -6,6 +6,8 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"regexp"
+	"strings"
 
 	"github.com/go-zeromq/zmq4"
 )
@@ -45,6 +47,15 @@ func (c *connection) file() string { return filepath.Join(c.dir, "connection.jso
 
 func (c *connection) ports() []*int {
 	return []*int{&c.Shell, &c.IOPub, &c.Stdin, &c.Control, &c.Heartbeat}
+}
+
+// aboutIPC matches a line that names the transport as such, and not a module or a file that is called ipc.
+var aboutIPC = regexp.MustCompile(`(?i)\bipc\b.*\b(transport|protocol)\b|\b(transport|protocol)\b.*\bipc\b`)
+
+// wasRefusedIn reports whether a kernel's last words reject the ipc transport, or show that it took the sockets' path
+// for a host. A kernelspec does not say which transports it has, so nothing else tells.
+func (c *connection) wasRefusedIn(output string) bool {
+	return c.Transport == "ipc" && (aboutIPC.MatchString(output) || strings.Contains(output, "tcp://"+c.IP))
 }
 
 type sockets struct {

@@ -27,6 +27,9 @@ const (
 	greetingInterval = 200 * time.Millisecond
 )
 
+// ErrNoIPC means that a kernel ended before it listened, because it cannot use Unix sockets.
+var ErrNoIPC = errors.New("the kernel does not support the ipc transport")
+
 // Launch says how to start a kernel.
 type Launch struct {
 	Spec Spec
@@ -65,6 +68,9 @@ func Start(ctx context.Context, launch Launch) (*Kernel, error) {
 	if !keepRunning() || err != nil {
 		k.process.kill()
 		<-k.alive.Done()
+		if k.sockets.shell == nil && conn.wasRefusedIn(k.output.String()) {
+			return nil, fmt.Errorf("%w: %w", ErrNoIPC, k.Err())
+		}
 		return nil, errors.Join(context.Cause(starting), k.Err())
 	}
 	go k.shutDownAfter(ctx)

@@ -65,6 +65,8 @@ export interface CellRun {
   /** Outputs are in nbformat's form, but a long stream is several. They follow the first Kept, which the reader has. */
   kept: number;
   outputs: JsonObject[];
+  /** NextInput is set until it has been saved with the outputs. */
+  nextInput?: NextInput;
   /** Saved means that the notebook's file has these outputs. */
   saved?: boolean;
   /** FileIsNewer means that the file was written after the run ended, so its cell may have run elsewhere since. */
@@ -847,6 +849,13 @@ export interface Moved {
   holder?: Holder;
   /** Files is what became of the project's files, if they moved too. */
   files?: Followed;
+}
+
+/** NextInput is code that a run asks to have put into the notebook, as IPython's %load does. It is not run. */
+export interface NextInput {
+  text: string;
+  /** Replace means that it takes the place of the cell's source. Otherwise it is a new cell below. */
+  replace?: boolean;
 }
 
 /**

@@ -87,7 +87,7 @@ export function KernelButton({ kernel }: Pick<Props, "kernel">) {
 
 export function pickKernel(kernel: Kernel): void {
   const load = async () =>
-    (await kernel.choices()).map((choice) => ({
+    (await kernel.allChoices()).map((choice) => ({
       label: choice.name,
       detail: choice.program,
       current: choice.id === (kernel.get().kernel ?? kernel.get().next)?.id,

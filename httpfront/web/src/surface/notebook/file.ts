@@ -41,12 +41,14 @@ export class NotebookFile {
     return this.declared.language ?? "python";
   }
 
-  /** The same notebook, with metadata that names a kernel. */
+  /** The same notebook, with metadata that names a kernel, and that no longer describes another language. */
   withKernel({ name, language, kernelName = "python3" }: KernelChoice): NotebookFile {
     const old = this.root.members.findLast((member) => member.name === "metadata")?.value ?? "";
     const kernelspec = print({ display_name: name, language, name: kernelName }, this.style, 2);
     const metadata = withMember(split(old.startsWith("{") ? old : "{}", this.style, 1), "kernelspec", kernelspec);
-    return new NotebookFile(this.bom + join(withMember(this.root, "metadata", join(metadata))));
+    const keepsLanguage = this.language.toLowerCase() === language;
+    const members = metadata.members.filter((member) => keepsLanguage || member.name !== "language_info");
+    return new NotebookFile(this.bom + join(withMember(this.root, "metadata", join({ ...metadata, members }))));
   }
 
   newCell(type: CellType, source: string): Cell {

@@ -35,7 +35,10 @@ export class KernelRoutes {
     return this.call("/complete", {}, { code, cursor });
   }
 
-  async command(name: "interrupt" | "shutdown" | "choose" | "input" | "saved", body: object = {}): Promise<void> {
+  async command(
+    name: "interrupt" | "shutdown" | "choose" | "input" | "saved" | "anchor",
+    body: object = {},
+  ): Promise<void> {
     await this.call(`/${name}`, {}, body);
   }
 

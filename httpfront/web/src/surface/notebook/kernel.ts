@@ -94,6 +94,12 @@ export class Kernel extends Store<KernelView> {
     return choices;
   }
 
+  /** The kernels for the notebook's language, and then the others. */
+  async allChoices(): Promise<KernelChoice[]> {
+    const [fitting, all] = await Promise.all([this.choices(), this.routes.choices({})]);
+    return [...fitting, ...all.filter(({ id }) => !fitting.some((choice) => choice.id === id))];
+  }
+
   async choose(choice: KernelChoice): Promise<void> {
     await this.routes.command("choose", { id: choice.id });
     this.notebook.declareKernel(choice);
@@ -106,6 +112,14 @@ export class Kernel extends Store<KernelView> {
     this.notebook.reload(text);
     this.runs.followReload(cells);
     this.set({ progress: this.runs.progress });
+    this.recordKernel();
+  }
+
+  /** The text to save. The sidecar is told where the runs' cells are in it, for the views that will load that text. */
+  serialize(): string {
+    const anchors = this.runs.movedAnchors();
+    if (Object.keys(anchors).length > 0) this.sendAnchors(anchors);
+    return this.notebook.serialize();
   }
 
   /** Resolves once the outputs of every run that is over are in the file. */
@@ -130,6 +144,21 @@ export class Kernel extends Store<KernelView> {
       const { needsConsent: choice } = await this.routes.run(request);
       if (choice) this.set({ waiting: { choice, requests: [...(this.get().waiting?.requests ?? []), request] } });
     });
+  }
+
+  private sendAnchors(anchors: ReturnType<Runs["movedAnchors"]>): void {
+    this.inOrder(() =>
+      this.routes.command("anchor", { anchors }).then(
+        () => this.runs.setAnchors(anchors),
+        () => {}, // the next save sends them again
+      ),
+    );
+  }
+
+  /** A notebook that names no kernel gets the one that ran it, in the same save as the outputs. */
+  private recordKernel(): void {
+    const { kernel } = this.get();
+    if (kernel && this.runs.hasUnsaved) this.notebook.recordKernel(kernel);
   }
 
   private inOrder(send: () => Promise<void>): void {
@@ -172,6 +201,7 @@ export class Kernel extends Store<KernelView> {
     this.cursor = cursor;
     this.runs.receive(state);
     this.set({ status, kernel, problem, prompt, progress: this.runs.progress, next: kernel ?? this.get().next });
+    this.recordKernel();
     const { typing, asked, other } = saveDelayMs;
     this.saveAfter(this.notebook.isTyping ? typing : runs.some(({ runId }) => this.asked.has(runId)) ? asked : other);
     for (const { runId, saved, status } of runs) if (saved || status === "dropped") this.asked.delete(runId);

@@ -1,4 +1,4 @@
-import type { KernelChoice } from "../../api/wire";
+import type { KernelChoice, NextInput } from "../../api/wire";
 import type { NoteMark, SurfaceDocument } from "../contract";
 import { type Direction, History } from "../kit/history";
 import { byKey } from "../kit/keyed";
@@ -194,10 +194,33 @@ export class Notebook extends Store<NotebookState> {
     else this.set({ cells });
   }
 
-  /** Writes a kernel into the metadata of a notebook that names none, since it decides the notebook's language. */
+  /**
+   * Puts in the code that a run of `source` has asked for, as `%load` does, unless it is there already. It goes into a new
+   * cell if the one that it should replace has been edited since. Saving it is left to the caller.
+   */
+  placeInput(key: number, source: string, { text, replace }: NextInput): void {
+    const { file, cells } = this.get();
+    const index = this.indexOf(key);
+    const cell = cells[index];
+    if (!cell || (replace && cell.source === text)) return;
+    if (replace && cell.source === source) this.commit(cells.with(index, { ...cell, source: text }));
+    else if (cells[index + 1]?.source !== text) this.commit(cells.toSpliced(index + 1, 0, file.newCell("code", text)));
+  }
+
+  /** Writes the kernel that ran a notebook into its metadata, if that names none. Saving it is left to the caller. */
+  recordKernel(choice: KernelChoice): void {
+    const { file } = this.get();
+    if (!file.declared.language && !file.declared.kernelName) this.set({ file: file.withKernel(choice) });
+  }
+
+  /** Writes the user's choice into the metadata. A Python that Jupyter has no name for leaves a Python notebook as it is. */
   declareKernel(choice: KernelChoice): void {
     const { file } = this.get();
-    if (file.declared.language || file.declared.kernelName) return;
+    const { language, kernelName } = file.declared;
+    const isDeclared = choice.kernelName
+      ? choice.kernelName === kernelName?.toLowerCase()
+      : choice.language === language?.toLowerCase();
+    if (isDeclared) return;
     this.set({ file: file.withKernel(choice) });
     this.document.changed();
   }

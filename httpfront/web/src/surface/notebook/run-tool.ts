@@ -6,7 +6,7 @@ import { describeRun } from "./describe";
 import { withImages } from "./images";
 import type { Kernel } from "./kernel";
 import type { Notebook } from "./notebook";
-import { findRunCell } from "./runs";
+import { findRunCell } from "./run-anchor";
 import { requireIndex } from "./stale-edits";
 
 export function runMethods(notebook: Notebook, kernel: Kernel): SurfaceView["methods"] {

@@ -2,31 +2,21 @@
 
 import type { CellRun, CellToRun, KernelState } from "../../api/wire";
 import { byKey } from "../kit/keyed";
-import { anchorCell, type CellAnchor, findCell } from "./anchors";
+import { anchorCell, contentDigest, findCell } from "./anchors";
 import { type Cell, countOf, hasTag, newResult, type Result } from "./cell";
 import type { Notebook } from "./notebook";
-
-/** The sidecar stores this with outputs that no page has saved, so it is a format. */
-export interface RunAnchor {
-  version: 1;
-  cell: CellAnchor;
-  /** The execution count that the cell had. */
-  count: number | null;
-}
+import { anchorRun, findRunCell, type RunAnchor, readAnchor } from "./run-anchor";
 
 export type Progress = "queued" | "running";
 
 interface Tracked extends Omit<CellRun, "kept"> {
   /** Its cell, unless that cannot be found. */
   key?: number;
+  /** Its `nextInput` has been put into the cells that the view shows now. */
+  inputPlaced?: boolean;
 }
 
 const isPending = ({ status }: Tracked) => status === "queued" || status === "running";
-
-export function findRunCell(cells: readonly Cell[], stored: unknown): Cell | undefined {
-  const anchor = stored as RunAnchor | undefined;
-  return anchor?.version === 1 ? findCell(cells, anchor.cell) : undefined;
-}
 
 /** Shows each run's outputs in its cell, until they are in the file. */
 export class Runs {
@@ -67,10 +57,10 @@ export class Runs {
     return indexes.flatMap((index) => {
       const cell = cells[index];
       if (cell?.type !== "code" || !cell.source.trim()) return [];
-      const anchor: RunAnchor = { version: 1, cell: anchorCell(cells, index), count: countOf(cell) };
+      const anchor = anchorRun(cells, index);
       const runId = crypto.getRandomValues(new BigUint64Array(1)).join();
       this.planned.set(runId, cell.key);
-      const cellId = cell.id ?? `${index} ${anchor.cell.content}`;
+      const cellId = cell.id ?? `${index} ${contentDigest(cell)}`;
       return { runId, cellId, source: cell.source, anchor, mayFail: hasTag(cell, "raises-exception") };
     });
   }
@@ -83,7 +73,7 @@ export class Runs {
     const changed = news.map(({ kept, ...run }): Tracked => {
       const old = known.get(run.runId);
       const outputs = [...(old?.outputs.slice(0, kept) ?? []), ...run.outputs];
-      return { ...run, outputs, key: old?.key ?? this.place(run) };
+      return { ...run, outputs, key: old?.key ?? this.place(run), inputPlaced: old?.inputPlaced };
     });
     for (const run of changed) {
       if (run.saved || run.status === "dropped") this.tracked.delete(run.runId);
@@ -97,6 +87,7 @@ export class Runs {
     const { cells } = this.notebook.get();
     const present = byKey(cells);
     for (const run of this.tracked.values()) {
+      run.inputPlaced = false;
       const index = old.findIndex(({ key }) => key === run.key);
       if (index < 0) {
         run.key = this.place(run);
@@ -109,11 +100,34 @@ export class Runs {
     this.show([...this.tracked.values()]);
   }
 
+  /**
+   * New anchors for the runs whose cells have been edited or moved, by run id. That of a deleted cell is null, so that
+   * its outputs do not go to a cell which takes its place.
+   */
+  movedAnchors(): Record<string, RunAnchor | null> {
+    const { cells } = this.notebook.get();
+    const indexes = new Map(cells.map(({ key }, index) => [key, index]));
+    const moved: Record<string, RunAnchor | null> = {};
+    for (const { runId, key, anchor } of this.tracked.values()) {
+      if (key === undefined) continue;
+      const [index, old] = [indexes.get(key), readAnchor(anchor)];
+      if (old?.cell.id && old.cell.id === cells[index ?? -1]?.id) continue;
+      const now = index === undefined ? null : anchorRun(cells, index, old?.count);
+      if (JSON.stringify(now) !== JSON.stringify(old ?? null)) moved[runId] = now;
+    }
+    return moved;
+  }
+
+  /** Call once the sidecar has these anchors. */
+  setAnchors(anchors: Record<string, RunAnchor | null>): void {
+    for (const run of this.tracked.values()) if (run.runId in anchors) run.anchor = anchors[run.runId];
+  }
+
   private place(run: Tracked): number | undefined {
     const key = this.planned.get(run.runId);
     if (this.planned.delete(run.runId)) return key;
     const cell = findRunCell(this.notebook.get().cells, run.anchor);
-    const expected = [null, run.count, (run.anchor as RunAnchor | undefined)?.count];
+    const expected = [null, run.count, readAnchor(run.anchor)?.count];
     const ranElsewhere = cell && run.fileIsNewer && !expected.includes(countOf(cell));
     return ranElsewhere ? undefined : cell?.key;
   }
@@ -125,5 +139,10 @@ export class Runs {
         results.set(key, newResult(source, count, outputs));
     }
     if (results.size > 0) this.notebook.showResults(results);
+    for (const run of runs) {
+      if (!run.nextInput || run.key === undefined || run.inputPlaced) continue;
+      run.inputPlaced = true;
+      this.notebook.placeInput(run.key, run.source, run.nextInput);
+    }
   }
 }

@@ -33,7 +33,7 @@ export function notebookView(
   };
 
   return {
-    serialize: () => notebook.serialize(),
+    serialize: () => kernel.serialize(),
     reload: (text) => kernel.reload(text),
     methods: runMethods(notebook, kernel),
     isEditing: () => notebook.isTyping,

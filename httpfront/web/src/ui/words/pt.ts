@@ -955,6 +955,8 @@ export default {
     "no-kernel": "Não há kernel do Jupyter instalado para esta linguagem.",
     "no-python": "O Python não foi encontrado. Instale-o e execute o comando abaixo.",
     "no-ipykernel": "Este Python não tem o ipykernel. Escolha outro kernel, ou execute o comando abaixo.",
+    "no-ipc":
+      "Este kernel não aceita o transporte ipc. O Easel precisa dele, pois por TCP outros usuários da máquina poderiam ler as saídas. Escolha outro kernel.",
     "kernel-failed": "O kernel não iniciou:",
     "kernel-died": "O kernel terminou, e as variáveis se perderam:",
     "too-many-kernels": "O limite de kernels foi atingido. Encerre o de outro notebook.",

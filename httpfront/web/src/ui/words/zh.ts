@@ -903,6 +903,7 @@ export default {
     "no-kernel": "未安装此语言的 Jupyter 内核。",
     "no-python": "找不到 Python。请先安装，再运行下面的命令。",
     "no-ipykernel": "此 Python 没有 ipykernel。请选择其他内核，或运行下面的命令。",
+    "no-ipc": "此内核不支持 ipc 传输。Easel 需要它，因为本机的其他用户可以读取 TCP 上的内核输出。请选择其他内核。",
     "kernel-failed": "内核未能启动：",
     "kernel-died": "内核已退出，变量已丢失：",
     "too-many-kernels": "运行中的内核已达上限。请关闭另一个笔记本的内核。",

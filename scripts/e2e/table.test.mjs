@@ -3,6 +3,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, before, test } from "node:test";
 import { applying, PageDriver } from "./harness/driver.mjs";
+import { pressGermanM, pressRussian } from "./harness/layouts.mjs";
 import { tool, until } from "./harness/world.mjs";
 
 const exported = '\uFEFFStock, May\r\n\r\nname;code;price\r\n"nut";007;1,50\r\nbolt;"two\r\nlines";=SUM(A1)\r\nshort';
@@ -15,6 +16,7 @@ before(async () => {
   const files = { "stock.CSV": exported, "latin.csv": latin1, "huge.csv": "a,b\n".repeat(9_000_000) };
   for (const name of ["keys", "paste", "sorted", "guarded", "busy", "followed", "noted"]) files[`${name}.csv`] = plain;
   Object.assign(files, { "picked.csv": latin1, "latin.txt": latin1, "unicode.tsv": utf16 });
+  Object.assign(files, { "layout.csv": plain, "layout.txt": "one\ntwo\n" });
   files["poem.txt"] = "one\ntwo\nthree\nfour\n";
   driver = await PageDriver.create(files, { permissions: ["clipboard-read", "clipboard-write"] });
 });
@@ -232,6 +234,44 @@ test("notes on lines and cells are marked, follow a rewrite, and go in one messa
 
 const bytesOf = (name) => readFileSync(join(driver.world.project, name));
 const setting = (name, value) => applying(name, ["update", { id: "B2", fields: { value } }]);
+
+test("a note is made with German and Russian keys, and more Enters after its comment edit nothing", async () => {
+  const { page, composer } = driver;
+  const noteButton = page.getByRole("button", { name: "Note", exact: true });
+  async function comment(text) {
+    await page.keyboard.type(text);
+    await page.keyboard.down("Enter");
+    await page.keyboard.down("Enter"); // it repeats
+    await page.keyboard.up("Enter");
+    await press("Enter", "Control+Enter");
+    await page.getByTestId("note").getByText(text).waitFor();
+  }
+  const text = await driver.open("layout.txt");
+  await text.getByText("two").click();
+  await press("Home", "Shift+End");
+  await noteButton.waitFor();
+  await pressGermanM(page, "AltLeft");
+  await comment("line");
+  await press("End");
+  await pressGermanM(page, "AltLeft");
+  await press("Enter", "x");
+  await driver.saved("layout.txt", "one\ntwoµ\nx\n");
+
+  const { click } = await open("layout.csv");
+  await click(2);
+  await noteButton.waitFor();
+  await pressRussian(page, "ь", "M", "Control", "Alt");
+  await comment("cell");
+  await pressGermanM(page, "AltRight");
+  await press("Enter");
+  await driver.saved("layout.csv", plain.replace("nut", "µ"));
+  await pressRussian(page, "я", "Z", "Control");
+  await driver.saved("layout.csv", plain);
+  await pressRussian(page, "ш", "I", "Control");
+  await pressGermanM(page, "AltLeft");
+  assert.equal(await composer.inputValue(), "µ");
+  assert.match((await driver.ask("Go")).text, /line[\s\S]*cell/);
+});
 
 test("UTF-16 opens by itself, and is saved as it came", async () => {
   await (await open("unicode.tsv")).shows(1, 1, "Zürich");

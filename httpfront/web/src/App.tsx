@@ -1,5 +1,6 @@
 import { useEffect } from "react";
 import { flushSync } from "react-dom";
+import { shortcutOf } from "./ui/shortcuts";
 import "./ui/ui.css";
 import { Chat } from "./chat/Chat";
 import { editorID } from "./chat/composer/Editor";
@@ -19,13 +20,9 @@ import { usePanel } from "./workbench";
 import "./app.css";
 
 /** A text field takes the character, and a surface may have help of its own. */
-function showKeysOnQuestionMark({ key, target, defaultPrevented }: KeyboardEvent): void {
-  if (
-    key !== "?" ||
-    defaultPrevented ||
-    (target as Element).closest("input, textarea, [contenteditable], .surface-document")
-  )
-    return;
+function showKeysOnQuestionMark(event: KeyboardEvent): void {
+  if (shortcutOf(event) !== "?" || event.defaultPrevented) return;
+  if ((event.target as Element).closest("input, textarea, [contenteditable], .surface-document")) return;
   import("./KeysDialog").then(({ KeysDialog }) => openDialog(<KeysDialog />), report);
 }
 
@@ -36,16 +33,18 @@ export function App() {
   const toggleSidebar = () => sidebar.setOpen(!sidebar.open);
 
   useShortcuts({
-    K() {
+    "Ctrl+K"() {
       flushSync(() => sidebar.setOpen(true));
       document.getElementById(searchID)?.focus();
     },
-    B: toggleSidebar,
-    J: showNextNeedingYou,
-    I: () => document.getElementById(editorID)?.focus(),
-    ".": () => panel.setOpen(!panel.open),
-    "\\": panel.toggleMaximized,
-    "Shift+O": () => createSession().catch(report),
+    "Ctrl+B": toggleSidebar,
+    "Ctrl+J": showNextNeedingYou,
+    "Ctrl+I": () => document.getElementById(editorID)?.focus(),
+    "Ctrl+.": () => panel.setOpen(!panel.open),
+    "Ctrl+\\": panel.toggleMaximized,
+    // A German keyboard has no key for the backslash.
+    "Ctrl+Shift+M": panel.toggleMaximized,
+    "Ctrl+Shift+O": () => createSession().catch(report),
   });
 
   useEffect(() => {

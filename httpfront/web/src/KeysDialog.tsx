@@ -11,7 +11,7 @@ const sections = {
     "Ctrl+Shift+O": t.keys.create,
     "Ctrl+B": t.keys.sidebar,
     "Ctrl+.": t.keys.panel,
-    "Ctrl+\\": t.panel.maximize,
+    "Ctrl+Shift+M": t.panel.maximize,
   },
   [t.keys.writing]: {
     Enter: t.keys.send,

@@ -1,4 +1,5 @@
 import { createRoot } from "react-dom/client";
+import { watchAltGrKey } from "./ui/shortcuts";
 import "./ui/theme.css";
 import { App } from "./App";
 import { isUnseen, takeTokenFromAddress } from "./api/secret";
@@ -12,6 +13,7 @@ import { leaveKeysToIME } from "./ui/keys";
 import { startSurfaces } from "./workbench";
 
 reportUncaught();
+watchAltGrKey();
 leaveKeysToIME();
 holdClickTargets();
 takeTokenFromAddress();

@@ -1,10 +1,11 @@
 import { useEffect, useEffectEvent } from "react";
+import { shortcutOf } from "./shortcuts";
 
-/** Runs an action on Ctrl (or Cmd) and its key, unless a surface has already taken that key. */
+/** Runs an action on its shortcut, such as "Ctrl+K", unless a surface has already taken that key. */
 export function useShortcuts(actions: Record<string, () => void>): void {
   const onKeyDown = useEffectEvent((event: KeyboardEvent) => {
-    const action = actions[`${event.shiftKey ? "Shift+" : ""}${event.key?.toUpperCase()}`];
-    if (!action || !(event.ctrlKey || event.metaKey) || event.altKey || event.defaultPrevented) return;
+    const action = actions[shortcutOf(event)];
+    if (!action || event.defaultPrevented) return;
     event.preventDefault();
     action();
   });

@@ -5,6 +5,7 @@ import { setShownSession } from "../api/shared/presence";
 import type { ServerEvent } from "../api/wire";
 import type { SurfaceBridge } from "../surface/contract";
 import { closeDialog } from "../ui/Dialog";
+import { shortcutOf } from "../ui/shortcuts";
 import { documentAt, documents, flushDocuments, followPanel, replaceDocument } from "./documents/documents";
 import { refreshModules, startModules } from "./documents/modules";
 import { ownSourceFor, registerSource } from "./documents/sources";
@@ -83,8 +84,7 @@ function onEvent({ type, properties }: ServerEvent): void {
 }
 
 function openOnCtrlP(event: KeyboardEvent): void {
-  const pressed = (event.ctrlKey || event.metaKey) && !event.shiftKey && !event.altKey && event.key === "p";
-  if (!pressed) return;
+  if (shortcutOf(event) !== "Ctrl+P") return;
   event.preventDefault();
   event.stopPropagation();
   closeDialog(); // while one is open, nothing else takes a click

@@ -25,6 +25,7 @@ import { report } from "../../state/notices";
 import { useBusy, useShown } from "../../state/shown";
 import { t } from "../../ui/i18n";
 import { Pending } from "../../ui/Pending";
+import { shortcutOf } from "../../ui/shortcuts";
 import { TerminalLines } from "../../ui/TerminalLines";
 import { editorID } from "../composer/Editor";
 import { RemoteScreen } from "./remote-screen";
@@ -57,7 +58,7 @@ export default function ScreenCard({ question, session }: { question: Question; 
   const typeInField = () => getSelection()?.isCollapsed && field.current?.focus();
 
   function onKeyDown(event: KeyboardEvent) {
-    const isCopy = event.ctrlKey && event.key === "c" && !getSelection()?.isCollapsed;
+    const isCopy = shortcutOf(event) === "Ctrl+C" && !getSelection()?.isCollapsed;
     const sequence = isCopy || event.nativeEvent.isComposing ? undefined : encodeKey(event);
     if (sequence === undefined) return;
     event.preventDefault();

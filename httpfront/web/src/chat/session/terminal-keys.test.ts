@@ -10,6 +10,7 @@ test.each([
   [{ key: "Tab", shiftKey: true }, "\x1b[Z"],
   [{ key: "Enter", shiftKey: true }, "\x1b[13;2u"],
   [{ key: "s", ctrlKey: true }, "\x13"],
+  [{ key: "ы", code: "KeyS", ctrlKey: true }, "\x13"],
   [{ key: "b", altKey: true }, "\x1bb"],
   [{ key: "@", ctrlKey: true, altKey: true }, "@"],
   [{ key: "v", ctrlKey: true }, undefined],

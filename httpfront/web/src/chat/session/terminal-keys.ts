@@ -1,5 +1,7 @@
 /** What a terminal sends for the keys that the user presses in the page. */
 
+import { latinKey, type Press } from "../../ui/shortcuts";
+
 export const keys = {
   Escape: "\x1b",
   Tab: "\t",
@@ -16,10 +18,9 @@ export const keys = {
   PageDown: "\x1b[6~",
 };
 
-type Press = Pick<KeyboardEvent, "key" | "shiftKey" | "altKey" | "ctrlKey" | "metaKey">;
-
 /** Undefined for a key that is the browser's or the page's: pasting, going to the composer, and all with Cmd. */
-export function encodeKey({ key, shiftKey, altKey, ctrlKey, metaKey }: Press): string | undefined {
+export function encodeKey(press: Press): string | undefined {
+  const { key, shiftKey, altKey, ctrlKey, metaKey } = press;
   if (metaKey) return undefined;
   if (Object.hasOwn(keys, key)) {
     return withModifiers(
@@ -29,9 +30,12 @@ export function encodeKey({ key, shiftKey, altKey, ctrlKey, metaKey }: Press): s
   }
   if ([...key].length !== 1) return undefined;
   // AltGr comes as Ctrl and Alt, and a Mac's Option key makes characters of its own.
-  if (ctrlKey && !altKey)
-    return /^[a-hj-uw-z[\]\\]$/.test(key) ? String.fromCharCode(key.charCodeAt(0) & 0x1f) : undefined;
+  if (ctrlKey && !altKey) return shiftKey ? undefined : controlCharacter(latinKey(press));
   return altKey && !ctrlKey && /^[a-z]$/.test(key) ? `\x1b${key}` : key;
+}
+
+function controlCharacter(key: string): string | undefined {
+  return /^[a-hj-uw-z[\]\\]$/.test(key) ? String.fromCharCode(key.charCodeAt(0) & 0x1f) : undefined;
 }
 
 /** `modifiers` is in xterm's form, in which 1 means none. */

@@ -1,3 +1,4 @@
+import { giveLatinKey } from "./latin-keys";
 import "@excalidraw/excalidraw/index.css";
 import "./canvas.css";
 import { Excalidraw, Footer, MainMenu } from "@excalidraw/excalidraw";
@@ -118,6 +119,7 @@ export async function mountEditor(container: HTMLElement, commands: Commands): P
 
   const listeners = new AbortController();
   document.body.addEventListener("keyup", (event) => keepKeyFromEditor(event), listeners);
+  wrapper.addEventListener("keydown", giveLatinKey, { capture: true });
   // Excalidraw notices a new size, but not a new position, such as after the panel splits.
   wrapper.addEventListener("pointerenter", () => api.refresh());
   wrapper.addEventListener("drop", dropOnlyImages, { capture: true });

@@ -2,6 +2,7 @@ import { type KeyboardEvent, type RefObject, useRef } from "react";
 import type { VListHandle } from "virtua";
 import { sideOf } from "../../ui/diff/patch";
 import { type Place, spansBetween, spansOfHunk } from "../../ui/diff/pointing";
+import { shortcutOf } from "../../ui/shortcuts";
 import type { Changes } from "./changes";
 import type { FileDiff } from "./file";
 import { lineOn, type Row } from "./rows";
@@ -69,18 +70,19 @@ export function useKeys({ changes, rows, list, currentFile, showFile, setCurrent
   }
 
   return (event: KeyboardEvent) => {
-    if (event.ctrlKey || event.metaKey || event.altKey) return;
     const actions: Record<string, () => unknown> = {
-      n: () => toFile(1),
-      p: () => toFile(-1),
-      j: () => toHunk(1),
-      k: () => toHunk(-1),
-      v: () => currentFile && toggleSeen(currentFile),
-      ArrowDown: () => toLine(1, event.shiftKey),
-      ArrowUp: () => toLine(-1, event.shiftKey),
+      N: () => toFile(1),
+      P: () => toFile(-1),
+      J: () => toHunk(1),
+      K: () => toHunk(-1),
+      V: () => currentFile && toggleSeen(currentFile),
+      ArrowDown: () => toLine(1, false),
+      ArrowUp: () => toLine(-1, false),
+      "Shift+ArrowDown": () => toLine(1, true),
+      "Shift+ArrowUp": () => toLine(-1, true),
       Escape: () => changes.select([]),
     };
-    const action = actions[event.key];
+    const action = actions[shortcutOf(event)];
     if (!action || action() === false) return;
     event.preventDefault();
     // A button that has the keyboard may be about to scroll out of the list.

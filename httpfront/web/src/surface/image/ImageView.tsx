@@ -2,6 +2,7 @@ import { Maximize, Scan } from "lucide-react";
 import { type KeyboardEvent, type PointerEvent, useRef, useState, useSyncExternalStore } from "react";
 import { formatBytes } from "../../ui/format";
 import { t } from "../../ui/i18n";
+import { shortcutOf } from "../../ui/shortcuts";
 import type { Region } from "../kit/picture";
 import { Tool } from "../kit/Tools";
 import type { Regions } from "./regions";
@@ -28,7 +29,7 @@ export function ImageView({ regions, name, size }: { regions: Regions; name: str
 
   function onKeyDown(event: KeyboardEvent) {
     if (event.key === "Escape") regions.select(undefined);
-    if (event.key !== "a" || !(event.ctrlKey || event.metaKey)) return;
+    if (shortcutOf(event) !== "Ctrl+A") return;
     event.preventDefault();
     regions.select({ ...whole });
   }

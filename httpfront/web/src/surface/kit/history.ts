@@ -1,3 +1,5 @@
+import { type Press, shortcutOf } from "../../ui/shortcuts";
+
 const maxSteps = 200;
 
 /** Undo and redo over immutable versions of a document. */
@@ -34,12 +36,7 @@ export class History<T> {
 
 export type Direction = "undo" | "redo";
 
+const historyKeys: Record<string, Direction> = { "Ctrl+Z": "undo", "Ctrl+Shift+Z": "redo", "Ctrl+Y": "redo" };
+
 /** The step that a key press asks for. */
-export function historyKey(
-  event: Pick<KeyboardEvent, "key" | "ctrlKey" | "metaKey" | "shiftKey" | "altKey">,
-): Direction | undefined {
-  if (!(event.ctrlKey || event.metaKey) || event.altKey) return undefined;
-  const key = event.key.toLowerCase();
-  if (key === "z") return event.shiftKey ? "redo" : "undo";
-  return key === "y" ? "redo" : undefined;
-}
+export const historyKey = (press: Press): Direction | undefined => historyKeys[shortcutOf(press)];

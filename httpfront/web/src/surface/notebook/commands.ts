@@ -1,4 +1,5 @@
 import type { KeyboardEvent } from "react";
+import { shortcutOf } from "../../ui/shortcuts";
 import { historyKey } from "../kit/history";
 import { restartKernel } from "./KernelTools";
 import type { Kernel } from "./kernel";
@@ -29,12 +30,12 @@ export function runCommand(notebook: Notebook, kernel: Kernel, key: number, even
 }
 
 const doublePressMs = 1000;
-let lastPress = { key: "", at: 0 };
+let lastPress = { shortcut: "", at: 0 };
 
 /** Whether this press repeats the one just before it. A third does not. */
-function isSecondPress({ key, timeStamp, repeat }: KeyboardEvent): boolean {
-  const isSecond = !repeat && key === lastPress.key && timeStamp - lastPress.at < doublePressMs;
-  lastPress = { key: isSecond ? "" : key, at: timeStamp };
+function isSecondPress(shortcut: string, { timeStamp, repeat }: KeyboardEvent): boolean {
+  const isSecond = !repeat && shortcut === lastPress.shortcut && timeStamp - lastPress.at < doublePressMs;
+  lastPress = { shortcut: isSecond ? "" : shortcut, at: timeStamp };
   return isSecond;
 }
 
@@ -42,38 +43,37 @@ function commandFor(notebook: Notebook, kernel: Kernel, key: number, event: Keyb
   const direction = historyKey(event);
   if (direction) return () => notebook.step(direction, true);
   const { cells } = notebook.get();
-  const control = event.ctrlKey || event.metaKey;
-  if (event.key === "Enter" && (control || event.shiftKey || event.altKey)) {
-    return () => runSelected(notebook, kernel, control ? "stay" : event.shiftKey ? "advance" : "insert");
-  }
-  if (control)
-    return event.key === "a" ? () => notebook.selectMany([key, ...cells.map((cell) => cell.key)]) : undefined;
-  const arrow = (distance: 1 | -1) => () => {
-    if (!event.altKey) return notebook.walk(distance, event.shiftKey);
-    notebook.move(distance);
+  const shortcut = shortcutOf(event);
+  const distances: Record<string, number> = { ArrowUp: -1, ArrowDown: 1, Home: -cells.length, End: cells.length };
+  const distance = distances[shortcut.replace(/^Shift\+/, "")];
+  if (distance) return () => notebook.walk(distance, event.shiftKey);
+  const move = (by: 1 | -1) => () => {
+    notebook.move(by);
     notebook.reveal(true);
   };
   const twice: Record<string, () => void> = {
-    i: () => kernel.interrupt(),
+    I: () => kernel.interrupt(),
     0: () => restartKernel(kernel),
-    d: () => notebook.remove(),
+    D: () => notebook.remove(),
   };
   const commands: Record<string, () => void> = {
-    ArrowUp: arrow(-1),
-    ArrowDown: arrow(1),
-    Home: () => notebook.walk(-cells.length, event.shiftKey),
-    End: () => notebook.walk(cells.length, event.shiftKey),
+    "Ctrl+Enter": () => runSelected(notebook, kernel, "stay"),
+    "Shift+Enter": () => runSelected(notebook, kernel, "advance"),
+    "Alt+Enter": () => runSelected(notebook, kernel, "insert"),
+    "Ctrl+A": () => notebook.selectMany([key, ...cells.map((cell) => cell.key)]),
+    "Alt+ArrowUp": move(-1),
+    "Alt+ArrowDown": move(1),
     Enter: () => notebook.edit(key),
     " ": () => notebook.select(key, "toggle"),
     Escape: () => notebook.selectMany([]),
     Delete: () => notebook.remove(),
     Backspace: () => notebook.remove(),
-    a: () => notebook.insert("above"),
-    b: () => notebook.insert("below"),
-    y: () => notebook.retype("code"),
-    m: () => notebook.retype("markdown"),
-    r: () => notebook.retype("raw"),
-    ...(isSecondPress(event) && twice),
+    A: () => notebook.insert("above"),
+    B: () => notebook.insert("below"),
+    Y: () => notebook.retype("code"),
+    M: () => notebook.retype("markdown"),
+    R: () => notebook.retype("raw"),
+    ...(isSecondPress(shortcut, event) && twice),
   };
-  return commands[event.key];
+  return commands[shortcut];
 }

@@ -4,6 +4,7 @@
  */
 
 import type { SourceHint } from "../../api/wire";
+import { shortcutOf } from "../../ui/shortcuts";
 
 /** What finds an element again after the page has been rendered anew. */
 export interface Anchor {
@@ -49,19 +50,17 @@ export interface PageInfo {
 
 /** The keys that are Easel's, even while the app has the keyboard. In a frame, all but the first only while picking. */
 export const shortcuts = {
-  pick: { key: "p", code: "KeyP", ctrlKey: true, altKey: true },
-  note: { key: "m", code: "KeyM", ctrlKey: true, altKey: true },
-  composer: { key: "i", code: "KeyI", ctrlKey: true, altKey: false },
-  open: { key: "p", code: "KeyP", ctrlKey: true, altKey: false },
+  pick: { key: "p", ctrlKey: true, altKey: true },
+  note: { key: "m", ctrlKey: true, altKey: true },
+  composer: { key: "i", ctrlKey: true, altKey: false },
+  open: { key: "p", ctrlKey: true, altKey: false },
 };
 
-/** Where Control and Alt together are AltGr, a key that types something with them is none. */
-export function shortcutOf(event: KeyboardEvent): keyof typeof shortcuts | undefined {
-  const isCommand = event.metaKey || (event.ctrlKey && !event.getModifierState("AltGraph"));
+/** Which of those keys an event is. Nobody types while `picking`, even if one of the app's fields has the caret. */
+export function easelKeyOf(event: KeyboardEvent, picking = false): keyof typeof shortcuts | undefined {
+  const pressed = picking ? shortcutOf(event, false) : shortcutOf(event);
   const names = Object.keys(shortcuts) as (keyof typeof shortcuts)[];
-  return names.find(
-    (name) => isCommand && shortcuts[name].code === event.code && shortcuts[name].altKey === event.altKey,
-  );
+  return names.find((name) => shortcutOf({ ...shortcuts[name], metaKey: false, shiftKey: false }) === pressed);
 }
 
 export interface PickerEvents {

@@ -24,6 +24,7 @@ import {
 } from "react";
 import { flushSync } from "react-dom";
 import { t } from "../../ui/i18n";
+import { typesCharacter } from "../../ui/shortcuts";
 import { preview } from "../kit/excerpt";
 import { historyKey } from "../kit/history";
 import { cellName, columnName, span } from "./address";
@@ -118,15 +119,14 @@ export function Grid({ table }: { table: Table }) {
   }, [reveal, measured]);
 
   function onKeyDown(event: GridKeyEventArgs) {
-    const direction = historyKey(event);
-    const shortcut = (event.ctrlKey && !event.altKey) || event.metaKey;
+    const direction = historyKey(event.rawEvent ?? event);
     if (direction) {
       event.preventDefault();
       table.step(direction);
     } else if (event.key.startsWith("Arrow") && !selection.current) {
       event.preventDefault();
       table.advance(0, 0);
-    } else if (!shortcut && (/^\S$/u.test(event.key) || event.key === "Dead")) {
+    } else if (typesCharacter(event) && event.key !== " ") {
       // The editor has the focus before the key takes effect, so the browser types it there.
       event.cancel();
       flushSync(() => table.startTyping(false));

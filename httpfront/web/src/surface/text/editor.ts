@@ -1,14 +1,18 @@
 import { history, historyKeymap } from "@codemirror/commands";
 import { bracketMatching, indentOnInput, indentUnit, LanguageDescription } from "@codemirror/language";
 import { languages } from "@codemirror/language-data";
-import { search, searchKeymap } from "@codemirror/search";
+import { gotoLine, search, searchKeymap } from "@codemirror/search";
 import { Compartment, EditorState, type Extension } from "@codemirror/state";
-import { type BlockInfo, EditorView, keymap, lineNumbers } from "@codemirror/view";
+import { type BlockInfo, EditorView, type KeyBinding, keymap, lineNumbers } from "@codemirror/view";
 import { t } from "../../ui/i18n";
+import { shortcutOf } from "../../ui/shortcuts";
 import { codeAppearance, editingKeys, highlight } from "../kit/code";
 import { noteMarks } from "./note-marks";
 
 const wrapping = new Compartment();
+
+/** On Windows, CodeMirror finds its own Ctrl+Alt keys only in a Latin layout. */
+const goToLineKey: KeyBinding = { any: (editor, event) => shortcutOf(event) === "Ctrl+Alt+G" && gotoLine(editor) };
 
 export function createEditor(name: string, text: string, listener: Extension): EditorView {
   const editor = new EditorView({
@@ -26,7 +30,7 @@ export function createEditor(name: string, text: string, listener: Extension): E
       indentUnit.of(/^(\t| {2}(?=\S)| {4}(?=\S))/m.exec(text)?.[0] ?? "  "),
       indentOnInput(),
       bracketMatching(),
-      keymap.of([...searchKeymap, ...historyKeymap, ...editingKeys]),
+      keymap.of([goToLineKey, ...searchKeymap, ...historyKeymap, ...editingKeys]),
       listener,
     ],
   });

@@ -6,10 +6,12 @@ import { useComposerState } from "../../state/drafts";
 import { report } from "../../state/notices";
 import { IconButton } from "../../ui/IconButton";
 import { t } from "../../ui/i18n";
+import { shortcutOf } from "../../ui/shortcuts";
 import { shownProject } from "../files/project";
 import { placeOf } from "../selection/label";
 import { shownSelections } from "../selection/selections";
 import { commenting, noteSelection } from "./adding";
+import { ignoreExtraEnter } from "./extra-enter";
 import { checkNotes, followAll, locateNote, watchDocuments } from "./following";
 import { removeNote, updateNote } from "./store";
 import "./notes.css";
@@ -18,10 +20,8 @@ watchDocuments();
 shownProject.subscribe(followAll);
 addEventListener("keydown", noteOnShortcut, { capture: true });
 
-/** Windows reports AltGr as Ctrl and Alt, and some layouts type µ with it. */
 function noteOnShortcut(event: globalThis.KeyboardEvent): void {
-  const isM = event.key === "m" || (event.code === "KeyM" && (event.metaKey || event.key !== "µ"));
-  if (!isM || !event.altKey || !(event.ctrlKey || event.metaKey) || event.shiftKey) return;
+  if (shortcutOf(event) !== "Ctrl+Alt+M") return;
   event.preventDefault();
   event.stopPropagation();
   if (!event.repeat) noteSelection();
@@ -85,6 +85,7 @@ const NoteRow = memo(function NoteRow({ session, note, number }: { session: stri
     event.preventDefault();
     // Elsewhere in the page Escape stops the agent.
     event.stopPropagation();
+    ignoreExtraEnter();
     if (event.key === "Escape" && cameFrom.current && !note.comment) remove();
     else moveOn();
   }

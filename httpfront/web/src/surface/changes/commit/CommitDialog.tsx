@@ -4,6 +4,7 @@ import type { CommitPreview, Committed } from "../../../api/wire";
 import { closeDialog, Dialog } from "../../../ui/Dialog";
 import { t } from "../../../ui/i18n";
 import { Pending, Spinner } from "../../../ui/Pending";
+import { shortcutOf } from "../../../ui/shortcuts";
 import { useLoad } from "../../../ui/useLoad";
 import type { ChangesRoutes } from "../routes";
 import { CommitFiles } from "./CommitFiles";
@@ -69,7 +70,7 @@ export function CommitDialog({ routes, seen }: { routes: ChangesRoutes; seen: st
           value={message}
           readOnly={isWriting || isCommitting}
           onChange={({ target }) => edit({ message: target.value })}
-          onKeyDown={(event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && commit(event)}
+          onKeyDown={(event) => shortcutOf(event) === "Ctrl+Enter" && commit(event)}
         />
         <div className="commit-options">
           <button type="button" className="button" disabled={isWriting || files.length === 0} onClick={writeMessage}>

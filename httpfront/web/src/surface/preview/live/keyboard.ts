@@ -1,7 +1,8 @@
 /** Passes on what the user types. A field that cannot be seen has the keyboard, since an input method needs one. */
 
 import type { LiveRequest } from "../../../api/wire";
-import { shortcutOf } from "../protocol";
+import { shortcutOf, typesCharacter, typesWithAltGr } from "../../../ui/shortcuts";
+import { easelKeyOf } from "../protocol";
 import { modifiersOf } from "./pointer";
 
 /** The key code of a key that an input method or a phone's keyboard has taken. */
@@ -18,19 +19,22 @@ interface Target {
 export function passKeyboard(field: HTMLInputElement, { send, selectedText, onPickKey }: Target): void {
   const onKey = (event: KeyboardEvent) => {
     const { key, code, keyCode, type } = event;
-    const [down, shortcut] = [type === "keydown", shortcutOf(event)];
-    const isCommand = (event.ctrlKey || event.metaKey) && !event.getModifierState("AltGraph");
-    if (shortcut === "pick" && down) onPickKey();
+    const [down, easelKey, shortcut] = [type === "keydown", easelKeyOf(event), shortcutOf(event)];
+    if (easelKey === "pick" && down) {
+      event.preventDefault(); // on some layouts it would type a character
+      onPickKey();
+    }
     // Easel's own keys go on to Easel, so that the keyboard can leave. A paste has its own event.
-    if (shortcut || (isCommand && key.toLowerCase() === "v")) return;
+    if (easelKey || /^Ctrl\+(Shift\+)?V$/.test(shortcut)) return;
     event.stopPropagation();
     if (event.isComposing || keyCode === composingCode || key === "Dead" || key === "Unidentified") return;
     event.preventDefault();
-    if (down && isCommand && /^[cx]$/i.test(key)) void copy(selectedText());
-    const typed = key === "Enter" ? "\r" : [...key].length === 1 ? key : undefined;
-    // With AltGr a key types, although Windows reports Control and Alt as held.
-    const modifiers = event.getModifierState("AltGraph") ? 0 : modifiersOf(event);
-    send({ key: { down, key, code, keyCode, modifiers, text: isCommand ? undefined : typed } });
+    if (down && /^Ctrl\+[CX]$/.test(shortcut)) void copy(selectedText());
+    const isNewLine = key === "Enter" && !event.ctrlKey && !event.metaKey;
+    const text = isNewLine ? "\r" : typesCharacter(event) ? key : undefined;
+    // With AltGr a key types, although Windows may report Control and Alt as held.
+    const modifiers = typesWithAltGr(event) ? 0 : modifiersOf(event);
+    send({ key: { down, key, code, keyCode, modifiers, text } });
   };
   field.addEventListener("keydown", onKey);
   field.addEventListener("keyup", onKey);

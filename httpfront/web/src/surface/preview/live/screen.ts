@@ -85,6 +85,8 @@ export class LiveScreen implements Screen {
   }
 
   call(method: keyof PickerMethods, argument: unknown): Promise<unknown> {
+    // Nothing is typed while picking, so Ctrl+Alt then makes a shortcut on every layout.
+    if (method === "configure") this.field.readOnly = (argument as { picking: boolean }).picking;
     return this.connection.ask({ call: { method, argument } });
   }
 

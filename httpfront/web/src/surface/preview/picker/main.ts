@@ -1,5 +1,6 @@
 /** The script that each page of the app gets, in a frame or in the host's browser. It touches the app only when asked. */
 
+import { watchAltGrKey } from "../../../ui/shortcuts";
 import type { Call, PickerMethods } from "../protocol";
 import { findAnchored, pickedOf } from "./anchors";
 import { describe } from "./describe";
@@ -57,6 +58,7 @@ document.currentScript?.remove(); // a framework that hydrates the whole documen
 if (isFramed || (isHosted && window === top)) {
   recordSources();
   watchProblems();
+  watchAltGrKey();
   watchPointer();
 }
 if (isFramed) {

@@ -1,6 +1,6 @@
 /** Pick mode. Its listeners are the window's first, so the app sees none of the events that it takes. */
 
-import { shortcutOf } from "../protocol";
+import { easelKeyOf } from "../protocol";
 import { outline, overlay, styleSheet } from "./overlay";
 import { pointedAt } from "./pointed";
 import { report } from "./report";
@@ -35,7 +35,8 @@ export function watchPointer(): void {
 
 function take(event: Event): void {
   // A click on Easel's button would close a menu that closes on blur, so a key turns Pick on too.
-  if (event instanceof KeyboardEvent && event.isTrusted && event.type === "keydown" && shortcutOf(event) === "pick") {
+  const isKeyDown = event instanceof KeyboardEvent && event.isTrusted && event.type === "keydown";
+  if (isKeyDown && easelKeyOf(event, picking) === "pick") {
     event.preventDefault();
     event.stopImmediatePropagation();
     setPicking(!picking);
@@ -79,7 +80,7 @@ const isShown = (element: Element) => element !== overlay && element.getClientRe
 
 function onKey(event: KeyboardEvent): void {
   const { key } = event;
-  const [isCommand, shortcut] = [event.ctrlKey || event.metaKey, shortcutOf(event)];
+  const [isCommand, shortcut] = [event.ctrlKey || event.metaKey, easelKeyOf(event, picking)];
   if (key !== "Tab" && (shortcut || !isCommand)) event.preventDefault();
   if (shortcut || key === "Escape") report("key", shortcut ?? "Escape");
 

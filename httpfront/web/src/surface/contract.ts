@@ -196,6 +196,8 @@ export interface SurfaceDocument {
 export interface ReadValues {
   /** Record each element that goes to the agent, in `prepare` and `read`, and each that it edits. */
   remember(id: string, value: string): void;
+  /** What was last remembered for an id, in any page. */
+  recall(id: string): string | undefined;
   /** True if the agent saw this element with another value. */
   isStale(id: string, value: string): boolean;
   forget(id: string): void;

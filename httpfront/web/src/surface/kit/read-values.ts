@@ -6,9 +6,7 @@ export type Entry = [id: string, value: string];
 /** Differs from every value. */
 const outdated = "\0";
 
-export function wasRead(readValues: ReadValues, id: string): boolean {
-  return readValues.isStale(id, outdated) || readValues.isStale(id, "");
-}
+export const wasRead = (readValues: ReadValues, id: string): boolean => readValues.recall(id) !== undefined;
 
 /**
  * Moves recorded values to their new addresses after the agent's own insertions, deletions and moves.
@@ -22,3 +20,6 @@ export function moveReadValues(readValues: ReadValues, moves: { from: Entry; to?
   for (const { from } of read) readValues.forget(from[0]);
   for (const entry of moved) readValues.remember(...entry);
 }
+
+/** For where no edit of the agent's has to be guarded, as in a read-only view. */
+export const unkept: ReadValues = { remember() {}, recall: () => undefined, isStale: () => false, forget() {} };

@@ -20,7 +20,8 @@ export const showing =
   (container) =>
     draw(container, content());
 
-function draw(container: HTMLElement, content: ReactNode): () => void {
+/** Shows `content` in the container, and returns what removes it. */
+export function draw(container: HTMLElement, content: ReactNode): () => void {
   const root = createRoot(container);
   root.render(content);
   // React cannot unmount one root while it renders another, which is when a panel closes.

@@ -16,6 +16,7 @@ function testReadValues(): SurfaceDocument["seen"] {
   const values = new Map<string, string>();
   return {
     remember: (id, value) => void values.set(id, value),
+    recall: (id) => values.get(id),
     isStale: (id, value) => (values.get(id) ?? value) !== value,
     forget: (id) => void values.delete(id),
   };

@@ -1,8 +1,8 @@
 import { type KeyboardEvent, useLayoutEffect, useRef } from "react";
-import type { Table } from "./table";
+import type { EditableTable } from "./editable-table";
 
 interface Props {
-  table: Table;
+  table: EditableTable;
   label: string;
   text: string;
   box: { left: number; top: number; minWidth: number; minHeight: number };

@@ -2,18 +2,14 @@ import {
   DataEditorCore,
   type DataEditorCoreProps,
   type DataEditorRef,
-  type GridCell,
-  GridCellKind,
   type GridKeyEventArgs,
   ImageWindowLoaderImpl,
-  type Item,
   loadingCellRenderer,
   markerCellRenderer,
   textCellRenderer,
 } from "@glideapps/glide-data-grid";
 import {
   type ComponentProps,
-  type RefObject,
   useCallback,
   useEffect,
   useLayoutEffect,
@@ -29,22 +25,23 @@ import { preview } from "../kit/excerpt";
 import { historyKey } from "../kit/history";
 import { cellName, columnName, span } from "./address";
 import { CellEditor } from "./CellEditor";
-import { clipboardHtml, clipboardText, parseClipboard } from "./clipboard";
+import { cellContents } from "./cell-contents";
+import { EditableTable } from "./editable-table";
 import { drawNoteMarks } from "./note-marks";
 import { usePalette } from "./palette";
 import { fileRow } from "./selection";
 import { headerRow, headers, rowValues, type Sheet } from "./sheet";
 import { sampleRows } from "./sniff";
 import type { Table } from "./table";
+import { useClipboard } from "./useClipboard";
 
 const keybindings = { copy: false, cut: false, paste: false, activateCell: "Enter|F2", delete: "Backspace|Delete" };
 const images = new ImageWindowLoaderImpl();
-/** Above this many cells a copy is plain text only, since the HTML is ten times the size. */
-const maxHtmlCells = 100_000;
 
 export function Grid({ table }: { table: Table }) {
   const state = useSyncExternalStore(table.subscribe, table.get);
   const { sheet, order, selection, criteria, flash, reveal, typing, marks } = state;
+  const editable = table instanceof EditableTable ? table : undefined;
   const frame = useRef<HTMLDivElement>(null);
   const grid = useRef<DataEditorRef>(null);
   const palette = usePalette();
@@ -75,19 +72,7 @@ export function Grid({ table }: { table: Table }) {
 
   // The grid repaints for a new getCellContent but not for a new drawCell, so the two are made together.
   const { getCellContent, drawCell } = useMemo(() => {
-    let line = { row: -1, values: [] as string[] };
-    const getCellContent = ([x, y]: Item): GridCell => {
-      const row = fileRow({ sheet, order }, y);
-      if (line.row !== row) line = { row, values: rowValues(sheet, row) };
-      const data = line.values[x] ?? "";
-      const [rowKey, columnKey] = [sheet.rows[row]?.key, sheet.columns[x]?.key];
-      let themeOverride = row === headerRow(sheet) ? palette.header : undefined;
-      if (rowKey === undefined || columnKey === undefined) themeOverride = palette.beyond;
-      else if (flash?.rows.has(rowKey) || flash?.columns.has(columnKey) || flash?.cells.get(rowKey)?.has(columnKey))
-        themeOverride = palette.flash;
-      const displayData = data.slice(0, 500).replace(/\r\n?|\n/g, " ↵ ");
-      return { kind: GridCellKind.Text, data, displayData, allowOverlay: false, themeOverride };
-    };
+    const getCellContent = cellContents({ sheet, order }, palette, flash);
     const drawCell = marks?.length ? drawNoteMarks(marks, { sheet, order }, palette.note) : undefined;
     return { getCellContent, drawCell };
   }, [sheet, order, flash, marks, palette]);
@@ -120,16 +105,16 @@ export function Grid({ table }: { table: Table }) {
 
   function onKeyDown(event: GridKeyEventArgs) {
     const direction = historyKey(event.rawEvent ?? event);
-    if (direction) {
-      event.preventDefault();
-      table.step(direction);
-    } else if (event.key.startsWith("Arrow") && !selection.current) {
+    if (event.key.startsWith("Arrow") && !selection.current) {
       event.preventDefault();
       table.advance(0, 0);
-    } else if (typesCharacter(event) && event.key !== " ") {
+    } else if (editable && direction) {
+      event.preventDefault();
+      editable.step(direction);
+    } else if (editable && typesCharacter(event) && event.key !== " ") {
       // The editor has the focus before the key takes effect, so the browser types it there.
       event.cancel();
-      flushSync(() => table.startTyping(false));
+      flushSync(() => editable.startTyping(false));
     }
   }
 
@@ -139,7 +124,7 @@ export function Grid({ table }: { table: Table }) {
         className="table-grid"
         data-idle={!table.active}
         onPointerDownCapture={() => {
-          table.finishTyping();
+          editable?.finishTyping();
           // The grid takes the keyboard by itself only when a click changes the selection.
           if (table.active) grid.current?.focus();
         }}
@@ -166,10 +151,10 @@ export function Grid({ table }: { table: Table }) {
           keybindings={keybindings}
           editOnType={false}
           cellActivationBehavior="double-click"
-          onCellActivated={() => table.startTyping(true)}
+          onCellActivated={() => editable?.startTyping(true)}
           onKeyDown={onKeyDown}
           onDelete={() => {
-            table.fill("");
+            editable?.fill("");
             return false;
           }}
           onColumnResize={({ id = "" }, width) => setWidths({ ...widths, [id]: width })}
@@ -182,9 +167,9 @@ export function Grid({ table }: { table: Table }) {
           smoothScrollY
         />
       </div>
-      {typing && selection.current && (
+      {editable && typing && selection.current && (
         <CellEditor
-          table={table}
+          table={editable}
           label={t.table.edit(cellName(fileRow(state, selection.current.cell[1]), selection.current.cell[0]))}
           text={typing.text}
           box={box}
@@ -198,27 +183,9 @@ export function Grid({ table }: { table: Table }) {
 function naturalWidths(sheet: Sheet): number[] {
   const first = Math.max(0, headerRow(sheet));
   const lines = span(first, first + sampleRows).map((row) => rowValues(sheet, row));
+  const names = headers(sheet);
   return sheet.columns.map((_, column) => {
-    const longest = Math.max(...lines.map((values, row) => (values[column]?.length ?? 0) + (row === 0 ? 3 : 0)));
+    const longest = Math.max((names[column]?.length ?? 0) + 3, ...lines.map((values) => values[column]?.length ?? 0));
     return Math.min(280, Math.max(80, 20 + 8 * longest));
   });
-}
-
-/** A canvas is never the target of clipboard events, so they are caught on the document. */
-function useClipboard(table: Table, frame: RefObject<HTMLElement | null>): void {
-  useEffect(() => {
-    const listener = (event: ClipboardEvent) => {
-      const data = event.clipboardData;
-      if (!data || !table.active || table.get().typing || !frame.current?.contains(document.activeElement)) return;
-      event.preventDefault();
-      if (event.type === "paste") return table.paste(parseClipboard(data.getData("text/plain")));
-      const lines = table.copy();
-      data.setData("text/plain", clipboardText(lines));
-      if (lines.length * (lines[0]?.length ?? 0) <= maxHtmlCells) data.setData("text/html", clipboardHtml(lines));
-      if (event.type === "cut") table.fill("");
-    };
-    const listening = new AbortController();
-    for (const type of ["copy", "cut", "paste"] as const) document.addEventListener(type, listener, listening);
-    return () => listening.abort();
-  }, [table, frame]);
 }

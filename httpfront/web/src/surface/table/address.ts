@@ -1,12 +1,5 @@
+import type { Range } from "./range";
 import { maxColumns, maxRows, type Sheet } from "./sheet";
-
-/** Cells of the file, counted from 0. `bottom` and `right` lie just outside. */
-export interface Range {
-  top: number;
-  left: number;
-  bottom: number;
-  right: number;
-}
 
 export interface Address extends Range {
   /** Written as `5:7` or `C:E`. */
@@ -26,6 +19,11 @@ export function rangeName({ top, left, bottom, right }: Range): string {
   return first === last ? first : `${first}:${last}`;
 }
 
+/** What the model calls a range. On a workbook's later sheets, that starts with the sheet's name. */
+export const rangeId = (sheet: Sheet, range: Range): string => idPrefix(sheet) + rangeName(range);
+
+export const idPrefix = ({ worksheet }: Sheet): string => (worksheet?.index ? `${worksheet.name}!` : "");
+
 export function area({ top, left, bottom, right }: Range): number {
   return (bottom - top) * (right - left);
 }
@@ -35,9 +33,10 @@ export function span(start: number, end: number): number[] {
   return Array.from({ length: Math.max(0, end - start) }, (_, offset) => start + offset);
 }
 
-/** Reads `B2`, `B2:C3`, `5`, `5:7`, `C` or `C:E`. */
+/** Reads `B2`, `B2:C3`, `5`, `5:7`, `C` or `C:E`. In a workbook, a sheet's name before it is not looked at. */
 export function parseAddress(id: unknown, sheet: Sheet): Address | undefined {
-  const ends = String(id).split(":").map(parseEnd);
+  const address = sheet.worksheet ? String(id).replace(/^.*!/s, "") : String(id);
+  const ends = address.split(":").map(parseEnd);
   const [a, b] = [ends[0], ends.at(-1)];
   if (!a || !b || ends.length > 2 || !a.row !== !b.row || !a.column !== !b.column) return undefined;
   const rows = { top: Math.min(a.row, b.row) - 1, bottom: Math.max(a.row, b.row) };

@@ -1,12 +1,15 @@
 /** Finds the cells of a note again. */
 
-import { type Anchor, AnchorIndex, hashText } from "../kit/anchor";
-import { clip, type Range, span } from "./address";
-import { scatteredId } from "./describe";
-import { columnValues, isName, isRowNumber, joined, labelsOf, matchLabels } from "./match-versions";
+import { type Anchor, hashText } from "../kit/anchor";
+import { findAll } from "../kit/copies";
+import { clip, span } from "./address";
+import { labelsOf, matchLabels } from "./match-versions";
+import type { Range } from "./range";
+import { identityColumns, type RowIndex, rowIndex, stretchIndex } from "./row-index";
 import { type CellKeys, keysOf, rangesOfKeys, runs } from "./selection";
 import { headerRow, rowValues, type Sheet } from "./sheet";
 
+/** Notes and mentions are stored, so this is a format. */
 export interface TableAnchor {
   /** Names the cells' keys in the view that made the note. */
   id: string;
@@ -16,69 +19,113 @@ export interface TableAnchor {
   labels: string[];
   /** The columns that tell rows apart. */
   identity: number[];
-  /** Empty for a scattered selection, which is too long to store. */
+  /** Each range as a whole. Empty for a scattered selection. */
   ranges: { left: number; right: number; rows: Anchor }[];
-  /** Without ranges, a hash of the whole table: the note holds while that is unchanged. */
+  /** Each row by itself, for a short or a scattered selection. `rows` has their signatures, with spaces between. */
+  singles?: { left: number; right: number; rows: string }[];
+  /** Where there is neither, as for cells beyond the table: a hash of the table. The note holds while that does. */
   table?: number;
 }
 
-/** Rows are told apart by at most this many columns from the left. */
-const maxIdentity = 8;
-/** Those columns are chosen on this many rows from the top. */
-const identitySample = 5000;
+/** A selection of more ranges is scattered, as a sort or a filter can make it. */
+const maxRanges = 50;
+/** Of a longer selection that is not scattered, no single rows are kept. */
+const maxSingles = 200;
+
+export const isScattered = (ranges: Range[]): boolean => ranges.length > maxRanges;
 
 /** Within one view, cells are followed by key. In another, they are searched for by their rows' identity and values. */
 export class Anchors {
   private readonly opening = Math.random().toString(36).slice(2);
-  private readonly identities = new WeakMap<Sheet, number[]>();
   private readonly keys = new Map<string, CellKeys[]>();
-  private readonly indexes = new WeakMap<Sheet, Map<string, AnchorIndex>>();
 
   anchor(sheet: Sheet, ranges: Range[]): TableAnchor {
     const inside = ranges.flatMap((range) => clip(range, sheet) ?? []);
     const keys = keysOf(sheet, inside);
     // A note is anchored again after every edit. The same cells get the same id, so that `keys` does not grow.
     const id = `${this.opening} ${hashText(JSON.stringify(keys))}`;
-    const identity = this.identities.get(sheet) ?? identityColumns(sheet);
-    this.identities.set(sheet, identity);
-    const storable = !scatteredId(ranges) && inside.length > 0;
+    const identity = identityColumns(sheet);
+    const hasSingles = isScattered(ranges) || keys.reduce((sum, { rows }) => sum + rows.length, 0) <= maxSingles;
     this.keys.set(id, keys);
     return {
       id,
       values: hashValues(sheet, inside),
       labels: hashLabels(sheet),
       identity,
-      ranges: (storable ? inside : []).map(({ top, left, bottom, right }) => ({
+      ranges: (isScattered(ranges) ? [] : inside).map(({ top, left, bottom, right }) => ({
         left,
         right,
-        rows: this.index(sheet, [...identity, ...span(left, right)]).anchor(top, bottom - top),
+        rows: stretchIndex(sheet, [...identity, ...span(left, right)]).anchor(top, bottom - top),
       })),
-      table: storable ? undefined : hashTable(sheet),
+      singles: hasSingles ? singlesOf(rowIndex(sheet, identity), inside) : undefined,
+      table: inside.length > 0 ? undefined : hashTable(sheet),
     };
   }
 
   /** Undefined if a noted cell has changed or gone. */
   find(sheet: Sheet, anchor: TableAnchor): Range[] | undefined {
-    const followed = rangesOfKeys(sheet, this.keys.get(anchor.id) ?? []);
-    if (followed.length > 0 && hashValues(sheet, followed) === anchor.values) return followed;
-    const matching = matchLabels(anchor.labels, hashLabels(sheet), headerRow(sheet) >= 0);
-    const moved = (columns: number[]) => columns.map((column) => matching.newIndex(column) ?? -1);
-    const found: Range[] = [];
-    for (const { left, right, rows } of anchor.ranges) {
-      const columns = moved(span(left, right));
-      const top = this.index(sheet, [...moved(anchor.identity), ...columns]).find(rows);
-      if (top === undefined || columns.includes(-1)) return undefined;
-      for (const [start, end] of runs(columns)) found.push({ top, bottom: top + rows.length, left: start, right: end });
-    }
-    return found.length > 0 ? found : undefined;
+    const ifUnchanged = (ranges: Range[] = []) =>
+      ranges.length > 0 && hashValues(sheet, ranges) === anchor.values ? ranges : undefined;
+    return (
+      ifUnchanged(this.followKeys(sheet, anchor)) ??
+      findStretches(sheet, anchor) ??
+      ifUnchanged(findSingles(sheet, anchor).ranges)
+    );
   }
 
-  private index(sheet: Sheet, columns: number[]): AnchorIndex {
-    const known = this.indexes.get(sheet) ?? new Map<string, AnchorIndex>();
-    const index = known.get(columns.join()) ?? new AnchorIndex(joined(columnValues(sheet, columns)));
-    this.indexes.set(sheet, known.set(columns.join(), index));
-    return index;
+  /** The noted cells that are still there, whatever they hold now. Without `isSure`, others may be there too. */
+  findEdited(sheet: Sheet, anchor: TableAnchor): { ranges: Range[]; isSure: boolean } {
+    const ranges = this.followKeys(sheet, anchor);
+    return ranges ? { ranges, isSure: true } : findSingles(sheet, anchor);
   }
+
+  private followKeys(sheet: Sheet, { id }: TableAnchor): Range[] | undefined {
+    const keys = this.keys.get(id);
+    return keys && rangesOfKeys(sheet, keys);
+  }
+}
+
+/** Gives the places that an anchor's columns have now, with -1 for one that has gone. */
+function columnMover(sheet: Sheet, { labels }: TableAnchor): (columns: number[]) => number[] {
+  const matching = matchLabels(labels, hashLabels(sheet), headerRow(sheet) >= 0);
+  return (columns) => columns.map((column) => matching.newIndex(column) ?? -1);
+}
+
+const rangesOf = ([top, bottom]: [number, number], columns: number[]): Range[] =>
+  runs(columns).map(([left, right]) => ({ top, bottom, left, right }));
+
+function findStretches(sheet: Sheet, anchor: TableAnchor): Range[] | undefined {
+  const moved = columnMover(sheet, anchor);
+  const found = findAll(anchor.ranges, ({ left, right, rows }) => {
+    const columns = moved(span(left, right));
+    const top = stretchIndex(sheet, [...moved(anchor.identity), ...columns]).find(rows);
+    return top === undefined || columns.includes(-1) ? undefined : rangesOf([top, top + rows.length], columns);
+  });
+  return found?.length ? found.flat() : undefined;
+}
+
+function findSingles(sheet: Sheet, anchor: TableAnchor): { ranges: Range[]; isSure: boolean } {
+  const moved = columnMover(sheet, anchor);
+  let isSure = anchor.singles !== undefined;
+  const ranges = (anchor.singles ?? []).flatMap(({ left, right, rows }) => {
+    const index = rowIndex(sheet, moved(anchor.identity));
+    const [columns, found] = [
+      moved(span(left, right)),
+      rows.split(" ").map((signature) => index.find(signature) ?? -1),
+    ];
+    isSure &&= !columns.includes(-1) && !found.includes(-1);
+    const kept = (numbers: number[]) => numbers.filter((number) => number >= 0);
+    return runs(kept(found)).flatMap((run) => rangesOf(run, kept(columns)));
+  });
+  return { ranges, isSure };
+}
+
+function singlesOf(index: RowIndex, ranges: Range[]): TableAnchor["singles"] {
+  return [...Map.groupBy(ranges, ({ left, right }) => `${left}:${right}`).values()].map((group) => {
+    const { left, right } = group[0] as Range;
+    const rows = group.flatMap(({ top, bottom }) => span(top, bottom));
+    return { left, right, rows: rows.map((row) => index.signatureOf(row)).join(" ") };
+  });
 }
 
 export function hashTable({ rows }: Sheet): number {
@@ -100,19 +147,4 @@ function hashValues(sheet: Sheet, ranges: Range[]): number {
     }
   }
   return sum;
-}
-
-/** A column of names, or else the fewest columns from the left that differ in nearly every row. */
-export function identityColumns(sheet: Sheet): number[] {
-  const sample = { ...sheet, rows: sheet.rows.slice(0, identitySample) };
-  const values = columnValues(sample, span(0, Math.min(maxIdentity, sheet.columns.length)));
-  const name = values.findIndex(isName);
-  if (name >= 0) return [name];
-  const columns: number[] = [];
-  for (const [column, own] of values.entries()) {
-    if (isRowNumber(own)) continue;
-    columns.push(column);
-    if (new Set(joined(columns.map((index) => values[index] ?? []))).size >= 0.9 * own.length) break;
-  }
-  return columns;
 }

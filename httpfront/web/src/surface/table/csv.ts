@@ -1,6 +1,7 @@
 /** The syntax of delimited text. A field is a cell as the file spells it; a value is what it means. */
 
 import { t } from "../../ui/i18n";
+import { quoteField } from "./quote-field";
 
 /** A tie goes to the earlier one. A comma is likelier than a tab or semicolon to be part of a value, as in 1,50. */
 export const separators = ["\t", ";", ",", "|"] as const;
@@ -92,7 +93,7 @@ export function encodeField(value: string, dialect: Dialect, alwaysQuote = false
   }
   // Many readers of tab-separated text know no quoting, so a quote that can stay bare does.
   const hasQuote = dialect.separator === "\t" ? value.startsWith('"') : value.includes('"');
-  return alwaysQuote || breaksOut || hasQuote ? `"${value.replaceAll('"', '""')}"` : value;
+  return alwaysQuote || breaksOut || hasQuote ? quoteField(value) : value;
 }
 
 /** Spreadsheets quote tab-separated cells; databases and scripts do not, and leave quotes unbalanced. */

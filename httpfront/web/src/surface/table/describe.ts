@@ -2,39 +2,37 @@
 
 import type { ElementRow } from "../contract";
 import { budgets, bytesOf, excerpt, preview } from "../kit/excerpt";
-import { area, columnName, type Range, rangeName, span } from "./address";
+import { area, columnName, rangeId, rangeName, span } from "./address";
+import { detailsOf, formulasIn, shownValue } from "./cell-details";
 import { profileColumns, profileMs } from "./profile";
+import type { Range } from "./range";
 import { headers, rowValues, type Sheet } from "./sheet";
 import type { StaleEditGuard } from "./stale-edits";
-
-const maxRanges = 50;
 
 /** How much is shown of a range that is over its share of the budget. */
 const sample = { rows: 5, columns: 30, characters: 200 };
 
-/** The one id of a selection that a sort or filter has scattered over too many ranges to list. */
-export function scatteredId(ranges: Range[]): string | undefined {
-  return ranges[0] && ranges.length > maxRanges ? `${ranges.length} ranges from ${rangeName(ranges[0])}` : undefined;
-}
-
-/** The chip's rows. They cost nothing to make, however much is selected. */
-export function outline(sheet: Sheet, ranges: Range[]): ElementRow[] {
-  const id = scatteredId(ranges);
+/** The chip's rows. They cost nothing to make, however much is selected. A scattered selection has one `id`. */
+export function outline(sheet: Sheet, ranges: Range[], id: string | undefined): ElementRow[] {
   return (id ? ranges.slice(0, 1) : ranges).map((range) => ({
-    id: id ?? rangeName(range),
+    id: id ?? rangeId(sheet, range),
     type: area(range) === 1 && !id ? "cell" : "range",
     text: preview(rowValues(sheet, range.top).slice(range.left, range.right).join(", ")),
   }));
 }
 
-export function describeSelection(sheet: Sheet, ranges: Range[], guard: StaleEditGuard): ElementRow[] {
+export function describeSelection(
+  sheet: Sheet,
+  ranges: Range[],
+  guard: StaleEditGuard,
+  scattered?: string,
+): ElementRow[] {
   guard.recordEdges(sheet);
-  const scattered = scatteredId(ranges);
   if (scattered) return [describeScattered(scattered, sheet, ranges, guard)];
   const deadline = performance.now() + profileMs;
   return ranges.map((range) => {
     const { top, left, bottom, right } = range;
-    const id = rangeName(range);
+    const id = rangeId(sheet, range);
     const names = headers(sheet).slice(left, right);
     const share = budgets.selection / ranges.length - bytesOf(shortened(names));
     if (rowsWithin(sheet, range, share) < bottom - top) {
@@ -50,12 +48,18 @@ export function describeSelection(sheet: Sheet, ranges: Range[], guard: StaleEdi
         ...(names.length > 0 && { headers: shortened(names.slice(0, sample.columns)) }),
         note: `only ${rangeName(part)} is shown; surface_read with ids ["${id}"] gives all of it`,
         sample: guard.record(sheet, part).map(shortened),
+        ...detailsOf(sheet, part),
         ...(profile.length > 0 && { profile }),
       };
     }
     const values = guard.record(sheet, range);
-    if (area(range) === 1) return { id, type: "cell", header: shortened(names)[0], value: values[0]?.[0] };
-    return { id, type: "range", ...(names.length > 0 && { headers: shortened(names) }), values };
+    const { formulas, ...details } = detailsOf(sheet, range);
+    if (area(range) > 1) {
+      const headed = names.length > 0 && { headers: shortened(names) };
+      return { id, type: "range", ...headed, values, ...(formulas && { formulas }), ...details };
+    }
+    const [header, value, formula] = [shortened(names)[0], shownValue(sheet, top, left), formulas?.[rangeName(range)]];
+    return { id, type: "cell", header, value, ...(formula && { formula }), ...details };
   });
 }
 
@@ -64,6 +68,7 @@ function describeScattered(id: string, sheet: Sheet, ranges: Range[], guard: Sta
   const firsts = ranges
     .slice(0, sample.rows)
     .map((range) => ({ ...range, bottom: range.top + 1, right: sampleEdge(range) }));
+  const formulas = firsts.flatMap((range) => Object.entries(formulasIn(sheet, range) ?? {}));
   const columns = new Set(firsts.flatMap(({ left, right }) => span(left, right)));
   return {
     id,
@@ -72,6 +77,7 @@ function describeScattered(id: string, sheet: Sheet, ranges: Range[], guard: Sta
     headers: Object.fromEntries([...columns].map((column) => [columnName(column), shortened(names)[column]])),
     note: `these cells are scattered over the file; surface_read with ids ["${id}"] gives all their addresses and values`,
     sample: Object.fromEntries(firsts.map((range) => [rangeName(range), shortened(guard.record(sheet, range).flat())])),
+    ...(formulas.length > 0 && { formulas: Object.fromEntries(within(budgets.selection / 4, formulas)) }),
     profile: within(budgets.selection / 2, profileColumns(sheet, ranges, performance.now() + profileMs)),
   };
 }
@@ -101,5 +107,6 @@ function rowsWithin(sheet: Sheet, range: Range, bytes: number): number {
 
 function rowBytes(sheet: Sheet, row: number, { left, right }: Range): number {
   const values = rowValues(sheet, row);
-  return bytesOf(span(left, right).map((column) => values[column] ?? "")) + 1;
+  const formulas = formulasIn(sheet, { top: row, bottom: row + 1, left, right });
+  return bytesOf(span(left, right).map((column) => values[column] ?? "")) + 1 + (formulas ? bytesOf(formulas) : 0);
 }

@@ -61,7 +61,7 @@ function withoutTitles(all: Shape[]): Shape[] {
 
 const isLabels = ({ kinds }: Shape) => kinds.every((kind) => kind === undefined || kind === "text");
 const isKeyAndValue = ({ values, filled }: Shape) => filled <= 2 && /[:：=]$/.test(values.find(Boolean) ?? "");
-const isYear = (value = "") => /^(19|20)\d\d$/.test(value);
+export const isYear = (value = "") => /^(19|20)\d\d$/.test(value);
 
 /** Counts the columns of numbers or dates whose cell in `row` is unlike those below it, and those where it is alike. */
 function compare(row: Shape, below: Shape[]): { unlike: number; alike: number } {

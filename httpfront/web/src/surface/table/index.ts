@@ -1,5 +1,6 @@
 import { t } from "../../ui/i18n";
 import type { SurfaceModule } from "../contract";
+import { registerWorkbook } from "./workbook/source";
 
 const table: SurfaceModule = (bridge) => {
   bridge.registerSource({
@@ -24,6 +25,7 @@ const table: SurfaceModule = (bridge) => {
       return mountTable(container, document, (selection) => bridge.publish("table", selection, document.path));
     },
   });
+  registerWorkbook(bridge);
 };
 
 export default table;

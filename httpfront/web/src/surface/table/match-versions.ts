@@ -88,8 +88,9 @@ function sharedColumns(old: Sheet, loaded: Sheet, matching: Matching): Column[] 
 
 export function columnValues(sheet: Sheet, columns: number[]): string[][] {
   const found = columns.map((): string[] => []);
+  const limit = columns.reduce((last, column) => Math.max(last, column), 0) + 1;
   for (const row of sheet.rows.keys()) {
-    const values = rowValues(sheet, row);
+    const values = rowValues(sheet, row, limit);
     columns.forEach((column, index) => void found[index]?.push(values[column] ?? ""));
   }
   return found;

@@ -1,25 +1,10 @@
-import type { SurfaceDocument, SurfaceSelection, SurfaceView } from "../contract";
+import type { SurfaceDocument, SurfaceView } from "../contract";
 import { rendered } from "../kit/render";
-import { StatusBar, Toolbar } from "./Bars";
-import { Grid } from "./Grid";
-import { Table } from "./table";
-import { tableView } from "./view";
-import "@glideapps/glide-data-grid/dist/index.css";
-import "./table.css";
+import { EditableTable } from "./editable-table";
+import { TableView } from "./TableView";
+import { type Publish, tableView } from "./view";
 
-export function mountTable(
-  container: HTMLElement,
-  document: SurfaceDocument,
-  publish: (selection: SurfaceSelection | null) => void,
-): SurfaceView {
-  const table = new Table(document);
-  return rendered(
-    tableView(table, document, publish),
-    container,
-    <div className="editing-surface">
-      <Toolbar table={table} />
-      <Grid table={table} />
-      <StatusBar table={table} />
-    </div>,
-  );
+export function mountTable(container: HTMLElement, document: SurfaceDocument, publish: Publish): SurfaceView {
+  const table = new EditableTable(document);
+  return rendered(tableView(table, document, publish), container, <TableView table={table} />);
 }

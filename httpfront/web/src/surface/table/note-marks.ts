@@ -1,6 +1,6 @@
 import type { DrawCellCallback } from "@glideapps/glide-data-grid";
-import type { Range } from "./address";
 import type { Palette } from "./palette";
+import type { Range } from "./range";
 import { fileRow, type Layout } from "./selection";
 
 export interface CellMark {

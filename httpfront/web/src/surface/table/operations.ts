@@ -1,8 +1,10 @@
 import type { Operation } from "../contract";
 import { describeShift, fieldsOf, type Payload, runOperations } from "../kit/operations";
-import { type Address, area, clip, columnName, type Range, rangeName, requireAddress, span } from "./address";
-import { deleteColumns, deleteRows, insertColumns, insertRows, writeCells } from "./edits";
+import { type Address, area, clip, columnName, rangeName, requireAddress, span } from "./address";
+import { deleteColumns, deleteRows, insertColumns, insertRows, type Write, writeCells } from "./edits";
+import type { Range } from "./range";
 import { describeHeader } from "./read-page";
+import { keysOf, rangesOfKeys } from "./selection";
 import { type Sheet, withHeader } from "./sheet";
 import { type Axis, placeName, type StaleEditGuard } from "./stale-edits";
 
@@ -16,6 +18,9 @@ export interface Outcome {
   touched: Touched;
 }
 
+/** A range, and the values to write in it. */
+type Block = [Range, string[][]];
+
 /** By key. */
 export interface Touched {
   /** New rows. */
@@ -26,9 +31,17 @@ export interface Touched {
   cells: Map<number, Set<number>>;
 }
 
+/** Gives the cells of a scattered selection's id, and nothing for any other id. */
+type FindScattered = (id: string) => Range[] | undefined;
+
 /** Runs the agent's call as a transaction. If it throws, the sheet is as it was. */
-export function applyOperations(sheet: Sheet, operations: Operation[], guard: StaleEditGuard): Outcome {
-  const transaction = new Transaction(sheet, guard);
+export function applyOperations(
+  sheet: Sheet,
+  operations: Operation[],
+  guard: StaleEditGuard,
+  findScattered: FindScattered,
+): Outcome {
+  const transaction = new Transaction(sheet, guard, findScattered);
   runOperations(operations, {
     update: (payload) => transaction.update(fieldsOf(payload, "update", ["id", "fields"])),
     add: (payload) => transaction.add(fieldsOf(payload, "add", ["rows", "columns", "before"])),
@@ -52,18 +65,21 @@ class Transaction implements Outcome {
   constructor(
     private readonly original: Sheet,
     private readonly guard: StaleEditGuard,
+    private readonly findScattered: FindScattered,
   ) {
     this.sheet = original;
   }
 
   update({ id, fields }: Payload): void {
-    const address = requireAddress(id, this.sheet);
+    const scattered = this.scattered(id);
     const { value, values } = fieldsOf(fields, "fields", ["value", "values"]);
     if ((value === undefined) === (values === undefined)) throw new Error("fields needs either value or values");
-    if (values === undefined) this.fill(address, textOf(value));
+    if (values === undefined) this.fill(scattered ?? [requireAddress(id, this.sheet)], textOf(value));
     else {
       const lines = linesOf(values, "values");
-      this.overwrite(fitted(address, lines), lines);
+      this.overwrite(
+        scattered ? fittedRows(scattered, lines) : [[fitted(requireAddress(id, this.sheet), lines), lines]],
+      );
     }
   }
 
@@ -79,20 +95,26 @@ class Transaction implements Outcome {
     this.sheet = (axis === "rows" ? insertRows : insertColumns)(this.sheet, at, count);
     for (const { key } of this.sheet[axis].slice(at, at + count)) this.touched[axis].add(key);
     if (axis === "rows") {
-      this.write(at, 0, lines);
+      this.write(writesOf(at, 0, lines));
       this.created.push(`${at + 1}:${at + count}`);
     } else {
       const across = span(0, longest(lines)).map((row) => lines.map((line) => line[row] ?? ""));
-      this.write(0, at, across);
+      this.write(writesOf(0, at, across));
       this.created.push(`${columnName(at)}:${columnName(at + count - 1)}`);
     }
   }
 
   delete({ id }: Payload): void {
+    const scattered = this.scattered(id);
+    if (scattered) {
+      this.fill(scattered, "");
+      this.remarks.push(`${id} were emptied; to remove their rows, delete those by their numbers, from the bottom up`);
+      return;
+    }
     const address = requireAddress(id, this.sheet);
     const axis = address.whole;
     if (!axis) {
-      this.fill(this.existing(address), "");
+      this.fill([this.existing(address)], "");
       this.remarks.push(`${id} was emptied; to remove its rows, delete "${address.top + 1}:${address.bottom}"`);
       return;
     }
@@ -155,22 +177,30 @@ class Transaction implements Outcome {
     return at;
   }
 
-  private fill(range: Range, value: string): void {
-    const line = span(range.left, range.right).map(() => value);
-    this.overwrite(range, new Array(range.bottom - range.top).fill(line));
+  /** Where a scattered selection's cells are after the operations so far. */
+  private scattered(id: unknown): Range[] | undefined {
+    const ranges = this.findScattered(String(id));
+    return ranges && rangesOfKeys(this.sheet, keysOf(this.original, ranges));
   }
 
-  private overwrite(range: Range, lines: string[][]): void {
-    this.spend(area(range));
-    this.check(range, ["rows", "columns"]);
-    this.write(range.top, range.left, lines);
-    this.changed.push(rangeName(range));
+  private fill(ranges: Range[], value: string): void {
+    const filled = ({ top, left, bottom, right }: Range) =>
+      new Array(bottom - top).fill(span(left, right).map(() => value));
+    this.overwrite(ranges.map((range) => [range, filled(range)]));
   }
 
-  private write(top: number, left: number, lines: string[][]): void {
-    const writes = lines.map((values, offset) => ({ row: top + offset, left, values }));
+  private overwrite(blocks: Block[]): void {
+    for (const [range] of blocks) {
+      this.spend(area(range));
+      this.check(range, ["rows", "columns"]);
+      this.changed.push(rangeName(range));
+    }
+    this.write(blocks.flatMap(([{ top, left }, lines]) => writesOf(top, left, lines)));
+  }
+
+  private write(writes: Write[]): void {
     this.sheet = writeCells(this.sheet, writes);
-    for (const { row, values } of writes) {
+    for (const { row, left, values } of writes) {
       const key = this.sheet.rows[row]?.key;
       if (key === undefined) continue;
       const columns = this.touched.cells.get(key) ?? new Set();
@@ -196,6 +226,9 @@ class Transaction implements Outcome {
   }
 }
 
+const writesOf = (top: number, left: number, lines: string[][]): Write[] =>
+  lines.map((values, offset) => ({ row: top + offset, left, values }));
+
 /** The range that `lines` cover. A single cell stands for their top left corner. */
 function fitted(address: Address, lines: string[][]): Range {
   const { top, left } = address;
@@ -210,6 +243,19 @@ function fitted(address: Address, lines: string[][]): Range {
     );
   }
   return range;
+}
+
+/** Deals `lines` out to scattered ranges, in the order in which `surface_read` lists their rows. */
+function fittedRows(ranges: Range[], lines: string[][]): Block[] {
+  const rows = ranges.flatMap((range) =>
+    span(range.top, range.bottom).map((top) => ({ ...range, top, bottom: top + 1 })),
+  );
+  if (lines.length !== rows.length || rows.some((row, at) => lines[at]?.length !== area(row))) {
+    throw new Error(
+      `values needs ${rows.length} rows of ${area(rows[0] as Range)}, in the order that surface_read gives`,
+    );
+  }
+  return rows.map((row, at) => [row, lines.slice(at, at + 1)]);
 }
 
 function longest(lines: string[][]): number {

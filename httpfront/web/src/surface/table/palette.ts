@@ -7,6 +7,7 @@ export interface Palette {
   header: Partial<Theme>;
   beyond: Partial<Theme>;
   flash: Partial<Theme>;
+  muted: Partial<Theme>;
   note: { badge: string; text: string; tint: string };
 }
 
@@ -55,6 +56,7 @@ function readPalette(): Palette {
     header: { baseFontStyle: "600 13px" },
     beyond: { bgCell: colour("bg-subtle") },
     flash: { bgCell: colour("warning-subtle") },
+    muted: { textDark: colour("text-muted") },
     note: { badge: colour("note"), text: colour("on-note"), tint: colour("note-tint") },
   };
   probe.remove();

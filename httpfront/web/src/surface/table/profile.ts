@@ -1,9 +1,11 @@
 /** What the model is told of columns that are too long to send. */
 
 import { excerpt } from "../kit/excerpt";
-import { cellName, columnName, type Range } from "./address";
+import { cellName, columnName } from "./address";
 import { type ColumnType, magnitude, spread, typeOf, typeSample } from "./column-type";
+import type { Range } from "./range";
 import { headerRow, headers, rowValues, type Sheet } from "./sheet";
+import { storedMagnitude, storedType } from "./worksheet";
 
 /** A message waits only briefly for its selection. After this, further rows and columns are left out. */
 export const profileMs = 250;
@@ -29,10 +31,12 @@ export function profileColumns(sheet: Sheet, ranges: Range[], deadline: number):
   const profiles = [];
   for (let column = left; column < Math.min(right, left + maxColumns) && rows.length > 0; column++) {
     const textAt = (row: number) => rowValues(sheet, row, column + 1)[column]?.trim() ?? "";
-    const profile = new Profile(typeOf(spread(rows, typeSample).map(textAt), sheet.separator), column);
+    const sample = spread(rows, typeSample);
+    const type = { ...typeOf(sample.map(textAt), sheet.separator), ...storedType(sheet.worksheet, sample, column) };
+    const profile = new Profile(type, column);
     const read = rows.findIndex((row, at) => {
       const isLate = at % rowsPerStep === rowsPerStep - 1 && performance.now() > deadline;
-      if (!isLate) profile.add(textAt(row), row);
+      if (!isLate) profile.add(textAt(row), row, storedMagnitude(sheet.worksheet, row, column));
       return isLate;
     });
     const header = brief(headers(sheet)[column] ?? "") || undefined;
@@ -61,7 +65,8 @@ class Profile {
     private readonly column: number,
   ) {}
 
-  add(text: string, row: number): void {
+  /** `stored` is the size that a workbook has for the cell. */
+  add(text: string, row: number, stored?: number): void {
     if (!text) {
       this.blanks++;
       return;
@@ -70,7 +75,7 @@ class Profile {
     this.counts.set(text, count + 1);
     if (this.type.kind === "text") return;
     if (count === 0) {
-      const size = magnitude(text, this.type);
+      const size = stored ?? magnitude(text, this.type);
       if (Number.isNaN(size)) this.odd.add(text);
       if (size < this.min.size) this.min = { text, size };
       if (size > this.max.size) this.max = { text, size };

@@ -2,9 +2,11 @@
 
 import type { DocumentPage, ElementRow, ReadRequest } from "../contract";
 import { budgets, bytesOf, excerpt, preview } from "../kit/excerpt";
-import { clip, columnName, type Range, rangeName, requireAddress, span } from "./address";
+import { clip, columnName, rangeId, span } from "./address";
+import { detailsOf, formulasIn } from "./cell-details";
 import { encodeField } from "./csv";
-import { headerRow, headers, rowValues, type Sheet } from "./sheet";
+import type { Range } from "./range";
+import { headerRow, headers, headerTop, rowValues, type Sheet } from "./sheet";
 import type { StaleEditGuard } from "./stale-edits";
 
 /** Up to this many rows are an element each. More are lines of text, which cost little more than the file's. */
@@ -17,10 +19,10 @@ export function readPage(
   sheet: Sheet,
   request: ReadRequest,
   guard: StaleEditGuard,
-  scattered: (id: string) => Range[] | undefined,
+  rangesOf: (id: string) => Range[],
 ): DocumentPage {
   const whole = { top: 0, left: 0, bottom: sheet.rows.length, right: sheet.columns.length };
-  const asked = request.ids?.flatMap((id) => scattered(id) ?? requireAddress(id, sheet)) ?? [whole];
+  const asked = request.ids?.flatMap(rangesOf) ?? [whole];
   const wanted: Range[] = [];
   let total = 0;
   for (const { top, left, bottom, right } of asked.flatMap((range) => clip(range, sheet) ?? [])) {
@@ -33,14 +35,19 @@ export function readPage(
   const lines = fitting(wanted, (line, previous) => {
     const all = rowValues(sheet, line.top);
     const values = span(line.left, line.right).map((column) => all[column] ?? "");
-    if (!asText) return bytesOf(values) + elementBytes;
-    return bytesOf(lineOf(sheet, line, values)) + (previous && sameColumns(previous, line) ? 0 : elementBytes);
+    if (!asText) return bytesOf({ values, ...detailsOf(sheet, line) }) + elementBytes;
+    const formulas = formulasIn(sheet, line);
+    return (
+      bytesOf(lineOf(sheet, line, values)) +
+      (formulas ? bytesOf(formulas) : 0) +
+      (previous && sameColumns(previous, line) ? 0 : elementBytes)
+    );
   });
   guard.recordEdges(sheet);
   const read = (line: Range) => guard.record(sheet, line).flat();
   const elements = asText
-    ? blocksOf(lines, (line) => lineOf(sheet, line, read(line)))
-    : lines.map((line) => ({ id: rangeName(line), type: "row", values: read(line) }));
+    ? blocksOf(sheet, lines, (line) => lineOf(sheet, line, read(line)))
+    : lines.map((line) => ({ id: rangeId(sheet, line), type: "row", values: read(line), ...detailsOf(sheet, line) }));
 
   const remarks = [`${sheet.rows.length} rows, ${sheet.columns.length} columns`, describeHeader(sheet)];
   if (asText)
@@ -68,17 +75,19 @@ function lineOf({ separator }: Sheet, { top }: Range, values: string[]): string 
 }
 
 /** One element for each run of lines with the same columns. */
-function blocksOf(lines: Range[], textOf: (line: Range) => string): ElementRow[] {
+function blocksOf(sheet: Sheet, lines: Range[], textOf: (line: Range) => string): ElementRow[] {
   const starts = lines.flatMap((line, at) => (at > 0 && sameColumns(lines[at - 1] as Range, line) ? [] : at));
   return starts.map((start, at) => {
     const block = lines.slice(start, starts[at + 1]);
     const rows = block.map(({ top }) => top);
-    const id = rangeName({ ...(block[0] as Range), top: Math.min(...rows), bottom: Math.max(...rows) + 1 });
-    return { id, type: "rows", csv: block.map(textOf).join("\n") };
+    const id = rangeId(sheet, { ...(block[0] as Range), top: Math.min(...rows), bottom: Math.max(...rows) + 1 });
+    return { id, type: "rows", csv: block.map(textOf).join("\n"), ...detailsOf(sheet, ...block) };
   });
 }
 
 export function describeHeader(sheet: Sheet): string {
   const names = headers(sheet).map((name, column) => `${columnName(column)}=${JSON.stringify(preview(name))}`);
-  return names.length > 0 ? excerpt(`header in row ${headerRow(sheet) + 1}: ${names.join(" ")}`, 2000) : "no header";
+  const [first, last] = [headerTop(sheet) + 1, headerRow(sheet) + 1];
+  const rows = first === last ? `row ${last}` : `rows ${first} to ${last}`;
+  return names.length > 0 ? excerpt(`header in ${rows}: ${names.join(" ")}`, 2000) : "no header";
 }

@@ -1,7 +1,9 @@
 /** Translates between the grid's selection, which counts rows of the view, and ranges of the file. */
 
 import { CompactSelection, type GridSelection, type Rectangle } from "@glideapps/glide-data-grid";
-import { clip, type Range, span } from "./address";
+import { cached } from "../kit/cached";
+import { clip, span } from "./address";
+import type { Range } from "./range";
 import type { Sheet } from "./sheet";
 
 export interface Layout {
@@ -120,8 +122,7 @@ export function keysOf(sheet: Sheet, ranges: Range[]): CellKeys[] {
 /** Where those cells are in this version of the sheet. */
 export function rangesOfKeys(sheet: Sheet, cells: CellKeys[]): Range[] {
   const stretches = (items: Sheet["columns"], keys: number[]) => {
-    const places = knownPlaces.get(items) ?? new Map(items.map(({ key }, index) => [key, index]));
-    knownPlaces.set(items, places);
+    const places = placesOf(items);
     return runs(keys.flatMap((key) => places.get(key) ?? []));
   };
   return cells.flatMap(({ rows, columns }) => {
@@ -132,7 +133,7 @@ export function rangesOfKeys(sheet: Sheet, cells: CellKeys[]): Range[] {
   });
 }
 
-const knownPlaces = new WeakMap<Sheet["columns"], Map<number, number>>();
+const placesOf = cached((items: Sheet["columns"]) => new Map(items.map(({ key }, index) => [key, index])));
 
 /** Numbers as stretches of consecutive ones, each with its end just outside. */
 export function runs(numbers: number[]): [number, number][] {

@@ -4,7 +4,7 @@ import { seeded } from "../kit/testing";
 import { span } from "./address";
 import { clipboardHtml, clipboardText, parseClipboard } from "./clipboard";
 import { deleteColumns, insertColumns, insertRows, writeCells } from "./edits";
-import { headerRow, parseSheet, rowValues, serializeSheet } from "./sheet";
+import { headerRow, headers, parseSheet, rowValues, serializeSheet } from "./sheet";
 
 const pieces = ["", "a", "007", "1,50", "=SUM(A1)", '"', ";", "\t", "\n", "\r\n", " ", "é", "表", "😀"];
 const valuesOf = (sheet) => sheet.rows.map((_, row) => rowValues(sheet, row));
@@ -124,6 +124,20 @@ test.each([
   ["a footer", "name;qty\nnut;1\nbolt;2\n\nSource: us, 2026\n", ";", 0],
 ])("finds the separator and header with %s", (_, text, separator, header) => {
   expect([open(text).separator, headerRow(open(text))]).toEqual([separator, header]);
+});
+
+const seasons = ["shop", "town", "Spring sold", "Spring returned", "Autumn sold", "Autumn returned"];
+const shops = "Corner,Leeds,120,4,98,2\nMarket,York,75,1,110,6\nStation,Hull,60,0,64,3\n";
+
+test.each([
+  ["three rows", `,,Spring,Spring,Autumn,Autumn\nshop,town,,,,\n,,sold,returned,sold,returned\n${shops}`, 2],
+  ["merged cells", `,,Spring,,Autumn,\nshop,town,sold,returned,sold,returned\n${shops}`, 1],
+  ["names on top", `shop,town,Spring,,Autumn,\n,,sold,returned,sold,returned\n${shops}`, 1],
+  ["a title and merged cells", `Sales,,,,,\n,,Spring,,Autumn,\nshop,town,sold,returned,sold,returned\n${shops}`, 2],
+  ["a title", `Sales\n\n,,Spring,Spring,Autumn,Autumn\nshop,town,sold,returned,sold,returned\n${shops}`, 3],
+  ["a data frame's index", `,,Spring,Spring,Autumn,Autumn\n,,sold,returned,sold,returned\nshop,town,,,,\n${shops}`, 2],
+])("joins a header of several rows, with %s", (_, text, last) => {
+  expect([headers(open(text)), headerRow(open(text))]).toEqual([seasons, last]);
 });
 
 test("a quote that never closes is reported with its line", () => {

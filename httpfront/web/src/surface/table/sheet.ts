@@ -1,10 +1,13 @@
 /** A table as immutable rows of the file's own text, so that whatever is not edited is saved as it was read. */
 
 import { t } from "../../ui/i18n";
+import { cached } from "../kit/cached";
 import { freshKey, type Keyed } from "../kit/keyed";
 import { type Dialect, decodeField, dialectOf, isQuoted, type Separator, scanLines, splitFields } from "./csv";
 import { sniffHeader } from "./header";
+import { stackedHeader } from "./header-stack";
 import { sampleRows, sniffSeparator } from "./sniff";
+import type { Worksheet } from "./worksheet";
 
 export const maxRows = 1_048_576;
 export const maxColumns = 16_384;
@@ -25,6 +28,8 @@ export interface Sheet extends Dialect {
   readonly columns: readonly Keyed[];
   /** The key of the row that was chosen as the header, or null if none is one. Without a choice, it is looked for. */
   readonly chosenHeader?: number | null;
+  /** For a sheet of a workbook. Its rows hold the values as they are shown. */
+  readonly worksheet?: Worksheet;
 }
 
 export function parseSheet(file: string, path: string, separator?: Separator): Sheet {
@@ -73,38 +78,31 @@ export function rowValues(sheet: Sheet, index: number, limit?: number): string[]
   return row ? splitFields(row.raw, sheet, limit).map((field) => decodeField(field, sheet)) : [];
 }
 
-const knownHeaders = new WeakMap<Sheet, { row: number; names: string[]; labels: string[] }>();
-
-function header(sheet: Sheet) {
-  let known = knownHeaders.get(sheet);
-  if (!known) {
-    const row = findHeader(sheet);
-    known = { row, names: rowValues(sheet, row), labels: rowValues(sheet, Math.max(0, row)) };
-    knownHeaders.set(sheet, known);
-  }
-  return known;
-}
-
 /** The header is judged on this many columns from the left. */
 const judgedColumns = 200;
 
-function findHeader(sheet: Sheet): number {
+const header = cached((sheet: Sheet) => {
   const { rows, chosenHeader } = sheet;
-  if (chosenHeader === null) return -1;
   const chosen = chosenHeader === undefined ? -1 : rows.findIndex(({ key }) => key === chosenHeader);
-  if (chosen >= 0) return chosen;
-  const valuesOf = ({ raw }: Row, index: number) => (/^sep=.$/.test(raw) ? [] : rowValues(sheet, index, judgedColumns));
-  return sniffHeader(rows.slice(0, sampleRows).map(valuesOf));
-}
+  if (chosen >= 0 || chosenHeader === null) return { top: chosen, row: chosen, names: rowValues(sheet, chosen) };
+  const valuesOf = ({ raw }: Row, index: number) => (/^sep=.$/.test(raw) ? [] : rowValues(sheet, index));
+  const sample = rows.slice(0, sampleRows).map(valuesOf);
+  return stackedHeader(sample, sniffHeader(sample.map((values) => values.slice(0, judgedColumns))));
+});
 
 /** Makes the row at `index` the header, or with -1 none. */
 export function withHeader(sheet: Sheet, index: number): Sheet {
   return { ...sheet, chosenHeader: sheet.rows[index]?.key ?? null };
 }
 
-/** -1 if there is none. */
+/** The last row of the header, or -1 if there is none. */
 export function headerRow(sheet: Sheet): number {
   return header(sheet).row;
+}
+
+/** The first row of the header, which may have several. */
+export function headerTop(sheet: Sheet): number {
+  return header(sheet).top;
 }
 
 export function headers(sheet: Sheet): readonly string[] {
@@ -113,5 +111,5 @@ export function headers(sheet: Sheet): readonly string[] {
 
 /** What tells columns apart: the header, or without one the first row. */
 export function columnLabels(sheet: Sheet): readonly string[] {
-  return header(sheet).labels;
+  return headerRow(sheet) < 0 ? rowValues(sheet, 0) : headers(sheet);
 }

@@ -5,12 +5,15 @@ import { span } from "./address";
 import { magnitude, spread, typeOf, typeSample } from "./column-type";
 import type { DateOrder } from "./dates";
 import { headerRow, rowValues, type Sheet } from "./sheet";
+import { storedMagnitude } from "./worksheet";
 
 /** Columns are named by key. */
 export interface Criteria {
   sort?: { column: number; descending: boolean };
   filter: string;
   filterColumn?: number;
+  /** Also shows the rows that a workbook has hidden. */
+  showsHidden?: boolean;
 }
 
 /** Each row's place when the criteria were set, by key. An edit therefore does not move or hide its own row. */
@@ -18,8 +21,9 @@ export type Ranks = ReadonlyMap<number, number>;
 
 const hidden = -1;
 
-export function rankRows(sheet: Sheet, { sort, filter, filterColumn }: Criteria): Ranks | undefined {
-  if (!sort && !filter) return undefined;
+export function rankRows(sheet: Sheet, { sort, filter, filterColumn, showsHidden }: Criteria): Ranks | undefined {
+  const hiddenRows = showsHidden ? undefined : sheet.worksheet?.hiddenRows;
+  if (!sort && !filter && !hiddenRows?.size) return undefined;
   const indexOf = (column?: number) => sheet.columns.findIndex(({ key }) => key === column);
   const firstData = headerRow(sheet) + 1;
   let data = span(firstData, sheet.rows.length);
@@ -27,6 +31,7 @@ export function rankRows(sheet: Sheet, { sort, filter, filterColumn }: Criteria)
   if (sort) data = sorted(sheet, data, indexOf(sort.column), sort.descending);
   const places = new Int32Array(sheet.rows.length).fill(hidden);
   for (const [place, row] of span(0, firstData).concat(data).entries()) places[row] = place;
+  for (const row of hiddenRows ?? []) places[row] = hidden;
   return new Map(sheet.rows.map(({ key }, row) => [key, places[row] ?? hidden]));
 }
 
@@ -65,7 +70,7 @@ function sorted(sheet: Sheet, rows: number[], column: number, descending: boolea
   const type = typeOf(texts, sheet.separator);
   const cells = rows.map((row, index) => {
     const text = texts[index] ?? "";
-    const size = magnitude(text, type);
+    const size = storedMagnitude(sheet.worksheet, row, column) ?? magnitude(text, type);
     return { row, text, size, kind: text === "" ? 2 : Number(Number.isNaN(size)) };
   });
   const { compare } = new Intl.Collator(language, { numeric: true });
@@ -77,7 +82,7 @@ function sorted(sheet: Sheet, rows: number[], column: number, descending: boolea
 /** The order in which the sorted column's dates are read, if nothing in them decides it. */
 export function guessedDateOrder(sheet: Sheet, { sort }: Criteria): DateOrder | undefined {
   const column = sheet.columns.findIndex(({ key }) => key === sort?.column);
-  if (column < 0) return undefined;
+  if (column < 0 || sheet.worksheet?.times.has(column)) return undefined;
   const rows = spread(span(headerRow(sheet) + 1, sheet.rows.length), typeSample);
   const { kind, order, orderIsGuessed } = typeOf(textsOf(sheet, rows, column), sheet.separator);
   return kind === "date" && orderIsGuessed ? order : undefined;

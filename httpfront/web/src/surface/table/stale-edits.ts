@@ -3,7 +3,8 @@ import { excerpt } from "../kit/excerpt";
 import { sameKeys } from "../kit/keyed";
 import { conflict } from "../kit/operations";
 import { type Entry, moveReadValues, wasRead } from "../kit/read-values";
-import { cellName, columnName, type Range, span } from "./address";
+import { cellName, columnName, span } from "./address";
+import type { Range } from "./range";
 import { columnLabels, rowValues, type Sheet } from "./sheet";
 
 export type Axis = "rows" | "columns";

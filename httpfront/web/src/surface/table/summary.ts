@@ -3,14 +3,22 @@
 import { t } from "../../ui/i18n";
 import type { SurfaceSelection } from "../contract";
 import { excerpt, fileName, preview } from "../kit/excerpt";
-import { area, columnName, type Range, rangeName, span } from "./address";
+import { area, columnName, idPrefix, rangeName, span } from "./address";
 import { outline } from "./describe";
+import type { Range } from "./range";
 import { headerRow, headers } from "./sheet";
 import type { TableState } from "./table";
+import { remarksOn } from "./worksheet";
 
 const maxNamed = 3;
 
-export function summarize(path: string, state: TableState, ranges: Range[]): SurfaceSelection | null {
+/** `scattered` is the one id of a scattered selection. */
+export function summarize(
+  path: string,
+  state: TableState,
+  ranges: Range[],
+  scattered: string | undefined,
+): SurfaceSelection | null {
   const [first] = ranges;
   if (!first) return null;
   const { sheet } = state;
@@ -19,11 +27,12 @@ export function summarize(path: string, state: TableState, ranges: Range[]): Sur
   const names = columns.slice(0, maxNamed).map((column) => preview(headers(sheet)[column] ?? "") || columnName(column));
   const wholeColumns = first.top <= headerRow(sheet) + 1 && first.bottom >= sheet.rows.length && cells > columns.length;
   const byAddress = ranges.length === 1 && !(wholeColumns && columns.length <= maxNamed);
-  const name = byAddress ? rangeName(first) : `${names.join(", ")}${columns.length > maxNamed ? "…" : ""}`;
+  const place = byAddress ? rangeName(first) : `${names.join(", ")}${columns.length > maxNamed ? "…" : ""}`;
+  const name = idPrefix(sheet) + place;
   const facts = viewFacts(state, ranges);
   return {
     resource: { path, display: `${fileName(path)} ${name}` },
-    elements: outline(sheet, ranges),
+    elements: outline(sheet, ranges, scattered),
     summary: cells === 1 ? name : `${name}, ${t.table.cells(cells)}`,
     ...(facts.length > 0 && { facts }),
   };
@@ -36,6 +45,8 @@ function viewFacts({ sheet, order, criteria: { sort, filter, filterColumn } }: T
     return index < 0 ? undefined : `column ${columnName(index)}${header && ` (${JSON.stringify(header)})`}`;
   };
   const facts = [];
+  if (sheet.worksheet)
+    facts.push(`on the sheet ${JSON.stringify(sheet.worksheet.name)}`, ...remarksOn(sheet.worksheet));
   const sortedBy = named(sort?.column);
   if (sortedBy) {
     const direction = sort?.descending ? "descending" : "ascending";

@@ -1,15 +1,12 @@
 import type { GridSelection } from "@glideapps/glide-data-grid";
 import { t } from "../../ui/i18n";
-import type { SurfaceDocument } from "../contract";
-import { type Direction, History } from "../kit/history";
 import { Store } from "../kit/store";
-import { clip, type Range, span } from "./address";
+import { clip, span } from "./address";
 import { recallHeader, rememberHeader } from "./chosen-header";
-import type { Separator } from "./csv";
-import { deleteColumns, deleteRows, insertColumns, insertRows, writeCells } from "./edits";
 import { carryOverKeys } from "./match-versions";
 import type { CellMark } from "./note-marks";
 import type { Touched } from "./operations";
+import type { Range } from "./range";
 import {
   cellSelection,
   fileRanges,
@@ -23,9 +20,8 @@ import {
   selectionOf,
   trimmed,
 } from "./selection";
-import { parseSheet, rowValues, type Sheet, serializeSheet, withHeader } from "./sheet";
+import { rowValues, type Sheet, withHeader } from "./sheet";
 import { type Criteria, guessedDateOrder, type Ranks, rankRows, viewOrder } from "./sort-filter";
-import type { Axis } from "./stale-edits";
 
 export interface TableState extends Layout {
   criteria: Criteria;
@@ -44,16 +40,16 @@ export interface TableState extends Layout {
   problem?: string;
 }
 
-const flashTime = 2000;
-
-/** An open table, and everything that the user can do to it. */
+/** An open table, and all that the user can do with it short of editing. */
 export class Table extends Store<TableState> {
-  readonly history = new History<Sheet>();
-  private chosenSeparator?: Separator;
-
-  constructor(private readonly document: SurfaceDocument) {
-    const sheet = recallHeader(document.path, parseSheet(document.text, document.path));
-    super({ sheet, order: viewOrder(sheet, undefined), criteria: { filter: "" }, selection: nothing });
+  /** The choice of header is remembered under `name`. */
+  constructor(
+    readonly name: string,
+    loaded: Sheet,
+  ) {
+    const [sheet, criteria] = [recallHeader(name, loaded), { filter: "" }];
+    const ranks = rankRows(sheet, criteria);
+    super({ sheet, order: viewOrder(sheet, ranks), criteria, ranks, selection: nothing });
   }
 
   /** What a message carries: the selected cells, even those that a filter has hidden since. */
@@ -76,33 +72,37 @@ export class Table extends Store<TableState> {
     return cell ? { x: cell[0], y: cell[1] } : rectangles(this.get(), selection)[0];
   }
 
-  valueAt(x: number, y: number): string {
-    return rowValues(this.get().sheet, fileRow(this.get(), y))[x] ?? "";
+  select(selection: GridSelection): void {
+    this.set({ selection, picked: undefined, problem: undefined });
   }
 
-  select(selection: GridSelection): void {
-    this.finishTyping();
-    this.set({ selection, picked: undefined, problem: undefined });
+  /** Moves the cursor, as Enter, Tab and the arrow keys do after typing. */
+  advance(right: number, down: number): void {
+    const { x = 0, y = 0 } = this.active ?? {};
+    const { sheet, order } = this.get();
+    const within = (from: number, step: number, edge: number) =>
+      Math.max(0, Math.min(from + step, Math.max(from, edge)));
+    const next = { x: within(x, right, sheet.columns.length), y: within(y, down, order.length) };
+    this.set({ selection: cellSelection(next.x, next.y), picked: undefined, reveal: next });
   }
 
   mark(marks: CellMark[]): void {
     this.set({ marks });
   }
 
-  /** Selects ranges of the file, dropping a filter that would hide them. */
+  /** Selects ranges of the file, and shows those of their rows that are filtered out or hidden. */
   show(ranges: Range[]): void {
     const { criteria, order, sheet } = this.get();
     const visible = new Set(order);
     const inside = ranges.flatMap((range) => clip(range, sheet) ?? []);
-    if (inside.some(({ top, bottom }) => span(top, bottom).some((row) => !visible.has(row)))) {
-      this.arrange({ ...criteria, filter: "" });
-    }
+    const unseen = inside.flatMap(({ top, bottom }) => span(top, bottom).filter((row) => !visible.has(row)));
+    const showsHidden = criteria.showsHidden || unseen.some((row) => sheet.worksheet?.hiddenRows.has(row));
+    if (unseen.length > 0) this.arrange({ ...criteria, filter: "", showsHidden });
     this.select(selectionOf(this.get(), inside));
     this.set({ reveal: this.active });
   }
 
   arrange(criteria: Criteria): void {
-    this.finishTyping();
     const { sheet, order, selection, picked = { sheet, order, selection } } = this.get();
     const ranks = rankRows(sheet, criteria);
     const to = { sheet, order: viewOrder(sheet, ranks) };
@@ -110,45 +110,6 @@ export class Table extends Store<TableState> {
     const guessed = guessedDateOrder(sheet, criteria);
     const problem = guessed && t.table.guessedOrder[guessed];
     this.set({ ...to, criteria, ranks, picked, selection: follow(picked, to, picked.selection), reveal, problem });
-  }
-
-  startTyping(keepValue: boolean): void {
-    const cell = this.get().selection.current?.cell;
-    if (!cell) return;
-    const original = this.valueAt(...cell);
-    this.set({ typing: { text: keepValue ? original : "", original, replacing: !keepValue }, reveal: this.active });
-  }
-
-  type(text: string): void {
-    const { typing } = this.get();
-    // A text area reports every line break as LF.
-    if (typing)
-      this.set({
-        typing: { ...typing, text: typing.original.includes("\r\n") ? text.replaceAll("\n", "\r\n") : text },
-      });
-  }
-
-  cancelTyping(): void {
-    this.set({ typing: undefined });
-  }
-
-  finishTyping(): void {
-    const { typing } = this.get();
-    const cell = this.active;
-    if (!typing || !cell) return;
-    this.cancelTyping();
-    if (typing.text !== typing.original) this.writeAt(cell.x, cell.y, [[typing.text]]);
-  }
-
-  /** Moves the cursor, as Enter, Tab and the arrow keys do after typing. */
-  advance(right: number, down: number): void {
-    this.finishTyping();
-    const { x = 0, y = 0 } = this.active ?? {};
-    const { sheet, order } = this.get();
-    const within = (from: number, step: number, edge: number) =>
-      Math.max(0, Math.min(from + step, Math.max(from, edge)));
-    const next = { x: within(x, right, sheet.columns.length), y: within(y, down, order.length) };
-    this.set({ selection: cellSelection(next.x, next.y), picked: undefined, reveal: next });
   }
 
   /** The selected values as the view shows them: every selected row by every selected column. */
@@ -164,121 +125,20 @@ export class Table extends Store<TableState> {
     });
   }
 
-  /** A single value fills the selection; more start at its top left corner. */
-  paste(lines: string[][]): void {
-    const corner = rectangles(this.get(), this.get().selection).at(-1);
-    const [first] = lines;
-    if (!corner || !first) return;
-    if (lines.length === 1 && first.length === 1) this.fill(first[0] ?? "");
-    else this.writeAt(corner.x, corner.y, lines);
-  }
-
-  fill(value: string): void {
-    const writes = this.ranges.flatMap(({ top, left, bottom, right }) => {
-      const values = span(left, right).map(() => value);
-      return span(top, bottom).map((row) => ({ row, left, values }));
-    });
-    this.edit((sheet) => writeCells(sheet, writes));
-  }
-
-  insert(axis: Axis): void {
-    this.finishTyping();
-    const { sheet, order } = this.get();
-    const { x, y } = this.active ?? { x: sheet.columns.length, y: order.length };
-    if (axis === "columns") this.edit(() => insertColumns(sheet, Math.min(x, sheet.columns.length), 1));
-    else this.edit(() => insertRows(sheet, order[y] ?? sheet.rows.length, 1));
-    if (this.active) this.set({ selection: cellSelection(x, y), picked: undefined });
-  }
-
-  remove(axis: Axis): void {
-    this.finishTyping();
-    const { active } = this;
-    const inside = this.ranges.flatMap((range) => clip(range, this.get().sheet) ?? []);
-    const doomed = new Set(
-      inside.flatMap((range) => (axis === "rows" ? span(range.top, range.bottom) : span(range.left, range.right))),
-    );
-    if (!active || doomed.size === 0) return;
-    this.edit((sheet) => (axis === "rows" ? deleteRows : deleteColumns)(sheet, (index) => doomed.has(index)));
-    this.set({ selection: cellSelection(active.x, active.y), picked: undefined });
-  }
-
-  step(direction: Direction): void {
-    this.finishTyping();
-    const { sheet } = this.get();
-    const restored = this.history.step(direction, sheet);
-    if (!restored) return;
-    this.display(restored);
-    this.document.changed();
-    const row = restored.rows.findIndex((row, index) => row !== sheet.rows[index]);
-    const y = this.get().order.indexOf(row);
-    const replaced = rowValues(sheet, row);
-    const x = rowValues(restored, row).findIndex((value, column) => value !== replaced[column]);
-    if (y >= 0) this.set({ reveal: { x: Math.max(0, x), y } });
-  }
-
-  /** Makes the agent's `sheet` the next undo step. Saving it is left to the caller. */
-  commit(sheet: Sheet, flash?: Touched): void {
-    if (sheet === this.get().sheet) return;
-    this.history.record(this.get().sheet);
-    this.display(sheet);
-    if (!flash) return;
-    this.set({ flash });
-    setTimeout(() => this.get().flash === flash && this.set({ flash: undefined }), flashTime);
-  }
-
-  reload(text: string): void {
-    const { path } = this.document;
-    const sheet = carryOverKeys(this.get().sheet, recallHeader(path, parseSheet(text, path, this.chosenSeparator)));
-    this.history.clear();
-    this.display(sheet, { ranks: rankRows(sheet, this.get().criteria) });
-  }
-
-  /** Reads the same bytes again, for a file whose separator was guessed wrongly. */
-  readWith(separator: Separator): void {
-    this.reporting(() => {
-      const { path } = this.document;
-      const sheet = recallHeader(path, parseSheet(serializeSheet(this.get().sheet), path, separator));
-      this.chosenSeparator = separator;
-      this.history.clear();
-      this.set({ sheet, selection: nothing, picked: undefined });
-      this.arrange({ filter: "" });
-    });
+  /** Shows a later version of the file. The selection stays on its cells. */
+  load(loaded: Sheet): void {
+    const sheet = carryOverKeys(this.get().sheet, recallHeader(this.name, loaded));
+    this.display(sheet, rankRows(sheet, this.get().criteria));
   }
 
   /** Makes a row the header, or with -1 none. The file stays as it is. */
   chooseHeader(row: number): void {
-    this.finishTyping();
-    this.commit(withHeader(this.get().sheet, row));
+    this.display(withHeader(this.get().sheet, row), undefined);
   }
 
-  private writeAt(x: number, y: number, lines: string[][]): void {
-    const writes = lines.map((values, offset) => ({ row: fileRow(this.get(), y + offset), left: x, values }));
-    this.edit((sheet) => writeCells(sheet, writes));
-  }
-
-  private edit(apply: (sheet: Sheet) => Sheet): void {
-    this.reporting(() => {
-      const { sheet } = this.get();
-      const edited = apply(sheet);
-      if (edited === sheet) return;
-      this.history.record(sheet);
-      this.display(edited, { byUser: true });
-      this.document.changed();
-    });
-  }
-
-  private reporting(action: () => void): void {
-    try {
-      action();
-    } catch (error) {
-      this.set({ problem: (error as Error).message });
-    }
-  }
-
-  private display(sheet: Sheet, { ranks = this.get().ranks, byUser = false } = {}): void {
+  protected display(sheet: Sheet, ranks: Ranks | undefined, byUser = false): void {
     const from = this.get();
-    if (sheet.chosenHeader !== undefined || from.sheet.chosenHeader !== undefined)
-      rememberHeader(this.document.path, sheet);
+    if (sheet.chosenHeader !== undefined || from.sheet.chosenHeader !== undefined) rememberHeader(this.name, sheet);
     // The header, and what is above it, is neither sorted nor filtered.
     if (sheet.chosenHeader !== from.sheet.chosenHeader) ranks = rankRows(sheet, from.criteria);
     const to = { sheet, order: viewOrder(sheet, ranks) };

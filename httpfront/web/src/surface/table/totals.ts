@@ -1,9 +1,11 @@
 import { useEffect, useState } from "react";
-import { area, clip, type Range, span } from "./address";
+import { area, clip, span } from "./address";
 import { type ColumnType, spread, typeOf, typeSample } from "./column-type";
 import { parseNumber } from "./numbers";
+import type { Range } from "./range";
 import { headerRow, rowValues, type Sheet } from "./sheet";
 import type { Table } from "./table";
+import { storedNumber } from "./worksheet";
 
 export interface Totals {
   /** Cells that are not empty. */
@@ -42,7 +44,7 @@ export function* addUp(sheet: Sheet, ranges: Range[]): Generator<undefined, Tota
           types.set(column, type);
           yield;
         }
-        const number = parseNumber(text, type.mark);
+        const number = storedNumber(sheet.worksheet, row, column) ?? parseNumber(text, type.mark);
         totals.count++;
         if (!Number.isNaN(number)) [totals.numbers, totals.sum] = [totals.numbers + 1, totals.sum + number];
       }

@@ -1,7 +1,8 @@
 import { beforeEach, describe, expect, test, vi } from "vitest";
 import { seeded, testDocument, testStorage } from "../kit/testing";
 import { span } from "./address";
-import { Table } from "./table";
+import { EditableTable } from "./editable-table";
+import { rowValues } from "./sheet";
 import { addUp } from "./totals";
 import { tableView } from "./view";
 
@@ -9,7 +10,7 @@ const stock = "name,qty,sold\nnut,10,no\nbolt,2,no\nwasher,007,no\n";
 
 function open(text = stock, seen = undefined) {
   const document = testDocument("/project/stock.csv", text, seen);
-  const table = new Table(document);
+  const table = new EditableTable(document);
   let selection = null;
   const view = tableView(table, document, (next) => {
     selection = next;
@@ -150,6 +151,41 @@ describe("a selection", () => {
     });
   });
 
+  test("that is scattered keeps its id in another page, and on its rows when others go", () => {
+    const first = open(long);
+    first.table.arrange({ filter: "odd" });
+    first.drag(1, 1, 1, 94);
+    const [sent, anchor] = [first.view.prepare(first.selection()), first.view.anchor(first.selection())];
+    const [{ id }] = sent.elements;
+    const second = first.reopen();
+    expect(second.view.focus([id])).toEqual([id]);
+    second.apply(["delete", { id: "2" }]);
+    expect(second.reopen().view.relocate(sent, anchor).elements).toMatchObject([{ id }]);
+
+    const third = second.reopen();
+    third.apply(set(id, "picked"));
+    const picked = span(0, 5000).filter((row) => rowValues(third.table.get().sheet, row)[1] === "picked");
+    expect(picked).toEqual(span(0, 94).map((at) => 2 * at + 1));
+    expect(third.reopen().read({ ids: [id] }).total).toBe(94);
+  });
+
+  test("that is scattered is refused once one of its rows has gone", () => {
+    const { table, drag, send, apply, reopen } = open(long);
+    table.arrange({ filter: "odd" });
+    drag(1, 1, 1, 94);
+    const [{ id }] = send();
+    apply(["delete", { id: "3" }]);
+    expect(() => reopen().apply(set(id, "picked"))).toThrow("have changed or gone");
+  });
+
+  test("that was sent is found by its row after its value has changed, and not in the row that took its place", () => {
+    const { view, selection, apply, reopen } = open();
+    const sent = ["B2", "B4"].map((id) => view.focus([id]) && [selection(), view.anchor(selection())]);
+    apply(set("B4", "8"), ["delete", { id: "2" }]);
+    expect(sent.map((mention) => view.findEdited(...mention))).toEqual([[], ["B3"]]);
+    expect(sent.map((mention) => reopen().view.findEdited(...mention))).toEqual([[], ["B3"]]);
+  });
+
   test("stays on its cells when the agent inserts above it", () => {
     const { drag, send, apply } = open();
     drag(0, 2, 1, 1);
@@ -178,7 +214,7 @@ test.each([
 ])("sorting follows a column with %s", (_, values, expected) => {
   const { table, sortBy } = open(`k;v\n${values.map((value) => `a;${value}\n`).join("")}`);
   sortBy(1);
-  expect(values.map((_, y) => table.valueAt(1, y + 1))).toEqual(expected);
+  expect(values.map((_, y) => rowValues(table.get().sheet, table.get().order[y + 1])[1])).toEqual(expected);
 });
 
 test("a sort says when it had to guess the order of day and month", () => {

@@ -549,7 +549,9 @@ const english = {
     unquotable: "This file does not quote its cells, so a value cannot hold a tab or a line break.",
     binary: "This file holds NUL bytes, so it is binary, or UTF-16 without a byte-order mark.",
     header: "Header row",
-    headerIn: (row: number) => `Header: row ${row}`,
+    headerIn: (first: number, last: number) =>
+      first === last ? `Header: row ${last}` : `Header: rows ${first}–${last}`,
+    showHidden: (rows: number) => `Show ${counted("hidden row")(rows)}`,
     noHeader: "No header",
     count: (cells: number) => `Count ${n(cells)}`,
     sum: (value: number) => `Sum ${decimal(value)}`,
@@ -575,6 +577,23 @@ const english = {
     edit: (address: string) => `Edit ${address}`,
     separator: "Read with separator",
     separators: { ",": "Comma", ";": "Semicolon", "\t": "Tab", "|": "Bar" },
+  },
+  workbook: {
+    label: "Workbook",
+    sheets: "Sheets",
+    hiddenSheet: "This sheet is hidden in the workbook.",
+    readingRest: "Reading the remaining rows…",
+    protected: "This workbook is protected by a password. Save a copy without one to open it here.",
+    oldFormat:
+      "This file is in the format of Office 97 to 2003, whatever its name says. Save it as .xlsx to open it here.",
+    damaged: "This file is damaged, or is not an Excel workbook.",
+    tooMuchXml: (megabytes: number) => `This workbook is too large: it unpacks to more than ${n(megabytes)} MB.`,
+    tooManyCells: (cells: number) =>
+      `This workbook is too large: from A1 to their last values, its sheets span more than ${n(cells)} cells.`,
+    readerFailed: "The reader for workbooks could not be loaded. Try again.",
+    sameCells: "No cell has another value or formula.",
+    sheet: (name: string, kind: string) => `Sheet ${name}: ${kind}`,
+    renamed: (was: string, is: string) => `Sheet ${was}: renamed to ${is}`,
   },
   text: {
     label: "Text",

@@ -555,7 +555,8 @@ export default {
     unquotable: "Este arquivo não usa aspas nas células, então um valor não pode ter tabulação nem quebra de linha.",
     binary: "Este arquivo tem bytes NUL, logo é binário, ou UTF-16 sem marca de ordem de bytes.",
     header: "Linha do cabeçalho",
-    headerIn: (row) => `Cabeçalho: linha ${row}`,
+    headerIn: (first, last) => (first === last ? `Cabeçalho: linha ${last}` : `Cabeçalho: linhas ${first}–${last}`),
+    showHidden: (rows) => (rows === 1 ? "Mostrar 1 linha oculta" : `Mostrar ${n(rows)} linhas ocultas`),
     noHeader: "Sem cabeçalho",
     count: (cells) => `Contagem ${n(cells)}`,
     sum: (value) => `Soma ${decimal(value)}`,
@@ -581,6 +582,23 @@ export default {
     edit: (address) => `Editar ${address}`,
     separator: "Ler com o separador",
     separators: { ",": "Vírgula", ";": "Ponto e vírgula", "\t": "Tabulação", "|": "Barra" },
+  },
+  workbook: {
+    label: "Pasta de trabalho",
+    sheets: "Planilhas",
+    hiddenSheet: "Esta planilha está oculta na pasta de trabalho.",
+    readingRest: "Lendo as linhas restantes…",
+    protected: "Esta pasta de trabalho é protegida por senha. Salve uma cópia sem senha para abri-la aqui.",
+    oldFormat:
+      "Apesar do nome, este arquivo está no formato do Office 97 a 2003. Salve-o como .xlsx para abri-lo aqui.",
+    damaged: "Este arquivo está danificado ou não é uma pasta de trabalho do Excel.",
+    tooMuchXml: (megabytes) => `Esta pasta de trabalho é grande demais: descompactada, passa de ${n(megabytes)} MB.`,
+    tooManyCells: (cells) =>
+      `Esta pasta de trabalho é grande demais: de A1 até os últimos valores, suas planilhas abrangem mais de ${n(cells)} células.`,
+    readerFailed: "Não foi possível carregar o leitor de pastas de trabalho. Tente novamente.",
+    sameCells: "Nenhuma célula tem outro valor ou outra fórmula.",
+    sheet: (name, kind) => `Planilha ${name}: ${kind}`,
+    renamed: (was, is) => `Planilha ${was}: renomeada para ${is}`,
   },
   text: {
     label: "Texto",

@@ -25,9 +25,13 @@ export class ReadValueStore implements ReadValues {
     this.values().pending.set(id, value);
   }
 
-  isStale(id: string, value: string): boolean {
+  recall(id: string): string | undefined {
     const { stored, pending } = this.values();
-    return ((pending.has(id) ? pending : stored).get(id) ?? value) !== value;
+    return (pending.has(id) ? pending : stored).get(id);
+  }
+
+  isStale(id: string, value: string): boolean {
+    return (this.recall(id) ?? value) !== value;
   }
 
   forget(id: string): void {

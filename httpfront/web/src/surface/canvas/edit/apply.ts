@@ -1,4 +1,5 @@
 import type { Applied, Operation, ReadValues, Refusal } from "../../contract";
+import { unkept } from "../../kit/read-values";
 import type { OperationName } from "../manual";
 import { extentOf, isSolid, type SceneElement } from "../scene/element";
 import { isWords } from "../scene/free-texts";
@@ -110,8 +111,7 @@ export function tidied(elements: readonly SceneElement[], selectedIds: string[],
     (each) => isSolid(each) && !isWords(each),
   );
   const operation = { op: "layout", payload: boxes.length > 1 ? { ids: selectedIds } : {} };
-  const readValues = { remember() {}, forget() {}, isStale: () => false };
-  return applyOperations(elements, [operation], { typeset, diagrams: new Map(), readValues }).elements;
+  return applyOperations(elements, [operation], { typeset, diagrams: new Map(), readValues: unkept }).elements;
 }
 
 function valueIn(scene: Scene, id: string): string | undefined {

@@ -2,8 +2,8 @@
 
 import type { Keyed } from "../../kit/keyed";
 import { cellName, columnName } from "../address";
-import { decodeField, splitFields } from "../csv";
-import type { Sheet } from "../sheet";
+import { rowValues, type Sheet } from "../sheet";
+import { isEdited } from "./cell-edit";
 
 /** A row or a column, by its index in each version that has it. */
 export interface Line extends Keyed {
@@ -65,14 +65,16 @@ export function compareSheets(old: Sheet, next: Sheet) {
   const columns = linesOf(old.columns, next.columns);
   const kept = columns.filter((column) => !columnId(column));
   const splitsAlike = old.separator === next.separator && columns.every(({ before, after }) => before === after);
-  const mayDiffer = (before: number, after: number) => !splitsAlike || old.rows[before]?.raw !== next.rows[after]?.raw;
+  // A workbook's rows hold only what is shown, which a changed formula or number may leave as it was.
+  const isRawEnough = splitsAlike && !next.worksheet;
+  const mayDiffer = (before: number, after: number) => !isRawEnough || old.rows[before]?.raw !== next.rows[after]?.raw;
 
   function editedCells(before: number, after: number): string[] {
-    const was = splitFields(old.rows[before]?.raw ?? "", old);
-    const is = splitFields(next.rows[after]?.raw ?? "", next);
+    const [was, is] = [rowValues(old, before), rowValues(next, after)];
     const ids: string[] = [];
     for (const { before: from = 0, after: to = 0 } of kept) {
-      if (was[from] !== is[to] && decodeField(was[from] ?? "", old) !== decodeField(is[to] ?? "", next))
+      const earlier = { sheet: old, row: before, column: from, value: was[from] ?? "" };
+      if (isEdited(earlier, { sheet: next, row: after, column: to, value: is[to] ?? "" }))
         ids.push(cellName(after, to));
     }
     return ids;

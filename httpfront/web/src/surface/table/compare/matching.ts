@@ -2,8 +2,8 @@
 
 import { Matching } from "../../kit/follow";
 import { freshKey, inheritKeys } from "../../kit/keyed";
-import { identityColumns } from "../anchors";
 import { carryOverKeys, matchColumns } from "../match-versions";
+import { identityColumns } from "../row-index";
 import { type Row, rowValues, type Sheet } from "../sheet";
 import { sampleRows } from "../sniff";
 

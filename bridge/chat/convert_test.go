@@ -60,6 +60,14 @@ func TestPromptCarriesItsImagesAndSelectionsButNotTheHiddenDetail(t *testing.T) 
 	}
 }
 
+func TestStoredMentionsOpenWithAndWithoutTheirOriginal(t *testing.T) {
+	const released = `{"mention":"@\"a.csv · 1 element\"","surface":"table","document":"a.csv","path":"/a.csv","elements":["A2"]`
+	const original = `,"original":{"elements":[{"id":"A2","type":"cell"}],"anchor":{"values":7}}`
+	mentions := "[" + released + "}," + released + original + "}]"
+	m := start.Convert(pi(t, `{"role":"user","content":"hi","easelSelection":{"version":1,"text":"","selections":`+mentions+`}}`))
+	expect(t, m, map[string]string{"info.selections": mentions})
+}
+
 func TestSelectionOfItsOwnIsACustomMessage(t *testing.T) {
 	m := start.Convert(pi(t, `{"role":"custom","customType":"surface-selection","display":true,"content":"x","details":{"selections":[{"path":"/a"}]}}`))
 	expect(t, m, map[string]string{"info.kind": `"custom"`, "info.selections.#.path": `["/a"]`, "parts.#.text": `["x"]`})

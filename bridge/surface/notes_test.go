@@ -30,6 +30,14 @@ func noteBlocks(s Session, notes ...Note) []string {
 	return strings.Split(gjson.GetBytes(detail, "text").Str, "<surface-note ")[1:]
 }
 
+func TestTheMentionOfANoteKeepsItsAnchorUnlessThatIsTooLarge(t *testing.T) {
+	small, large := noteOf(t, "a", 2), noteOf(t, "b", 2)
+	small.Anchor, large.Anchor = []byte(`{"version":1}`), fmt.Appendf(nil, "%q", strings.Repeat("x", maxOriginalBytes))
+	detail := newTestBroker().AddNotes(rpc.PreStepResult{}, Session{Directory: t.TempDir()}, []Note{small, large}, "").Detail
+	expect(t, "original", gjson.GetBytes(detail, "selections.0.original").Raw, `{"elements":[`+rows(2)+`],"anchor":{"version":1}}`)
+	expect(t, "a large one", gjson.GetBytes(detail, "selections.1.original").Exists(), false)
+}
+
 func TestNotesGoInFrontOfTheSelection(t *testing.T) {
 	b, s := page(t, func(Operation) string { return "[" + selectionOf("main", rows(2)) + "]" })
 	result := newTestBroker().AddNotes(b.PreStep(t.Context(), s, Sender{}), s, []Note{noteOf(t, "a", 1), noteOf(t, "b", 3)}, "")

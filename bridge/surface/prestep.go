@@ -74,7 +74,7 @@ func (b *Broker) PreStep(ctx context.Context, s Session, from Sender) rpc.PreSte
 		selection := selections[i]
 		record := selection.record(from.Language)
 		if !isDocument(selection.Resource.Path) && sizeOf(selection.Elements) <= selectionBudget {
-			record.Content, _ = json.Marshal(selection.withoutImages()) // it has been decoded from JSON
+			record.Content, _ = json.Marshal(selection.quoted()) // it has been decoded from JSON
 		}
 		records, mentions = append(records, record), append(mentions, record.Mention)
 		result.Images = append(result.Images, selection.imageBlocks()...)
@@ -135,8 +135,8 @@ func (s Selection) record(language string) chat.Selection {
 		Path:     s.Resource.Path,
 		Place:    cut(s.Resource.Place, maxPathBytes),
 	}
-	if o := s.Original; o != nil && sizeOf(o.Elements)+len(o.Anchor) <= maxOriginalBytes {
-		record.Original = o
+	if canKeep(s.Original) {
+		record.Original = s.Original
 	}
 	for _, row := range s.Elements {
 		record.Elements = append(record.Elements, gjson.GetBytes(row, "id").Str)
@@ -144,8 +144,15 @@ func (s Selection) record(language string) chat.Selection {
 	return record
 }
 
-func (s Selection) withoutImages() Selection {
-	s.Images = nil
+// canKeep reports whether an original is small enough to store, and has rows that a page can look for.
+func canKeep(o *chat.Original) bool {
+	return o != nil && len(o.Elements) > 0 && sizeOf(o.Elements)+len(o.Anchor) <= maxOriginalBytes &&
+		Rows{Elements: o.Elements}.validate() == nil
+}
+
+// quoted is what a mention keeps of a selection that is in no document.
+func (s Selection) quoted() Selection {
+	s.Images, s.Original = nil, nil
 	return s
 }
 

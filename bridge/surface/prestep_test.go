@@ -64,6 +64,35 @@ func TestEachDocumentGetsItsMentionAndItsDataStaysData(t *testing.T) {
 	expect(t, "bounds", strings.Contains(text, `bounds="10,20 5x5"`), true)
 }
 
+func TestAMentionKeepsItsOriginalFromTheModelAndWithinBounds(t *testing.T) {
+	withAnchor := func(size int) string {
+		return fmt.Sprintf(`{"elements":[%s],"anchor":"secret%s"}`, rows(1), strings.Repeat("x", size))
+	}
+	for _, c := range []struct {
+		name, original string
+		isKept         bool
+	}{
+		{"small", withAnchor(0), true},
+		{"nearly too large", withAnchor(maxOriginalBytes - 100), true},
+		{"too large", withAnchor(maxOriginalBytes), false},
+		{"without rows", `{"anchor":1}`, false},
+		{"with rows that have no id", `{"elements":[1]}`, false},
+		{"none", `null`, false},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			b, s := page(t, func(Operation) string {
+				return `[{"original":` + c.original + "," + selectionOf("main", rows(1))[1:] + "]"
+			})
+			detail := gjson.ParseBytes(b.PreStep(t.Context(), s, Sender{}).Detail)
+			stored := detail.Get("selections.0.original")
+			expect(t, "stored", stored.Exists(), c.isKept)
+			expect(t, "as it came", stored.Raw == c.original, c.isKept)
+			expect(t, "ids", detail.Get("selections.0.elements").Raw, `["e0"]`)
+			expect(t, "shown to the model", strings.Contains(detail.Get("text").Str, "secret"), false)
+		})
+	}
+}
+
 func TestAHugeSelectionIsCutSaysSoAndCanBeReadOn(t *testing.T) {
 	b, s := page(t, func(Operation) string { return "[" + selectionOf("main", rows(5000)) + "]" })
 	selections, err := b.Queue.ReadSelections(t.Context(), s)

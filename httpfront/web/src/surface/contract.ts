@@ -207,7 +207,10 @@ export interface ReadValues {
 export interface SurfaceView {
   /** The whole file as it should be saved. */
   serialize?(): string;
-  /** The file changed on disk: show this text instead. Throw if it is broken. Without it the view is remounted. */
+  /**
+   * The file changed on disk: show this text instead, or the document's `bytes` if the source takes those. Throw if it is
+   * broken. Without it the view is remounted.
+   */
   reload?(text: string): void | Promise<void>;
   /**
    * Called as a published selection goes to the agent: add what is too costly to publish, such as images.

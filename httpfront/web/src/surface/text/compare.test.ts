@@ -19,9 +19,16 @@ test.each([
   ["reworded with its neighbour", "ann\nBOB\nCID\ndee\n", ["L3"]],
   ["split in two", "ann\nbob\nc\nid\ndee\n", ["L3-L4"]],
   ["deleted", "ann\nbob\ndee\n", []],
+  ["deleted above an edited line", "ann\nbob\ndee!\n", []],
+  ["edited below a deleted line", "ann\ncid!\ndee\n", ["L2"]],
 ])("a line that was %s is followed", (_, after, ids) => {
   const { follow } = compareText({ path: "a.txt", before: "ann\r\nbob\r\ncid\r\ndee\r\n", after });
   expect(follow(["L3"]).elementIds).toEqual(ids);
   const earlier = Text.of(["gone", "ann", "bob", "cid", "dee", ""]);
   expect(follow(["L4"], [anchorRange(EditorSelection.range(13, 16), earlier)]).elementIds).toEqual(ids);
+});
+
+test("the items of a list that is numbered anew go by their words", () => {
+  const { follow } = compareText({ path: "a.md", before: "1. Ann\n2. Bob\n3. Cid\n", after: "1. Bob\n2. Cid\n" });
+  expect([follow(["L1"]).elementIds, follow(["L3"]).elementIds]).toEqual([[], ["L2"]]);
 });

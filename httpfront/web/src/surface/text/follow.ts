@@ -3,8 +3,8 @@
 import { type ChangeSpec, EditorSelection, type SelectionRange, type Text } from "@codemirror/state";
 import { type Anchor, AnchorIndex } from "../kit/anchor";
 import { cached } from "../kit/cached";
-import { type Gap, type Matching, matchEqual } from "../kit/follow";
-import { idOf, linesOf, parseLines } from "./lines";
+import { type Matching, matchEqual } from "../kit/follow";
+import { linesOf } from "./lines";
 
 /** The transaction that turns `old` into `next`. A range whose text has changed is dropped. */
 export function rewrite(old: Text, next: Text, ranges: readonly SelectionRange[]) {
@@ -86,27 +86,3 @@ export function findRange({ lines, from, to }: RangeAnchor, text: Text): Selecti
 }
 
 const indexOf = cached((text: Text) => new AnchorIndex(text.toJSON()));
-
-/** The ids in `next` of some lines of `old`, or of what has replaced them. The anchor finds lines of an earlier version. */
-export function followEditedLines(old: Text, next: Text, ids: string[], anchor?: RangeAnchor[]): string[] {
-  const noted = anchor
-    ? anchor.flatMap((part) => findRange(part, old) ?? []).map((range) => linesOf(range, old))
-    : ids.flatMap((id) => parseLines(id, old) ?? []);
-  const matching = matchEqual(old.toJSON(), next.toJSON());
-  const gaps = matching.gaps();
-  return noted.flatMap(({ first, last }) => {
-    const indexes = Array.from({ length: last - first + 1 }, (_, at) => first - 1 + at);
-    const kept = indexes.flatMap((index) => matching.newIndex(index) ?? []);
-    const replacing = gaps.flatMap((gap) => replacementIn(gap, first - 1, last));
-    const now = Int32Array.from([...kept, ...replacing]).sort();
-    return now.length > 0 ? idOf({ first: (now[0] ?? 0) + 1, last: (now.at(-1) ?? 0) + 1 }) : [];
-  });
-}
-
-/** The first and the last index of what has replaced the lines from `start` up to `end` in a gap. */
-function replacementIn({ oldStart, oldEnd, newStart, newEnd }: Gap, start: number, end: number): number[] {
-  const [from, to] = [Math.max(start, oldStart), Math.min(end, oldEnd)];
-  if (from >= to) return [];
-  const isLineForLine = oldEnd - oldStart === newEnd - newStart;
-  return isLineForLine ? [from - oldStart + newStart, to - 1 - oldStart + newStart] : [newStart, newEnd - 1];
-}

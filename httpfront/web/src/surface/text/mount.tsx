@@ -70,6 +70,12 @@ export function mountText(container: HTMLElement, document: SurfaceDocument, bri
       const ranges = findAll(anchor as RangeAnchor[], (part) => findRange(part, doc));
       return ranges ? selectionOf(document.path, ranges, doc) : null;
     },
+    findEdited(_, anchor) {
+      const { doc } = editor.state;
+      return (anchor as RangeAnchor[])
+        .flatMap((part) => findRange(part, doc) ?? [])
+        .map((range) => outline(range, doc).id);
+    },
     markNotes: (marks) => editor.dispatch({ effects: setNoteMarks.of(marks) }),
     read: (request) => readLines(editor.state.doc, request),
     focus(ids) {

@@ -1,12 +1,11 @@
 /** The notes that have been sent, with all that the host knows of them. */
 
 import { get, request, send } from "../../api/http";
-import type { ChangesScope, FileVersions, Receipts, Review, SentNote } from "../../api/wire";
+import type { ChangedFile, ChangesScope, FileVersions, Receipts, Review, SentNote } from "../../api/wire";
 import { isOpen, useShown } from "../../state/shown";
-import type { SurfaceSource, SurfaceView } from "../../surface/contract";
+import type { SurfaceSource } from "../../surface/contract";
 import { ComparedFile } from "../../surface/kit/compared-file";
-import type { OpenDocument } from "../documents/document";
-import { absolutePath } from "../files/paths";
+import { unlessMissing } from "../files/api";
 
 const route = (session: string, rest: string) => `/api/easel/session/${encodeURIComponent(session)}/${rest}`;
 
@@ -32,23 +31,9 @@ const queryOf = ({ messageID = "", through = "", onward = false }: ChangesScope)
 export const comparedFile = (session: string, source: SurfaceSource, scope: ChangesScope, versions: FileVersions) =>
   new ComparedFile(request, source, { session, scope: queryOf(scope), ...versions });
 
-/**
- * Follows elements through all that has been written to their file since the agent first changed it, in a message's turn or
- * a later one. Undefined if no turn that has ended did so, or if the file's source compares no versions.
- */
-export async function followEdits(
-  { source, disk, path, text }: OpenDocument,
-  view: SurfaceView,
-  messageID: string,
-  ids: string[],
-  anchor: unknown,
-): Promise<string[] | undefined> {
-  if (!source.compare) return undefined;
-  const [{ sessionId, directory }, scope] = [disk.project, { messageID, onward: true }];
-  const { files } = await get<Review>(route(sessionId, `changes?${new URLSearchParams(queryOf(scope))}`));
-  const changed = files.find((each) => absolutePath(directory, each.file) === path);
-  if (!changed) return undefined;
-  const earlier = comparedFile(sessionId, source, scope, { file: changed.file, before: changed.before?.revision });
-  const current = source.content === "bytes" ? disk.base.bytes : (view.serialize?.() ?? text);
-  return (await earlier.compare(current)).follow(ids, anchor).elementIds;
+/** The agent's changes, without patches. A session has none for a message that is not its own, as after a fork. */
+export async function fetchChangedFiles(session: string, scope: ChangesScope): Promise<ChangedFile[]> {
+  const query = new URLSearchParams({ ...queryOf(scope), lean: "true" });
+  const review = await get<Review>(route(session, `changes?${query}`)).catch(unlessMissing);
+  return review?.files ?? [];
 }

@@ -5,7 +5,8 @@ import { useShown } from "../../state/shown";
 import type { SurfaceSelection, SurfaceView } from "../../surface/contract";
 import type { OpenDocument } from "../documents/document";
 import { contentOf, idsOf, preparedOf, targetIds } from "./content";
-import { fetchReceipts, followEdits } from "./receipts";
+import { followEdits } from "./follow-edits";
+import { fetchReceipts } from "./receipts";
 
 /** Where a note was last found in a view. */
 interface Place {

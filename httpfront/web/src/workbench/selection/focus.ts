@@ -83,7 +83,7 @@ async function deliver(request: FocusRequest, find?: Find): Promise<void> {
   await showAsText(path, request.source === "text");
   const opened = await openLaidOut(path);
   await opened.withView(async (view) => {
-    if (!view.focus) return;
+    if (!view.focus || opened.source.id !== request.source) return;
     const ids = (await find?.(opened, view)) ?? elementIds;
     if (waiting !== request || !takeFocus(opened.source.id, path)) return;
     const found = (await view.focus(ids, request.place)).length;

@@ -4,7 +4,7 @@ import type { SentSelection } from "../../api/wire";
 import type { SurfaceView } from "../../surface/contract";
 import type { OpenDocument } from "../documents/document";
 import { idsOf } from "../notes/content";
-import { followEdits } from "../notes/receipts";
+import { followEdits } from "../notes/follow-edits";
 
 /**
  * Gives the ids that the content has now, and none if it has gone. The ids that were sent may be places, such as rows or

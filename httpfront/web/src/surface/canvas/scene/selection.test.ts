@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { Board } from "../edit/board.test.kit";
-import { anchorNote, followSelection, relocateNote } from "./anchors";
+import { anchorNote, followSelection, relocateNote, remainingOfNote } from "./anchors";
 import { Scene } from "./scene";
 import { selectionOf, withoutContents } from "./selection";
 
@@ -43,6 +43,15 @@ test.each([
   const [before, after] = [boardOf("n1:Auth", "n2:Store", "n3:Queue"), sceneOf(boardOf(...boxes))];
   expect(followSelection(sceneOf(before), after, ["n2"])).toEqual(selected);
   expect(relocateNote(after, noteOn(before, "n2"))).toEqual(noted);
+});
+
+test.each([
+  ["one is reworded", ["n1:Login", "n2:Store"], ["n1", "n2"]],
+  ["one goes", ["n2:Store"], ["n2"]],
+  ["one goes, and the others are numbered anew", ["n1:Store", "n2:Queue"], ["n1"]],
+])("what remains of a mention of two boxes when %s", (_, boxes, ids) => {
+  const mention = noteOn(boardOf("n1:Auth", "n2:Store", "n3:Queue"), "n1", "n2");
+  expect(remainingOfNote(sceneOf(boardOf(...boxes)), mention)).toEqual(ids);
 });
 
 test("an element without an id of its own is known by its place", () => {

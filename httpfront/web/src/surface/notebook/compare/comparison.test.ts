@@ -1,5 +1,7 @@
 import { expect, test, vi } from "vitest";
 import { seeded } from "../../kit/testing";
+import { NotebookFile } from "../file";
+import { anchorNote } from "../selection";
 import { compareNotebooks } from "./comparison";
 
 vi.mock("./CellChange", () => ({})); // it needs a browser
@@ -35,6 +37,14 @@ test.each([
   expect(titles(comparison)).toEqual(["Cell 1: added", "Cell 2: changed", "Cell 3: moved from 3"]);
   const { cells } = JSON.parse(comparison.restore(comparison.differences, "before", after));
   expect(cells.map(({ source }) => source)).toEqual([load.source, plot.source, save.source]);
+});
+
+test("a cell without an id that had gone by the first version is not taken for the one with its number", () => {
+  const version = (...cells) => notebook(...cells.map((one) => ({ ...one, id: undefined })));
+  const { cells } = new NotebookFile(version(load, plot, save));
+  const { follow } = compare(version(plot, save), version(plot, cell("c", "write(path, 2)")));
+  expect(follow(["#1"], anchorNote(cells, { indexes: [0] })).elementIds).toEqual([]);
+  expect(follow(["#3"], anchorNote(cells, { indexes: [2] })).elementIds).toEqual(["#2"]);
 });
 
 test("an undo keeps later edits, and refuses to lose one", () => {

@@ -59,9 +59,11 @@ export function compareNotebooks({ before = "", after = "" }: Versions): Compari
         show: showing(() => <CellChange difference={difference} language={(after ? second : first).language} />),
       })),
     follow(elementIds, anchor) {
-      const named = (id: string) =>
-        cells.before[cellIndex(cells.before, id)] ?? cells.after.find((cell) => cell.id === id);
       const anchored = notedCells(cells.before, anchor);
+      // If the anchor's cells had gone by the first version, others may have their numbers.
+      const named = (id: string) =>
+        (anchored ? undefined : cells.before[cellIndex(cells.before, id)]) ??
+        cells.after.find((cell) => cell.id === id);
       const keys = (anchored?.length ? anchored : elementIds.flatMap((id) => named(id) ?? [])).map(({ key }) => key);
       return { elementIds: keys.flatMap(elementIdsOf), differences: keys.flatMap((key) => idsByKey.get(key) ?? []) };
     },

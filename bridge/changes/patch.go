@@ -95,7 +95,12 @@ func describeFile(contents *checkpoint.Contents, c checkpoint.Change) File {
 	if c.From != "" {
 		file.Patch += fmt.Sprintf("rename from %s\nrename to %s\n", quote(c.From), quote(c.Path))
 	}
-	switch diff, isText := contents.Diff(c); {
+	diff, isText := contents.Diff(c)
+	// Decoding both sides again is left to the few files that may have been converted.
+	if isText && c.Before != nil && c.After != nil && (diff.Hunks() == 0 || contents.Encodings[c.Path] != "") {
+		file.Before.Encoding, file.After.Encoding = contents.Conversion(c)
+	}
+	switch {
 	case isText && diff.Hunks() > 0:
 		file.Additions, file.Deletions = diff.Count()
 		file.Patch += fmt.Sprintf("--- %s\n+++ %s\n%s", oldName, newName, diff.Unified())

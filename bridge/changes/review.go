@@ -69,6 +69,8 @@ type Side struct {
 	Size int64  `json:"size"`
 	// Revision is for [Session.Content]. It is absent if the content is not stored.
 	Revision string `json:"revision,omitempty"`
+	// Encoding is set on both sides of a change that has converted the file from one to another.
+	Encoding string `json:"encoding,omitempty"`
 }
 
 // Folder is a folder that was made empty, removed empty, or given another mode.

@@ -75,6 +75,36 @@ func TestTextInARememberedEncodingHasHunks(t *testing.T) {
 	p.wantOutput(`head -n 1 a; tail -n 1 a`, "caf\xe9\n31\n")
 }
 
+func TestAConversionToUTF8ChangesNoLineAndCanBeUndoneAfterAnEdit(t *testing.T) {
+	p := newProject(t, `{ printf 'caf\351\n'; seq 30; } >a; repo`)
+	if err := p.store.encodings.Choose(filepath.Join(p.dir, "a"), "latin1"); err != nil {
+		t.Fatal(err)
+	}
+	scope := p.turn(`{ echo café; seq 30; } >a`)
+	p.wantOutput(`echo Málaga >>a`, "")
+	file := p.review(scope).Files[0]
+	if file.Binary || file.Undone || file.Additions != 0 || file.Before.Encoding != "windows-1252" || file.After.Encoding != "utf-8" {
+		t.Fatalf("%+v, from %+v to %+v", file, file.Before, file.After)
+	}
+	p.undo(UndoRequest{Scope: scope})
+	p.wantOutput(`head -n 1 a; tail -n 1 a`, "caf\xe9\nM\xe1laga\n")
+}
+
+func TestAHunkOfAConvertedFileIsUndoneInUTF8(t *testing.T) {
+	for _, firstLine := range []string{"thé", "tea"} {
+		p := newProject(t, `{ echo café; seq 30; } >a; repo`)
+		if err := p.store.encodings.Choose(filepath.Join(p.dir, "a"), "latin1"); err != nil {
+			t.Fatal(err)
+		}
+		scope := p.turn(`{ echo ` + firstLine + `; seq 31; } >a`)
+		if file := p.review(scope).Files[0]; !strings.Contains(file.Patch, "-café\n+"+firstLine+"\n") {
+			t.Fatalf("%+v", file)
+		}
+		p.undo(UndoRequest{Scope: scope, Hunks: []Hunk{{File: "a"}}})
+		p.wantOutput(`head -n 1 a; tail -n 1 a`, "café\n31\n")
+	}
+}
+
 func TestAnUndoKeepsExtendedAttributes(t *testing.T) {
 	p := newProject(t, `echo 1 >a; repo`)
 	if err := xattr.Set(filepath.Join(p.dir, "a"), "user.tag", []byte("red")); err != nil {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 	"unicode/utf8"
 
@@ -20,6 +21,9 @@ import (
 
 // ErrEncoding means that an encoding is unknown, or cannot hold a text.
 var ErrEncoding = errors.New("encoding")
+
+// ErrNeedsUTF8 is an [ErrEncoding] for a text that can be saved as UTF-8 instead, with nothing lost.
+var ErrNeedsUTF8 = fmt.Errorf("%w", ErrEncoding)
 
 const utf8Name = "utf-8"
 
@@ -67,6 +71,9 @@ func (e *Encodings) Choose(path, label string) error {
 
 // Decode gives a file's content as UTF-8, and names the encoding that its byte-order mark states or that was chosen for
 // it. The mark stays in the text. With neither, the content is returned as it is, and may not be valid.
+//
+// A choice does not apply to content that is evidently UTF-8, since the file has then been converted. It is still
+// remembered, for the file's earlier versions.
 func (e *Encodings) Decode(path string, data []byte) (text []byte, name string, err error) {
 	return Decode(e.read().Files[path], data)
 }
@@ -88,6 +95,9 @@ func (e *Encodings) Chosen(folder string) map[string]string {
 
 // Decode is [Encodings.Decode] for a caller that knows which encoding was chosen, if any.
 func Decode(chosen string, data []byte) (text []byte, name string, err error) {
+	if chosen != "" && isUTF8Despite(chosen, data) {
+		return data, utf8Name, nil
+	}
 	for stated, mark := range byteOrderMarks {
 		if bytes.HasPrefix(data, []byte(mark)) {
 			name = stated
@@ -118,12 +128,34 @@ func Encode(label string, text, old []byte) ([]byte, error) {
 		}
 		head, text, tail = old[:from], text[start:len(text)-end], old[to:]
 	}
+	unfit := ErrNeedsUTF8
+	if bytes.ContainsRune(oldText, utf8.RuneError) { // as UTF-8, the file would lose the bytes that this stands for
+		unfit = ErrEncoding
+	}
 	encoded, done, err := transform.Bytes(charset.NewEncoder(), text)
 	if err != nil {
 		character, _ := utf8.DecodeRune(text[done:])
-		return nil, fmt.Errorf("the character %q (%U) does not exist in this file's %w, %s", character, character, ErrEncoding, name)
+		return nil, fmt.Errorf("the character %q (%U) does not exist in this file's %w, %s", character, character, unfit, name)
 	}
-	return slices.Concat(head, encoded, tail), nil
+	encoded = slices.Concat(head, encoded, tail)
+	if isUTF8Despite(name, encoded) {
+		return nil, fmt.Errorf("in this file's %w, %s, the text would be read back as other characters in UTF-8", unfit, name)
+	}
+	return encoded, nil
+}
+
+// IsASCII reports whether some content reads the same in UTF-8 as in most other encodings.
+func IsASCII(data []byte) bool {
+	return !slices.ContainsFunc(data, func(b byte) bool { return b >= utf8.RuneSelf })
+}
+
+// isUTF8Despite is true of UTF-8 that the named encoding would misread, and of hardly any text that is in that encoding.
+func isUTF8Despite(name string, data []byte) bool {
+	if !IsASCII(data) {
+		return utf8.Valid(data)
+	}
+	// UTF-16 misreads even ASCII. Its own spaces and line breaks have a NUL in them.
+	return strings.HasPrefix(name, "utf-16") && bytes.Contains(data, []byte("\n")) && !bytes.Contains(data, []byte{0})
 }
 
 func lookUpEncoding(label string) (charset encoding.Encoding, name string, err error) {

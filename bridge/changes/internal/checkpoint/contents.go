@@ -105,6 +105,9 @@ type text struct {
 	encoding string
 }
 
+// isPlainASCII is true of a text that does not show which encoding it has.
+func (t text) isPlainASCII() bool { return documents.IsASCII(t.data) && t.decoded == string(t.data) }
+
 // textOf reports false for binary content and for any that cannot be had. A missing file reads as an empty one.
 func (c *Contents) textOf(change Change, v *Version) (text, bool) {
 	if v == nil {
@@ -174,8 +177,10 @@ func (c *Contents) mergeLines(change Change, current *Version, hunks []int) ([]b
 	if !ok || hunks == nil && json.Valid([]byte(now.decoded)) && !json.Valid([]byte(merged)) && c.wasJSON(change) {
 		return nil, false
 	}
-	data, err := documents.Encode(now.encoding, []byte(merged), now.data)
-	return data, err == nil
+	if from, to := c.Conversion(change); hunks == nil && from != "" && to == now.encoding {
+		now, _ = c.textOf(change, change.Before) // the conversion is taken back too
+	}
+	return c.encodeUndone(change, merged, now)
 }
 
 // WithoutEdits returns the version that a change would have made without some of its diff's edits.
@@ -185,8 +190,29 @@ func (c *Contents) WithoutEdits(change Change, edits []int) (*Version, bool) {
 	if !hasDiff || !isText {
 		return nil, false
 	}
-	data, err := documents.Encode(after.encoding, []byte(diff.WithoutEdits(edits)), after.data)
-	return c.Add(change.After.Mode, data), err == nil
+	data, ok := c.encodeUndone(change, diff.WithoutEdits(edits), after)
+	return c.Add(change.After.Mode, data), ok
+}
+
+// encodeUndone encodes a text that was made from a version by taking back some of a change. If that version
+// shows no encoding, the lines that return keep the one that they had.
+func (c *Contents) encodeUndone(change Change, undone string, from text) ([]byte, bool) {
+	if from.isPlainASCII() {
+		before, _ := c.textOf(change, change.Before)
+		from.encoding = cmp.Or(before.encoding, from.encoding)
+	}
+	data, err := documents.Encode(from.encoding, []byte(undone), from.data)
+	return data, err == nil
+}
+
+// Conversion names the encodings before and after a change, or neither unless it has converted a text.
+func (c *Contents) Conversion(change Change) (from, to string) {
+	before, wasText := c.textOf(change, change.Before)
+	after, isText := c.textOf(change, change.After)
+	if !wasText || !isText || before.encoding == after.encoding || before.isPlainASCII() || after.isPlainASCII() {
+		return "", ""
+	}
+	return before.encoding, after.encoding
 }
 
 func (c *Contents) wasJSON(change Change) bool {

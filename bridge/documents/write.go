@@ -49,7 +49,7 @@ func (w *Writer) Write(directory string, edit Edit) (revision string, err error)
 		return "", err
 	}
 	if len(edit.Data) > workspace.MaxFileBytes {
-		return "", at.TooLarge(int64(len(edit.Data)), workspace.MaxFileBytes)
+		return "", at.TooLarge(workspace.MaxFileBytes)
 	}
 	root, err := os.OpenRoot(at.Root)
 	if err != nil {

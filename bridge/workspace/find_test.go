@@ -68,9 +68,9 @@ func TestListPutsFoldersFirstAndMarksWhatIsIgnored(t *testing.T) {
 	dir := newProject(t, sampleProject)
 	for folder, want := range map[string][]string{
 		"": {
-			"directory build true", "directory docs false", "directory loop false", "directory main false",
+			"directory build true", "directory docs false", "directory escape false", "directory loop false", "directory main false",
 			"directory node_modules true", "directory src false", "file .gitignore false", "file debug.log true",
-			"file keep.log false", "file Main.excalidraw false", "file private.txt true",
+			"file escape.txt false", "file keep.log false", "file Main.excalidraw false", "file private.txt true",
 		},
 		"build":    {"file build/main.js true"},
 		"src/deep": {"directory src/deep/nested false", "file src/deep/draft.md false"},
@@ -84,6 +84,26 @@ func TestListPutsFoldersFirstAndMarksWhatIsIgnored(t *testing.T) {
 		if diff := cmp.Diff(want, got); diff != "" {
 			t.Errorf("%q (-want +got):\n%s", folder, diff)
 		}
+	}
+}
+
+func TestListSaysWhyALinkCannotBeOpened(t *testing.T) {
+	dir := newProject(t, map[string]string{
+		"data/a": "", "inside": "-> data", "outside": "-> ../outside", "secret": "-> ../outside/secret.txt",
+		"dangling": "-> gone", "dangling-outside": "-> ../gone", "circle": "-> circle",
+	})
+	entries, err := List(dir, "")
+	must(t, err)
+	got := map[string]string{}
+	for _, entry := range entries {
+		got[entry.Name] = fmt.Sprintf("%s %d %s", entry.Type, entry.Size, entry.LinkProblem)
+	}
+	want := map[string]string{
+		"data": "directory 0 ", "inside": "directory 0 ", "outside": "directory 0 outside", "secret": "file 0 outside",
+		"dangling": "file 0 broken", "dangling-outside": "file 0 broken", "circle": "file 0 broken",
+	}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
 	}
 }
 

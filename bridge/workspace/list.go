@@ -30,10 +30,17 @@ type Entry struct {
 	Type     string `json:"type" ts:"FileType"`
 	Size     int64  `json:"size"`
 	Ignored  bool   `json:"ignored"`
+	// LinkProblem is set for a symlink that cannot be opened.
+	LinkProblem string `json:"linkProblem,omitempty" ts:"LinkProblem"`
 }
 
-// List returns a folder's entries by name, folders first. It leaves out .git and what cannot be opened: devices,
-// pipes, and symlinks that dangle or leave the project.
+// The reasons why a symlink cannot be opened.
+const (
+	LinkLeavesProject = "outside"
+	LinkIsBroken      = "broken"
+)
+
+// List returns a folder's entries by name, folders first. It leaves out .git, devices and pipes.
 func List(directory, path string) ([]Entry, error) {
 	at, err := Locate(directory, path)
 	if err != nil {
@@ -47,29 +54,46 @@ func List(directory, path string) ([]Entry, error) {
 	entries := []Entry{}
 	for _, child := range children {
 		rel := filepath.Join(at.Rel, child.Name())
-		info, err := child.Info()
-		if child.Type() == fs.ModeSymlink {
-			info, err = stat(directory, rel)
-		}
-		if err != nil || child.Name() == ".git" || !info.IsDir() && !info.Mode().IsRegular() {
+		entry, isListed := describeChild(directory, rel, child)
+		if !isListed || child.Name() == ".git" {
 			continue
 		}
-		entry := Entry{
-			Name:     child.Name(),
-			Path:     filepath.ToSlash(rel),
-			Absolute: filepath.Join(directory, rel),
-			Type:     Directory,
-			Ignored:  rules.Ignores(filepath.ToSlash(rel), info.IsDir()),
-		}
-		if !info.IsDir() {
-			entry.Type, entry.Size = File, info.Size()
-		}
+		entry.Name, entry.Path, entry.Absolute = child.Name(), filepath.ToSlash(rel), filepath.Join(directory, rel)
+		entry.Ignored = rules.Ignores(entry.Path, entry.Type == Directory)
 		entries = append(entries, entry)
 	}
 	slices.SortFunc(entries, func(a, b Entry) int {
 		return cmp.Or(cmp.Compare(a.Type, b.Type), cmp.Compare(strings.ToLower(a.Name), strings.ToLower(b.Name)))
 	})
 	return entries, nil
+}
+
+// describeChild gives an entry its type and size, which for a symlink are those of what it leads to.
+func describeChild(directory, rel string, child fs.DirEntry) (entry Entry, isListed bool) {
+	info, err := child.Info()
+	if child.Type() == fs.ModeSymlink {
+		if info, err = stat(directory, rel); err != nil {
+			return describeUnusableLink(filepath.Join(directory, rel)), true
+		}
+	}
+	switch {
+	case err != nil:
+		return Entry{}, false
+	case info.IsDir():
+		return Entry{Type: Directory}, true
+	}
+	return Entry{Type: File, Size: info.Size()}, info.Mode().IsRegular()
+}
+
+// describeUnusableLink tells nothing of a target outside the project but whether it is a folder.
+func describeUnusableLink(path string) Entry {
+	switch info, err := os.Stat(path); {
+	case err != nil:
+		return Entry{Type: File, LinkProblem: LinkIsBroken}
+	case info.IsDir():
+		return Entry{Type: Directory, LinkProblem: LinkLeavesProject}
+	}
+	return Entry{Type: File, LinkProblem: LinkLeavesProject}
 }
 
 // stat describes what path leads to.

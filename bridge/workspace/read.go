@@ -48,7 +48,7 @@ func (at Location) Read(limit int64) ([]byte, error) {
 	buffer := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
 	size, err := buffer.ReadFrom(io.LimitReader(file, limit+1))
 	if size > limit {
-		return nil, at.TooLarge(size, limit)
+		return nil, at.TooLarge(limit)
 	}
 	return buffer.Bytes(), err
 }
@@ -62,7 +62,7 @@ func (at Location) StatRegular(file *os.File, limit int64) (os.FileInfo, error) 
 	case !info.Mode().IsRegular():
 		return nil, fmt.Errorf("%s is %w: it is not a file", at.Rel, ErrBadPath)
 	case info.Size() > limit:
-		return nil, at.TooLarge(info.Size(), limit)
+		return nil, at.TooLarge(limit)
 	}
 	return info, nil
 }
@@ -90,10 +90,9 @@ func (at Location) Explain(err error) error {
 }
 
 // TooLarge is the error for a file that is over a limit.
-func (at Location) TooLarge(size, limit int64) error {
+func (at Location) TooLarge(limit int64) error {
 	const megabyte = 1 << 20
-	return fmt.Errorf("%s is %w: %.1f MB, and the limit is %.1f MB",
-		at.Rel, ErrTooLarge, float64(size)/megabyte, float64(limit)/megabyte)
+	return fmt.Errorf("%s is %w: the limit is %.1f MB", at.Rel, ErrTooLarge, float64(limit)/megabyte)
 }
 
 // Revision is the revision of a file with these bytes.

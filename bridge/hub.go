@@ -10,6 +10,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/pi-easel/pi-easel/bridge/attachments"
 	"github.com/pi-easel/pi-easel/bridge/browser"
 	"github.com/pi-easel/pi-easel/bridge/changes"
 	"github.com/pi-easel/pi-easel/bridge/documents"
@@ -72,6 +73,7 @@ type Hub struct {
 	Feed        *events.Feed
 	Surfaces    *surface.Broker
 	Documents   *documents.Store
+	Attachments attachments.Store
 	Checkpoints *changes.Store
 	Kernels     *kernel.Manager
 	Tasks       *task.Store
@@ -128,6 +130,7 @@ func newHub(config Config, launch pool.Launcher) *Hub {
 			h.Feed.Publish(file.Directory, events.FileUpdated{Path: file.Path, Revision: file.Revision})
 		},
 	})
+	h.Attachments = attachments.Open(folder.Path("attachments"))
 	h.Kernels = h.newKernels(config)
 	h.Browser = browser.New(browser.Config{
 		AgentDir: config.AgentDir, Program: config.Browser, ProjectOf: h.Tasks.ProjectOf,
@@ -149,7 +152,7 @@ func newHub(config Config, launch pool.Launcher) *Hub {
 		},
 	})
 	h.Pis.Services = &session.Services{
-		Disk: h.disk, Pool: h.pool, Feed: h.Feed, Surfaces: h.Surfaces, Catalog: h.Catalog, Checkpoints: h.Checkpoints,
+		Disk: h.disk, Pool: h.pool, Feed: h.Feed, Surfaces: h.Surfaces, Catalog: h.Catalog, Checkpoints: h.Checkpoints, Attachments: h.Attachments,
 		Trash:      &trash.Bin{Dir: folder.Path("trash"), Parts: h.storedFor},
 		Notes:      sentNotes,
 		Renderings: rendering.Open(folder.Path("renderings")),
@@ -206,6 +209,7 @@ func (h *Hub) storedFor(id string) map[string]string {
 	return map[string]string{
 		"checkpoints": h.Checkpoints.Dir(id), "seen": h.Documents.ReadValues.Dir(id), "unsent.json": record, "images": images,
 		"selections": selections, "renderings": h.Pis.Renderings.Dir(id), "subagents": h.disk.Subagents.Dir(id), "notes": h.Pis.Notes.Dir(id),
+		session.AttachmentsPart: h.Attachments.Dir(id),
 	}
 }
 

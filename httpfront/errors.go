@@ -9,6 +9,7 @@ import (
 	"log/slog"
 	"net/http"
 
+	"github.com/pi-easel/pi-easel/bridge/attachments"
 	"github.com/pi-easel/pi-easel/bridge/documents"
 	"github.com/pi-easel/pi-easel/bridge/refusal"
 	"github.com/pi-easel/pi-easel/bridge/workspace"
@@ -36,6 +37,8 @@ var statuses = []struct {
 	{refusal.ErrTooMany, http.StatusTooManyRequests, ""},
 	{workspace.ErrOutside, http.StatusForbidden, "outside-project"},
 	{workspace.ErrBadPath, http.StatusBadRequest, "bad-path"},
+	{attachments.ErrReadOnly, http.StatusForbidden, "attachment-read-only"},
+	{documents.ErrNeedsUTF8, http.StatusBadRequest, "needs-utf8"},
 	{documents.ErrEncoding, http.StatusBadRequest, "encoding"},
 	{documents.ErrConflict, http.StatusConflict, "changed-on-disk"},
 	{workspace.ErrTooLarge, http.StatusRequestEntityTooLarge, ""},

@@ -78,6 +78,11 @@ func TestFileRoutes(t *testing.T) {
 		{"GET", p.session + "/document?path=secret.txt&directory=" + filepath.Dir(p.dir), 404, "secret.txt"},
 		{"PUT", p.session + "/document?path=../new.txt", 403, "outside the project"},
 		{"PUT", p.session + "/document?path=page.html", 409, "already exists"},
+		{"GET", p.session + "/facts?path=data/dot.gif", 200, `{"size":7,"mediaType":"image/gif","extension":".gif","kind":"image"`},
+		{"GET", p.session + "/facts?path=escape", 403, "outside the project"},
+		{"GET", p.session + "/download?path=data/rows.csv", 200, "a,b\n"},
+		{"GET", p.session + "/download?path=data", 400, "not a file"},
+		{"GET", p.session + "/download?path=escape", 403, "outside the project"},
 		{"GET", p.session + "/files?path=data", 200, `"path":"data/dot.gif"`},
 		{"GET", p.session + "/files?path=page.html", 400, "not a folder"},
 		{"GET", p.session + "/find?query=da", 200, `["data/dot.gif","data/rows.csv"]`},
@@ -112,15 +117,17 @@ func TestFileRoutes(t *testing.T) {
 
 func TestADocumentIsServedAsAnInertDownload(t *testing.T) {
 	p := serveProject(t)
-	header := p.request("GET", p.session+"/document?path=page.html", "").Header
-	for name, want := range map[string]string{
-		"Content-Type":            "application/octet-stream",
-		"Content-Disposition":     "attachment",
-		"X-Content-Type-Options":  "nosniff",
-		"Content-Security-Policy": "sandbox",
-	} {
-		if !strings.Contains(header.Get(name), want) {
-			t.Errorf("%s is %q, want %q", name, header.Get(name), want)
+	for _, route := range []string{"/document", "/download"} {
+		header := p.request("GET", p.session+route+"?path=page.html", "").Header
+		for name, want := range map[string]string{
+			"Content-Type":            "application/octet-stream",
+			"Content-Disposition":     "attachment",
+			"X-Content-Type-Options":  "nosniff",
+			"Content-Security-Policy": "sandbox",
+		} {
+			if !strings.Contains(header.Get(name), want) {
+				t.Errorf("%s: %s is %q, want %q", route, name, header.Get(name), want)
+			}
 		}
 	}
 }

@@ -62,12 +62,20 @@ func writeJSON(w http.ResponseWriter, status int, value any) {
 	_ = json.NewEncoder(w).Encode(value) // a client that has gone cannot be told
 }
 
-// readBody refuses a body over the limit before reading it, if its length is declared.
-func readBody(r *http.Request, limit int64) ([]byte, error) {
+// limitBody refuses a body over the limit before it is read, if its length is declared.
+func limitBody(r *http.Request, limit int64) (io.Reader, error) {
 	if r.ContentLength > limit {
 		return nil, &http.MaxBytesError{Limit: limit}
 	}
-	return io.ReadAll(http.MaxBytesReader(nil, r.Body, limit))
+	return http.MaxBytesReader(nil, r.Body, limit), nil
+}
+
+func readBody(r *http.Request, limit int64) ([]byte, error) {
+	body, err := limitBody(r, limit)
+	if err != nil {
+		return nil, err
+	}
+	return io.ReadAll(body)
 }
 
 // decode reads a JSON body. No body counts as an empty object.

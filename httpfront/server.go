@@ -76,12 +76,12 @@ func New(hub *bridge.Hub, config Config) *Server {
 		s.Credentials, catalog, sessionRoutes{sc}, promptRoutes{sc}, questionRoutes{hub.Sessions},
 		&eventRoutes{hub: hub, previews: s.previews, onPages: config.OnPages},
 		projectRoutes{sc, config, hub.Pis, s.Update}, surfaceRoutes{sc, hub.Surfaces}, fileRoutes{sc, &workspace.Finder{}},
-		documentRoutes{sc, hub.Documents}, undoRoutes{sc, hub.Checkpoints}, kernelRoutes{sc, hub.Kernels}, taskRoutes{sc, hub.Sessions.Tasks()},
+		documentRoutes{sc, hub.Documents, hub.Attachments}, undoRoutes{sc, hub.Checkpoints}, kernelRoutes{sc, hub.Kernels}, taskRoutes{sc, hub.Sessions.Tasks()},
 		previewRoutes{sc, s.previews, hub.Browser.Tabs},
 	} {
 		routes.register(r)
 	}
-	for _, register := range []func(*mux.Router, scope){messageRoutes, commandRoutes, draftRoutes, changeRoutes, commitRoutes, noteRoutes, treeRoutes, extensionRoutes} {
+	for _, register := range []func(*mux.Router, scope){messageRoutes, commandRoutes, draftRoutes, attachmentRoutes, changeRoutes, commitRoutes, noteRoutes, treeRoutes, extensionRoutes} {
 		register(r, sc)
 	}
 	piAgentUIRoutes(r, sc, catalog)

@@ -271,6 +271,8 @@ type PreStepParams struct {
 	InputID string    `json:"inputId"`
 	Text    string    `json:"text"`
 	Images  []Content `json:"images,omitempty" ts:"ImageContent[]"`
+	// TextOnly says that the session's model cannot see images.
+	TextOnly bool `json:"textOnly,omitempty"`
 }
 
 // PreStepTimeoutParams names an input that goes ahead without the answer to its pre-step.

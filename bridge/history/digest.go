@@ -154,7 +154,7 @@ const (
 
 var leadingSkill = regexp.MustCompile(`^<skill name="([^"\n]+)"`)
 
-// promptTitle is what the user typed, without a leading skill or mentions. If nothing else is left, it shows those.
+// promptTitle is what the user typed, without a leading skill, mentions or attached files. If nothing else is left, it shows those.
 func promptTitle(prompt string) string {
 	skill := ""
 	if match := leadingSkill.FindStringSubmatch(prompt); match != nil {
@@ -162,7 +162,7 @@ func promptTitle(prompt string) string {
 			skill, prompt = "/skill:"+match[1], rest
 		}
 	}
-	return cmp.Or(shorten(chat.TrimMentions(prompt), maxTitle), shorten(skill+" "+prompt, maxTitle))
+	return cmp.Or(shorten(chat.TrimAttachments(chat.TrimMentions(prompt)), maxTitle), shorten(skill+" "+prompt, maxTitle))
 }
 
 // shorten copies text onto one line of at most limit characters.

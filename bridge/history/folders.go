@@ -87,6 +87,9 @@ func (s *Store) resolve(path string) string {
 	return filepath.Clean(path)
 }
 
+// Files lists every file that may be a session's.
+func (s *Store) Files() []string { return sessionPaths(s.folders()) }
+
 // sessionPaths lists the files that may be sessions. A folder that cannot be read is skipped.
 func sessionPaths(folders []string) []string {
 	var paths []string

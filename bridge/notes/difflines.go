@@ -24,7 +24,7 @@ func (s *Store) WithCurrentLines(directory string, selection surface.Selection) 
 			continue
 		}
 		if files.known == nil {
-			files = s.textFiles(directory)
+			files = s.textFiles(surface.Session{Directory: directory})
 		}
 		was := gjson.GetBytes(row, "lines")
 		now := files.read(fileOf(selection.Resource, directory)).currentLines(row)

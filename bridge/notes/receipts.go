@@ -45,7 +45,7 @@ func (s Session) Receipts(ctx context.Context, messageID string) (Receipts, erro
 	if len(messages) == 0 {
 		return receipts, nil
 	}
-	m, files := messages[0], s.store.textFiles(s.where.Directory)
+	m, files := messages[0], s.store.textFiles(s.where)
 	receipts.Scope = m.scope()
 	review, err := s.changes.LeanReview(ctx, receipts.Scope)
 	if err != nil {

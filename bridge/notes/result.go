@@ -76,7 +76,7 @@ func (s Session) conclude(ctx context.Context, m *message) error {
 	if err != nil || ctx.Err() != nil { // the turn's recording may not have ended yet, and the next request tries again
 		return nil //nolint:nilerr // as above
 	}
-	lines, files := map[string]*linesChange{}, s.store.textFiles(s.where.Directory)
+	lines, files := map[string]*linesChange{}, s.store.textFiles(s.where)
 	for i, note := range m.Notes {
 		r := resultOf(note, compared, lines, files)
 		r.Through, m.Notes[i].Result = through, &r
@@ -85,7 +85,7 @@ func (s Session) conclude(ctx context.Context, m *message) error {
 }
 
 func resultOf(note sent, compared changes.Comparison, lines map[string]*linesChange, files textFiles) result {
-	path := fileOf(note.Resource, files.directory)
+	path := fileOf(note.Resource, files.where.Directory)
 	file, isChanged := compared.Files[path]
 	isCovered := compared.IsComplete && !compared.Ignored[path]
 	switch {

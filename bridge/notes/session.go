@@ -130,7 +130,7 @@ type Lines struct {
 
 // List gives the notes of the branch in the order in which they were sent.
 func (s Session) List(ctx context.Context) []Listed {
-	listed, files := []Listed{}, s.store.textFiles(s.where.Directory)
+	listed, files := []Listed{}, s.store.textFiles(s.where)
 	messages := s.concluded(ctx, s.isCurrent)
 	followed := followedIn(messages)
 	for _, m := range messages {

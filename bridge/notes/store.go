@@ -67,7 +67,7 @@ func (s *Store) Add(where surface.Session, inputID string, notes []surface.Note)
 	if len(notes) == 0 {
 		return nil
 	}
-	added, files := round{Version: formatVersion, InputID: inputID}, s.textFiles(where.Directory)
+	added, files := round{Version: formatVersion, InputID: inputID}, s.textFiles(where)
 	for _, note := range notes {
 		added.Notes = append(added.Notes, sent{Note: note, Stretches: stretchesOf(note, where.Directory, files)})
 	}

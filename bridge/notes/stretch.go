@@ -9,6 +9,7 @@ import (
 
 	"github.com/pi-easel/pi-easel/bridge/documents"
 	"github.com/pi-easel/pi-easel/bridge/internal/linediff"
+	"github.com/pi-easel/pi-easel/bridge/surface"
 	"github.com/pi-easel/pi-easel/bridge/workspace"
 )
 
@@ -91,15 +92,15 @@ func (f textFile) nearestCopy(s stretch) int {
 	return -1
 }
 
-// textFiles reads each of a folder's files once. One that cannot be read has no lines.
+// textFiles reads each of a session's files once. One that cannot be read has no lines.
 type textFiles struct {
-	directory string
+	where     surface.Session
 	encodings map[string]string
 	known     map[string]textFile
 }
 
-func (s *Store) textFiles(directory string) textFiles {
-	return textFiles{directory, s.encodings.Chosen(directory), map[string]textFile{}}
+func (s *Store) textFiles(where surface.Session) textFiles {
+	return textFiles{where, s.encodings.Chosen(where.Directory), map[string]textFile{}}
 }
 
 func (files textFiles) read(path string) textFile {
@@ -107,8 +108,8 @@ func (files textFiles) read(path string) textFile {
 	if known {
 		return file
 	}
-	name, _ := filepath.Rel(files.directory, path)
-	if data, revision, err := workspace.Read(files.directory, path); err == nil {
+	name, _ := filepath.Rel(files.where.Directory, path)
+	if data, revision, err := workspace.Read(files.where.RootFor(path), path); err == nil {
 		text, _, _ := documents.Decode(files.encodings[filepath.ToSlash(name)], data)
 		file = textFile{hashLines(string(text)), revision}
 	}

@@ -66,7 +66,12 @@ func (b *Binding) Target() rpc.Target { return b.pi.target }
 
 // Surface names the session to the surface bridge.
 func (b *Binding) Surface() surface.Session {
-	return surface.Session{ID: b.session.id, Directory: b.pi.directory}
+	return b.session.surfaceIn(b.pi.directory)
+}
+
+// surfaceIn names the session, which works in directory, to the surface bridge.
+func (s *Session) surfaceIn(directory string) surface.Session {
+	return surface.Session{ID: s.id, Directory: directory, Attachments: s.services.Attachments}
 }
 
 // Reload takes the announcement that Pi repeats when it has reloaded or reopened the session.

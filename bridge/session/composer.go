@@ -117,7 +117,7 @@ func (c Composer) submit(ctx context.Context, prompt Prompt) (SentPrompt, *promp
 			return SentPrompt{}, nil, err
 		}
 	}
-	if err := prompt.ValidateSelections(info.Directory); err != nil {
+	if err := prompt.ValidateSelections(s.surfaceIn(info.Directory)); err != nil {
 		return SentPrompt{}, nil, err
 	}
 	id, storedAs := uuid.NewString(), ""

@@ -8,6 +8,7 @@ import (
 	"time"
 	"weak"
 
+	"github.com/pi-easel/pi-easel/bridge/attachments"
 	"github.com/pi-easel/pi-easel/bridge/changes"
 	"github.com/pi-easel/pi-easel/bridge/events"
 	"github.com/pi-easel/pi-easel/bridge/internal/trash"
@@ -29,6 +30,7 @@ type Services struct {
 	Catalog  *catalog.Cache
 
 	Checkpoints *changes.Store
+	Attachments attachments.Store
 	Notes       *notes.Store
 	Renderings  *rendering.Store
 	Trash       *trash.Bin

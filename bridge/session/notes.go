@@ -22,7 +22,7 @@ func (s *Session) Notes() (notes.Session, error) {
 	}
 	shows, showsErr := view.transcript.Shows(view.leaf)
 	knows, knowsErr := view.modelKnows()
-	where := surface.Session{ID: s.id, Directory: directory}
+	where := s.surfaceIn(directory)
 	conversation := notes.Conversation{
 		MessageOf: func(inputID string) string {
 			if id := view.transcript.MessageOfInput(inputID); shows(id) {

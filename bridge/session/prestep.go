@@ -2,6 +2,8 @@ package session
 
 import (
 	"context"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/pi-easel/pi-easel/bridge/events"
@@ -25,6 +27,7 @@ func (b *Binding) PreStep(ctx context.Context, input rpc.PreStepParams) rpc.PreS
 	if result.Refused || result.Taken {
 		return result
 	}
+	result = surface.AddHiddenText(result, b.session.services.Attachments.Briefing(input.Text))
 	if t := b.session.task(); t != nil {
 		result = surface.AddHiddenText(result, t.TakeBriefing())
 	}
@@ -64,6 +67,10 @@ func (b *Binding) preStepInTerminal(ctx context.Context, input rpc.PreStepParams
 	})
 	if err != nil {
 		return rpc.PreStepResult{Refused: true, Warning: "Not sent, because its notes cannot be read: " + err.Error() + "."}
+	}
+	hasPicture := len(result.Images) > 0 || slices.ContainsFunc(notes, func(note surface.Note) bool { return note.HasPicture })
+	if input.TextOnly && hasPicture {
+		result.Warning = strings.TrimSpace(result.Warning + " This model cannot see images. It gets only the text of what you pointed at.")
 	}
 	return s.addNotes(result, b.Surface(), input.InputID, notes, "")
 }

@@ -51,7 +51,7 @@ func (sub submission) start(list *prompts.List) (*prompts.Attempt, error) {
 
 func (sub submission) readSelection(ctx context.Context, notes []surface.Note) rpc.PreStepResult {
 	s, prompt := sub.session, sub.prompt
-	where := surface.Session{ID: s.id, Directory: sub.info.Directory}
+	where := s.surfaceIn(sub.info.Directory)
 	selected := s.readSelection(ctx, where, prompt.Sender)
 	selected.Warning = "" // it is for the terminal, and the sender's page has been told
 	return s.addNotes(selected, where, sub.id, notes, prompt.Language)

@@ -107,6 +107,7 @@ const titleRunes = 80
 
 // titleFor names a task after its prompt, or else after its first note.
 func titleFor(text string, notes []unsent.Note) string {
+	text = chat.TrimAttachments(text)
 	for _, note := range notes {
 		text = cmp.Or(strings.TrimSpace(text), note.Comment)
 	}

@@ -32,7 +32,10 @@ func (s *Session) Delete(ctx context.Context) error {
 		return refusal.Coded(refusal.ErrConflict, "session-running", "this subagent is running; stop it first")
 	}
 	s.services.Checkpoints.Settle(s.id)
-	trash := func() error { return actor.Ask(s.state, func(st *sessionState) error { return st.trash(summary) }) }
+	shared := s.services.sharedParts(s.id, summary.Path)
+	trash := func() error {
+		return actor.Ask(s.state, func(st *sessionState) error { return st.trash(summary, shared) })
+	}
 	if t, err := s.Task(); err == nil && t.ID() == s.id {
 		return t.Trash(ctx, t.vacate, task.Session{Title: summary.Title, File: summary.Path, Trash: trash})
 	}
@@ -42,13 +45,13 @@ func (s *Session) Delete(ctx context.Context) error {
 // watcherDelay is far longer than the watcher takes to notice that a file has gone.
 const watcherDelay = time.Minute
 
-func (st *sessionState) trash(summary history.Summary) error {
+func (st *sessionState) trash(summary history.Summary, sharedParts []string) error {
 	lease, err := st.lease.ClaimForSidecar(summary)
 	if err != nil {
 		return err
 	}
 	defer st.lease.Release(lease.Process)
-	if err := st.session.services.Trash.Put(summary.ID, summary.Path); err != nil {
+	if err := st.session.services.Trash.Put(summary.ID, summary.Path, sharedParts...); err != nil {
 		return err
 	}
 	st.trashed, st.blank = summary.Path != "", nil
@@ -61,7 +64,7 @@ func (st *sessionState) trash(summary history.Summary) error {
 // moveToTrash moves what Easel keeps for a session whose file another program has removed, perhaps to a trash of its own.
 func (services *Services) moveToTrash(id string) {
 	services.Checkpoints.Settle(id)
-	if err := services.Trash.Put(id, ""); err != nil {
+	if err := services.Trash.Put(id, "", services.sharedParts(id, "")...); err != nil {
 		slog.Warn("cannot move a deleted session's checkpoints and draft to the trash", "session", id, "error", err)
 	}
 }
@@ -92,7 +95,7 @@ func (services *Services) hasFile(id string) bool {
 
 // Sweep deals with the sessions that were deleted while Easel was not running, and with old trash.
 func (m *Map) Sweep() {
-	orphans := slices.Concat(m.services.Renderings.Sessions(), m.services.Subagents.Sessions(), m.services.Notes.Sessions())
+	orphans := slices.Concat(m.services.Renderings.Sessions(), m.services.Subagents.Sessions(), m.services.Notes.Sessions(), m.services.Attachments.Sessions())
 	if len(orphans) > 0 {
 		stored := m.services.History.IDs(m.ctx)
 		orphans = slices.DeleteFunc(orphans, func(id string) bool { return stored[id] })

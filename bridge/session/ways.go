@@ -62,7 +62,7 @@ func (c Composer) draftFor(ctx context.Context, prompt *Prompt) (info chat.Sessi
 	case strings.TrimSpace(prompt.Text) == "" && len(prompt.Images)+len(draft.Notes) == 0:
 		err = prompts.ErrEmpty
 	default:
-		err = prompt.ValidateSelections(info.Directory)
+		err = prompt.ValidateSelections(c.session.surfaceIn(info.Directory))
 	}
 	return info, draft, err
 }

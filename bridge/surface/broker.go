@@ -1,6 +1,7 @@
 package surface
 
 import (
+	"github.com/pi-easel/pi-easel/bridge/attachments"
 	"github.com/pi-easel/pi-easel/bridge/browser"
 	"github.com/pi-easel/pi-easel/bridge/documents"
 	"github.com/pi-easel/pi-easel/bridge/kernel"
@@ -35,6 +36,11 @@ func NewBroker(config Config) *Broker {
 // Session is the session that a call is for.
 type Session struct {
 	ID string
-	// Directory is the folder that the session works in. Every file's path is confined to it.
+	// Directory is the folder that the session works in. Every file's path is confined to it, or else to Attachments.
 	Directory string
+	// Attachments has the files that can be read and selected in, but not changed.
+	Attachments attachments.Store
 }
+
+// RootFor is the folder that confines a path which is to be read.
+func (s Session) RootFor(path string) string { return s.Attachments.RootFor(s.Directory, path) }

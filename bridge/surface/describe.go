@@ -122,7 +122,7 @@ func escapeClosingTags(text string) string {
 func quote(text string) string { return escapeClosingTags(fmt.Sprintf("%q", text)) }
 
 func relative(s Session, path string) string {
-	if rel, err := filepath.Rel(s.Directory, path); err == nil {
+	if rel, err := filepath.Rel(s.Directory, path); err == nil && !s.Attachments.Holds(path) {
 		return filepath.ToSlash(rel)
 	}
 	return path

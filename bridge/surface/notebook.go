@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/pi-easel/pi-easel/bridge/attachments"
 	"github.com/pi-easel/pi-easel/bridge/documents"
 	"github.com/pi-easel/pi-easel/bridge/kernel"
 	"github.com/pi-easel/pi-easel/rpc"
@@ -40,6 +41,9 @@ func (c toolCall) notebook() *kernel.Notebook {
 func (c toolCall) runRequest(ctx context.Context) (request kernel.Request, err error) {
 	if c.Path == "" {
 		return request, fail(Refused, "notebook_run needs a path")
+	}
+	if c.session.Attachments.Holds(c.Path) { // its outputs could not be saved
+		return request, fail(Refused, "no cell ran: %v", attachments.ErrReadOnly)
 	}
 	err = c.ask(ctx, opInvoke, invocation{"planRun", c.IDs}, &request)
 	request.Restart, request.Allow = c.Restart, c.approved != nil && c.approved.Run.NeedsConsent

@@ -47,6 +47,8 @@ type Note struct {
 	Changed bool `json:"changed,omitempty"`
 	// Picture shows content that no checkpoint has, such as an element of a running app. It is for the note's receipt.
 	Picture *Image `json:"picture,omitempty"`
+	// HasPicture says that surface_read gives a picture of the content, which a model that takes only text will not see.
+	HasPicture bool `json:"hasPicture,omitempty"`
 	// Follows is the note that this one sends again.
 	Follows EarlierNote `json:"follows,omitzero"`
 }
@@ -127,7 +129,7 @@ func (b *Broker) AddNotes(result rpc.PreStepResult, s Session, notes []Note, lan
 }
 
 func describeNotes(s Session, notes []Note, records []chat.Selection) string {
-	files := noteFiles{directory: s.Directory, known: map[string]noteFile{}}
+	files := noteFiles{session: s, known: map[string]noteFile{}}
 	needs, current := make([]int, len(notes)), make([][]json.RawMessage, len(notes))
 	for i, note := range notes {
 		current[i] = files.rowsWithCurrentSources(note)
@@ -188,8 +190,8 @@ func fairShares(needs []int, budget int) []int {
 
 // noteFiles reads each noted file once.
 type noteFiles struct {
-	directory string
-	known     map[string]noteFile
+	session Session
+	known   map[string]noteFile
 }
 
 type noteFile struct {
@@ -222,7 +224,7 @@ func (f noteFiles) warning(note Note) string {
 func (f noteFiles) read(path string) noteFile {
 	file, ok := f.known[path]
 	if !ok {
-		file.data, file.revision, file.err = workspace.Read(f.directory, path)
+		file.data, file.revision, file.err = workspace.Read(f.session.RootFor(path), path)
 		f.known[path] = file
 	}
 	return file

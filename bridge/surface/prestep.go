@@ -37,8 +37,8 @@ type Sender struct {
 
 // ValidateSelections refuses what would be refused as a poll's answer. It also makes the paths absolute, so it
 // must come before [Broker.PreStep].
-func (from *Sender) ValidateSelections(directory string) (err error) {
-	from.Selections, err = validSelections(from.Selections, directory)
+func (from *Sender) ValidateSelections(s Session) (err error) {
+	from.Selections, err = validSelections(from.Selections, s)
 	if err != nil {
 		return refusal.Coded(refusal.ErrInvalid, "selection-invalid", "the message was not sent, because its selections are not valid: %v", err)
 	}

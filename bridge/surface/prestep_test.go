@@ -124,14 +124,14 @@ var invalidAnswers = map[string]string{
 
 func TestAnswersAreValidatedOnArrival(t *testing.T) {
 	check := func(answer, want string) {
-		if _, err := parseSelections([]byte(answer), t.TempDir()); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := parseSelections([]byte(answer), Session{Directory: t.TempDir()}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.80s: got %v, want %q", answer, err, want)
 		}
 		var from Sender
 		if json.Unmarshal([]byte(answer), &from.Selections) != nil {
 			return
 		}
-		if err := from.ValidateSelections(t.TempDir()); !errors.Is(err, refusal.ErrInvalid) || !strings.Contains(err.Error(), want) {
+		if err := from.ValidateSelections(Session{Directory: t.TempDir()}); !errors.Is(err, refusal.ErrInvalid) || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.80s in a prompt: got %v, want %q", answer, err, want)
 		}
 	}
@@ -148,7 +148,7 @@ func TestAMessageThatBringsItsSelectionsAsksNoPage(t *testing.T) {
 	})
 	for selections, want := range map[string]string{"[]": "", "[" + selectionOf("main", rows(2)) + "]": `@"main · 2 elements"`} {
 		from := Sender{Front: []string{"/p/a"}}
-		expect(t, "error", errors.Join(json.Unmarshal([]byte(selections), &from.Selections), from.ValidateSelections(s.Directory)), nil)
+		expect(t, "error", errors.Join(json.Unmarshal([]byte(selections), &from.Selections), from.ValidateSelections(s)), nil)
 		expect(t, "mention", b.PreStep(t.Context(), s, from).Mention, want)
 	}
 	path, _ := b.Tools.targets.defaultPath(s, rpc.Turn{Began: time.Now().UnixMilli()})
@@ -185,7 +185,7 @@ func FuzzSelectionValidator(f *testing.F) {
 	}
 	s := Session{Directory: f.TempDir()}
 	f.Fuzz(func(t *testing.T, answer string) {
-		selections, err := parseSelections([]byte(answer), s.Directory)
+		selections, err := parseSelections([]byte(answer), s)
 		if err != nil {
 			return
 		}

@@ -73,9 +73,9 @@ func IsWebAddress(path string) bool { return webAddress.MatchString(path) }
 func isDocument(path string) bool { return !IsAddress(path) || IsWebAddress(path) }
 
 // resolveArgument is the document that a tool's path names. A URL is spelled as a browser would.
-func resolveArgument(directory, path string) (string, error) {
+func resolveArgument(s Session, path string) (string, error) {
 	if !IsWebAddress(path) {
-		return workspace.Resolve(directory, path)
+		return workspace.Resolve(s.RootFor(path), path)
 	}
 	if !IsAddress(path) {
 		path = "http://" + path
@@ -88,12 +88,12 @@ func resolveArgument(directory, path string) (string, error) {
 	return address.String(), nil
 }
 
-// resolve confines a file's path to the directory. An address is never opened, so it stays as it is.
-func resolve(directory, path string) (string, error) {
+// resolve confines a file's path to what the session may read. An address is never opened, so it stays as it is.
+func resolve(s Session, path string) (string, error) {
 	if IsAddress(path) && len(path) <= maxPathBytes {
 		return path, nil
 	}
-	return workspace.Resolve(directory, path)
+	return workspace.Resolve(s.RootFor(path), path)
 }
 
 // name is what the model is told that the resource is.
@@ -147,23 +147,23 @@ func (q *Queue) readSelections(ctx context.Context, s Session, request selection
 	if err != nil {
 		return nil, nil, err
 	}
-	selections, err = parseSelections(result.Value, s.Directory)
+	selections, err = parseSelections(result.Value, s)
 	if err != nil {
 		return nil, result.Front, fail(Refused, "the browser's answer is not valid: %v", err)
 	}
 	return selections, result.Front, nil
 }
 
-func parseSelections(answer []byte, directory string) ([]Selection, error) {
+func parseSelections(answer []byte, in Session) ([]Selection, error) {
 	selections := []Selection{}
 	if err := json.Unmarshal(answer, &selections); err != nil {
 		return nil, errors.New("expected a list of selections")
 	}
-	return validSelections(selections, directory)
+	return validSelections(selections, in)
 }
 
 // validSelections returns the selections with absolute paths, and without the empty ones. It reuses their slice.
-func validSelections(selections []Selection, directory string) ([]Selection, error) {
+func validSelections(selections []Selection, in Session) ([]Selection, error) {
 	if len(selections) > maxSelections {
 		return nil, fmt.Errorf("more than %d selections", maxSelections)
 	}
@@ -176,7 +176,7 @@ func validSelections(selections []Selection, directory string) ([]Selection, err
 			return nil, errors.New("a selection needs resource.path")
 		}
 		var err error
-		if s.Resource.Path, err = resolve(directory, s.Resource.Path); err != nil {
+		if s.Resource.Path, err = resolve(in, s.Resource.Path); err != nil {
 			return nil, err
 		}
 		if err := s.validate(); err != nil {

@@ -55,7 +55,7 @@ func (t *Tools) newCall(s Session, params rpc.ToolParams) (toolCall, error) {
 	c := toolCall{tools: t, session: s, turn: params.Turn, editID: params.EditID, approved: params.Approved}
 	err := json.Unmarshal(params.Arguments, &c)
 	if err == nil && c.Path != "" {
-		c.Path, err = resolveArgument(s.Directory, c.Path)
+		c.Path, err = resolveArgument(s, c.Path)
 	}
 	if err != nil {
 		return c, fail(Refused, "%v", err)

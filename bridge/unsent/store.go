@@ -68,6 +68,14 @@ func (s *Store) IDs() (ids []string) {
 	return ids
 }
 
+// Files lists the records' files. One may have gone by the time that it is read.
+func (s *Store) Files() (paths []string) {
+	for _, id := range s.IDs() {
+		paths = append(paths, s.files(id).record())
+	}
+	return paths
+}
+
 // Read returns the zero record for a session that has nothing unsent. While the file
 // cannot be read, it returns the record as this process last knew it, if it did.
 func (s *Store) Read(id string) (Record, error) {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"github.com/pi-easel/pi-easel/bridge/attachments"
 	"github.com/pi-easel/pi-easel/bridge/browser"
 	"github.com/pi-easel/pi-easel/bridge/changes"
 	"github.com/pi-easel/pi-easel/bridge/chat"
@@ -84,6 +85,8 @@ func pageTypes(f *file) {
 	f.rename(surface.Image{}, "ElementImage")
 	f.rename(surface.Module{}, "RegisteredModule")
 	f.rename(workspace.Entry{}, "FileEntry")
+	f.rename(workspace.Facts{}, "FileFacts")
+	f.rename(attachments.File{}, "AttachedFile")
 	f.same(unsent.Note{}, surface.Note{})
 	f.same(httpfront.DraftBodyNote{}, surface.Note{})
 	f.same(rpc.ModelRef{}, chat.ModelRef{})
@@ -100,6 +103,8 @@ func pageTypes(f *file) {
 	enum(f, "KernelStatus", kernel.Off, kernel.Starting, kernel.Idle, kernel.Busy)
 	enum(f, "RunStatus", kernel.Queued, kernel.Running, kernel.Succeeded, kernel.Failed, kernel.Dropped)
 	enum(f, "FileType", workspace.File, workspace.Directory)
+	enum(f, "FileKind", workspace.Kinds()...)
+	enum(f, "LinkProblem", workspace.LinkLeavesProject, workspace.LinkIsBroken)
 	enum(f, "NoticeLevel", events.Info, events.Warning, events.Error)
 	enum(f, "DropReason", chat.PageTimedOut, chat.PageFailed, chat.SidecarTimedOut, chat.SidecarFailed)
 	enum(f, "HolderKind", "terminal", "worker")
@@ -127,6 +132,7 @@ func pageTypes(f *file) {
 	)
 
 	for _, body := range []any{
+		attachments.File{},
 		browser.Request{},
 		browser.Update{},
 		changes.CommitPreview{},
@@ -167,6 +173,7 @@ func pageTypes(f *file) {
 		surface.Module{},
 		surface.Result{},
 		workspace.Entry{},
+		workspace.Facts{},
 		httpfront.Command{},
 		httpfront.DraftBody{},
 		httpfront.Instance{},

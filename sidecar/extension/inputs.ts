@@ -180,7 +180,8 @@ export class Inputs {
 
   private async askSidecar(inputId: string, text: string, images?: ImageContent[]): Promise<PreStepResult> {
     this.reporter.sync();
-    return this.link.request("agent/pre-step", { ...this.reporter.target, inputId, text, images });
+    const textOnly = this.ctx.model?.input?.includes("image") === false || undefined;
+    return this.link.request("agent/pre-step", { ...this.reporter.target, inputId, text, images, textOnly });
   }
 
   private applyStep({ tools, warning }: PreStepResult): void {

@@ -400,6 +400,8 @@ export interface PreStepParams {
   inputId: string;
   text: string;
   images?: ImageContent[];
+  /** TextOnly says that the session's model cannot see images. */
+  textOnly?: boolean;
 }
 
 /** PreStepResult is what the sidecar adds to the input. */

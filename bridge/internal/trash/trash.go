@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync"
 	"time"
 
@@ -44,7 +45,8 @@ func (b *Bin) stateDir(sessionID string) string {
 }
 
 // Put moves a session to the trash. sessionFile is empty if it has none, or has none any more.
-func (b *Bin) Put(sessionID, sessionFile string) error {
+// The parts that are named in leave stay where they are.
+func (b *Bin) Put(sessionID, sessionFile string, leave ...string) error {
 	b.moving.Lock()
 	defer b.moving.Unlock()
 	trashed := label{Version: labelVersion}
@@ -55,7 +57,7 @@ func (b *Bin) Put(sessionID, sessionFile string) error {
 		}
 	}
 	for name, path := range b.Parts(sessionID) {
-		if _, err := os.Lstat(path); err != nil {
+		if _, err := os.Lstat(path); err != nil || slices.Contains(leave, name) {
 			continue
 		}
 		if err := jsonfile.Write(filepath.Join(b.stateDir(sessionID), labelName), trashed); err != nil {
@@ -87,6 +89,17 @@ func (b *Bin) PutBack(sessionID, sessionFile string) error {
 func (b *Bin) Has(sessionID string) bool {
 	_, err := os.Lstat(filepath.Join(b.stateDir(sessionID), labelName))
 	return err == nil
+}
+
+// Conversations lists the files in the trash that may hold what a user has written: sessions' files, and the JSON of their state.
+func (b *Bin) Conversations() (paths []string) {
+	for _, pattern := range []string{"*/*.jsonl", "state/*/*.json"} {
+		names, _ := fs.Glob(os.DirFS(b.Dir), pattern) // only a malformed pattern fails
+		for _, name := range names {
+			paths = append(paths, filepath.Join(b.Dir, name))
+		}
+	}
+	return paths
 }
 
 // Restore brings a session's state back. A file whose place has been taken since stays in the trash.

@@ -23,6 +23,13 @@ export interface AppDialogAnswer {
   text?: string;
 }
 
+/** File is an attached file. */
+export interface AttachedFile {
+  /** Path is absolute. */
+  path: string;
+  size: number;
+}
+
 /** Background is a subagent that no call waits for, or a package that says it is at work. */
 export interface Background {
   id: string;
@@ -401,7 +408,39 @@ export interface FileEntry {
   type: FileType;
   size: number;
   ignored: boolean;
+  /** LinkProblem is set for a symlink that cannot be opened. */
+  linkProblem?: LinkProblem;
 }
+
+/** Facts say what a file is, by its content and not by its name. */
+export interface FileFacts {
+  size: number;
+  mediaType: string;
+  /** Extension is the one that is usual for the type, with its dot. Some types have none. */
+  extension?: string;
+  kind: FileKind;
+  /** Description says all of this in English, for the model. */
+  description: string;
+}
+
+export type FileKind =
+  | "pdf"
+  | "spreadsheet"
+  | "document"
+  | "presentation"
+  | "office"
+  | "email"
+  | "book"
+  | "database"
+  | "parquet"
+  | "program"
+  | "archive"
+  | "audio"
+  | "video"
+  | "image"
+  | "font"
+  | "text"
+  | "binary";
 
 export interface FilePart {
   id: string;
@@ -433,6 +472,8 @@ export interface FileSide {
   size: number;
   /** Revision is for [Session.Content]. It is absent if the content is not stored. */
   revision?: string;
+  /** Encoding is set on both sides of a change that has converted the file from one to another. */
+  encoding?: string;
 }
 
 export type FileType = "file" | "directory";
@@ -597,6 +638,8 @@ export interface LineOrigin {
   sessionID: string;
   messageID: string;
 }
+
+export type LinkProblem = "outside" | "broken";
 
 /** ListedModel is what the page needs to know of a model. */
 export interface ListedModel {
@@ -887,6 +930,8 @@ export interface Note {
   changed?: boolean;
   /** Picture shows content that no checkpoint has, such as an element of a running app. It is for the note's receipt. */
   picture?: ElementImage;
+  /** HasPicture says that surface_read gives a picture of the content, which a model that takes only text will not see. */
+  hasPicture?: boolean;
   /** Follows is the note that this one sends again. */
   follows?: EarlierNote;
 }

@@ -262,7 +262,7 @@ test("the agent creates and opens a file, and is told what it cannot do", async 
   assert.equal(stored("new/made.checklist"), "milk");
 });
 
-test("the file tree opens by keyboard, creates, and shows nothing outside the project", async (t) => {
+test("the file tree opens by keyboard, creates, and opens nothing outside the project", async (t) => {
   world.write("aaa/deep.checklist", checklist("found"));
   symlinkSync(world.write("../outside.txt", "private"), join(world.project, "aaa/escape.txt"));
   const { page, item, button, open } = await newTab(t);
@@ -270,7 +270,7 @@ test("the file tree opens by keyboard, creates, and shows nothing outside the pr
   await button("Files").click();
   await page.getByRole("treeitem", { name: "aaa" }).press("ArrowRight");
   await page.getByRole("treeitem", { name: "deep.checklist" }).waitFor();
-  assert.equal(await page.getByRole("treeitem", { name: "escape.txt" }).count(), 0);
+  assert.match(await page.getByRole("treeitem", { name: "escape.txt" }).getAttribute("title"), /outside the project/);
   await page.keyboard.press("ArrowDown");
   await page.keyboard.press("Enter");
   await item("found").waitFor();

@@ -60,7 +60,7 @@ test("the Enter that confirms an IME composition does not send, in Chrome's orde
   assert.equal(textOf(lastPrompt()), "你好\n[[say 好]]");
 });
 
-test("a draft with a pasted and a dropped image survives a reload, and the model gets both", async () => {
+test("a draft with a pasted image, a dropped one and a dropped file survives a reload, and the model gets all", async () => {
   await box.fill("look [[say two pictures]]");
   await box.evaluate((element, data) => {
     const carrying = (name, type, content = Uint8Array.fromBase64(data)) => {
@@ -75,13 +75,14 @@ test("a draft with a pasted and a dropped image survives a reload, and the model
     drop(carrying("b.png", "image/png"));
     drop(carrying("c.zip", "application/zip", "PK"));
   }, PNG);
-  await page.getByText("c.zip was not attached").waitFor();
+  await button("c.zip 2 bytes").waitFor();
   for (const name of ["a.png", "b.png"]) await page.getByRole("img", { name }).waitFor();
   await page.reload();
   for (const name of ["a.png", "b.png"]) await page.getByRole("img", { name }).waitFor();
   await button("Send").click();
   await reply("two pictures").waitFor();
   assert.equal(lastPrompt().content.filter(({ type }) => type === "image_url").length, 2);
+  await button("c.zip 2 bytes", prompt("look")).waitFor();
   await prompt("look").getByRole("img").nth(1).waitFor();
   await page.reload();
   await prompt("look").getByRole("img").nth(1).click();

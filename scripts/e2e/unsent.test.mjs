@@ -280,14 +280,14 @@ test("revert, fork, recall, completion, Escape and large images do only what the
   for (let held = 0; held < 3; held++) await page.keyboard.down("Escape");
   await page.keyboard.up("Escape");
   await attach(chat, ...["a", "b", "c"].map((name) => picture(`${name}.png`, 8.5 * 2 ** 20)));
-  await page.getByText("c.png was not attached. The images are too large together").waitFor();
+  await page.getByText("c.png is too large to go as an image, so it is attached as a file").waitFor();
   await until(async () => (await draftOn(host, chat.session())).images.length === 2);
   world.model.open("gate");
   await reply("done").waitFor();
   assert.deepEqual(world.pageErrors, []);
 });
 
-test("an image goes by its bytes and not by its name, and what is no image is refused as it is attached", async (t) => {
+test("an image goes by its bytes and not by its name, and what is no image is attached as a file", async (t) => {
   const world = await World.for(t);
   const session = storeSession(world, [asked("hello"), answered("hi")]);
   const host = await world.serve();
@@ -299,7 +299,7 @@ test("an image goes by its bytes and not by its name, and what is no image is re
     { name: "text.png", mimeType: "image/png", buffer: Buffer.from("no image") },
     { ...picture("nameless"), mimeType: "application/octet-stream" },
   );
-  await chat.page.getByText("text.png was not attached").waitFor();
+  await chat.button("text.png 8 bytes").waitFor();
   await until(async () => (await draftOn(host, session)).images.length === 2, "the host to hold two images");
   await chat.send("[[say seen]]");
   await chat.reply("seen").waitFor();

@@ -1,6 +1,7 @@
 import { get, request, send } from "./http";
 import type {
   AgentEdit,
+  AttachedFile,
   Command,
   Draft,
   DraftBody,
@@ -83,6 +84,8 @@ export const api = {
   stop: (id: string) => send<Stopped>("POST", `${easel(id)}/stop`),
   withdraw: (id: string, prompt: string) => send<boolean>("POST", `${easel(id)}/withdraw`, { id: prompt }),
   draft: (id: string, since: number) => get<Draft>(`${easel(id)}/draft?since=${since}`),
+  attach: async (id: string, body: File, signal: AbortSignal): Promise<AttachedFile> =>
+    (await request(`${easel(id)}/attachments${query({ name: body.name })}`, { method: "POST", body, signal })).json(),
   saveDraft: (id: string, draft: DraftBody) => send<Draft>("PUT", `${easel(id)}/draft`, draft),
 
   shell: (id: string, body: ShellBody) => send("POST", `${session(id)}/shell`, body),

@@ -14,7 +14,7 @@ import { Links } from "../ui/markdown/links";
 import { Pending } from "../ui/Pending";
 import { projectLinks, usePanel } from "../workbench";
 import { ConnectionBanner } from "./ConnectionBanner";
-import { attach } from "./composer/Attachments";
+import { attach, filesIn } from "./composer/attaching";
 import { Composer } from "./composer/Composer";
 import { createSession } from "./session/actions";
 import { SessionBanners } from "./session/SessionBanners";
@@ -23,7 +23,7 @@ import { TaskControls } from "./tasks/TaskControls";
 import { Transcript } from "./transcript/Transcript";
 import { UpdateBanner } from "./UpdateBanner";
 
-/** The conversation and the composer. Images may be dropped anywhere on it. */
+/** The conversation and the composer. Files may be dropped anywhere on it. */
 export function Chat() {
   const draftKey = useShown((shown) => shown?.id) ?? noSession;
   const info = useShownInfo();
@@ -36,7 +36,7 @@ export function Chat() {
       onDrop={(event) => {
         if (event.dataTransfer.files.length === 0) return;
         event.preventDefault();
-        void attach(draftKey, [...event.dataTransfer.files]);
+        void attach(draftKey, filesIn(event.dataTransfer));
       }}
     >
       <Links value={projectLinks}>

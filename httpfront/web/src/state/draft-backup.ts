@@ -1,6 +1,7 @@
 import { del, get, set } from "idb-keyval";
 import { thisTab, whenGone } from "../api/shared/tabs";
 import type { Note } from "../api/wire";
+import { withFileLines, withoutFileLines } from "./attached-files";
 import { asImage } from "./draft-images";
 import { type Attachment, blank, type Draft, join, sameImages } from "./draft-merge";
 import { notesById, sameContent, sizeOf } from "./draft-notes";
@@ -85,7 +86,7 @@ export class DraftBackup {
     };
     localStorage.setItem(
       this.key,
-      JSON.stringify({ base: base.text, draft: draft.text, saving, notes } satisfies StoredText),
+      JSON.stringify({ base: withFileLines(base), draft: withFileLines(draft), saving, notes } satisfies StoredText),
     );
     const images = sameImages(base.images, draft.images) ? noContent : { base: base.images, draft: draft.images };
     return this.writeContent({ ...images, notes: [...large.values()] });
@@ -138,12 +139,12 @@ async function read(key: string, onHost: Draft): Promise<Unsaved | undefined> {
   const withContent = (note: NoteComment | Note) =>
     ("elements" in note ? note : { ...known.get(note.id), ...note }) as Note;
   // A merge looks at no content of the base's notes, so it does no harm if some have none.
-  const base = { text: text.base, images: content.base, notes: text.notes?.base.map(withContent) };
+  const base = { ...withoutFileLines(text.base), images: content.base, notes: text.notes?.base.map(withContent) };
   const notes = text.notes?.draft.map(withContent) ?? [];
   // If a note's content is nowhere, as when another tab has sent the note meanwhile, its comment is kept as text.
   const comments = notes.flatMap((note) => (note.elements ? [] : { ...blank, text: note.comment }));
   const draft = {
-    text: text.draft,
+    ...withoutFileLines(text.draft),
     images: content.draft.flatMap(asImage),
     notes: notes.filter((note) => note.elements),
   };

@@ -1,4 +1,5 @@
-import type { Note } from "../api/wire";
+import type { AttachedFile, Note } from "../api/wire";
+import { distinctFiles, filesWithout } from "./attached-files";
 import { mergeNotes, notesById, sameNotes } from "./draft-notes";
 
 export interface Attachment {
@@ -11,13 +12,14 @@ export interface Attachment {
 export interface Draft {
   text: string;
   images: Attachment[];
+  files?: AttachedFile[];
   notes?: Note[];
 }
 
-export const blank: Draft = { text: "", images: [], notes: [] };
+export const blank: Draft = { text: "", images: [], files: [], notes: [] };
 
-export function isBlank({ text, images, notes }: Draft): boolean {
-  return !text.trim() && images.length === 0 && !notes?.length;
+export function isBlank({ text, images, files, notes }: Draft): boolean {
+  return !text.trim() && images.length === 0 && !files?.length && !notes?.length;
 }
 
 export function sameImage(a: Attachment, b: Attachment): boolean {
@@ -29,7 +31,8 @@ export function sameImages(a: Attachment[], b: Attachment[]): boolean {
 }
 
 export function sameDraft(a: Draft, b: Draft): boolean {
-  return a.text === b.text && sameImages(a.images, b.images) && sameNotes(a.notes, b.notes);
+  const sameFiles = filesWithout(a.files, b.files).length + filesWithout(b.files, a.files).length === 0;
+  return a.text === b.text && sameImages(a.images, b.images) && sameFiles && sameNotes(a.notes, b.notes);
 }
 
 /** One draft after another, with a blank line between their texts. */
@@ -37,17 +40,19 @@ export function join(drafts: Draft[]): Draft {
   return {
     text: paragraphs(drafts.map(({ text }) => text)),
     images: drafts.flatMap(({ images }) => images),
+    files: distinctFiles(drafts.flatMap(({ files = [] }) => files)),
     notes: [...notesById(drafts.flatMap(({ notes = [] }) => notes)).values()],
   };
 }
 
-/** The rest of a draft that starts with exactly the text of `start`, without the images and notes of `start`. */
+/** The rest of a draft that starts with exactly the text of `start`, without the images, files and notes of `start`. */
 export function withoutStart(draft: Draft, start: Draft): Draft | undefined {
   if (start.text && !`${draft.text}\n\n`.startsWith(`${start.text}\n\n`)) return undefined;
   // Pi stores no file names.
   const images = draft.images.filter(({ url }) => !start.images.some((image) => image.url === url));
+  const files = filesWithout(draft.files, start.files);
   const notes = draft.notes?.filter(({ id, comment }) => notesById(start.notes).get(id)?.comment !== comment);
-  return { text: draft.text.slice(start.text ? start.text.length + 2 : 0), images, notes };
+  return { text: draft.text.slice(start.text ? start.text.length + 2 : 0), images, files, notes };
 }
 
 /**
@@ -60,6 +65,10 @@ export function merge(base: Draft, mine: Draft, theirs: Draft): Draft {
   return {
     text: mergeText(base.text, mine.text, theirs.text),
     images: [...without(theirs.images, removed), ...added],
+    files: distinctFiles([
+      ...filesWithout(theirs.files, filesWithout(base.files, mine.files)),
+      ...filesWithout(mine.files, base.files),
+    ]),
     notes: mergeNotes([base.notes, mine.notes, theirs.notes], mergeText),
   };
 }

@@ -2,6 +2,7 @@ import { createStore } from "zustand";
 import { ApiError, isRefusal } from "../api/fetch";
 import { randomId } from "../api/shared/tabs";
 import { t } from "../ui/i18n";
+import { filesWithout } from "./attached-files";
 import { type Abandoned, DraftBackup, type Unsaved } from "./draft-backup";
 import { blank, type Draft, isBlank, join, merge, sameDraft, sameImage } from "./draft-merge";
 import { notesById, sameNotes } from "./draft-notes";
@@ -243,6 +244,7 @@ function holds(whole: Draft, part: Draft): boolean {
   const notes = notesById(whole.notes);
   return (
     part.images.every((a) => whole.images.some((b) => sameImage(a, b))) &&
+    filesWithout(part.files, whole.files).length === 0 &&
     (part.notes ?? []).every(({ id }) => notes.has(id))
   );
 }

@@ -2,6 +2,7 @@
 import { ApiError } from "../api/fetch";
 import { api } from "../api/routes";
 import type { Note } from "../api/wire";
+import { withFileLines, withoutFileLines } from "./attached-files";
 import { type Attachment, blank, type Draft, sameImage } from "./draft-merge";
 import { editsOf, notesById, sameContent, sameNote, sameNotes } from "./draft-notes";
 
@@ -29,7 +30,9 @@ export async function fetchDraft(session: string, base: HostDraft): Promise<Host
     }));
     // The host misjudges what this page has if its clock has been set back.
     const incomplete = images.some(({ url }) => !url) || notes?.some(({ elements }) => !elements);
-    return incomplete && base.revision ? await fetchDraft(session, emptyOnHost) : { ...draft, images, notes };
+    return incomplete && base.revision
+      ? await fetchDraft(session, emptyOnHost)
+      : { ...draft, ...withoutFileLines(draft.text), images, notes };
   } catch (error) {
     if (error instanceof ApiError && error.status === 404) return emptyOnHost;
     throw error;
@@ -49,9 +52,10 @@ export async function saveDraft(session: string, base: HostDraft, draft: Draft):
   const notes = sameNotes(draft.notes, base.notes)
     ? undefined
     : (draft.notes ?? []).map((note) => noteToSend(note, known.get(note.id)));
-  const saved = await api.saveDraft(session, { text: draft.text, images, notes, revision: base.revision });
+  const saved = await api.saveDraft(session, { text: withFileLines(draft), images, notes, revision: base.revision });
   return {
     text: draft.text,
+    files: draft.files,
     images: draft.images.map((image, at) => ({ ...image, id: saved.images[at]?.id })),
     notes: notes ? draft.notes : base.notes,
     revision: saved.revision,

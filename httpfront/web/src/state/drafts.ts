@@ -50,7 +50,7 @@ export function editNotes(session: string, edit: (notes: Note[]) => Note[]): voi
 }
 
 /**
- * Puts text and images at the start of the draft, in front of what the user has typed. They take the place of the first
+ * Puts text and attachments at the start of the draft, in front of what the user has typed. They take the place of the first
  * of `replaced` that the draft still starts with.
  */
 export function restoreToDraft(session: string, returned: Draft, replaced: Draft[] = []): void {

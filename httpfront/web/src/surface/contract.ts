@@ -170,6 +170,8 @@ export interface SurfaceDocument {
   readonly text: string;
   /** The file, for a source whose `content` is `bytes`. When it changes, the view is reloaded or mounted again. */
   readonly bytes?: Blob;
+  /** The file cannot be saved, as one that is attached to a message. If a view lets the user edit it, the edit is taken back. */
+  readonly readOnly?: boolean;
   /** Call after each edit by the user. The document calls `serialize` and saves shortly after. */
   changed(): void;
   /**
@@ -222,6 +224,8 @@ export interface SurfaceView {
     paging?: Paging,
     urgent?: boolean,
   ): SurfaceSelection | Promise<SurfaceSelection>;
+  /** Whether `prepare` would add images to this selection. The composer then warns if the model cannot see them. */
+  hasPicture?(selection: SurfaceSelection): boolean;
   read(request: ReadRequest): DocumentPage | Promise<DocumentPage>;
   /**
    * All or nothing, as one undo step, without taking the user's focus or selection. Refuse by throwing a

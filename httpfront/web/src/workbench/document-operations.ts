@@ -46,7 +46,7 @@ async function open(operation: HostOperation) {
     if (typeof encoding === "string") await document.readAs(encoding);
     const nothing = { offset: 0, limit: 0, picture: false, sessionId: project.sessionId };
     const { total, notes: remarks = [] } = await document.withView((view) => view.read(nothing), project.sessionId);
-    const { operations } = document.source;
+    const operations = document.readOnly ? {} : document.source.operations;
     const decoded = document.disk.base.encoding ? [`read and saved as ${document.disk.base.encoding}`] : [];
     return { ...envelope(document), created, operations, total, notes: [...remarks, ...decoded, ...placement] };
   });
@@ -68,6 +68,8 @@ async function read(document: OpenDocument, { sessionId, payload }: HostOperatio
 async function apply(document: OpenDocument, operation: HostOperation) {
   const operations = (operation.payload?.ops ?? []) as Operation[];
   const names = Object.keys(document.source.operations);
+  if (document.readOnly)
+    throw new Error(`${document.name} is an attached file; copy it into the project to change it.`);
   if (names.length === 0) throw new Error(`${document.name} is shown read-only; change it with the edit tool.`);
   const index = operations.findIndex(({ op }) => !names.includes(op));
   if (index >= 0) {

@@ -2,11 +2,12 @@
 
 export { unsavedDocuments } from "./documents/documents";
 export { UndoThisEdit } from "./documents/UndoButtons";
-export { findFiles } from "./files/opening";
+export { findFiles, openFile } from "./files/opening";
 export { projectLinks } from "./files/project-links";
 export { checkNotes, Notes, receiptsOf, showOpenNotes, TurnReceipts } from "./notes/entry";
 export { SurfacePanel, usePanel } from "./panel/SurfacePanel";
 export { MentionText } from "./selection/MentionText";
+export { useSelectionHasPicture } from "./selection/pictures";
 export { reselect } from "./selection/reselect";
 export { SelectionChip } from "./selection/SelectionChip";
 export { hasSelection, setLoadingSession, unsentSelections } from "./selection/selections";

@@ -4,6 +4,7 @@ import type { Message } from "../../api/wire";
 import { editDraft, loadComposerState, restoreToDraft } from "../../state/drafts";
 import { notify } from "../../state/notices";
 import { copyText } from "../../ui/clipboard";
+import { download } from "../../ui/download";
 import { t } from "../../ui/i18n";
 import { currentDirectory, fork, showNewSession } from "../session/actions";
 import { askBranch, askRename } from "../session/dialogs";
@@ -30,7 +31,7 @@ const actions: Record<PageCommand, Action> = {
   resume: { description: t.commands.resume, takesText: true, run: resume },
   session: { description: t.sessionInfo.title, run: showSessionInfo },
   copy: { description: t.commands.copy, run: copyReply },
-  export: { description: t.commands.export, takesText: true, run: download },
+  export: { description: t.commands.export, takesText: true, run: exportSession },
   reload: { description: t.commands.reload, run: reload },
 };
 
@@ -50,12 +51,13 @@ export async function run(session: string, { name, argument }: TypedCommand): Pr
   await actions[command].run(session, argument);
 }
 
-/** The text, with the images that were attached to it, becomes the new session's draft. */
+/** The text, with the images and files that were attached to it, becomes the new session's draft. */
 async function startSession(from: string, text: string): Promise<void> {
   const { id } = await api.create(currentDirectory());
   if (text) {
-    restoreToDraft(id, { text, images: loadComposerState(from).draft.images });
-    editDraft(from, { images: [] });
+    const { images, files } = loadComposerState(from).draft;
+    restoreToDraft(id, { text, images, files });
+    editDraft(from, { images: [], files: [] });
   }
   await showNewSession(id);
 }
@@ -90,12 +92,8 @@ async function lastReply(session: string, before?: string): Promise<string> {
 }
 
 /** The browser chooses the folder, so only the last part of a path is used. */
-async function download(session: string, path: string): Promise<void> {
+async function exportSession(session: string, path: string): Promise<void> {
   const name = path.replace(/^["']|["']$/g, "").replace(/^.*[/\\]/s, "") || `pi-session-${session}`;
   const format = /\.jsonl$/i.test(name) ? "jsonl" : "html";
-  const link = document.createElement("a");
-  link.download = /\.(jsonl|html?)$/i.test(name) ? name : `${name}.html`;
-  link.href = URL.createObjectURL(await api.export(session, format));
-  link.click();
-  setTimeout(() => URL.revokeObjectURL(link.href), 60_000); // the browser may first ask where to save it
+  download(/\.(jsonl|html?)$/i.test(name) ? name : `${name}.html`, await api.export(session, format));
 }

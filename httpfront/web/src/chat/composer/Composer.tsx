@@ -8,11 +8,13 @@ import { IconButton } from "../../ui/IconButton";
 import { t } from "../../ui/i18n";
 import { Notes, SelectionChip } from "../../workbench";
 import { stop } from "../session/actions";
-import { AttachButton, Attachments, attach } from "./Attachments";
+import { AttachButton, Attachments } from "./Attachments";
+import { attach, filesIn } from "./attaching";
 import { ComposerBanners } from "./ComposerBanners";
 import { ContextMeter } from "./ContextMeter";
 import { sessionOf } from "./draft-session";
 import { Editor } from "./Editor";
+import { LongPasteOffer, offerIfLong } from "./LongPaste";
 import { ModelBanner, ModelPickers } from "./models";
 import { Queue } from "./Queue";
 import { submit } from "./submit";
@@ -38,15 +40,22 @@ export function Composer({ draftKey }: { draftKey: string }) {
     if (text.trim()) void warmStart(draftKey);
   }
 
+  function paste(clipboard: DataTransfer) {
+    offerIfLong(clipboard.getData("text/plain"));
+    // Office programs put a picture of the copied text beside it.
+    if (!clipboard.types.includes("text/rtf")) void attach(draftKey, filesIn(clipboard));
+  }
+
   return (
     <>
       <ComposerBanners draftKey={draftKey} />
       <Queue draftKey={draftKey} />
-      <ModelBanner target={() => sessionOf(draftKey)} hasImages={draft.images.length > 0} />
+      <ModelBanner target={() => sessionOf(draftKey)} draft={draft} />
+      <LongPasteOffer draftKey={draftKey} text={draft.text} />
       <div className="composer">
         <Notes session={draftKey} />
         <SelectionChip />
-        <Attachments draftKey={draftKey} images={draft.images} />
+        <Attachments draftKey={draftKey} draft={draft} />
         <Editor
           draftKey={draftKey}
           text={draft.text}
@@ -54,7 +63,7 @@ export function Composer({ draftKey }: { draftKey: string }) {
           onChange={type}
           onSubmit={send}
           onEscape={stopIfBusy}
-          onFiles={(files) => attach(draftKey, files)}
+          onPaste={paste}
         />
         <div className="composer-tools">
           <AttachButton draftKey={draftKey} />

@@ -21,11 +21,11 @@ interface Props {
   onChange(text: string): void;
   onSubmit(delivery: Delivery): void;
   onEscape(): void;
-  onFiles(files: File[]): void;
+  onPaste(clipboard: DataTransfer): void;
 }
 
 /** The composer's text, with completion of `/` commands and `@` files. */
-export function Editor({ draftKey, text, placeholder, onChange, onSubmit, onEscape, onFiles }: Props) {
+export function Editor({ draftKey, text, placeholder, onChange, onSubmit, onEscape, onPaste }: Props) {
   const field = useRef<HTMLTextAreaElement>(null);
   const listID = useId();
   // Set only by typing, so that a restored draft opens no list.
@@ -90,10 +90,7 @@ export function Editor({ draftKey, text, placeholder, onChange, onSubmit, onEsca
         onKeyDown={onKeyDown}
         onClick={() => setTyped(undefined)}
         onBlur={() => setTyped(undefined)}
-        onPaste={({ clipboardData }) => {
-          // Office programs put a picture of the copied text beside it.
-          if (!clipboardData.types.includes("text/rtf")) onFiles([...clipboardData.files]);
-        }}
+        onPaste={({ clipboardData }) => onPaste(clipboardData)}
       />
     </>
   );

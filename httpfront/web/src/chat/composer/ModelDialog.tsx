@@ -43,7 +43,7 @@ export function ModelDialog({ target, all }: { target: Target | Elsewhere; all?:
   return <Picker title={all ? t.models.all : t.models.model} empty={t.models.none} hint={hint} load={load} />;
 }
 
-/** For a session whose model is missing, or else whose draft has images. */
+/** For a session whose model is missing, or else whose next message has images. */
 export function ModelWarning({ target }: { target: Target }) {
   const missing = useShownState()?.missingModel;
   const { model } = useNextModel();

@@ -1,4 +1,5 @@
 import { api } from "../../api/routes";
+import { nameOf, type TextWithFiles, withoutFileLines } from "../../state/attached-files";
 import { useComposerState } from "../../state/drafts";
 import { report } from "../../state/notices";
 import { useShownState } from "../../state/shown";
@@ -16,13 +17,13 @@ export function Queue({ draftKey }: { draftKey: string }) {
       {queue.map(({ id, text, delivery }) => (
         <li key={id}>
           <small>{t.queue.deliveries[delivery]}</small>
-          <span className="clip">{text}</span>
+          <Summary {...withoutFileLines(text)} />
         </li>
       ))}
       {unconfirmed.map(({ id, text }) => (
         <li key={id} className="unconfirmed" title={t.queue.unconfirmedHint}>
           <small>{t.queue.deliveries.unconfirmed}</small>
-          <span className="clip grow">{text}</span>
+          <Summary {...withoutFileLines(text)} />
           <button
             type="button"
             className="plain setting"
@@ -32,12 +33,16 @@ export function Queue({ draftKey }: { draftKey: string }) {
           </button>
         </li>
       ))}
-      {sending.map(({ messageID, text }) => (
+      {sending.map(({ messageID, text, files }) => (
         <li key={messageID} className="sending">
           <Spinner />
-          <span className="clip">{text}</span>
+          <Summary text={text} files={files} />
         </li>
       ))}
     </ul>
   );
+}
+
+function Summary({ text, files = [] }: TextWithFiles) {
+  return <span className="clip grow">{[text, ...files.map(nameOf)].filter(Boolean).join(" · ")}</span>;
 }

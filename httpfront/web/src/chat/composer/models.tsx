@@ -1,6 +1,7 @@
 import { Brain, Check, ChevronDown, Clock } from "lucide-react";
 import { lazy, Suspense } from "react";
 import type { ModelRef } from "../../api/wire";
+import type { Draft } from "../../state/drafts";
 import { instance } from "../../state/instance";
 import { useLiveQuery } from "../../state/live-query";
 import { sameModel, shownStateOf, useNextModel } from "../../state/models";
@@ -9,6 +10,7 @@ import { openDialog } from "../../ui/Dialog";
 import { t } from "../../ui/i18n";
 import { Menu, MenuItem } from "../../ui/Menu";
 import { Pending } from "../../ui/Pending";
+import { useSelectionHasPicture } from "../../workbench";
 import { choose, type Elsewhere, type Target, useModelList } from "./model-choice";
 
 const ModelDialog = lazy(() => import("./ModelDialog").then(({ ModelDialog }) => ({ default: ModelDialog })));
@@ -35,8 +37,9 @@ export async function sendOrAskModel(session: string, send: () => Promise<void>)
   askModel(async () => session);
 }
 
-/** Warns if there is no provider, or of a model that is no longer available, or that cannot see the draft's images. */
-export function ModelBanner({ target, hasImages }: { target: Target; hasImages: boolean }) {
+/** Warns if there is no provider, or of a model that is no longer available, or that cannot see the next message's images. */
+export function ModelBanner({ target, draft }: { target: Target; draft: Draft }) {
+  const hasImages = useSelectionHasPicture() || draft.images.length > 0 || draft.notes?.some((note) => note.hasPicture);
   const state = useShownState();
   const own = useLiveQuery(instance).value;
   const directory = useShownInfo()?.directory ?? own?.cwd;

@@ -8,6 +8,7 @@ import { language, t } from "../../ui/i18n";
 import { checkNotes, sendWithSelection } from "../../workbench";
 import { runCommand } from "../commands/load";
 import { parseCommand } from "../commands/parse";
+import { allAttached } from "./attaching";
 import { sessionOf } from "./draft-session";
 import { sendOrAskModel } from "./models";
 import { partsOf } from "./parts";
@@ -16,6 +17,8 @@ import { imagesTooLarge, tooLarge } from "./size";
 /** Sends the draft, or runs it if it is a `!command` or one of Pi's built-in commands. */
 export async function submit(draftKey: string, delivery: Delivery): Promise<void> {
   const session = await sessionOf(draftKey);
+  // A message waits for its files, and does not go without one that has failed.
+  if (!(await allAttached(session))) return;
   const { draft } = loadComposerState(session);
   if (isBlank(draft)) return;
 

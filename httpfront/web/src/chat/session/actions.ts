@@ -1,6 +1,7 @@
 import { api } from "../../api/routes";
 import type { Message, Moved, Part, Session } from "../../api/wire";
 import { navigate } from "../../state/address";
+import { type TextWithFiles, withoutFileLines } from "../../state/attached-files";
 import { blank, cancelWaitingSends, type Draft, restoreToDraft } from "../../state/drafts";
 import { instance } from "../../state/instance";
 import { useShown } from "../../state/shown";
@@ -80,21 +81,21 @@ function show(session: Session): void {
 }
 
 /** What the user typed to get a prompt of the transcript. */
-export async function promptText({ info, parts }: Message, comments?: string[]): Promise<string> {
+export const promptText = async (prompt: Message): Promise<string> => (await typedAndAttached(prompt)).text;
+
+async function typedAndAttached({ info, parts }: Message, comments?: string[]): Promise<TextWithFiles> {
   const texts = await Promise.all(parts.filter((part) => part.type === "text").map(whole));
-  return texts.map(({ text }) => typedText(text, info.selections, comments)).join("\n");
+  return withoutFileLines(texts.map(({ text }) => typedText(text, info.selections, comments)).join("\n"));
 }
 
 async function draftOf(prompt: Message): Promise<Draft> {
-  const files = await Promise.all(prompt.parts.filter((part) => part.type === "file").map(whole));
+  const images = await Promise.all(prompt.parts.filter((part) => part.type === "file").map(whole));
   const { sessionID, id, selections } = prompt.info;
   const receipts = selections?.some(({ note }) => note) ? await receiptsOf(sessionID, id) : [];
+  const comments = receipts.map(({ comment }) => comment);
   return {
-    text: await promptText(
-      prompt,
-      receipts.map(({ comment }) => comment),
-    ),
-    images: files.flatMap(({ mime, url }) => (url ? { mime, url } : [])),
+    ...(await typedAndAttached(prompt, comments)),
+    images: images.flatMap(({ mime, url }) => (url ? { mime, url } : [])),
     notes: receipts.map(({ note }) => note),
   };
 }

@@ -1,6 +1,7 @@
 import { BookOpen, GitFork, Undo2 } from "lucide-react";
 import { memo } from "react";
 import type { Message, MessageInfo } from "../../api/wire";
+import { withoutFileLines } from "../../state/attached-files";
 import { report } from "../../state/notices";
 import { isSubagents } from "../../state/sessions";
 import { useBusy, useShownInfo } from "../../state/shown";
@@ -11,6 +12,7 @@ import { t } from "../../ui/i18n";
 import { Markdown } from "../../ui/markdown/Markdown";
 import { singleClick } from "../../ui/single-click";
 import { MentionText } from "../../workbench";
+import { FileChip } from "../FileChip";
 import { fork, promptText } from "../session/actions";
 import { revert } from "../session/revert";
 import { Image } from "./Content";
@@ -64,7 +66,8 @@ export const Prompt = memo(function Prompt({ message }: { message: Message }) {
 });
 
 function PromptText({ stored, info }: { stored: string; info: MessageInfo }) {
-  const { skill, text } = splitSkill(stored);
+  const { skill, text: withFiles } = splitSkill(stored);
+  const { text, files } = withoutFileLines(withFiles);
   return (
     <>
       {skill && (
@@ -81,6 +84,11 @@ function PromptText({ stored, info }: { stored: string; info: MessageInfo }) {
       )}
       <div className="prompt-text">
         <MentionText text={text} message={info} />
+      </div>
+      <div className="file-chips">
+        {files.map((file) => (
+          <FileChip key={file.path} file={file} />
+        ))}
       </div>
     </>
   );

@@ -2,8 +2,12 @@ import { expect, test } from "vitest";
 import { failureOf, titleOf } from "./step-title";
 
 const step = (tool, input, state = {}) => ({ tool, state: { status: "completed", input, ...state } });
+const attached = "/pi/easel/attachments/0198c0de-0000-7000-8000-000000000001/0123456789ab/run.log";
 
 test.each([
+  [step("surface_open", { path: attached }), "Opened run.log"],
+  [step("read", { path: attached }), "read run.log"],
+  [step("bash", { command: `wc ${attached}` }), `bash wc ${attached}`],
   [step("lookup", { limit: 3, term: "zebra" }), "lookup zebra"],
   [step("fetch", { format: "md", url: "http://a.test" }), "fetch http://a.test"],
   [step("surface_apply", {}, { metadata: { document: "/p/plan.excalidraw" } }), "Edited plan.excalidraw"],

@@ -1,5 +1,6 @@
 /** What a step says while it is folded. */
 import type { ToolPart } from "../../api/wire";
+import { isAttached, nameOf } from "../../state/attached-files";
 import { plainText } from "../../ui/escapes";
 import { t } from "../../ui/i18n";
 
@@ -19,7 +20,7 @@ const ownVerbs = new Map<string, keyof typeof t.steps.done>([
 ]);
 
 export function titleOf({ tool, state }: ToolPart): { name: string; argument: string } {
-  const input = state.input ?? {};
+  const input: Record<string, unknown> = { ...state.input, path: shortPath(text(state.input?.path)) };
   const verb = ownVerbs.get(tool);
   if (verb) {
     const document = text(input.path) || text(state.metadata?.document).replace(/^(?!https?:).*[\\/]/, "");
@@ -29,6 +30,9 @@ export function titleOf({ tool, state }: ToolPart): { name: string; argument: st
   const main = [...mainNames.map((name) => input[name]), ...Object.values(input)].find((value) => text(value));
   return { name: mcpName(tool, state.metadata) ?? tool, argument: text(main).slice(0, maxLength) };
 }
+
+/** The folder of an attached file means nothing to the user. */
+const shortPath = (path: string) => (isAttached(path) ? nameOf({ path }) : path);
 
 /** What the agent did in an app, such as "fill #name, click Add". */
 function stepsOf(steps: unknown): string {

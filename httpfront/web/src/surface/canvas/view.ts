@@ -136,6 +136,10 @@ class CanvasView implements SurfaceView {
     this.#noteMarks.draw(() => this.#scene(), marks);
   }
 
+  hasPicture(selection: SurfaceSelection): boolean {
+    return withContents(this.#scene(), idsOf(selection)).some(({ type }) => type === "image");
+  }
+
   async prepare(selection: SurfaceSelection, paging?: Paging): Promise<SurfaceSelection> {
     const scene = this.#scene();
     const subjects = withContents(scene, idsOf(selection));

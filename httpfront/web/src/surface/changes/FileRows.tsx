@@ -87,6 +87,7 @@ export function FileSummary({ changes, file }: Props) {
   const facts = [
     from ? t.changes.renamedFrom(from) : status !== "modified" && t.changes.status[status],
     before && after && before.mode !== after.mode && t.changes.mode(modeName(before), modeName(after)),
+    before?.encoding && `${t.panel.encoding} ${before.encoding} → ${after?.encoding}`,
     binary && !isDrawn && t.changes.binary(sizes),
     comparison?.summary,
     error !== undefined && !binary && !imageType(file.path) && t.compare.failed(explain(error)),

@@ -56,6 +56,7 @@ export async function mountImage(
   });
 
   const view: SurfaceView = {
+    hasPicture: () => true,
     prepare: (selection) => ({ ...selection, images: regionsOf(selection).map(crop) }),
     read({ ids, offset, limit }) {
       const asked = ids?.flatMap((id) => regions.parse(id)) ?? [whole];

@@ -96,7 +96,7 @@ function describeCells(
   return described;
 }
 
-function picturesOf(cells: readonly Cell[], index: number): Described["pictures"] {
+export function picturesOf(cells: readonly Cell[], index: number): Described["pictures"] {
   const cell = cells[index] as Cell;
   const plots = outputsOf(cell).flatMap((output) => (output.kind === "result" && pictureOf(output.data)) || []);
   return [...plots, ...attachmentsOf(cell).values()].map((picture) => ({ elementId: cellId(cells, index), picture }));

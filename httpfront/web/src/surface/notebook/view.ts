@@ -1,7 +1,7 @@
 import type { NoteMark, SurfaceSelection, SurfaceView } from "../contract";
 import { preview } from "../kit/excerpt";
 import { isStale } from "./cell";
-import { describePage, describeSelection } from "./describe";
+import { describePage, describeSelection, picturesOf } from "./describe";
 import { withImages } from "./images";
 import type { Kernel } from "./kernel";
 import type { Notebook } from "./notebook";
@@ -42,6 +42,10 @@ export function notebookView(
       const { cells } = notebook.get();
       const { indexes, passage } = pickedBy(cells, selection);
       return { ...selection, ...(await withImages(describeSelection(cells, indexes, passage, guard, paging))) };
+    },
+    hasPicture(selection) {
+      const { cells } = notebook.get();
+      return pickedBy(cells, selection).indexes.some((index) => picturesOf(cells, index).length > 0);
     },
     anchor(selection) {
       const { cells } = notebook.get();

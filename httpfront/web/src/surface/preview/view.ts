@@ -95,6 +95,7 @@ export function previewView(preview: Preview, publish: Publish): SurfaceView {
   return {
     // Its own file is watched like the others that the page uses.
     reload: () => preview.refresh(),
+    hasPicture: isShown,
     async prepare(selection, _paging, urgent) {
       if (!isShown(selection)) return selection;
       const limits = urgent ? prepareMs.urgent : prepareMs.usual;

@@ -1,4 +1,4 @@
-import { EditorSelection, type SelectionRange, Transaction } from "@codemirror/state";
+import { EditorSelection, EditorState, type SelectionRange, Transaction } from "@codemirror/state";
 import { EditorView } from "@codemirror/view";
 import { createStore } from "zustand";
 import type { LineOrigin } from "../../api/wire";
@@ -26,7 +26,10 @@ export function mountText(container: HTMLElement, document: SurfaceDocument, bri
       bridge.publish("text", selectionOf(document.path, selected(), state.doc), document.path);
     if (transactions.length > 0) shown.setState({ state });
   });
-  const editor: EditorView = createEditor(name, file.text, listener);
+  const editor: EditorView = createEditor(name, file.text, [
+    listener,
+    EditorState.readOnly.of(document.readOnly ?? false),
+  ]);
   const shown = createStore<Shown>(() => ({ state: editor.state }));
 
   /** The selected range that a row was made from. For a note that is no longer selected, its words or its lines. */

@@ -35,6 +35,11 @@ interface Queue {
 
 const shownReason = (error: unknown) => translated(Object(error).code, reasonOf(error));
 
+function problemOfSave(error: unknown): Problem {
+  if (hasStatus(error, 409)) return { kind: "conflict" };
+  return { kind: Object(error).code === "needs-utf8" ? "needs-utf8" : "save-failed", reason: shownReason(error) };
+}
+
 /**
  * Keeps a view and its file in step: it saves the user's edits, and shows what others have written unless that would lose
  * work. Its asynchronous methods must run one at a time.
@@ -110,10 +115,9 @@ export class DocumentSync {
       this.editHasWork &&= this.edit.isActive;
       this.update({ unsaved: this.edits !== edits, problem: undefined });
     } catch (error) {
-      const conflict = hasStatus(error, 409);
-      const problem: Problem = conflict ? { kind: "conflict" } : { kind: "save-failed", reason: shownReason(error) };
+      const problem = problemOfSave(error);
       this.update({ unsaved: true, problem });
-      if (!conflict) this.saveTimer.failed();
+      if (problem.kind === "save-failed") this.saveTimer.failed();
       throw error;
     }
   }
@@ -192,7 +196,7 @@ export class DocumentSync {
     this.recordReload(version);
     this.disk.base = version;
     if (version.text !== undefined || this.source.content === "bytes") return this.showText(version.text ?? "");
-    this.break({ kind: "not-utf8" });
+    this.break({ kind: "not-text" });
     if (this.source.embedding?.(this.path)) passOn(this.path, this.source);
   }
 
@@ -212,7 +216,8 @@ export class DocumentSync {
       await this.slot.show(text);
       this.update({ phase: "ready" });
     } catch (error) {
-      this.break({ kind: "unreadable", reason: reasonOf(error) });
+      // Many binary files, and UTF-16 without a byte-order mark, pass for UTF-8 with NULs in it.
+      this.break(text.includes("\0") ? { kind: "not-text" } : { kind: "unreadable", reason: reasonOf(error) });
     }
   }
 

@@ -9,6 +9,7 @@ const failure = (status) => Response.json({ error: `status ${status}` }, { statu
 
 async function serve(url, { method, body }) {
   if (url.includes("/seen?")) return Response.json({ revision: "" });
+  if (url.includes("/facts?")) return disk.facts ? Response.json(disk.facts) : failure(404);
   const query = new URL(url, "http://easel").searchParams;
   if (method !== "PUT") {
     if (disk.content === undefined) return failure(404);
@@ -26,21 +27,21 @@ async function serve(url, { method, body }) {
   return disk.fault ? disk.fault(write) : write();
 }
 
-/** Opens the file in a view that holds one string, and refuses the text "broken". */
-async function open(content) {
+/** Opens the file in a view that holds one string, and refuses a text that starts with "broken". */
+async function open(content, path) {
   disk = { content, writes: 0, saves: [] };
-  return reopen();
+  return reopen("", path);
 }
 
 /** The view adds `output` to the text that it is mounted with, as a running notebook does. */
-async function reopen(output = "") {
+async function reopen(output = "", path = "/p/a") {
   const editor = { text: "", editing: false, halfTyped: "" };
   const commitEdit = () => {
     editor.editing = false;
     if (editor.halfTyped) type(editor.halfTyped);
   };
   const load = (text) => {
-    if (text === "broken") throw new Error("bad syntax");
+    if (text.startsWith("broken")) throw new Error("bad syntax");
     editor.text = text;
   };
   const mount = async (_, file) => {
@@ -60,7 +61,7 @@ async function reopen(output = "") {
       unmount() {},
     };
   };
-  const file = new OpenDocument({ sessionId: "s", directory: "/p" }, "/p/a", { mount });
+  const file = new OpenDocument({ sessionId: "s", directory: "/p" }, path, { mount });
   file.slot.attach({ replaceChildren() {} });
   await file.flush();
   const type = (text) => {
@@ -153,7 +154,31 @@ test("a broken file is never saved over, and opens once it is mended", async () 
 
 test("a file that is not UTF-8 is not mounted", async () => {
   const { file, problem } = await open(Buffer.from("café", "latin1"));
-  expect([problem(), file.view]).toEqual(["not-utf8", undefined]);
+  expect([problem(), file.view]).toEqual(["not-text", undefined]);
+});
+
+test("the agent is told what a file is that cannot be shown, and is asked for an encoding only if it may be text", async () => {
+  const refusal = async (content, kind) => {
+    const { file } = await open(content);
+    disk.facts = { kind, description: `a ${kind} file` };
+    return file.withView(() => {}).catch(({ message }) => message);
+  };
+  const notUtf8 = Buffer.from([0xe9]);
+  expect(await refusal(notUtf8, "font")).toBe(
+    "a cannot be opened: It is a font file, which Easel cannot show. Read it with a program that knows the format.",
+  );
+  expect(await refusal(notUtf8, "text")).toMatch(/It is a text file. It is not UTF-8.*with its encoding/);
+  expect(await refusal("broken\0", "binary")).toMatch(/It is a binary file.*with its encoding/);
+  expect(await refusal("broken", "pdf")).toBe("a cannot be opened: bad syntax\nIt is a pdf file.");
+});
+
+test("an edit of an attached file is taken back, and never saved", async () => {
+  const path = "/pi/easel/attachments/0198c0de-0000-7000-8000-000000000001/0123456789ab/a";
+  const { file, editor, type, agentWrites } = await open("a", path);
+  type("typed");
+  await file.save();
+  await expect(agentWrites("written")).rejects.toThrow("read-only");
+  expect([editor.text, disk.writes, file.sync.hasUnsavedWork]).toEqual(["a", 0, false]);
 });
 
 test("a deleted file comes back only when the user says so", async () => {

@@ -1,3 +1,6 @@
+import type { FileFacts } from "../../api/wire";
+import { isAttached } from "../../state/attached-files";
+import { notify } from "../../state/notices";
 import type {
   Applied,
   Operation,
@@ -6,7 +9,8 @@ import type {
   SurfaceSource,
   SurfaceView,
 } from "../../surface/contract";
-import { chooseEncoding, hasStatus, openFile, readFile } from "../files/api";
+import { t } from "../../ui/i18n";
+import { chooseEncoding, fileFacts, hasStatus, openFile, readFile } from "../files/api";
 import type { Project } from "../files/paths";
 import { whileRewriting } from "../selection/selections";
 import { dropBackup } from "./backup";
@@ -82,10 +86,20 @@ export class OpenDocument implements SurfaceDocument {
     return this.disk.base.bytes;
   }
 
-  readonly changed = (): void => this.sync.edited();
+  get readOnly(): boolean {
+    return isAttached(this.path);
+  }
+
+  readonly changed = (): void => (this.readOnly ? this.refuseEdit() : this.sync.edited());
+
+  /** What the file is. It rejects if there is none that can be read. */
+  facts(): Promise<FileFacts> {
+    return fileFacts(this.disk.project, this.path);
+  }
 
   save(author?: string): Promise<void> {
     return this.withView(async (view) => {
+      if (this.readOnly) return;
       if (this.sync.awaitsChoice()) throw new OperationError("conflict", this.trouble());
       // A save that has any of the user's work in it is the user's, so that no undo takes that back.
       if (this.state.getState().unsaved || !view.serialize) return this.sync.write();
@@ -151,6 +165,15 @@ export class OpenDocument implements SurfaceDocument {
     });
   }
 
+  /** Converts the file, by saving what the view shows. The host then no longer applies the encoding that was chosen. */
+  saveAsUtf8(): Promise<void> {
+    return this.enqueue(async () => {
+      if (this.state.getState().problem?.kind !== "needs-utf8") return;
+      this.disk.base = { ...this.disk.base, encoding: undefined };
+      await this.sync.write().catch(() => {}); // a failure shows in `state`
+    });
+  }
+
   stepReload(direction: Direction): Promise<void> {
     return this.enqueue(() => {
       this.sync.edit.commit();
@@ -169,7 +192,8 @@ export class OpenDocument implements SurfaceDocument {
   /** The agent's edit: on disk when this settles, or else taken back. */
   apply(operations: Operation[], caller: Caller = {}): Promise<Applied> {
     return this.withCaller(caller, async (view) => {
-      if (!view.apply || !view.serialize) throw new OperationError("refused", `${this.name} is shown read-only.`);
+      if (this.readOnly || !view.apply || !view.serialize)
+        throw new OperationError("refused", `${this.name} is shown read-only.`);
       if (this.sync.awaitsChoice()) throw new OperationError("conflict", `Nothing was changed: ${this.trouble()}`);
       const by = { author: caller.author };
       const restoreReadValues = this.seen.checkpoint();
@@ -219,7 +243,10 @@ export class OpenDocument implements SurfaceDocument {
         if (caller.sessionId) await this.seen.sync();
         if (this.slot.isClosed)
           throw new OperationError("not-open", `The user closed ${this.name}; call surface_open first.`);
-        if (!this.view) throw new OperationError("refused", `${this.name} cannot be opened: ${this.trouble()}`);
+        if (!this.view) {
+          const facts = await this.facts().catch(() => undefined);
+          throw new OperationError("refused", `${this.name} cannot be opened: ${this.trouble(facts)}`);
+        }
         return await use(this.view);
       } finally {
         this.seen.flush();
@@ -234,7 +261,14 @@ export class OpenDocument implements SurfaceDocument {
     return result;
   }
 
-  private trouble(): string {
-    return describeProblem(this.state.getState().problem, this.name);
+  /** Takes an edit out of a view that has no read-only mode of its own. */
+  private refuseEdit(): void {
+    const edited = this.view;
+    notify("info", t.panel.readOnlyHint);
+    void this.enqueue(async () => (edited && edited === this.view ? this.sync.loadAfresh() : undefined));
+  }
+
+  private trouble(facts?: FileFacts): string {
+    return describeProblem(this.state.getState().problem, this.name, facts);
   }
 }

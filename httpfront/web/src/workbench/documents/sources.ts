@@ -1,4 +1,5 @@
 import { createStore } from "zustand";
+import { isAttached } from "../../state/attached-files";
 import type { SurfaceSource } from "../../surface/contract";
 import { fileName, isAddress, isWebAddress } from "../files/paths";
 
@@ -35,7 +36,8 @@ export function enableModules(urls: string[]): void {
 /** The files whose text the user has switched to. */
 const shownAsText = new Set<string>();
 
-export const isShownAsText = (path: string) => shownAsText.has(path);
+/** A rendered view would serve an attached file from the project's folder, where it does not lie. */
+export const isShownAsText = (path: string) => shownAsText.has(path) || isAttached(path);
 
 export function setShownAsText(path: string, asText: boolean): void {
   if (asText) shownAsText.add(path);
@@ -56,7 +58,7 @@ export function passOn(path: string, source: SurfaceSource): void {
 export const forgetPassingOn = (path: string) => passedOn.delete(path);
 
 export function canShowAsText(path: string): boolean {
-  return !isAddress(path) && firstAccepting(path, sources.getState())?.rendersText === true;
+  return !isAddress(path) && !isAttached(path) && firstAccepting(path, sources.getState())?.rendersText === true;
 }
 
 export function sourceFor(path: string, among = sources.getState()): SurfaceSource | undefined {

@@ -1,7 +1,8 @@
-import { ChevronDown, ChevronRight } from "lucide-react";
+import { ChevronDown, ChevronRight, Link2Off } from "lucide-react";
 import { type KeyboardEvent, type ReactNode, useEffect, useState } from "react";
 import { subscribeEvents } from "../../api/shared/events";
 import type { FileEntry } from "../../api/wire";
+import { notify } from "../../state/notices";
 import { explain } from "../../ui/explain";
 import { t } from "../../ui/i18n";
 import { listFolder } from "./api";
@@ -69,28 +70,17 @@ function Folder({ path, ...branch }: Branch & { path: string }) {
   if (!listing) return null;
   const { entries, error } = listing;
   const hidden = Math.min(entries.length - limit, pageSize);
-  const plainRow = {
-    type: "button",
-    role: "treeitem",
-    "aria-level": level,
-    tabIndex: -1,
-    style: indent(level),
-  } as const;
   return (
     <>
       {entries.slice(0, limit).map((entry, index) => (
         <Row {...branch} key={entry.name} entry={entry} first={level === 1 && index === 0} />
       ))}
       {hidden > 0 && (
-        <button {...plainRow} className="muted" onClick={() => setLimit(limit + pageSize)}>
+        <button {...plainRow(level)} onClick={() => setLimit(limit + pageSize)}>
           {t.files.more(hidden)}
         </button>
       )}
-      {entries.length === 0 && (
-        <button {...plainRow} className="muted" aria-disabled>
-          {error ?? t.files.emptyFolder}
-        </button>
-      )}
+      {entries.length === 0 && <Remark level={level}>{error ?? t.files.emptyFolder}</Remark>}
     </>
   );
 }
@@ -100,29 +90,56 @@ function Row({ entry, first, ...branch }: Branch & { entry: FileEntry; first: bo
   const folder = entry.type === "directory";
   const unfolded = useOpenFolders(({ paths }) => folder && paths.includes(entry.absolute));
   const Chevron = unfolded ? ChevronDown : ChevronRight;
+  const problem = entry.linkProblem && t.files.linkProblems[entry.linkProblem];
+  function open() {
+    if (folder) toggleFolder(entry.absolute);
+    else if (problem) notify("info", problem);
+    else branch.onOpen(entry.absolute);
+  }
   return (
     <>
       <button
         type="button"
         role="treeitem"
-        className={entry.ignored ? "muted" : undefined}
+        className={entry.ignored || problem ? "muted" : undefined}
         style={indent(level)}
-        title={entry.path}
+        title={problem ? `${entry.path}\n${problem}` : entry.path}
         aria-level={level}
         aria-expanded={folder ? unfolded : undefined}
         aria-selected={branch.current.includes(entry.absolute)}
         tabIndex={(tabStop ? tabStop === entry.path : first) ? 0 : -1}
         onFocus={() => setTabStop(entry.path)}
         onBlur={() => setTabStop(undefined)}
-        onClick={() => (folder ? toggleFolder(entry.absolute) : branch.onOpen(entry.absolute))}
+        onClick={open}
       >
         {folder ? <Chevron size={15} /> : branch.icon(entry.absolute)}
         <span>{entry.name}</span>
+        {problem && <Link2Off size={13} />}
       </button>
-      {unfolded && <Folder {...branch} path={entry.path} level={level + 1} />}
+      {unfolded && problem && <Remark level={level + 1}>{problem}</Remark>}
+      {unfolded && !problem && <Folder {...branch} path={entry.path} level={level + 1} />}
     </>
   );
 }
+
+/** Says why a folder shows nothing. */
+function Remark({ level, children }: { level: number; children: string }) {
+  return (
+    <button {...plainRow(level)} aria-disabled>
+      {children}
+    </button>
+  );
+}
+
+const plainRow = (level: number) =>
+  ({
+    type: "button",
+    role: "treeitem",
+    className: "muted",
+    "aria-level": level,
+    tabIndex: -1,
+    style: indent(level),
+  }) as const;
 
 const indent = (level: number) => ({ paddingLeft: `calc(${level} * var(--space-3))` });
 

@@ -1,5 +1,5 @@
 import { ApiError, get, request } from "../../api/http";
-import type { FileEntry, Seen, SeenUpdate } from "../../api/wire";
+import type { FileEntry, FileFacts, Seen, SeenUpdate } from "../../api/wire";
 import type { ProjectFile } from "../../surface/contract";
 import { absolutePath, type Project } from "./paths";
 
@@ -51,6 +51,15 @@ export async function readFile(
   const mediaType = response.headers.get("X-Media-Type") ?? "text/plain";
   const encoding = response.headers.get("X-Encoding") ?? undefined;
   return { bytes: await response.arrayBuffer(), revision: revisionOf(response), mediaType, encoding };
+}
+
+export function fileFacts(project: Project, path: string): Promise<FileFacts> {
+  return get(route(project, "facts", { path }), AbortSignal.timeout(transferMs));
+}
+
+/** The file as it is stored, whatever its size. */
+export async function wholeFile(project: Project, path: string): Promise<Blob> {
+  return (await request(route(project, "download", { path }))).blob();
 }
 
 /** Whose a save is. With neither token, it is the user's. */

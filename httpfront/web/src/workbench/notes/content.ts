@@ -55,7 +55,8 @@ export async function capture(
   const addsRows = JSON.stringify(prepared.elements) !== JSON.stringify(selection.elements);
   const picture = withPicture && { picture: keptPicture(prepared.images) };
   const rows = addsRows ? withinBudget(prepared.elements) : undefined;
-  return { anchor, facts, ...picture, prepared: rows, sourceLines: prepared.sourceLines };
+  const hasPicture = Boolean(prepared.images?.length) || undefined;
+  return { anchor, facts, hasPicture, ...picture, prepared: rows, sourceLines: prepared.sourceLines };
 }
 
 /**

@@ -1,7 +1,6 @@
-import { FileWarning } from "lucide-react";
+import { Lock } from "lucide-react";
 import { useEffect, useRef } from "react";
 import { useStore } from "zustand";
-import { report } from "../../state/notices";
 import { t } from "../../ui/i18n";
 import type { OpenDocument } from "../documents/document";
 import { closeDocument } from "../documents/documents";
@@ -9,8 +8,9 @@ import { placeInPanel } from "../documents/placement";
 import type { Problem } from "../documents/problem";
 import { renewOnClick } from "../selection/clicks";
 import { touch } from "../selection/selections";
-import { describeBytes } from "./binary";
-import { EncodingSelect } from "./EncodingSelect";
+import { Action } from "./Action";
+import { BrokenDocument } from "./BrokenDocument";
+import { EncodingSelect, hasChosenEncoding } from "./EncodingSelect";
 import { showDocument } from "./store";
 
 interface Props {
@@ -55,34 +55,20 @@ export function DocumentPane({ document, pane, shown }: Props) {
     >
       {phase === "ready" && problem && <Banner document={document} problem={problem} />}
       {phase === "loading" && <p className="surface-message loading">{t.panel.loading}</p>}
-      {phase === "broken" && problem && (
-        <div className="surface-message" role="alert">
-          <FileWarning size={28} />
-          <strong>{t.panel.cannotOpen(document.name)}</strong>
-          <span>{"reason" in problem ? problem.reason : describeBytes(document.bytes)}</span>
-          <span>{t.panel.untouched}</span>
-          {mayBeMisread(document) && <EncodingSelect document={document} />}
-          <Action label={t.common.tryAgain} run={() => document.takeTheirs()} />
-        </div>
-      )}
+      {phase === "broken" && problem && <BrokenDocument document={document} problem={problem} />}
       <div ref={container} className="surface-view" hidden={phase === "broken"} />
-      {phase === "ready" && hasChosenEncoding(document) && (
-        <div className="surface-encoding">
-          <EncodingSelect document={document} />
+      {phase === "ready" && (document.readOnly || hasChosenEncoding(document)) && (
+        <div className="surface-footer">
+          {document.readOnly && (
+            <span title={t.panel.readOnlyHint}>
+              <Lock size={12} /> {t.panel.readOnly}
+            </span>
+          )}
+          {hasChosenEncoding(document) && <EncodingSelect document={document} />}
         </div>
       )}
     </section>
   );
-}
-
-/** A file with a byte-order mark states its own. */
-const hasChosenEncoding = ({ disk: { base } }: OpenDocument) => !!base.encoding && !base.text?.startsWith("\uFEFF");
-
-/** UTF-16 without a byte-order mark passes for UTF-8 with NULs in it. */
-function mayBeMisread(document: OpenDocument): boolean {
-  const { bytes, disk, source } = document;
-  const isText = /^text\/|octet-stream/.test(bytes?.type ?? "") || disk.base.text?.includes("\0");
-  return source.content !== "bytes" && (isText || hasChosenEncoding(document));
 }
 
 function Banner({ document, problem }: { document: OpenDocument; problem: Problem }) {
@@ -102,6 +88,12 @@ function Banner({ document, problem }: { document: OpenDocument; problem: Proble
           <Action label={t.panel.closeTab(document.name)} run={async () => closeDocument(document.path)} />
         </>
       )}
+      {problem.kind === "needs-utf8" && (
+        <>
+          <span>{t.panel.notSaved(problem.reason)}</span>
+          <Action label={t.panel.saveAsUtf8} run={() => document.saveAsUtf8()} />
+        </>
+      )}
       {problem.kind === "save-failed" && (
         <>
           <span>{t.panel.saveFailed(problem.reason)}</span>
@@ -109,13 +101,5 @@ function Banner({ document, problem }: { document: OpenDocument; problem: Proble
         </>
       )}
     </div>
-  );
-}
-
-function Action({ label, run }: { label: string; run(): Promise<void> }) {
-  return (
-    <button type="button" className="button" onClick={() => run().catch(report)}>
-      {label}
-    </button>
   );
 }

@@ -30,6 +30,10 @@ const encodings: Record<string, string[]> = {
 
 const languageNames = new Intl.DisplayNames(language, { type: "language" });
 
+/** A file with a byte-order mark states its own. */
+export const hasChosenEncoding = ({ disk: { base } }: OpenDocument) =>
+  !!base.encoding && !base.text?.startsWith("\uFEFF");
+
 /** Reads the document's file again in another encoding, which is remembered. */
 export function EncodingSelect({ document }: { document: OpenDocument }) {
   const { encoding = "" } = document.disk.base;

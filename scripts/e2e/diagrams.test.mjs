@@ -190,6 +190,51 @@ for (const format of ["svg", "png"]) {
   });
 }
 
+/** The lightness, from 0 to 255, of a picture's corner and of the box that fills its top. Null where it is transparent. */
+const lightnessOf = (path) =>
+  stock.evaluate(
+    async ([content, type]) => {
+      const image = new Image();
+      image.src = URL.createObjectURL(new Blob([new Uint8Array(content)], { type }));
+      await image.decode();
+      const context = new OffscreenCanvas(100, 100).getContext("2d");
+      context.drawImage(image, 0, 0);
+      return [1, 50]
+        .map((at) => context.getImageData(at, at, 1, 1).data)
+        .map(([red, , , alpha]) => (alpha ? red : null));
+    },
+    [[...bytes(path)], path.endsWith("png") ? "image/png" : "image/svg+xml"],
+  );
+
+for (const [path, appState] of [
+  ["dark.excalidraw.svg", { exportWithDarkMode: true, exportBackground: true }],
+  ["dark-clear.excalidraw.png", { exportWithDarkMode: true, exportBackground: false }],
+  ["black-paper.excalidraw.png", { viewBackgroundColor: "#121212", exportBackground: true }],
+]) {
+  test(`${path} keeps its theme through two saves`, async () => {
+    const made = await stock.evaluate(
+      async ([path, appState]) => {
+        const { convertToExcalidrawElements, exportToBlob, exportToSvg } = window.stock;
+        const box = { type: "rectangle", x: 0, y: 0, width: 200, height: 100, backgroundColor: "#eeeeee" };
+        const elements = convertToExcalidrawElements([box]);
+        const options = { elements, files: {}, appState: { ...appState, exportEmbedScene: true } };
+        const blob = path.endsWith("png")
+          ? await exportToBlob(options)
+          : new Blob([(await exportToSvg(options)).outerHTML]);
+        return [...new Uint8Array(await blob.arrayBuffer())];
+      },
+      [path, appState],
+    );
+    world.write(path, Buffer.from(made));
+    const before = await lightnessOf(path);
+    assert.equal(before[1] < 128, appState.exportWithDarkMode === true);
+    for (const y of [200, 400]) {
+      assert.match(await apply(path, ["add", { x: 0, y }]), /Applied and saved/);
+      assert.deepEqual(await lightnessOf(path), before);
+    }
+  });
+}
+
 test("a picture without a scene opens as an image, and .excalidraw.json as a drawing", async () => {
   world.write("photo.excalidraw.png", Buffer.from(PNG, "base64"));
   world.write("other.excalidraw.png", Buffer.from(PNG, "base64"));

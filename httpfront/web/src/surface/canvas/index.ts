@@ -21,7 +21,7 @@ const embeddingIn = (path: string): Embedding => ({
     return file.size === 0 ? "" : sceneIn(file, formatOf(path));
   },
   async embed(text, previous) {
-    const [{ formatOf }, { renderWithScene }] = await Promise.all([import("./embedded"), import("./render")]);
+    const [{ formatOf }, { renderWithScene }] = await Promise.all([import("./embedded"), import("./redraw")]);
     return renderWithScene(text, formatOf(path), previous);
   },
 });

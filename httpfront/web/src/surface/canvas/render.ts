@@ -1,9 +1,7 @@
-import { exportToBlob, exportToSvg, getCommonBounds } from "@excalidraw/excalidraw";
+import { exportToBlob, exportToSvg } from "@excalidraw/excalidraw";
 import type { BinaryFiles } from "@excalidraw/excalidraw/types";
-import { type PictureFormat, sceneIn, withScene } from "./embedded";
-import { elementsOf } from "./restore";
+import type { PictureFormat } from "./embedded";
 import type { SceneElement } from "./scene/element";
-import { DrawingFile } from "./scene/file";
 
 export interface Picture {
   elements: readonly SceneElement[];
@@ -11,13 +9,14 @@ export interface Picture {
   background: string;
 }
 
-interface Look {
+export interface Look {
   scale: number;
   isTransparent: boolean;
+  isDark?: boolean;
   padding?: number;
 }
 
-const padding = 10;
+export const padding = 10;
 
 /** Browsers make no larger canvas. */
 const maxSide = 16_000;
@@ -31,7 +30,12 @@ export async function render(
   format: PictureFormat,
   look = usualLook(format),
 ): Promise<Blob> {
-  const appState = { viewBackgroundColor: background, exportBackground: !look.isTransparent, exportScale: look.scale };
+  const appState = {
+    viewBackgroundColor: background,
+    exportBackground: !look.isTransparent,
+    exportScale: look.scale,
+    exportWithDarkMode: look.isDark === true,
+  };
   const options = {
     elements: elements.filter(({ isDeleted }) => !isDeleted),
     files,
@@ -46,29 +50,4 @@ export async function render(
     return { width: width * scale, height: height * scale, scale };
   };
   return exportToBlob({ ...options, mimeType: "image/png", getDimensions });
-}
-
-/** A drawing's picture with the drawing in it, in the scale and with the transparency of the one that it replaces. */
-export async function renderWithScene(scene: string, format: PictureFormat, previous?: Blob): Promise<Blob> {
-  const look = previous && (await lookOf(previous, format).catch(() => undefined));
-  return withScene(await render(await pictureOfScene(scene), format, look), format, scene);
-}
-
-async function pictureOfScene(scene: string): Promise<Picture> {
-  const file = new DrawingFile(scene);
-  const files = Object.fromEntries(file.images.map((image) => [image.id, image]));
-  return { elements: await elementsOf(file), files, background: file.settings.viewBackgroundColor };
-}
-
-/** Excalidraw does not store these choices, so they are read from the picture. */
-async function lookOf(picture: Blob, format: PictureFormat): Promise<Look> {
-  const { elements } = await pictureOfScene((await sceneIn(picture, format)) ?? "");
-  const [left, , right] = getCommonBounds(elements.filter(({ isDeleted }) => !isDeleted) as never);
-  const image = new Image();
-  image.src = URL.createObjectURL(new Blob([picture], { type: format === "png" ? "image/png" : "image/svg+xml" }));
-  await image.decode().finally(() => URL.revokeObjectURL(image.src));
-  const corner = new OffscreenCanvas(1, 1).getContext("2d");
-  corner?.drawImage(image, 0, 0);
-  const scale = Math.max(1, Math.round(image.naturalWidth / (right - left + 2 * padding)));
-  return { scale, isTransparent: corner?.getImageData(0, 0, 1, 1).data[3] === 0 };
 }

@@ -114,6 +114,54 @@ test("Markdown opens rendered, and selected words send their source lines", asyn
   await deselect();
 });
 
+test("front matter and HTML are rendered, and their words keep their lines", async () => {
+  const text = `---
+title: Move the cache
+---
+
+<details>
+<summary>Why a summary</summary>
+
+The old one is full. <a title="see
+this">this</a> \`<kbd>\` <kbd title="a
+kbd">kbd</kbd>
+
+</details>
+
+<img src="dot.png" width="40" alt="a dot"> <img src="https://example.invalid/a.png">
+`;
+  world.write("front.md", `\uFEFF${text.replaceAll("\n", "\r\n")}`);
+  const article = (await user.open("front.md")).getByRole("article");
+  await isDrawn(article.getByAltText("a dot"));
+  assert.equal((await article.getByAltText("a dot").boundingBox()).width, 40);
+  assert.equal(await article.getByRole("heading").count(), 0);
+  await article.locator("code span").first().waitFor();
+  await dragOver(article, "title");
+  await user.chip.getByText("front.md · line 2").waitFor();
+  await article.getByText("Why a summary").click();
+  await dragOver(article, "this");
+  await user.chip.getByText("front.md · line 9").waitFor();
+  await dragOver(article.locator("kbd"), "kbd");
+  await user.chip.getByText("front.md · line 10").waitFor();
+  await user.note("which key?");
+  const badge = user.pane("front.md").locator(".note-badge");
+  await badge.waitFor();
+
+  world.write("front.md", text.replace("<details>", "New words.\n\n<details>"));
+  await article.getByText("New words.").waitFor();
+  assert.ok(await article.locator("kbd").isVisible(), "it stays unfolded");
+  await article.getByText("Why a summary").click();
+  await badge.waitFor({ state: "detached" });
+  const { rows } = await user.ask("");
+  assert.deepEqual(
+    rows.map(({ id }) => id),
+    ["L12"],
+  );
+  await page.locator("[data-role=user]").last().getByText("front.md").first().click();
+  await article.locator("kbd").waitFor();
+  await deselect();
+});
+
 test("parts of a reply are noted, and answered in one message", async () => {
   await user.ask("[[say Point one is speed.\n\nPoint two is **cost** and size.]]");
   await dragOver(lastReply(), "is speed");

@@ -35,7 +35,7 @@ export function RangeMarks({ content, find, version }: Props) {
       new MutationObserver(() => measure(element)),
     ];
     resized.observe(element);
-    changed.observe(element, { subtree: true, childList: true, characterData: true });
+    changed.observe(element, { subtree: true, childList: true, characterData: true, attributeFilter: ["open"] });
     return () => {
       resized.disconnect();
       changed.disconnect();
@@ -67,10 +67,18 @@ export function textNodes(root: Node): Text[] {
   return nodes;
 }
 
+/** Whether a closed `details` hides the node. Browsers still give such a node a place, on top of what follows. */
+export function isFolded(node: Node): boolean {
+  return (
+    Boolean(node.parentElement?.closest("details:not([open]) > :not(summary)")) ||
+    (node.nodeName !== "SUMMARY" && Boolean(node.parentElement?.matches("details:not([open])")))
+  );
+}
+
 /** A range's own boxes also cover each element that it holds, which would tint that twice. */
 function textBoxes(range: Range): DOMRect[] {
   return textNodes(range.commonAncestorContainer).flatMap((node) => {
-    if (!range.intersectsNode(node)) return [];
+    if (!range.intersectsNode(node) || isFolded(node)) return [];
     const part = new Range();
     part.setStart(node, node === range.startContainer ? range.startOffset : 0);
     part.setEnd(node, node === range.endContainer ? range.endOffset : node.length);

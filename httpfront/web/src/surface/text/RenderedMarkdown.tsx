@@ -1,10 +1,10 @@
 import type { EditorState } from "@codemirror/state";
 import type { EditorView } from "@codemirror/view";
 import { useEffect, useEffectEvent, useMemo, useRef } from "react";
-import { Markdown } from "../../ui/markdown/Markdown";
+import { MarkdownFile } from "../../ui/markdown/MarkdownFile";
 import { type RangeMark, RangeMarks } from "../../ui/RangeMarks";
 import { notedRanges } from "./note-marks";
-import { renderedOf, sourceOf } from "./source-map";
+import { renderedOf, sourceOf, unfold } from "./source-map";
 
 interface Props {
   name: string;
@@ -40,7 +40,9 @@ export function RenderedMarkdown({ name, editor, state, reveal }: Props) {
 
   const scrollToSelection = useEffectEvent(() => {
     const { from, to, empty } = state.selection.main;
-    const start = content.current && !empty ? renderedOf(content.current, text, from, to)?.startContainer : undefined;
+    const range = content.current && !empty ? renderedOf(content.current, text, from, to) : undefined;
+    if (content.current && range) unfold(content.current, range);
+    const start = range?.startContainer;
     (start instanceof Element ? start : start?.parentElement)?.scrollIntoView({ block: "center" });
   });
   useEffect(scrollToSelection, [reveal]);
@@ -66,7 +68,7 @@ export function RenderedMarkdown({ name, editor, state, reveal }: Props) {
     >
       <div>
         <div ref={content}>
-          <Markdown text={text} withOffsets />
+          <MarkdownFile text={text} />
         </div>
         <RangeMarks content={content} find={find} version={state} />
       </div>

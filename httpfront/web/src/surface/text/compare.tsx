@@ -2,10 +2,11 @@
 
 import { Text } from "@codemirror/state";
 import { diffArrays, diffWords } from "diff";
-import { useRef } from "react";
+import { useEffect, useRef } from "react";
 import { t } from "../../ui/i18n";
-import { lex } from "../../ui/markdown/lex";
-import { Markdown } from "../../ui/markdown/Markdown";
+import { lexFile, type Reading } from "../../ui/markdown/file";
+import { findMarkup } from "../../ui/markdown/html-tags";
+import { MarkdownFile } from "../../ui/markdown/MarkdownFile";
 import { RangeMarks } from "../../ui/RangeMarks";
 import type { Comparison, Section, Versions } from "../contract";
 import { excerpt } from "../kit/excerpt";
@@ -33,7 +34,7 @@ const pieceLength = 4000;
 /** Each with the empty lines that follow it. */
 function blocksOf(text: string): string[] {
   const blocks: string[] = [];
-  for (const { type, raw } of lex(text.replace(/^\uFEFF/, "").replaceAll("\r\n", "\n"), [])) {
+  for (const { type, raw } of lexFile(text.replace(/^\uFEFF/, "").replaceAll("\r\n", "\n"))) {
     blocks.push(type === "space" ? (blocks.pop() ?? "") + raw : raw);
   }
   return blocks;
@@ -98,8 +99,15 @@ export function compareText({ path, before = "", after = "" }: Versions): Compar
 
 const linesIn = (file: string) => Text.of(new TextFile(file).text.split("\n"));
 
-function RunView({ before, after }: Run) {
-  if (before === after) return <Passage text={after} />;
+const markupOf = (text: string) =>
+  findMarkup(text)
+    .map(({ raw }) => raw)
+    .join();
+
+function RunView({ before, after, line }: Run) {
+  // A change to a comment or a tag could not be seen if they were rendered.
+  const reading = { isExcerpt: line > 1, showsMarkup: markupOf(before) !== markupOf(after) };
+  if (before === after) return <Passage text={after} reading={reading} />;
   const words = (before && after && diffWords(before, after, { maxEditLength })) || [];
   const rangesIn = (text: string, own: "added" | "removed", other: "added" | "removed") => {
     let at = 0;
@@ -114,22 +122,29 @@ function RunView({ before, after }: Run) {
   };
   return (
     <>
-      {before && <Passage text={before} kind="removed" changed={rangesIn(before, "removed", "added")} />}
-      {after && <Passage text={after} kind="added" changed={rangesIn(after, "added", "removed")} />}
+      {before && (
+        <Passage text={before} reading={reading} kind="removed" changed={rangesIn(before, "removed", "added")} />
+      )}
+      {after && <Passage text={after} reading={reading} kind="added" changed={rangesIn(after, "added", "removed")} />}
     </>
   );
 }
 
 function Passage({
   text,
+  reading,
   kind,
   changed = [],
 }: {
   text: string;
+  reading: Reading;
   kind?: "added" | "removed";
   changed?: [number, number][];
 }) {
   const content = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    if (kind) for (const details of content.current?.querySelectorAll("details") ?? []) details.open = true;
+  }, [kind, text]);
   const find = (root: HTMLElement) =>
     changed.flatMap(([from, to]) => {
       const range = renderedOf(root, text, from, to);
@@ -138,7 +153,7 @@ function Passage({
   return (
     <div className="markdown-passage" role={kind && { added: "insertion", removed: "deletion" }[kind]}>
       <div ref={content}>
-        <Markdown text={text} withOffsets />
+        <MarkdownFile text={text} {...reading} />
       </div>
       {changed.length > 0 && <RangeMarks content={content} find={find} version={text} />}
     </div>

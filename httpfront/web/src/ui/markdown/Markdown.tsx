@@ -29,8 +29,6 @@ interface Props {
   text: string;
   /** Loads all the text, if `text` may be only its beginning. */
   whole?(): Promise<string>;
-  /** Puts each block in an element whose `data-start` and `data-end` are its place in the text. */
-  withOffsets?: boolean;
   /** What the text's slots stand for. With these, the text is not searched for maths. */
   slots?: readonly Node[];
 }
@@ -39,20 +37,13 @@ interface Props {
  * Renders untrusted Markdown. Tokens become React elements, never HTML: raw HTML shows as text, links keep to
  * the web, mail and the project, and images are the project's or carry their own bytes.
  */
-export const Markdown = memo(function Markdown({ text, whole, withOffsets, slots }: Props) {
+export const Markdown = memo(function Markdown({ text, whole, slots }: Props) {
   const shown = useDeferredValue(text);
   const tokens = useRef<Token[]>([]);
   const blocks = useMemo(() => {
     tokens.current = slots ? lexSlotted(shown) : lex(shown, tokens.current);
-    let end = 0;
-    return tokens.current.map((token, at) => {
-      const block = <Block key={at} token={token} />;
-      if (!withOffsets) return block;
-      const start = Math.max(end, shown.indexOf(token.raw, end));
-      end = start + token.raw.length;
-      return createElement("div", { key: at, "data-start": start, "data-end": end }, block);
-    });
-  }, [shown, withOffsets, slots]);
+    return tokens.current.map((token, at) => <Block key={at} token={token} />);
+  }, [shown, slots]);
   const loadCode = whole && (async (block: Tokens.Code) => wholeCode(block, tokens.current, await whole()));
   return (
     <div className="markdown">
@@ -65,8 +56,14 @@ export const Markdown = memo(function Markdown({ text, whole, withOffsets, slots
 
 const Block = memo(({ token }: { token: Token }) => render(token));
 
-function renderAll(tokens: AnyToken[]): ReactNode {
-  return tokens.map((token, at) => <Fragment key={at}>{render(token as Token)}</Fragment>);
+/** Each kind is numbered by itself, so that an unfolded `details` stays so when a paragraph is added above it. */
+export function renderAll(tokens: AnyToken[]): ReactNode {
+  const counts = new Map<string, number>();
+  return (tokens as Token[]).map((token) => {
+    const kind = token.type === "element" ? token.tag : token.type;
+    counts.set(kind, (counts.get(kind) ?? 0) + 1);
+    return <Fragment key={`${kind} ${counts.get(kind)}`}>{render(token)}</Fragment>;
+  });
 }
 
 function render(token: Token): ReactNode {
@@ -105,6 +102,8 @@ function render(token: Token): ReactNode {
           <Formula tex={token.tex} display={token.display} />
         </Fallback>
       );
+    case "element":
+      return createElement(token.tag, token.props, token.tokens.length > 0 ? renderAll(token.tokens) : undefined);
     case "slot":
       return <Slot index={token.index} />;
     case "link":
@@ -114,7 +113,7 @@ function render(token: Token): ReactNode {
       return renderImage(token);
     case "html":
       if (/^<br\s*\/?>$/i.test(token.raw)) return <br />;
-      return token.block ? <p className="markdown-html">{token.raw.trimEnd()}</p> : token.raw;
+      return createElement(token.block ? "p" : "span", { className: "markdown-html" }, token.raw.trimEnd());
     case "text":
       return token.tokens ? renderAll(token.tokens) : <WithPaths text={decodeEntities(token.text)} />;
     case "escape":

@@ -14,7 +14,16 @@ export interface SlotToken {
   index: number;
 }
 
-export type Token = MarkedToken | MathToken | SlotToken;
+/** An element whose tag and properties Easel has chosen. The lexer makes none. */
+export interface ElementToken {
+  type: "element";
+  raw: string;
+  tag: string;
+  props: Record<string, unknown>;
+  tokens: Token[];
+}
+
+export type Token = MarkedToken | MathToken | SlotToken | ElementToken;
 
 /** A slot stands in a text for something that the caller draws. Its marks are characters for private use. */
 export const slot = (index: number) => `\uE000${index}\uE001`;

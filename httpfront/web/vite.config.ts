@@ -3,6 +3,7 @@ import { defineConfig } from "vite";
 import { excalidrawOffline } from "./plugins/excalidraw-offline.ts";
 import { gzipAssets } from "./plugins/gzip-assets.ts";
 import { katexWoff2 } from "./plugins/katex-woff2.ts";
+import { pdfjsOffline } from "./plugins/pdfjs-offline.ts";
 import { preloadCatalogue } from "./plugins/preload-catalogue.ts";
 import { previewPicker } from "./plugins/preview-picker.ts";
 
@@ -11,6 +12,7 @@ export default defineConfig({
     react(),
     katexWoff2(),
     excalidrawOffline(),
+    pdfjsOffline(),
     previewPicker(),
     preloadCatalogue(),
     // Last, so that it sees what the others wrote.

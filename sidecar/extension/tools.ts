@@ -24,8 +24,8 @@ const tools = [
     label: "Open in Easel",
     annotations: { readOnlyHint: false, destructiveHint: false, idempotentHint: true, openWorldHint: false },
     description:
-      "Show a file to the user in their browser: a drawing (.excalidraw), table (.csv, .tsv), notebook (.ipynb) or " +
-      "any text file. Creates a missing one. Returns the operations that surface_apply takes for it. A dev server's " +
+      "Show a file to the user in their browser: a drawing (.excalidraw), table (.csv, .tsv), notebook (.ipynb), " +
+      "PDF or any text file. Creates a missing one. Returns the operations that surface_apply takes for it. A dev server's " +
       "loopback URL, or an .html file, opens as a live preview.",
     parameters: Type.Object({
       path: Type.String({ description: "File in the project, or a URL such as http://localhost:5173" }),

@@ -4,7 +4,7 @@ import { promisify } from "node:util";
 import { gzip } from "node:zlib";
 import type { Plugin } from "vite";
 
-const text = /\.(js|mjs|css|json|svg|txt|wasm)$/;
+const text = /\.(js|mjs|css|json|svg|txt|wasm|bcmap)$/;
 
 /** Replaces each compressible asset by NAME.gz, which keeps the binary small and is served as it is. */
 export function gzipAssets(): Plugin {

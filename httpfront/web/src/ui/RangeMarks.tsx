@@ -6,6 +6,10 @@ import "./range-marks.css";
 export interface RangeMark {
   range: Range;
   number?: number;
+  /** The note has been sent, and is still open. */
+  sent?: boolean;
+  /** The class for a mark that is neither, such as a match of a search. */
+  className?: string;
 }
 
 interface Props {
@@ -19,12 +23,12 @@ interface Props {
 
 /** Marks text without changing it. Unlike the browser's selection, a mark stays while the user types a message. */
 export function RangeMarks({ content, find, version }: Props) {
-  const [marks, setMarks] = useState<{ number?: number; boxes: DOMRect[] }[]>([]);
+  const [marks, setMarks] = useState<(Omit<RangeMark, "range"> & { boxes: DOMRect[] })[]>([]);
 
   const measure = useEffectEvent((element: HTMLElement) => {
     const origin = element.parentElement?.getBoundingClientRect() ?? new DOMRect();
     const relative = ({ x, y, width, height }: DOMRect) => new DOMRect(x - origin.x, y - origin.y, width, height);
-    setMarks(find(element).map(({ range, number }) => ({ number, boxes: textBoxes(range).map(relative) })));
+    setMarks(find(element).map(({ range, ...mark }) => ({ ...mark, boxes: textBoxes(range).map(relative) })));
   });
 
   useLayoutEffect(() => {
@@ -44,14 +48,18 @@ export function RangeMarks({ content, find, version }: Props) {
 
   return (
     <div className="range-marks" aria-hidden>
-      {marks.flatMap(({ number, boxes }, mark) =>
+      {marks.flatMap(({ number, sent, className, boxes }, mark) =>
         boxes.map(({ left, top, width, height }, at) => (
           <div
             key={`${mark} ${at}`}
-            className={number ? "note-tint" : "is-selected"}
+            className={className ?? (number ? "note-tint" : "is-selected")}
             style={{ left, top, width, height }}
           >
-            {number && at === 0 && <span className="note-badge">{number}</span>}
+            {number && at === 0 && (
+              <span className="note-badge" data-sent={sent}>
+                {number}
+              </span>
+            )}
           </div>
         )),
       )}

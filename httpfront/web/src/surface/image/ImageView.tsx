@@ -1,31 +1,18 @@
 import { Maximize, Scan } from "lucide-react";
-import { type KeyboardEvent, type PointerEvent, useRef, useState, useSyncExternalStore } from "react";
+import { type KeyboardEvent, useState, useSyncExternalStore } from "react";
 import { formatBytes } from "../../ui/format";
 import { t } from "../../ui/i18n";
 import { shortcutOf } from "../../ui/shortcuts";
-import type { Region } from "../kit/picture";
+import { RegionMarks } from "../kit/RegionMarks";
 import { Tool } from "../kit/Tools";
+import { useRegionDrag } from "../kit/useRegionDrag";
 import type { Regions } from "./regions";
-
-/** A shorter drag, in pixels on screen, is a click, which clears the selection. */
-const minDrag = 4;
 
 export function ImageView({ regions, name, size }: { regions: Regions; name: string; size: number }) {
   const { selected, notes } = useSyncExternalStore(regions.subscribe, regions.get);
   const [actualSize, setActualSize] = useState(false);
-  const pressed = useRef<{ clientX: number; clientY: number }>(undefined);
   const { whole } = regions;
-
-  function drag(event: PointerEvent) {
-    const from = pressed.current;
-    if (!from) return;
-    if (Math.hypot(event.clientX - from.clientX, event.clientY - from.clientY) < minDrag)
-      return regions.select(undefined);
-    const shown = event.currentTarget.getBoundingClientRect();
-    const [x, width] = extent([from.clientX, event.clientX], shown.left, shown.width, whole.width);
-    const [y, height] = extent([from.clientY, event.clientY], shown.top, shown.height, whole.height);
-    regions.select(width > 0 && height > 0 ? { x, y, width, height } : undefined);
-  }
+  const drag = useRegionDrag({ whole, onDrag: (region) => regions.select(region) });
 
   function onKeyDown(event: KeyboardEvent) {
     if (event.key === "Escape") regions.select(undefined);
@@ -33,13 +20,6 @@ export function ImageView({ regions, name, size }: { regions: Regions; name: str
     event.preventDefault();
     regions.select({ ...whole });
   }
-
-  const place = ({ x, y, width, height }: Region) => ({
-    left: `${(100 * x) / whole.width}%`,
-    top: `${(100 * y) / whole.height}%`,
-    width: `${(100 * width) / whole.width}%`,
-    height: `${(100 * height) / whole.height}%`,
-  });
 
   return (
     <div className="editing-surface">
@@ -61,38 +41,11 @@ export function ImageView({ regions, name, size }: { regions: Regions; name: str
         data-actual-size={actualSize}
         onKeyDown={onKeyDown}
       >
-        <div
-          className="image-frame"
-          onPointerDown={(event) => {
-            if (event.button !== 0) return;
-            event.currentTarget.setPointerCapture(event.pointerId);
-            pressed.current = event;
-            drag(event);
-          }}
-          onPointerMove={drag}
-          onLostPointerCapture={() => (pressed.current = undefined)}
-        >
+        <div className="image-frame" {...drag}>
           <img src={regions.image.src} alt={name} draggable={false} />
-          {notes.flatMap(({ number, elementIds, sent }, at) =>
-            elementIds
-              .flatMap((id) => regions.parse(id))
-              .map((region) => (
-                <div key={at} className="image-note note-tint" style={place(region)}>
-                  <span className="note-badge" data-sent={sent}>
-                    {number}
-                  </span>
-                </div>
-              )),
-          )}
-          {selected && <div className="image-selection" style={place(selected)} />}
+          <RegionMarks whole={whole} selected={selected} notes={notes} regionOf={(id) => regions.parse(id)[0]} />
         </div>
       </section>
     </div>
   );
-}
-
-/** Turns two positions on screen into a start and a length in the image's pixels. */
-function extent(ends: number[], origin: number, shown: number, natural: number): [start: number, length: number] {
-  const pixels = ends.map((end) => Math.round(Math.min(Math.max((end - origin) / shown, 0), 1) * natural));
-  return [Math.min(...pixels), Math.max(...pixels) - Math.min(...pixels)];
 }

@@ -3,15 +3,12 @@ import { imageType } from "../../ui/images";
 import type { ElementImage, SurfaceDocument, SurfaceSelection, SurfaceView } from "../contract";
 import { hashText } from "../kit/anchor";
 import { fileName } from "../kit/excerpt";
-import { encodeRegion, loadImage, type Region } from "../kit/picture";
+import { encodeCrop, loadImage, type Region } from "../kit/picture";
+import { regionId } from "../kit/region";
 import { rendered } from "../kit/render";
 import { ImageView } from "./ImageView";
-import { idOf, Regions } from "./regions";
-import "../../ui/note-marks.css";
+import { Regions } from "./regions";
 import "./image.css";
-
-/** In base64 characters. A larger crop is most likely a photograph, and goes as a JPEG. */
-const maxPNG = 2 ** 20;
 
 export async function mountImage(
   container: HTMLElement,
@@ -30,20 +27,14 @@ export async function mountImage(
     `The image has ${whole.width} by ${whole.height} pixels. A region's id is "X,Y,WIDTHxHEIGHT", from its top left corner.`,
   ];
 
-  const rowOf = (region: Region) => ({ id: idOf(region), type: "region", ...region });
+  const rowOf = (region: Region) => ({ id: regionId(region), type: "region", ...region });
   const regionsOf = ({ elements }: SurfaceSelection) => elements.flatMap(({ id }) => regions.parse(id));
   const pixelsOf = (selection: SurfaceSelection) =>
     regionsOf(selection)
       .map((region) => hashText(crop(region).data))
       .join();
 
-  function crop(region: Region): ElementImage {
-    const exact = encodeRegion(image, region, "image/png");
-    return {
-      elementId: idOf(region),
-      ...(exact.data.length <= maxPNG ? exact : encodeRegion(image, region, "image/jpeg")),
-    };
-  }
+  const crop = (region: Region): ElementImage => ({ elementId: regionId(region), ...encodeCrop(image, region) });
 
   let published: Region | undefined;
   const stopPublishing = regions.subscribe(() => {
@@ -51,7 +42,7 @@ export async function mountImage(
     if (selected === published) return;
     published = selected;
     if (!selected) return publish(null);
-    const resource = { path, display: `${fileName(path)} ${idOf(selected)}` };
+    const resource = { path, display: `${fileName(path)} ${regionId(selected)}` };
     publish({ resource, elements: [rowOf(selected)], summary: t.image.region(selected.width, selected.height), facts });
   });
 
@@ -70,6 +61,8 @@ export async function mountImage(
     },
     anchor: pixelsOf,
     relocate: (selection, anchor) => (pixelsOf(selection) === anchor ? selection : null),
+    // A region stays where it is, whatever is drawn there now.
+    findEdited: (selection) => regionsOf(selection).map(regionId),
     markNotes: (marks) => regions.markNotes(marks),
     unmount() {
       stopPublishing();

@@ -1,9 +1,7 @@
 import type { NoteMark } from "../contract";
 import type { Region } from "../kit/picture";
+import { isWithin, parseRegion } from "../kit/region";
 import { Store } from "../kit/store";
-
-/** Such as `40,20,100x50`. */
-export const idOf = ({ x, y, width, height }: Region): string => `${x},${y},${width}x${height}`;
 
 /** The selected and noted parts of an image. */
 export class Regions extends Store<{ selected?: Region; notes: NoteMark[] }> {
@@ -16,10 +14,8 @@ export class Regions extends Store<{ selected?: Region; notes: NoteMark[] }> {
 
   /** The region with an id, unless it reaches beyond the image. */
   parse(id: string): Region[] {
-    const [x = 0, y = 0, width = 0, height = 0] = /^(\d+),(\d+),(\d+)x(\d+)$/.exec(id)?.slice(1).map(Number) ?? [];
-    return width && height && x + width <= this.whole.width && y + height <= this.whole.height
-      ? [{ x, y, width, height }]
-      : [];
+    const region = parseRegion(id);
+    return region && isWithin(region, this.whole) ? [region] : [];
   }
 
   select(selected: Region | undefined): void {

@@ -37,3 +37,12 @@ export function encodeRegion(
   context.drawImage(image, x, y, width, height, 0, 0, canvas.width, canvas.height);
   return { mime, data: canvas.toDataURL(mime, 0.9).split(",")[1] ?? "" };
 }
+
+/** In base64 characters. A larger crop is most likely a photograph or a scan. */
+const maxPNG = 2 ** 20;
+
+/** Part of an image as a PNG, or as a JPEG if that would be large. */
+export function encodeCrop(image: CanvasImageSource, region: Region): Omit<ElementImage, "elementId"> {
+  const exact = encodeRegion(image, region, "image/png");
+  return exact.data.length <= maxPNG ? exact : encodeRegion(image, region, "image/jpeg");
+}

@@ -25,8 +25,8 @@ const tools = [
     annotations: { readOnlyHint: false, destructiveHint: false, idempotentHint: true, openWorldHint: false },
     description:
       "Show a file to the user in their browser: a drawing (.excalidraw), table (.csv, .tsv), notebook (.ipynb), " +
-      "PDF or any text file. Creates a missing one. Returns the operations that surface_apply takes for it. A dev server's " +
-      "loopback URL, or an .html file, opens as a live preview.",
+      "workbook (.xlsx), PDF or any text file. Creates a missing one. Returns the operations that surface_apply takes for it. " +
+      "A dev server's loopback URL, or an .html file, opens as a live preview.",
     parameters: Type.Object({
       path: Type.String({ description: "File in the project, or a URL such as http://localhost:5173" }),
       encoding: Type.Optional(Type.String({ description: "WHATWG label, only for a file that is not UTF-8" })),

@@ -3,7 +3,7 @@ import { t } from "../../ui/i18n";
 import { cellName, span } from "./address";
 import { shownValue, sourceAt } from "./cell-details";
 import { type Separator, separators } from "./csv";
-import { EditableTable } from "./editable-table";
+import { DelimitedTable } from "./delimited-table";
 import { headerRows } from "./header";
 import { fileRow } from "./selection";
 import { headerRow, headerTop, type Sheet } from "./sheet";
@@ -50,7 +50,7 @@ export function StatusBar({ table }: { table: Table }) {
           </option>
         ))}
       </select>
-      {table instanceof EditableTable && (
+      {table instanceof DelimitedTable && (
         <select
           aria-label={t.table.separator}
           title={t.table.separator}

@@ -2,25 +2,23 @@ import type { GridSelection } from "@glideapps/glide-data-grid";
 import type { SurfaceDocument } from "../contract";
 import { type Direction, History } from "../kit/history";
 import { clip, span } from "./address";
-import { recallHeader } from "./chosen-header";
 import type { Separator } from "./csv";
+import { DelimitedTable } from "./delimited-table";
 import { deleteColumns, deleteRows, insertColumns, insertRows, writeCells } from "./edits";
 import type { Touched } from "./operations";
-import { cellSelection, fileRow, nothing, rectangles } from "./selection";
-import { parseSheet, rowValues, type Sheet, serializeSheet, withHeader } from "./sheet";
+import { cellSelection, fileRow, rectangles } from "./selection";
+import { rowValues, type Sheet, withHeader } from "./sheet";
 import type { Criteria } from "./sort-filter";
 import type { Axis } from "./stale-edits";
-import { Table } from "./table";
 
 const flashTime = 2000;
 
 /** A table of delimited text, which the user and the agent can edit. */
-export class EditableTable extends Table {
+export class EditableTable extends DelimitedTable {
   readonly history = new History<Sheet>();
-  private chosenSeparator?: Separator;
 
   constructor(private readonly document: SurfaceDocument) {
-    super(document.path, parseSheet(document.text, document.path));
+    super(document.path, document.text);
   }
 
   override select(selection: GridSelection): void {
@@ -128,22 +126,15 @@ export class EditableTable extends Table {
     setTimeout(() => this.get().flash === flash && this.set({ flash: undefined }), flashTime);
   }
 
-  reload(text: string): void {
-    const loaded = parseSheet(text, this.name, this.chosenSeparator);
+  override reload(text: string): void {
+    super.reload(text);
     this.history.clear();
-    this.load(loaded);
   }
 
-  /** Reads the same bytes again, for a file whose separator was guessed wrongly. */
-  readWith(separator: Separator): void {
-    this.reporting(() => {
-      const { path } = this.document;
-      const sheet = recallHeader(path, parseSheet(serializeSheet(this.get().sheet), path, separator));
-      this.chosenSeparator = separator;
-      this.history.clear();
-      this.set({ sheet, selection: nothing, picked: undefined });
-      this.arrange({ filter: "" });
-    });
+  override readWith(separator: Separator): boolean {
+    const isRead = super.readWith(separator);
+    if (isRead) this.history.clear();
+    return isRead;
   }
 
   /** The choice is a step that can be undone. */
@@ -166,13 +157,5 @@ export class EditableTable extends Table {
       this.display(edited, this.get().ranks, true);
       this.document.changed();
     });
-  }
-
-  private reporting(action: () => void): void {
-    try {
-      action();
-    } catch (error) {
-      this.set({ problem: (error as Error).message });
-    }
   }
 }

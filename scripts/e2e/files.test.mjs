@@ -59,8 +59,9 @@ test("attached files stay in the draft, reach the model as paths, and open read-
   assert.deepEqual(read.rows[0].text.trim(), "panic: first");
   assert.match(read.text, /It is read-only here[\s\S]*León/);
   assert.ok(read.text.includes(`Opened ${sales};`));
+  await chips(chat.prompt("why?")).last().click();
   await user.pane("sales.csv").getByRole("combobox", { name: "Separator" }).waitFor();
-  assert.equal(await button("Undo", user.pane("sales.csv")).count(), 0);
+  assert.equal(await user.pane("sales.csv").getByRole("button", { name: "Undo" }).count(), 0);
   assert.match(
     (await user.ask(tool("notebook_run", { path: sales }))).text,
     /no cell ran: an attached file is read-only/,

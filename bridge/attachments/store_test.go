@@ -98,12 +98,12 @@ func TestANameIsFoundAcrossTwoChunks(t *testing.T) {
 func TestTheModelIsToldWhatEachAttachedFileIs(t *testing.T) {
 	store := newStore(t)
 	pdf, gone := add(t, store, "spec", "%PDF-1.7\n").Path, filepath.Join(store.Dir(session), "0", "gone")
-	var text string
+	var text strings.Builder
 	for _, path := range []string{pdf, gone, filepath.Join(t.TempDir(), "elsewhere")} {
-		text += fmt.Sprintf("\n[Attached file, 9 bytes: %q]", path)
+		fmt.Fprintf(&text, "\n[Attached file, 9 bytes: %q]", path)
 	}
 	want := fmt.Sprintf("\n- %s: a PDF document (application/pdf, 9 bytes)\n- %s: no longer there", pdf, gone)
-	if got := store.Briefing(text); !strings.HasSuffix(got, want) {
+	if got := store.Briefing(text.String()); !strings.HasSuffix(got, want) {
 		t.Errorf("got %q, want it to end with %q", got, want)
 	}
 	if got := store.Briefing("no files"); got != "" {

@@ -5,6 +5,7 @@ import { merge } from "./draft-merge";
 const draft = (notes) => ({
   text: "",
   images: [],
+  files: [],
   notes: [...notes.matchAll(/(\w)=(\w*)@(\d)/g)].map(([, id, comment, revision]) => ({ id, comment, revision })),
 });
 

@@ -8,7 +8,7 @@ export function loadWorkbook(file: Blob, onFirstRows?: (sheets: BookSheet[]) => 
   const worker = new Worker(new URL("./reader/worker.ts", import.meta.url), { type: "module" });
   const { promise, resolve, reject } = Promise.withResolvers<BookSheet[]>();
   worker.onmessage = ({ data }: MessageEvent<Report>) => {
-    if ("cause" in data) reject(new Error(explain(data.cause)));
+    if ("cause" in data) reject(new Error(reasons()[data.cause]));
     else if (data.isComplete) resolve(data.sheets.map(sheetOf));
     else onFirstRows?.(data.sheets.map(sheetOf));
   };
@@ -17,7 +17,10 @@ export function loadWorkbook(file: Blob, onFirstRows?: (sheets: BookSheet[]) => 
   return promise.finally(() => worker.terminate());
 }
 
-function explain(cause: Cause): string {
-  if (cause === "tooMuchXml") return t.workbook.tooMuchXml(limits.xmlBytes / 2 ** 20);
-  return cause === "tooManyCells" ? t.workbook.tooManyCells(limits.cells) : t.workbook[cause];
-}
+const reasons = (): Record<Cause, string> => ({
+  protected: t.workbook.protected,
+  oldFormat: t.workbook.oldFormat,
+  damaged: t.workbook.damaged,
+  tooMuchXml: t.workbook.tooMuchXml(limits.xmlBytes / 2 ** 20),
+  tooManyCells: t.workbook.tooManyCells(limits.cells),
+});

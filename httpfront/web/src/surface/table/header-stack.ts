@@ -12,17 +12,31 @@ export interface Header {
   names: string[];
 }
 
-/** Takes a table's first rows, and the one of them that is a header. Rows next to it count if they name more columns. */
+/**
+ * Takes a table's first rows, and the one of them that is a header. Rows next to it count if they name more columns.
+ * Empty rows between them make no difference.
+ */
 export function stackedHeader(rows: string[][], found: number): Header {
+  if (found < 0) return { top: -1, row: -1, names: [] };
+  const filled = [...rows.entries()].filter(([, values]) => values.some((value) => value.trim()));
+  const indexes = filled.map(([index]) => index);
+  const { top, row, names } = bestStack(
+    filled.map(([, values]) => values),
+    indexes.indexOf(found),
+  );
+  return { top: indexes[top] ?? found, row: indexes[row] ?? found, names };
+}
+
+function bestStack(rows: string[][], found: number): Header {
   let best = { top: found, row: found, names: rows[found] ?? [] };
-  if (found < 0) return best;
   const lines = rows.map((values) => values.map((value) => value.trim()));
   const alone = countNames(best.names);
   let [highest, lowest] = [found, found];
-  while (found - highest + 1 < maxHeight && isLabelRow(lines[highest - 1]) && !isTitle(lines[highest - 1])) highest--;
+  while (found - highest + 1 < maxHeight && isLabelRow(lines[highest - 1])) highest--;
   while (lowest - found + 1 < maxHeight && continuesHeader(lines, found, lowest + 1)) lowest++;
   for (let row = found; row <= lowest; row++) {
     for (let top = found; top >= highest && row - top < maxHeight; top--) {
+      if (top < found && isTitle(lines[top])) continue;
       const stack = lines.slice(top, row + 1);
       const names = namesOf(stack);
       // One more name may be chance, as with a line of units or a key and its value.

@@ -131,6 +131,7 @@ const shops = "Corner,Leeds,120,4,98,2\nMarket,York,75,1,110,6\nStation,Hull,60,
 
 test.each([
   ["three rows", `,,Spring,Spring,Autumn,Autumn\nshop,town,,,,\n,,sold,returned,sold,returned\n${shops}`, 2],
+  ["empty rows", `,,Spring,Spring,Autumn,Autumn\n\nshop,town,,,,\n \n,,sold,returned,sold,returned\n\n${shops}`, 4],
   ["merged cells", `,,Spring,,Autumn,\nshop,town,sold,returned,sold,returned\n${shops}`, 1],
   ["names on top", `shop,town,Spring,,Autumn,\n,,sold,returned,sold,returned\n${shops}`, 1],
   ["a title and merged cells", `Sales,,,,,\n,,Spring,,Autumn,\nshop,town,sold,returned,sold,returned\n${shops}`, 2],

@@ -81,7 +81,9 @@ test("a draft with a pasted image, a dropped one and a dropped file survives a r
   for (const name of ["a.png", "b.png"]) await page.getByRole("img", { name }).waitFor();
   await button("Send").click();
   await reply("two pictures").waitFor();
-  assert.equal(lastPrompt().content.filter(({ type }) => type === "image_url").length, 2);
+  const sent = world.model.requests.at(-1).messages.find((message) => textOf(message).startsWith("look"));
+  assert.equal(sent.content.filter(({ type }) => type === "image_url").length, 2);
+  assert.match(textOf(lastPrompt()), /The user attached these files.*\n- .*c\.zip: /);
   await button("c.zip 2 bytes", prompt("look")).waitFor();
   await prompt("look").getByRole("img").nth(1).waitFor();
   await page.reload();

@@ -219,6 +219,7 @@ test("an app cannot read Easel's storage, call its API, move its page, or select
   );
   assert.deepEqual(outcomes, [false, 0, "rejected", "rejected", "rejected", "rejected"]);
 
+  await address.click(); // by itself, fill may type before the app's process has given up the keyboard
   await address.fill("/away");
   await address.press("Enter");
   await app.getByText("which a frame cannot follow").waitFor();

@@ -303,7 +303,7 @@ test("an image goes by its bytes and not by its name, and what is no image is at
   await until(async () => (await draftOn(host, session)).images.length === 2, "the host to hold two images");
   await chat.send("[[say seen]]");
   await chat.reply("seen").waitFor();
-  const sent = world.model.requests.at(-1).messages.findLast(({ role }) => role === "user").content;
+  const sent = world.model.requests.at(-1).messages.flatMap(({ content }) => content);
   const types = sent.flatMap(({ image_url }) => image_url?.url.split(";")[0] ?? []);
   assert.deepEqual(types, ["data:image/jpeg", "data:image/png"]);
 });

@@ -25,9 +25,10 @@ export const manual = {
     "{ids, edge: left|center|right (a column) or top|middle|bottom (a row), gap?}. Lines the others up with the first; " +
     "gap also spaces them evenly, in the order of ids",
   layout:
-    "{ids?, direction?: down|right|up|left}. Arranges the drawing, or those elements, in layers along their arrows, " +
-    "and reroutes them. Containers and frames keep their contents, groups move whole, locked elements stay. " +
-    "End a call with it after adding several boxes, unless the user has arranged the drawing themselves",
+    "{ids?, direction?: down|right|up|left, force?}. Arranges the drawing, or those elements, in layers along their " +
+    "arrows, and reroutes them. Containers and frames keep their contents, groups move whole, locked elements stay. " +
+    "Where layers would be worse, it keeps the arrangement and only lines it up; force:true discards the arrangement, " +
+    "if the user asks for that. End a call with it after adding several boxes",
   group: "{ids, id?}. A group's id then stands for its members in move, place, align, delete and POSITION",
   ungroup: "{id} of a group",
   mermaid:

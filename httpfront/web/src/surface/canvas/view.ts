@@ -34,6 +34,7 @@ import { recordRead, rowOf } from "./scene/rows";
 import { Scene } from "./scene/scene";
 import { selectionOf, withContents, withoutContents } from "./scene/selection";
 import { fonts } from "./scene/style";
+import { tidyToast } from "./tidy-toast";
 import { loadFonts, typeset } from "./typeset";
 
 type Publish = (selection: SurfaceSelection | null) => void;
@@ -175,10 +176,11 @@ class CanvasView implements SurfaceView {
 
     // Nothing is awaited until the commit, so no edit of the user's can come between reading the scene and replacing it.
     const context = { typeset, diagrams, readValues: this.document.seen, inUse: this.#edit.ids };
-    const { elements, edits, exports, remarks, ...report } = applyOperations(this.#elements(), operations, context);
+    const outcome = applyOperations(this.#elements(), operations, context);
+    const { elements, edits, exports, remarks, created, changed } = outcome;
     if (images.length > 0) this.editor.api.addFiles(images);
     this.#commit(elements);
-    this.#highlighter.flash(this.#scene().subjectsOf([...report.created, ...report.changed]));
+    this.#highlighter.flash(this.#scene().subjectsOf([...created, ...changed]));
     const undo = () => this.#commit(revert(this.#elements(), edits, typeset));
     for (const { index, path, ids } of exports) {
       const target = targets.get(index);
@@ -188,15 +190,18 @@ class CanvasView implements SurfaceView {
       });
       remarks.push(`Wrote ${path}.`);
     }
-    return { ...report, notes: remarks, undo };
+    return { created, changed, notes: remarks, undo };
   }
 
   tidy(): void {
     void this.#runCommand(() => {
       const selected = this.#selectedIds();
-      const elements = tidied(this.#elements(), selected, typeset);
-      this.#commit(elements);
-      this.document.changed();
+      const outcome = tidied(this.#elements(), selected, typeset);
+      if (outcome.edits.length > 0) {
+        this.#commit(outcome.elements);
+        this.document.changed();
+      }
+      this.editor.api.setToast(tidyToast(outcome));
       this.#highlighter.reveal(selected.length > 1 ? this.#scene().subjectsOf(selected) : this.#scene().all());
       // Ctrl+Z takes it back only while the canvas has the keyboard.
       this.editor.wrapper.querySelector<HTMLElement>(".excalidraw-container")?.focus();

@@ -1,9 +1,8 @@
 import type { Applied, Operation, ReadValues, Refusal } from "../../contract";
 import { unkept } from "../../kit/read-values";
 import type { OperationName } from "../manual";
-import { extentOf, isSolid, type SceneElement } from "../scene/element";
+import { isSolid, type SceneElement } from "../scene/element";
 import { isWords } from "../scene/free-texts";
-import { sameBox } from "../scene/geometry";
 import { fingerprint, rowOf } from "../scene/rows";
 import { Scene } from "../scene/scene";
 import { align, group, move, place, ungroup } from "./arrange";
@@ -12,12 +11,13 @@ import { Call, type Export } from "./call";
 import { type Diagrams, mermaid } from "./diagram";
 import { add, connect, remove, update } from "./elements";
 import { exportPicture } from "./export";
+import type { Drawback } from "./layout/drawbacks";
 import { layout } from "./layout/layout";
 import { withContents } from "./nesting";
 import { quote } from "./payload";
 import { settleInFrame } from "./position";
 import { review } from "./review";
-import { type ElementEdit, Transaction, type Typesetter } from "./transaction";
+import { type ElementEdit, isMove, Transaction, type Typesetter } from "./transaction";
 
 type Handler = (call: Call, payload: Operation["payload"], diagrams: Diagrams) => void;
 
@@ -57,6 +57,8 @@ export interface Outcome extends Pick<Applied, "created" | "changed"> {
   edits: ElementEdit[];
   exports: Export[];
   remarks: string[];
+  /** Why a layout kept the drawing's arrangement, if it did. */
+  drawbacks?: Drawback[];
 }
 
 const refusal = (code: Refusal["code"], index: number | undefined, message: string): Refusal =>
@@ -101,17 +103,18 @@ export function applyOperations(
   const pushed = [...call.pushed.keys()].filter((id) => !call.claimed.has(id) && !created.has(id));
   if (pushed.length > 0) call.remarks.push(`Pushed aside to make room: ${pushed.join(", ")}.`);
   const remarks = [...call.remarks, ...review(call, movedIn(call))];
-  return { elements: call.finish(), edits, exports: call.exports, created: [...created], changed, remarks };
+  const { exports, drawbacks } = call;
+  return { elements: call.finish(), edits, exports, created: [...created], changed, remarks, drawbacks };
 }
 
-/** The scene after the user's Tidy, which arranges the selection if that has several boxes, and otherwise everything. */
-export function tidied(elements: readonly SceneElement[], selectedIds: string[], typeset: Typesetter): SceneElement[] {
+/** The outcome of the user's Tidy, which arranges the selection if that has several boxes, and otherwise everything. */
+export function tidied(elements: readonly SceneElement[], selectedIds: string[], typeset: Typesetter): Outcome {
   const transaction = new Transaction(elements, typeset);
   const boxes = withContents(transaction, transaction.subjectsOf(selectedIds)).filter(
     (each) => isSolid(each) && !isWords(each),
   );
   const operation = { op: "layout", payload: boxes.length > 1 ? { ids: selectedIds } : {} };
-  return applyOperations(elements, [operation], { typeset, diagrams: new Map(), readValues: unkept }).elements;
+  return applyOperations(elements, [operation], { typeset, diagrams: new Map(), readValues: unkept });
 }
 
 function valueIn(scene: Scene, id: string): string | undefined {
@@ -128,7 +131,7 @@ function isAltered(before: Scene, call: Call, id: string): boolean {
 function movedIn(call: Call): SceneElement[] {
   return call
     .edits()
-    .filter(({ before, after }) => !after.isDeleted && (!before || !sameBox(extentOf(before), extentOf(after))))
+    .filter(isMove)
     .map(({ after }) => after);
 }
 

@@ -82,7 +82,7 @@ function isCluttered(transaction: Transaction, arrow: SceneElement, path: readon
   });
 }
 
-function setPath(transaction: Transaction, arrow: SceneElement, path: readonly Point[]): void {
+export function setPath(transaction: Transaction, arrow: SceneElement, path: readonly Point[]): void {
   const [start = [0, 0]] = path;
   // Excalidraw drops an element of no size when it opens a file.
   const visible = path.some((point) => distance(point, start) > 0) ? path : [start, shift(start, [1, 0])];

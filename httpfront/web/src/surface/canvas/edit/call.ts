@@ -1,5 +1,6 @@
 import { isSolid, randomId, type SceneElement } from "../scene/element";
 import type { Box } from "../scene/geometry";
+import type { Drawback } from "./layout/drawbacks";
 import { quote } from "./payload";
 import { Transaction } from "./transaction";
 
@@ -27,6 +28,28 @@ export class Call extends Transaction {
   readonly laidOut = new Map<string, number>();
   /** The row that is filling with elements that were given no position. */
   freeRow?: Box;
+  /** The elements that were given no position, and stand wherever there was room. */
+  readonly unplaced = new Set<string>();
+  /** Why a layout kept the drawing's arrangement, if it did. */
+  drawbacks?: Drawback[];
+
+  /** A copy in which to try edits out. They are dropped with it, unless this call adopts them. */
+  trial(): Call {
+    const trial = new Call(this.all(), this.typesetter);
+    trial.index = this.index;
+    for (const id of this.unrouted) trial.unrouted.add(id);
+    return trial;
+  }
+
+  /** Takes over the edits of a trial, which must have added no element. */
+  adopt(trial: Call): void {
+    for (const { after } of trial.edits()) this.patch(after.id, after);
+    this.claim(this.subjectsOf(trial.claimed.keys()));
+    this.recordPushed(this.subjectsOf(trial.pushed.keys()));
+    this.remarks.push(...trial.remarks);
+    this.unrouted.clear();
+    for (const id of trial.unrouted) this.unrouted.add(id);
+  }
 
   /** The element that the model means by `id`; a label stands for its container. */
   named(id: string): SceneElement {

@@ -124,6 +124,7 @@ function nearestFree(wanted: Box, axis: "x" | "y", room: number, blockers: (area
 export function offsetOfNew(call: Call, box: Box, added: readonly SceneElement[], fields: Position): Point {
   const beside = offsetBeside(call, box, added, fields);
   if (beside) return beside;
+  if (fields.x === undefined && fields.y === undefined) for (const { id } of added) call.unplaced.add(id);
   const { x, y } = fields.x === undefined || fields.y === undefined ? freeSpot(call, box, added) : box;
   return [(fields.x ?? x) - box.x, (fields.y ?? y) - box.y];
 }

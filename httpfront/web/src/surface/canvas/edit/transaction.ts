@@ -1,7 +1,7 @@
 import RBush, { type BBox } from "rbush";
 import { ends, extentOf, isEdited, isSolid, randomId, randomInteger, type SceneElement } from "../scene/element";
 import { isWords } from "../scene/free-texts";
-import { type Box, boundsOf, crosses, grow, type Point } from "../scene/geometry";
+import { type Box, boundsOf, crosses, grow, type Point, sameBox } from "../scene/geometry";
 import { Scene } from "../scene/scene";
 import { defaultStyle } from "../scene/style";
 
@@ -23,6 +23,10 @@ export interface ElementEdit {
   before: SceneElement | undefined;
   after: SceneElement;
 }
+
+/** Whether the element is new, or has another place or size. */
+export const isMove = ({ before, after }: ElementEdit) =>
+  !after.isDeleted && (!before || !sameBox(extentOf(before), extentOf(after)));
 
 interface IndexedBox extends BBox {
   id: string;
@@ -55,7 +59,7 @@ export class Transaction extends Scene {
 
   constructor(
     elements: readonly SceneElement[],
-    private readonly typesetter: Typesetter,
+    protected readonly typesetter: Typesetter,
   ) {
     super(elements);
     for (const [rank, { id }] of elements.entries()) this.#ranks.set(id, rank);

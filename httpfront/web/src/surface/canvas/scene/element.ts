@@ -78,6 +78,13 @@ export function pathOf(element: SceneElement): Point[] {
   return path.map((point) => rotate(point, pivot, element.angle));
 }
 
+/** The first and the last point of a line or an arrow. */
+export function tipsOf(element: SceneElement): [Point, Point] {
+  const path = pathOf(element);
+  const [start = [element.x, element.y]] = path;
+  return [start, path.at(-1) ?? start];
+}
+
 /** The fields that make an element follow `path`. */
 export function alongPath(path: readonly Point[]): Partial<SceneElement> {
   const [x, y] = path[0] ?? [0, 0];

@@ -73,6 +73,13 @@ export function shareInside(outer: Box, inner: Box): number {
 export const overlap = (a: Box, b: Box) =>
   a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
 
+/** The shortest distance between two boxes, which is 0 if they touch or overlap. */
+export const gapBetween = (a: Box, b: Box) =>
+  Math.hypot(
+    Math.max(a.x - b.x - b.width, b.x - a.x - a.width, 0),
+    Math.max(a.y - b.y - b.height, b.y - a.y - a.height, 0),
+  );
+
 export const encloses = (outer: Box, inner: Box) =>
   outer.x <= inner.x &&
   outer.y <= inner.y &&
@@ -146,6 +153,19 @@ export function countCrossings(a: readonly Point[], b: readonly Point[]): number
   }
   return count;
 }
+
+/** How often any two of the paths cross. */
+export function crossingsAmong(paths: readonly (readonly Point[])[]): number {
+  const boxed = paths.map((points) => ({ points, box: grow(boxAround(points), 1) }));
+  let count = 0;
+  for (const [index, a] of boxed.entries()) {
+    for (const b of boxed.slice(index + 1)) if (overlap(a.box, b.box)) count += countCrossings(a.points, b.points);
+  }
+  return count;
+}
+
+export const lengthOfAll = (paths: readonly (readonly Point[])[]) =>
+  paths.flatMap(segmentsOf).reduce((sum, [a, b]) => sum + distance(a, b), 0);
 
 /** Points along the curve that Excalidraw draws through a rounded path, which is a Catmull-Rom spline. */
 export function curveThrough(path: readonly Point[]): Point[] {

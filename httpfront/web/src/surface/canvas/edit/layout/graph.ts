@@ -1,5 +1,6 @@
 import { ends, extentOf, extentOfAll, isShape, isSolid, type SceneElement } from "../../scene/element";
-import { type Box, grow, overlap } from "../../scene/geometry";
+import { isWords } from "../../scene/free-texts";
+import { areaOf, type Box, grow, overlap } from "../../scene/geometry";
 import { setOnArrow } from "../labels";
 import { containersOf, isConnector } from "../nesting";
 import type { Transaction } from "../transaction";
@@ -28,6 +29,21 @@ export interface Graph {
   edges: GraphEdge[];
 }
 
+/** The nodes that an arrow ends at. */
+export const joinedNodes = ({ edges }: Graph) => new Set(edges.flatMap(({ from, to }) => [from, to]));
+
+/** The nodes that hold no others. */
+export const leavesOf = ({ nodes }: Graph) => nodes.filter(({ container }) => !container);
+
+/** The element by which a node is lined up: its largest, so that a caption does not count. */
+export const bodyOf = ({ container, elements }: GraphNode): SceneElement =>
+  container ?? elements.reduce((a, b) => (bulkOf(b) > bulkOf(a) ? b : a));
+
+const bulkOf = (element: SceneElement) =>
+  isWords(element) || element.type === "arrow" ? 0 : areaOf(extentOf(element));
+
+export const idsIn = ({ elements }: GraphNode) => elements.map(({ id }) => id);
+
 /** Reads elements as boxes and arrows. Texts and strokes that belong to nothing, such as a heading, are left out. */
 export function graphOf(transaction: Transaction, elements: readonly SceneElement[]): Graph {
   const structure = new Structure(transaction, elements);
@@ -49,7 +65,7 @@ export function graphOf(transaction: Transaction, elements: readonly SceneElemen
     const label = text && setOnArrow(transaction, text, { width: 0, height: 0 });
     return from && to && (from !== to || start === end) ? [{ arrow, from, to, label }] : [];
   });
-  const connected = new Set(edges.flatMap(({ from, to }) => [from, to]));
+  const connected = joinedNodes({ nodes, edges });
   const isBox = (element: SceneElement) => isSolid(element) && element.type !== "text";
   return { nodes: nodes.filter((node) => node.parent || connected.has(node) || node.elements.some(isBox)), edges };
 }
@@ -106,6 +122,7 @@ class Structure {
     for (const [first, ...others] of this.#groups.values()) for (const other of others) this.#join(other, first);
     const decorations = new Set([...new Set(this.#units.values())].filter((unit) => this.#isDecoration(unit)).flat());
     for (const item of decorations) this.#join(item, this.#decorated(item, decorations));
+    for (const item of this.#items) for (const other of this.#pictureAround(item)) this.#join(item, other);
     return [...new Set(this.#units.values())];
   }
 
@@ -154,6 +171,20 @@ class Structure {
     return this.#transaction
       .near(area)
       .find((other) => isSolid(other) && overlap(area, extentOf(other)) && isBeside(other));
+  }
+
+  /** The shapes that overlap this one on purpose: in a sketch, where none has a label, or in a Venn diagram. */
+  #pictureAround(item: SceneElement): SceneElement[] {
+    const isPart = (shape: SceneElement) =>
+      isShape(shape) && this.#units.has(shape.id) && !this.#isConnected(shape) && !this.isOpen(shape);
+    if (!isPart(item)) return [];
+    const title = this.#transaction.titleOf(item.id);
+    return this.#transaction.solidsNear(grow(extentOf(item), -1)).filter((other) => {
+      if (!isPart(other)) return false;
+      const its = this.#transaction.titleOf(other.id);
+      const isVenn = item.type === "ellipse" && other.type === "ellipse" && !(title && its && overlap(title, its));
+      return isVenn || (!title && !its);
+    });
   }
 
   #join(a: SceneElement, b: SceneElement | undefined): void {

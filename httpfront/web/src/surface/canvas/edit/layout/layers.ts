@@ -1,12 +1,8 @@
 import { Graph as DagreGraph, type EdgeLabel, type GraphLabel, layout, type NodeLabel } from "@dagrejs/dagre";
-import { type Box, boxAround, countCrossings, distance, overlap, type Point, segmentsOf } from "../../scene/geometry";
-import type { Graph, GraphEdge, GraphNode } from "./graph";
+import { type Box, crossingsAmong, lengthOfAll, type Point } from "../../scene/geometry";
+import { type Direction, directions, isLevel } from "./direction";
+import { type Graph, type GraphEdge, type GraphNode, joinedNodes } from "./graph";
 import { reduceCrossings } from "./ordering";
-
-export const directions = { down: "TB", right: "LR", up: "BT", left: "RL" } as const;
-export type Direction = keyof typeof directions;
-
-export const isLevel = (direction: Direction) => direction === "right" || direction === "left";
 
 export interface Layers {
   boxes: Map<GraphNode, Box>;
@@ -26,8 +22,13 @@ export function arrangeInLayers(graph: Graph, direction: Direction, titleHeight:
     : { nodesep: 50, edgesep: 28, ranksep: Math.max(2 * titleHeight + 40, 90) };
   const results = Array.from({ length: Math.min(Math.max(tries, fewestTries), mostTries) }, (_, turn) => {
     const shuffled = { nodes: reordered(graph.nodes, turn), edges: reordered(graph.edges, turn) };
-    const layers = runDagre(shuffled, { rankdir: directions[direction], ...spacing }, turn + (tries > 3 ? 0 : 1));
-    return { layers, crossings: crossingsIn(layers), length: lengthOf(layers) };
+    const layers = runDagre(
+      shuffled,
+      { rankdir: directions[direction].mermaid, ...spacing },
+      turn + (tries > 3 ? 0 : 1),
+    );
+    const paths = [...layers.lanes.values()].map(({ points }) => points);
+    return { layers, crossings: crossingsAmong(paths), length: lengthOfAll(paths) };
   });
   // The first is in the order of drawing, which another must clearly beat.
   const best = results.reduce((a, b) =>
@@ -66,7 +67,7 @@ function runDagre({ nodes, edges }: Graph, options: GraphLabel, seed: number): L
     const size = edge.label && { width: edge.label.width + 8, height: edge.label.height + 8 };
     dagre.setEdge(endsOf(edge, index), { ...size, labelpos: "c" });
   }
-  const connected = new Set(edges.flatMap(({ from, to }) => [from, to]));
+  const connected = joinedNodes({ nodes, edges });
   for (const siblings of children.values()) {
     const apart = siblings.filter((node) => !connected.has(node) && !node.container);
     for (const [above, below] of gridLinks(apart)) dagre.setEdge(keyOf(above), keyOf(below), {});
@@ -103,18 +104,4 @@ function gridLinks(nodes: readonly GraphNode[]): [GraphNode, GraphNode][] {
     const below = nodes[index + columns];
     return below ? [[node, below]] : [];
   });
-}
-
-function lengthOf({ lanes }: Layers): number {
-  const segments = [...lanes.values()].flatMap(({ points }) => segmentsOf(points));
-  return segments.reduce((sum, [a, b]) => sum + distance(a, b), 0);
-}
-
-function crossingsIn({ lanes }: Layers): number {
-  const paths = [...lanes.values()].map(({ points }) => ({ points, box: boxAround(points) }));
-  let count = 0;
-  for (const [index, a] of paths.entries()) {
-    for (const b of paths.slice(index + 1)) if (overlap(a.box, b.box)) count += countCrossings(a.points, b.points);
-  }
-  return count;
 }

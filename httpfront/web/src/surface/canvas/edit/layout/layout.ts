@@ -1,110 +1,107 @@
-import { ends, type SceneElement } from "../../scene/element";
-import { type Box, center, grow, moved, overlap, type Point, shift, union } from "../../scene/geometry";
-import { bind, setBends } from "../arrows";
+import { routeArrows } from "../arrows";
 import type { Call } from "../call";
-import { containersOf, withContents } from "../nesting";
-import { names, oneOf, read } from "../payload";
-import { makeRoom, margin, resizeContainer, usualGap, wayBetween } from "../push";
-import { translate } from "../translate";
-import { type Graph, type GraphNode, graphOf } from "./graph";
-import { lanesOf } from "./lanes";
-import { arrangeInLayers, type Direction, directions, isLevel, type Layers } from "./layers";
-import { bindLooseParts } from "./loose";
-import { straighten } from "./straighten";
+import { withContents } from "../nesting";
+import { flag, names, read } from "../payload";
+import { isMove } from "../transaction";
+import { Arrangement, settledNodes } from "./arrangement";
+import { carryLooseEnds, countStranded } from "./carry";
+import { type Direction, directionOf, flowOf } from "./direction";
+import { costOf, type Drawback, inWords, mainDrawbacks } from "./drawbacks";
+import { Flaws } from "./flaws";
+import { bodyOf, type Graph, graphOf, leavesOf } from "./graph";
+import { tidyInPlace } from "./in-place";
+import { layOutInLayers } from "./layered";
+import { bindLooseArrows, bindLooseLabels } from "./loose";
+import { withNeighbours } from "./neighbours";
+import { placeUnplaced } from "./unplaced";
 
 /** Dagre's time grows faster than the graph, and the page waits for it. */
 const [maxNodes, maxEdges] = [400, 600];
 
-/** Our names, and Mermaid's. */
-function directionOf(value: unknown): Direction {
-  const names = Object.keys(directions) as Direction[];
-  const mermaid = String(value).toUpperCase().replace("TD", "TB");
-  return names.find((name) => directions[name] === mermaid) ?? oneOf(...names)(value);
-}
+/** Layers must be better by this cost, so that a drawing is not rearranged for nothing. */
+const leastGain = 0.5;
 
-/** Arranges the drawing, or some of its elements, as a layered graph. */
+/** Each box that the call has added lowers that bar by this cost, since nobody is used to its place yet. */
+const allowancePerNewBox = 1;
+
+/**
+ * Arranges the drawing, or some of its elements. It tries layers along the arrows, and takes them if they gain more than
+ * the present arrangement is worth. Otherwise it tidies that in place.
+ */
 export function layout(call: Call, payload: Record<string, unknown>): void {
-  const fields = read(payload, { ids: names, direction: directionOf });
-  const named =
-    fields.ids &&
-    withContents(
-      call,
-      fields.ids.flatMap((id) => call.unit(id)),
-    );
-  const ids = (named ?? call.subjects()).map(({ id }) => id);
-  bindLooseParts(call, call.subjectsOf(ids));
+  const fields = read(payload, { ids: names, direction: directionOf, force: flag });
+  const named = fields.ids?.flatMap((id) => call.unit(id));
+  const ids = (named ? withContents(call, named) : call.subjects()).map(({ id }) => id);
+  bindLooseArrows(call, call.subjectsOf(ids));
   const graph = graphOf(call, call.subjectsOf(ids));
   if (graph.nodes.length > maxNodes || graph.edges.length > maxEdges) {
     throw new Error(`layout takes at most ${maxNodes} boxes and ${maxEdges} arrows; name a part of the drawing in ids`);
   }
-  const free = graph.nodes.filter(({ isLocked }) => !isLocked);
-  const locked = graph.nodes.filter(({ isLocked }) => isLocked);
-  const lockedIds = locked.flatMap(({ elements }) => elements.filter((each) => each.locked).map(({ id }) => id));
+  const locked = graph.nodes.flatMap(({ elements }) => elements.filter((each) => each.locked).map(({ id }) => id));
   if (locked.length > 0)
-    call.remarks.push(`Left in place, with what they belong to, since locked: ${lockedIds.join(", ")}.`);
-  if (free.length === 0) return;
+    call.remarks.push(`Left in place, with what they belong to, since locked: ${locked.join(", ")}.`);
 
-  const direction = fields.direction ?? usualDirection(graph);
-  const titles = graph.nodes.map(({ container }) => (container && call.titleOf(container.id)?.height) ?? 0);
-  const connected = new Set(graph.edges.flatMap(({ from, to }) => [from, to]));
-  const nodes = graph.nodes.filter((node) => !node.isLocked || connected.has(node));
-  const layers = arrangeInLayers({ nodes, edges: graph.edges }, direction, Math.max(...titles));
-  const offset = offsetOf(layers, free, locked);
-  const placeOf = (node: GraphNode) => moved(layers.boxes.get(node) ?? node.box, offset);
-
-  const arranged = call.claim(free.flatMap(({ elements }) => elements));
-  const box = union(free.map(placeOf));
-  makeRoom(call, { box, staying: arranged, containers: containersOf(call, arranged) });
-  for (const node of free) moveNode(call, node, placeOf(node));
-
-  const isInPlace = (node: GraphNode) => !node.isLocked || isNear(node.box, placeOf(node));
-  const edges = graph.edges.filter(({ arrow, from, to }) => !arrow.locked && !(from.isLocked && to.isLocked));
-  for (const { arrow } of edges) {
-    for (const end of ends) bind(call, arrow.id, end, call.get(arrow[end]?.elementId ?? ""));
-    setBends(call, arrow.id);
+  const flow = presentFlow(call, graph);
+  const direction = fields.direction ?? flow ?? "down";
+  const layered = inLayers(call, ids, direction);
+  const isArranged = settledNodes(call, graph).length >= Math.min(2, leavesOf(graph).length);
+  if (fields.force || !isArranged) {
+    finish(call, layered, ids);
+    return;
   }
-  const routed = new Set(edges.filter(({ from, to }) => isInPlace(from) && isInPlace(to)));
-  const lanes = lanesOf(call, layers, offset, isLevel(direction)).filter(({ edge }) => routed.has(edge));
-  straighten(
-    call,
-    lanes,
-    free.flatMap(({ container }): SceneElement[] => (container ? [container] : [])),
-    isLevel(direction),
-  );
 
-  const [x, y, width, height] = [box.x, box.y, box.width, box.height].map(Math.round);
-  call.remarks.push(`Laid out at ${x},${y}, ${width} by ${height}, flowing ${direction}.`);
+  const kept = call.trial();
+  placeUnplaced(kept, graph, call.unplaced, direction);
+  routeArrows(kept);
+  const flaws = new Flaws(graph);
+  const isTurned = fields.direction !== undefined && direction !== flow;
+  const before = flaws.count(kept, fields.direction);
+  const after = {
+    ...flaws.count(layered, fields.direction),
+    ...new Arrangement(call, graph, call.subjectsOf(ids)).lostIn(layered, isTurned),
+    stranded: countStranded(call, layered),
+  };
+  const added = graph.nodes.filter((node) => call.created.includes(bodyOf(node).id));
+  const gain = costOf(before) - costOf(after) + allowancePerNewBox * added.length;
+  if (gain >= leastGain && layered.edits().some(isMove)) {
+    finish(call, layered, ids);
+    return;
+  }
+
+  tidyInPlace(kept, ids);
+  call.adopt(kept);
+  call.drawbacks = mainDrawbacks(before, after);
+  call.remarks.push(explainKeeping(kept, call.drawbacks, direction));
 }
 
-const isNear = (a: Box, b: Box) => Math.abs(a.x - b.x) + Math.abs(a.y - b.y) < 2;
-
-/** Right if most arrows run that way now, and otherwise down. */
-function usualDirection({ edges }: Graph): Direction {
-  const level = edges.filter(({ from, to }) => wayBetween(from.box, to.box)[0] > 0);
-  return level.length > edges.length / 2 ? "right" : "down";
+/** The way that the drawing flows. Boxes that were given no position stand in rows, which can only mean "right". */
+function presentFlow(call: Call, { edges }: Graph): Direction | undefined {
+  const placed = edges.filter(({ from, to }) => [from, to].every((node) => !call.unplaced.has(bodyOf(node).id)));
+  if (placed.length > 0) return flowOf(placed);
+  return flowOf(edges) === "right" ? "right" : undefined;
 }
 
-/** Where the layers go: about a locked box among them, or where the nodes were, or else clear of all that is locked. */
-function offsetOf({ boxes }: Layers, free: readonly GraphNode[], locked: readonly GraphNode[]): Point {
-  const placed = free.flatMap((node) => boxes.get(node) ?? []);
-  const [was, is] = [union(free.map(({ box }) => box)), union(placed)];
-  const anchored = locked.flatMap((node): Point[] => {
-    const box = boxes.get(node);
-    return box ? [shift(center(node.box), center(box), -1)] : [];
-  });
-  const isClear = (offset: Point) =>
-    !placed.some((box) => locked.some((node) => overlap(grow(moved(box, offset), margin / 2), node.box)));
-  const clear = [...anchored, [was.x - is.x, was.y - is.y] as const].find(isClear);
-  if (clear) return clear;
-  const stuck = union(locked.map(({ box }) => box));
-  return [was.x - is.x, stuck.y + stuck.height + usualGap.down - is.y];
+function inLayers(call: Call, ids: readonly string[], direction: Direction): Call {
+  const trial = call.trial();
+  bindLooseLabels(trial, trial.subjectsOf(ids));
+  const whole = graphOf(trial, trial.subjectsOf(ids));
+  const { graph, apart } = withNeighbours(whole, settledNodes(call, whole), direction);
+  layOutInLayers(trial, graph, direction, apart);
+  carryLooseEnds(call, trial);
+  routeArrows(trial);
+  return trial;
 }
 
-function moveNode(call: Call, { elements, container, box }: GraphNode, to: Box): void {
-  if (container) resizeContainer(call, call.get(container.id), to);
-  else
-    translate(call, call.subjectsOf(elements.map(({ id }) => id)), [
-      Math.round(to.x - box.x),
-      Math.round(to.y - box.y),
-    ]);
+/** The layers get the same last touches as any drawing, so that a second layout finds nothing to do. */
+function finish(call: Call, layered: Call, ids: readonly string[]): void {
+  tidyInPlace(layered, ids);
+  call.adopt(layered);
+  for (const id of ids) call.unplaced.delete(id);
+}
+
+function explainKeeping(kept: Call, drawbacks: readonly Drawback[], direction: Direction): string {
+  const done = kept.edits().some(isMove) ? "Tidied in place, keeping the arrangement." : "Nothing was moved.";
+  const reason = drawbacks.length > 0 ? inWords(drawbacks) : "be no better";
+  const wayOut = "If the user wants the arrangement discarded, pass force:true.";
+  return `${done} A layout flowing ${direction} was not applied, since it would ${reason}. ${wayOut}`;
 }

@@ -1,6 +1,16 @@
-import { ends, extentOf, isSolid, pathOf, type SceneElement } from "../../scene/element";
+import { ends, extentOf, isSolid, pathOf, type SceneElement, tipsOf } from "../../scene/element";
 import { isFreeText } from "../../scene/free-texts";
-import { areaOf, boxAround, covers, crosses, grow, type Point } from "../../scene/geometry";
+import {
+  areaOf,
+  boxAround,
+  center,
+  covers,
+  crosses,
+  distance,
+  grow,
+  lengthOfAll,
+  type Point,
+} from "../../scene/geometry";
 import { bind } from "../arrows";
 import { fitLabel } from "../labels";
 import { isConnector } from "../nesting";
@@ -9,19 +19,28 @@ import type { Transaction } from "../transaction";
 /** An arrow's end, a text or a stroke that is this near a box or an arrow belongs to it. */
 export const reach = 24;
 
-/** Binds what only looks bound, and would be left behind: arrows that end at a box, and texts that stand on an arrow. */
-export function bindLooseParts(transaction: Transaction, elements: readonly SceneElement[]): void {
-  const loose = elements.filter(({ locked, groupIds }) => !locked && groupIds.length === 0);
-  for (const arrow of loose.filter(({ type }) => type === "arrow")) bindEnds(transaction, arrow);
-  for (const text of loose.filter(isFreeText)) bindToArrow(transaction, text);
+const isBindable = ({ locked, groupIds }: SceneElement) => !locked && groupIds.length === 0;
+
+/** Binds the arrows that only look bound, since they end at two boxes. */
+export function bindLooseArrows(transaction: Transaction, elements: readonly SceneElement[]): void {
+  for (const arrow of elements.filter((each) => each.type === "arrow" && isBindable(each)))
+    bindEnds(transaction, arrow);
+}
+
+/** Turns the texts that stand on an arrow into its label, so that a new route does not leave them behind. */
+export function bindLooseLabels(transaction: Transaction, elements: readonly SceneElement[]): void {
+  for (const text of elements.filter((each) => isFreeText(each) && isBindable(each))) {
+    const arrow = arrowUnder(transaction, text);
+    if (!arrow || transaction.labelOf(arrow.id)) continue;
+    transaction.patch(text.id, { containerId: arrow.id, textAlign: "center", verticalAlign: "middle" });
+    fitLabel(transaction, arrow.id);
+  }
 }
 
 function bindEnds(transaction: Transaction, arrow: SceneElement): void {
-  const path = pathOf(arrow);
-  const [from, to] = ends.map(
-    (end) =>
-      transaction.find(arrow[end]?.elementId) ?? boxAt(transaction, path.at(end === "startBinding" ? 0 : -1) ?? [0, 0]),
-  );
+  const [start, end] = tipsOf(arrow);
+  const from = transaction.find(arrow.startBinding?.elementId) ?? boxAt(transaction, start);
+  const to = transaction.find(arrow.endBinding?.elementId) ?? boxAt(transaction, end);
   if (!from || !to || from === to || isConnector(arrow)) return;
   bind(transaction, arrow.id, "startBinding", from);
   bind(transaction, arrow.id, "endBinding", to);
@@ -38,15 +57,16 @@ function boxAt(transaction: Transaction, point: Point): SceneElement | undefined
     .sort((a, b) => areaOf(a) - areaOf(b))[0];
 }
 
-function bindToArrow(transaction: Transaction, text: SceneElement): void {
+/** The arrow that a free text describes. A text near an arrow's end is rather the heading of what stands there. */
+export function arrowUnder(transaction: Transaction, text: SceneElement): SceneElement | undefined {
   const shape = transaction.shapeUnder(text.id);
-  if (transaction.arrowsAt(text.id).length > 0 || (shape && transaction.titleOf(shape.id)?.id === text.id)) return;
+  const isTitle = shape && transaction.titleOf(shape.id)?.id === text.id;
+  if (isTitle || transaction.arrowsAt(text.id).length > 0) return undefined;
   const area = grow(extentOf(text), reach);
-  const isInOwnBox = (arrow: SceneElement) => ends.some((end) => arrow[end]?.elementId === shape?.id);
-  const arrow = transaction
-    .near(area)
-    .find((other) => isConnector(other) && !other.locked && !isInOwnBox(other) && crosses(pathOf(other), area));
-  if (!arrow || transaction.labelOf(arrow.id)) return;
-  transaction.patch(text.id, { containerId: arrow.id, textAlign: "center", verticalAlign: "middle" });
-  fitLabel(transaction, arrow.id);
+  return transaction.near(area).find((arrow) => {
+    if (!isConnector(arrow) || arrow.locked || ends.some((end) => arrow[end]?.elementId === shape?.id)) return false;
+    const path = pathOf(arrow);
+    const nearestTip = Math.min(...tipsOf(arrow).map((tip) => distance(tip, center(text))));
+    return crosses(path, area) && nearestTip > Math.min(lengthOfAll([path]) / 4, 2 * reach);
+  });
 }

@@ -1,0 +1,14 @@
+import { t } from "../../ui/i18n";
+import type { Outcome } from "./edit/apply";
+import { isMove } from "./edit/transaction";
+
+/** Long enough to read two sentences. */
+const duration = 10_000;
+
+/** What the user is told after Tidy. A drawing that was arranged anew speaks for itself. */
+export function tidyToast({ edits, drawbacks }: Outcome) {
+  if (!drawbacks) return null;
+  const done = edits.some(isMove) ? t.canvas.tidiedInPlace : t.canvas.nothingMoved;
+  const reasons = drawbacks.map((drawback) => t.canvas.drawbacks[drawback]);
+  return { message: reasons.length > 0 ? t.canvas.notRearranged(done, reasons) : done, closable: true, duration };
+}

@@ -1,5 +1,6 @@
 // The canvas's layout in Chromium: seeded graphs against the mermaid operation's drawing of them, and real drawings.
-// EASEL_DRAWINGS names a folder of .excalidraw files. EASEL_PICTURES names one for a PNG of each result.
+// EASEL_DRAWINGS names a folder of .excalidraw files, which are laid out by force.
+// EASEL_PICTURES names one for a PNG of each result.
 import { copyFileSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { applying, PageDriver } from "../e2e/harness/driver.mjs";
@@ -118,10 +119,18 @@ try {
       verdict("as stated", isMet),
     ]);
   }
+  const largest = "largest.excalidraw";
+  const { nodes, edges } = graphOf(400, 1);
+  await create(largest, ...nodes.map((node) => ["add", node]), ...edges.map((edge) => ["connect", edge]));
+  for (const name of ["400 nodes", "400 nodes, a second time"]) {
+    await create(largest);
+    const { overlaps, through, crossings, ms } = await layOut(largest, { direction: "down" });
+    rows.push([name, overlaps.length, through.length, crossings, `${figure(ms)} ms`, verdict("under 5 s", ms < 5000)]);
+  }
   for (const name of drawings ? readdirSync(drawings).filter((each) => each.endsWith(".excalidraw")) : []) {
     world.write(name, readFileSync(join(drawings, name)));
     await create(name);
-    const { overlaps, through, crossings, ms } = await layOut(name, { direction: "down" });
+    const { overlaps, through, crossings, ms } = await layOut(name, { direction: "down", force: true });
     const mermaid = await mermaidCrossings(name, graphIn(JSON.parse(world.read(name)).elements));
     const counts = [overlaps.length, through.length];
     const isMet = overlaps.length + through.length === 0 && crossings <= mermaid;

@@ -2,8 +2,8 @@ import assert from "node:assert/strict";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, afterEach, before, test } from "node:test";
+import { turns } from "../lib/architecture.mjs";
 import { flawsOf, holds } from "../lib/drawings.mjs";
-import { turns } from "./harness/architecture.mjs";
 import { applying, PageDriver } from "./harness/driver.mjs";
 import { stockExcalidraw } from "./harness/stock-excalidraw.mjs";
 import { PNG } from "./harness/surface.mjs";
@@ -89,6 +89,19 @@ test("Tidy is one undo step, in the desktop layout, and a key maximises the pane
   assert.equal((await driver.ask("these")).rows.length, 3);
   await page.keyboard.press("Control+\\");
   await until(async () => (await pane.boundingBox()).width < 720);
+});
+
+test("Tidy and layout leave rows under headings alone, and say why", async () => {
+  const path = "hand-arranged.excalidraw";
+  const drawing = readFileSync(
+    new URL(`../../httpfront/web/src/surface/canvas/edit/testdata/${path}`, import.meta.url),
+  );
+  world.write(path, drawing);
+  await open(path);
+  await driver.pane(path).getByRole("button", { name: "Tidy" }).click();
+  await driver.pane(path).getByText("Nothing was moved. Rearranging would").waitFor();
+  assert.match(await apply(path, ["layout", { direction: "right" }]), /not applied, since it would mix up the rows/);
+  assert.deepEqual(bytes(path), drawing);
 });
 
 test("a mention's elements come into the part that the style panel leaves free", async () => {

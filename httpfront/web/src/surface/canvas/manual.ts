@@ -27,7 +27,7 @@ export const manual = {
   layout:
     "{ids?, direction?: down|right|up|left, force?}. Arranges the drawing, or those elements, in layers along their " +
     "arrows, and reroutes them. Containers and frames keep their contents, groups move whole, locked elements stay. " +
-    "Where layers would be worse, it keeps the arrangement and only lines it up; force:true discards the arrangement, " +
+    "Where layers would be worse, it keeps the arrangement, lines it up and says why; force:true discards the arrangement, " +
     "if the user asks for that. End a call with it after adding several boxes",
   group: "{ids, id?}. A group's id then stands for its members in move, place, align, delete and POSITION",
   ungroup: "{id} of a group",

@@ -10,5 +10,6 @@ export function tidyToast({ edits, drawbacks }: Outcome) {
   if (!drawbacks) return null;
   const done = edits.some(isMove) ? t.canvas.tidiedInPlace : t.canvas.nothingMoved;
   const reasons = drawbacks.map((drawback) => t.canvas.drawbacks[drawback]);
-  return { message: reasons.length > 0 ? t.canvas.notRearranged(done, reasons) : done, closable: true, duration };
+  const message = t.canvas.notRearranged(done, reasons.length > 0 ? reasons : [t.canvas.noBetter]);
+  return { message, closable: true, duration };
 }

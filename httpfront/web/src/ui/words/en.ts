@@ -407,6 +407,7 @@ const english = {
     tidiedInPlace: "Tidied in place.",
     nothingMoved: "Nothing was moved.",
     notRearranged: (done: string, reasons: string[]) => `${done} Rearranging would ${reasons.join(", and ")}.`,
+    noBetter: "be no better",
     drawbacks: {
       stranded: "leave arrows pointing at nothing",
       parted: "take boxes or texts away from their neighbours",

@@ -414,6 +414,7 @@ export default {
     tidiedInPlace: "Arrumado sem mudar a disposição.",
     nothingMoved: "Nada foi movido.",
     notRearranged: (done, reasons) => `${done} Reorganizar iria ${reasons.join(" e ")}.`,
+    noBetter: "dar no mesmo",
     drawbacks: {
       stranded: "deixar setas apontando para o nada",
       parted: "afastar caixas ou textos dos seus vizinhos",

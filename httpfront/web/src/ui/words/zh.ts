@@ -402,6 +402,7 @@ export default {
     tidiedInPlace: "已在原位整理。",
     nothingMoved: "没有移动任何内容。",
     notRearranged: (done, reasons) => `${done}重新排列会${reasons.join("，并")}。`,
+    noBetter: "毫无改善",
     drawbacks: {
       stranded: "使箭头指向空处",
       parted: "使方框或文字离开相邻的内容",

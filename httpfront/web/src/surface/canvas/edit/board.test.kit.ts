@@ -55,3 +55,13 @@ export class Board {
     return this.live.find((element) => element.containerId === id);
   }
 }
+
+export function boardOf(...pairs) {
+  const board = new Board();
+  board.apply(...pairs);
+  return board;
+}
+
+export const add = (id, more) => ["add", { id, text: id, ...more }];
+export const connect = (from, to, more) => ["connect", { id: `${from}-${to}`, from, to, ...more }];
+export const chain = (...ids) => ids.slice(1).map((id, i) => connect(ids[i], id));

@@ -37,8 +37,15 @@ export class Call extends Transaction {
   trial(): Call {
     const trial = new Call(this.all(), this.typesetter);
     trial.index = this.index;
+    trial.created.push(...this.created);
+    for (const id of this.unplaced) trial.unplaced.add(id);
     for (const id of this.unrouted) trial.unrouted.add(id);
     return trial;
+  }
+
+  /** A copy of the drawing as it was before this call. */
+  atStart(): Call {
+    return new Call(this.originals(), this.typesetter);
   }
 
   /** Takes over the edits of a trial, which must have added no element. */

@@ -2,20 +2,11 @@ import { describe, expect, test } from "vitest";
 import { flawsOf, holds } from "../../../../../../scripts/lib/drawings.mjs";
 import { rowOf } from "../scene/rows";
 import { Scene } from "../scene/scene";
-import { Board } from "./board.test.kit";
+import { add, boardOf, chain, connect } from "./board.test.kit";
 
-const add = (id, more) => ["add", { id, text: id, ...more }];
-const connect = (from, to, more) => ["connect", { id: `${from}-${to}`, from, to, ...more }];
-const chain = (...ids) => ids.slice(1).map((id, i) => connect(ids[i], id));
 const piled = (...ids) => ids.map((id, i) => add(id, { x: i * 7, y: i * 90 }));
 const placeOf = ({ x, y, width, height }) => ({ x, y, width, height });
 const clean = { overlaps: [], through: [] };
-
-function boardOf(...pairs) {
-  const board = new Board();
-  board.apply(...pairs);
-  return board;
-}
 
 function lock(board, id) {
   board.elements = board.elements.map((element) => (element.id === id ? { ...element, locked: true } : element));
@@ -88,10 +79,10 @@ describe("layout", () => {
     expect(rowOf(new Scene(board.live), board.get("ab"))).toMatchObject({ from: "a", to: "b", text: "calls" });
   });
 
-  test("folds boxes without arrows into a grid, and keeps elbows square", () => {
+  test("folds a heap of boxes without arrows into a grid, and keeps elbows square", () => {
     const ids = Array.from({ length: 16 }, (_, i) => `n${i}`);
     const board = boardOf(
-      ...piled(...ids, "a", "b", "c"),
+      ...[...ids, "a", "b", "c"].map((id, i) => add(id, { x: i * 7, y: i * 9 })),
       ...chain("a", "b", "c"),
       connect("a", "c", { elbowed: true }),
     );
@@ -128,6 +119,21 @@ describe("layout", () => {
       expect(ids.filter((id) => holds(board.get("outer"), board.get(id)))).toEqual(["n1", "n2", "n3"]);
     },
   );
+});
+
+test("a rounded arrow is reported by the curve that is drawn, and not by its points", () => {
+  const points = [
+    [0, 0],
+    [400, 300],
+    [800, 0],
+  ];
+  const remarksWith = (place) =>
+    boardOf(add("box", { text: "", width: 20, height: 20, ...place })).apply([
+      "add",
+      { id: "arc", type: "arrow", points },
+    ]).remarks;
+  expect(remarksWith({ x: 240, y: 177 })).toEqual([]);
+  expect(remarksWith({ x: 240, y: 207 })).toEqual(["Overlap: arrow arc crosses box."]);
 });
 
 describe("making room", () => {

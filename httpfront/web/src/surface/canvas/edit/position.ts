@@ -102,7 +102,7 @@ function blockersOf(transaction: Transaction, spot: Box, ignored: ReadonlySet<st
 }
 
 /** Slides along one axis, whichever way is shorter, so that several boxes below one parent fan out. */
-function nearestFree(wanted: Box, axis: "x" | "y", room: number, blockers: (area: Box) => Box[]): Box {
+export function nearestFree(wanted: Box, axis: "x" | "y", room: number, blockers: (area: Box) => Box[]): Box {
   const size = axis === "x" ? "width" : "height";
   const lane = blockers({ ...wanted, [axis]: -1e9, [size]: 2e9 }).map((box) => ({
     start: box[axis],

@@ -1,4 +1,4 @@
-import { ends, extentOf, isFrame, isSolid, pathOf, type SceneElement } from "../scene/element";
+import { ends, extentOf, isFrame, isSolid, lineOf, type SceneElement } from "../scene/element";
 import { crosses, encloses, grow, overlap } from "../scene/geometry";
 import { obstructs } from "./arrows";
 import type { Call } from "./call";
@@ -59,7 +59,7 @@ function describeOverlap(call: Call, a: SceneElement, b: SceneElement): string |
       : undefined;
   }
   if (a.type === "arrow" && !isFrame(b)) {
-    const isHit = crosses(pathOf(a), body) && obstructs(call, a, b);
+    const isHit = crosses(lineOf(a), body) && obstructs(call, a, b);
     return isHit ? `Overlap: arrow ${a.id} crosses ${b.id}.` : undefined;
   }
   if (isArrowLabel(call, a) && overlap(a, body) && !isFrame(b) && !encloses(body, a)) {

@@ -120,6 +120,11 @@ export class Transaction extends Scene {
     return (this.#before.has(id) ? this.#before : this.elements).get(id);
   }
 
+  /** The scene as the transaction was given it. */
+  protected originals(): SceneElement[] {
+    return [...this.elements.keys()].flatMap((id) => this.original(id) ?? []);
+  }
+
   /** A label goes right above its container, and anything else on top. */
   add(fields: Partial<SceneElement> & { type: string }): SceneElement {
     const element: SceneElement = {

@@ -1,4 +1,4 @@
-import { type Box, boxAround, center, type Point, rotate, union } from "./geometry";
+import { type Box, boxAround, center, curveThrough, type Point, rotate, union } from "./geometry";
 
 export interface Binding {
   elementId: string;
@@ -77,6 +77,10 @@ export function pathOf(element: SceneElement): Point[] {
   const pivot = center(boxAround(path));
   return path.map((point) => rotate(point, pivot, element.angle));
 }
+
+/** A line or an arrow as Excalidraw draws it, which is a curve if it is rounded. */
+export const lineOf = (element: SceneElement): Point[] =>
+  element.roundness && !element.elbowed ? curveThrough(pathOf(element)) : pathOf(element);
 
 /** The first and the last point of a line or an arrow. */
 export function tipsOf(element: SceneElement): [Point, Point] {

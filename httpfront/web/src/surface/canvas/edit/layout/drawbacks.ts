@@ -22,6 +22,11 @@ const drawbacks = Object.keys(kinds) as Drawback[];
 export const costOf = (counts: Counts) =>
   drawbacks.reduce((sum, drawback) => sum + (counts[drawback] ?? 0) * kinds[drawback].cost, 0);
 
+/** The drawbacks that make a drawing hard to read. */
+export type Damage = Record<"overlaps" | "through" | "crossings", number>;
+
+export const damageOf = ({ overlaps, through, crossings }: Counts) => costOf({ overlaps, through, crossings });
+
 /** The two ways in which `after` is most clearly worse. */
 export function mainDrawbacks(before: Counts, after: Counts): Drawback[] {
   const rise = (drawback: Drawback) => ((after[drawback] ?? 0) - (before[drawback] ?? 0)) * kinds[drawback].cost;

@@ -1,53 +1,72 @@
+import { lineOf } from "../../scene/element";
 import { countCrossings } from "../../scene/geometry";
 import { routeArrows, setBends } from "../arrows";
 import type { Call } from "../call";
 import { isConnector } from "../nesting";
 import { isMove } from "../transaction";
 import { carryConnectors, carryLooseEnds, countStranded } from "./carry";
-import { costOf } from "./drawbacks";
-import { Flaws, lineOf } from "./flaws";
+import { type Damage, damageOf } from "./drawbacks";
+import { Flaws } from "./flaws";
 import { type Graph, graphOf } from "./graph";
-import { lineUp } from "./line-up";
+import { planLineUps } from "./line-up";
 import { separate } from "./separate";
 
 /** One step can make room for another, so they are repeated until none moves anything, at most this often. */
 const maxRounds = 6;
 
-type Step = (trial: Call, graph: Graph, before: Call) => void;
+/** If a step's edits are worse together, they are tried one by one, unless there are more than this. Each try takes time. */
+const maxSingleTries = 16;
 
-const liningUp =
-  (axis: 0 | 1): Step =>
-  (trial, graph, before) => {
-    lineUp(trial, graph, axis);
-    carryConnectors(before, trial);
-  };
+type Edit = (trial: Call) => void;
 
-const steps: Step[] = [separate, liningUp(1), liningUp(0), rerouteBlocked];
+/** Each step plans its edits for the graph as it stands. */
+const steps: ((graph: Graph) => Edit[])[] = [
+  (graph) => [(trial) => separate(trial, graph)],
+  (graph) => planLineUps(graph, 1),
+  (graph) => planLineUps(graph, 0),
+  (graph) => [(trial) => rerouteBlocked(trial, graph)],
+];
 
-/** Tidies these elements without changing what stands beside what. A step that would add a flaw is left out. */
+/** Tidies these elements without changing what stands beside what. An edit that would add a flaw is left out. */
 export function tidyInPlace(call: Call, ids: readonly string[]): void {
   let flaws = new Flaws(graphOf(call, call.subjectsOf(ids)));
-  let idle = 0;
-  for (let turn = 0; turn < maxRounds * steps.length && idle < steps.length; turn++) {
+  let damage: Damage | undefined;
+
+  function applyIfNoWorse(edits: readonly Edit[]): boolean {
+    if (edits.length === 0) return false;
     const trial = call.trial();
-    steps[turn % steps.length]?.(trial, flaws.graph, call);
+    for (const edit of edits) edit(trial);
+    if (!trial.edits().some(isMove)) return false;
+    carryConnectors(call, trial);
     carryLooseEnds(call, trial);
     routeArrows(trial);
-    const isBetter =
-      trial.edits().some(isMove) && damageIn(trial, flaws) <= damageIn(call, flaws) && countStranded(call, trial) === 0;
-    idle = isBetter ? 0 : idle + 1;
-    if (!isBetter) continue;
+    damage ??= flaws.countDamage(call);
+    const damageAfter = flaws.countDamage(trial);
+    if (isWorse(damage, damageAfter) || countStranded(call, trial) > 0) return false;
     call.adopt(trial);
     flaws = new Flaws(graphOf(call, call.subjectsOf(ids)));
+    damage = damageAfter;
+    return true;
+  }
+
+  let idle = 0;
+  for (let turn = 0; turn < maxRounds * steps.length && idle < steps.length; turn++) {
+    const edits = steps[turn % steps.length]?.(flaws.graph) ?? [];
+    let isApplied = applyIfNoWorse(edits);
+    if (!isApplied && edits.length > 1 && edits.length <= maxSingleTries) {
+      isApplied = edits.map((edit) => applyIfNoWorse([edit])).includes(true);
+    }
+    idle = isApplied ? 0 : idle + 1;
   }
 }
 
-function damageIn(call: Call, flaws: Flaws): number {
-  const { overlaps, through, crossings } = flaws.count(call);
-  return costOf({ overlaps, through, crossings });
+/** A graver flaw may be traded for a lesser one, but never the reverse. */
+function isWorse(before: Damage, after: Damage): boolean {
+  const rise = after.overlaps - before.overlaps || after.through - before.through || after.crossings - before.crossings;
+  return rise > 0 || damageOf(after) > damageOf(before);
 }
 
-/** Leads the arrows that run through a box around it, where that crosses no further arrow. */
+/** Leads the arrows that run through a box around it, where that crosses no further arrow and leaves the label clear. */
 function rerouteBlocked(trial: Call, graph: Graph): void {
   const flaws = new Flaws(graph);
   const arrows = flaws.arrows(trial);
@@ -60,7 +79,8 @@ function rerouteBlocked(trial: Call, graph: Graph): void {
     setBends(trial, arrow.id);
     routeArrows(trial);
     const routed = trial.get(arrow.id);
-    if (!flaws.runsThroughBox(trial, routed) && crossings() <= before) lines.set(arrow.id, lineOf(routed));
+    const isClear = !flaws.runsThroughBox(trial, routed) && !flaws.isCramped(trial, routed);
+    if (isClear && crossings() <= before) lines.set(arrow.id, lineOf(routed));
     else for (const element of label ? [arrow, label] : [arrow]) trial.patch(element.id, element);
   }
 }

@@ -1,21 +1,49 @@
 import { ends, type SceneElement } from "../../scene/element";
 import { type Box, center, grow, moved, overlap, type Point, shift, union } from "../../scene/geometry";
-import { bind, setBends } from "../arrows";
+import { bind, routeArrows, setBends } from "../arrows";
 import type { Call } from "../call";
 import { containersOf } from "../nesting";
 import { gapAlong, makeRoom, margin, resizeContainer, usualGap, wayBetween } from "../push";
 import { translate } from "../translate";
+import { settledNodes } from "./arrangement";
+import { carryLooseEnds } from "./carry";
 import { type Direction, isLevel } from "./direction";
-import { type Graph, type GraphNode, idsIn, joinedNodes } from "./graph";
+import { type Graph, type GraphNode, graphOf, idsIn, joinedNodes } from "./graph";
 import { lanesOf } from "./lanes";
 import { arrangeInLayers, type Layers } from "./layers";
+import { bindLooseLabels } from "./loose";
+import { withNeighbours } from "./neighbours";
 import { straighten } from "./straighten";
 
-/** Moves a graph's boxes into layers, and routes its arrows between them. Those `apart` move only to make room. */
-export function layOutInLayers(call: Call, graph: Graph, direction: Direction, apart: readonly GraphNode[] = []): void {
+/** A trial in which these elements stand in layers. Boxes without arrows and loose ends go along with their neighbours. */
+export function tryLayers(call: Call, ids: readonly string[], direction: Direction): Call {
+  const trial = call.trial();
+  bindLooseLabels(trial, trial.subjectsOf(ids));
+  const whole = graphOf(trial, trial.subjectsOf(ids));
+  const { graph, apart } = withNeighbours(whole, settledNodes(call, whole), direction);
+  const box = layOutInLayers(trial, graph, direction, apart);
+  if (box) {
+    const [x, y, width, height] = [box.x, box.y, box.width, box.height].map(Math.round);
+    trial.remarks.push(`Laid out at ${x},${y}, ${width} by ${height}, flowing ${direction}.`);
+  }
+  carryLooseEnds(call, trial);
+  routeArrows(trial);
+  return trial;
+}
+
+/**
+ * Moves a graph's boxes into layers, and routes its arrows between them. Those `apart` move only to make room. Returns
+ * the space that the layers take, if there are any.
+ */
+export function layOutInLayers(
+  call: Call,
+  graph: Graph,
+  direction: Direction,
+  apart: readonly GraphNode[] = [],
+): Box | undefined {
   const free = graph.nodes.filter(({ isLocked }) => !isLocked);
   const locked = graph.nodes.filter(({ isLocked }) => isLocked);
-  if (free.length === 0) return;
+  if (free.length === 0) return undefined;
 
   const titles = graph.nodes.map(({ container }) => (container && call.titleOf(container.id)?.height) ?? 0);
   const connected = joinedNodes(graph);
@@ -46,9 +74,7 @@ export function layOutInLayers(call: Call, graph: Graph, direction: Direction, a
     free.flatMap(({ container }): SceneElement[] => (container ? [container] : [])),
     isLevel(direction),
   );
-
-  const [x, y, width, height] = [box.x, box.y, box.width, box.height].map(Math.round);
-  call.remarks.push(`Laid out at ${x},${y}, ${width} by ${height}, flowing ${direction}.`);
+  return box;
 }
 
 const isNear = (a: Box, b: Box) => Math.abs(a.x - b.x) + Math.abs(a.y - b.y) < 2;

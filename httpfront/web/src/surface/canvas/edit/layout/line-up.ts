@@ -1,5 +1,5 @@
 import { extentOf, extentOfAll } from "../../scene/element";
-import { type Box, center, encloses, grow, moved, overlap, type Point } from "../../scene/geometry";
+import { type Box, center, encloses, gapBetween, moved, type Point } from "../../scene/geometry";
 import type { Call } from "../call";
 import { translate } from "../translate";
 import { bodyOf, type Graph, type GraphNode, idsIn, leavesOf } from "./graph";
@@ -10,6 +10,9 @@ const maxSkew = 48;
 /** Boxes whose sizes differ by more than this factor are not meant to be in line, unless an arrow joins them. */
 const maxSizeRatio = 1.5;
 
+/** No box is moved closer to another than this. */
+const leastGap = 20;
+
 /** A box along the axis on which it is lined up. */
 interface Span {
   node: GraphNode;
@@ -17,24 +20,32 @@ interface Span {
   size: number;
 }
 
-/** Puts boxes that are nearly in a column (axis 0) or a row (axis 1) exactly in it, where there is room. */
-export function lineUp(call: Call, graph: Graph, axis: 0 | 1): void {
-  for (const siblings of Map.groupBy(leavesOf(graph), ({ parent }) => parent).values()) {
+/** One edit for each column (axis 0) or row (axis 1) whose boxes are nearly in line. It lines up those that have room. */
+export function planLineUps(graph: Graph, axis: 0 | 1): ((call: Call) => void)[] {
+  return [...Map.groupBy(leavesOf(graph), ({ parent }) => parent).values()].flatMap((siblings) => {
     const spans = siblings.map((node): Span => {
       const box = extentOf(bodyOf(node));
       return { node, middle: center(box)[axis], size: axis ? box.height : box.width };
     });
-    for (const line of linesOf(spans, graph)) {
-      const fixed = line.filter((span) => span.node.isLocked || line.some((other) => sharesEdge(span, other)));
-      const leaders = fixed.length > 0 ? fixed : line;
-      const target = leaders[Math.floor((leaders.length - 1) / 2)]?.middle ?? 0;
-      for (const { node, middle } of line.filter((span) => !fixed.includes(span))) {
-        const step: Point = axis ? [0, target - middle] : [target - middle, 0];
-        if (Math.abs(target - middle) < 1 || !hasRoom(call, node, siblings, step)) continue;
-        translate(call, call.claim(call.subjectsOf(idsIn(node))), step);
-      }
-    }
-  }
+    const plans = linesOf(spans, graph).map((line) => stepsInto(line, axis));
+    return plans
+      .filter((steps) => steps.length > 0)
+      .map((steps) => (call: Call) => {
+        for (const [node, step] of steps) {
+          if (hasRoom(call, node, siblings, step)) translate(call, call.claim(call.subjectsOf(idsIn(node))), step);
+        }
+      });
+  });
+}
+
+/** How far the boxes of a line must move to meet the middle one, or one that has to stay. */
+function stepsInto(line: readonly Span[], axis: 0 | 1): [GraphNode, Point][] {
+  const fixed = line.filter((span) => span.node.isLocked || line.some((other) => sharesEdge(span, other)));
+  const leaders = fixed.length > 0 ? fixed : line;
+  const target = leaders[Math.floor((leaders.length - 1) / 2)]?.middle ?? 0;
+  return line
+    .filter((span) => !fixed.includes(span) && Math.abs(target - span.middle) >= 1)
+    .map(({ node, middle }) => [node, axis ? [0, target - middle] : [target - middle, 0]]);
 }
 
 function linesOf(spans: readonly Span[], { edges }: Graph): Span[][] {
@@ -61,7 +72,7 @@ function hasRoom(call: Call, node: GraphNode, siblings: readonly GraphNode[], st
   const was = boxNow(node);
   const is = moved(was, step);
   const room = node.parent?.box;
-  const isHit = (box: Box) => overlap(grow(is, 4), box) && !overlap(grow(was, 4), box);
+  const isHit = (box: Box) => gapBetween(is, box) < Math.min(leastGap, gapBetween(was, box) - 1);
   const staysInside = !room || encloses(room, is) || !encloses(room, was);
   return staysInside && !siblings.some((other) => other !== node && isHit(boxNow(other)));
 }

@@ -1,23 +1,16 @@
 import { ends, extentOf, isSolid, pathOf, type SceneElement, tipsOf } from "../../scene/element";
-import { isFreeText } from "../../scene/free-texts";
-import {
-  areaOf,
-  boxAround,
-  center,
-  covers,
-  crosses,
-  distance,
-  grow,
-  lengthOfAll,
-  type Point,
-} from "../../scene/geometry";
+import { isFreeText, isWords } from "../../scene/free-texts";
+import { areaOf, boxAround, covers, crosses, encloses, grow, midpoint, type Point } from "../../scene/geometry";
 import { bind } from "../arrows";
 import { fitLabel } from "../labels";
-import { isConnector } from "../nesting";
+import { contains, isConnector } from "../nesting";
 import type { Transaction } from "../transaction";
 
 /** An arrow's end, a text or a stroke that is this near a box or an arrow belongs to it. */
 export const reach = 24;
+
+/** How far a heading may stand from the boxes under it. */
+export const headingReach = 64;
 
 const isBindable = ({ locked, groupIds }: SceneElement) => !locked && groupIds.length === 0;
 
@@ -57,16 +50,19 @@ function boxAt(transaction: Transaction, point: Point): SceneElement | undefined
     .sort((a, b) => areaOf(a) - areaOf(b))[0];
 }
 
-/** The arrow that a free text describes. A text near an arrow's end is rather the heading of what stands there. */
+/** The arrow that a free text describes. One that stands close to a box is its heading, unless it is at the arrow's middle. */
 export function arrowUnder(transaction: Transaction, text: SceneElement): SceneElement | undefined {
   const shape = transaction.shapeUnder(text.id);
   const isTitle = shape && transaction.titleOf(shape.id)?.id === text.id;
   if (isTitle || transaction.arrowsAt(text.id).length > 0) return undefined;
-  const area = grow(extentOf(text), reach);
+  const extent = extentOf(text);
+  const area = grow(extent, reach);
+  const isAtBox = transaction
+    .solidsNear(grow(extent, headingReach))
+    .some((box) => !isWords(box) && !contains(box, text));
   return transaction.near(area).find((arrow) => {
     if (!isConnector(arrow) || arrow.locked || ends.some((end) => arrow[end]?.elementId === shape?.id)) return false;
     const path = pathOf(arrow);
-    const nearestTip = Math.min(...tipsOf(arrow).map((tip) => distance(tip, center(text))));
-    return crosses(path, area) && nearestTip > Math.min(lengthOfAll([path]) / 4, 2 * reach);
+    return isAtBox ? encloses(area, boxAround([midpoint(path)])) : crosses(path, area);
   });
 }

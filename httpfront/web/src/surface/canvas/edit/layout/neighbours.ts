@@ -1,7 +1,9 @@
 import { extentOf } from "../../scene/element";
+import { isWords } from "../../scene/free-texts";
 import { type Box, gapBetween, grow, moved, overlap, type Point, shift, union } from "../../scene/geometry";
 import { type Direction, directions } from "./direction";
 import { bodyOf, type Graph, type GraphNode, joinedNodes } from "./graph";
+import { headingReach } from "./loose";
 
 /** What is further apart than this does not read as belonging together. */
 export const neighbourReach = 160;
@@ -24,8 +26,18 @@ class Clusters {
   }
 }
 
-/** Links each box without arrows to its nearest neighbours, but never so that two with arrows would be tied together. */
-export function linkNeighbours(nodes: readonly GraphNode[], joined: ReadonlySet<GraphNode>): Link[] {
+/** Whether a node is a text that stands close to a box, with no arrow between the two. */
+export function isHeadingOf(text: GraphNode, node: GraphNode, { edges }: Graph): boolean {
+  if (!isWords(bodyOf(text)) || isWords(bodyOf(node)) || gapBetween(text.box, node.box) > headingReach) return false;
+  return !edges.some(({ from, to }) => (from === text && to === node) || (from === node && to === text));
+}
+
+/**
+ * Links each box without arrows to its nearest neighbours, but never so that two boxes with arrows would be tied together.
+ * A heading that an arrow ends at is linked to the box under it.
+ */
+export function linkNeighbours(nodes: readonly GraphNode[], graph: Graph): Link[] {
+  const joined = joinedNodes(graph);
   const free = nodes.filter(({ isLocked }) => !isLocked);
   const pairs = free.flatMap((a, at) =>
     free.slice(at + 1).flatMap((b) => {
@@ -37,7 +49,10 @@ export function linkNeighbours(nodes: readonly GraphNode[], joined: ReadonlySet<
   const links: Link[] = [];
   for (const { link } of pairs.sort((a, b) => a.gap - b.gap)) {
     const [first, second] = [clusters.of(link[0]), clusters.of(link[1])];
-    if (first === second || [first, second].every((set) => set.some((node) => joined.has(node)))) continue;
+    const tiesArrows = [first, second].every((set) => set.some((node) => joined.has(node)));
+    const isHeading = (text: GraphNode, node: GraphNode) =>
+      clusters.of(text).length === 1 && isHeadingOf(text, node, graph);
+    if (first === second || (tiesArrows && !isHeading(link[0], link[1]) && !isHeading(link[1], link[0]))) continue;
     clusters.merge(link);
     links.push(link);
   }
@@ -65,7 +80,7 @@ export function withNeighbours(
     addLane(to, shift([0, 0], way, -1));
   }
   const clusters = new Clusters();
-  for (const link of linkNeighbours(settled, joinedNodes(graph))) {
+  for (const link of linkNeighbours(settled, graph)) {
     const members = link.flatMap((node) => clusters.of(node));
     const ways = members.flatMap((node) => lanes.get(node) ?? []);
     const blocks = (node: GraphNode) => !lanes.has(node) && ways.some((lane) => overlap(lane, node.box));

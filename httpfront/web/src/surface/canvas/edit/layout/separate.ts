@@ -2,11 +2,11 @@ import { extentOf } from "../../scene/element";
 import { type Box, center, moved, type Point, shift, union } from "../../scene/geometry";
 import type { Call } from "../call";
 import { containersOf } from "../nesting";
-import { gapAlong, makeRoom, margin, wayBetween } from "../push";
+import { gapAlong, makeRoom, margin } from "../push";
 import { translate } from "../translate";
 import { bodyOf, type Graph, type GraphNode, idsIn, leavesOf } from "./graph";
 
-/** Slides boxes that overlap apart along with those that they then run into. */
+/** Slides boxes that overlap apart, along with those that they then run into. */
 export function separate(call: Call, graph: Graph): void {
   for (const siblings of Map.groupBy(leavesOf(graph), ({ parent }) => parent).values()) {
     const steps = planSteps(siblings);
@@ -30,7 +30,8 @@ function planSteps(nodes: readonly GraphNode[]): Map<GraphNode, Point> {
       .sort((a, b) => center(a.was)[axis] - center(b.was)[axis]);
     for (const [at, box] of boxes.entries()) {
       if (box.node.isLocked) continue;
-      for (const { was, push } of boxes.slice(0, at)) box.push = Math.max(box.push, push + shortfall(way, was, box.was));
+      for (const { was, push } of boxes.slice(0, at))
+        box.push = Math.max(box.push, push + shortfall(way, was, box.was));
       if (box.push > 0) steps.set(box.node, shift(steps.get(box.node) ?? [0, 0], way, Math.ceil(box.push)));
     }
   }
@@ -44,6 +45,8 @@ function shortfall(way: Point, first: Box, second: Box): number {
   if (!isInLane) return -Infinity;
   const gap = gapAlong(way, first, second);
   if (gap >= -1) return Math.min(0, margin - gap);
-  const isLeftToNextSweep = way[0] !== 0 && wayBetween(first, second)[0] === 0;
+  // Boxes that overlap stay a row or a column, whichever they are nearer to being.
+  const [dx, dy] = shift(center(second), center(first), -1);
+  const isLeftToNextSweep = way[0] !== 0 && Math.abs(dy) > Math.abs(dx);
   return isLeftToNextSweep ? -Infinity : margin - gap;
 }

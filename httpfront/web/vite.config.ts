@@ -27,6 +27,8 @@ export default defineConfig({
     outDir: "dist/app",
     // The page's content security policy refuses fonts in data: URLs.
     assetsInlineLimit: 0,
+    // Minifying removes the libraries' notices, and their licences ask that a copy goes with the code.
+    license: { fileName: "licenses.txt" },
     modulePreload: { polyfill: false },
     // With the top-level await of i18n.ts, the bundler would otherwise cut what loads first into dozens of chunks.
     rolldownOptions: { output: { codeSplitting: { groups: [{ name: "page", tags: ["$initial"] }] } } },

@@ -41,8 +41,8 @@ const pageAt = (number) => pane.getByRole("region", { name: `Page ${number}`, ex
 const pageField = () => pane.getByRole("textbox", { name: "Page" });
 
 async function goTo(number) {
-  await pageField().fill(`${number}`);
-  await pageField().press("Enter");
+  await pageField().click();
+  await page.keyboard.type(`${number}\n`);
   await pageAt(number).locator("canvas").waitFor();
 }
 

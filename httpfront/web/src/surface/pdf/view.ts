@@ -29,6 +29,7 @@ export async function openView(
     // Dragging is no edit, so the file may change meanwhile.
     isEditing: () => false,
     prepare: (selection, _, urgent) => prepareSelection(viewer.pdf, selection, urgent),
+    hasPicture: () => true,
     read: (request) => readPdf(viewer.pdf, request),
     async focus(ids) {
       const parts = await partsIn(viewer.pdf, ids);

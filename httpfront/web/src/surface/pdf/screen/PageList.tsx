@@ -1,4 +1,4 @@
-import { useEffect, useLayoutEffect, useRef, useSyncExternalStore } from "react";
+import { type RefObject, useEffect, useLayoutEffect, useRef, useSyncExternalStore } from "react";
 import { t } from "../../../ui/i18n";
 import { pagesFrom } from "../pdf";
 import type { Viewer } from "../viewer";
@@ -9,11 +9,10 @@ import { useTextSelection } from "./useTextSelection";
 const wheelPerDoubling = 300;
 
 /** The column that scrolls. Only the pages near the screen are in it. */
-export function PageList({ viewer }: { viewer: Viewer }) {
+export function PageList({ viewer, scroller }: { viewer: Viewer; scroller: RefObject<HTMLElement | null> }) {
   const { viewport } = viewer;
   const { layout, place, view, moves } = useSyncExternalStore(viewport.subscribe, viewport.get);
   const { pointers, wasOnScreen, dragsRegions } = useSyncExternalStore(viewer.subscribe, viewer.get);
-  const scroller = useRef<HTMLElement>(null);
   /** Where the element was last known to be. A scroll event that finds it there is not the user's. */
   const position = useRef("");
   const startPage = useTextSelection(viewer, scroller);
@@ -24,7 +23,7 @@ export function PageList({ viewer }: { viewer: Viewer }) {
     const { layout, place } = viewport.get();
     element.scrollTo(layout.scrollOf(place));
     position.current = positionOf(element);
-  }, [viewport, moves]);
+  }, [viewport, scroller, moves]);
 
   useEffect(() => {
     const element = scroller.current;
@@ -45,7 +44,7 @@ export function PageList({ viewer }: { viewer: Viewer }) {
       resized.disconnect();
       element.removeEventListener("wheel", zoom);
     };
-  }, [viewport]);
+  }, [viewport, scroller]);
 
   const near = wasOnScreen && view.width > 0 ? pagesFrom(...layout.pagesNear(place)) : [];
   // The browser's selection would lose its start if that page went.

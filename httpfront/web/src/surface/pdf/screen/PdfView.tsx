@@ -8,6 +8,7 @@ import "./pdf.css";
 
 export function PdfView({ viewer }: { viewer: Viewer }) {
   const searchField = useRef<HTMLInputElement>(null);
+  const scroller = useRef<HTMLElement>(null);
 
   function selectPage() {
     const { place, sizes } = viewer.viewport.get();
@@ -42,8 +43,8 @@ export function PdfView({ viewer }: { viewer: Viewer }) {
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions: it only listens to the keys of the controls within it
     <div className="editing-surface" onKeyDown={onKeyDown} onCopyCapture={onCopy}>
-      <Toolbar viewer={viewer} searchField={searchField} />
-      <PageList viewer={viewer} />
+      <Toolbar viewer={viewer} searchField={searchField} focusPages={() => scroller.current?.focus()} />
+      <PageList viewer={viewer} scroller={scroller} />
     </div>
   );
 }

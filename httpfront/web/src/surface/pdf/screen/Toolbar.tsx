@@ -8,9 +8,10 @@ import type { Viewer } from "../viewer";
 interface Props {
   viewer: Viewer;
   searchField: Ref<HTMLInputElement>;
+  focusPages(): void;
 }
 
-export function Toolbar({ viewer, searchField }: Props) {
+export function Toolbar({ viewer, searchField, focusPages }: Props) {
   const { viewport } = viewer;
   const { dragsRegions } = useSyncExternalStore(viewer.subscribe, viewer.get);
   const { zoom, place } = useSyncExternalStore(viewport.subscribe, viewport.get);
@@ -20,7 +21,7 @@ export function Toolbar({ viewer, searchField }: Props) {
   };
   return (
     <div className="editing-bar pdf-bar">
-      <PageField viewer={viewer} page={place.page} />
+      <PageField viewer={viewer} page={place.page} focusPages={focusPages} />
       <span className="editing-group">
         <Tool icon={ZoomOut} label={t.pdf.zoomOut} {...zoomTool("out")} />
         <span className="pdf-zoom">{Math.round(viewport.magnification * 100)}%</span>
@@ -43,7 +44,8 @@ export function Toolbar({ viewer, searchField }: Props) {
   );
 }
 
-function PageField({ viewer: { pdf, viewport }, page }: { viewer: Viewer; page: number }) {
+/** Goes to the page that was typed when it loses the keyboard. Enter gives that to the pages, so that the keys scroll. */
+function PageField({ viewer: { pdf, viewport }, page, focusPages }: Omit<Props, "searchField"> & { page: number }) {
   const [typed, setTyped] = useState<string>();
   const label = pdf.label(page);
 
@@ -63,7 +65,7 @@ function PageField({ viewer: { pdf, viewport }, page }: { viewer: Viewer; page: 
         onFocus={(event) => event.target.select()}
         onBlur={go}
         onKeyDown={({ key }) => {
-          if (key === "Enter") go();
+          if (key === "Enter") focusPages();
           if (key === "Escape") setTyped(undefined);
         }}
       />
@@ -77,7 +79,7 @@ function PageField({ viewer: { pdf, viewport }, page }: { viewer: Viewer; page: 
   );
 }
 
-function SearchField({ viewer, searchField }: Props) {
+function SearchField({ viewer, searchField }: Omit<Props, "focusPages">) {
   const { search, viewport } = viewer;
   const { query, matches, current, progress } = useSyncExternalStore(search.subscribe, search.get);
   const find = (text: string) => void search.run(viewer.pdf, text, viewport.get().place.page);

@@ -72,12 +72,15 @@ const look = (url) =>
 test("the agent reads and draws a PDF that is not on screen, and is told why another cannot be opened", async () => {
   const reading = (path, ...ids) => tool("surface_read", { path, ids, picture: true });
   const { text, rows, images } = await user.ask(
-    reading("spec.pdf", "p2", "p2:72,92,200x100") + reading("locked.pdf", "p1"),
+    reading("spec.pdf", "p2", "p2:72,92,200x100") +
+      reading("locked.pdf", "p1") +
+      tool("surface_apply", { path: "spec.pdf", ops: [{ op: "delete", payload: {} }] }),
   );
   assert.deepEqual(rows[0], { id: "p2", type: "page", page: 2, text: "Figure 1: Sales", width: 612, height: 792 });
   assert.equal((await look(images[0])).height, 1568);
   assert.deepEqual(await look(images[1]), { width: 600, height: 300, colour: [255, 0, 0, 255] });
   assert.match(text, /protected by a password/);
+  assert.match(text, /spec.pdf is shown read-only; change it with a program that knows the format/);
 });
 
 test("a PDF is searched, zoomed and turned to a page", async () => {
@@ -134,4 +137,20 @@ test("notes and a mention find their content after the agent rewrites the file, 
   await marks(pageAt(2), 1);
   await mention("spec.pdf:1").last().click();
   await page.getByText("Those elements are no longer in spec.pdf.").waitFor();
+});
+
+test("an attached PDF is pointed at, with a warning if the model sees no crop, and a protected one can be downloaded", async () => {
+  const model = { providerID: "scripted", modelID: "text-only" };
+  await user.pi.post(`/api/easel/session/${user.pi.sessionId}/model`, { model });
+  await page.locator(".composer input[type=file]").setInputFiles([
+    { name: "secret.pdf", mimeType: "application/pdf", buffer: protectedPdf() },
+    { name: "offer.pdf", mimeType: "application/pdf", buffer: pdfOf([["Ten euros"]]) },
+  ]);
+  const attached = (name) => page.locator(`.file-chip button[title^="/"][title$="${name}"]`);
+  await attached("secret.pdf").click();
+  await user.pane("secret.pdf").getByRole("button", { name: "Download" }).waitFor();
+  await attached("offer.pdf").click();
+  await user.pane("offer.pdf").getByText("Ten euros").click({ clickCount: 3 });
+  await page.getByRole("alert").getByText("text-only cannot see images").waitFor();
+  await user.chip.getByText("offer.pdf · text on page 1").waitFor();
 });

@@ -70,7 +70,10 @@ async function apply(document: OpenDocument, operation: HostOperation) {
   const names = Object.keys(document.source.operations);
   if (document.readOnly)
     throw new Error(`${document.name} is an attached file; copy it into the project to change it.`);
-  if (names.length === 0) throw new Error(`${document.name} is shown read-only; change it with the edit tool.`);
+  if (names.length === 0) {
+    const tool = document.source.content === "bytes" ? "a program that knows the format" : "the edit tool";
+    throw new Error(`${document.name} is shown read-only; change it with ${tool}.`);
+  }
   const index = operations.findIndex(({ op }) => !names.includes(op));
   if (index >= 0) {
     const described = Object.entries(document.source.operations).map(([name, about]) => `- ${name}: ${about}`);

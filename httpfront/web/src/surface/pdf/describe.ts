@@ -3,6 +3,7 @@
 import { t } from "../../ui/i18n";
 import type { ElementImage, ElementRow, SurfaceSelection } from "../contract";
 import { excerpt, fileName, preview } from "../kit/excerpt";
+import { describeAnnotations } from "./annotations";
 import { cropOf } from "./draw";
 import { idOf, isRegion, type Part, partsIn } from "./parts";
 import type { Pdf } from "./pdf";
@@ -21,10 +22,21 @@ export const idsHelp =
   'Ids: "p3" is a page, "p3-p7" several, "p3:120-180" characters of its text, and "p3:X,Y,WIDTHxHEIGHT" a region in ' +
   'points from its top left corner. surface_read with ids ["p3"] and picture true draws that page.';
 
-export function rowOf(pdf: Pdf, part: Part, text: string): ElementRow {
+export function rowOf(pdf: Pdf, part: Part, text: string, annotations = ""): ElementRow {
   const shape = isRegion(part) ? { type: "region", ...part.region } : { type: "text" };
-  return { id: idOf(part), ...shape, page: part.page, printedNumber: pdf.label(part.page), text: text || undefined };
+  return {
+    id: idOf(part),
+    ...shape,
+    page: part.page,
+    printedNumber: pdf.label(part.page),
+    text: text || undefined,
+    annotations: annotations || undefined,
+  };
 }
+
+/** The fields and comments in a region. A passage is only text. */
+export const annotationsIn = async (pdf: Pdf, part: Part, limit: number): Promise<string> =>
+  isRegion(part) ? describeAnnotations(pdf, part.page, limit, part.region) : "";
 
 /** The parts as they are published. */
 export async function selectionOf(pdf: Pdf, path: string, parts: Part[]): Promise<SurfaceSelection | null> {
@@ -52,9 +64,10 @@ export async function prepareSelection(
   const share = Math.floor(maxSelected / parts.length);
   const elements = await Promise.all(
     parts.map(async (part) => {
-      const text = await textIn(pdf, part);
-      const note = text.length > share ? "surface_read with this id gives every word" : undefined;
-      return { ...rowOf(pdf, part, excerpt(text, share)), note };
+      const [text, annotations] = await Promise.all([textIn(pdf, part), annotationsIn(pdf, part, share / 2)]);
+      const room = share - annotations.length;
+      const note = text.length > room ? "surface_read with this id gives every word" : undefined;
+      return { ...rowOf(pdf, part, excerpt(text, room), annotations), note };
     }),
   );
   const crops = cropsOf(pdf, parts);

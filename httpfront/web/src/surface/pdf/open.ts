@@ -6,6 +6,9 @@ import { Pdf } from "./pdf";
 
 export const maxPages = 20_000;
 
+/** The header of a PDF is within this many bytes of its start. */
+const headerReach = 1024;
+
 /** plugins/pdfjs-offline.ts puts the files here. */
 const assets = `/assets/pdfjs-${version}`;
 
@@ -27,7 +30,7 @@ export async function openPdf(file: Blob = new Blob()): Promise<Pdf> {
     verbosity: VerbosityLevel.ERRORS,
   });
   try {
-    const document = await loading.promise.catch(explainFailure);
+    const document = await loading.promise.catch((error) => explainFailure(error, file));
     if (document.numPages === 0) throw new Error(t.pdf.damaged);
     if (document.numPages > maxPages) throw new Error(t.pdf.tooManyPages(document.numPages, maxPages));
     return new Pdf(document, await document.getPageLabels().catch(() => null));
@@ -37,10 +40,11 @@ export async function openPdf(file: Blob = new Blob()): Promise<Pdf> {
   }
 }
 
-function explainFailure(error: Error): never {
+async function explainFailure(error: Error, file: Blob): Promise<never> {
   // Encryption for a certificate has no error of its own.
   if (error.name === "PasswordException" || /encryption/.test(error.message)) throw new Error(t.pdf.protected);
   // PDF.js gives one of these names to whatever goes wrong while it parses. Another error is not the file's fault.
-  if (["InvalidPDFException", "UnknownErrorException"].includes(error.name)) throw new Error(t.pdf.damaged);
-  throw error;
+  if (!["InvalidPDFException", "UnknownErrorException"].includes(error.name)) throw error;
+  const start = await file.slice(0, headerReach).text();
+  throw new Error(start.includes("%PDF-") ? t.pdf.damaged : t.pdf.notPdf);
 }

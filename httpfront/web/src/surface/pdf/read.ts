@@ -2,13 +2,17 @@
 
 import type { DocumentPage, ElementImage, ElementRow, ReadRequest } from "../contract";
 import { budgets, bytesOf } from "../kit/excerpt";
-import { idsHelp, maxPictures, pictureOf, rowOf } from "./describe";
+import { describeAnnotations } from "./annotations";
+import { annotationsIn, idsHelp, maxPictures, pictureOf, rowOf } from "./describe";
 import { idOf, isRegion, type Part, partsIn } from "./parts";
 import { type Pdf, pagesFrom } from "./pdf";
 import { textIn } from "./words";
 
 /** The characters of one row. At three bytes each, the row still fits one answer. */
-const maxText = 14_000;
+const maxRow = 14_000;
+
+/** How many of those may be fields and comments. */
+const maxAnnotations = 8000;
 
 /** A number stands for that whole page. */
 type Target = number | Part;
@@ -48,14 +52,20 @@ async function targetsOf(pdf: Pdf, id: string): Promise<Target[]> {
 
 async function pageRow(pdf: Pdf, page: number): Promise<ElementRow> {
   const [text, size] = await Promise.all([pdf.text(page), pdf.size(page)]);
-  const row = await partRow(pdf, { page, start: 0, end: text.length });
+  const annotations = await describeAnnotations(pdf, page, maxAnnotations);
+  const row = await textRow(pdf, { page, start: 0, end: text.length }, annotations);
   const note = text.trim() ? row.note : "it has no text, and may be a scan; ask for its picture";
   return { ...row, id: `p${page}`, type: "page", ...size, note };
 }
 
 async function partRow(pdf: Pdf, part: Part): Promise<ElementRow> {
+  return textRow(pdf, part, await annotationsIn(pdf, part, maxAnnotations));
+}
+
+async function textRow(pdf: Pdf, part: Part, annotations: string): Promise<ElementRow> {
   const text = await textIn(pdf, part);
-  const row = rowOf(pdf, part, text.slice(0, maxText).toWellFormed());
+  const maxText = maxRow - annotations.length;
+  const row = rowOf(pdf, part, text.slice(0, maxText).toWellFormed(), annotations);
   if (text.length <= maxText) return row;
   const rest = isRegion(part) ? `p${part.page}` : idOf({ ...part, start: part.start + maxText });
   return { ...row, note: `the text is cut; the id "${rest}" gives the rest` };

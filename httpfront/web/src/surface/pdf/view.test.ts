@@ -22,8 +22,8 @@ async function sizeOf({ data }: ElementImage) {
 describe("opening", () => {
   test.each([
     ["protected", protectedPdf(), /protected by a password/],
-    ["empty", Buffer.alloc(0), /damaged, or it is not a PDF/],
-    ["a web page", Buffer.from("<!doctype html><title>Sign in</title>"), /damaged, or it is not a PDF/],
+    ["empty", Buffer.alloc(0), /not a PDF/],
+    ["a web page", Buffer.from("<!doctype html><title>Sign in</title>"), /not a PDF/],
     ["cut short", spec.subarray(0, 200), /damaged/],
     ["without pages", pdfOf([]), /damaged/],
     ["too long", pdfOf(Array(maxPages + 1).fill([])), /too large: it has 20,001 pages, and the limit is 20,000/],
@@ -84,6 +84,21 @@ describe("the agent's reading", () => {
     expect(images.map(({ elementId }) => elementId)).toEqual(["p1", "p2", "p3", "p4"]);
     expect(elements).toHaveLength(4);
     expect(await sizeOf(images[0])).toEqual([1568, 1212]);
+  });
+
+  test("gives what is filled into a form and the comments, which are not in a page's text", async () => {
+    const field = (entries: string) => `<< /Subtype /Widget /FT /Tx /Rect [72 700 272 720] ${entries} >>`;
+    const comment = "<< /Subtype /Text /Rect [400 100 420 120] /T (Bob) /Contents (Too late) >>";
+    const fields = ["/T (f1) /TU (Name) /V (Ann)", "/T (town)", "/T (pin) /V (1234) /Ff 8192", "/T (id) /V (7) /F 2"];
+    const entries = `/Annots [${fields.map(field).join(" ")} ${comment}]`;
+    const { view, select } = await testView(pdfOf([{ entries }]));
+    const { elements } = await view.read({ ...all, ids: ["p1", "p1:390,660,40x40"] });
+    expect(elements.map(({ annotations }) => annotations)).toEqual([
+      "comment by Bob: Too late\nfield Name: Ann",
+      "comment by Bob: Too late",
+    ]);
+    const { selection } = await select("p1:60,60,300x50");
+    expect((await view.prepare(selection)).elements[0]?.annotations).toBe("field Name: Ann");
   });
 
   test("names the number that is printed on a page", async () => {

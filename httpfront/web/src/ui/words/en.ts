@@ -478,7 +478,8 @@ const english = {
     label: "PDF",
     protected:
       "It is protected by a password or a certificate. Save a copy without that protection, and open the copy.",
-    damaged: "It is damaged, or it is not a PDF.",
+    damaged: "It is damaged, or incomplete.",
+    notPdf: "It is not a PDF, though its name says so.",
     tooManyPages: (pages: number, limit: number) =>
       `It is too large: it has ${n(pages)} pages, and the limit is ${n(limit)}.`,
     damagedPage: "This page is damaged, and cannot be shown.",

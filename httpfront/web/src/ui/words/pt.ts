@@ -484,7 +484,8 @@ export default {
   pdf: {
     label: "PDF",
     protected: "Está protegido por senha ou certificado. Salve uma cópia sem essa proteção e abra a cópia.",
-    damaged: "Está danificado, ou não é um PDF.",
+    damaged: "Está danificado ou incompleto.",
+    notPdf: "Não é um PDF, apesar do nome.",
     tooManyPages: (pages, limit) => `É grande demais: tem ${n(pages)} páginas, e o limite é ${n(limit)}.`,
     damagedPage: "Esta página está danificada e não pode ser exibida.",
     pages: "Páginas",

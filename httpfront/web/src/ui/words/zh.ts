@@ -472,7 +472,8 @@ export default {
   pdf: {
     label: "PDF",
     protected: "它受密码或证书保护。请另存一份不带保护的副本，再打开该副本。",
-    damaged: "它已损坏，或不是 PDF。",
+    damaged: "它已损坏或不完整。",
+    notPdf: "它的名称是 PDF，但内容不是。",
     tooManyPages: (pages, limit) => `它太大了：共有 ${n(pages)} 页，上限是 ${n(limit)} 页。`,
     damagedPage: "此页已损坏，无法显示。",
     pages: "页面",

@@ -9,7 +9,7 @@ export function PageLinks({ page: { pdf, proxy, size }, viewport }: { page: Load
   const [links, setLinks] = useState<Link[]>([]);
 
   useEffect(() => {
-    // A page whose links are damaged is shown without them.
+    // This fails only if the PDF is closed meanwhile.
     linksOn(pdf, proxy.pageNumber).then(setLinks, () => {});
   }, [pdf, proxy]);
 

@@ -29,7 +29,7 @@ export async function opening(driver, name, selector) {
     driver.page.evaluate(() =>
       performance
         .getEntriesByType("resource")
-        .reduce((sum, entry) => sum + (entry.name.endsWith(".js") ? entry.encodedBodySize : 0), 0),
+        .reduce((sum, entry) => sum + (/\.m?js$/.test(entry.name) ? entry.encodedBodySize : 0), 0),
     );
   const option = await driver.find(name);
   const before = await scripts();

@@ -115,6 +115,9 @@ test("notes and a mention find their content after the agent rewrites the file, 
   await drag(at(60, 80), at(300, 240));
   await user.chip.getByText("region of page 2").waitFor();
 
+  // The host answers for receipts once the page has checked the notes, so that check must not wait for them.
+  const checked = Promise.withResolvers();
+  await page.route("**/receipts?*", (route) => checked.promise.then(() => route.continue()), { times: 1 });
   const { rows, images } = await user.ask(tool("bash", { command: "cp next.bin spec.pdf" }));
   assert.deepEqual(
     rows.map(({ type, page, text }) => [type, page, text]),
@@ -125,6 +128,10 @@ test("notes and a mention find their content after the agent rewrites the file, 
     ],
   );
   assert.deepEqual((await look(images[0])).colour, [255, 0, 0, 255]);
+  await until(
+    async () => (await user.pi.get(`/api/easel/session/${user.pi.sessionId}/notes`))[0].outcome === "changed",
+  );
+  checked.resolve();
   await became("make it two weeks", "Changed");
   await became("drop it", "Gone");
 

@@ -16,7 +16,7 @@ async function withTarget<T>(project: Project, receipt: Receipt, use: (source: s
   if (receipt.note.source === "transcript" && !receipt.file) return undefined;
   return withDocument(project, receipt.file ?? receipt.path, async (open) => {
     const found = await open.withView(async (view) => {
-      const ids = await findSent(receipt, open, view, revisionShown(open));
+      const ids = await findSent(receipt, receipt.note, open, view, revisionShown(open));
       const outline = outlineOf(receipt.note, open, ids);
       return ids.length > 0 && view.relocate?.(outline, view.anchor?.(outline));
     });

@@ -15,7 +15,7 @@ import { shownProject } from "../files/project";
 import { requestFocus } from "../selection/focus";
 import { idsOf, relocate } from "./content";
 import { openNotes } from "./receipts";
-import { findSent, isSentIn } from "./sent";
+import { findSent, isSentIn, loadSent } from "./sent";
 import { notesOf, updateNote } from "./store";
 
 /** How long a send waits for its notes to be checked. The sidecar tells the model of any that were not. */
@@ -89,7 +89,8 @@ function followQuietly(open: OpenDocument | undefined): void {
   if (hasNotes || (open.view && marked.has(open.view))) follow(session, open).catch(() => {});
 }
 
-function follow(session: string, open: OpenDocument): Promise<void> {
+async function follow(session: string, open: OpenDocument): Promise<void> {
+  const contents = await loadSent(open, sentIn(session, open));
   return open.withView(async (view) => {
     // Looking for a note shows the agent nothing.
     const restoreReadValues = open.seen.checkpoint();
@@ -106,7 +107,7 @@ function follow(session: string, open: OpenDocument): Promise<void> {
         if (isNews && revision !== "unsaved") updateNote(session, note.id, found);
       }
       for (const sent of sentIn(session, open)) {
-        const elementIds = await findSent(sent, open, view, revision).catch(() => []);
+        const elementIds = await findSent(sent, contents.get(sent.id), open, view, revision).catch(() => []);
         if (elementIds.length > 0) marks.push({ number: sent.number, comment: sent.comment, elementIds, sent: true });
       }
     } finally {

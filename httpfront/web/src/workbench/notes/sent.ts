@@ -34,11 +34,22 @@ async function noteOf(session: string, { messageID, id }: SentNote): Promise<Not
   return (await notes).find((note) => note.id === id);
 }
 
+/**
+ * The content of sent notes by their ids, without those that cannot be loaded. Never wait for this within `withView`: the
+ * host answers once the page has checked the notes, and that check needs the view.
+ */
+export async function loadSent(open: OpenDocument, sent: SentNote[]): Promise<Map<string, Note>> {
+  if (open.source.id === "text") return new Map(); // the host follows lines
+  const notes = await Promise.all(sent.map((each) => noteOf(open.sessionId, each).catch(() => undefined)));
+  return new Map(notes.flatMap((note) => (note ? [[note.id, note]] : [])));
+}
+
 export const isSentIn = (sent: SentNote, path: string): boolean => sent.path === path || sent.file === path;
 
 /** Gives no ids if the content has gone, or cannot be found. */
 export async function findSent(
   sent: SentNote,
+  note: Note | undefined,
   open: OpenDocument,
   view: SurfaceView,
   revision: string,
@@ -52,7 +63,6 @@ export async function findSent(
     return place.elementIds;
   }
   if (last?.revision === revision && revision !== "unsaved") return last.elementIds;
-  const note = await noteOf(open.sessionId, sent);
   const place = note && (await search(sent, note, open, view, last, revision));
   if (place) known.set(sent.id, place);
   return (place ?? last)?.elementIds ?? [];

@@ -243,8 +243,11 @@ export interface SurfaceView {
   isEditing?(): boolean;
   /** Ends that edit and keeps it, as before a send or a reload of the page. Call `changed` if the file differs now. */
   commitEdit?(): void;
-  /** Called as a selection is noted or sent. Returns what `relocate` will need besides its rows, as JSON of a few KB. */
-  anchor?(selection: SurfaceSelection): unknown;
+  /**
+   * Called as a selection is noted or sent. Returns what `relocate` will need besides its rows, as JSON of a few KB.
+   * If `urgent`, it shares its time with `prepare`.
+   */
+  anchor?(selection: SurfaceSelection, urgent?: boolean): unknown;
   /**
    * Finds a note's content in the document as it is now, which may be after any edits and in another view. Returns it as
    * it would be published, or null if it has changed or gone. Without it, the bridge compares the rows that `read` gives.

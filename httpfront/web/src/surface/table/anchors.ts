@@ -13,13 +13,13 @@ import { headerRow, rowValues, type Sheet } from "./sheet";
 export interface TableAnchor {
   /** Names the cells' keys in the view that made the note. */
   id: string;
-  /** A hash of the noted values. */
-  values: number;
+  /** A hash of the noted values. Absent where `table` stands for them. */
+  values?: number;
   /** Hashes of the columns' labels. */
   labels: string[];
   /** The columns that tell rows apart. */
   identity: number[];
-  /** Each range as a whole. Empty for a scattered selection. */
+  /** Each range as a whole. Empty for a scattered selection, or if there was no time. */
   ranges: { left: number; right: number; rows: Anchor }[];
   /** Each row by itself, for a short or a scattered selection. `rows` has their signatures, with spaces between. */
   singles?: { left: number; right: number; rows: string }[];
@@ -31,6 +31,8 @@ export interface TableAnchor {
 const maxRanges = 50;
 /** Of a longer selection that is not scattered, no single rows are kept. */
 const maxSingles = 200;
+/** A table of more cells takes too long to read for a message that cannot wait. */
+const maxUrgentCells = 250_000;
 
 export const isScattered = (ranges: Range[]): boolean => ranges.length > maxRanges;
 
@@ -39,26 +41,28 @@ export class Anchors {
   private readonly opening = Math.random().toString(36).slice(2);
   private readonly keys = new Map<string, CellKeys[]>();
 
-  anchor(sheet: Sheet, ranges: Range[]): TableAnchor {
+  anchor(sheet: Sheet, ranges: Range[], urgent = false): TableAnchor {
     const inside = ranges.flatMap((range) => clip(range, sheet) ?? []);
     const keys = keysOf(sheet, inside);
     // A note is anchored again after every edit. The same cells get the same id, so that `keys` does not grow.
     const id = `${this.opening} ${hashText(JSON.stringify(keys))}`;
     const identity = identityColumns(sheet);
     const hasSingles = isScattered(ranges) || keys.reduce((sum, { rows }) => sum + rows.length, 0) <= maxSingles;
+    const hasStretches = !isScattered(ranges) && !(urgent && sheet.rows.length * sheet.columns.length > maxUrgentCells);
+    const hasRows = inside.length > 0 && (hasStretches || hasSingles);
     this.keys.set(id, keys);
     return {
       id,
-      values: hashValues(sheet, inside),
+      values: hasRows ? hashValues(sheet, inside) : undefined,
       labels: hashLabels(sheet),
       identity,
-      ranges: (isScattered(ranges) ? [] : inside).map(({ top, left, bottom, right }) => ({
+      ranges: (hasStretches ? inside : []).map(({ top, left, bottom, right }) => ({
         left,
         right,
         rows: stretchIndex(sheet, [...identity, ...span(left, right)]).anchor(top, bottom - top),
       })),
       singles: hasSingles ? singlesOf(rowIndex(sheet, identity), inside) : undefined,
-      table: inside.length > 0 ? undefined : hashTable(sheet),
+      table: hasRows ? undefined : hashTable(sheet),
     };
   }
 

@@ -494,6 +494,25 @@ test.each([
   expect(selection()).toMatchObject({ resource: { display }, summary });
 });
 
+test("an urgent anchor in a large table finds a few rows anywhere, and many only where that is certain", () => {
+  const rows = span(0, 13_000).map((row) => `item ${row}${",x".repeat(19)}\n`);
+  const text = `name${",field".repeat(19)}\n${rows.join("")}`;
+  const { view, selection, reopen, apply } = open(text);
+  const mention = (id) => {
+    view.focus([id]);
+    return [selection(), view.anchor(selection(), true)];
+  };
+  const [few, many] = [mention("A3:B4"), mention("A3:B1000")];
+  expect([few[1].ranges, many[1].ranges, many[1].values]).toEqual([[], [], undefined]);
+  expect(reopen().view.relocate(...many).elements).toMatchObject([{ id: "A3:B1000" }]);
+
+  apply(["delete", { id: "2" }]);
+  const later = reopen().view;
+  expect(later.relocate(...few).elements).toMatchObject([{ id: "A2:B3" }]);
+  expect([view.relocate(...many), view.findEdited(...many)]).toEqual([null, ["A2:B999"]]);
+  expect([later.relocate(...many), later.findEdited(...many)]).toEqual([null, []]);
+});
+
 test("a note follows its cell when the row is renamed, and ends when the cell changes", () => {
   const { view, selection, type } = open();
   view.focus(["C3"]);

@@ -52,7 +52,7 @@ export function readOnlyView(
       const elements = describeSelection(table.get().sheet, ranges, guard, scattered.keep(selection, ranges));
       return { ...selection, elements };
     },
-    anchor: (selection) => anchors.anchor(table.get().sheet, rangesIn(selection)),
+    anchor: (selection, urgent) => anchors.anchor(table.get().sheet, rangesIn(selection), urgent),
     relocate(selection, stored) {
       const [{ sheet }, anchor] = [table.get(), stored as TableAnchor];
       const ranges = anchors.find(sheet, anchor);

@@ -70,7 +70,7 @@ export async function readSelections(
   const selections = takeUnsent();
   lastRead = { selections, at: Date.now() };
   unused.addEventListener("abort", () => giveBack(selections));
-  return entriesForSend(selections, (each) => prepare(each, undefined, true));
+  return entriesForSend(selections, (each) => prepare(each, undefined, true), true);
 }
 
 /** The sidecar says that the last message went without its selections, so the next may have them. */
@@ -90,19 +90,23 @@ function giveBack(selections: ShownSelection[]): void {
 
 type Prepare = (selection: SurfaceSelection) => Promise<SurfaceSelection>;
 
-async function entriesForSend(shown: ShownSelection[], prepareOne: Prepare): Promise<PromptSelection[]> {
+async function entriesForSend(
+  shown: ShownSelection[],
+  prepareOne: Prepare,
+  urgent = false,
+): Promise<PromptSelection[]> {
   const viewed = viewedFileEntries();
-  const originals = shown.map(({ selection }) => originalOf(selection));
+  const originals = shown.map(({ selection }) => originalOf(selection, urgent));
   const entries = await entriesOf(shown, prepareOne);
   return [...entries.map((entry, at) => ({ ...entry, original: originals[at] })), ...viewed];
 }
 
 /** What lets a click on the mention find its content. If the surface fails, the message goes without it. */
-function originalOf(selection: SurfaceSelection): PromptSelection["original"] {
+function originalOf(selection: SurfaceSelection, urgent: boolean): PromptSelection["original"] {
   const view = documentAt(selection.resource.path)?.view;
   if (!view?.relocate) return undefined;
   try {
-    const original = { elements: selection.elements, anchor: view.anchor?.(selection) };
+    const original = { elements: selection.elements, anchor: view.anchor?.(selection, urgent) };
     return JSON.stringify(original).length <= maxOriginalChars ? original : undefined;
   } catch (error) {
     reportError(error);

@@ -64,9 +64,9 @@ export function workbookView(workbook: Workbook, document: SurfaceDocument, publ
 
   return {
     prepare: (selection) => viewAt(sheetIndex(selection))?.prepare(selection) ?? selection,
-    anchor(selection): WorkbookAnchor | undefined {
+    anchor(selection, urgent): WorkbookAnchor | undefined {
       const index = sheetIndex(selection);
-      const [anchor, sheet] = [viewAt(index)?.anchor(selection), workbook.sheets[index]?.worksheet?.name];
+      const [anchor, sheet] = [viewAt(index)?.anchor(selection, urgent), workbook.sheets[index]?.worksheet?.name];
       return anchor && sheet ? { ...anchor, sheet } : undefined;
     },
     relocate: (selection, anchor) => (anchor ? anchoredView(anchor)?.relocate(selection, anchor) : null) ?? null,

@@ -133,6 +133,19 @@ test("the transcript follows a reply until the user scrolls up", async () => {
   await page.reload(); // a transcript that opens during a reply follows it too
   await reply("<150:").waitFor();
   await until(async () => (await below()) < 30);
+
+  // Rows that shrink and grow just after a click scroll the list up, which is not the user's doing.
+  await transcript.evaluate((list) => {
+    const end = list.lastElementChild;
+    end.style.minHeight = "600px";
+    for (const type of ["pointerdown", "pointerup"]) end.dispatchEvent(new PointerEvent(type, { bubbles: true }));
+    end.style.minHeight = "590px";
+    end.getBoundingClientRect();
+    end.style.minHeight = "900px";
+  });
+  await until(async () => (await below()) < 30);
+  await transcript.evaluate((list) => list.lastElementChild.removeAttribute("style"));
+
   await transcript.hover();
   await page.mouse.wheel(0, -200);
   await button("Jump to the latest").waitFor();

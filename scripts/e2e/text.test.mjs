@@ -166,7 +166,7 @@ test("parts of a reply are noted, and answered in one message", async () => {
   await user.ask("[[say Point one is speed.\n\nPoint two is **cost** and size.]]");
   await dragOver(lastReply(), "is speed");
   await user.note("agreed");
-  await user.chip.waitFor({ state: "detached" }); // the reply moves as the composer shrinks
+  assert.equal(await page.locator(".to-latest").count(), 0, "the transcript has followed the reply");
   await dragOver(lastReply(), "and size");
   await user.note("not size");
   await until(async () => (await lastReply().locator(".note-badge").count()) === 2, "two marks");

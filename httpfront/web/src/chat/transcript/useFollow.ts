@@ -37,8 +37,9 @@ export function useFollow(scroller: RefObject<HTMLElement | null>, atFirst: bool
 
     let lastInput = -inputScrollWindow;
     // The event's own time would be long past on a busy machine.
-    const onInput = () => {
-      lastInput = performance.now();
+    const onInput = ({ type, target }: Event) => {
+      // A press on the scrollbar may scroll after its release. One on the content scrolls only while it is held.
+      if (type !== "pointerdown" || target === element) lastInput = performance.now();
     };
     // A turn of the wheel is one scroll, which is lost if the browser reports it together with one of ours.
     const onWheel = ({ deltaX, deltaY }: WheelEvent) => {
@@ -47,9 +48,9 @@ export function useFollow(scroller: RefObject<HTMLElement | null>, atFirst: bool
     const onScroll = ({ timeStamp }: Event) => {
       const [before, now] = [last.current, measure(element)];
       last.current = now;
-      // A layout shift also scrolls. During one, a scroll counts as the user's only if it follows a recent input.
+      // A layout shift also scrolls. During one, a scroll counts as the user's only soon after an input, or in a drag.
       const sameLayout = Math.abs(now.above + now.below - before.above - before.below) < 1;
-      const byUser = sameLayout || timeStamp - lastInput < inputScrollWindow;
+      const byUser = sameLayout || timeStamp - lastInput < inputScrollWindow || element.matches(":active");
       if (byUser && now.above < before.above && now.below > before.below + 1) follow(false);
       else if (now.above > before.above && now.below < endTolerance) follow(followable.current);
     };

@@ -28,7 +28,7 @@ func TestThePageHasWordsForEveryCode(t *testing.T) {
 		}
 		return err
 	})
-	words, _ := os.ReadFile("web/src/ui/words/pt.ts")
+	words, _ := os.ReadFile("web/src/ui/words/pt/errors.ts")
 	if err != nil || !slices.Contains(codes, "session-running") || !slices.Contains(codes, "pi-crashed") {
 		t.Fatalf("the codes were not found: %v", err)
 	}

@@ -1,8 +1,8 @@
 import type { Plugin } from "vite";
-import { chooseLanguage } from "../src/ui/language.ts";
+import { chooseLanguage, languageKey } from "../src/ui/language.ts";
 
 /**
- * Adds a small script that starts to fetch the catalogue of the browser's language while the page's own code is still on
+ * Adds a small script that starts to fetch the catalogue of the user's language while the page's own code is still on
  * its way. Without it, the browser would learn of the catalogue only once that code runs. The script is a file, since
  * the page's content security policy refuses inline ones.
  */
@@ -18,7 +18,8 @@ export function preloadCatalogue(): Plugin {
           return language ? [[language, `/${file.fileName}`]] : [];
         }),
       );
-      const href = `${JSON.stringify(urls)}[(${chooseLanguage})(navigator.languages)]`;
+      const tags = `[localStorage.getItem(${JSON.stringify(languageKey)}),...navigator.languages]`;
+      const href = `${JSON.stringify(urls)}[(${chooseLanguage})(${tags})]`;
       const source = `document.head.append(Object.assign(document.createElement("link"),{rel:"modulepreload",href:${href}}))`;
       src = `/${this.getFileName(this.emitFile({ type: "asset", name: "preload-catalogue.js", source }))}`;
     },

@@ -10,9 +10,11 @@ import { startSync } from "./sync";
 import { holdClickTargets } from "./ui/click-targets";
 import { language } from "./ui/i18n";
 import { leaveKeysToIME } from "./ui/keys";
+import { startTheme } from "./ui/theme";
 import { startSurfaces } from "./workbench";
 
 reportUncaught();
+startTheme();
 watchAltGrKey();
 leaveKeysToIME();
 holdClickTargets();

@@ -21,8 +21,8 @@ test("no notice or question to the user is a plain English string", () => {
 });
 
 test("no Chinese is a copy of the English", () => {
-  const chinese = sources.filter(([file]) => /words.zh\.ts$/.test(file));
-  expect(chinese).toHaveLength(1);
+  const chinese = sources.filter(([file]) => /words.zh.\w+\.ts$/.test(file));
+  expect(chinese).not.toEqual([]);
   expect(found(/"[A-Za-z]+( [a-z]+)+[.…]?"(?!:)/g, chinese)).toEqual([]);
 });
 
@@ -35,11 +35,11 @@ test("every word is used", () => {
   expect(keys.filter((key) => !used.has(key))).toEqual([]);
 });
 
-test("a catalogue is imported only when its language is chosen, and imports no code itself", () => {
+test("a catalogue is imported only when its language is chosen, and imports only its own parts", () => {
   expect(found(/^import (?!type ).*\/words\/.*/gm)).toEqual([]);
   expect(
     found(
-      /^import (?!type ).*/gm,
+      /^import (?!type ).* from "(?!\.\/).*/gm,
       sources.filter(([file]) => /^ui.words\b/.test(file)),
     ),
   ).toEqual([]);

@@ -1,7 +1,7 @@
-import { chooseLanguage } from "./language";
+import { chooseLanguage, chosenLanguage } from "./language";
 import type { Catalogue } from "./words/en";
 
-export const language = chooseLanguage(navigator.languages);
+export const language = chooseLanguage([chosenLanguage(), ...navigator.languages]);
 
 const catalogues = {
   en: () => import("./words/en"),
@@ -11,6 +11,6 @@ const catalogues = {
 
 /**
  * The page's words, in its language. Modules that import this wait for it, so they can use it as they load. A catalogue
- * may import only types, since a chunk that it waited for could be waiting here.
+ * may import only types and its own parts, since a chunk that it waited for could be waiting here.
  */
 export const t: Catalogue = (await catalogues[language]()).default;

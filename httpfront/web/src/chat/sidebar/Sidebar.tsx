@@ -1,4 +1,4 @@
-import { Bell, BellOff, FolderPlus, Search, Split, SquarePen } from "lucide-react";
+import { Bell, BellOff, FolderPlus, Search, Settings, Split, SquarePen } from "lucide-react";
 import { type KeyboardEvent, lazy, Suspense, useState } from "react";
 import { toggleAlerts, useAlerts } from "../../state/alerts";
 import { useLiveQuery } from "../../state/live-query";
@@ -10,6 +10,7 @@ import { t } from "../../ui/i18n";
 import { arrowTarget } from "../../ui/keys";
 import { createSession } from "../session/actions";
 import { askFolder } from "../session/dialogs";
+import { openSettings } from "../settings/open";
 import { withTaskDialogs } from "../tasks/load";
 import { Attention } from "./Attention";
 import { Projects } from "./Projects";
@@ -36,6 +37,7 @@ export function Sidebar({ hidden, onDone }: { hidden: boolean; onDone(): void })
       <div className="bar">
         <img src={logo} alt="" width={22} height={22} />
         <strong className="grow">Easel</strong>
+        <IconButton icon={Settings} label={t.settings.title} onClick={() => openSettings()} />
         <SignOutButton />
         {"Notification" in window && (
           <IconButton

@@ -1,0 +1,16 @@
+import { type LucideIcon, Palette } from "lucide-react";
+import type { ComponentType } from "react";
+import { t } from "../../ui/i18n";
+import { Appearance } from "./Appearance";
+import type { SectionName } from "./section-name";
+
+interface Section {
+  title: string;
+  icon: LucideIcon;
+  Content: ComponentType;
+}
+
+/** The sections of the settings, in the order in which they are listed. */
+export const sections: Record<SectionName, Section> = {
+  appearance: { title: t.appearance.title, icon: Palette, Content: Appearance },
+};

@@ -1,0 +1,68 @@
+import type english from "../en/common";
+
+export default {
+  common: {
+    dismiss: "关闭",
+    tryAgain: "重试",
+    notSavedYet: "尚未保存",
+    cancel: "取消",
+    image: "图片",
+    conversation: "对话",
+    undo: "撤销",
+    redo: "重做",
+    source: "源码",
+    copy: "复制",
+    copied: "已复制",
+    close: "关闭",
+    loading: "加载中…",
+    filter: "筛选",
+    noMatch: "没有匹配项。",
+    notCopied: (why) => `未能复制。${why}`,
+    clipboardRefused: "浏览器不允许此页面使用剪贴板。",
+    andMore: (n) => `还有 ${n} 个`,
+  },
+  keys: {
+    title: "快捷键",
+    anywhere: "任何位置",
+    pick: "在应用内开启或关闭选取",
+    open: "打开文件或开发服务器的地址",
+    note: "为所选内容添加批注",
+    composer: "转到输入框",
+    search: "搜索历史",
+    next: "下一个需要你的会话",
+    create: "新建会话",
+    sidebar: "显示或隐藏侧边栏",
+    panel: "显示或隐藏面板",
+    writing: "在输入框中",
+    send: "发送，或在 Pi 运行时引导它",
+    followUp: "作为后续消息发送",
+    newLine: "换行",
+    stop: "停止 Pi",
+    prefixes: "命令、文件、Shell 命令",
+    notebook: "在笔记本中",
+    run: "运行单元格并继续",
+    runInPlace: "运行单元格并停留",
+  },
+  locked: {
+    title: "此页面需要通过链接打开",
+    why: "打开 Easel 的人能以你的身份运行命令，因此浏览器需要通过链接登录。登录状态会保持到 Easel 结束或你退出为止。",
+    inPi: "在 Pi 中输入以下命令并打开链接：",
+    serve: "未运行 Pi 时，请在终端中运行：",
+  },
+  connection: {
+    states: {
+      lost: "连接已断开，正在重连。草稿已保留。",
+      buffered:
+        "代理正在缓冲事件流，回复会延迟显示，智能体也可能无法访问打开的文件。请为 /global/event 关闭代理的缓冲。",
+    },
+    retry: "立即重试",
+    unreachable: "无法连接到 Easel。请确认 Pi 仍在运行。",
+  },
+  update: {
+    stages: {
+      waiting: "更新已就绪。没有会话或笔记本单元格在运行时，Easel 就会切换到新版本。",
+      done: "Easel 已更新。当你停止操作且没有所选或未保存的内容时，此页面会重新加载。",
+    },
+    reload: "立即重新加载",
+  },
+} satisfies typeof english;

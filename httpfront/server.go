@@ -70,14 +70,15 @@ func New(hub *bridge.Hub, config Config) *Server {
 	}
 	hub.Browser.SetServer(browserServer{config.Port, s.previews, s.Credentials, pickerIn(config.App), ports})
 	r, sc := s.router, scope{hub.Sessions, config.Cwd, &pickedFolders{}}
-	catalog := catalogRoutes{sc, hub.Catalog}
+	catalog, finder := catalogRoutes{sc, hub.Catalog}, &workspace.Finder{}
 	r.SkipClean(true) // an unclean path is unknown; the redirect would be HTML
 	for _, routes := range []interface{ register(*mux.Router) }{
 		s.Credentials, catalog, sessionRoutes{sc}, promptRoutes{sc}, questionRoutes{hub.Sessions},
 		&eventRoutes{hub: hub, previews: s.previews, onPages: config.OnPages},
-		projectRoutes{sc, config, hub.Pis, s.Update}, surfaceRoutes{sc, hub.Surfaces}, fileRoutes{sc, &workspace.Finder{}},
+		projectRoutes{sc, config, hub.Pis, s.Update}, surfaceRoutes{sc, hub.Surfaces}, fileRoutes{sc, finder},
 		documentRoutes{sc, hub.Documents, hub.Attachments}, undoRoutes{sc, hub.Checkpoints}, kernelRoutes{sc, hub.Kernels}, taskRoutes{sc, hub.Sessions.Tasks()},
 		previewRoutes{sc, s.previews, hub.Browser.Tabs},
+		overviewRoutes{sc, finder, hub.Checkpoints, hub.Browser.Apps, ports},
 	} {
 		routes.register(r)
 	}

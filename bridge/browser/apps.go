@@ -61,6 +61,9 @@ func (s *Apps) Get(app App) Preferences {
 	return stored
 }
 
+// Has reports whether an app has been previewed.
+func (s *Apps) Has(app App) bool { return s.Get(app).Version != 0 }
+
 // Update changes an app's preferences.
 func (s *Apps) Update(app App, edit func(*Preferences)) error {
 	s.writing.Lock()

@@ -36,6 +36,17 @@ func (s Session) Uncommitted(ctx context.Context) (Review, error) {
 	return review, err
 }
 
+// CountUncommitted is the number of files in a folder that differ from HEAD. Outside a repository there are none.
+func (s *Store) CountUncommitted(ctx context.Context, directory string) (int, error) {
+	folder := s.Session("", directory, Branch{})
+	if !folder.Head(ctx).InRepository {
+		return 0, nil
+	}
+	contents := folder.contentsOf(nil)
+	changes, unlisted, err := folder.uncommitted(ctx, contents, func(string) bool { return true })
+	return len(contents.Describe(changes)) + unlisted, err
+}
+
 // UncommittedContent is [Session.Content] for one side of a file of [Session.Uncommitted].
 func (s Session) UncommittedContent(ctx context.Context, file, revision, decode string) ([]byte, error) {
 	contents := s.contentsOf(nil)

@@ -5,6 +5,7 @@ import (
 	"github.com/pi-easel/pi-easel/bridge/browser"
 	"github.com/pi-easel/pi-easel/bridge/changes"
 	"github.com/pi-easel/pi-easel/bridge/chat"
+	"github.com/pi-easel/pi-easel/bridge/devserver"
 	"github.com/pi-easel/pi-easel/bridge/documents"
 	"github.com/pi-easel/pi-easel/bridge/events"
 	"github.com/pi-easel/pi-easel/bridge/git"
@@ -40,6 +41,7 @@ func pageTypes(f *file) {
 	f.rename(changes.Parts{}, "FileParts")
 	f.rename(changes.Scope{}, "ChangesScope")
 	f.rename(changes.Conflict{}, "MergeConflict")
+	f.rename(devserver.Server{}, "DevServer")
 	f.rename(git.Count{}, "ChangeSize")
 	f.rename(session.TaskInfo{}, "Task")
 	f.rename(task.Preview{}, "BringBackPreview")
@@ -148,6 +150,7 @@ func pageTypes(f *file) {
 		changes.UndoRequest{},
 		changes.Undone{},
 		chat.Message{},
+		devserver.Server{},
 		documents.Seen{},
 		documents.SeenUpdate{},
 		history.Node{},

@@ -259,6 +259,13 @@ export interface DeclaredKernel {
 
 export type Delivery = "steer" | "followUp";
 
+/** Server is a port that can be reached on loopback. */
+export interface DevServer {
+  url: string;
+  /** Program is the name of the process that listens, if the user may see it. */
+  program?: string;
+}
+
 /** Dialog is the kind and title of an open dialog, as Pi reports them. See also [Question]. */
 export interface Dialog {
   kind: string;

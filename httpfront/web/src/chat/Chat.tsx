@@ -1,25 +1,23 @@
-import { Bot, Shapes } from "lucide-react";
+import { Bot } from "lucide-react";
 import { ApiError } from "../api/http";
 import { navigate } from "../state/address";
 import { noSession } from "../state/drafts";
-import { folderName, instance } from "../state/instance";
 import { useLiveQuery } from "../state/live-query";
 import { report } from "../state/notices";
 import { isSubagents } from "../state/sessions";
 import { useBusy, useDrawn, useShown, useShownInfo, useShownState } from "../state/shown";
 import { Banner } from "../ui/Banner";
-import logo from "../ui/easel.svg";
 import { t } from "../ui/i18n";
 import { Links } from "../ui/markdown/links";
 import { Pending } from "../ui/Pending";
-import { projectLinks, usePanel } from "../workbench";
+import { projectLinks } from "../workbench";
 import { ConnectionBanner } from "./ConnectionBanner";
 import { attach, filesIn } from "./composer/attaching";
 import { Composer } from "./composer/Composer";
+import { FirstScreen } from "./FirstScreen";
 import { createSession } from "./session/actions";
-import { SessionBanners } from "./session/SessionBanners";
 import { Statuses, Widgets } from "./session/Widgets";
-import { TaskControls } from "./tasks/TaskControls";
+import { Tray } from "./Tray";
 import { Transcript } from "./transcript/Transcript";
 import { UpdateBanner } from "./UpdateBanner";
 
@@ -43,17 +41,17 @@ export function Chat() {
         <Conversation />
       </Links>
       <div className="column dock">
-        <ConnectionBanner />
-        <UpdateBanner />
         {parent ? (
-          <Banner icon={Bot} action={{ label: t.subagents.back, run: () => navigate({ session: parent }) }}>
-            {t.subagents.transcript}
-          </Banner>
+          <>
+            <ConnectionBanner />
+            <UpdateBanner />
+            <Banner icon={Bot} action={{ label: t.subagents.back, run: () => navigate({ session: parent }) }}>
+              {t.subagents.transcript}
+            </Banner>
+          </>
         ) : (
           <>
-            <SessionBanners />
-            <Widgets />
-            <TaskControls draftKey={draftKey} />
+            <Tray draftKey={draftKey} />
             <Composer draftKey={draftKey} />
             <Widgets below />
             <Statuses />
@@ -70,8 +68,8 @@ function Conversation() {
   const busy = useBusy();
   const { failure, onlyBackground } = useShownState() ?? {};
   const hasEntries = useDrawn(({ entries }) => entries.length > 0);
-  if (!session) return <EmptyChat />;
-  if (messages?.list.length === 0 && !busy && !onlyBackground && !failure && !hasEntries) return <EmptyChat />;
+  if (!session) return <FirstScreen />;
+  if (messages?.list.length === 0 && !busy && !onlyBackground && !failure && !hasEntries) return <FirstScreen />;
   if (messages) return <Transcript key={session.id} session={session} messages={messages} />;
   if (error instanceof ApiError && error.status === 404) {
     return (
@@ -89,32 +87,6 @@ function Conversation() {
       {error !== undefined && (
         <button type="button" className="button" onClick={() => session.refresh()}>
           {t.common.tryAgain}
-        </button>
-      )}
-    </div>
-  );
-}
-
-function EmptyChat() {
-  const session = useShownInfo();
-  const own = useLiveQuery(instance).value?.cwd;
-  const panel = usePanel();
-  const directory = session?.directory ?? own;
-  if (!directory) return <div className="splash" />;
-
-  async function openPanel() {
-    if (!session) await createSession();
-    panel.setOpen(true);
-  }
-
-  return (
-    <div className="splash">
-      <img src={logo} alt="" width={40} height={40} />
-      <h2>{t.chat.greeting(folderName(directory))}</h2>
-      <p>{t.chat.hint}</p>
-      {!panel.open && (
-        <button type="button" className="button" onClick={() => openPanel().catch(report)}>
-          <Shapes size={14} /> {t.chat.openPanel}
         </button>
       )}
     </div>

@@ -10,13 +10,11 @@ import { Notes, SelectionChip } from "../../workbench";
 import { stop } from "../session/actions";
 import { AttachButton, Attachments } from "./Attachments";
 import { attach, filesIn } from "./attaching";
-import { ComposerBanners } from "./ComposerBanners";
 import { ContextMeter } from "./ContextMeter";
 import { sessionOf } from "./draft-session";
 import { Editor } from "./Editor";
-import { LongPasteOffer, offerIfLong } from "./LongPaste";
-import { ModelBanner, ModelPickers } from "./models";
-import { Queue } from "./Queue";
+import { offerIfLong } from "./LongPaste";
+import { ModelPickers } from "./models";
 import { submit } from "./submit";
 import { useWarmStartForModel, warmStart } from "./warm-start";
 import "./composer.css";
@@ -47,52 +45,39 @@ export function Composer({ draftKey }: { draftKey: string }) {
   }
 
   return (
-    <>
-      <ComposerBanners draftKey={draftKey} />
-      <Queue draftKey={draftKey} />
-      <ModelBanner target={() => sessionOf(draftKey)} draft={draft} />
-      <LongPasteOffer draftKey={draftKey} text={draft.text} />
-      <div className="composer">
-        <Notes session={draftKey} />
-        <SelectionChip />
-        <Attachments draftKey={draftKey} draft={draft} />
-        <Editor
-          draftKey={draftKey}
-          text={draft.text}
-          placeholder={busy ? t.composer.busy : t.composer.idle}
-          onChange={type}
-          onSubmit={send}
-          onEscape={stopIfBusy}
-          onPaste={paste}
+    <div className="composer">
+      <Notes session={draftKey} />
+      <SelectionChip />
+      <Attachments draftKey={draftKey} draft={draft} />
+      <Editor
+        draftKey={draftKey}
+        text={draft.text}
+        placeholder={busy ? t.composer.busy : t.composer.idle}
+        onChange={type}
+        onSubmit={send}
+        onEscape={stopIfBusy}
+        onPaste={paste}
+      />
+      <div className="composer-tools">
+        <AttachButton draftKey={draftKey} />
+        <ModelPickers target={() => sessionOf(draftKey)} />
+        <span className="grow" />
+        <ContextMeter />
+        {busy && !blank && (
+          <button type="button" className="plain setting follow-up" title="Alt+Enter" onClick={() => send("followUp")}>
+            {t.queue.deliveries.followUp}
+          </button>
+        )}
+        {stoppable && <IconButton icon={Square} label={t.composer.stop} className="round stop" onClick={stopIfBusy} />}
+        <IconButton
+          icon={ArrowUp}
+          label={t.composer.send}
+          className="round send"
+          disabled={blank}
+          onClick={() => send("steer")}
         />
-        <div className="composer-tools">
-          <AttachButton draftKey={draftKey} />
-          <ModelPickers target={() => sessionOf(draftKey)} />
-          <span className="grow" />
-          <ContextMeter />
-          {busy && !blank && (
-            <button
-              type="button"
-              className="plain setting follow-up"
-              title="Alt+Enter"
-              onClick={() => send("followUp")}
-            >
-              {t.queue.deliveries.followUp}
-            </button>
-          )}
-          {stoppable && (
-            <IconButton icon={Square} label={t.composer.stop} className="round stop" onClick={stopIfBusy} />
-          )}
-          <IconButton
-            icon={ArrowUp}
-            label={t.composer.send}
-            className="round send"
-            disabled={blank}
-            onClick={() => send("steer")}
-          />
-        </div>
       </div>
-    </>
+    </div>
   );
 }
 

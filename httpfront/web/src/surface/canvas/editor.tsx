@@ -4,9 +4,9 @@ import "./canvas.css";
 import { Excalidraw, Footer, MainMenu } from "@excalidraw/excalidraw";
 import type { ExcalidrawImperativeAPI, ExcalidrawProps } from "@excalidraw/excalidraw/types";
 import { ImageDown, Network } from "lucide-react";
-import { useSyncExternalStore } from "react";
 import { createRoot } from "react-dom/client";
 import { t } from "../../ui/i18n";
+import { useTheme } from "../../ui/theme";
 import { repairAria } from "./aria";
 import { dropOnlyImages } from "./drop";
 import type { PictureFormat } from "./embedded";
@@ -14,13 +14,6 @@ import { keepSvgIdsApart } from "./svg-ids";
 
 export const cannotShow = (cause: unknown) =>
   new Error(t.canvas.cannotShow(cause instanceof Error ? cause.message : String(cause)));
-
-const darkScheme = matchMedia("(prefers-color-scheme: dark)");
-
-function subscribeToScheme(notify: () => void): () => void {
-  darkScheme.addEventListener("change", notify);
-  return () => darkScheme.removeEventListener("change", notify);
-}
 
 /** The document saves the one file. `saveFileToDisk` is not a listed option, but turns its shortcut off. */
 const canvasActions = {
@@ -39,12 +32,12 @@ export interface Commands {
 }
 
 function Editor({ commands, ...props }: Pick<ExcalidrawProps, "excalidrawAPI" | "onChange"> & { commands: Commands }) {
-  const isDark = useSyncExternalStore(subscribeToScheme, () => darkScheme.matches);
+  const { dark } = useTheme();
   return (
     <Excalidraw
       {...props}
       langCode={t.canvas.excalidrawLanguage}
-      theme={isDark ? "dark" : "light"}
+      theme={dark ? "dark" : "light"}
       UIOptions={{ canvasActions }}
       aiEnabled={false}
       validateEmbeddable={false}

@@ -1,5 +1,6 @@
 import type { Theme } from "@glideapps/glide-data-grid";
-import { useEffect, useState } from "react";
+import { useMemo } from "react";
+import { useTheme } from "../../ui/theme";
 import "../../ui/note-marks.css";
 
 export interface Palette {
@@ -13,19 +14,8 @@ export interface Palette {
 
 /** The page's colours as plain values, since a canvas cannot use CSS variables. Follows light and dark. */
 export function usePalette(): Palette {
-  const [palette, setPalette] = useState(readPalette);
-  useEffect(() => {
-    const update = () => setPalette(readPalette());
-    const system = matchMedia("(prefers-color-scheme: dark)");
-    const chosen = new MutationObserver(update);
-    system.addEventListener("change", update);
-    chosen.observe(document.documentElement, { attributes: true });
-    return () => {
-      system.removeEventListener("change", update);
-      chosen.disconnect();
-    };
-  }, []);
-  return palette;
+  const { dark } = useTheme();
+  return useMemo(readPalette, [dark]);
 }
 
 function readPalette(): Palette {

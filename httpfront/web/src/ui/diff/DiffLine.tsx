@@ -1,8 +1,9 @@
 import { createElement, memo } from "react";
 import { t } from "../i18n";
+import { indentColumns, splitIndent } from "./indent";
 import { isChanged, type Line, type Side } from "./patch";
 import { covers, parseSpan, type Span } from "./pointing";
-import { languageOf, piecesOf } from "./tokens";
+import { languageOf, type Piece, piecesOf } from "./tokens";
 import "../markdown/code.css";
 import "../note-marks.css";
 import "./diff-line.css";
@@ -47,6 +48,7 @@ export function DiffLine({ file, line, side, marks, bothSides }: Props) {
     isChanged(line) ? { old: "del", new: "ins" }[side] : "div",
     {
       className: "diff-line",
+      style: { "--indent": `${indentColumns(line.text)}ch` },
       "data-file": file,
       "data-side": side,
       "data-number": number,
@@ -66,12 +68,16 @@ export function DiffLine({ file, line, side, marks, bothSides }: Props) {
 }
 
 const Code = memo(function Code({ file, line, side }: Pick<Props, "file" | "line" | "side">) {
+  const [indent, rest] = splitIndent(line.text, piecesOf(line, side, languageOf(file)));
   return (
     <>
-      {piecesOf(line, side, languageOf(file)).map(({ text, className, changed }, key) =>
-        changed || className ? createElement(changed ? "mark" : "span", { key, className }, text) : text,
-      )}
+      {indent.length > 0 && <span className="diff-indent">{indent.map(drawPiece)}</span>}
+      {rest.map(drawPiece)}
       {line.lacksNewline && isChanged(line) && <i className="diff-no-newline" title={t.diff.noNewline} />}
     </>
   );
 });
+
+function drawPiece({ text, className, changed }: Piece, key: number) {
+  return changed || className ? createElement(changed ? "mark" : "span", { key, className }, text) : text;
+}

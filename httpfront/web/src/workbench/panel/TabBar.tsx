@@ -1,8 +1,10 @@
-import { ArrowUpDown, Rows2, TriangleAlert, X } from "lucide-react";
-import { type KeyboardEvent, type ReactNode, useEffect, useRef } from "react";
+import { ArrowUpDown, ChevronDown, Rows2, TriangleAlert, X } from "lucide-react";
+import { type KeyboardEvent, type ReactNode, type RefObject, useLayoutEffect, useRef, useState } from "react";
+import { flushSync } from "react-dom";
 import { useStore } from "zustand";
 import { IconButton } from "../../ui/IconButton";
 import { t } from "../../ui/i18n";
+import { Menu, MenuItem } from "../../ui/Menu";
 import { readBackup } from "../documents/backup";
 import type { OpenDocument } from "../documents/document";
 import { closeDocument, documentAt } from "../documents/documents";
@@ -13,6 +15,8 @@ import { ReloadButtons } from "./ReloadButtons";
 import { SourceIcon } from "./SourceIcon";
 import { SourceSwitch } from "./SourceSwitch";
 import { arrange, showDocument } from "./store";
+import { fitTabs } from "./tab-window";
+import "./tabs.css";
 
 interface Props {
   layout: Layout;
@@ -28,31 +32,31 @@ export function TabBar({ layout, pane, index, children }: Props) {
   const folders = distinguishingFolders(layout.panes.flatMap((each) => each.tabs).filter((path) => !isAddress(path)));
   const shown = documentAt(front);
 
-  useEffect(() => {
-    const tab = list.current?.querySelector<HTMLElement>("[aria-selected=true]");
-    if (!list.current || !tab) return;
-    if (list.current.contains(document.activeElement)) tab.focus();
-    // The buttons beside the tabs come once the document has loaded, and take some of their room.
-    const observer = new ResizeObserver(() => tab.scrollIntoView({ block: "nearest", inline: "nearest" }));
-    observer.observe(list.current);
-    return () => observer.disconnect();
-  }, [front]);
+  const [room, width] = useWidth();
+  const [earlierStart, setStart] = useState(0);
+  const { start, end } = fitTabs({ count: tabs.length, front: tabs.indexOf(front), width, start: earlierStart });
+  if (start !== earlierStart) setStart(start);
+  const others = tabs.toSpliced(start, end - start);
 
-  function onKeyDown({ key }: KeyboardEvent) {
+  async function onKeyDown({ key }: KeyboardEvent) {
     const at = tabs.indexOf(front);
     const next = { ArrowLeft: tabs.at(at - 1), ArrowRight: tabs[at + 1] ?? tabs[0], Home: tabs[0], End: tabs.at(-1) }[
       key
     ];
-    if (next) showDocument(next);
-    if (key === "Delete") void closeOnceSaved(front);
+    if (next) flushSync(() => showDocument(next));
+    if (key === "Delete") await closeOnceSaved(front);
+    if (next || key === "Delete") list.current?.querySelector<HTMLElement>("[aria-selected=true]")?.focus();
   }
 
   return (
     <div className="surface-bar" data-pane={index} data-active={index === layout.active}>
-      <div ref={list} role="tablist" aria-label={t.panel.documents} onKeyDown={onKeyDown}>
-        {tabs.map((path) => (
-          <Tab key={path} path={path} folder={folders.get(path)} selected={path === front} />
-        ))}
+      <div ref={room} className="tabs">
+        <div ref={list} role="tablist" aria-label={t.panel.documents} onKeyDown={onKeyDown}>
+          {tabs.slice(start, end).map((path) => (
+            <Tab key={path} path={path} folder={folders.get(path)} selected={path === front} />
+          ))}
+        </div>
+        {others.length > 0 && <TabMenu paths={others} folders={folders} />}
       </div>
       {shown && <ReloadButtons document={shown} />}
       {shown && <SourceSwitch document={shown} />}
@@ -68,8 +72,48 @@ export function TabBar({ layout, pane, index, children }: Props) {
   );
 }
 
-function Tab({ path, folder, selected }: { path: string; folder?: string; selected: boolean }) {
+function useWidth(): [RefObject<HTMLDivElement | null>, number] {
+  const element = useRef<HTMLDivElement>(null);
+  const [width, setWidth] = useState(Number.POSITIVE_INFINITY);
+  useLayoutEffect(() => {
+    const observer = new ResizeObserver(([entry]) => entry && setWidth(entry.contentRect.width));
+    if (element.current) observer.observe(element.current);
+    return () => observer.disconnect();
+  }, []);
+  return [element, width];
+}
+
+/** The tabs for which the bar has no room. */
+function TabMenu({ paths, folders }: { paths: string[]; folders: Map<string, string> }) {
+  const button = (
+    <button type="button" className="plain setting" title={t.panel.moreTabs} aria-label={t.panel.moreTabs}>
+      {paths.length} <ChevronDown size={14} />
+    </button>
+  );
+  return (
+    <Menu button={button}>
+      {paths.map((path) => (
+        <MenuItem key={path} onSelect={() => showDocument(path)}>
+          <TabLabel path={path} folder={folders.get(path)} />
+        </MenuItem>
+      ))}
+    </Menu>
+  );
+}
+
+function TabLabel({ path, folder }: { path: string; folder?: string }) {
   const open = documentAt(path);
+  return (
+    <span className="tab-label">
+      <SourceIcon source={sourceFor(path)} />
+      <span className="name">{documentName(path)}</span>
+      {folder && <span className="folder">{folder}</span>}
+      {open && <SaveMark document={open} />}
+    </span>
+  );
+}
+
+function Tab({ path, folder, selected }: { path: string; folder?: string; selected: boolean }) {
   return (
     <button
       type="button"
@@ -81,10 +125,7 @@ function Tab({ path, folder, selected }: { path: string; folder?: string; select
       onClick={({ target }) => ((target as Element).closest(".close") ? closeOnceSaved(path) : showDocument(path))}
       onAuxClick={({ button }) => button === 1 && closeOnceSaved(path)}
     >
-      <SourceIcon source={sourceFor(path)} />
-      <span className="name">{documentName(path)}</span>
-      {folder && <span className="folder">{folder}</span>}
-      {open && <SaveMark document={open} />}
+      <TabLabel path={path} folder={folder} />
       <span className="close" title={t.panel.closeTab(documentName(path))} aria-hidden>
         <X size={14} />
       </span>

@@ -1,3 +1,5 @@
+import { counted } from "./numbers";
+
 export default {
   chat: {
     greeting: (project: string) => `What shall we do in ${project}?`,
@@ -10,6 +12,13 @@ export default {
     widgets: "Extension widgets",
     statuses: "Extension status",
     uncommitted: "The git branch. Click for what is uncommitted.",
+  },
+  overview: {
+    inProgress: "In progress",
+    uncommitted: "Uncommitted changes",
+    files: counted("file"),
+    app: "Running app",
+    recent: "Recent files",
   },
   commands: {
     resume: "Resume a session",

@@ -1,4 +1,5 @@
 import type english from "../en/chat";
+import { counted } from "./numbers";
 
 export default {
   chat: {
@@ -12,6 +13,13 @@ export default {
     widgets: "Widgets das extensões",
     statuses: "Status das extensões",
     uncommitted: "O branch do git. Clique para ver o que está sem commit.",
+  },
+  overview: {
+    inProgress: "Em andamento",
+    uncommitted: "Alterações sem commit",
+    files: counted("arquivo"),
+    app: "App em execução",
+    recent: "Arquivos recentes",
   },
   commands: {
     resume: "Retomar uma sessão",

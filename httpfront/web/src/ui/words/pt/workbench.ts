@@ -42,6 +42,7 @@ export default {
     split: "Dividir o painel",
     move: "Mover para a outra metade",
     resize: "Redimensionar as metades",
+    moreTabs: "Mais abas",
     closePanel: "Fechar o painel",
     closeTab: (name) => `Fechar ${name}`,
     discard: (name) => `${name} tem alterações não salvas. Fechar e perdê-las?`,

@@ -13,6 +13,13 @@ export default {
     statuses: "扩展状态",
     uncommitted: "当前 git 分支。点击查看未提交的改动。",
   },
+  overview: {
+    inProgress: "进行中",
+    uncommitted: "未提交的更改",
+    files: (count: number) => `${count} 个文件`,
+    app: "正在运行的应用",
+    recent: "最近的文件",
+  },
   commands: {
     resume: "继续会话",
     noChoices: "没有可选项。",

@@ -17,7 +17,7 @@ import (
 // Server is a port that can be reached on loopback.
 type Server struct {
 	URL string `json:"url"`
-	// Program is the name of the process that listens, if the user may see it.
+	// Program is the name of the program that listens, if the user may see it.
 	Program string `json:"program,omitempty"`
 }
 
@@ -51,8 +51,7 @@ func Find(ctx context.Context, query Query) ([]Server, error) {
 		owner := &process.Process{Pid: socket.Pid}
 		url := fmt.Sprintf("http://localhost:%d", socket.Laddr.Port)
 		if runsIn(ctx, owner, query.Directory) || query.WasPreviewed(url) {
-			program, _ := owner.NameWithContext(ctx) // another user's has none
-			servers = append(servers, Server{url, program})
+			servers = append(servers, Server{url, programOf(ctx, owner)})
 		}
 	}
 	return servers, nil
@@ -72,6 +71,13 @@ func listening(ctx context.Context) ([]net.ConnectionStat, error) {
 func includesLocalhost(ip string) bool {
 	address, err := netip.ParseAddr(ip)
 	return ip == "*" || ip == "127.0.0.1" || err == nil && (address.IsUnspecified() || address == netip.IPv6Loopback())
+}
+
+// programOf goes by the executable, since Node calls its process MainThread.
+func programOf(ctx context.Context, owner *process.Process) string {
+	path, _ := owner.ExeWithContext(ctx) // another user's is empty
+	_, name := filepath.Split(path)
+	return name
 }
 
 func runsIn(ctx context.Context, owner *process.Process, directory string) bool {

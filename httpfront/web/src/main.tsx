@@ -1,5 +1,7 @@
 import { createRoot } from "react-dom/client";
 import { watchAltGrKey } from "./ui/shortcuts";
+import "@fontsource-variable/inter/wght.css";
+import "@fontsource-variable/inter/wght-italic.css";
 import "./ui/theme.css";
 import { App } from "./App";
 import { isUnseen, takeTokenFromAddress } from "./api/secret";

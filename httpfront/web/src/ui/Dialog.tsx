@@ -1,15 +1,14 @@
-import * as Radix from "@radix-ui/react-dialog";
-import { X } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import { create } from "zustand";
-import { IconButton } from "./IconButton";
-import { t } from "./i18n";
+import type { DialogFrame, DialogProps } from "./DialogFrame";
 
-const useOpenDialog = create<{ dialog: ReactNode }>(() => ({ dialog: null }));
+/** The frame's code is loaded when the first dialog is opened, and that dialog waits for it. */
+const useOpenDialog = create<{ dialog: ReactNode; Frame?: typeof DialogFrame }>(() => ({ dialog: null }));
 
 /** Shows an element that renders a {@link Dialog}, in place of any other. */
 export function openDialog(dialog: ReactNode): void {
   useOpenDialog.setState({ dialog });
+  if (dialog) void import("./DialogFrame").then(({ DialogFrame: Frame }) => useOpenDialog.setState({ Frame }));
 }
 
 export function closeDialog(): void {
@@ -17,37 +16,11 @@ export function closeDialog(): void {
 }
 
 export function CurrentDialog() {
-  return useOpenDialog().dialog;
+  const { dialog, Frame } = useOpenDialog();
+  return Frame && dialog;
 }
 
-/** The second click of a double click that opened a dialog lands beside it, and must not close it. */
-const doubleClickMs = 500;
-
-export function Dialog({ title, wide, children }: { title: string; wide?: boolean; children: ReactNode }) {
-  const [opener] = useState(focusedControl);
-  const [openedAt] = useState(Date.now);
-  return (
-    <Radix.Root open onOpenChange={closeDialog}>
-      <Radix.Portal>
-        <Radix.Overlay className="scrim" />
-        <Radix.Content
-          className={wide ? "floating dialog wide" : "floating dialog"}
-          aria-describedby={undefined}
-          onPointerDownOutside={(event) => Date.now() - openedAt < doubleClickMs && event.preventDefault()}
-          onCloseAutoFocus={() => document.activeElement === document.body && opener?.focus()}
-        >
-          <Radix.Title>{title}</Radix.Title>
-          {children}
-          <IconButton icon={X} label={t.common.close} className="dialog-close" onClick={closeDialog} />
-        </Radix.Content>
-      </Radix.Portal>
-    </Radix.Root>
-  );
-}
-
-// A menu is gone by the time the dialog closes, so focus returns to the button that opened it.
-function focusedControl(): HTMLElement | null {
-  const focused = document.activeElement as HTMLElement | null;
-  const menuButton = focused?.closest("[role=menu]")?.getAttribute("aria-labelledby");
-  return menuButton ? document.getElementById(menuButton) : focused;
+export function Dialog(props: DialogProps) {
+  const Frame = useOpenDialog(({ Frame }) => Frame);
+  return Frame && <Frame {...props} onClose={closeDialog} />;
 }

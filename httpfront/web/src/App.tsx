@@ -12,9 +12,11 @@ import { Locked } from "./Locked";
 import { Notices } from "./Notices";
 import { PanelColumn } from "./PanelColumn";
 import { showNextNeedingYou } from "./state/attention";
+import { useBackCloses } from "./state/back";
 import { useConnection } from "./state/connection";
 import { report } from "./state/notices";
-import { CurrentDialog, openDialog } from "./ui/Dialog";
+import { CurrentDialog, closeDialog, openDialog, useHasDialog } from "./ui/Dialog";
+import { usePhone } from "./ui/device";
 import { useShortcuts } from "./ui/useShortcuts";
 import { usePanel } from "./workbench";
 import "./app.css";
@@ -31,6 +33,9 @@ export function App() {
   const panel = usePanel();
   const sidebar = useSidebar(panel.open, panel.maximized);
   const toggleSidebar = () => sidebar.setOpen(!sidebar.open);
+  const fillsPage = (usePhone() && panel.open) || panel.maximized;
+  useBackCloses(sidebar.open, () => sidebar.setOpen(false));
+  useBackCloses(useHasDialog(), closeDialog);
 
   useShortcuts({
     "Ctrl+K"() {
@@ -60,7 +65,7 @@ export function App() {
         className="app"
         hidden={locked}
         data-drawer={sidebar.drawer || undefined}
-        data-maximized={panel.maximized || undefined}
+        data-maximized={fillsPage || undefined}
       >
         <Sidebar hidden={!sidebar.open} onDone={() => sidebar.drawer && sidebar.setOpen(false)} />
         {sidebar.drawer && sidebar.open && <div className="scrim" aria-hidden onClick={toggleSidebar} />}

@@ -1,8 +1,15 @@
 import { ArrowLeft } from "lucide-react";
+import { lazy, Suspense, useEffect } from "react";
 import { create } from "zustand";
 import { persist } from "zustand/middleware";
+import { useAddress } from "./state/address";
+import { useBackCloses } from "./state/back";
+import { usePhone } from "./ui/device";
+import { IconButton } from "./ui/IconButton";
 import { t } from "./ui/i18n";
 import { SurfacePanel, usePanel } from "./workbench";
+
+const ReplyStatus = lazy(() => import("./chat/ReplyStatus"));
 
 /** In percent of the window's width. */
 const [narrowest, widest, step] = [20, 75, 2];
@@ -12,10 +19,15 @@ function resize(width: number): void {
   useWidth.setState({ width: Math.min(Math.max(width, narrowest), widest) });
 }
 
-/** The surfaces' column: resizable beside the chat, and above it on a phone. */
+/** The surfaces' column: resizable beside the chat, and in its place on a phone. */
 export function PanelColumn() {
   const { open, setOpen } = usePanel();
   const { width } = useWidth();
+  const coversChat = usePhone() && open;
+  const close = () => setOpen(false);
+  useBackCloses(open, close);
+  // A link to a session or a message leads to the conversation.
+  useEffect(() => (coversChat ? useAddress.subscribe(() => setOpen(false)) : undefined), [coversChat, setOpen]);
   return (
     <aside
       className="panel-column"
@@ -41,12 +53,11 @@ export function PanelColumn() {
           if (key === "ArrowRight") resize(width - step);
         }}
       />
-      <button type="button" className="plain panel-back" onClick={() => setOpen(false)}>
-        <ArrowLeft size={16} /> {t.panel.backToChat}
-      </button>
+      {coversChat && <IconButton icon={ArrowLeft} label={t.panel.backToChat} className="panel-back" onClick={close} />}
       <div className="panel-content">
         <SurfacePanel />
       </div>
+      <Suspense>{coversChat && <ReplyStatus onShow={close} />}</Suspense>
     </aside>
   );
 }

@@ -10,8 +10,10 @@ import { startAlerts } from "./state/alerts";
 import { reportUncaught } from "./state/notices";
 import { startSync } from "./sync";
 import { holdClickTargets } from "./ui/click-targets";
+import { isTouchScreen, markPhone } from "./ui/device";
 import { language } from "./ui/i18n";
 import { leaveKeysToIME } from "./ui/keys";
+import { watchTaps } from "./ui/tap-range";
 import { startTheme } from "./ui/theme";
 import { startSurfaces } from "./workbench";
 
@@ -20,6 +22,9 @@ startTheme();
 watchAltGrKey();
 leaveKeysToIME();
 holdClickTargets();
+markPhone();
+watchTaps();
+if (isTouchScreen) void import("./ui/touch-tooltips").then(({ showTooltipsOnHold }) => showTooltipsOnHold());
 takeTokenFromAddress();
 document.documentElement.lang = language === "zh" ? "zh-Hans" : language;
 if (isUnseen) {

@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
+import { forTouch } from "./ui/touch-words";
 import english from "./ui/words/en";
 
 const sources = readdirSync(import.meta.dirname, { recursive: true })
@@ -52,4 +53,22 @@ test("every reason for which the host skips a file has words", () => {
     .flatMap((file) => [...readFileSync(`${folder}/${file}`, "utf8").matchAll(/ Reason = "([\w-]+)"/g)])
     .map(([, code]) => code);
   expect(Object.keys(english.undo.reasons).sort()).toEqual(codes.sort());
+});
+
+// These are labels of buttons that send a key, the list that only a key opens, and names of a table's separators.
+const aboutKeys = /^t\.(screen\.keys|keys|table\.separators)\./;
+const keyOrMouse =
+  /\b(Ctrl|Alt|Shift|Enter|Esc|Escape|Tab|arrow keys?|[Cc]lick\w*|[Cc]liqu\w+|[Hh]over\w*)\b|[点单双]击|⌘|[Pp]ress \?/;
+
+function textsIn(words, path = "t") {
+  if (typeof words !== "object") return [`${path}: ${words}`];
+  return Object.entries(words).flatMap(([key, word]) => textsIn(word, `${path}.${key}`));
+}
+
+test.each(["en", "zh", "pt"])("on a touch screen, no word in %s names a key or the mouse", async (language) => {
+  const words = (await import(`./ui/words/${language}.ts`)).default;
+  const replacements = (await import(`./ui/words/touch/${language}.ts`)).default;
+  const texts = textsIn(forTouch(words, replacements));
+  expect(texts.length).toBe(textsIn(words).length);
+  expect(texts.filter((text) => !aboutKeys.test(text) && keyOrMouse.test(text.replace(/^\S+/, "")))).toEqual([]);
 });

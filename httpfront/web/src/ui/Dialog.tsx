@@ -15,6 +15,8 @@ export function closeDialog(): void {
   openDialog(null);
 }
 
+export const useHasDialog = (): boolean => useOpenDialog(({ dialog }) => dialog !== null);
+
 export function CurrentDialog() {
   const { dialog, Frame } = useOpenDialog();
   return Frame && dialog;

@@ -1,17 +1,16 @@
 import { type KeyboardEvent, useEffect, useId, useLayoutEffect, useRef, useState } from "react";
 import { flushSync } from "react-dom";
 import type { Delivery } from "../../api/wire";
+import { isTouchScreen } from "../../ui/device";
 import { t } from "../../ui/i18n";
 import { arrowTarget } from "../../ui/keys";
 import { Options, optionID } from "../../ui/Options";
+import { useAwaitsSecondTap } from "../../ui/tap-range";
 import { complete, enterCompletes, triggerAt } from "./completion";
 import { useRecall } from "./useRecall";
 import { useSuggestions } from "./useSuggestions";
 
 export const editorID = "composer";
-
-/** An on-screen keyboard has no Shift+Enter, and should not cover the page unasked. */
-const touch = matchMedia("(pointer: coarse)");
 
 interface Props {
   /** The editor takes the focus whenever this changes. */
@@ -38,9 +37,11 @@ export function Editor({ draftKey, text, placeholder, onChange, onSubmit, onEsca
   const active = Math.min(typed?.movedTo ?? preselected, options.length - 1);
   const chosen = options[active];
   const recall = useRecall(onChange);
+  const awaitsSecondTap = useAwaitsSecondTap();
 
   useEffect(() => {
-    if (draftKey && !touch.matches) field.current?.focus();
+    // An on-screen keyboard should not cover the page unasked.
+    if (draftKey && !isTouchScreen) field.current?.focus();
   }, [draftKey]);
 
   useLayoutEffect(() => {
@@ -65,7 +66,8 @@ export function Editor({ draftKey, text, placeholder, onChange, onSubmit, onEsca
     else if (first && event.key === "Escape") setTyped(undefined);
     // An Escape that repeats was pressed to close a list, menu or dialog.
     else if (event.key === "Escape" && !event.repeat) onEscape();
-    else if (enter && !touch.matches) onSubmit(event.altKey ? "followUp" : "steer");
+    // An on-screen keyboard has no Shift+Enter, so there Enter makes a new line.
+    else if (enter && !isTouchScreen) onSubmit(event.altKey ? "followUp" : "steer");
     else if (!recall(event)) return;
     event.preventDefault();
   }
@@ -81,7 +83,7 @@ export function Editor({ draftKey, text, placeholder, onChange, onSubmit, onEsca
         aria-autocomplete="list"
         aria-controls={first && listID}
         aria-activedescendant={chosen && optionID(listID, active)}
-        placeholder={placeholder}
+        placeholder={awaitsSecondTap ? t.composer.secondTap : placeholder}
         value={text}
         onChange={({ target }) => {
           setTyped({ text: target.value, caret: target.selectionEnd });

@@ -5,9 +5,15 @@ import type { Question } from "../../api/wire";
 import { report } from "../../state/notices";
 import { useTypedAnswers } from "../../state/typed-answers";
 import { Ansi } from "../../ui/Ansi";
+import { usePhone } from "../../ui/device";
 import { plainText } from "../../ui/escapes";
 import { t } from "../../ui/i18n";
+import { OptionList } from "./OptionList";
 import "./extensions.css";
+
+/** A few short choices stand in a row, and all others in a list. */
+const maxInRow = 5;
+const isLong = ({ label }: { label: string }) => label.length > 80 || label.includes("\n");
 
 interface Props {
   question: Question;
@@ -16,13 +22,12 @@ interface Props {
 }
 
 /**
- * An extension's dialog. It covers nothing and takes no focus, so the user can read the transcript before answering,
- * and an Enter meant for the composer approves nothing.
+ * An extension's dialog. None of its answers takes the focus, so an Enter meant for the composer approves nothing.
  */
-export default function QuestionCard({ question: asked, others }: Props) {
+export function QuestionCard({ question: asked, others }: Props) {
   const { id, kind, placeholder, prefill } = asked;
-  const { header = "", question = "", options = [] } = { ...asked.questions[0], ...ownWords(asked) };
-  const title = header || question;
+  const { title, question, options } = wordsOf(asked);
+  const isPhone = usePhone();
   const titleID = useId();
   const text = useTypedAnswers((answers) => answers[id]) ?? prefill ?? "";
   const [endHidden, endRef] = useOutOfView();
@@ -30,9 +35,18 @@ export default function QuestionCard({ question: asked, others }: Props) {
   const choices =
     kind === "confirm"
       ? (["Yes", "No"] as const).map((value) => ({ value, label: t.question.answers[value] }))
-      : (options ?? []).map(({ label }) => ({ value: label, label }));
+      : options.map(({ label }) => ({ value: label, label }));
   const Field = kind === "editor" ? "textarea" : "input";
   const typed = kind === "editor" || kind === "input";
+  const isList = kind === "select" && (isPhone || choices.length > maxInRow || choices.some(isLong));
+  const choiceButtons = choices.map(({ value, label }, at) => (
+    // The second click of a double click would land on the next question, unread.
+    <button key={at} type="button" className="button" onClick={({ detail }) => detail < 2 && answer(value)}>
+      <span>
+        <WholeText text={label} />
+      </span>
+    </button>
+  ));
 
   return (
     <section role="dialog" aria-labelledby={titleID} className="question">
@@ -63,15 +77,9 @@ export default function QuestionCard({ question: asked, others }: Props) {
             onChange={(event) => useTypedAnswers.setState({ [id]: event.target.value })}
           />
         )}
+        {isList && <OptionList>{choiceButtons}</OptionList>}
         <div className="form-buttons">
-          {choices.map(({ value, label }, at) => (
-            // The second click of a double click would land on the next question, unread.
-            <button key={at} type="button" className="button" onClick={({ detail }) => detail < 2 && answer(value)}>
-              <span>
-                <WholeText text={label} />
-              </span>
-            </button>
-          ))}
+          {!isList && choiceButtons}
           {typed && (
             <button type="submit" className="button primary">
               {t.question.submit}
@@ -86,6 +94,11 @@ export default function QuestionCard({ question: asked, others }: Props) {
       </form>
     </section>
   );
+}
+
+export function wordsOf(asked: Question) {
+  const { header = "", question = "", options } = { ...asked.questions[0], ...ownWords(asked) };
+  return { title: header || question, question, options: options ?? [] };
 }
 
 /** One of Easel's own questions, in the page's language. The first line of its words is the title. */

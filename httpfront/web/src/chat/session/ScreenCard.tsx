@@ -46,7 +46,7 @@ const keyRow: [name: keyof typeof t.screen.keys, sequence: string, icon?: Lucide
 ];
 
 /** An extension's terminal component, as a grid of text with a row of keys. */
-export default function ScreenCard({ question, session }: { question: Question; session: Session }) {
+export function ScreenCard({ question, session }: { question: Question; session: Session }) {
   const [screen] = useState(() => new RemoteScreen(question));
   const { value: lines, error } = useLiveQuery(screen.lines);
   const grid = useRef<HTMLDivElement>(null);

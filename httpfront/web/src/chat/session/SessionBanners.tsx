@@ -9,8 +9,7 @@ import { Banner } from "../../ui/Banner";
 import { t } from "../../ui/i18n";
 import { unrevert } from "./revert";
 
-const QuestionCard = lazy(() => import("./QuestionCard"));
-const ScreenCard = lazy(() => import("./ScreenCard"));
+const Asking = lazy(() => import("./Asking"));
 const TerminalDialogBanner = lazy(() => import("./TerminalDialogBanner"));
 
 /** What the user should know, or must answer, before writing to the session on screen. */
@@ -43,11 +42,7 @@ export function SessionBanners() {
       )}
       {question && (
         <Suspense>
-          {question.kind === "custom" ? (
-            <ScreenCard key={question.id} question={question} session={session} />
-          ) : (
-            <QuestionCard key={question.id} question={question} others={asked.length - 1} />
-          )}
+          <Asking key={question.id} question={question} session={session} others={asked.length - 1} />
         </Suspense>
       )}
     </>

@@ -1,5 +1,6 @@
 import { useEffect, useEffectEvent, useMemo, useRef, useState, useSyncExternalStore } from "react";
 import { VList, type VListHandle } from "virtua";
+import { usePhone } from "../../ui/device";
 import { DiffLine, type DiffMarks, marksOf } from "../../ui/diff/DiffLine";
 import { sideOf } from "../../ui/diff/patch";
 import { type Span, spansBetween, usePointing } from "../../ui/diff/pointing";
@@ -29,6 +30,9 @@ export function ChangesView({ changes, path, bridge }: { changes: Changes; path:
   const preferences = usePreferences();
   const list = useRef<VListHandle>(null);
   const [current, setCurrent] = useState<string>();
+  const isPhone = usePhone();
+  /** A phone shows the list of files only on request. */
+  const [listsFiles, setListsFiles] = useState(false);
 
   const { session } = changes.routes.address;
   const seen = useMemo(() => {
@@ -48,6 +52,7 @@ export function ChangesView({ changes, path, bridge }: { changes: Changes; path:
   const showFile = (file: FileDiff) => {
     list.current?.scrollToIndex(rows.findIndex((row) => row.file === file));
     setCurrent(file.path);
+    setListsFiles(false);
   };
   const markSeen = (file: FileDiff, isSeen: boolean) => setSeen(seenKey(session, file.info), isSeen);
   const currentFile = files.find(({ path }) => path === current) ?? files[0];
@@ -119,7 +124,7 @@ export function ChangesView({ changes, path, bridge }: { changes: Changes; path:
   const look = () => changes.look();
   return (
     <div className="editing-surface changes" onPointerDownCapture={look} onKeyDownCapture={look} onWheelCapture={look}>
-      <Toolbar changes={changes} seen={[...seen].map((file) => file.path)} open={open} />
+      <Toolbar changes={changes} seen={[...seen].map((file) => file.path)} {...{ open, listsFiles, setListsFiles }} />
       <ChangeWarnings of={review} />
       <Aside review={review} />
       {files.length === 0 ? (
@@ -127,7 +132,7 @@ export function ChangesView({ changes, path, bridge }: { changes: Changes; path:
       ) : (
         // biome-ignore lint/a11y/noStaticElementInteractions: the keys serve the two lists inside
         <div className="changes-body" onKeyDown={onKeyDown}>
-          <FileList files={files} current={currentFile} seen={seen} onShow={showFile} />
+          {(listsFiles || !isPhone) && <FileList files={files} current={currentFile} seen={seen} onShow={showFile} />}
           <VList
             ref={list}
             className="changes-diffs virtual-list"

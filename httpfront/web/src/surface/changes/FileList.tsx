@@ -1,6 +1,7 @@
 import { Check } from "lucide-react";
 import { useEffect, useRef } from "react";
 import { VList, type VListHandle } from "virtua";
+import { isTouchScreen } from "../../ui/device";
 import { ChangeCount } from "../../ui/diff/ChangeCount";
 import { t } from "../../ui/i18n";
 import type { FileDiff } from "./file";
@@ -12,7 +13,7 @@ interface Props {
   onShow(file: FileDiff): void;
 }
 
-const rowHeight = matchMedia("(pointer: coarse)").matches ? 44 : 24;
+const rowHeight = isTouchScreen ? 44 : 24;
 
 export function FileList({ files, current, seen, onShow }: Props) {
   const list = useRef<VListHandle>(null);

@@ -24,6 +24,8 @@ const theme = EditorView.theme({
     background: "color-mix(in srgb, var(--accent) 20%, transparent)",
   },
   "& .cm-gutters": { border: "none", background: "var(--bg-subtle)", color: "var(--text-muted)" },
+  // Only iOS knows this property, and it zooms in on smaller text as it takes the focus.
+  "@supports (-webkit-touch-callout: none)": { ".cm-scroller": { fontSize: "16px" } },
 });
 
 /** Code in the page's colours. The selection is drawn, so it stays in sight while the user types a message. */

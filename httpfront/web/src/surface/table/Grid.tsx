@@ -3,6 +3,7 @@ import {
   type DataEditorCoreProps,
   type DataEditorRef,
   type GridKeyEventArgs,
+  type GridSelection,
   ImageWindowLoaderImpl,
   loadingCellRenderer,
   markerCellRenderer,
@@ -21,6 +22,7 @@ import {
 import { flushSync } from "react-dom";
 import { t } from "../../ui/i18n";
 import { typesCharacter } from "../../ui/shortcuts";
+import { isTap, rangeStart } from "../../ui/tap-range";
 import { preview } from "../kit/excerpt";
 import { historyKey } from "../kit/history";
 import { cellName, columnName, span } from "./address";
@@ -103,6 +105,19 @@ export function Grid({ table }: { table: Table }) {
     if (reveal && measured) grid.current?.scrollTo(reveal.x, reveal.y);
   }, [reveal, measured]);
 
+  /** The grid has no way of its own to select a range by touch. */
+  function select(next: GridSelection) {
+    if (!next.current || !frame.current || !isTap()) return table.select(next);
+    const [[x, y], [toX, toY]] = [rangeStart(frame.current, next.current.cell), next.current.cell];
+    const range = {
+      x: Math.min(x, toX),
+      y: Math.min(y, toY),
+      width: Math.abs(x - toX) + 1,
+      height: Math.abs(y - toY) + 1,
+    };
+    table.select({ ...next, current: { cell: [x, y], range, rangeStack: [] } });
+  }
+
   function onKeyDown(event: GridKeyEventArgs) {
     const direction = historyKey(event.rawEvent ?? event);
     if (event.key.startsWith("Arrow") && !selection.current) {
@@ -146,7 +161,7 @@ export function Grid({ table }: { table: Table }) {
           renderers={renderers}
           imageWindowLoader={images}
           gridSelection={selection}
-          onGridSelectionChange={(next) => table.select(next)}
+          onGridSelectionChange={select}
           rangeSelect="multi-rect"
           keybindings={keybindings}
           editOnType={false}

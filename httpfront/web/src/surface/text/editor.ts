@@ -6,6 +6,7 @@ import { Compartment, EditorState, type Extension } from "@codemirror/state";
 import { type BlockInfo, EditorView, type KeyBinding, keymap, lineNumbers } from "@codemirror/view";
 import { t } from "../../ui/i18n";
 import { shortcutOf } from "../../ui/shortcuts";
+import { isTap, rangeStart } from "../../ui/tap-range";
 import { codeAppearance, editingKeys, highlight } from "../kit/code";
 import { noteMarks } from "./note-marks";
 
@@ -42,12 +43,15 @@ export function setWrapping(editor: EditorView, wrap: boolean): void {
   editor.dispatch({ effects: wrapping.reconfigure(wrap ? EditorView.lineWrapping : []) });
 }
 
-/** A click on a line number selects the line; with Shift, all lines up to it. */
+/** A click on a line number selects the line; with Shift, or as a second tap, all lines up to it. */
 function selectLine(editor: EditorView, line: BlockInfo, event: Event): boolean {
   const { doc, selection } = editor.state;
-  const { from, to } = (event as MouseEvent).shiftKey ? selection.main : line;
+  const gutter = event.currentTarget as Element;
+  const isSecondTap = isTap() && rangeStart(gutter, line.from) !== line.from;
+  const { from, to } = isSecondTap || (event as MouseEvent).shiftKey ? selection.main : line;
   const [anchor, head] = [doc.lineAt(Math.min(from, line.from)).from, Math.max(to, Math.min(doc.length, line.to + 1))];
   editor.dispatch({ selection: { anchor, head } });
-  editor.focus();
+  // The focus would bring up an on-screen keyboard.
+  if (!isTap()) editor.focus();
   return true;
 }

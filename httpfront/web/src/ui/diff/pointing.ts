@@ -2,6 +2,7 @@
 
 import { type MouseEvent, useRef } from "react";
 import { t } from "../i18n";
+import { isTap, rangeStart } from "../tap-range";
 import { formatHunk, type Hunk, isChanged, type Line, type Side, sideOf } from "./patch";
 
 /** A line of a file's diff, on one side. */
@@ -96,20 +97,26 @@ export function describeSpans(spans: Span[], hunks: Line[][]) {
 const shorten = (text: string, limit: number) =>
   text.length <= limit ? text : `${text.slice(0, limit).toWellFormed()}[… ${text.length - limit} characters cut]`;
 
-/** Handlers for an element that holds lines: a click selects one, and a drag or Shift+click selects up to another. */
+/** Handlers for an element that holds lines: a click selects one, and a drag, Shift+click or second tap up to another. */
 export function usePointing(onSelect: (from: Place, to: Place) => void) {
   const anchor = useRef<Place>(undefined);
   const dragging = useRef(false);
   const extend = (to: Place | undefined) => to && to.file === anchor.current?.file && onSelect(anchor.current, to);
   return {
     onMouseDown(event: MouseEvent) {
-      const place = event.button === 0 ? placeAt(event.target) : undefined;
+      const place = event.button === 0 && !isTap() ? placeAt(event.target) : undefined;
       dragging.current = place !== undefined;
       if (!place) return;
       if (event.shiftKey && anchor.current?.file === place.file)
         event.preventDefault(); // the browser would select text
       else anchor.current = place;
       extend(place);
+    },
+    onClick({ target, currentTarget }: MouseEvent) {
+      const place = isTap() ? placeAt(target) : undefined;
+      if (!place) return;
+      const start = rangeStart(currentTarget, place, ({ file }) => file === place.file);
+      onSelect(start, place);
     },
     onMouseOver(event: MouseEvent) {
       dragging.current &&= event.buttons === 1;

@@ -4,6 +4,7 @@ import { useStore } from "zustand";
 import type { Note } from "../../api/wire";
 import { useComposerState } from "../../state/drafts";
 import { report } from "../../state/notices";
+import { isTouchScreen } from "../../ui/device";
 import { IconButton } from "../../ui/IconButton";
 import { t } from "../../ui/i18n";
 import { shortcutOf } from "../../ui/shortcuts";
@@ -67,8 +68,9 @@ const NoteRow = memo(function NoteRow({ session, note, number }: { session: stri
     cameFrom.current = wanted.from;
   }, [note.id]);
 
-  /** Gives the keyboard back to where the note was made, or else to the composer. */
+  /** Gives the keyboard back to where the note was made, or else to the composer. An on-screen keyboard goes away. */
   function moveOn() {
+    if (isTouchScreen) return field.current?.blur();
     const from = cameFrom.current;
     const composer = [...document.querySelectorAll("textarea")].at(-1);
     (from instanceof HTMLElement && from.isConnected && from !== document.body ? from : composer)?.focus();
@@ -114,6 +116,7 @@ const NoteRow = memo(function NoteRow({ session, note, number }: { session: stri
       <textarea
         ref={field}
         rows={1}
+        enterKeyHint="done"
         aria-label={t.notes.comment(number)}
         placeholder={note.follows ? t.notes.furtherComment : t.notes.placeholder}
         value={note.comment}

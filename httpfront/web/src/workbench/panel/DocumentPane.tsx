@@ -1,6 +1,7 @@
 import { Lock } from "lucide-react";
 import { useEffect, useRef } from "react";
 import { useStore } from "zustand";
+import { isTouchScreen } from "../../ui/device";
 import { t } from "../../ui/i18n";
 import type { OpenDocument } from "../documents/document";
 import { closeDocument } from "../documents/documents";
@@ -11,6 +12,7 @@ import { touch } from "../selection/selections";
 import { Action } from "./Action";
 import { BrokenDocument } from "./BrokenDocument";
 import { EncodingSelect, hasChosenEncoding } from "./EncodingSelect";
+import { keepTapInView } from "./keep-in-view";
 import { showDocument } from "./store";
 
 interface Props {
@@ -42,6 +44,7 @@ export function DocumentPane({ document, pane, shown }: Props) {
     }
     document.sync.edit.watch(element, mounted.signal);
     renewOnClick(element, document.path, mounted.signal);
+    if (isTouchScreen) keepTapInView(element, mounted.signal);
     return () => mounted.abort();
   }, [document]);
 

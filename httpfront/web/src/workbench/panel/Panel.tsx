@@ -52,7 +52,12 @@ export function Panel() {
         aria-pressed={isMaximized}
         onClick={toggleMaximized}
       />
-      <IconButton icon={PanelRightClose} label={t.panel.closePanel} onClick={() => setOpen(false)} />
+      <IconButton
+        className="close-panel"
+        icon={PanelRightClose}
+        label={t.panel.closePanel}
+        onClick={() => setOpen(false)}
+      />
     </>
   );
   return (

@@ -16,7 +16,12 @@ const pickingStyles = styleSheet(
   "* { cursor: crosshair !important } iframe, embed, object { pointer-events: none !important }",
 );
 
+/** A finger that moves further than this many pixels is swiping. */
+const tapSlop = 12;
+
 let picking = false;
+let pressed: PointerEvent | undefined;
+let lastTapped: Element | undefined;
 let hovered: Element | undefined;
 /** The elements that the up key has left, so that the down key returns the same way. */
 let trail: Element[] = [];
@@ -52,17 +57,32 @@ function take(event: Event): void {
     if (event.type === "keydown") onKey(event);
     return;
   }
-  const element =
-    event.type === "pointermove" || event.type === "pointerup" ? pointedAt(event as PointerEvent) : undefined;
-  if (event.type === "pointermove") hover(element);
-  if (event.type === "pointerout" && !(event as PointerEvent).relatedTarget) hover(undefined);
+  if (event instanceof PointerEvent) onPointer(event);
+}
+
+function onPointer(event: PointerEvent): void {
+  const isFinger = event.pointerType === "touch";
+  if (event.type === "pointerdown") pressed = event;
+  if (event.type === "pointermove" && !isFinger) hover(pointedAt(event));
+  if (event.type === "pointerout" && !event.relatedTarget) hover(undefined);
   // A disabled control gets no click, but it does get this.
-  if (event.type === "pointerup" && element && (event as PointerEvent).button === 0) {
-    const others = (event as PointerEvent).shiftKey ? selectedElements() : [];
-    trail = [];
-    focus();
-    pick(others.includes(element) ? others.filter((other) => other !== element) : [...others, element]);
-  }
+  const element = event.type === "pointerup" && event.button === 0 ? pointedAt(event) : undefined;
+  if (!element) return;
+  // Where the app has turned scrolling off, a swipe also ends here.
+  if (isFinger && pressed && Math.hypot(event.x - pressed.x, event.y - pressed.y) > tapSlop) return;
+  const others = event.shiftKey ? selectedElements() : [];
+  trail = [];
+  focus();
+  if (isFinger) pick([tapTarget(element)]);
+  else pick(others.includes(element) ? others.filter((other) => other !== element) : [...others, element]);
+}
+
+/** A finger has no arrow keys, so each further tap on the same element goes one element outwards, and then starts over. */
+function tapTarget(element: Element): Element {
+  const [selected] = selectedElements();
+  const goesOutwards = element === lastTapped && selected !== document.body && selected?.contains(element);
+  lastTapped = element;
+  return (goesOutwards && selected?.parentElement) || element;
 }
 
 function hover(element: Element | undefined): void {

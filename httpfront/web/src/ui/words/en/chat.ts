@@ -46,6 +46,8 @@ export default {
     longPaste: (size: string) => `You pasted ${size} of text. As a file, Pi reads only what it needs of it.`,
     attachPaste: "Attach as a file",
     idle: "Ask Pi. / for commands, @ for files",
+    secondTap: "Tap another to select a range",
+    followUpHint: "Send when Pi has finished (Alt+Enter)",
     busy: "Enter steers Pi, Alt+Enter follows up",
     send: "Send",
     stop: "Stop",

@@ -2,6 +2,9 @@ export default {
   question: {
     answers: { Yes: "Yes", No: "No" },
     submit: "Submit",
+    moreOptions: (count: number) => (count === 1 ? "1 more option" : `${count} more options`),
+    answer: "Answer",
+    waiting: "A question for you",
     scroll: "Scroll to read the rest",
     others: (count: number) => `${count} more waiting`,
     inTerminal: "Pi is waiting in the terminal",

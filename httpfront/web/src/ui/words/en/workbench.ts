@@ -5,6 +5,7 @@ export default {
     maximize: "Maximise the panel",
     title: "Open files",
     width: "Width of the panel",
+    replied: "Pi has replied",
     backToChat: "Back to the chat",
     encoding: "Encoding",
     chooseEncoding: "Choose an encoding…",

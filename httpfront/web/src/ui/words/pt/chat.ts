@@ -47,6 +47,8 @@ export default {
     longPaste: (size) => `Você colou ${size} de texto. Como arquivo, o Pi lê só o que precisar.`,
     attachPaste: "Anexar como arquivo",
     idle: "Peça ao Pi. / para comandos, @ para arquivos",
+    secondTap: "Toque em outra para um intervalo",
+    followUpHint: "Enviar quando o Pi terminar (Alt+Enter)",
     busy: "Enter orienta o Pi, Alt+Enter deixa para depois",
     send: "Enviar",
     stop: "Parar",

@@ -4,6 +4,9 @@ export default {
   question: {
     answers: { Yes: "Sim", No: "Não" },
     submit: "Confirmar",
+    moreOptions: (count) => (count === 1 ? "Mais 1 opção" : `Mais ${count} opções`),
+    answer: "Responder",
+    waiting: "Uma pergunta para você",
     scroll: "Role para ler o restante",
     others: (count) => `Mais ${count} aguardando`,
     inTerminal: "O Pi está aguardando no terminal",

@@ -6,6 +6,7 @@ export default {
     maximize: "Maximizar o painel",
     title: "Arquivos abertos",
     width: "Largura do painel",
+    replied: "O Pi respondeu",
     backToChat: "Voltar à conversa",
     encoding: "Codificação",
     chooseEncoding: "Escolha uma codificação…",

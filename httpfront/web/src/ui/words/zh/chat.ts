@@ -45,6 +45,8 @@ export default {
     longPaste: (size) => `你粘贴了 ${size} 的文本。作为文件添加后，Pi 只读取需要的部分。`,
     attachPaste: "作为文件添加",
     idle: "向 Pi 提问。/ 命令，@ 文件",
+    secondTap: "再轻点一处可选择范围",
+    followUpHint: "等 Pi 完成后发送 (Alt+Enter)",
     busy: "Enter 引导 Pi，Alt+Enter 追加",
     send: "发送",
     stop: "停止",

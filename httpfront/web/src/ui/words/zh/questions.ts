@@ -4,6 +4,9 @@ export default {
   question: {
     answers: { Yes: "是", No: "否" },
     submit: "提交",
+    moreOptions: (count) => `还有 ${count} 个选项`,
+    answer: "回答",
+    waiting: "有问题需要你回答",
     scroll: "滚动查看其余内容",
     others: (count) => `还有 ${count} 个待回答`,
     inTerminal: "Pi 正在终端中等待",

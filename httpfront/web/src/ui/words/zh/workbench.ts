@@ -5,6 +5,7 @@ export default {
     maximize: "最大化面板",
     title: "打开的文件",
     width: "面板宽度",
+    replied: "Pi 已回复",
     backToChat: "返回对话",
     encoding: "编码",
     chooseEncoding: "选择编码…",

@@ -91,7 +91,7 @@ for (const [look, options] of Object.entries(looks)) {
     await inspect("sidebar", page.getByRole("navigation", { name: "Sessions" }));
     await page.keyboard.press("Control+b");
     await page.keyboard.press("Control+.");
-    await inspect("empty-panel", page.getByText("Press ? for all keys."));
+    await inspect("empty-panel", page.getByRole("navigation", { name: "Files" }));
     await page.keyboard.press("Control+.");
     await page.locator(".turn-changes").click();
     await inspect("changes", page.getByRole("tabpanel").getByText("hello"));

@@ -8,14 +8,13 @@ export async function fingerOn(page) {
     return { x: x + width / 2, y: y + height / 2 };
   };
   return {
-    /** Scrolls from the middle of an element, and ends without a fling. */
+    /** Drags from the middle of an element. The finger rests before it lifts, so nothing goes on scrolling. */
     async swipeUp(locator, distance) {
-      const from = await middleOf(locator);
-      await devtools.send("Input.synthesizeScrollGesture", {
-        ...from,
-        yDistance: -distance,
-        gestureSourceType: "touch",
-      });
+      const { x, y } = await middleOf(locator);
+      await touch("touchStart", { x, y });
+      for (const part of [0.25, 0.5, 0.75, 1]) await touch("touchMove", { x, y: y - part * distance });
+      const timestamp = Date.now() / 1000 + 0.2;
+      await devtools.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [], timestamp });
     },
     /** Stays on an element until something has happened. */
     async hold(locator, happened) {

@@ -1,6 +1,7 @@
 import * as Radix from "@radix-ui/react-dialog";
 import { X } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import { isTouchScreen } from "./device";
 import { IconButton } from "./IconButton";
 import { t } from "./i18n";
 
@@ -24,6 +25,7 @@ export function DialogFrame({ title, wide, children, onClose }: DialogProps & { 
           className={wide ? "floating dialog wide" : "floating dialog"}
           aria-describedby={undefined}
           onPointerDownOutside={(event) => Date.now() - openedAt < doubleClickMs && event.preventDefault()}
+          onOpenAutoFocus={wide && isTouchScreen ? focusDialogItself : undefined}
           onCloseAutoFocus={() => document.activeElement === document.body && opener?.focus()}
         >
           <Radix.Title>{title}</Radix.Title>
@@ -33,6 +35,12 @@ export function DialogFrame({ title, wide, children, onClose }: DialogProps & { 
       </Radix.Portal>
     </Radix.Root>
   );
+}
+
+/** A large dialog is read first. The focus in one of its fields would cover half of it with an on-screen keyboard. */
+function focusDialogItself(event: Event): void {
+  event.preventDefault();
+  (event.target as HTMLElement).focus();
 }
 
 // A menu is gone by the time the dialog closes, so focus returns to the button that opened it.

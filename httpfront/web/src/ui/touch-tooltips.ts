@@ -3,6 +3,8 @@
 import "./touch-tooltips.css";
 
 const holdMs = 450;
+/** A hold on these opens a menu of the browser's, or of Excalidraw's. */
+const hasOwnMenu = "a[href], select, :read-write, .excalidraw";
 /** In pixels: how far the tooltip stays from the finger, and from the edge of the screen. */
 const [fingerGap, edgeGap] = [32, 8];
 
@@ -33,8 +35,7 @@ export function showTooltipsOnHold(): void {
 
   function onPress({ pointerType, target, x, y }: PointerEvent) {
     hide();
-    // A hold on a link or in a field has the browser's own menu.
-    if (pointerType !== "touch" || !(target instanceof Element) || target.closest("a[href], :read-write")) return;
+    if (pointerType !== "touch" || !(target instanceof Element) || target.closest(hasOwnMenu)) return;
     const text = target.closest("[title]")?.getAttribute("title");
     if (text) timer = setTimeout(() => show(text, x, y), holdMs);
   }

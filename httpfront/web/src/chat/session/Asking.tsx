@@ -3,6 +3,7 @@ import { useEffect, useRef, useState } from "react";
 import type { Question, Session } from "../../api/wire";
 import { useBackCloses } from "../../state/back";
 import { Banner } from "../../ui/Banner";
+import { useHasDialog } from "../../ui/Dialog";
 import { usePhone } from "../../ui/device";
 import { plainText } from "../../ui/escapes";
 import { t } from "../../ui/i18n";
@@ -21,12 +22,13 @@ interface Props {
 
 /**
  * A question or a screen, above the composer. On a phone it takes the whole screen, and folds into a line while the user
- * looks at the conversation. It arrives folded if the user is writing or is in the panel.
+ * looks at the conversation. It arrives folded if the user is writing, or is in the panel or a dialog.
  */
 export default function Asking({ question, session, others }: Props) {
   const isPhone = usePhone();
   const panel = usePanel();
-  const [isFolded, setFolded] = useState(() => panel.open || isWriting());
+  const hasDialog = useHasDialog();
+  const [isFolded, setFolded] = useState(() => !followsAnother() && (panel.open || hasDialog || isWriting()));
   const fillsScreen = isPhone && !isFolded;
   const frame = useRef<HTMLDivElement>(null);
   useBackCloses(!isFolded, () => setFolded(true));
@@ -67,6 +69,9 @@ export default function Asking({ question, session, others }: Props) {
     </div>
   );
 }
+
+/** Whether another question fills the screen, which this one is about to replace. */
+const followsAnother = () => document.querySelector("[data-phone] .asking") !== null;
 
 function isWriting(): boolean {
   const field = document.activeElement;

@@ -22,7 +22,7 @@ import {
 import { flushSync } from "react-dom";
 import { t } from "../../ui/i18n";
 import { typesCharacter } from "../../ui/shortcuts";
-import { isTap, rangeStart } from "../../ui/tap-range";
+import { isSwipe, isTap, rangeStart } from "../../ui/tap-range";
 import { preview } from "../kit/excerpt";
 import { historyKey } from "../kit/history";
 import { cellName, columnName, span } from "./address";
@@ -105,8 +105,9 @@ export function Grid({ table }: { table: Table }) {
     if (reveal && measured) grid.current?.scrollTo(reveal.x, reveal.y);
   }, [reveal, measured]);
 
-  /** The grid has no way of its own to select a range by touch. */
+  /** The grid has no way of its own to select a range by touch, and takes a short swipe for a tap. */
   function select(next: GridSelection) {
+    if (isTap() && isSwipe()) return;
     if (!next.current || !frame.current || !isTap()) return table.select(next);
     const [[x, y], [toX, toY]] = [rangeStart(frame.current, next.current.cell), next.current.cell];
     const range = {
@@ -115,7 +116,7 @@ export function Grid({ table }: { table: Table }) {
       width: Math.abs(x - toX) + 1,
       height: Math.abs(y - toY) + 1,
     };
-    table.select({ ...next, current: { cell: [x, y], range, rangeStack: [] } });
+    table.select({ ...next, current: { ...next.current, range } });
   }
 
   function onKeyDown(event: GridKeyEventArgs) {

@@ -64,7 +64,12 @@ export function Composer({ draftKey }: { draftKey: string }) {
         <span className="grow" />
         <ContextMeter />
         {busy && !blank && (
-          <button type="button" className="plain setting follow-up" title={t.composer.followUpHint} onClick={() => send("followUp")}>
+          <button
+            type="button"
+            className="plain setting follow-up"
+            title={t.composer.followUpHint}
+            onClick={() => send("followUp")}
+          >
             {t.queue.deliveries.followUp}
           </button>
         )}

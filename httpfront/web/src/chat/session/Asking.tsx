@@ -46,9 +46,11 @@ export default function Asking({ question, session, others }: Props) {
   const isScreen = question.kind === "custom";
   if (isPhone && isFolded) {
     return (
-      <Banner icon={CircleHelp} action={{ label: t.question.answer, run: () => setFolded(false) }}>
-        <span className="clip strong">{plainText(wordsOf(question).title) || t.question.waiting}</span>
-      </Banner>
+      <div className="folded-question">
+        <Banner icon={CircleHelp} action={{ label: t.question.answer, run: () => setFolded(false) }}>
+          <span className="clip strong">{plainText(wordsOf(question).title) || t.question.waiting}</span>
+        </Banner>
+      </div>
     );
   }
   return (

@@ -1,4 +1,5 @@
-import { FileDiff, Globe, Keyboard, MessageSquarePlus, MousePointerClick, Play } from "lucide-react";
+import { FileDiff, Globe, Keyboard, MessageSquarePlus, MousePointerClick, Play, Pointer } from "lucide-react";
+import { isTouchScreen } from "../../ui/device";
 import { t } from "../../ui/i18n";
 
 const lines = [
@@ -7,7 +8,7 @@ const lines = [
   [FileDiff, t.guide.changes],
   [Globe, t.guide.preview],
   [Play, t.guide.cells],
-  [Keyboard, t.guide.keys],
+  [isTouchScreen ? Pointer : Keyboard, t.guide.keys],
 ] as const;
 
 /** What an empty panel says that it is for. */

@@ -62,6 +62,7 @@ export function TabBar({ layout, pane, index, children }: Props) {
       {shown && <SourceSwitch document={shown} />}
       {(split || tabs.length > 1) && (
         <IconButton
+          className={split ? undefined : "split-panel"}
           icon={split ? ArrowUpDown : Rows2}
           label={split ? t.panel.move : t.panel.split}
           onClick={() => arrange((now) => moveTab(now, front))}

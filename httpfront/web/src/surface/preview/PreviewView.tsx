@@ -12,6 +12,7 @@ import {
 } from "lucide-react";
 import { type ReactNode, useLayoutEffect, useRef, useState, useSyncExternalStore } from "react";
 import { t } from "../../ui/i18n";
+import { isTap } from "../../ui/tap-range";
 import { Tool } from "../kit/Tools";
 import { Cover, Notices, useDisplay } from "./Notices";
 import { type ProblemActions, ProblemList } from "./ProblemList";
@@ -42,7 +43,7 @@ export function PreviewView({ preview, actions, open }: Props) {
   const [listed, setListed] = useState(false);
   const togglePicking = () => {
     preview.setPicking(!picking);
-    if (!picking) screen?.focus();
+    if (!picking && !isTap()) screen?.focus();
   };
   return (
     <div className="editing-surface">

@@ -48,6 +48,13 @@ function smallTargets() {
     .map((control) => `too small: ${control.outerHTML.slice(0, 100)}`);
 }
 
+/** Runs in the page: the fields on which iOS would zoom in. */
+function smallFields() {
+  return [...document.querySelectorAll("input, textarea, select")]
+    .filter((field) => Number.parseFloat(getComputedStyle(field).fontSize) < 16)
+    .map((field) => `small text: ${field.outerHTML.slice(0, 100)}`);
+}
+
 for (const [look, options] of Object.entries(looks)) {
   test(`${look}: no screen has a serious accessibility finding, a small touch target or a sideways scroll`, async () => {
     const page = await pi.page({ ...options, reducedMotion: "reduce" });
@@ -65,7 +72,9 @@ for (const [look, options] of Object.entries(looks)) {
         ),
       );
       const overflows = await page.evaluate(() => document.documentElement.scrollWidth > innerWidth);
-      const small = options.hasTouch ? await page.evaluate(smallTargets) : [];
+      const small = options.hasTouch
+        ? [...(await page.evaluate(smallTargets)), ...(await page.evaluate(smallFields))]
+        : [];
       // A menu hides the rest of the page from a screen reader, and keeps the keyboard from it.
       const violations = await driver.violations(screen === "menu" ? shown : page.locator("body"));
       findings.push(

@@ -33,9 +33,11 @@ export function App() {
   const panel = usePanel();
   const sidebar = useSidebar(panel.open, panel.maximized);
   const toggleSidebar = () => sidebar.setOpen(!sidebar.open);
-  const fillsPage = (usePhone() && panel.open) || panel.maximized;
-  useBackCloses(sidebar.open, () => sidebar.setOpen(false));
-  useBackCloses(useHasDialog(), closeDialog);
+  const isPhone = usePhone();
+  const hasDialog = useHasDialog();
+  const fillsPage = (isPhone && panel.open) || panel.maximized;
+  useBackCloses(isPhone && sidebar.open, () => sidebar.setOpen(false));
+  useBackCloses(isPhone && hasDialog, closeDialog);
 
   useShortcuts({
     "Ctrl+K"() {

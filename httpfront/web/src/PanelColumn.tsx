@@ -25,7 +25,7 @@ export function PanelColumn() {
   const { width } = useWidth();
   const coversChat = usePhone() && open;
   const close = () => setOpen(false);
-  useBackCloses(open, close);
+  useBackCloses(coversChat, close);
   // A link to a session or a message leads to the conversation.
   useEffect(() => (coversChat ? useAddress.subscribe(() => setOpen(false)) : undefined), [coversChat, setOpen]);
   return (

@@ -7,7 +7,6 @@
  */
 
 import { useEffect, useEffectEvent } from "react";
-import { usePhone } from "../ui/device";
 import { useAddress } from "./address";
 
 const layers: { close(): void }[] = [];
@@ -27,8 +26,7 @@ addEventListener("popstate", () => {
   if (closing.length === 0 && entry.address === left.address && entry.depth < left.depth) history.back();
 });
 
-export function useBackCloses(isOpen: boolean, close: () => void): void {
-  const isLayer = usePhone() && isOpen;
+export function useBackCloses(isLayer: boolean, close: () => void): void {
   const onBack = useEffectEvent(close);
   useEffect(() => {
     if (!isLayer) return;

@@ -31,7 +31,7 @@ export default function Asking({ question, session, others }: Props) {
   const [isFolded, setFolded] = useState(() => !followsAnother() && (panel.open || hasDialog || isWriting()));
   const fillsScreen = isPhone && !isFolded;
   const frame = useRef<HTMLDivElement>(null);
-  useBackCloses(!isFolded, () => setFolded(true));
+  useBackCloses(fillsScreen, () => setFolded(true));
 
   // This also puts away the on-screen keyboard.
   useEffect(() => {

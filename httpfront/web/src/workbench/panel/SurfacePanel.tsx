@@ -2,6 +2,7 @@ import { type ReactNode, useEffect, useState } from "react";
 import { createPortal } from "react-dom";
 import { useStore } from "zustand";
 import { useBackCloses } from "../../state/back";
+import { usePhone } from "../../ui/device";
 import { t } from "../../ui/i18n";
 import { surfacesLoaded } from "../documents/modules";
 import { canCreate, createFile } from "../files/opening";
@@ -42,7 +43,7 @@ export function SurfacePanel() {
 function QuickOpenOnRequest() {
   const project = useStore(shownProject);
   const asked = useStore(quickOpen);
-  useBackCloses(asked !== null, () => quickOpen.setState(null));
+  useBackCloses(usePhone() && asked !== null, () => quickOpen.setState(null));
   if (!asked) return null;
   const dialog = (
     <QuickOpen

@@ -103,7 +103,7 @@ for (const [look, options] of Object.entries(looks)) {
     await inspect("empty-panel", page.getByRole("navigation", { name: "Files" }));
     await page.keyboard.press("Control+.");
     await page.locator(".turn-changes").click();
-    await inspect("changes", page.getByRole("tabpanel").getByText("hello"));
+    await inspect("changes", page.getByRole("region", { name: "Diffs" }).getByText("hello"));
     for (const [name, [, selector]] of Object.entries(documents))
       await inspect(name, (await driver.open(name)).locator(selector));
     await page.context().close();

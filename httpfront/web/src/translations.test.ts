@@ -58,7 +58,7 @@ test("every reason for which the host skips a file has words", () => {
 // These are labels of buttons that send a key, the list that only a key opens, and names of a table's separators.
 const aboutKeys = /^t\.(screen\.keys|keys|table\.separators)\./;
 const keyOrMouse =
-  /\b(Ctrl|Alt|Shift|Enter|Esc|Escape|Tab|arrow keys?|[Cc]lick\w*|[Cc]liqu\w+|[Hh]over\w*)\b|[点单双]击|⌘|[Pp]ress \?/;
+  /\b(Ctrl|Alt|Shift|Enter(?! (an?|the|this|your) )|Esc|Escape|Tab|arrow keys?|[Cc]lick\w*|[Cc]liqu\w+|[Hh]over\w*)\b|[点单双]击|⌘|[Pp]ress \?/;
 
 function textsIn(words, path = "t") {
   if (typeof words !== "object") return [`${path}: ${words}`];

@@ -48,7 +48,11 @@ test("the first screen offers the uncommitted changes, the running app and recen
 
   await page.reload();
   await button(`Running app localhost:${port} · node`, main).waitFor();
-  assert.equal(await main.getByRole("button", { name: "Running app" }).count(), 1, "the port of Easel's preview is no app");
+  assert.equal(
+    await main.getByRole("button", { name: "Running app" }).count(),
+    1,
+    "the port of Easel's preview is no app",
+  );
   await page.close();
 });
 
@@ -57,7 +61,7 @@ test("tabs that do not fit are in a menu, and the keys still reach each one", as
   for (const name of names) await driver.open(name);
   const tab = (name) => page.getByRole("tab", { name, selected: true });
   const inBar = await page.getByRole("tab").allInnerTexts();
-  await button("More tabs").click();
+  await button(`${names.length - inBar.length} more tabs`).click();
   await page.getByRole("menu").waitFor();
   assert.deepEqual([...(await page.getByRole("menuitem").allInnerTexts()), ...inBar], names);
   await page.getByRole("menuitem", { name: "one.txt" }).click();

@@ -86,8 +86,9 @@ function useWidth(): [RefObject<HTMLDivElement | null>, number] {
 
 /** The tabs for which the bar has no room. */
 function TabMenu({ paths, folders }: { paths: string[]; folders: Map<string, string> }) {
+  const label = t.panel.moreTabs(paths.length);
   const button = (
-    <button type="button" className="plain setting" title={t.panel.moreTabs} aria-label={t.panel.moreTabs}>
+    <button type="button" className="plain setting" title={label} aria-label={label}>
       {paths.length} <ChevronDown size={14} />
     </button>
   );

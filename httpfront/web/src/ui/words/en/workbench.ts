@@ -42,7 +42,7 @@ export default {
     split: "Split the panel",
     move: "Move to the other half",
     resize: "Resize the halves",
-    moreTabs: "More tabs",
+    moreTabs: counted("more tab"),
     closePanel: "Close the panel",
     closeTab: (name: string) => `Close ${name}`,
     discard: (name: string) => `${name} has changes that are not saved. Close it and lose them?`,

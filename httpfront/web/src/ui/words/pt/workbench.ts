@@ -43,7 +43,7 @@ export default {
     split: "Dividir o painel",
     move: "Mover para a outra metade",
     resize: "Redimensionar as metades",
-    moreTabs: "Mais abas",
+    moreTabs: counted("outra aba", "outras abas"),
     closePanel: "Fechar o painel",
     closeTab: (name) => `Fechar ${name}`,
     discard: (name) => `${name} tem alterações não salvas. Fechar e perdê-las?`,

@@ -42,7 +42,7 @@ export default {
     split: "拆分面板",
     move: "移到另一半",
     resize: "调整两半的大小",
-    moreTabs: "更多标签页",
+    moreTabs: (count: number) => `另外 ${count} 个标签页`,
     closePanel: "关闭面板",
     closeTab: (name) => `关闭 ${name}`,
     discard: (name) => `${name} 有未保存的更改。要关闭并放弃这些更改吗？`,

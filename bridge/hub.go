@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/pi-easel/pi-easel/bridge/attachments"
+	"github.com/pi-easel/pi-easel/bridge/attention"
 	"github.com/pi-easel/pi-easel/bridge/browser"
 	"github.com/pi-easel/pi-easel/bridge/changes"
 	"github.com/pi-easel/pi-easel/bridge/documents"
@@ -78,6 +79,7 @@ type Hub struct {
 	Kernels     *kernel.Manager
 	Tasks       *task.Store
 	Browser     *browser.Host
+	Attention   *attention.Tracker
 
 	disk   listing.Disk
 	pool   *pool.Pool
@@ -115,7 +117,10 @@ func newHub(config Config, launch pool.Launcher) *Hub {
 	})
 	h.Tasks = task.Open(task.Config{
 		AgentDir: config.AgentDir, Changes: h.Checkpoints, Env: h.pool.Env, Trusts: h.pool.Trusts, OnIdle: config.signalIdle,
-		OnUpdate: func(t *task.Task) { h.Feed.Publish(t.Project(), events.TaskUpdated{ID: t.ID()}) },
+		OnUpdate: func(t *task.Task) {
+			h.Attention.Observe(t.ID(), events.TaskUpdated{ID: t.ID()})
+			h.Feed.Publish(t.Project(), events.TaskUpdated{ID: t.ID()})
+		},
 	})
 	h.disk = listing.Disk{
 		History:   history.Open(history.Config{AgentDir: config.AgentDir, SessionDir: config.SessionDir, Cwd: config.Cwd}),
@@ -160,6 +165,10 @@ func newHub(config Config, launch pool.Launcher) *Hub {
 	}
 	h.Sessions = session.NewMap(h.ctx, h.Pis.Services)
 	h.Pis.Sessions = h.Sessions
+	h.Attention = attention.New(attention.Config{
+		File: folder.Path("attention.json"), Source: h.Sessions.AttentionSource(), Feed: h.Feed, OnIdle: config.signalIdle,
+	})
+	h.Pis.Attention = h.Attention
 	return h
 }
 
@@ -222,6 +231,7 @@ func (h *Hub) Recover() {
 
 // Close ends the workers, the kernels and the browser, and waits until the workers have saved their replies.
 func (h *Hub) Close() {
+	h.Attention.Close()
 	h.cancel()
 	var closing sync.WaitGroup
 	closing.Go(h.Kernels.Close)

@@ -15,6 +15,7 @@ import (
 	"github.com/pi-easel/pi-easel/bridge/pi/registry"
 	"github.com/pi-easel/pi-easel/bridge/workspace"
 	"github.com/pi-easel/pi-easel/httpfront/preview"
+	"github.com/pi-easel/pi-easel/httpfront/push"
 	"github.com/pi-easel/pi-easel/rpc"
 )
 
@@ -34,6 +35,8 @@ type Config struct {
 	// OnPages, if any, is told how many of Easel's pages are open, each time that changes. It counts
 	// event streams that carry a browser's key; a browser's tabs may share one. Calls come one at a time.
 	OnPages func(open int)
+	// OnPush, if any, is called when a notification is about to be pushed.
+	OnPush func()
 	// RenewTokens, if any, serves "Sign out everywhere". Before it returns, it must have replaced or
 	// withdrawn every token, by [Credentials.SetTerminal] or [Credentials.RemoveTerminal]. The server drops the keys.
 	RenewTokens func(context.Context) error
@@ -55,6 +58,7 @@ type Server struct {
 	router   *mux.Router
 	static   staticFiles
 	previews *preview.Manager
+	push     *push.Service
 	requests chan struct{} // holds one value for each authenticated request being served
 }
 
@@ -69,6 +73,7 @@ func New(hub *bridge.Hub, config Config) *Server {
 		previews: newPreviews(config.App, hub, ports),
 	}
 	hub.Browser.SetServer(browserServer{config.Port, s.previews, s.Credentials, pickerIn(config.App), ports})
+	s.push = newPush(config, s.Credentials, hub.Attention)
 	r, sc := s.router, scope{hub.Sessions, config.Cwd, &pickedFolders{}}
 	catalog, finder := catalogRoutes{sc, hub.Catalog}, &workspace.Finder{}
 	r.SkipClean(true) // an unclean path is unknown; the redirect would be HTML
@@ -79,6 +84,7 @@ func New(hub *bridge.Hub, config Config) *Server {
 		documentRoutes{sc, hub.Documents, hub.Attachments}, undoRoutes{sc, hub.Checkpoints}, kernelRoutes{sc, hub.Kernels}, taskRoutes{sc, hub.Sessions.Tasks()},
 		previewRoutes{sc, s.previews, hub.Browser.Tabs},
 		overviewRoutes{sc, finder, hub.Checkpoints, hub.Browser.Apps, ports},
+		attentionRoutes{hub.Attention}, pushRoutes{s.push, s.Credentials},
 	} {
 		routes.register(r)
 	}
@@ -96,8 +102,11 @@ func New(hub *bridge.Hub, config Config) *Server {
 	return s
 }
 
-// Close closes the ports that the server has opened for previews.
-func (s *Server) Close() { s.previews.Close() }
+// Close closes the ports that the server has opened for previews, and sends no more notifications.
+func (s *Server) Close() {
+	s.previews.Close()
+	s.push.Close()
+}
 
 // ServeHTTP puts the guard before the router, so that no route can be left outside it.
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {

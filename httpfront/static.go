@@ -26,6 +26,8 @@ const (
 	foreignPolicy = basePolicy + "; script-src 'self' 'unsafe-inline' 'wasm-unsafe-eval' blob:; font-src 'self' data:"
 	// fontWorkerPolicy is for the worker that cuts fonts down for an SVG export. It needs eval, and can reach nothing.
 	fontWorkerPolicy = "default-src 'none'; script-src 'unsafe-eval'"
+	// serviceWorkerPolicy is for the worker that shows notifications. It can load their icons, and fetch nothing.
+	serviceWorkerPolicy = "default-src 'none'; img-src 'self'"
 )
 
 const unbuiltPage = `<!doctype html><meta charset="utf-8"><title>Easel</title>
@@ -133,8 +135,17 @@ func (s staticFiles) writeStatic(w http.ResponseWriter, name string, content io.
 		policy = foreignPolicy
 	} else if strings.HasPrefix(name, "assets/subset-worker.") {
 		policy = fontWorkerPolicy
+	} else if name == "service-worker.js" {
+		policy = serviceWorkerPolicy
 	}
 	w.Header().Set("Content-Security-Policy", policy)
-	w.Header().Set("Content-Type", cmp.Or(mime.TypeByExtension(path.Ext(name)), "application/octet-stream"))
+	w.Header().Set("Content-Type", mediaTypeOf(name))
 	_, _ = io.Copy(w, content) // a client that has gone cannot be told
+}
+
+func mediaTypeOf(name string) string {
+	if path.Ext(name) == ".webmanifest" { // few systems' tables have it
+		return "application/manifest+json"
+	}
+	return cmp.Or(mime.TypeByExtension(path.Ext(name)), "application/octet-stream")
 }

@@ -82,6 +82,7 @@ func (a *app) listen(port int) error {
 		Version: version, BuildID: buildID, Port: a.address.Port, Cwd: a.cwd, AgentDir: a.agentDir, KeyFile: a.keyFile,
 		AllowOrigins: a.allowOrigins, App: page, Foreign: a.uiDir != "", Recorder: a.recorder,
 		OnPages: a.lifetime.setPages, RenewTokens: a.renewTokens,
+		OnPush: func() { a.lifetime.holdFor(pushGrace) },
 	})
 	if port != 0 && port != a.address.Port {
 		a.dropKeys() // the program that has the port can serve a page there which reads them

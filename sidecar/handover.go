@@ -104,7 +104,7 @@ func (h *host) endForSuccessor() {
 // isWorking reports whether a handover would disturb anything. Unlike an ordinary exit, it also waits for
 // the terminals' runs, whose tools and checkpoints need the host.
 func (h *host) isWorking() bool {
-	return h.hub.Busy() || anyServedBy(h.registry, os.Getpid(), maps.Keys(h.hub.Sessions.Statuses()))
+	return h.hub.Busy() || h.hub.Attention.Busy() || anyServedBy(h.registry, os.Getpid(), maps.Keys(h.hub.Sessions.Statuses()))
 }
 
 // inherit opens the old host's port, and admits its tokens there.

@@ -72,7 +72,7 @@ func (h *host) run() {
 	_ = os.Chdir(filepath.VolumeName(h.agentDir) + string(filepath.Separator))
 	h.clients.Go(h.accept)
 	h.clients.Go(h.watchInstallation)
-	h.lifetime.wait(h.ctx, h.hub.Busy)
+	h.lifetime.wait(h.ctx, func() bool { return h.hub.Busy() || h.hub.Attention.Busy() })
 
 	h.unlisten()
 	h.end()

@@ -9,6 +9,9 @@ import (
 // pageGrace is how long the host waits for a page that is being opened or reloaded.
 const pageGrace = time.Minute
 
+// pushGrace is how long the host stays after a notification, so that a click on it finds the page.
+const pushGrace = time.Hour
+
 // lifetime decides when the host has nothing left to serve. It counts holds: one for each
 // connection to the socket, and one while a page is open or expected.
 type lifetime struct {

@@ -128,6 +128,9 @@ func (b *Binding) StepEnded(ctx context.Context) error {
 // Leave says that Pi has moved on or has ended. If it has crashed, exit says how.
 func (b *Binding) Leave(exit string) {
 	b.session.state.Do(func(st *sessionState) {
+		if exit == "" && st.holder == b {
+			b.session.services.Attention.Stopping(b.session.id)
+		}
 		st.lease.Release(b.pi.Process)
 		st.end(b, exit)
 	})
@@ -147,7 +150,9 @@ func (b *Binding) PublishIfGone() {
 func (b *Binding) Disconnect() {
 	b.session.state.Do(func(st *sessionState) {
 		if st.holder == b {
-			actor.Go(b.awaitExit)
+			wasWorking := st.shown.Status != events.Idle
+			b.session.services.Attention.Stopping(b.session.id) // only its exit tells that the run has failed
+			actor.Go(func() { b.awaitExit(wasWorking) })
 		}
 		st.end(b, "")
 	})
@@ -157,7 +162,7 @@ func (b *Binding) Disconnect() {
 const exitPoll = 100 * time.Millisecond
 
 // awaitExit clears up after a disconnected terminal, once it has ended or moved on.
-func (b *Binding) awaitExit() {
+func (b *Binding) awaitExit(wasWorking bool) {
 	s := b.session
 	for s.services.Lease(s.id).Process == b.pi.Process {
 		if !actor.Sleep(s.ctx, exitPoll) {
@@ -174,6 +179,9 @@ func (b *Binding) awaitExit() {
 		st.recoverPrompts()
 		if !st.lease.HasPi() {
 			st.lease.Release(b.pi.Process)
+			if wasWorking && !b.pi.Process.Alive() {
+				s.services.Attention.Lost(s.id)
+			}
 			st.publishStored(b.pi.created)
 		}
 	})

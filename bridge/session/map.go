@@ -9,6 +9,7 @@ import (
 	"weak"
 
 	"github.com/pi-easel/pi-easel/bridge/attachments"
+	"github.com/pi-easel/pi-easel/bridge/attention"
 	"github.com/pi-easel/pi-easel/bridge/changes"
 	"github.com/pi-easel/pi-easel/bridge/events"
 	"github.com/pi-easel/pi-easel/bridge/internal/trash"
@@ -34,6 +35,7 @@ type Services struct {
 	Notes       *notes.Store
 	Renderings  *rendering.Store
 	Trash       *trash.Bin
+	Attention   *attention.Tracker
 
 	// EndKernels ends those of the notebooks in a folder.
 	EndKernels func(directory string)

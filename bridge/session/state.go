@@ -85,6 +85,7 @@ func newSession(m *Map, id, directory string) *Session {
 // send stores the snapshot first, so that a client which has heard an event reads no list that lacks it.
 func (st *sessionState) send(event events.Event) {
 	st.storeSnapshot()
+	st.session.services.Attention.Observe(st.session.id, event)
 	st.session.services.Feed.Publish(st.directory, event)
 }
 

@@ -74,6 +74,7 @@ func (s *Session) requestStop(cause error, toEditor bool) (stop *stopping, err e
 	var hadPi bool
 	s.state.Do(func(st *sessionState) {
 		hadPi = st.lease.HasPi()
+		s.services.Attention.Stopping(s.id)
 		st.shell.Stop()
 		st.prompts.Interrupt(cause)
 		if w := st.lease.Worker(); w != nil && w.Starting() {

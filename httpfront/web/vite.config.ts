@@ -1,5 +1,6 @@
 import react from "@vitejs/plugin-react";
 import { defineConfig } from "vite";
+import { appIcons } from "./plugins/app-icons.ts";
 import { excalidrawOffline } from "./plugins/excalidraw-offline.ts";
 import { gzipAssets } from "./plugins/gzip-assets.ts";
 import { katexWoff2 } from "./plugins/katex-woff2.ts";
@@ -15,6 +16,7 @@ export default defineConfig({
     pdfjsOffline(),
     previewPicker(),
     preloadCatalogue(),
+    appIcons(),
     // Last, so that it sees what the others wrote.
     gzipAssets(),
   ],

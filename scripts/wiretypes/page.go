@@ -2,6 +2,7 @@ package main
 
 import (
 	"github.com/pi-easel/pi-easel/bridge/attachments"
+	"github.com/pi-easel/pi-easel/bridge/attention"
 	"github.com/pi-easel/pi-easel/bridge/browser"
 	"github.com/pi-easel/pi-easel/bridge/changes"
 	"github.com/pi-easel/pi-easel/bridge/chat"
@@ -63,6 +64,7 @@ func pageTypes(f *file) {
 	f.rename(kernel.Run{}, "CellRun")
 	f.rename(kernel.Completion{}, "CodeCompletion")
 	f.rename(events.State{}, "SessionState")
+	f.rename(events.Attention{}, "SessionAttention")
 	f.rename(unsent.Image{}, "DraftImage")
 	f.rename(session.Stats{}, "SessionStats")
 	f.rename(listing.Hit{}, "SearchHit")
@@ -107,6 +109,7 @@ func pageTypes(f *file) {
 	enum(f, "FileType", workspace.File, workspace.Directory)
 	enum(f, "FileKind", workspace.Kinds()...)
 	enum(f, "LinkProblem", workspace.LinkLeavesProject, workspace.LinkIsBroken)
+	enum(f, "AttentionReason", events.Asking, events.Failed, events.Unread, events.Running)
 	enum(f, "NoticeLevel", events.Info, events.Warning, events.Error)
 	enum(f, "DropReason", chat.PageTimedOut, chat.PageFailed, chat.SidecarTimedOut, chat.SidecarFailed)
 	enum(f, "HolderKind", "terminal", "worker")
@@ -135,6 +138,8 @@ func pageTypes(f *file) {
 
 	for _, body := range []any{
 		attachments.File{},
+		attention.BrowserMarks{},
+		attention.Viewing{},
 		browser.Request{},
 		browser.Update{},
 		changes.CommitPreview{},
@@ -187,6 +192,8 @@ func pageTypes(f *file) {
 		httpfront.Polled{},
 		httpfront.PromptBody{},
 		httpfront.Proof{},
+		httpfront.PushKey{},
+		httpfront.ReadBody{},
 		httpfront.ShellBody{},
 		httpfront.Stopped{},
 		httpfront.TasksBody{},
@@ -206,6 +213,7 @@ func pageTypes(f *file) {
 		events.Notice{}, events.DraftUpdated{}, events.EditorTextSet{}, events.PromptAborted{}, events.UpdateWaiting{},
 		events.SelectionReturned{}, events.ScreenDrawn{}, events.Rendered{}, events.SubagentUpdated{}, events.NotesUpdated{},
 		events.TaskUpdated{}, events.PreviewDriven{},
+		events.Attention{}, events.Alert{},
 	} {
 		types[events.TypeOf(event)] = event
 	}

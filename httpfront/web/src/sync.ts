@@ -1,33 +1,32 @@
 import { subscribeEvents } from "./api/shared/events";
 import type { ServerEvent } from "./api/wire";
 import { navigate, useAddress } from "./state/address";
+import { attention } from "./state/attention";
 import { ConnectionWatch, useConnection } from "./state/connection";
 import { refreshDraft, retryFailedSaves } from "./state/drafts";
 import { receiveEditorText } from "./state/editor-text";
 import { instance } from "./state/instance";
 import { notify } from "./state/notices";
-import { questions, sessions, waitingInTerminal } from "./state/sessions";
+import { questions, sessions } from "./state/sessions";
 import { ShownSession, useShown } from "./state/shown";
 import { refreshTasks } from "./state/tasks";
 import { followPi, followTerminalAcross } from "./state/terminal";
 import { dropClosedAnswers } from "./state/typed-answers";
-import { markRead, recordFailures, useLastRead, useUnreadFailures } from "./state/unread";
+import { importReleasedMarks } from "./state/unread";
+import { showInTab, startViewing } from "./state/viewing";
 import { plainText } from "./ui/escapes";
 import { translated } from "./ui/explain";
 import { t } from "./ui/i18n";
 import { hasSelection, setLoadingSession, showSession } from "./workbench";
 
-const queries = [instance, sessions, questions, waitingInTerminal];
+const queries = [instance, sessions, questions, attention];
 
 /** Keeps the page's state in step with its address and with the server. Call once. */
 export function startSync(): void {
   useAddress.subscribe(showAddressed);
   instance.store.subscribe(showAddressed);
   questions.store.subscribe(dropClosedAnswers);
-  // Another tab may store a failure of the session on screen, or overwrite this tab's record of having read it.
-  useLastRead.subscribe(markShownRead);
-  useUnreadFailures.subscribe(markShownRead);
-  document.addEventListener("visibilitychange", markShownRead);
+  startViewing();
   // A host on another port changes the same drafts, and sends no event here.
   addEventListener("focus", () => refreshShownDraft());
   addEventListener("focus", () => useShown.getState()?.refreshGit());
@@ -68,17 +67,14 @@ function present(): void {
   const isKnown = Boolean(value || error || !shown);
   if (isKnown) showSession(value ?? null);
   setLoadingSession(isKnown ? undefined : shown?.id);
-  markShownRead();
-}
-
-function markShownRead(): void {
-  const session = useShown.getState()?.info.value;
-  if (session && !document.hidden) markRead(session);
+  showInTab(value);
 }
 
 function refresh(): void {
   void followTerminalAcross(() => Promise.all([useShown.getState()?.refresh(), instance.refresh()]));
-  void sessions.refresh().then(() => waitingInTerminal.refresh());
+  void sessions.refresh();
+  void attention.refresh();
+  void importReleasedMarks();
   void questions.refresh();
   void refreshTasks();
   refreshShownDraft();
@@ -94,7 +90,6 @@ function refreshShownDraft(revision?: number): void {
 function dispatch(event: ServerEvent): void {
   useShown.getState()?.apply(event);
   for (const query of queries) query.apply(event);
-  recordFailures(event);
   followPi(event);
 
   const { type, properties } = event;

@@ -2,6 +2,7 @@ import { get, request, send } from "./http";
 import type {
   AgentEdit,
   AttachedFile,
+  BrowserMarks,
   Command,
   Draft,
   DraftBody,
@@ -15,11 +16,13 @@ import type {
   Part,
   PromptBody,
   Question,
+  ReadBody,
   Rendering,
   Review,
   SearchHit,
   SentNote,
   Session,
+  SessionAttention,
   SessionState,
   SessionStats,
   ShellBody,
@@ -51,6 +54,10 @@ export const api = {
     get<SearchHit[]>(`/api/easel/search${query({ q, limit: `${limit}` })}`, signal),
   models: (directory: string) => get<ModelList>(`/api/easel/models${query({ directory })}`),
   commands: (directory: string) => get<Command[]>(`/command${query({ directory })}`),
+
+  attention: () => get<SessionAttention[]>("/api/easel/attention"),
+  markRead: (body: ReadBody) => send("PUT", "/api/easel/attention/read", body),
+  importMarks: (marks: BrowserMarks) => send("POST", "/api/easel/attention/import", marks),
 
   tasks: () => get<Task[]>("/api/easel/tasks"),
   sessions: () => get<Session[]>("/session"),

@@ -9,6 +9,22 @@ export interface AgentEdit {
   undoID?: string;
 }
 
+/** Alert says that a session has asked, failed or finished while nobody was looking at it. */
+export interface Alert {
+  sessionID: string;
+  reason: AttentionReason;
+  /** Words has the notification in each language of the page. */
+  words: {
+    [k: string]: AlertWords;
+  };
+}
+
+/** AlertWords are the two lines of a notification. */
+export interface AlertWords {
+  title: string;
+  body: string;
+}
+
 /** Dialog is a page's alert, confirm, prompt or beforeunload. */
 export interface AppDialog {
   kind: string;
@@ -30,6 +46,8 @@ export interface AttachedFile {
   size: number;
 }
 
+export type AttentionReason = "asking" | "error" | "unread" | "running";
+
 /** Background is a subagent that no call waits for, or a package that says it is at work. */
 export interface Background {
   id: string;
@@ -47,6 +65,18 @@ export interface BringBackPreview {
   digest: string;
   /** Left has the ignored files and the new repositories that stay in the task, from the top of its worktree. */
   left: string[];
+}
+
+/** BrowserMarks is the record that each browser kept for itself in earlier releases. */
+export interface BrowserMarks {
+  /** Since is when the browser first opened the page. */
+  since?: number;
+  /** Times has each session's time of update when it was last on screen. */
+  times?: {
+    [k: string]: number;
+  };
+  /** Failures has the sessions that had failed since. */
+  failures?: string[];
 }
 
 export interface BusyStatus {
@@ -352,6 +382,8 @@ export interface ErrorData {
 /** The properties of each event. */
 export interface EventProperties {
   "easel.aborted": PromptAborted;
+  "easel.alert": Alert;
+  "easel.attention": SessionAttention;
   "easel.changes": ChangesRecorded;
   "easel.draft": DraftUpdated;
   "easel.editor-text": EditorTextSet;
@@ -1180,6 +1212,11 @@ export interface Proof {
   proof: string;
 }
 
+/** PushKey is what a browser subscribes with. */
+export interface PushKey {
+  publicKey: string;
+}
+
 /** Question is another extension's dialog, in the SDK's form. It is also the event that says that it has opened. */
 export interface Question {
   id: string;
@@ -1227,6 +1264,13 @@ export interface Queued {
   id: string;
   text: string;
   delivery: Delivery;
+}
+
+/** ReadBody has, for each session that has been read, its time of update then. */
+export interface ReadBody {
+  times: {
+    [k: string]: number;
+  };
 }
 
 export interface ReasoningPart {
@@ -1386,6 +1430,13 @@ export interface Rewrite {
 
 export type Role = "user" | "assistant";
 
+/** RunChange is the size of a run's change. */
+export interface RunChange {
+  files: number;
+  additions: number;
+  deletions: number;
+}
+
 /** Request asks for cells to be run. */
 export interface RunRequest {
   language?: string;
@@ -1522,6 +1573,20 @@ export interface Session {
   status: SessionStatus;
   revert?: Revert;
   holder?: Holder;
+}
+
+/** Attention says whether a session needs the user, and why. It is also the event that says that this has changed. */
+export interface SessionAttention {
+  sessionID: string;
+  /** Reason is absent once the session neither needs the user nor is running. */
+  reason?: AttentionReason;
+  /** RequestID names the question, if clients can answer it. */
+  requestID?: string;
+  /** Text is the start of the question, the error or the reply, on one line. Code is set if the words are Easel's own. */
+  text?: string;
+  code?: string;
+  /** Change is what a run that has finished did to the project's files. */
+  change?: RunChange;
 }
 
 /** SessionCreated adds a session to the list. */
@@ -1983,6 +2048,20 @@ export interface Undone {
 /** UpdateWaiting says whether another build will take over as soon as nothing is running. */
 export interface UpdateWaiting {
   waiting: boolean;
+}
+
+/**
+ * Viewing is what a tab shows. The tab reports it when that changes, and again whenever the session's
+ * [events.Attention] does. That shows that its connection is alive, so no tab needs a heartbeat.
+ */
+export interface Viewing {
+  tab: string;
+  /** Sequence rises with each of the tab's reports, which may overtake each other. */
+  sequence: number;
+  /** SessionID is absent while the tab is hidden, or shows none. */
+  sessionID?: string;
+  /** Updated is the session's time of update, up to which it has now been read. */
+  updated?: number;
 }
 
 /** Way is how one of the tasks that try the same prompt has gone. */

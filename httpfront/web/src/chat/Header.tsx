@@ -12,6 +12,7 @@ import { showOpenNotes, usePanel } from "../workbench";
 import { askBranch } from "./session/dialogs";
 import { SessionMenu } from "./session/SessionMenu";
 import { titleOf } from "./session/title";
+import { NeedsYouButton } from "./sidebar/Attention";
 import { openChanges } from "./transcript/TurnChanges";
 
 export function Header({ sidebarOpen, toggleSidebar }: { sidebarOpen: boolean; toggleSidebar(): void }) {
@@ -56,6 +57,7 @@ export function Header({ sidebarOpen, toggleSidebar }: { sidebarOpen: boolean; t
           </small>
         )}
       </div>
+      <NeedsYouButton sidebarOpen={sidebarOpen} />
       {session && (
         <>
           {Boolean(openNotes) && (

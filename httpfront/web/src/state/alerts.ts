@@ -1,38 +1,27 @@
-import { create } from "zustand";
-import { persist } from "zustand/middleware";
-import type { Session } from "../api/wire";
-import { t } from "../ui/i18n";
-import { navigate, useAddress } from "./address";
-import { notify } from "./notices";
-import { sessions } from "./sessions";
+import { navigate } from "./address";
+import { type AlertChoice, registerServiceWorker, useAlerts } from "./alert-choice";
+import { report } from "./notices";
 
-/** Whether the user wants a system notification when a turn ends in a session that they are not looking at. */
-export const useAlerts = create<{ enabled: boolean }>()(
-  persist((): { enabled: boolean } => ({ enabled: false }), { name: "easel.alerts" }),
-);
+/** It is false on plain HTTP, and in iOS outside an installed app. */
+export const canNotify = () => "Notification" in globalThis && "serviceWorker" in navigator;
 
-export async function toggleAlerts(): Promise<void> {
-  const wanted = !useAlerts.getState().enabled;
-  const enabled = wanted && (await Notification.requestPermission()) === "granted";
-  if (wanted && !enabled) notify("warning", t.alerts.blocked);
-  useAlerts.setState({ enabled });
+/** Its code is loaded only in a browser that has notifications on. */
+const notifier = () => import("./notifier");
+
+/** Call it right in a click, since Safari asks for the permission at no other time. */
+export async function setAlerts(wanted: AlertChoice): Promise<void> {
+  const permission = wanted.enabled ? await Notification.requestPermission() : undefined;
+  await (await notifier()).choose(wanted, permission);
 }
 
-/** Comparing lists, not listening for an event, also tells of turns that ended while the page was disconnected. */
+/** Call once. */
 export function startAlerts(): void {
-  sessions.store.subscribe(({ value: now = [] }, { value: before = [] }) => {
-    if (!useAlerts.getState().enabled) return;
-    const ran = new Set(before.flatMap(({ id, status }) => (status === "running" ? id : [])));
-    now.filter(({ id, status }) => ran.has(id) && status !== "running").forEach(announce);
-  });
-}
-
-function announce({ id, title, status }: Session): void {
-  if (document.hasFocus() && useAddress.getState().session === id) return;
-  // The tag makes one notification of those that each tab raises.
-  const notification = new Notification(title, { body: status === "error" ? t.alerts.failed : t.alerts.done, tag: id });
-  notification.onclick = () => {
-    focus();
-    navigate({ session: id });
-  };
+  const workers = navigator.serviceWorker;
+  if (!workers) return;
+  workers.onmessage = ({ data }) => data?.type === "open-session" && navigate({ session: data.sessionID });
+  // A private window may refuse. Turning notifications on tries again, and says why it fails.
+  registerServiceWorker().catch(() => {});
+  const follow = ({ enabled }: AlertChoice) => enabled && notifier().then(({ start }) => start(), report);
+  useAlerts.subscribe(follow);
+  void follow(useAlerts.getState());
 }

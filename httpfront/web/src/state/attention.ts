@@ -1,15 +1,24 @@
 import { create } from "zustand";
-import type { Session } from "../api/wire";
+import { api } from "../api/routes";
+import type { AttentionReason, ServerEvent, Session, SessionAttention } from "../api/wire";
 import { navigate, useAddress } from "./address";
 import { useConnection } from "./connection";
-import { questions, sessions, waitingInTerminal } from "./sessions";
-import { tasks } from "./tasks";
-import { isUnread, useLastRead, useUnreadFailures } from "./unread";
+import { LiveQuery } from "./live-query";
+import { sessions } from "./sessions";
 
 /** Why a session needs the user, the most urgent first. */
 const needs = ["asking", "error", "unread"] as const;
 
-export type Reason = (typeof needs)[number] | "running";
+export type Reason = AttentionReason;
+
+/** The host's word on each session that needs the user or is running, by its id. */
+export const attention = new LiveQuery<ReadonlyMap<string, SessionAttention>>(
+  async () => ({ value: new Map((await api.attention()).map((entry) => [entry.sessionID, entry])) }),
+  reduceAttention,
+);
+
+/** The session that this tab shows while it is visible. */
+export const useViewed = create<string | undefined>(() => undefined);
 
 export interface Attention {
   /** By urgency, and then the one that has waited longest first. */
@@ -23,16 +32,9 @@ export interface Attention {
 /** The sessions of all projects that need the user or are running. */
 export const useAttention = create<Attention>(findAttention);
 
-const inputs = [
-  sessions.store,
-  questions.store,
-  waitingInTerminal.store,
-  tasks.store,
-  useLastRead,
-  useUnreadFailures,
-  useConnection,
-];
-for (const input of inputs) input.subscribe(() => useAttention.setState(findAttention()));
+for (const input of [sessions.store, attention.store, useViewed, useConnection]) {
+  input.subscribe(() => useAttention.setState(findAttention()));
+}
 
 /** Shows the session that follows the one on screen in `needsYou`, or else the first. */
 export function showNextNeedingYou(): void {
@@ -42,14 +44,21 @@ export function showNextNeedingYou(): void {
   if (needsYou[next] && next !== at) navigate({ session: needsYou[next].id });
 }
 
+function reduceAttention(entries: ReadonlyMap<string, SessionAttention>, { type, properties }: ServerEvent) {
+  if (type !== "easel.attention") return entries;
+  const next = new Map(entries).set(properties.sessionID, properties);
+  if (!properties.reason) next.delete(properties.sessionID);
+  return next;
+}
+
 function findAttention(): Attention {
-  const all = sessions.value ?? [];
   const reasons = new Map<string, Reason>();
-  for (const session of all) {
-    const reason = reasonFor(session);
-    if (reason) reasons.set(session.id, reason);
-  }
-  const withReason = (reason: Reason) => all.filter(({ id }) => reasons.get(id) === reason);
+  const listed = (sessions.value ?? []).filter(({ id }) => {
+    const reason = reasonFor(id);
+    if (reason) reasons.set(id, reason);
+    return reason;
+  });
+  const withReason = (reason: Reason) => listed.filter(({ id }) => reasons.get(id) === reason);
   return {
     needsYou: needs.flatMap((need) => withReason(need).sort((a, b) => a.time.updated - b.time.updated)),
     running: withReason("running").sort((a, b) => a.time.created - b.time.created),
@@ -57,16 +66,10 @@ function findAttention(): Attention {
   };
 }
 
-function reasonFor(session: Session): Reason | undefined {
-  const { id, status, holder } = session;
-  if (questions.value?.some(({ sessionID }) => sessionID === id)) return "asking";
-  if (holder?.kind === "terminal" && waitingInTerminal.value?.includes(id)) return "asking";
-  const task = session.task && tasks.value?.find((listed) => listed.id === id);
-  if (task && task.setup.state === "failed") return "asking";
-  const isStarting = task && (task.folder === "preparing" || task.setup.state === "running");
+function reasonFor(id: string): Reason | undefined {
+  const reason = attention.value?.get(id)?.reason;
   // Without a connection the page cannot know whether it still runs.
-  if (status === "running" || isStarting) return useConnection.getState() === "lost" ? undefined : "running";
-  if (useUnreadFailures.getState().ids.includes(id)) return "error";
-  if (!isUnread(session, useLastRead.getState())) return undefined;
-  return status === "error" ? "error" : "unread";
+  if (reason === "running") return useConnection.getState() === "lost" ? undefined : reason;
+  // The host is about to hear that the session on screen has been read.
+  return reason === "asking" || id !== useViewed.getState() ? reason : undefined;
 }

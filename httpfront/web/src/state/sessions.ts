@@ -1,16 +1,13 @@
 import { isAbort } from "../api/failure";
 import { api } from "../api/routes";
 import type { Question, ServerEvent, Session } from "../api/wire";
-import { type Fetched, LiveQuery } from "./live-query";
+import { LiveQuery } from "./live-query";
 
 /** Every session of every project, in no order. */
 export const sessions = new LiveQuery<Session[]>(async () => ({ value: await api.sessions() }), reduceSessions);
 
 /** Other extensions' open dialogs, in terminals and workers, oldest first. */
 export const questions = new LiveQuery<Question[]>(async () => ({ value: await api.questions() }), reduceQuestions);
-
-/** The ids of the sessions whose terminal shows a dialog. Refresh it after `sessions`, which names the terminals. */
-export const waitingInTerminal = new LiveQuery<string[]>(fetchWaiting, reduceWaiting);
 
 /** A subagent's session is only read, from its parent's. One that the user has resumed in a terminal is like any other. */
 export const isSubagents = (session: Session | undefined) => Boolean(session?.parentID && !session.holder);
@@ -38,18 +35,6 @@ function reduceSessions(list: Session[], event: ServerEvent): Session[] {
   const isListed = event.type !== "session.deleted" && !isSubagents(info);
   if (known) return isListed ? list.with(at, reduceSession(known, event)) : list.toSpliced(at, 1);
   return info && isListed ? [...list, info] : list;
-}
-
-async function fetchWaiting(): Promise<Fetched<string[]>> {
-  const inTerminals = (sessions.value ?? []).filter(({ holder }) => holder?.kind === "terminal" && holder.here);
-  // A session may have ended since it was listed.
-  const states = await Promise.all(inTerminals.map(({ id }) => api.state(id).catch(() => undefined)));
-  return { value: states.flatMap((state) => (state?.waiting ? state.sessionID : [])) };
-}
-
-function reduceWaiting(ids: string[], { type, properties }: ServerEvent): string[] {
-  if (type !== "easel.state" || ids.includes(properties.sessionID) === Boolean(properties.waiting)) return ids;
-  return properties.waiting ? [...ids, properties.sessionID] : ids.filter((id) => id !== properties.sessionID);
 }
 
 function reduceQuestions(list: Question[], { type, properties }: ServerEvent): Question[] {

@@ -1,41 +1,32 @@
-import { isAbort } from "../api/failure";
-import type { ServerEvent, Session } from "../api/wire";
-import { sharedStore } from "./shared-store";
+import { api } from "../api/routes";
+import type { BrowserMarks, Session } from "../api/wire";
 
-export interface LastRead {
-  /** When this browser first opened the page. Older sessions do not count as unread. */
-  since: number;
-  /** Each session's `time.updated` when it was last on screen. */
-  times: Record<string, number>;
+/** Where earlier releases kept what had been read, and what had failed since, in each browser. */
+const seenItem = "easel.seen";
+const failuresItem = "easel.failures";
+
+export function markRead(...read: Session[]): Promise<void> {
+  return api.markRead({ times: Object.fromEntries(read.map(({ id, time }) => [id, time.updated])) });
 }
 
-export const useLastRead = sharedStore<LastRead>("easel.seen", 0, { since: Date.now(), times: {} });
-
-/**
- * The sessions that have failed since they were last on screen. A Pi that dies writes nothing to its session, so the
- * list of sessions cannot tell of it after a reload.
- */
-export const useUnreadFailures = sharedStore<{ ids: string[] }>("easel.failures", 1, { ids: [] });
-
-export function isUnread({ id, time }: Session, lastRead: LastRead): boolean {
-  return time.updated > (lastRead.times[id] ?? Math.max(lastRead.since, time.created));
+/** Hands those records to the host. They stay in the browser, for the next connection, unless the host has stored them. */
+export async function importReleasedMarks(): Promise<void> {
+  const seen = releasedState<BrowserMarks>(seenItem);
+  const failures = releasedState<{ ids?: string[] }>(failuresItem)?.ids;
+  if (!seen && !failures) return;
+  await api.importMarks({ since: seen?.since, times: seen?.times, failures }).then(
+    () => {
+      localStorage.removeItem(seenItem);
+      localStorage.removeItem(failuresItem);
+    },
+    () => {},
+  );
 }
 
-export function markRead(...read: Session[]): void {
-  const lastRead = useLastRead.getState();
-  const times = read.filter((session) => isUnread(session, lastRead)).map(({ id, time }) => [id, time.updated]);
-  if (times.length > 0) useLastRead.setState({ times: { ...lastRead.times, ...Object.fromEntries(times) } });
-  for (const { id } of read) setFailed(id, false);
-}
-
-export function recordFailures({ type, properties }: ServerEvent): void {
-  if (type === "session.error" && !isAbort(properties.error)) setFailed(properties.sessionID, true);
-  if (type === "session.status" && properties.status.type !== "idle") setFailed(properties.sessionID, false);
-  if (type === "session.deleted") setFailed(properties.sessionID, false);
-}
-
-function setFailed(id: string, failed: boolean): void {
-  const { ids } = useUnreadFailures.getState();
-  if (ids.includes(id) === failed) return;
-  useUnreadFailures.setState({ ids: failed ? [...ids, id] : ids.filter((other) => other !== id) });
+function releasedState<T>(item: string): T | undefined {
+  try {
+    return JSON.parse(localStorage.getItem(item) ?? "{}").state;
+  } catch {
+    return undefined; // a damaged record tells nothing
+  }
 }

@@ -1,7 +1,8 @@
-import { type LucideIcon, Palette } from "lucide-react";
+import { Bell, type LucideIcon, Palette } from "lucide-react";
 import type { ComponentType } from "react";
 import { t } from "../../ui/i18n";
 import { Appearance } from "./Appearance";
+import { Notifications } from "./notifications/Notifications";
 import type { SectionName } from "./section-name";
 
 interface Section {
@@ -13,4 +14,5 @@ interface Section {
 /** The sections of the settings, in the order in which they are listed. */
 export const sections: Record<SectionName, Section> = {
   appearance: { title: t.appearance.title, icon: Palette, Content: Appearance },
+  notifications: { title: t.alerts.title, icon: Bell, Content: Notifications },
 };

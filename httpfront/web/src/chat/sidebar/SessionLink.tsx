@@ -1,5 +1,5 @@
 import { Archive, Circle, CircleAlert, CircleHelp, LoaderCircle, Split, Terminal } from "lucide-react";
-import { memo } from "react";
+import { memo, type ReactNode } from "react";
 import type { Session, Task } from "../../api/wire";
 import { linkTo } from "../../state/address";
 import { useAttention } from "../../state/attention";
@@ -26,9 +26,11 @@ interface Props {
   current: boolean;
   /** Names the project in place of the time. */
   withProject?: boolean;
+  /** A second line. */
+  detail?: ReactNode;
 }
 
-export const SessionLink = memo(function SessionLink({ session, current, withProject }: Props) {
+export const SessionLink = memo(function SessionLink({ session, current, withProject, detail }: Props) {
   const task = useTask(session.task);
   const mark = useAttention(({ reasons }) => reasons.get(session.id)) ?? quietMark(session, task);
   const size = task?.change.files ? task.change : undefined;
@@ -62,6 +64,7 @@ export const SessionLink = memo(function SessionLink({ session, current, withPro
         ) : (
           !size && <small>{formatTime(session.time.updated)}</small>
         )}
+        {detail && <span className="session-detail">{detail}</span>}
       </a>
       <SessionMenu session={session} />
     </li>

@@ -1,6 +1,5 @@
-import { Bell, BellOff, FolderPlus, Search, Settings, Split, SquarePen } from "lucide-react";
+import { FolderPlus, Search, Settings, Split, SquarePen } from "lucide-react";
 import { type KeyboardEvent, lazy, Suspense, useState } from "react";
-import { toggleAlerts, useAlerts } from "../../state/alerts";
 import { useLiveQuery } from "../../state/live-query";
 import { report } from "../../state/notices";
 import { tasks } from "../../state/tasks";
@@ -12,6 +11,7 @@ import { createSession } from "../session/actions";
 import { askFolder } from "../session/dialogs";
 import { openSettings } from "../settings/open";
 import { withTaskDialogs } from "../tasks/load";
+import { AlertsBell } from "./AlertsBell";
 import { Attention } from "./Attention";
 import { Projects } from "./Projects";
 import { SignOutButton } from "./SignOut";
@@ -24,7 +24,6 @@ export const searchID = "search";
 /** `onDone` is called when the user follows a link or presses Escape. */
 export function Sidebar({ hidden, onDone }: { hidden: boolean; onDone(): void }) {
   const [query, setQuery] = useState("");
-  const alerts = useAlerts().enabled;
   const taskCount = useLiveQuery(tasks).value?.length ?? 0;
   return (
     <nav
@@ -39,14 +38,7 @@ export function Sidebar({ hidden, onDone }: { hidden: boolean; onDone(): void })
         <strong className="grow">Easel</strong>
         <IconButton icon={Settings} label={t.settings.title} onClick={() => openSettings()} />
         <SignOutButton />
-        {"Notification" in window && (
-          <IconButton
-            icon={alerts ? Bell : BellOff}
-            label={t.sidebar.alerts}
-            aria-pressed={alerts}
-            onClick={toggleAlerts}
-          />
-        )}
+        <AlertsBell />
         <IconButton icon={FolderPlus} label={t.session.inFolder} onClick={askFolder} />
       </div>
       <button type="button" className="plain new-session" onClick={() => createSession().catch(report)}>

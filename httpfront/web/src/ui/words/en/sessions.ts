@@ -58,7 +58,6 @@ export default {
     elsewhere: "On another branch",
     sessions: "Sessions",
     search: "Search all history",
-    alerts: "Notify me when a turn ends",
   },
   sessionInfo: {
     title: "Session details",

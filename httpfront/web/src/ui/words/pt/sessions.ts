@@ -61,7 +61,6 @@ export default {
     elsewhere: "Em outro ramo",
     sessions: "Sessões",
     search: "Buscar no histórico",
-    alerts: "Avisar quando um turno terminar",
   },
   sessionInfo: {
     title: "Detalhes da sessão",

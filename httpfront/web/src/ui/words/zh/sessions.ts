@@ -60,7 +60,6 @@ export default {
     elsewhere: "在另一分支上",
     sessions: "会话",
     search: "搜索全部历史",
-    alerts: "每轮结束时通知我",
   },
   sessionInfo: {
     title: "会话详情",

@@ -2,6 +2,7 @@ package session
 
 import (
 	"context"
+	"errors"
 	"maps"
 	"slices"
 	"strings"
@@ -12,6 +13,7 @@ import (
 	"github.com/pi-easel/pi-easel/bridge/events"
 	"github.com/pi-easel/pi-easel/bridge/git/task"
 	"github.com/pi-easel/pi-easel/bridge/history"
+	"github.com/pi-easel/pi-easel/bridge/session/internal/actor"
 )
 
 // attentionSource tells an [attention.Tracker] of a map's sessions.
@@ -69,6 +71,11 @@ func (a attentionSource) Blockers(session chat.Session) (blockers attention.Bloc
 }
 
 func (a attentionSource) Outcome(ctx context.Context, id string, runStart int64) (outcome attention.Outcome, err error) {
+	panicked := actor.CatchPanic(func() { outcome, err = a.outcome(ctx, id, runStart) })
+	return outcome, errors.Join(panicked, err)
+}
+
+func (a attentionSource) outcome(ctx context.Context, id string, runStart int64) (outcome attention.Outcome, err error) {
 	session, exists := a.Find(id)
 	if !exists {
 		return outcome, history.ErrNotFound

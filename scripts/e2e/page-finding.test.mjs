@@ -118,7 +118,7 @@ test("an action that does not handle its own failure says so too", async (t) => 
       throw new Error("The storage is full.");
     };
   });
-  await button("Notify me when a turn ends").click();
+  await button("Notify me when a session needs me").click();
   await alert("No notifications here.").waitFor();
   await box.press("Control+.");
   await alert("The storage is full.").waitFor();

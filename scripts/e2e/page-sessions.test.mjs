@@ -21,7 +21,7 @@ after(() => world.close());
 afterEach(() => assert.deepEqual(world.pageErrors.splice(0), []));
 const stored = storeSession(world, [asked("an old question"), answered("an old answer")]);
 const easel = await world.serve();
-const context = await world.browser({ permissions: ["notifications"] });
+const context = await world.browser();
 const chat = chatIn(await easel.page({ context }));
 const { page, box, button, send, prompt, reply, link } = chat;
 const prompts = () =>
@@ -64,12 +64,7 @@ test("sending from the empty page creates a session, and each session keeps its 
   await chat.holds("unfinished");
 });
 
-test("a session out of sight is marked running, then unread, and raises a notification", async () => {
-  await page.evaluate(() => {
-    window.raised = [];
-    window.Notification = new Proxy(Notification, { construct: (_, [, { body }]) => [window.raised.push(body)] });
-  });
-  await button("Notify me when a turn ends").click();
+test("a session out of sight is marked running, and then unread", async () => {
   await send("[[wait away]] [[say beta]]");
   await reply("waiting").waitFor();
   await link(stored).click();
@@ -77,7 +72,6 @@ test("a session out of sight is marked running, then unread, and raises a notifi
   world.model.open("away");
   const unread = link(first).getByRole("img", { name: "Unread" });
   await unread.waitFor();
-  await page.waitForFunction(() => window.raised.join() === "Pi has finished.");
   await link(first).click();
   await reply("beta").waitFor();
   await link(stored).click();

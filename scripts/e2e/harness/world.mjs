@@ -22,6 +22,7 @@ import { dirname, join, resolve } from "node:path";
 import { launchChromium } from "./chromium.mjs";
 import { Client } from "./client.mjs";
 import { startModel } from "./model.mjs";
+import { withoutPushService } from "./push.mjs";
 import { alive, TIMEOUT, until } from "./wait.mjs";
 
 export { textOf } from "../../lib/model-server.mjs";
@@ -214,6 +215,7 @@ export class World {
       ...options,
     });
     context.setDefaultTimeout(TIMEOUT);
+    await context.addInitScript(withoutPushService);
     context.on("weberror", (error) => this.pageErrors.push(String(error.error())));
     context.on(
       "console",

@@ -1,25 +1,22 @@
 import { beforeEach, expect, test, vi } from "vitest";
 import { event, openTab, stubBrowser } from "./browser.test.kit";
 
-const host = vi.hoisted(() => ({ sessions: [], questions: [], waiting: [] }));
+const host = vi.hoisted(() => ({ sessions: [], importMarks: undefined }));
 vi.mock("../api/routes", () => ({
   api: {
     sessions: async () => host.sessions,
-    questions: async () => host.questions,
-    state: async (sessionID) => ({ sessionID, waiting: host.waiting.includes(sessionID) && { kind: "editor" } }),
+    attention: async () => host.sessions.flatMap(({ id, reason }) => (reason ? { sessionID: id, reason } : [])),
+    importMarks: (marks) => host.importMarks(marks),
   },
 }));
 vi.mock("../api/shared/events");
 
-const firstVisit = 100;
-const session = (id, status, updated, more) => ({ id, status, time: { created: 1, updated }, ...more });
-const inTerminal = { holder: { kind: "terminal", here: true } };
+const session = (id, reason, updated) => ({ id, reason, time: { created: 1, updated } });
 let browser = stubBrowser();
 
 beforeEach(() => {
   browser = stubBrowser();
-  vi.setSystemTime(firstVisit);
-  Object.assign(host, { sessions: [], questions: [], waiting: [] });
+  Object.assign(host, { sessions: [], importMarks: vi.fn(async () => {}) });
 });
 
 async function load() {
@@ -30,8 +27,7 @@ async function load() {
     import("./address"),
     import("./connection"),
   ]);
-  await Promise.all([tab.sessions.refresh(), tab.questions.refresh()]);
-  await tab.waitingInTerminal.refresh();
+  await Promise.all([tab.sessions.refresh(), tab.attention.refresh()]);
   const listed = (group) => {
     const attention = tab.useAttention.getState();
     return attention[group].map(({ id }) => `${id}: ${attention.reasons.get(id)}`);
@@ -39,52 +35,30 @@ async function load() {
   return { ...tab, needsYou: () => listed("needsYou"), running: () => listed("running") };
 }
 
-test("questions come before failures and unread replies, and old history needs nobody", async () => {
+test("questions come before failures and unread replies, and the host's events move them", async () => {
   host.sessions = [
-    session("late", "idle", 300),
-    session("early", "idle", 200),
+    session("late", "unread", 300),
+    session("early", "unread", 200),
     session("failed", "error", 400),
-    session("asks", "running", 500),
+    session("asks", "asking", 500),
     session("busy", "running", 600),
-    session("old", "idle", 50),
-    session("failed long ago", "error", 50),
+    session("old", undefined, 50),
   ];
-  host.questions = [{ id: "q", sessionID: "asks" }];
   const tab = await load();
   expect(tab.needsYou()).toEqual(["asks: asking", "failed: error", "early: unread", "late: unread"]);
   expect(tab.running()).toEqual(["busy: running"]);
+  tab.attention.apply(event("easel.attention", "early"));
+  tab.attention.apply(event("easel.attention", "asks", { reason: "running" }));
+  expect(tab.needsYou()).toEqual(["failed: error", "late: unread"]);
 });
 
-test("a dialog in a terminal counts from the first load until it closes", async () => {
-  host.sessions = [session("a", "running", 50, inTerminal), session("b", "idle", 50, inTerminal)];
-  host.waiting = ["a"];
+test("the session on screen needs the user only while it asks", async () => {
+  host.sessions = [session("a", "unread", 200)];
   const tab = await load();
-  expect(tab.needsYou()).toEqual(["a: asking"]);
-  tab.waitingInTerminal.apply(event("easel.state", "a"));
-  tab.waitingInTerminal.apply(event("easel.state", "b", { waiting: { kind: "custom" } }));
-  expect([tab.needsYou(), tab.running()]).toEqual([["b: asking"], ["a: running"]]);
-});
-
-test("what finished after the first visit is unread after a reload, until any tab has read it", async () => {
-  await load();
-  vi.setSystemTime(1000);
-  host.sessions = [session("a", "idle", 200), session("b", "idle", 300)];
-  const [one, two] = [await load(), await load()];
-  one.markRead(host.sessions[0]);
-  browser.sendStorageEvents();
-  expect([two.needsYou(), (await load()).needsYou()]).toEqual([["b: unread"], ["b: unread"]]);
-});
-
-test("a Pi that died is remembered across a reload, until its session is read or runs again", async () => {
-  host.sessions = [session("a", "idle", 50), session("b", "idle", 60), session("stopped", "idle", 70)];
-  const before = await load();
-  for (const id of ["a", "b"]) before.recordFailures(event("session.error", id, { error: { name: "UnknownError" } }));
-  before.recordFailures(event("session.error", "stopped", { error: { name: "MessageAbortedError" } }));
-  const tab = await load();
-  expect(tab.needsYou()).toEqual(["a: error", "b: error"]);
-  tab.markRead(host.sessions[0]);
-  tab.recordFailures(event("session.status", "b", { status: { type: "busy" } }));
+  tab.useViewed.setState("a");
   expect(tab.needsYou()).toEqual([]);
+  tab.attention.apply(event("easel.attention", "a", { reason: "asking" }));
+  expect(tab.needsYou()).toEqual(["a: asking"]);
 });
 
 test("without a connection, a session that was running is neither running nor finished", async () => {
@@ -100,13 +74,18 @@ test("the key goes through the list and around, and does nothing if it is empty"
     return tab.useAddress.getState().session;
   };
   expect(visit(await load())).toBeUndefined();
-  host.sessions = [session("a", "idle", 200), session("b", "idle", 300)];
+  host.sessions = [session("a", "unread", 200), session("b", "unread", 300)];
   const tab = await load();
   expect([visit(tab), visit(tab), visit(tab)]).toEqual(["a", "b", "a"]);
 });
 
-test("the released record of what was read still counts", async () => {
+test("the released records go to the host, and leave the browser only once it has them", async () => {
   browser.stored.set("easel.seen", '{"state":{"since":10,"times":{"a":30}},"version":0}');
-  host.sessions = [session("a", "idle", 30), session("b", "idle", 20)];
-  expect((await load()).needsYou()).toEqual(["b: unread"]);
+  browser.stored.set("easel.failures", '{"state":{"ids":["b"]},"version":1}');
+  host.importMarks.mockRejectedValueOnce(new Error("The disk is full."));
+  const tab = await load();
+  for (let connection = 0; connection < 3; connection++) await tab.importReleasedMarks();
+  const marks = { since: 10, times: { a: 30 }, failures: ["b"] };
+  expect(host.importMarks.mock.calls).toEqual([[marks], [marks]]);
+  expect([...browser.stored.keys()]).toEqual([]);
 });

@@ -82,7 +82,7 @@ func (a *activity) fail(id string, failure *events.SessionFailed) (change func(*
 		return nil
 	}
 	a.ended = true
-	e := ending{Failed: true, Text: excerpt(failure.Error.Data.Message), Code: failure.Code}
+	e := ending{Failed: true, Text: errorExcerpt(failure.Error.Data.Message), Code: failure.Code}
 	return func(m *marks) { m.setEnding(id, e) }
 }
 

@@ -1,9 +1,12 @@
 package attention
 
 import (
+	"cmp"
 	"regexp"
 	"strings"
 	"unicode"
+
+	"github.com/tidwall/gjson"
 )
 
 const (
@@ -24,6 +27,17 @@ func excerpt(text string) string {
 		return unicode.IsSpace(r) || unicode.IsControl(r)
 	})
 	return shorten(strings.Join(words, " "), maxExcerptRunes)
+}
+
+// errorExcerpt is the excerpt of an error. Where that ends in a provider's JSON, it has the message in that instead.
+func errorExcerpt(text string) string {
+	if at := strings.IndexByte(text, '{'); at >= 0 && gjson.Valid(text[at:]) {
+		body := gjson.Parse(text[at:])
+		if message := cmp.Or(body.Get("error.message").Str, body.Get("message").Str); message != "" {
+			text = text[:at] + message
+		}
+	}
+	return excerpt(text)
 }
 
 func withoutMarkdown(text string) string { return markdownMarks.ReplaceAllString(head(text), "$1$2$3") }

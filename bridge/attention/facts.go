@@ -87,12 +87,12 @@ func questionText(question events.Question) string {
 	return excerpt(ask.Header + "\n" + ask.Question)
 }
 
-// with adds how the run has ended. A failure that has its own text keeps it.
-func with(a events.Attention, outcome Outcome) events.Attention {
+// withOutcome adds how the run has ended. A failure that has its own text keeps it.
+func withOutcome(a events.Attention, outcome Outcome) events.Attention {
 	if a.Reason == events.Unread {
 		a.Text, a.Change = excerpt(withoutMarkdown(outcome.Text)), outcome.Change
 	} else if a.Text == "" {
-		a.Text = excerpt(outcome.Error)
+		a.Text = errorExcerpt(outcome.Error)
 	}
 	return a
 }

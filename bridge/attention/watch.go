@@ -16,7 +16,7 @@ const (
 	outcomeTimeout = 5 * time.Second
 )
 
-// watch is what the tracker knows of a session that needs the user, is running, or is being looked at. Its mu guards it.
+// watch is what the tracker knows of a session that needs the user, is running, or is being looked at. The tracker's mu guards it.
 type watch struct {
 	activity
 	id string
@@ -36,7 +36,7 @@ type watch struct {
 	outdate context.CancelFunc
 }
 
-// watch, lookSoon, forgetIfQuiet and update need the tracker's mu.
+// watch finds or starts a session's. Its caller holds mu, as do those of forgetIfQuiet, lookSoon and update.
 func (t *Tracker) watch(id string) *watch {
 	if t.watches[id] == nil {
 		quiet := events.Attention{SessionID: id}
@@ -161,7 +161,7 @@ func (t *Tracker) addOutcome(current context.Context, w *watch, session chat.Ses
 	if err != nil {
 		slog.Debug("cannot tell how a run has ended", "session", w.id, "error", err)
 	}
-	complete := with(decided, outcome)
+	complete := withOutcome(decided, outcome)
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if current.Err() == nil && w.updated == session.Time.Updated && complete != w.published {

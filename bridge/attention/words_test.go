@@ -19,6 +19,19 @@ func TestAnExcerptIsOnePlainLine(t *testing.T) {
 	}
 }
 
+func TestAProvidersErrorIsCutDownToItsMessage(t *testing.T) {
+	for text, want := range map[string]string{
+		`529 {"type":"error","error":{"type":"overloaded_error","message":"Overloaded"}}`: "529 Overloaded",
+		`400: {"message":"No such model"}`:                                                "400: No such model",
+		`500 {"code":7}`:                                                                  `500 {"code":7}`,
+		`expected { here`:                                                                 `expected { here`,
+	} {
+		if got := errorExcerpt(text); got != want {
+			t.Errorf("%s gives %q", text, got)
+		}
+	}
+}
+
 func TestAnAlertIsWordedInEachLanguage(t *testing.T) {
 	for _, test := range []struct {
 		entry          events.Attention

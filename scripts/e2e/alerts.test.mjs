@@ -74,13 +74,14 @@ test("with no page open, a session that asks, finishes or fails is pushed, whate
   await easel.post(`/api/easel/session/${session}/stop`);
   await until(async () => (await easel.get("/api/easel/attention")).length === 0, "a Stop to need nobody");
   await easel.send("[[fail 400]]", { session });
-  assert.match(await bodyOf(phone), /^Failed: .*400/);
+  assert.equal(await bodyOf(phone), "Failed: 400: scripted failure");
 
   await easel.api("PUT", "/api/easel/setup", { command: "exit 3" });
   const task = await easel.post("/session", { task: true });
   assert.equal(await bodyOf(phone), "The set-up has failed: exit 3");
   await easel.api("DELETE", `/session/${task.id}`);
-  assert.deepEqual([gone.received.length, silent.received.length], [1, 4]);
+  await until(() => silent.received.length === 4, "each push to be offered to the silent service");
+  assert.equal(gone.received.length, 1);
   for (const { subscription } of [silent, busy, phone]) await easel.api("DELETE", "/api/easel/push", subscription);
 });
 
@@ -94,10 +95,15 @@ test("the bell subscribes in the page's language, and the worker shows a push an
   await bell(page).click();
   await subscribed;
 
-  // The page shows the question. It is hidden for the reply, so that is the first push.
+  // The page shows the question, and is hidden for the reply.
   const confirmed = page.getByRole("button", { name: "Sim" }).or(page.getByRole("button", { name: "Yes" }));
   await easel.send(`${write("c.txt")} [[say Pronto.]]`, { session });
   await confirmed.waitFor();
+  // A push for the question would come before that of a session which finishes later.
+  const other = await easel.post("/session");
+  await easel.send("[[say Outra.]]", { session: other.id });
+  assert.equal(await bodyOf(phone), "Terminou: Outra.");
+  await easel.api("DELETE", `/session/${other.id}`);
   const hidden = page.waitForResponse((r) => r.url().endsWith("/viewing") && !r.request().postDataJSON().sessionID);
   await page.evaluate(() => {
     Object.defineProperty(document, "hidden", { value: true });
@@ -175,6 +181,23 @@ test("a released browser's marks and bell go on working, for every device, and t
   await phone.button("Needs you: 2").click();
   await phone.page.waitForURL(`**/#session=${unread}`);
   await second.button("Needs you: 1").waitFor();
+});
+
+test("a host whose terminal has gone pushes the end of its last worker, and stays for the click", async () => {
+  const phone = service.device();
+  const pi = await world.rpc();
+  await pi.post("/api/easel/push", phone.subscription);
+  const { id } = await pi.post("/session");
+  await pi.send("[[wait away]]", { session: id });
+  await pi.saying("waiting", id);
+  pi.child.kill();
+  await pi.child.exited;
+  world.model.open("away");
+  assert.equal(await bodyOf(phone), "Finished: waiting ok");
+  await chatIn(await pi.page({ session: id }))
+    .reply("waiting ok")
+    .waitFor();
+  assert.equal(phone.received.length, 1); // the other sidecar only follows this session
 });
 
 test("the manifest names icons of the right size, which the page's policy lets load", async () => {

@@ -131,11 +131,12 @@ func (s staticFiles) serveModule(w http.ResponseWriter, url string) bool {
 
 func (s staticFiles) writeStatic(w http.ResponseWriter, name string, content io.Reader) {
 	policy := basePolicy
-	if s.foreign {
+	switch {
+	case s.foreign:
 		policy = foreignPolicy
-	} else if strings.HasPrefix(name, "assets/subset-worker.") {
+	case strings.HasPrefix(name, "assets/subset-worker."):
 		policy = fontWorkerPolicy
-	} else if name == "service-worker.js" {
+	case name == "service-worker.js":
 		policy = serviceWorkerPolicy
 	}
 	w.Header().Set("Content-Security-Policy", policy)

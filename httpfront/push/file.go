@@ -51,7 +51,7 @@ func (f file) read() (record, error) {
 	case r.Version > fileVersion:
 		return record{}, fmt.Errorf("%s was written by a newer Easel: its version is %d, not %d", f, r.Version, fileVersion)
 	case err != nil || r.Version != fileVersion:
-		slog.Warn("the push subscriptions are damaged, and start anew", "file", f)
+		slog.Warn("the push subscriptions are damaged, and start anew", "file", f, "error", err)
 		return record{Version: fileVersion}, nil
 	}
 	return r, nil

@@ -86,7 +86,8 @@ func (s *Service) Subscribe(subscription Subscription, owner Owner) error {
 		kept := slices.DeleteFunc(r.Subscriptions, func(other subscriber) bool {
 			return other.Endpoint == subscription.Endpoint || owner.KeyID != "" && other.Owner == owner || s.hasLostKey(other)
 		})
-		r.Subscriptions = append(kept[max(0, len(kept)+1-maxSubscriptions):], subscriber{subscription, owner})
+		kept = append(kept, subscriber{subscription, owner})
+		r.Subscriptions = kept[max(0, len(kept)-maxSubscriptions):]
 		return r.makeKeys()
 	})
 }

@@ -30,10 +30,10 @@ export function showInTab(session: Session | undefined): void {
 }
 
 function report(): void {
-  const viewed = document.hidden || isSuspended ? undefined : shown;
+  const viewed = document.hidden || isSuspended || useConnection.getState() === "lost" ? undefined : shown;
   useViewed.setState(viewed?.id, true);
   const entry = viewed && attention.value?.get(viewed.id);
-  const now = [viewed?.id, viewed?.time.updated, viewed?.status, entry, viewed && useConnection.getState()];
+  const now = [viewed?.id, viewed?.time.updated, viewed?.status, entry];
   if (now.every((value, at) => value === reported[at])) return;
   reported = now;
   const viewing: Viewing = { tab: thisTab, sequence: ++sequence, sessionID: viewed?.id, updated: viewed?.time.updated };

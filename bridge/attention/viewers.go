@@ -14,8 +14,8 @@ const (
 	maxViewers = 256
 )
 
-// Viewing is what a tab shows. The tab reports it when that changes, and again whenever the session's
-// [events.Attention] does. That shows that its connection is alive, so no tab needs a heartbeat.
+// Viewing is what a tab shows. The tab reports it when that changes, and again for each [events.Attention] by
+// which the session needs the user. That shows that its connection is alive, so no tab needs a heartbeat.
 type Viewing struct {
 	Tab string `json:"tab"`
 	// Sequence rises with each of the tab's reports, which may overtake each other.

@@ -292,7 +292,7 @@ export type Delivery = "steer" | "followUp";
 /** Server is a port that can be reached on loopback. */
 export interface DevServer {
   url: string;
-  /** Program is the name of the process that listens, if the user may see it. */
+  /** Program is the name of the program that listens, if the user may see it. */
   program?: string;
 }
 
@@ -2051,8 +2051,8 @@ export interface UpdateWaiting {
 }
 
 /**
- * Viewing is what a tab shows. The tab reports it when that changes, and again whenever the session's
- * [events.Attention] does. That shows that its connection is alive, so no tab needs a heartbeat.
+ * Viewing is what a tab shows. The tab reports it when that changes, and again for each [events.Attention] by
+ * which the session needs the user. That shows that its connection is alive, so no tab needs a heartbeat.
  */
 export interface Viewing {
   tab: string;

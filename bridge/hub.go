@@ -21,8 +21,10 @@ import (
 	"github.com/pi-easel/pi-easel/bridge/kernel"
 	"github.com/pi-easel/pi-easel/bridge/notes"
 	"github.com/pi-easel/pi-easel/bridge/pi/catalog"
+	"github.com/pi-easel/pi-easel/bridge/pi/packages"
 	"github.com/pi-easel/pi-easel/bridge/pi/peer"
 	"github.com/pi-easel/pi-easel/bridge/pi/pool"
+	"github.com/pi-easel/pi-easel/bridge/pi/providers"
 	"github.com/pi-easel/pi-easel/bridge/pi/registry"
 	"github.com/pi-easel/pi-easel/bridge/pi/worker"
 	"github.com/pi-easel/pi-easel/bridge/rendering"
@@ -70,6 +72,8 @@ type Hub struct {
 	Sessions    *session.Map
 	Pis         *peer.Server
 	Catalog     *catalog.Cache
+	Providers   *providers.Manager
+	Packages    *packages.Manager
 	Feed        *events.Feed
 	Surfaces    *surface.Broker
 	Documents   *documents.Store
@@ -151,6 +155,7 @@ func newHub(config Config, launch pool.Launcher) *Hub {
 			return offered, err
 		},
 	})
+	h.Providers, h.Packages = h.newProviders(config), h.newPackages(config)
 	h.Pis.Services = &session.Services{
 		Disk: h.disk, Pool: h.pool, Feed: h.Feed, Surfaces: h.Surfaces, Catalog: h.Catalog, Checkpoints: h.Checkpoints, Attachments: h.Attachments,
 		Trash:      &trash.Bin{Dir: folder.Path("trash"), Parts: h.storedFor},
@@ -227,6 +232,7 @@ func (h *Hub) Close() {
 	closing.Go(h.Kernels.Close)
 	closing.Go(h.Tasks.Close)
 	closing.Go(h.Browser.Close)
+	closing.Go(h.Packages.Wait)
 	h.pool.Close()
 	closing.Wait()
 	h.Checkpoints.Close()
@@ -234,5 +240,7 @@ func (h *Hub) Close() {
 	h.disk.Unsent.Close()
 }
 
-// Busy reports whether ending the hub would interrupt a worker, a notebook's cell or a task's set-up.
-func (h *Hub) Busy() bool { return h.pool.Busy() || h.Kernels.Busy() || h.Tasks.Busy() }
+// Busy reports whether ending the hub would interrupt a worker, a notebook's cell, a task's set-up, a login or a change of packages.
+func (h *Hub) Busy() bool {
+	return h.pool.Busy() || h.Kernels.Busy() || h.Tasks.Busy() || h.Providers.Busy() || h.Packages.Busy()
+}

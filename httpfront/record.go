@@ -13,7 +13,7 @@ import (
 
 // record stores a request if it can make the sidecar speak to the parent Pi, or change what it says.
 func (s *Server) record(r *http.Request) error {
-	if s.config.Recorder == nil {
+	if s.config.Recorder == nil || strings.HasPrefix(r.URL.Path, loginPath) {
 		return nil
 	}
 	polls := r.URL.Path == surface.PollPath

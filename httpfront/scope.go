@@ -81,6 +81,11 @@ func (s scope) directory(r *http.Request) string {
 	return cmp.Or(askedDirectory(r), s.defaultDirectory(r))
 }
 
+// realProject is the project of that folder, by its real name.
+func (s scope) realProject(r *http.Request) (string, error) {
+	return session.RealFolder(s.sessions.Tasks().ProjectOf(s.directory(r)))
+}
+
 // defaultDirectory is the folder of the caller's terminal.
 func (s scope) defaultDirectory(r *http.Request) string {
 	return cmp.Or(callerOf(r).terminal.Cwd, s.cwd)

@@ -77,6 +77,7 @@ func New(hub *bridge.Hub, config Config) *Server {
 		&eventRoutes{hub: hub, previews: s.previews, onPages: config.OnPages},
 		projectRoutes{sc, config, hub.Pis, s.Update}, surfaceRoutes{sc, hub.Surfaces}, fileRoutes{sc, finder},
 		documentRoutes{sc, hub.Documents, hub.Attachments}, undoRoutes{sc, hub.Checkpoints}, kernelRoutes{sc, hub.Kernels}, taskRoutes{sc, hub.Sessions.Tasks()},
+		providerRoutes{sc, hub.Providers}, packageRoutes{sc, hub.Packages}, trustRoutes{sc, hub},
 		previewRoutes{sc, s.previews, hub.Browser.Tabs},
 		overviewRoutes{sc, finder, hub.Checkpoints, hub.Browser.Apps, ports},
 	} {

@@ -106,6 +106,11 @@ func (s delayedEOF) ReadObject(v any) error {
 	return err
 }
 
+// Caller makes requests of a Pi, as a [Conn] does.
+type Caller interface {
+	Call(ctx context.Context, method string, params, result any) error
+}
+
 // Call asks Pi and waits for its answer. The result may be nil.
 func (c *Conn) Call(ctx context.Context, method string, params, result any) error {
 	<-c.ready

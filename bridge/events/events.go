@@ -236,6 +236,12 @@ type (
 	TaskUpdated struct {
 		ID string `json:"id"`
 	}
+	// CatalogUpdated says that a login, a package or a project's trust has changed, and with it what Pi offers.
+	CatalogUpdated struct{}
+	// LoginUpdated says that the login should be read again. It carries nothing, so that no secret can get into it.
+	LoginUpdated struct{}
+	// PackageJobUpdated says that the job which changes a package should be read again.
+	PackageJobUpdated struct{}
 	// SurfaceRegistered says that there is a new surface module.
 	SurfaceRegistered struct {
 		ID string `json:"id"`
@@ -249,5 +255,8 @@ func (KernelUpdated) eventType() string     { return "easel.kernel" }
 func (PreviewUpdated) eventType() string    { return "easel.preview" }
 func (PreviewDriven) eventType() string     { return "easel.preview-driven" }
 func (UpdateWaiting) eventType() string     { return "easel.update" }
+func (CatalogUpdated) eventType() string    { return "easel.catalog" }
+func (LoginUpdated) eventType() string      { return "easel.login" }
+func (PackageJobUpdated) eventType() string { return "easel.package-job" }
 func (TaskUpdated) eventType() string       { return "easel.task" }
 func (SurfaceRegistered) eventType() string { return "easel.surfaces" }

@@ -23,6 +23,8 @@ type Pi struct {
 	Worker  *pool.Worker // nil for a terminal
 	// OnHold, which may be nil, is called on the loop of a session that this Pi has become the holder of.
 	OnHold func(*Binding, events.Publisher)
+	// IsOutdated reports whether packages or trust have changed since this Pi loaded its resources.
+	IsOutdated func() bool
 
 	shellConfirmed atomic.Bool // the user has agreed that a "!command" bypasses other extensions
 }

@@ -36,7 +36,7 @@ func (m *Map) Create(directory, title string) (chat.Session, error) {
 	if err != nil {
 		return chat.Session{}, err
 	}
-	if directory, err = realFolder(directory); err != nil {
+	if directory, err = RealFolder(directory); err != nil {
 		return chat.Session{}, err
 	}
 	return m.createBlank(newID(), directory, title), nil
@@ -44,8 +44,8 @@ func (m *Map) Create(directory, title string) (chat.Session, error) {
 
 func newID() string { return uuid.Must(uuid.NewV7()).String() }
 
-// realFolder gives a folder the name by which Pi will know it, or refuses what is none.
-func realFolder(directory string) (string, error) {
+// RealFolder gives a folder the name by which Pi will know it, or refuses what is none.
+func RealFolder(directory string) (string, error) {
 	resolved, err := filepath.EvalSymlinks(directory)
 	if info, statErr := os.Stat(resolved); err != nil || statErr != nil || !info.IsDir() || !filepath.IsAbs(directory) {
 		return "", refusal.Coded(refusal.ErrInvalid, "not-a-folder", "%q is not the absolute path of a folder", directory)

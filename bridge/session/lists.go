@@ -75,10 +75,10 @@ func (m *Map) Answer(id string, answer *string) error {
 	return dialogs.ErrNotOpen
 }
 
-// RunningPis lists the Pis that hold a session here, which can be asked for their catalogues.
+// RunningPis lists the Pis that hold a session here, and whose catalogues are current.
 func (m *Map) RunningPis() (sources []catalog.Source) {
 	for _, now := range m.snapshots() {
-		if now.holder != nil {
+		if now.holder != nil && !now.holder.pi.IsOutdated() {
 			sources = append(sources, catalog.Source{Directory: now.holder.pi.directory, List: now.holder.pi.catalog})
 		}
 	}

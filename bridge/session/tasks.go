@@ -24,7 +24,7 @@ func (m *Map) Tasks() Tasks { return Tasks{m.services.Tasks, m} }
 
 // ProjectAt is the project of a folder that a client names.
 func (ts Tasks) ProjectAt(directory string) (string, error) {
-	folder, err := realFolder(ts.ProjectOf(directory)) // an archived task's folder is not there
+	folder, err := RealFolder(ts.ProjectOf(directory)) // an archived task's folder is not there
 	return ts.ProjectOf(folder), err
 }
 

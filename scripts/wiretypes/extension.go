@@ -11,6 +11,12 @@ var subagentStates = []rpc.SubagentState{
 	rpc.SubagentQueued, rpc.SubagentRunning, rpc.SubagentDone, rpc.SubagentFailed, rpc.SubagentStopped, rpc.SubagentUnknown,
 }
 
+// piSetupEnums are those that both the extension and the page use.
+func piSetupEnums(f *file) {
+	enum(f, "LoginMethod", rpc.ByOAuth, rpc.ByKey)
+	enum(f, "PackageScope", rpc.UserScope, rpc.ProjectScope)
+}
+
 // extensionTypes lists the stdio protocol. A new method takes one line in one of the tables.
 func extensionTypes(f *file) {
 	f.constant("VERSION", rpc.Version)
@@ -20,6 +26,7 @@ func extensionTypes(f *file) {
 	f.rename(surface.Image{}, "ElementImage")
 
 	enum(f, "Delivery", rpc.Steer, rpc.FollowUp)
+	piSetupEnums(f)
 	enum(f, "SubagentState", subagentStates...)
 	enum(f, "Disposition", rpc.SentStarted, rpc.SentQueued, rpc.SentHandled, rpc.SentDeferred, rpc.SentUnconfirmed)
 	f.union(rpc.Content{},
@@ -59,6 +66,7 @@ func extensionTypes(f *file) {
 		rpc.Renderable:       rpc.RenderableParams{},
 		rpc.RunningChanged:   rpc.Target{},
 		rpc.SubagentMessages: rpc.SubagentMessagesParams{},
+		rpc.LoginStepped:     rpc.LoginStep{},
 	})
 
 	request := func(params, result any) string {
@@ -89,6 +97,14 @@ func extensionTypes(f *file) {
 		rpc.SidecarStop:    "() => void",
 		rpc.SidecarRestart: "() => void",
 		rpc.TokenSet:       request(rpc.TokenParams{}, "void"),
+	})
+	f.table("ProbeMethods", "What the sidecar asks only of a Pi that it has started itself.", map[string]any{
+		rpc.ListProviders: fmt.Sprintf("() => Promise<%s>", f.add([]rpc.Provider{})),
+		rpc.LogIn:         method(rpc.LoginParams{}, "void"),
+		rpc.AnswerLogin:   method(rpc.LoginAnswer{}, "void"),
+		rpc.LogOut:        method(rpc.LogoutParams{}, "void"),
+		rpc.ListPackages:  method(rpc.ListPackagesParams{}, []rpc.InstalledPackage{}),
+		rpc.LocatePackage: method(rpc.PackageRef{}, rpc.InstalledPackage{}),
 	})
 	f.table("Methods", "What the sidecar asks of the extension.", map[string]any{
 		rpc.SendUserMessage: method(rpc.Send{}, rpc.Sent{}),

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"github.com/pi-easel/pi-easel/bridge"
 	"github.com/pi-easel/pi-easel/bridge/attachments"
 	"github.com/pi-easel/pi-easel/bridge/browser"
 	"github.com/pi-easel/pi-easel/bridge/changes"
@@ -13,6 +14,8 @@ import (
 	"github.com/pi-easel/pi-easel/bridge/history"
 	"github.com/pi-easel/pi-easel/bridge/kernel"
 	"github.com/pi-easel/pi-easel/bridge/notes"
+	"github.com/pi-easel/pi-easel/bridge/pi/packages"
+	"github.com/pi-easel/pi-easel/bridge/pi/providers"
 	"github.com/pi-easel/pi-easel/bridge/session"
 	"github.com/pi-easel/pi-easel/bridge/session/listing"
 	"github.com/pi-easel/pi-easel/bridge/surface"
@@ -89,6 +92,10 @@ func pageTypes(f *file) {
 	f.rename(workspace.Entry{}, "FileEntry")
 	f.rename(workspace.Facts{}, "FileFacts")
 	f.rename(attachments.File{}, "AttachedFile")
+	f.rename(providers.Request{}, "LoginRequest")
+	f.rename(packages.Request{}, "PackageRequest")
+	f.rename(packages.Job{}, "PackageJob")
+	f.rename(packages.Result{}, "PackageResult")
 	f.same(unsent.Note{}, surface.Note{})
 	f.same(httpfront.DraftBodyNote{}, surface.Note{})
 	f.same(rpc.ModelRef{}, chat.ModelRef{})
@@ -113,6 +120,11 @@ func pageTypes(f *file) {
 	enum(f, "QuestionKind", "confirm", "select", "input", "editor", rpc.KindCustom)
 	enum(f, "SetupState", task.SetupDue, task.SetupRunning, task.SetupFailed, task.SetupDone, task.SetupSkipped, task.SetupUntrusted)
 	enum(f, "SetupAction", task.RetrySetup, task.SkipSetup, task.HandOverSetup)
+	piSetupEnums(f)
+	enum(f, "LoginState", providers.Running, providers.Succeeded, providers.Failed, providers.Expired)
+	enum(f, "PackageKind", packages.NPM, packages.Git, packages.Local)
+	enum(f, "PackageAction", packages.Install, packages.Update, packages.Remove)
+	enum(f, "PackageOutcome", packages.Done, packages.Unchanged, packages.Failed, packages.Cancelled, packages.Empty, packages.Broken, packages.PiFails)
 	enum(f, "SubagentState", subagentStates...)
 	f.union(httpfront.PromptPart{},
 		variant{"PromptText", chat.PartText, "text"},
@@ -164,6 +176,12 @@ func pageTypes(f *file) {
 		notes.Receipts{},
 		unsent.Draft{},
 		listing.Hit{},
+		bridge.Trust{},
+		packages.Job{},
+		packages.Package{},
+		providers.Login{},
+		rpc.LoginAnswer{},
+		rpc.Provider{},
 		session.Moved{},
 		session.Stats{},
 		session.TaskInfo{},
@@ -205,6 +223,7 @@ func pageTypes(f *file) {
 		events.TranscriptReset{}, events.StepStarted{}, events.Question{}, events.QuestionReplied{}, events.QuestionRejected{},
 		events.Notice{}, events.DraftUpdated{}, events.EditorTextSet{}, events.PromptAborted{}, events.UpdateWaiting{},
 		events.SelectionReturned{}, events.ScreenDrawn{}, events.Rendered{}, events.SubagentUpdated{}, events.NotesUpdated{},
+		events.CatalogUpdated{}, events.LoginUpdated{}, events.PackageJobUpdated{},
 		events.TaskUpdated{}, events.PreviewDriven{},
 	} {
 		types[events.TypeOf(event)] = event

@@ -86,7 +86,7 @@ export function controls(
       ),
 
     "session/complete": async ({ system: systemPrompt, prompt: content }) => {
-      if (!ctx.model) throw new Error("Pi has no model. Type /login in Pi, or choose a model.");
+      if (!ctx.model) throw new Error("Pi has no model. Type /login, or choose a model.");
       const context = { systemPrompt, messages: [{ role: "user" as const, content, timestamp: Date.now() }] };
       const signal = AbortSignal.timeout(COMPLETION_TIMEOUT);
       const answer = await ctx.modelRegistry.streamSimple(ctx.model, context, { signal }).result();

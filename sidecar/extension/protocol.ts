@@ -242,6 +242,16 @@ export interface InitializeResult {
   recording?: boolean;
 }
 
+/** InstalledPackage is what Pi finds for a source. */
+export interface InstalledPackage {
+  source: string;
+  scope: PackageScope;
+  /** Path is empty if the package is not on the disk. */
+  path?: string;
+  /** Resources counts the extensions, skills, prompt templates and themes in it. */
+  resources: number;
+}
+
 /** KeysParams is input for a screen. Each item is one key or one paste, as a terminal sends it. */
 export interface KeysParams {
   sessionId: string;
@@ -260,6 +270,69 @@ export interface LinkMethods {
   "sidecar/restart": () => void;
   "sidecar/stop": () => void;
   "token/set": (params: TokenParams) => void;
+}
+
+/** ListPackagesParams says whether the project's settings may be read. */
+export interface ListPackagesParams {
+  trusted: boolean;
+}
+
+/** LoginAnswer answers a prompt. Its value is a secret. */
+export interface LoginAnswer {
+  promptID: string;
+  value: string;
+}
+
+/** LoginLink is a page for the user to open. */
+export interface LoginLink {
+  url: string;
+  label?: string;
+}
+
+export type LoginMethod = "oauth" | "api_key";
+
+/** LoginNotice is something that a provider shows during a login. */
+export interface LoginNotice {
+  kind: "info" | "auth_url" | "device_code" | "progress";
+  message?: string;
+  links?: LoginLink[];
+  /** Code is what the user enters on the provider's page. */
+  code?: string;
+}
+
+/** LoginOption is one choice of a select prompt. */
+export interface LoginOption {
+  id: string;
+  label: string;
+  description?: string;
+}
+
+/** LoginParams starts a login. */
+export interface LoginParams {
+  provider: string;
+  method: LoginMethod;
+}
+
+/** LoginPrompt is something that a provider asks during a login. */
+export interface LoginPrompt {
+  id: string;
+  kind: "text" | "secret" | "select" | "manual_code";
+  message: string;
+  placeholder?: string;
+  options?: LoginOption[];
+}
+
+/** LoginStep has one of its fields set. */
+export interface LoginStep {
+  notice?: LoginNotice;
+  prompt?: LoginPrompt;
+  /** Withdrawn is the id of a prompt that needs no answer any more, as when the browser has delivered the code itself. */
+  withdrawn?: string;
+}
+
+/** LogoutParams removes a provider's stored key or login. */
+export interface LogoutParams {
+  provider: string;
 }
 
 /** What the sidecar asks of the extension. */
@@ -334,6 +407,7 @@ export interface NavigateParams {
 /** What the extension tells the sidecar. */
 export interface Notifications {
   "agent/pre-step-timeout": PreStepTimeoutParams;
+  "login/step": LoginStep;
   "render/available": RenderableParams;
   "render/changed": Target;
   "session/changed": State;
@@ -384,6 +458,14 @@ export interface Original {
   anchor?: unknown;
 }
 
+/** PackageRef names a package. A relative path starts at the folder of its scope's settings. */
+export interface PackageRef {
+  source: string;
+  scope: PackageScope;
+}
+
+export type PackageScope = "user" | "project";
+
 /** Plan is what a call of a surface tool would do, in the terms of Pi's own tools. */
 export interface Plan {
   /** Document is the one that the call is for. */
@@ -425,8 +507,34 @@ export interface PreStepTimeoutParams {
   inputId: string;
 }
 
+/** What the sidecar asks only of a Pi that it has started itself. */
+export interface ProbeMethods {
+  "login/answer": (params: LoginAnswer) => void | Promise<void>;
+  "packages/list": (params: ListPackagesParams) => InstalledPackage[] | Promise<InstalledPackage[]>;
+  "packages/locate": (params: PackageRef) => InstalledPackage | Promise<InstalledPackage>;
+  "providers/list": () => Promise<Provider[]>;
+  "providers/login": (params: LoginParams) => void | Promise<void>;
+  "providers/logout": (params: LogoutParams) => void | Promise<void>;
+}
+
 /** A SessionEvent without its session. */
 export type Progress = { [E in SessionEvent as E["type"]]: Omit<E, keyof Target> }[SessionEvent["type"]];
+
+/** Provider is a source of models that Pi knows. It holds no secret. */
+export interface Provider {
+  id: string;
+  name: string;
+  /** Methods is empty for a provider that is set up outside Pi. */
+  methods: LoginMethod[];
+  /** Usable says that Pi has a key or a login for it. */
+  usable: boolean;
+  /** Stored is the kind of its entry in Pi's auth.json, which logging out removes. */
+  stored?: LoginMethod;
+  /** Origin is where the key of a usable provider comes from, if it is not stored. */
+  origin?: "environment" | "configuration" | "flag";
+  /** Variable names the environment's variable or file, if Pi says which it is. */
+  variable?: string;
+}
 
 /** Question is another extension's open dialog that can be answered from outside the terminal. */
 export interface Question {

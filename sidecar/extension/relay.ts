@@ -10,7 +10,7 @@ import { Renderers } from "./internals/renderers.ts";
 import type { RunnerHooks } from "./internals/runner.ts";
 import { RunningRenderers } from "./internals/running-renderers.ts";
 import type { Link } from "./link.ts";
-import type { Methods, Target } from "./protocol.ts";
+import type { Methods, ProbeMethods, Target } from "./protocol.ts";
 import { SessionReporter } from "./reporter.ts";
 import { sender } from "./send.ts";
 import { shell } from "./shell.ts";
@@ -37,7 +37,7 @@ interface Loaded {
 export type StartWorker = (
   loaded: Loaded,
   parts: { reporter: SessionReporter; extensionUI: ExtensionUI; calls: RunningCalls },
-) => void;
+) => ProbeMethods;
 
 /** Connects the session that Pi has just opened to the sidecar, until Pi leaves it. */
 export function relay(loaded: Loaded): void {
@@ -63,7 +63,7 @@ export function relay(loaded: Loaded): void {
       SettingsManager.inMemory(pi.getSettings()).getExternalEditorCommand();
     extensionUI.hookTerminal(loaded.ctx.ui, hooks.runner, externalEditor);
   }
-  loaded.startWorker?.(loaded, { reporter, extensionUI, calls });
+  const probeMethods = loaded.startWorker?.(loaded, { reporter, extensionUI, calls });
 
   // When another program drives Pi over RPC, we cannot clear Pi's queue. So the sidecar holds steers until a step ends.
   if (ctx.mode === "rpc" && !link.parent) {
@@ -77,6 +77,7 @@ export function relay(loaded: Loaded): void {
     ...controls(pi, ctx, tasks, extensionUI.questions),
     ...shell(pi, ctx, link, hooks),
     ...extensionUI.methods,
+    ...probeMethods,
     sendUserMessage: sender(pi, ctx, reporter, inputs),
     "session/withdraw": ({ inputIds }) => inputs.withdraw(inputIds),
     "session/entries": () => reporter.relayAllEntries(),

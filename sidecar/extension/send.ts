@@ -38,8 +38,8 @@ export function sender(
 
 async function checkModel(ctx: ExtensionContext): Promise<void> {
   const { model, modelRegistry } = ctx;
-  if (!model || !currentModel(ctx)) throw new Error("Pi has no model. Type /login in Pi, or choose a model.");
+  if (!model || !currentModel(ctx)) throw new Error("Pi has no model. Type /login, or choose a model.");
   if (!modelRegistry.hasConfiguredAuth(model) && !(await modelRegistry.getProviderAuth(model.provider))) {
-    throw new Error(`Pi has no API key for ${model.provider}. Type /login in Pi, or choose another model.`);
+    throw new Error(`Pi has no API key for ${model.provider}. Type /login, or choose another model.`);
   }
 }

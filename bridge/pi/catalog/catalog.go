@@ -95,6 +95,11 @@ func (c *Cache) Get(ctx context.Context, directory string) (rpc.Catalog, error) 
 	if catalog, ok := c.askRunning(ctx, directory); ok {
 		return catalog, nil
 	}
+	return c.Probed(ctx, directory)
+}
+
+// Probed returns the catalog of a Pi that has just started in a folder.
+func (c *Cache) Probed(ctx context.Context, directory string) (rpc.Catalog, error) {
 	p := c.findOrStartProbe(directory)
 	select {
 	case <-p.done:
@@ -102,6 +107,13 @@ func (c *Cache) Get(ctx context.Context, directory string) (rpc.Catalog, error) 
 	case <-ctx.Done():
 		return rpc.Catalog{}, ctx.Err()
 	}
+}
+
+// Forget drops what probes have answered or are about to, since Pi's logins, packages or trust have changed.
+func (c *Cache) Forget() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	clear(c.probes)
 }
 
 func (c *Cache) askRunning(ctx context.Context, directory string) (rpc.Catalog, bool) {

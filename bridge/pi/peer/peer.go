@@ -42,6 +42,8 @@ type peer struct {
 	directory atomic.Pointer[string]
 	binding   atomic.Pointer[session.Binding]
 	calls     surfaceCalls
+	// onLoginStep is nil unless this Pi was started to log in.
+	onLoginStep func(rpc.LoginStep)
 }
 
 // route makes the connection on which the peer's messages are handled.
@@ -84,6 +86,7 @@ func (p *peer) route(r role) {
 		rpc.SurfaceRead:      request(p, p.readSelections),
 		rpc.SurfaceApply:     request(p, p.applyOps),
 		rpc.SurfaceAbort:     rpc.Notification(p.calls.abort),
+		rpc.LoginStepped:     rpc.Notification(p.passLoginStep),
 		rpc.SurfaceRegister:  rpc.Notification(p.registerSurface),
 	})
 }
@@ -121,6 +124,14 @@ func beforeTool(_ context.Context, b *session.Binding, params rpc.BeforeToolPara
 func afterTool(_ context.Context, b *session.Binding, call rpc.Call) (any, error) {
 	b.AfterTool(call)
 	return nil, nil
+}
+
+func (p *peer) passLoginStep(step rpc.LoginStep) error {
+	if p.onLoginStep == nil {
+		return errors.New("no login is under way in this Pi")
+	}
+	p.onLoginStep(step)
+	return nil
 }
 
 func (p *peer) introduce(params rpc.InitializeParams) error {

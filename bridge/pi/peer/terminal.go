@@ -48,6 +48,7 @@ type Terminal struct {
 func (s *Server) NewTerminal(config TerminalConfig) *Terminal {
 	t := &Terminal{peer: peer{server: s}, id: uuid.NewString(), config: config}
 	t.peer.pi.OnHold = t.moved
+	t.peer.pi.IsOutdated = func() bool { return s.Pool.IsTerminalOutdated(t.id) }
 	t.peer.route(t)
 	return t
 }

@@ -15,19 +15,30 @@ import (
 // workerPeer is the extension in a Pi that the pool has started.
 type workerPeer struct {
 	peer
-	probe bool                            // it answers one request, and its session is not served
+	probe bool                            // it only answers requests, and its session is not served
 	held  atomic.Pointer[session.Binding] // the latest that became a holder
 }
 
 // ServeWorker speaks to a worker until its process has ended.
 func (s *Server) ServeWorker(w *pool.Worker) { s.newWorkerPeer(false).serve(w) }
 
-// Probe starts a Pi without a session in a folder's project, and makes one request of it. A task's own folder may not be there.
+// Probe starts a Pi without a session in a folder's project, and makes one request of it.
 func (s *Server) Probe(ctx context.Context, directory, method string, params, result any) error {
+	return s.WithProbe(ctx, directory, ProbeOptions{}, func(pi rpc.Caller) error { return pi.Call(ctx, method, params, result) })
+}
+
+// ProbeOptions say what a probe is for.
+type ProbeOptions struct {
+	pool.ProbeOptions
+	// OnLoginStep is set for a probe that logs in. It must not call the probe.
+	OnLoginStep func(rpc.LoginStep)
+}
+
+// WithProbe keeps a Pi without a session until use has returned. It runs in the folder's project, since a task's own folder may not be there.
+func (s *Server) WithProbe(ctx context.Context, directory string, options ProbeOptions, use func(rpc.Caller) error) error {
 	p := s.newWorkerPeer(true)
-	return s.Pool.Probe(ctx, s.Tasks.ProjectOf(directory), p.serve, func() error {
-		return p.pi.Conn.Call(ctx, method, params, result)
-	})
+	p.onLoginStep = options.OnLoginStep
+	return s.Pool.Probe(ctx, s.Tasks.ProjectOf(directory), options.ProbeOptions, p.serve, func() error { return use(p.pi.Conn) })
 }
 
 func (s *Server) newWorkerPeer(probe bool) *workerPeer {
@@ -38,7 +49,7 @@ func (s *Server) newWorkerPeer(probe bool) *workerPeer {
 }
 
 func (p *workerPeer) serve(w *pool.Worker) {
-	p.pi.Worker, p.pi.Process = w, w.Identity()
+	p.pi.Worker, p.pi.Process, p.pi.IsOutdated = w, w.Identity(), w.IsOutdated
 	w.Connect(func(channel io.ReadWriter) { p.pi.Conn.Serve(context.Background(), channel, nil) })
 	p.leave(w.Crash())
 }

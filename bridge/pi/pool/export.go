@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 
 	"github.com/pi-easel/pi-easel/rpc"
@@ -26,10 +25,8 @@ func (p *Pool) ExportHTML(ctx context.Context, project string, entries []byte) (
 
 	ctx, cancel := context.WithTimeout(ctx, StartTimeout)
 	defer cancel()
-	settings := p.settingsFor(project, "")
-	pi := exec.CommandContext(ctx, settings.Command[0], settings.Command[1:]...)
-	pi.Args = append(pi.Args, "--agent-dir", p.config.AgentDir, "--export", input, output)
-	pi.Dir, pi.Env = scratch, settings.Env
+	pi := p.Command(ctx, project, "--export", input, output)
+	pi.Dir = scratch
 	if printed, err := pi.CombinedOutput(); err != nil {
 		return nil, &rpc.Error{Message: fmt.Sprintf("Pi could not export the session (%v): %.1000s", err, bytes.TrimSpace(printed))}
 	}

@@ -39,12 +39,13 @@ type Pool struct {
 	reserved   int // slots whose process has not started
 	terminals  []terminal
 	extensions map[string][]string // the -e of each terminal that there has been, by its id
+	overruled  map[terminalIn]bool // the trust that the user has saved since a terminal began
 	closed     bool
 }
 
 // New starts nothing.
 func New(config Config) *Pool {
-	return &Pool{config: config, probes: make(chan struct{}, maxProbes), extensions: map[string][]string{}}
+	return &Pool{config: config, probes: make(chan struct{}, maxProbes), extensions: map[string][]string{}, overruled: map[terminalIn]bool{}}
 }
 
 // Close ends the workers, and waits until they have saved their replies.

@@ -23,6 +23,7 @@ type terminal struct {
 	id       string
 	project  string
 	settings Settings
+	outdated bool
 }
 
 // SetDefaultCommand changes which Pi runs in a project that has no terminal.
@@ -36,7 +37,11 @@ func (p *Pool) SetDefaultCommand(command []string, extension string) {
 func (p *Pool) SetTerminal(id, project string, settings Settings) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.terminals = append(p.terminalsWithout(id), terminal{id, project, settings})
+	t := terminal{id: id, project: project, settings: settings}
+	if trusted, isOverruled := p.overruled[terminalIn{id, project}]; isOverruled {
+		t.outdated, t.settings.Trusted = settings.Trusted != nil && *settings.Trusted != trusted, nil
+	}
+	p.terminals = append(p.terminalsWithout(id), t)
 	p.extensions[id] = settings.Flags.Extensions
 }
 

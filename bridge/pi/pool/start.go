@@ -1,7 +1,6 @@
 package pool
 
 import (
-	"context"
 	"fmt"
 	"net"
 	"os"
@@ -46,45 +45,28 @@ type Request struct {
 	IsStored bool
 	// Serve speaks to the worker's extension. The worker has exited once Serve has returned.
 	Serve func(*Worker)
+
+	bare bool // see [ProbeOptions]
 }
 
 // Start starts a worker in the slot. It is working until [Worker.SetActivity] says otherwise.
 func (s *Slot) Start(request Request) (*Worker, error) { return s.pool.start(request, s) }
-
-// maxProbes run at once. Each is a whole Pi, and a client may ask about every project.
-const maxProbes = 2
-
-// Probe starts a Pi without a session, which takes no slot, and stops it once use has returned.
-func (p *Pool) Probe(ctx context.Context, project string, serve func(*Worker), use func() error) error {
-	select {
-	case p.probes <- struct{}{}:
-		defer func() { <-p.probes }()
-	case <-ctx.Done():
-		return context.Cause(ctx)
-	}
-	w, err := p.start(Request{Project: project, Directory: project, Args: []string{"--no-session"}, Serve: serve}, nil)
-	if err != nil {
-		return err
-	}
-	defer w.Stop()
-	if err := w.AwaitStart(ctx); err != nil {
-		return err
-	}
-	return use()
-}
 
 func (p *Pool) start(request Request, slot *Slot) (*Worker, error) {
 	if info, err := os.Stat(request.Directory); err != nil || !info.IsDir() {
 		return nil, refusal.Coded(refusal.ErrConflict, "folder-missing", "Pi cannot run in %s: there is no such folder", request.Directory)
 	}
 	settings := p.settingsIn(request.Project, request.Directory, request.Asker)
+	if request.bare {
+		settings = settings.bare()
+	}
 	if settings.Extension == "" {
 		return nil, &rpc.Error{Message: "cannot start Pi: Easel's extension is not beside pi-easel; give its path with --extension"}
 	}
 	if !p.admit() {
 		return nil, refusal.Coded(refusal.ErrConflict, "shutting-down", "Easel is shutting down")
 	}
-	w := newWorker(p, slot == nil)
+	w := newWorker(p, request.Project, slot == nil)
 	process, err := p.config.Launch(worker.Spec{
 		Command: settings.Command, Extension: settings.Extension, Env: settings.Env, Dir: request.Directory,
 		Args: slices.Concat(request.Args, []string{"--agent-dir", p.config.AgentDir}, settings.args(request.IsStored)), OnUI: w.ui.deliver,

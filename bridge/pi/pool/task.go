@@ -22,6 +22,14 @@ func (p *Pool) Trusts(project string) bool {
 	return trust.ByDefault(p.config.AgentDir, project)
 }
 
+// TrustsResources is Trusts for a project that has resources, or is about to get some.
+func (p *Pool) TrustsResources(project string) bool {
+	if decided := p.decidedTrust(p.settingsFor(project, ""), project); decided != nil {
+		return *decided
+	}
+	return trust.Always(p.config.AgentDir)
+}
+
 func (p *Pool) decidedTrust(settings Settings, project string) *bool {
 	return cmp.Or(settings.Trusted, trust.Saved(p.config.AgentDir, project))
 }

@@ -37,6 +37,7 @@ const (
 // Worker is one Pi process.
 type Worker struct {
 	pool     *Pool
+	project  string
 	probe    bool
 	process  Process
 	identity registry.Process
@@ -53,10 +54,11 @@ type Worker struct {
 	lastUsed   time.Time
 	user       User
 	stopReason stopReason
+	outdated   bool
 }
 
-func newWorker(p *Pool, probe bool) *Worker {
-	w := &Worker{pool: p, probe: probe, reported: make(chan struct{}), started: make(chan struct{}), exited: make(chan struct{})}
+func newWorker(p *Pool, project string, probe bool) *Worker {
+	w := &Worker{pool: p, project: project, probe: probe, reported: make(chan struct{}), started: make(chan struct{}), exited: make(chan struct{})}
 	w.closeReported = sync.OnceFunc(func() { close(w.reported) })
 	return w
 }
@@ -103,6 +105,7 @@ func (w *Worker) SetActivity(activity Activity) {
 		w.pool.signalIdle()
 	}
 	w.activity = activity
+	w.stopIfOutdated()
 }
 
 // Abort stops the run and empties Pi's queue.

@@ -1,4 +1,4 @@
-// Package trust tells whether the user trusts a folder, from the files that Pi itself goes by.
+// Package trust reads and saves whether the user trusts a folder, in the files that Pi itself goes by.
 package trust
 
 import (
@@ -8,7 +8,6 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
-	"slices"
 	"strings"
 )
 
@@ -19,7 +18,7 @@ func Saved(agentDir, dir string) *bool {
 	resolved, _ := filepath.EvalSymlinks(dir) // an archived task's folder is not there, and has its real name already
 	for _, folder := range upwards(cmp.Or(resolved, dir)) {
 		for path, decision := range decisions {
-			if decision != nil && (path == folder || runtime.GOOS == "windows" && strings.EqualFold(path, folder)) {
+			if decision != nil && isSamePath(path, folder) {
 				return decision
 			}
 		}
@@ -27,20 +26,43 @@ func Saved(agentDir, dir string) *bool {
 	return nil
 }
 
+func isSamePath(a, b string) bool {
+	return a == b || runtime.GOOS == "windows" && strings.EqualFold(a, b)
+}
+
 // ByDefault is what Pi takes a folder for without asking, if the user has made no decision on it.
-func ByDefault(agentDir, dir string) bool {
+func ByDefault(agentDir, dir string) bool { return Always(agentDir) || len(Resources(dir)) == 0 }
+
+// Always reports whether Pi's settings trust each folder on which the user has made no decision.
+func Always(agentDir string) bool {
 	var settings struct{ DefaultProjectTrust string }
 	read(filepath.Join(agentDir, "settings.json"), &settings)
-	return settings.DefaultProjectTrust == "always" || !hasResources(dir)
+	return settings.DefaultProjectTrust == "always"
 }
 
 // protected is what Pi loads from a project's .pi folder only if that is trusted.
 var protected = []string{"settings.json", "mcp.json", "extensions", "skills", "prompts", "themes", "SYSTEM.md", "APPEND_SYSTEM.md"}
 
-func hasResources(dir string) bool {
+// Resources lists what Pi loads in a folder only if that is trusted. A path inside the folder is relative.
+func Resources(dir string) []string {
+	found := []string{}
+	for _, name := range protected {
+		if exists(dir, ".pi", name) {
+			found = append(found, filepath.Join(".pi", name))
+		}
+	}
 	home, _ := os.UserHomeDir() // the skills there are the user's own
-	return slices.ContainsFunc(protected, func(name string) bool { return exists(dir, ".pi", name) }) ||
-		slices.ContainsFunc(upwards(dir), func(folder string) bool { return folder != home && exists(folder, ".agents", "skills") })
+	skills := filepath.Join(".agents", "skills")
+	for _, folder := range upwards(dir) {
+		switch {
+		case folder == home || !exists(folder, skills):
+		case folder == dir:
+			found = append(found, skills)
+		default:
+			found = append(found, filepath.Join(folder, skills))
+		}
+	}
+	return found
 }
 
 // upwards lists a folder and those above it.
@@ -56,8 +78,10 @@ func exists(path ...string) bool {
 	return err == nil
 }
 
+var byteOrderMark = []byte("\uFEFF")
+
 // read leaves value empty if the file is missing or damaged.
 func read(path string, value any) {
 	data, _ := os.ReadFile(path)
-	_ = json.Unmarshal(bytes.TrimPrefix(data, []byte("\uFEFF")), value)
+	_ = json.Unmarshal(bytes.TrimPrefix(data, byteOrderMark), value)
 }

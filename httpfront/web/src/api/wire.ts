@@ -53,6 +53,9 @@ export interface BusyStatus {
   type: "busy";
 }
 
+/** CatalogUpdated says that a login, a package or a project's trust has changed, and with it what Pi offers. */
+export interface CatalogUpdated {}
+
 /** Run is one execution of a cell, as a page reads it. */
 export interface CellRun {
   /** RunID is chosen by the page. Asking again with the same one runs nothing more. */
@@ -352,13 +355,16 @@ export interface ErrorData {
 /** The properties of each event. */
 export interface EventProperties {
   "easel.aborted": PromptAborted;
+  "easel.catalog": CatalogUpdated;
   "easel.changes": ChangesRecorded;
   "easel.draft": DraftUpdated;
   "easel.editor-text": EditorTextSet;
   "easel.file": FileUpdated;
   "easel.kernel": KernelUpdated;
+  "easel.login": LoginUpdated;
   "easel.notes": NotesUpdated;
   "easel.notice": NoticeEvent;
+  "easel.package-job": PackageJobUpdated;
   "easel.preview": PreviewUpdated;
   "easel.preview-driven": PreviewDriven;
   "easel.rendered": Rendered;
@@ -768,6 +774,63 @@ export interface LoggedUndo {
   reversed: boolean;
 }
 
+/** Login is what a page shows of a login. It holds none of the user's answers. */
+export interface Login {
+  provider: string;
+  method: LoginMethod;
+  /** Name is what to call the provider, for other pages that show this login. */
+  name?: string;
+  id: string;
+  state: LoginState;
+  notices: LoginNotice[];
+  prompt?: LoginPrompt;
+  error?: string;
+}
+
+/** LoginAnswer answers a prompt. Its value is a secret. */
+export interface LoginAnswer {
+  promptID: string;
+  value: string;
+}
+
+/** LoginLink is a page for the user to open. */
+export interface LoginLink {
+  url: string;
+  label?: string;
+}
+
+export type LoginMethod = "oauth" | "api_key";
+
+/** LoginNotice is something that a provider shows during a login. */
+export interface LoginNotice {
+  kind: "info" | "auth_url" | "device_code" | "progress";
+  message?: string;
+  links?: LoginLink[];
+  /** Code is what the user enters on the provider's page. */
+  code?: string;
+}
+
+/** LoginOption is one choice of a select prompt. */
+export interface LoginOption {
+  id: string;
+  label: string;
+  description?: string;
+}
+
+/** LoginPrompt is something that a provider asks during a login. */
+export interface LoginPrompt {
+  id: string;
+  kind: "text" | "secret" | "select" | "manual_code";
+  message: string;
+  placeholder?: string;
+  options?: LoginOption[];
+}
+
+export type LoginState = "running" | "succeeded" | "failed" | "expired";
+
+/** LoginUpdated says that the login should be read again. It carries nothing, so that no secret can get into it. */
+export interface LoginUpdated {}
+
 /** MeasuredTask is a task as it is now, with the size of its files. */
 export interface MeasuredTask {
   id: string;
@@ -1027,6 +1090,52 @@ export interface OwnerLink {
   link: string;
 }
 
+/** Package is an entry of Pi's settings, with what is installed for it. */
+export interface Package {
+  source: string;
+  scope: PackageScope;
+  /** Path is empty if the package is not on the disk. */
+  path?: string;
+  /** Resources counts the extensions, skills, prompt templates and themes in it. */
+  resources: number;
+  kind: PackageKind;
+  /** Name is the one in its package.json, or else its folder's. */
+  name: string;
+  /** Version is the one in its package.json. A clone's has its commit too. */
+  version?: string;
+  updatable: boolean;
+  isEasel: boolean;
+}
+
+export type PackageAction = "install" | "update" | "remove";
+
+/** Job is one change to the packages. */
+export interface PackageJob {
+  source: string;
+  scope: PackageScope;
+  action: PackageAction;
+  id: string;
+  /** Output is the end of what Pi, npm and git have printed. */
+  output: string;
+  outcome?: PackageOutcome;
+  /** Package is as the job has left it, or as it was if it is gone. */
+  package?: Package;
+  /** Error is a cause that the output does not have. Code names it, if it is one of Easel's refusals. */
+  error?: string;
+  code?: string;
+  /** Backup is the folder with the user's files that the job has replaced or deleted. */
+  backup?: string;
+}
+
+/** PackageJobUpdated says that the job which changes a package should be read again. */
+export interface PackageJobUpdated {}
+
+export type PackageKind = "npm" | "git" | "local";
+
+export type PackageOutcome = "done" | "unchanged" | "failed" | "cancelled" | "empty" | "broken" | "pi-fails";
+
+export type PackageScope = "user" | "project";
+
 /** Part is a piece of a message. Which fields are set depends on Type. */
 export type Part = TextPart | ReasoningPart | FilePart | ToolPart | StepStartPart | StepFinishPart | CompactionPart;
 
@@ -1178,6 +1287,22 @@ export interface Proof {
   /** Address is where the server listens. */
   address: string;
   proof: string;
+}
+
+/** Provider is a source of models that Pi knows. It holds no secret. */
+export interface Provider {
+  id: string;
+  name: string;
+  /** Methods is empty for a provider that is set up outside Pi. */
+  methods: LoginMethod[];
+  /** Usable says that Pi has a key or a login for it. */
+  usable: boolean;
+  /** Stored is the kind of its entry in Pi's auth.json, which logging out removes. */
+  stored?: LoginMethod;
+  /** Origin is where the key of a usable provider comes from, if it is not stored. */
+  origin?: "environment" | "configuration" | "flag";
+  /** Variable names the environment's variable or file, if Pi says which it is. */
+  variable?: string;
 }
 
 /** Question is another extension's dialog, in the SDK's form. It is also the event that says that it has opened. */
@@ -1928,6 +2053,14 @@ export interface TreeNode {
   text: string;
   time: number;
   active: boolean;
+}
+
+/** Trust is whether Pi would load a project's own resources in a worker. */
+export interface Trust {
+  project: string;
+  trusted: boolean;
+  /** Resources are the paths of what Pi loads only with trust. Those in the project are relative. */
+  resources: string[];
 }
 
 /** Turn sums up a turn that changed files, or whose changes are not known. */

@@ -69,7 +69,7 @@ describe("when the provider fails", () => {
     provider.answers.push(refusal(401, "authentication_error", "OAuth token has expired."));
     await chat.send("first question");
     await says("OAuth token has expired");
-    await says("Type /login in Pi's terminal");
+    await says("Type /login to log in again");
     await goOnWith("first question");
   });
 

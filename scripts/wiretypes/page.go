@@ -95,7 +95,6 @@ func pageTypes(f *file) {
 	f.rename(providers.Request{}, "LoginRequest")
 	f.rename(packages.Request{}, "PackageRequest")
 	f.rename(packages.Job{}, "PackageJob")
-	f.rename(packages.Result{}, "PackageResult")
 	f.same(unsent.Note{}, surface.Note{})
 	f.same(httpfront.DraftBodyNote{}, surface.Note{})
 	f.same(rpc.ModelRef{}, chat.ModelRef{})
@@ -179,7 +178,9 @@ func pageTypes(f *file) {
 		bridge.Trust{},
 		packages.Job{},
 		packages.Package{},
+		packages.Request{},
 		providers.Login{},
+		providers.Request{},
 		rpc.LoginAnswer{},
 		rpc.Provider{},
 		session.Moved{},

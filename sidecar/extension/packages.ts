@@ -36,5 +36,8 @@ async function locate(manager: DefaultPackageManager, { source, scope }: Package
 
 /** Pi takes any local path in which it finds nothing else for an extension. */
 function isModule(path: string): boolean {
-  return /\.[cm]?[jt]sx?$/.test(path) || ["index.ts", "index.js", "package.json"].some((name) => existsSync(join(path, name)));
+  return (
+    /\.[cm]?[jt]sx?$/.test(path) ||
+    ["index.ts", "index.js", "package.json"].some((name) => existsSync(join(path, name)))
+  );
 }

@@ -6,6 +6,7 @@ import { refreshDraft, retryFailedSaves } from "./state/drafts";
 import { receiveEditorText } from "./state/editor-text";
 import { instance } from "./state/instance";
 import { notify } from "./state/notices";
+import { followSetup } from "./state/pi-setup";
 import { questions, sessions, waitingInTerminal } from "./state/sessions";
 import { ShownSession, useShown } from "./state/shown";
 import { refreshTasks } from "./state/tasks";
@@ -83,6 +84,7 @@ function refresh(): void {
   void refreshTasks();
   refreshShownDraft();
   retryFailedSaves();
+  followSetup();
 }
 
 // A draft may hold megabytes of images, so a hidden tab does not fetch it for every edit made in another.
@@ -96,6 +98,7 @@ function dispatch(event: ServerEvent): void {
   for (const query of queries) query.apply(event);
   recordFailures(event);
   followPi(event);
+  followSetup(event.type);
 
   const { type, properties } = event;
   if (type === "server.connected" && !properties.resumed) refresh();

@@ -826,6 +826,14 @@ export interface LoginPrompt {
   options?: LoginOption[];
 }
 
+/** Request starts a login. */
+export interface LoginRequest {
+  provider: string;
+  method: LoginMethod;
+  /** Name is what to call the provider, for other pages that show this login. */
+  name?: string;
+}
+
 export type LoginState = "running" | "succeeded" | "failed" | "expired";
 
 /** LoginUpdated says that the login should be read again. It carries nothing, so that no secret can get into it. */
@@ -1133,6 +1141,13 @@ export interface PackageJobUpdated {}
 export type PackageKind = "npm" | "git" | "local";
 
 export type PackageOutcome = "done" | "unchanged" | "failed" | "cancelled" | "empty" | "broken" | "pi-fails";
+
+/** Request starts a job. The source of an update or a removal is spelled as it is listed. */
+export interface PackageRequest {
+  source: string;
+  scope: PackageScope;
+  action: PackageAction;
+}
 
 export type PackageScope = "user" | "project";
 

@@ -15,24 +15,15 @@ export const pageCommands = [
   "copy",
   "export",
   "reload",
+  "login",
+  "logout",
+  "trust",
 ] as const;
 
 export type PageCommand = (typeof pageCommands)[number];
 
 /** The built-in commands that only Pi's terminal has. */
-export const terminalCommands = [
-  "settings",
-  "scoped-models",
-  "import",
-  "share",
-  "bug",
-  "changelog",
-  "hotkeys",
-  "trust",
-  "login",
-  "logout",
-  "quit",
-];
+export const terminalCommands = ["settings", "scoped-models", "import", "share", "bug", "changelog", "hotkeys", "quit"];
 
 const known = new Set(["!", "!!", ...pageCommands, ...terminalCommands, "debug", "arminsayshi", "dementedelves"]);
 

@@ -8,6 +8,8 @@ import { download } from "../../ui/download";
 import { t } from "../../ui/i18n";
 import { currentDirectory, fork, showNewSession } from "../session/actions";
 import { askBranch, askRename } from "../session/dialogs";
+import { openSettings } from "../settings/open";
+import { useProviderSearch } from "../settings/pi/provider-search";
 import { resume, setModel, setThinking } from "./choices";
 import { type PageCommand, pageCommands, type TypedCommand, terminalCommands } from "./parse";
 import { showSessionInfo } from "./SessionInfo";
@@ -33,6 +35,9 @@ const actions: Record<PageCommand, Action> = {
   copy: { description: t.commands.copy, run: copyReply },
   export: { description: t.commands.export, takesText: true, run: exportSession },
   reload: { description: t.commands.reload, run: reload },
+  login: { description: t.providers.connect, takesText: true, run: showProviders },
+  logout: { description: t.providers.logOut, takesText: true, run: showProviders },
+  trust: { description: t.trust.title, run: () => openSettings("trust") },
 };
 
 /** Pi's built-in commands, for the composer's list. */
@@ -65,6 +70,11 @@ async function startSession(from: string, text: string): Promise<void> {
 async function rename(session: string, title: string): Promise<void> {
   if (title) await api.rename(session, title);
   else askRename(await api.session(session));
+}
+
+function showProviders(_session: string, name: string): void {
+  useProviderSearch.setState(name);
+  openSettings("providers");
 }
 
 async function reload(session: string): Promise<void> {

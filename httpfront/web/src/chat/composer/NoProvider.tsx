@@ -1,27 +1,30 @@
 import { KeyRound } from "lucide-react";
 import { useEffect, useState } from "react";
 import { api } from "../../api/routes";
+import { useSetupRevision } from "../../state/pi-setup";
 import { useShown } from "../../state/shown";
 import { Banner } from "../../ui/Banner";
 import { t } from "../../ui/i18n";
+import { openSettings } from "../settings/open";
 
-/** A login changes no session, so no event tells of it. The sidecar answers from its cache until Pi's files change. */
+/** No event tells of a login in a terminal. The sidecar answers from its cache until Pi's files change. */
 const checkMs = 2000;
 
-/** Asking may start a Pi, so a folder that has had a model is not asked about again. */
-const withModels = new Set<string>();
+/** Asking may start a Pi, so a folder that has had a model is not asked about again until the catalog changes. */
+const withModels = new Map<string, number>();
 
-/** Says how to get a provider, for as long as the folder has no usable model. */
+/** Leads to the providers, for as long as the folder has no usable model. */
 export default function NoProvider({ directory }: { directory: string }) {
   const [isMissing, setMissing] = useState(false);
+  const revision = useSetupRevision("easel.catalog");
   useEffect(() => {
     let [isMounted, wasMissing] = [true, false];
     async function watch() {
-      while (isMounted && !withModels.has(directory)) {
+      while (isMounted && withModels.get(directory) !== revision) {
         const { models } = await api.models(directory);
         if (isMounted) setMissing(models.length === 0);
         if (models.length > 0) {
-          withModels.add(directory);
+          withModels.set(directory, revision);
           return wasMissing && useShown.getState()?.state.refresh();
         }
         wasMissing = true;
@@ -32,6 +35,11 @@ export default function NoProvider({ directory }: { directory: string }) {
     return () => {
       isMounted = false;
     };
-  }, [directory]);
-  return isMissing && !withModels.has(directory) && <Banner icon={KeyRound}>{t.models.noProvider}</Banner>;
+  }, [directory, revision]);
+  if (!isMissing || withModels.get(directory) === revision) return null;
+  return (
+    <Banner icon={KeyRound} action={{ label: t.providers.connect, run: () => openSettings("providers") }}>
+      {t.models.noProvider}
+    </Banner>
+  );
 }

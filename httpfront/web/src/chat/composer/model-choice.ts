@@ -4,6 +4,7 @@ import { instance } from "../../state/instance";
 import { useLiveQuery } from "../../state/live-query";
 import { chooseModel, type ModelChoice } from "../../state/models";
 import { report } from "../../state/notices";
+import { useSetupRevision } from "../../state/pi-setup";
 import { useShown, useShownInfo } from "../../state/shown";
 import { type Loaded, useLoad } from "../../ui/useLoad";
 
@@ -22,9 +23,10 @@ export function choose(target: Target, choice: ModelChoice): void {
     .catch(report);
 }
 
-/** Asking for models may start a Pi, so nothing asks unless it has a `reason`. It asks again when that changes. */
+/** Asking for models may start a Pi, so nothing asks unless it has a `reason`. It asks again when that or the catalog changes. */
 export function useModelList(reason: string | undefined): Loaded<ModelList> {
   const own = useLiveQuery(instance).value?.cwd;
   const directory = useShownInfo()?.directory ?? (useShown.getState() ? undefined : own);
-  return useLoad(reason && directory && `${reason} ${directory}`, () => api.models(directory ?? ""));
+  const revision = useSetupRevision("easel.catalog");
+  return useLoad(reason && directory && `${reason} ${revision} ${directory}`, () => api.models(directory ?? ""));
 }

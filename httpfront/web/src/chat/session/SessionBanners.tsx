@@ -7,6 +7,7 @@ import { questions } from "../../state/sessions";
 import { useShownInfo, useShownState } from "../../state/shown";
 import { Banner } from "../../ui/Banner";
 import { t } from "../../ui/i18n";
+import { openSettings } from "../settings/open";
 import { unrevert } from "./revert";
 
 const Asking = lazy(() => import("./Asking"));
@@ -24,7 +25,11 @@ export function SessionBanners() {
   const openOwner = () => api.owner(id).then(({ link }) => location.assign(link), report);
   return (
     <>
-      {untrusted && <Banner icon={ShieldAlert}>{t.session.untrusted}</Banner>}
+      {untrusted && (
+        <Banner icon={ShieldAlert} action={{ label: t.trust.review, run: () => openSettings("trust") }}>
+          {t.session.untrusted}
+        </Banner>
+      )}
       {holder && !holder.here && (
         <Banner icon={Terminal} action={{ label: t.session.openOwner, run: openOwner }}>
           {t.session.owned(holder.pid)}

@@ -1,7 +1,10 @@
-import { type LucideIcon, Palette } from "lucide-react";
+import { KeyRound, type LucideIcon, Package, Palette, ShieldCheck } from "lucide-react";
 import type { ComponentType } from "react";
 import { t } from "../../ui/i18n";
 import { Appearance } from "./Appearance";
+import { Packages } from "./pi/Packages";
+import { ProjectTrust } from "./pi/ProjectTrust";
+import { Providers } from "./pi/Providers";
 import type { SectionName } from "./section-name";
 
 interface Section {
@@ -13,4 +16,7 @@ interface Section {
 /** The sections of the settings, in the order in which they are listed. */
 export const sections: Record<SectionName, Section> = {
   appearance: { title: t.appearance.title, icon: Palette, Content: Appearance },
+  providers: { title: t.providers.title, icon: KeyRound, Content: Providers },
+  packages: { title: t.packages.title, icon: Package, Content: Packages },
+  trust: { title: t.trust.title, icon: ShieldCheck, Content: ProjectTrust },
 };

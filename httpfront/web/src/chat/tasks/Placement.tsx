@@ -4,6 +4,7 @@ import type { ModelChoice } from "../../api/wire";
 import { useLiveQuery } from "../../state/live-query";
 import { useNextModel } from "../../state/models";
 import { report } from "../../state/notices";
+import { useSetupRevision } from "../../state/pi-setup";
 import { sessions } from "../../state/sessions";
 import { useShownInfo } from "../../state/shown";
 import { useWays } from "../../state/tasks";
@@ -13,6 +14,7 @@ import { t } from "../../ui/i18n";
 import { useLoad } from "../../ui/useLoad";
 import { sessionOf } from "../composer/draft-session";
 import { askModel } from "../composer/models";
+import { openSettings } from "../settings/open";
 import { taskApi } from "./routes";
 import { askSetupCommand } from "./SetupDialog";
 import "./placement.css";
@@ -88,7 +90,8 @@ function Models({ ways, onChange }: { ways: ModelChoice[]; onChange(ways: ModelC
 /** What will run in the task before the agent starts, or why there can be no task. */
 function SetupLine({ project }: { project: string }) {
   const [edits, setEdits] = useState(0);
-  const { value, error } = useLoad(`${edits} ${project}`, () => taskApi.setupCommand(project));
+  const revision = useSetupRevision("easel.catalog");
+  const { value, error } = useLoad(`${edits} ${revision} ${project}`, () => taskApi.setupCommand(project));
   if (error !== undefined) {
     return (
       <small className="is-failed" role="alert">
@@ -105,7 +108,14 @@ function SetupLine({ project }: { project: string }) {
           <span className="clip">{value.command ? t.tasks.setupIs(value.command) : t.tasks.noSetup}</span>
         </button>
       )}
-      {value?.command && !value.trusted && <span className="is-failed">{t.tasks.untrusted}</span>}
+      {value?.command && !value.trusted && (
+        <>
+          <span className="is-failed">{t.tasks.untrusted}</span>
+          <button type="button" className="plain" onClick={() => openSettings("trust")}>
+            {t.trust.review}
+          </button>
+        </>
+      )}
     </small>
   );
 }

@@ -2,18 +2,22 @@ import { CircleAlert, ShieldAlert } from "lucide-react";
 import { api } from "../../api/routes";
 import type { SetupAction, Task } from "../../api/wire";
 import { useComposerState } from "../../state/drafts";
+import { report } from "../../state/notices";
+import { useSetupRevision } from "../../state/pi-setup";
 import { Ansi } from "../../ui/Ansi";
 import { Banner } from "../../ui/Banner";
 import { t } from "../../ui/i18n";
 import { Spinner } from "../../ui/Pending";
 import { singleClick } from "../../ui/single-click";
+import { useLoad } from "../../ui/useLoad";
+import { openSettings } from "../settings/open";
 import { taskApi } from "./routes";
 
 /** Shows a task's folder being made and set up, with the prompts that wait for that. */
 export function SetupCard({ task, session, onEdit }: { task: Task; session: string; onEdit(): void }) {
   const { state, command = "", output } = task.setup;
   const { sending } = useComposerState(task.id);
-  if (state === "untrusted") return <Banner icon={ShieldAlert}>{t.tasks.untrusted}</Banner>;
+  if (state === "untrusted") return <UntrustedSetup project={task.project} session={session} />;
   const isPreparing = task.folder === "preparing";
   if (!isPreparing && state !== "running" && state !== "failed") return null;
 
@@ -62,5 +66,19 @@ export function SetupCard({ task, session, onEdit }: { task: Task; session: stri
         </div>
       )}
     </section>
+  );
+}
+
+/** Leads to the project's trust, and once that is given, offers to run the command that was skipped. */
+function UntrustedSetup({ project, session }: { project: string; session: string }) {
+  const revision = useSetupRevision("easel.catalog");
+  const isTrusted = useLoad(`${revision} ${project}`, () => taskApi.setupCommand(project)).value?.trusted;
+  const action = isTrusted
+    ? { label: t.tasks.retry, run: () => taskApi.decideSetup(session, "retry").catch(report) }
+    : { label: t.trust.review, run: () => openSettings("trust") };
+  return (
+    <Banner icon={ShieldAlert} action={action}>
+      {isTrusted ? t.trust.setupSkipped : t.tasks.untrusted}
+    </Banner>
   );
 }

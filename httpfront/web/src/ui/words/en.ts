@@ -4,6 +4,7 @@ import chat from "./en/chat";
 import common from "./en/common";
 import devices from "./en/devices";
 import errors from "./en/errors";
+import piSetup from "./en/pi-setup";
 import questions from "./en/questions";
 import sessions from "./en/sessions";
 import settings from "./en/settings";
@@ -18,6 +19,7 @@ const english = {
   ...common,
   ...devices,
   ...errors,
+  ...piSetup,
   ...questions,
   ...sessions,
   ...settings,

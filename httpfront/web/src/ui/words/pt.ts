@@ -5,6 +5,7 @@ import chat from "./pt/chat";
 import common from "./pt/common";
 import devices from "./pt/devices";
 import errors from "./pt/errors";
+import piSetup from "./pt/pi-setup";
 import questions from "./pt/questions";
 import sessions from "./pt/sessions";
 import settings from "./pt/settings";
@@ -19,6 +20,7 @@ export default {
   ...common,
   ...devices,
   ...errors,
+  ...piSetup,
   ...questions,
   ...sessions,
   ...settings,

@@ -5,6 +5,7 @@ import chat from "./zh/chat";
 import common from "./zh/common";
 import devices from "./zh/devices";
 import errors from "./zh/errors";
+import piSetup from "./zh/pi-setup";
 import questions from "./zh/questions";
 import sessions from "./zh/sessions";
 import settings from "./zh/settings";
@@ -19,6 +20,7 @@ export default {
   ...common,
   ...devices,
   ...errors,
+  ...piSetup,
   ...questions,
   ...sessions,
   ...settings,

@@ -66,14 +66,14 @@ export default {
       `The images are too large together. One message can carry about ${megabytes} MB.`,
   },
   models: {
-    none: "Pi has no usable model. Run /login in its terminal.",
+    none: "Pi has no usable model. Type /login to connect a provider.",
     all: "All models",
     choose: "Choose a model",
     running: "The run under way keeps its model. Your choice applies from your next message.",
     missing: (model: string) => `This session's model, ${model}, is no longer available.`,
     resend: "Nothing is sent until you choose another.",
     textOnly: (model: string) => `${model} cannot see images. It will get only your text.`,
-    noProvider: "Pi has no model provider yet. Type /login in Pi's terminal; this page notices when you have.",
+    noProvider: "Pi has no model provider yet.",
     model: "Model",
     thinking: "Thinking level",
     next: "From your next message",
@@ -123,7 +123,7 @@ export default {
       `Put to sleep for being idle (${at}), which ended other extensions' timers. Your next message wakes it.`,
     advice: {
       quota: "The account has no credit or quota left. Add some with the provider, or choose another model.",
-      login: "The provider does not accept your login. Type /login in Pi's terminal, and then say “go on”.",
+      login: "The provider does not accept your login. Type /login to log in again, and then say “go on”.",
       "rate-limit":
         "The provider is turning requests away for now. Wait a little and say “go on”, or choose another model.",
       context:

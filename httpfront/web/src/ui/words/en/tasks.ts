@@ -24,8 +24,7 @@ export default {
     setupIs: (command: string) => `Set-up: ${command}`,
     noSetup: "Add a set-up command",
     confirm: "Use this command",
-    untrusted:
-      "The set-up command does not run, since you have not trusted this project. To trust it, run pi in its folder.",
+    untrusted: "The set-up command does not run, since you have not trusted this project.",
     preparing: "Making the task's folder…",
     settingUp: "Setting up",
     setupFailed: "Set-up failed",

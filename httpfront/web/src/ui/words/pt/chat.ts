@@ -67,15 +67,14 @@ export default {
       `As imagens são grandes demais juntas. Uma mensagem pode levar cerca de ${megabytes} MB.`,
   },
   models: {
-    none: "O Pi não tem modelo utilizável. Use /login no terminal dele.",
+    none: "O Pi não tem modelo utilizável. Digite /login para conectar um provedor.",
     all: "Todos os modelos",
     choose: "Escolher um modelo",
     running: "A execução em curso mantém o modelo. Sua escolha vale a partir da próxima mensagem.",
     missing: (model) => `O modelo desta sessão, ${model}, não está mais disponível.`,
     resend: "Nada é enviado até você escolher outro.",
     textOnly: (model) => `${model} não vê imagens. Ele receberá só o seu texto.`,
-    noProvider:
-      "O Pi ainda não tem um provedor de modelos. Digite /login no terminal do Pi; esta página percebe quando estiver pronto.",
+    noProvider: "O Pi ainda não tem um provedor de modelos.",
     model: "Modelo",
     thinking: "Nível de raciocínio",
     next: "A partir da próxima mensagem",
@@ -126,7 +125,7 @@ export default {
       `Entrou em repouso por inatividade (${at}), o que encerrou os temporizadores de outras extensões. Sua próxima mensagem a desperta.`,
     advice: {
       quota: "A conta não tem mais crédito ou cota. Adicione no provedor, ou escolha outro modelo.",
-      login: "O provedor não aceita o seu login. Digite /login no terminal do Pi e depois diga “continue”.",
+      login: "O provedor não aceita o seu login. Digite /login para entrar de novo e depois diga “continue”.",
       "rate-limit":
         "O provedor está recusando pedidos por ora. Espere um pouco e diga “continue”, ou escolha outro modelo.",
       context:

@@ -20,8 +20,7 @@ export default {
     notRestored: "Alguns arquivos não foram restaurados",
     owned: (pid) => `Outro Pi (processo ${pid}) controla esta sessão. Você pode acompanhá-la aqui.`,
     openOwner: "Abrir a página dele",
-    untrusted:
-      "O Pi ignorou as extensões, habilidades e configurações deste projeto. Para confiar nele, execute pi na pasta.",
+    untrusted: "O Pi ignorou as extensões, habilidades e configurações deste projeto.",
     reverted: "Revertido. Seu próximo pedido continua daqui; os turnos seguintes ficam no ramo deles.",
     restore: "Restaurar",
     actions: "Ações da sessão",

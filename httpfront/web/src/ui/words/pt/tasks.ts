@@ -25,8 +25,7 @@ export default {
     setupIs: (command) => `Preparação: ${command}`,
     noSetup: "Adicionar um comando de preparação",
     confirm: "Usar este comando",
-    untrusted:
-      "O comando de preparação não é executado, pois você não confiou neste projeto. Para confiar, execute pi na pasta dele.",
+    untrusted: "O comando de preparação não é executado, pois você não confiou neste projeto.",
     preparing: "Criando a pasta da tarefa…",
     settingUp: "Preparando",
     setupFailed: "A preparação falhou",

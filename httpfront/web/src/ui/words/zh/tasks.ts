@@ -23,7 +23,7 @@ export default {
     setupIs: (command) => `初始化：${command}`,
     noSetup: "添加初始化命令",
     confirm: "使用此命令",
-    untrusted: "你尚未信任此项目，因此不会运行初始化命令。若要信任，请在其文件夹中运行 pi。",
+    untrusted: "你尚未信任此项目，因此不会运行初始化命令。",
     preparing: "正在创建任务的文件夹…",
     settingUp: "正在初始化",
     setupFailed: "初始化失败",

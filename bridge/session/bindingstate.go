@@ -101,10 +101,11 @@ func (b *bindingState) describe(widgets dialogs.Widgets) events.State {
 	state := idleState(id, b.lease.Slept(), b.services.Unsent.Failure(id))
 	state.Model, state.MissingModel, state.NextModel = pi.Model, b.fallback.missingModel(), b.nextModel
 	state.Thinking, state.ThinkingLevels = pi.Thinking, append(state.ThinkingLevels, pi.ThinkingLevels...)
-	state.Compacting, state.Context, state.Untrusted = pi.Compacting, pi.Context, pi.Trusted != nil && !*pi.Trusted
+	state.Compacting, state.Context = pi.Compacting, pi.Context
 	if b.ended {
 		return state
 	}
+	state.Untrusted = pi.Trusted != nil && !*pi.Trusted
 	state.Queue, state.Unconfirmed = b.queue(), b.prompts.In(prompts.Unconfirmed)
 	if problem := b.file.problem(); problem != "" {
 		state.UnsavedCode, state.Unsaved = problem, problem.English()

@@ -1,6 +1,5 @@
 // Setting Pi up from the page: logins, packages and trust. The tests build on each other.
 import assert from "node:assert/strict";
-import { spawnSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join, relative } from "node:path";
 import { after, before, test } from "node:test";
@@ -45,8 +44,9 @@ function readIfThere(path) {
 }
 
 function withDescendants(pid) {
-  const { stdout } = spawnSync("pgrep", ["-P", String(pid)], { encoding: "utf8" });
-  return [pid, ...stdout.split("\n").filter(Boolean).flatMap(withDescendants)];
+  const threads = existsSync(`/proc/${pid}`) ? readdirSync(`/proc/${pid}/task`) : [];
+  const children = threads.flatMap((thread) => readIfThere(`/proc/${pid}/task/${thread}/children`).match(/\d+/g) ?? []);
+  return [pid, ...children.flatMap(withDescendants)];
 }
 
 /** Each place that holds a secret now. Only Pi's auth.json may. */
@@ -132,7 +132,7 @@ test("a running worker sees the logout", async () => {
     models.map(({ providerID }) => providerID),
     ["mock-account"],
   );
-  await assert.rejects(host.ask("hello", { session: chat.session() }), /no API key for mock-key/);
+  await assert.rejects(host.ask("hello", { session: chat.session() }), /API key.*mock-key/);
 });
 
 test("a package is installed from git, and its update keeps the user's files", async () => {

@@ -1,14 +1,11 @@
 package git
 
-import (
-	"context"
-	"strings"
-)
+import "context"
 
 // LocalWork is what a clone holds that its remote does not.
 type LocalWork struct {
-	// Paths are the files that are changed, untracked or ignored. One may be a whole folder.
-	Paths []string
+	// Changed are tracked paths, and Added are untracked or ignored ones. Each may be a whole folder.
+	Changed, Added []string
 	// InRepository says that there are commits, stashes or staged changes that only its .git has.
 	InRepository bool
 }
@@ -22,8 +19,12 @@ func FindLocalWork(ctx context.Context, clone string, env []string) (work LocalW
 		return work, err
 	}
 	for _, entry := range entries {
-		work.Paths = append(work.Paths, entry[len("XY "):])
-		work.InRepository = work.InRepository || !strings.ContainsAny(entry[:1], " ?!")
+		staged, path := entry[0], entry[len("XY "):]
+		if staged == '?' || staged == '!' {
+			work.Added = append(work.Added, path)
+		} else {
+			work.Changed, work.InRepository = append(work.Changed, path), work.InRepository || staged != ' '
+		}
 	}
 	// Status passes over the files that are marked as assume-unchanged or skip-worktree.
 	if entries, err = git.fields(ctx, nil, "ls-files", "-z", "-v"); err != nil {
@@ -31,7 +32,7 @@ func FindLocalWork(ctx context.Context, clone string, env []string) (work LocalW
 	}
 	for _, entry := range entries {
 		if entry[0] != 'H' {
-			work.Paths = append(work.Paths, entry[len("H "):])
+			work.Changed = append(work.Changed, entry[len("H "):])
 		}
 	}
 	unpushed, err := git.line(ctx, "", "rev-list", "--max-count=1", "HEAD", "--branches", "--glob=refs/stash*", "--not", "--remotes")

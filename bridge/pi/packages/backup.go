@@ -8,6 +8,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/pi-easel/pi-easel/bridge/git"
@@ -22,9 +24,9 @@ type backup struct {
 	head string
 }
 
-// backUp makes a new folder in parent. It leaves out node_modules, which an installation makes again.
+// backUp makes a new folder in parent. It leaves out what npm has made, and makes again.
 func backUp(ctx context.Context, clone, parent string, env []string) (b *backup, err error) {
-	work := git.LocalWork{Paths: []string{"."}} // if git cannot tell, anything may be the user's
+	work := git.LocalWork{Changed: []string{"."}} // if git cannot tell, anything may be the user's
 	if isClone(clone) {
 		if found, err := git.FindLocalWork(ctx, clone, env); err == nil {
 			work = found
@@ -37,7 +39,7 @@ func backUp(ctx context.Context, clone, parent string, env []string) (b *backup,
 	if b.dir, err = os.MkdirTemp(parent, filepath.Base(clone)+time.Now().Format("-2006-01-02-")); err != nil {
 		return nil, err
 	}
-	for _, path := range work.Paths {
+	for _, path := range slices.Concat(work.Changed, slices.DeleteFunc(work.Added, isMadeByNPM)) {
 		err = errors.Join(err, b.copyTree(ctx, filepath.FromSlash(path)))
 	}
 	if work.InRepository {
@@ -62,9 +64,9 @@ func (b *backup) copyTree(ctx context.Context, top string) error {
 		}
 		name, err := filepath.Rel(b.clone, path)
 		switch {
-		case err != nil || isMadeByNPM(name) && !entry.IsDir():
+		case err != nil:
 			return err
-		case isMadeByNPM(name):
+		case name == "node_modules" && entry.IsDir():
 			return fs.SkipDir
 		case entry.IsDir():
 			return os.MkdirAll(filepath.Join(b.dir, name), 0o700)
@@ -73,9 +75,9 @@ func (b *backup) copyTree(ctx context.Context, top string) error {
 	})
 }
 
-// isMadeByNPM is true of the lock file too, which each installation writes.
-func isMadeByNPM(name string) bool {
-	return name == "package-lock.json" || filepath.Base(name) == "node_modules"
+// isMadeByNPM takes an untracked path, with slashes.
+func isMadeByNPM(path string) bool {
+	return path == "package-lock.json" || slices.Contains(strings.Split(path, "/"), "node_modules")
 }
 
 func (b *backup) copyFile(name string, entry fs.DirEntry) error {

@@ -57,6 +57,7 @@ type login struct {
 	shown   Login
 	pi      rpc.Caller
 	secrets secrets
+	isBegun bool // a prompt has been answered
 }
 
 // Login is the latest login, or nil.
@@ -192,20 +193,23 @@ func (m *Manager) takePrompt(id string, answer rpc.LoginAnswer) (rpc.Caller, err
 	if l == nil || l.shown.ID != id || l.shown.Prompt == nil || l.shown.Prompt.ID != answer.PromptID {
 		return nil, refusal.Coded(refusal.ErrConflict, "login-not-asking", "the login is no longer asking this")
 	}
-	if err := checkAnswer(*l.shown.Prompt, answer.Value); err != nil {
+	if err := l.checkAnswer(answer.Value); err != nil {
 		return nil, err
 	}
 	if l.shown.Prompt.Kind != "select" {
 		l.secrets = l.secrets.with(answer.Value)
 	}
-	l.shown.Prompt = nil
+	l.shown.Prompt, l.isBegun = nil, true
 	return l.pi, nil
 }
 
-func checkAnswer(prompt rpc.LoginPrompt, value string) error {
-	switch {
+func (l *login) checkAnswer(value string) error {
+	switch prompt := l.shown.Prompt; {
 	case prompt.Kind == "select" && !slices.ContainsFunc(prompt.Options, func(o rpc.LoginOption) bool { return o.ID == value }):
 		return refusal.New(refusal.ErrInvalid, "the answer is none of the options")
+	case prompt.Kind == "secret" && value == "" && !l.isBegun:
+		// Pi would save it in place of the key that it has. A key that is asked for after something else may be optional.
+		return refusal.Coded(refusal.ErrInvalid, "key-empty", "the key is empty")
 	case prompt.Kind == "secret" && strings.HasPrefix(value, "!"):
 		return refusal.Coded(refusal.ErrInvalid, "key-is-command",
 			"Pi would run a key that starts with ! as a command. If that is what you want, write it in Pi's auth.json")

@@ -114,7 +114,7 @@ func TestAPromptTakesOneFittingAnswer(t *testing.T) {
 		pi.step(rpc.LoginStep{Withdrawn: "manual_code"})
 		refused = append(refused, answer("manual_code", "late"))
 		pi.ask("secret")
-		refused = append(refused, answer("secret", " !touch file"))
+		refused = append(refused, answer("secret", " !touch file"), answer("secret", " "))
 		err := answer("secret", " the-key\n")
 		for i, err := range append(refused, answer("secret", "again")) {
 			if err == nil {

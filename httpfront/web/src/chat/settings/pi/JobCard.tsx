@@ -48,6 +48,7 @@ export function JobCard({ job }: { job: PackageJob }) {
       {outcome === "done" && (
         <div>{isEasel ? t.packages.easelDone[action === "remove" ? "remove" : "update"] : t.packages.takesEffect}</div>
       )}
+      {isEasel && action === "remove" && <code>{job.package?.kind === "local" ? job.package.path : job.source}</code>}
       {isEasel && wasInterrupted && <div>{t.packages.easelInterrupted}</div>}
       {backup && (
         <div>

@@ -1,5 +1,5 @@
-import { useState } from "react";
-import type { Package, PackageScope, Trust } from "../../../api/wire";
+import { useEffect, useState } from "react";
+import type { Package, PackageJob, PackageScope, Trust } from "../../../api/wire";
 import { folderName } from "../../../state/instance";
 import { t } from "../../../ui/i18n";
 import { Pending } from "../../../ui/Pending";
@@ -16,13 +16,13 @@ import "./setup.css";
 export function Packages() {
   const job = useSetup("easel.package-job", setupApi.job).value;
   const trust = useSetup("easel.catalog", setupApi.trust).value;
-  const { value, error } = useSetup("easel.catalog", setupApi.packages);
+  const { value, error, isStale } = useSetup("easel.catalog", setupApi.packages);
   const isLocked = Boolean(job && !job.outcome);
   const list = (scope: PackageScope) => {
     const packages = value?.filter((each) => each.scope === scope) ?? [];
-    if (packages.length === 0) return <p>{t.packages.none}</p>;
+    if (packages.length === 0) return isStale ? <Pending /> : <p>{t.packages.none}</p>;
     return (
-      <ul className="setup-list">
+      <ul className="setup-list" aria-busy={isStale}>
         {packages.map((each) => (
           <PackageRow key={each.source} listed={each} isLocked={isLocked} />
         ))}
@@ -32,7 +32,7 @@ export function Packages() {
   return (
     <>
       <p>{t.packages.about}</p>
-      <InstallForm trust={trust} isLocked={isLocked} />
+      <InstallForm trust={trust} job={job} isLocked={isLocked} />
       {job && <JobCard key={job.id} job={job} />}
       {value && !error ? (
         <>
@@ -48,12 +48,15 @@ export function Packages() {
   );
 }
 
-function InstallForm({ trust, isLocked }: { trust?: Trust; isLocked: boolean }) {
+function InstallForm({ trust, job, isLocked }: { trust?: Trust; job?: PackageJob | null; isLocked: boolean }) {
   const project = useProject();
   const [source, setSource] = useState("");
   const [chosen, setScope] = useState<PackageScope>("user");
   const scope = trust?.trusted ? chosen : "user";
   const { attempt, failure } = useAttempt();
+  // A source that has failed stays, to be corrected.
+  const installed = job?.action === "install" && job.outcome === "done" ? job.source : undefined;
+  useEffect(() => setSource((typed) => (typed.trim() === installed ? "" : typed)), [installed]);
   return (
     <form
       className="package-form"

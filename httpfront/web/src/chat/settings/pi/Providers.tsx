@@ -14,13 +14,14 @@ import "./setup.css";
 
 export function Providers() {
   const login = useSetup("easel.login", setupApi.login).value;
-  const { value, error } = useSetup("easel.catalog", setupApi.providers);
+  const { value, error, isStale } = useSetup("easel.catalog", setupApi.providers);
   useEffect(() => () => useProviderSearch.setState(""), []);
   return (
     <>
       <p>{t.providers.about}</p>
       {login && <LoginCard key={login.id} login={login} />}
-      {login?.state !== "running" && (value && !error ? <ProviderList all={value} /> : <Pending error={error} />)}
+      {login?.state !== "running" &&
+        (value && !error ? <ProviderList all={value} isStale={isStale} /> : <Pending error={error} />)}
     </>
   );
 }
@@ -31,7 +32,7 @@ const isSetUp = ({ usable, stored }: Provider) => usable || stored !== undefined
 const byRank = (a: Provider, b: Provider) =>
   Number(b.methods.includes("oauth")) - Number(a.methods.includes("oauth")) || a.name.localeCompare(b.name);
 
-function ProviderList({ all }: { all: Provider[] }) {
+function ProviderList({ all, isStale }: { all: Provider[]; isStale: boolean }) {
   const search = useProviderSearch();
   const found = all
     .filter(({ id, name }) => `${id} ${name}`.toLowerCase().includes(search.trim().toLowerCase()))
@@ -40,7 +41,7 @@ function ProviderList({ all }: { all: Provider[] }) {
     providers.length > 0 && (
       <>
         <h3>{title}</h3>
-        <ul className="setup-list" aria-label={title}>
+        <ul className="setup-list" aria-label={title} aria-busy={isStale}>
           {providers.map((provider) => (
             <ProviderRow key={provider.id} provider={provider} />
           ))}

@@ -1,4 +1,4 @@
-import { useEffect, useMemo } from "react";
+import { useEffect, useMemo, useState } from "react";
 import { instance } from "../../../state/instance";
 import { LiveQuery, useLiveQuery } from "../../../state/live-query";
 import { type SetupTopic, useSetupRevision } from "../../../state/pi-setup";
@@ -11,8 +11,11 @@ export function useProject(): string {
   return useShownInfo()?.project ?? own ?? "";
 }
 
-/** Loads a part of Pi's set-up, and again at each of its events. The earlier value stays meanwhile. `load` must be stable. */
-export function useSetup<T>(topic: SetupTopic, load: (project: string) => Promise<T>): Loaded<T> {
+/** Loads a part of Pi's set-up, and again at each of its events. The earlier value stays meanwhile, as stale. `load` must be stable. */
+export function useSetup<T>(
+  topic: SetupTopic,
+  load: (project: string) => Promise<T>,
+): Loaded<T> & { isStale: boolean } {
   const project = useProject();
   const revision = useSetupRevision(topic);
   const query = useMemo(
@@ -23,6 +26,9 @@ export function useSetup<T>(topic: SetupTopic, load: (project: string) => Promis
       ),
     [load, project],
   );
-  useEffect(() => void query.refresh(), [query, revision]);
-  return useLiveQuery(query);
+  const [loaded, setLoaded] = useState(-1);
+  useEffect(() => {
+    void query.refresh().then(() => setLoaded((latest) => Math.max(latest, revision)));
+  }, [query, revision]);
+  return { ...useLiveQuery(query), isStale: loaded < revision };
 }

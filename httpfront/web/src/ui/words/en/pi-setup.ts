@@ -85,7 +85,7 @@ export default {
     takesEffect: "Sessions get this once they are idle. In a terminal, type /reload.",
     easelDone: {
       update: "The new Easel takes over once nothing is running, and this page then reloads.",
-      remove: "This page works until Easel ends. To keep Easel, install it again before then.",
+      remove: "This page works until Easel ends. To keep Easel, install it again before then, from:",
     },
     easelInterrupted: "Easel goes on running, but its files may be incomplete. Try again before you close it.",
     backup: "Files that were changed or added in its folder are kept in",

@@ -10,6 +10,7 @@ export default {
     "too-many": "O limite foi atingido:",
     "login-running": "Outro login está em andamento; conclua-o ou cancele-o primeiro.",
     "login-not-asking": "O login não está mais perguntando isto.",
+    "key-empty": "A chave está vazia.",
     "key-is-command":
       "O Pi executaria como comando uma chave que começa com !. Se é isso que você quer, escreva-a no auth.json do Pi.",
     "package-source": "Uma origem é npm:NOME, git:ENDEREÇO ou o caminho de uma pasta.",

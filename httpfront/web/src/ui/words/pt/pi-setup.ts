@@ -87,7 +87,7 @@ export default {
     takesEffect: "As sessões recebem isto quando estiverem ociosas. Em um terminal, digite /reload.",
     easelDone: {
       update: "O novo Easel assume quando nada estiver em execução, e então esta página recarrega.",
-      remove: "Esta página funciona até o Easel terminar. Para mantê-lo, instale-o de novo antes disso.",
+      remove: "Esta página funciona até o Easel terminar. Para mantê-lo, instale-o de novo antes disso, a partir de:",
     },
     easelInterrupted:
       "O Easel continua rodando, mas os arquivos dele podem estar incompletos. Tente de novo antes de fechá-lo.",

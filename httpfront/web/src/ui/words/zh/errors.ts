@@ -10,6 +10,7 @@ export default {
     "too-many": "已达到上限：",
     "login-running": "另一个登录正在进行，请先完成或取消它。",
     "login-not-asking": "登录已不再询问此项。",
+    "key-empty": "密钥为空。",
     "key-is-command": "Pi 会把以 ! 开头的密钥当作命令运行。如果这正是你想要的，请把它写入 Pi 的 auth.json。",
     "package-source": "来源应为 npm:名称、git:地址或文件夹的路径。",
     "package-archive": "Pi 不会从这样写的压缩包中加载任何内容。请写成 npm:名称@file:/路径.tgz 或 npm:名称@地址。",

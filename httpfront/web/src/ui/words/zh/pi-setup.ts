@@ -78,7 +78,7 @@ export default {
     takesEffect: "会话空闲后即会生效。在终端中请输入 /reload。",
     easelDone: {
       update: "新的 Easel 会在没有任务运行时接替，随后此页面会重新加载。",
-      remove: "此页面在 Easel 结束前仍可使用。若要保留 Easel，请在此之前重新安装。",
+      remove: "此页面在 Easel 结束前仍可使用。若要保留 Easel，请在此之前从以下来源重新安装：",
     },
     easelInterrupted: "Easel 仍在运行，但它的文件可能不完整。请在关闭它之前重试。",
     backup: "其文件夹中修改或添加过的文件保存在",

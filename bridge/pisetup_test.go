@@ -52,3 +52,15 @@ func TestASavedDecisionOverrulesAnOpenTerminal(t *testing.T) {
 		}
 	})
 }
+
+func TestABlankSessionKeepsItsChosenModelWhenItsWorkerIsReplaced(t *testing.T) {
+	simulate(t, func(w *world) {
+		id, large := w.create(), rpc.ModelRef{ProviderID: "acme", ModelID: "large"}
+		w.must(w.session(id).Configure(w.Context(), &large, ""))
+		w.must(w.hub.SetTrust(w.Context(), w.project, true))
+		w.wait(time.Second)
+		if next := w.state(id).NextModel; w.workers()[0].alive() || next == nil || *next.Model != large {
+			w.Errorf("the next model is %+v", next)
+		}
+	})
+}

@@ -4,8 +4,8 @@ import "context"
 
 // LocalWork is what a clone holds that its remote does not.
 type LocalWork struct {
-	// Changed are tracked paths, and Added are untracked or ignored ones. Each may be a whole folder.
-	Changed, Added []string
+	// Each of these paths may be a whole folder.
+	Changed, Untracked, Ignored []string
 	// InRepository says that there are commits, stashes or staged changes that only its .git has.
 	InRepository bool
 }
@@ -19,10 +19,12 @@ func FindLocalWork(ctx context.Context, clone string, env []string) (work LocalW
 		return work, err
 	}
 	for _, entry := range entries {
-		staged, path := entry[0], entry[len("XY "):]
-		if staged == '?' || staged == '!' {
-			work.Added = append(work.Added, path)
-		} else {
+		switch staged, path := entry[0], entry[len("XY "):]; staged {
+		case '?':
+			work.Untracked = append(work.Untracked, path)
+		case '!':
+			work.Ignored = append(work.Ignored, path)
+		default:
 			work.Changed, work.InRepository = append(work.Changed, path), work.InRepository || staged != ' '
 		}
 	}

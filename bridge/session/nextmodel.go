@@ -31,6 +31,13 @@ func (st *sessionState) setNextModel(choice *events.ModelChoice) {
 	}
 }
 
+// keepChoiceOfBlank is for a Pi that leaves. Until the session has a file, only that Pi knows which model was chosen.
+func (st *sessionState) keepChoiceOfBlank(b *bindingState) {
+	if st.blank != nil && st.hasChosenModel && b.nextModel == nil {
+		st.setNextModel(&events.ModelChoice{Model: b.pi.Model, Thinking: b.pi.Thinking})
+	}
+}
+
 // withNextModel gives the choice to a prompt that is the draft, unless the prompt has made its own.
 func (st *sessionState) withNextModel(prompt Prompt) Prompt {
 	if prompt.Draft == nil || prompt.Model != nil || prompt.Thinking != "" {
@@ -45,7 +52,7 @@ func (st *sessionState) withNextModel(prompt Prompt) Prompt {
 // dropNextModelIfApplied waits for an empty queue, because a queued prompt may name another model.
 func (st *sessionState) dropNextModelIfApplied(b *bindingState) {
 	choice := b.nextModel
-	if choice != nil && len(b.queue()) == 0 && hasChoice(b.pi.State, *choice) {
+	if choice != nil && !b.ended && len(b.queue()) == 0 && hasChoice(b.pi.State, *choice) {
 		st.setNextModel(nil)
 	}
 }

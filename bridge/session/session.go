@@ -148,7 +148,10 @@ func (s *Session) withPi(ctx context.Context, work func(*piClient) error) error 
 func (s *Session) Configure(ctx context.Context, model *rpc.ModelRef, thinking string) error {
 	err := s.withPi(ctx, func(pi *piClient) error { return pi.configure(ctx, model, thinking) })
 	if err == nil {
-		s.state.Do(func(st *sessionState) { st.setNextModel(nil) })
+		s.state.Do(func(st *sessionState) {
+			st.setNextModel(nil)
+			st.hasChosenModel = true
+		})
 	}
 	return err
 }

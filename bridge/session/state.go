@@ -40,7 +40,9 @@ type sessionState struct {
 	blank *chat.Session // set if it was created here, until a Pi has written it
 	// leftUnwritten is set for a while if its terminal has left it without having written it, so that it is not listed.
 	leftUnwritten *chat.Session
-	trashed       bool // deleted here, which the watcher has yet to notice
+	// hasChosenModel says that a client has set the model or the thinking level.
+	hasChosenModel bool
+	trashed        bool // deleted here, which the watcher has yet to notice
 
 	// These are as last published.
 	shown     events.State
@@ -198,6 +200,7 @@ func (st *sessionState) end(binding *Binding, exit string) {
 	if st.blank != nil && st.session.services.hasFile(st.session.id) { // Pi wrote the file and did not live to say so
 		st.blank = nil
 	}
+	st.keepChoiceOfBlank(b)
 	st.afterEach()
 	st.holder = nil
 	st.prompts.SetPi(registry.Process{})

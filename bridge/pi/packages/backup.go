@@ -25,7 +25,8 @@ type backup struct {
 }
 
 // backUp makes a new folder in parent. It leaves out what npm has made, and makes again.
-func backUp(ctx context.Context, clone, parent string, env []string) (b *backup, err error) {
+func backUp(ctx context.Context, p Package, parent string, env []string) (b *backup, err error) {
+	clone := p.Path
 	work := git.LocalWork{Changed: []string{"."}} // if git cannot tell, anything may be the user's
 	if isClone(clone) {
 		if found, err := git.FindLocalWork(ctx, clone, env); err == nil {
@@ -39,7 +40,10 @@ func backUp(ctx context.Context, clone, parent string, env []string) (b *backup,
 	if b.dir, err = os.MkdirTemp(parent, filepath.Base(clone)+time.Now().Format("-2006-01-02-")); err != nil {
 		return nil, err
 	}
-	for _, path := range slices.Concat(work.Changed, slices.DeleteFunc(work.Added, isMadeByNPM)) {
+	added := slices.DeleteFunc(slices.Concat(work.Untracked, work.Ignored), func(path string) bool {
+		return isMadeByNPM(path) || p.IsEasel && isEaselsBuild(path)
+	})
+	for _, path := range slices.Concat(work.Changed, added) {
 		err = errors.Join(err, b.copyTree(ctx, filepath.FromSlash(path)))
 	}
 	if work.InRepository {
@@ -78,6 +82,11 @@ func (b *backup) copyTree(ctx context.Context, top string) error {
 // isMadeByNPM takes an untracked path, with slashes.
 func isMadeByNPM(path string) bool {
 	return path == "package-lock.json" || slices.Contains(strings.Split(path, "/"), "node_modules")
+}
+
+// isEaselsBuild is true of what Easel's installation makes in its own clone, which is large and differs each time.
+func isEaselsBuild(path string) bool {
+	return slices.ContainsFunc([]string{"bin/", ".tools/", "httpfront/web/dist/"}, func(folder string) bool { return strings.HasPrefix(path, folder) })
 }
 
 func (b *backup) copyFile(name string, entry fs.DirEntry) error {

@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/pi-easel/pi-easel/rpc"
 )
 
 // sh runs a script in a folder, and returns what it prints.
@@ -36,6 +38,7 @@ func TestABackupKeepsExactlyWhatPiDestroys(t *testing.T) {
 			files, "./a b/new:2\n./data/deep/db:3\n./index.js:1",
 		},
 		"an edit hidden from git": {"git update-index --assume-unchanged index.js; echo 1 >index.js", remove, files, "./index.js:1"},
+		"Easel's own build":       {"mkdir bin; echo 1 >bin/pi-easel; echo 2 >notes", update, files, "./notes:2"},
 		"a link":                  {"ln -s /nowhere link", update, "readlink link", "/nowhere"},
 		"a commit":                {"echo 1 >index.js; git commit -qam mine", update, "git show HEAD:index.js", "1"},
 		"a branch":                {"git switch -qc mine; echo 1 >index.js; git commit -qam mine; git switch -q -", remove, "git show mine:index.js", "1"},
@@ -50,7 +53,7 @@ func TestABackupKeepsExactlyWhatPiDestroys(t *testing.T) {
 				git clone -q . ../clone; git commit -q --allow-empty -m second`)
 			clone, backups := filepath.Join(dir, "clone"), filepath.Join(dir, "backups")
 			sh(t, clone, test.work)
-			saved, err := backUp(t.Context(), clone, backups, nil)
+			saved, err := backUp(t.Context(), Package{InstalledPackage: rpc.InstalledPackage{Path: clone}, IsEasel: name == "Easel's own build"}, backups, nil)
 			if err != nil {
 				t.Fatal(err)
 			}

@@ -80,7 +80,7 @@ func (c *change) runWithBackup(ctx context.Context, before Package) error {
 	if c.action != Remove && !isClone(before.Path) { // Pi would reset the repository above it, such as the project's
 		return refusal.Coded(refusal.ErrConflict, "package-not-clone", "the package's folder is no git clone any more; remove it, and install it again")
 	}
-	saved, err := backUp(ctx, before.Path, c.config.BackupDir, c.config.Env(c.project))
+	saved, err := backUp(ctx, before, c.config.BackupDir, c.config.Env(c.project))
 	if err != nil {
 		return fmt.Errorf("nothing was changed, because your files in %s could not be copied: %w", before.Path, err)
 	}

@@ -265,7 +265,7 @@ export type Delivery = "steer" | "followUp";
 /** Server is a port that can be reached on loopback. */
 export interface DevServer {
   url: string;
-  /** Program is the name of the process that listens, if the user may see it. */
+  /** Program is the name of the program that listens, if the user may see it. */
   program?: string;
 }
 

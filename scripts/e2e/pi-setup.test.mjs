@@ -123,7 +123,7 @@ test("a pasted code logs a running terminal in, and is not recorded or quoted", 
   assert.deepEqual(await placesWithSecrets(), ["agent/auth.json"]);
 });
 
-test("a running worker sees the logout", async () => {
+test("a running worker and a running terminal see a logout", async () => {
   await press("Log out", row("Mock Key"));
   await confirm("Log out");
   await chat.button("Add key", row("Mock Key")).waitFor();
@@ -133,6 +133,8 @@ test("a running worker sees the logout", async () => {
     ["mock-account"],
   );
   await assert.rejects(host.ask("hello", { session: chat.session() }), /API key.*mock-key/);
+  await terminal.post("/api/easel/logout", { provider: "mock-account" });
+  await assert.rejects(terminal.ask("hello"), /no API key for mock-account/);
 });
 
 test("a package is installed from git, and its update keeps the user's files", async () => {

@@ -8,6 +8,7 @@ import { receiveEditorText } from "./state/editor-text";
 import { instance } from "./state/instance";
 import { notify } from "./state/notices";
 import { questions, sessions } from "./state/sessions";
+import { followSetup } from "./state/pi-setup";
 import { ShownSession, useShown } from "./state/shown";
 import { refreshTasks } from "./state/tasks";
 import { followPi, followTerminalAcross } from "./state/terminal";
@@ -79,6 +80,7 @@ function refresh(): void {
   void refreshTasks();
   refreshShownDraft();
   retryFailedSaves();
+  followSetup();
 }
 
 // A draft may hold megabytes of images, so a hidden tab does not fetch it for every edit made in another.
@@ -91,6 +93,7 @@ function dispatch(event: ServerEvent): void {
   useShown.getState()?.apply(event);
   for (const query of queries) query.apply(event);
   followPi(event);
+  followSetup(event.type);
 
   const { type, properties } = event;
   if (type === "server.connected" && !properties.resumed) refresh();

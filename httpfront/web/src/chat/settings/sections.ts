@@ -1,8 +1,11 @@
-import { Bell, type LucideIcon, Palette } from "lucide-react";
+import { Bell, KeyRound, type LucideIcon, Package, Palette, ShieldCheck } from "lucide-react";
 import type { ComponentType } from "react";
 import { t } from "../../ui/i18n";
 import { Appearance } from "./Appearance";
 import { Notifications } from "./notifications/Notifications";
+import { Packages } from "./pi/Packages";
+import { ProjectTrust } from "./pi/ProjectTrust";
+import { Providers } from "./pi/Providers";
 import type { SectionName } from "./section-name";
 
 interface Section {
@@ -15,4 +18,7 @@ interface Section {
 export const sections: Record<SectionName, Section> = {
   appearance: { title: t.appearance.title, icon: Palette, Content: Appearance },
   notifications: { title: t.alerts.title, icon: Bell, Content: Notifications },
+  providers: { title: t.providers.title, icon: KeyRound, Content: Providers },
+  packages: { title: t.packages.title, icon: Package, Content: Packages },
+  trust: { title: t.trust.title, icon: ShieldCheck, Content: ProjectTrust },
 };

@@ -222,6 +222,13 @@ func (h *Hub) storedFor(id string) map[string]string {
 	}
 }
 
+// Reconfigure replaces these three fields of the [Config], for the workers, turns and browsers that start from now on.
+func (h *Hub) Reconfigure(maxWorkers int, noCheckpoints bool, browser string) {
+	h.pool.SetMax(maxWorkers)
+	h.Checkpoints.SetOff(noCheckpoints)
+	h.Browser.SetProgram(browser)
+}
+
 // Recover deals with what an earlier sidecar left. It returns once an interrupted undo is finished, and does the rest later.
 func (h *Hub) Recover() {
 	h.Checkpoints.Recover(h.ctx)

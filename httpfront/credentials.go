@@ -32,6 +32,7 @@ type Credentials struct {
 	unseenTokens tokenSet
 	keys         *keyStore
 	oneTimeLinks oneTimeLinks
+	phoneCodes   phoneCodes
 	renewTokens  func(context.Context) error
 	// signOutMu keeps a token that is being renewed from being traded for a key that outlasts it.
 	signOutMu sync.RWMutex
@@ -44,9 +45,18 @@ func (s *Credentials) SetTerminal(terminal Terminal) { s.tokens.set(terminal) }
 // RemoveTerminal withdraws a terminal's token and ends its open requests. The keys that browsers got for it stay good.
 func (s *Credentials) RemoveTerminal(id string) { s.tokens.remove(id) }
 
-// DropKeys withdraws every browser's key, ends their open requests, and removes [Config.KeyFile].
+// DropKeys withdraws every browser's and phone's key, ends their open requests, and removes [Config.KeyFile].
 // The keys stop working even if the file cannot be removed.
 func (s *Credentials) DropKeys() error { return s.keys.drop() }
+
+// DropBrowserKeys is [Credentials.DropKeys] for all but the phones.
+func (s *Credentials) DropBrowserKeys() error { return s.keys.dropAllButPhones() }
+
+// SignOutPhonesNotAt ends the keys of the phones that were added at another listening address. Their proxy still leads
+// there, where any program can now serve them a page that reads the key.
+func (s *Credentials) SignOutPhonesNotAt(address string) error {
+	return s.keys.signOutPhonesNotAt(address)
+}
 
 // admitUnseen makes a secret for the page in the host's own browser, which is good until revoke is called.
 func (s *Credentials) admitUnseen() (secret string, revoke func()) {
@@ -76,6 +86,11 @@ type caller struct {
 	terminal Terminal
 	// browser marks a page of the user's, and unseen the one in the host's own browser.
 	browser, unseen bool
+	// keyID is the id of a browser's key, and phone is set if that browser is a phone.
+	keyID string
+	phone *phoneRecord
+	// code is set for a phone that is about to trade it.
+	code *phoneCode
 	// valid ends when the credential is withdrawn.
 	valid context.Context
 }
@@ -103,10 +118,13 @@ func (s *Credentials) authenticate(r *http.Request) (caller, bool) {
 		return caller{terminal: t.Terminal, valid: t.valid}, true
 	}
 	if key, valid, ok := s.keys.find(listeningAddress(r), func(k browserKey) bool { return k.Digest.equal(given) }); ok {
-		return caller{terminal: s.startingTerminal(key), browser: true, valid: valid}, true
+		return caller{terminal: s.startingTerminal(key), browser: true, keyID: key.ID, phone: key.Phone, valid: valid}, true
 	}
 	if t, ok := s.unseenTokens.newest(func(t token) bool { return t.digest.equal(given) }); ok {
 		return caller{terminal: t.Terminal, unseen: true, valid: t.valid}, true
+	}
+	if code := s.phoneCodes.current(); code != nil && code.digest.equal(given) && r.Method == http.MethodPost && r.URL.Path == keyPath {
+		return caller{terminal: code.terminal, code: code, valid: code.valid}, true
 	}
 	return caller{}, false
 }

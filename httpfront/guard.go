@@ -2,13 +2,13 @@ package httpfront
 
 import (
 	"context"
-	"fmt"
 	"net/http"
 	"net/url"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/pi-easel/pi-easel/bridge/settings"
 	"github.com/pi-easel/pi-easel/httpfront/preview"
 )
 
@@ -97,6 +97,10 @@ func (s *Server) serveCaller(w http.ResponseWriter, r *http.Request, c caller) e
 	default:
 		return failWith(http.StatusTooManyRequests, "%d requests are open already, which is the limit", maxRequests)
 	}
+	if c.phone != nil {
+		s.keys.countRequest(c.phone, 1)
+		defer s.keys.countRequest(c.phone, -1)
+	}
 	if err := s.record(r); err != nil {
 		return err
 	}
@@ -106,11 +110,13 @@ func (s *Server) serveCaller(w http.ResponseWriter, r *http.Request, c caller) e
 // checkHost stops a site whose name resolves to loopback. Any port passes, for ssh -L.
 func (s *Server) checkHost(r *http.Request) error {
 	name := hostname(r)
-	if isLoopback(name) || slices.ContainsFunc(s.config.AllowOrigins, func(origin *url.URL) bool { return origin.Hostname() == name }) {
+	if isLoopback(name) || slices.ContainsFunc(s.allowedOrigins(), func(origin string) bool { return settings.Hostname(origin) == name }) {
 		return nil
 	}
 	return notAllowed("host", r.Host, "https://"+r.Host)
 }
+
+func (s *Server) allowedOrigins() []string { return s.config.Settings.Running().AllowOrigin }
 
 func hostname(r *http.Request) string { return strings.ToLower((&url.URL{Host: r.Host}).Hostname()) }
 
@@ -120,10 +126,10 @@ func isLoopback(name string) bool { return name == "127.0.0.1" || name == "local
 // loopback's, only an allowed origin passes: plain HTTP there may be anyone on the network.
 func (s *Server) checkOrigin(w http.ResponseWriter, r *http.Request) error {
 	origin := r.Header.Get("Origin")
-	if origin == "" || isLoopback(hostname(r)) && origin == "http://"+r.Host {
+	if origin == "" || isOwnLocalOrigin(r) {
 		return nil
 	}
-	if !slices.ContainsFunc(s.config.AllowOrigins, func(allowed *url.URL) bool { return allowed.String() == origin }) {
+	if !slices.Contains(s.allowedOrigins(), origin) {
 		return notAllowed("origin", origin, origin)
 	}
 	w.Header().Set("Access-Control-Allow-Origin", origin)
@@ -132,18 +138,12 @@ func (s *Server) checkOrigin(w http.ResponseWriter, r *http.Request) error {
 	return nil
 }
 
+func isOwnLocalOrigin(r *http.Request) bool {
+	return isLoopback(hostname(r)) && r.Header.Get("Origin") == "http://"+r.Host
+}
+
 func notAllowed(what, value, origin string) error {
 	return failWith(http.StatusForbidden,
 		"the %s %.200s is not allowed; if it is yours, pass --allow-origin %.200s or add it to allowOrigin in easel/settings.json in Pi's agent folder",
 		what, value, origin)
-}
-
-// ParseOrigin reads an origin as a user would give it, and spells it as a browser will.
-func ParseOrigin(text string) (*url.URL, error) {
-	u, err := url.Parse(strings.ToLower(strings.TrimSpace(text)))
-	if err != nil || u.Scheme == "" || u.Hostname() == "" || strings.Contains(u.Host, "*") || strings.Trim(u.Path, "/") != "" {
-		return nil, fmt.Errorf("%q is not an origin such as https://easel.example.com or http://localhost:5173", text)
-	}
-	defaultPort := map[string]string{"http": ":80", "https": ":443"}[u.Scheme]
-	return &url.URL{Scheme: u.Scheme, Host: strings.TrimSuffix(u.Host, defaultPort)}, nil
 }

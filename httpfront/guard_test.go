@@ -9,7 +9,6 @@ import (
 	"net"
 	"net/http"
 	"net/http/httptest"
-	"net/url"
 	"regexp"
 	"strings"
 	"testing"
@@ -20,6 +19,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/pi-easel/pi-easel/bridge"
+	"github.com/pi-easel/pi-easel/bridge/settings"
 	"github.com/pi-easel/pi-easel/rpc"
 )
 
@@ -28,8 +28,9 @@ func newServer(t *testing.T, app fstest.MapFS) *Server {
 	dir := t.TempDir()
 	hub := bridge.New(bridge.Config{AgentDir: t.TempDir(), Cwd: dir, MaxWorkers: 1})
 	t.Cleanup(hub.Close)
-	proxy, _ := ParseOrigin("HTTPS://Easel.Example:443/")
-	s := New(hub, Config{Version: "1", Port: 4747, Cwd: dir, App: app, AllowOrigins: []*url.URL{proxy}})
+	proxy, _ := settings.ParseOrigins("HTTPS://Easel.Example:443/")
+	allowed := settings.Open(settings.Config{Started: settings.Values{AllowOrigin: proxy}})
+	s := New(hub, Config{Version: "1", Port: 4747, Cwd: dir, App: app, Settings: allowed})
 	s.SetTerminal(Terminal{Token: "secret", Cwd: dir})
 	return s
 }

@@ -7,12 +7,12 @@ import (
 	"context"
 	"io/fs"
 	"net/http"
-	"net/url"
 
 	"github.com/gorilla/mux"
 
 	"github.com/pi-easel/pi-easel/bridge"
 	"github.com/pi-easel/pi-easel/bridge/pi/registry"
+	"github.com/pi-easel/pi-easel/bridge/settings"
 	"github.com/pi-easel/pi-easel/bridge/workspace"
 	"github.com/pi-easel/pi-easel/httpfront/preview"
 	"github.com/pi-easel/pi-easel/httpfront/push"
@@ -40,8 +40,8 @@ type Config struct {
 	// RenewTokens, if any, serves "Sign out everywhere". Before it returns, it must have replaced or
 	// withdrawn every token, by [Credentials.SetTerminal] or [Credentials.RemoveTerminal]. The server drops the keys.
 	RenewTokens func(context.Context) error
-	// AllowOrigins are the other clients and the proxies that may reach us, from [ParseOrigin].
-	AllowOrigins []*url.URL
+	// Settings have the origins of the other clients and the proxies that may reach us. Without them, none may.
+	Settings *settings.Store
 	// App is the page. Foreign marks it as another front end's build.
 	App     fs.FS
 	Foreign bool
@@ -64,6 +64,9 @@ type Server struct {
 
 // New sets up the routes. The server admits no token until [Credentials.SetTerminal] is called.
 func New(hub *bridge.Hub, config Config) *Server {
+	if config.Settings == nil {
+		config.Settings = settings.Open(settings.Config{})
+	}
 	ports := sidecarPorts(config.Port, registry.Open(config.AgentDir))
 	s := &Server{
 		Credentials: &Credentials{keys: openKeyStore(config.KeyFile), renewTokens: config.RenewTokens},
@@ -72,6 +75,7 @@ func New(hub *bridge.Hub, config Config) *Server {
 		static:   staticFiles{config.App, config.Foreign, config.BuildID, hub.Surfaces},
 		previews: newPreviews(config.App, hub, ports),
 	}
+	s.allowOwnPhones()
 	hub.Browser.SetServer(browserServer{config.Port, s.previews, s.Credentials, pickerIn(config.App), ports})
 	s.push = newPush(config, s.Credentials, hub.Attention)
 	r, sc := s.router, scope{hub.Sessions, config.Cwd, &pickedFolders{}}
@@ -79,6 +83,7 @@ func New(hub *bridge.Hub, config Config) *Server {
 	r.SkipClean(true) // an unclean path is unknown; the redirect would be HTML
 	for _, routes := range []interface{ register(*mux.Router) }{
 		s.Credentials, catalog, sessionRoutes{sc}, promptRoutes{sc}, questionRoutes{hub.Sessions},
+		deviceRoutes{s.Credentials, config.Settings, hub.Feed, config.Port}, settingsRoutes{config.Settings},
 		&eventRoutes{hub: hub, previews: s.previews, onPages: config.OnPages},
 		projectRoutes{sc, config, hub.Pis, s.Update}, surfaceRoutes{sc, hub.Surfaces}, fileRoutes{sc, finder},
 		documentRoutes{sc, hub.Documents, hub.Attachments}, undoRoutes{sc, hub.Checkpoints}, kernelRoutes{sc, hub.Kernels}, taskRoutes{sc, hub.Sessions.Tasks()},
@@ -102,10 +107,22 @@ func New(hub *bridge.Hub, config Config) *Server {
 	return s
 }
 
-// Close closes the ports that the server has opened for previews, and sends no more notifications.
+// allowOwnPhones lets the phones of a sidecar that stands alone return, whose origins are in no settings.
+func (s *Server) allowOwnPhones() {
+	if s.config.Settings.IsHost() {
+		return
+	}
+	for _, phone := range s.keys.phones() {
+		_ = s.config.Settings.AllowProxy(phone.Origin) // only a host's can fail
+	}
+}
+
+// Close closes the ports that the server has opened for previews, sends no more notifications, and leaves
+// [Config.KeyFile] to the next server.
 func (s *Server) Close() {
 	s.previews.Close()
 	s.push.Close()
+	s.keys.close()
 }
 
 // ServeHTTP puts the guard before the router, so that no route can be left outside it.

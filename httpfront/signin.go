@@ -11,12 +11,15 @@ import (
 	"github.com/gorilla/mux"
 )
 
-const challengePath = "/api/easel/challenge"
+const (
+	challengePath = "/api/easel/challenge"
+	keyPath       = "/api/easel/key"
+)
 
 func (s *Credentials) register(r *mux.Router) {
 	r.Handle(challengePath, answer(s.challenge)).Methods(http.MethodGet)
 	r.Handle(oneTimePath, handler(s.oneTimeLinks.redeem)).Methods(http.MethodGet)
-	r.Handle("/api/easel/key", answer(s.issueKey)).Methods(http.MethodPost)
+	r.Handle(keyPath, answer(s.issueKey)).Methods(http.MethodPost)
 	r.Handle("/api/easel/sign-out", handler(s.signOut)).Methods(http.MethodPost)
 }
 
@@ -41,6 +44,8 @@ func (s *Credentials) challenge(r *http.Request) (Proof, error) {
 		known = t.digest
 	} else if t, ok := s.unseenTokens.newest(func(t token) bool { return t.id == id }); ok {
 		known = t.digest
+	} else if code := s.phoneCodes.current(); code != nil && code.digest.id() == id {
+		known = code.digest
 	} else {
 		return Proof{}, errUnauthorized
 	}
@@ -49,13 +54,20 @@ func (s *Credentials) challenge(r *http.Request) (Proof, error) {
 	return Proof{Address: address, Proof: hex.EncodeToString(proof.Sum(nil))}, nil
 }
 
-// IssuedKey is what a browser gets for a link's token.
+// IssuedKey is what a browser gets for a link's token, or a phone for its code.
 type IssuedKey struct {
 	Key string `json:"key"`
 }
 
+type keyRequest struct {
+	// Replaces is the id of the browser's previous key.
+	Replaces string
+	// Installed says that the page is an app on a home screen.
+	Installed bool
+}
+
 func (s *Credentials) issueKey(r *http.Request) (IssuedKey, error) {
-	body, err := decode[struct{ Replaces string }](r, smallBody)
+	body, err := decode[keyRequest](r, smallBody)
 	if err != nil {
 		return IssuedKey{}, err
 	}
@@ -71,12 +83,28 @@ func (s *Credentials) issueKey(r *http.Request) (IssuedKey, error) {
 	if c.valid.Err() != nil {
 		return IssuedKey{}, errUnauthorized
 	}
+	if c.code != nil {
+		return s.tradeCode(r, c.code, body)
+	}
 	return IssuedKey{Key: s.keys.issue(c.terminal, listeningAddress(r), body.Replaces)}, nil
+}
+
+func (s *Credentials) tradeCode(r *http.Request, code *phoneCode, body keyRequest) (issued IssuedKey, err error) {
+	err = errUnauthorized
+	code.trade.Do(func() {
+		defer code.end()
+		phone := phoneRecord{Name: phoneName(r.UserAgent()), Installed: body.Installed, Origin: code.origin, codeID: code.digest.id()}
+		issued.Key, err = s.keys.addPhone(phone, code.terminal, listeningAddress(r), body.Replaces), nil
+	})
+	return issued, err
 }
 
 func (s *Credentials) signOut(w http.ResponseWriter, r *http.Request) error {
 	s.signOutMu.Lock()
 	defer s.signOutMu.Unlock()
+	if code := s.phoneCodes.current(); code != nil {
+		code.end()
+	}
 	var renewErr error
 	if s.renewTokens != nil {
 		// The request's own credential is among those that end.

@@ -174,9 +174,9 @@ func TestKeysAreStoredHashedAndOutlastTheServerUntilDropped(t *testing.T) {
 	}
 }
 
-func TestOnlyAKeyFileOfThisVersionIsRead(t *testing.T) {
+func TestOnlyAKeyFileOfAKnownVersionIsRead(t *testing.T) {
 	keys := `"keys":[{"id":"x","sha256":"2c70e12b7a0646f92279f427c7b38e7334d8e5389cff167a1dc30e73f826b683","address":"127.0.0.1:4747","tokenId":"y","cwd":"/a"}]}`
-	for content, read := range map[string]bool{`{"version":1,` + keys: true, `{"version":2,` + keys: false, `{"vers`: false} {
+	for content, read := range map[string]bool{`{"version":2,` + keys: true, `{"version":3,` + keys: false, `{"vers`: false} {
 		config := Config{KeyFile: filepath.Join(t.TempDir(), "keys.json")}
 		if err := os.WriteFile(config.KeyFile, []byte(content), 0o600); err != nil {
 			t.Fatal(err)

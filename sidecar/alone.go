@@ -34,10 +34,9 @@ func serve(ctx context.Context, opts options) error {
 
 // stdioAlone serves one Pi on a port of its own, and ends with it.
 func stdioAlone(ctx context.Context, opts options) error {
-	opts.remember = false // the setting is the host's; this token ends with its Pi
 	a := newApp(opts)
-	if opts.record != "" {
-		script, err := os.OpenFile(opts.record, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
+	if opts.Record != "" {
+		script, err := os.OpenFile(opts.Record, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
 		if err != nil {
 			return err
 		}
@@ -71,8 +70,8 @@ func (a *app) listenByHand(c *credential) (err error) {
 			return err
 		}
 	}
-	a.remember = a.token != "" || a.tokenFile != ""
-	if err := a.listenAlone(a.port, token); err != nil {
+	a.keepKeys.Store(a.token != "" || a.tokenFile != "")
+	if err := a.listenAlone(a.Port, token); err != nil {
 		return err
 	}
 	c.keptIn = a.tokenFile

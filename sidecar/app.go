@@ -15,6 +15,7 @@ import (
 
 	"github.com/pi-easel/pi-easel/bridge"
 	"github.com/pi-easel/pi-easel/bridge/pi/registry"
+	"github.com/pi-easel/pi-easel/bridge/settings"
 	"github.com/pi-easel/pi-easel/httpfront"
 	"github.com/pi-easel/pi-easel/rpc"
 )
@@ -30,13 +31,16 @@ type app struct {
 	lifetime *lifetime // only a host waits for it
 	// keyFile keeps the browsers' keys for the next sidecar. It may be set until the first listen.
 	keyFile string
-	// keepKeys leaves that file at exit even without the remember setting, because a successor is waiting.
+	// isHost is false for a sidecar that stands alone. It may be set until the first listen.
+	isHost bool
+	// keepKeys leaves all keys at exit, because a successor is waiting or a flag has fixed the token.
 	keepKeys atomic.Bool
 
 	listenMu     sync.Mutex // held while the fields below are set, which happens once
 	server       *http.Server
 	front        *httpfront.Server
 	address      *net.TCPAddr
+	settings     *settings.Store
 	startServing func()
 
 	mu          sync.Mutex // guards credentials
@@ -50,8 +54,8 @@ func newApp(opts options) *app {
 	a.files = newOwnFiles(a.registry)
 	config := bridge.Config{
 		AgentDir: opts.agentDir, SessionDir: opts.sessionDir, Cwd: opts.cwd,
-		Pi: piCommand(opts.pi), Extension: opts.extension, MaxWorkers: opts.maxWorkers, WorkerIdle: opts.workerIdle,
-		AskToRelease: askToRelease, OnIdle: a.lifetime.recheck, NoCheckpoints: opts.noCheckpoints, Browser: opts.browser,
+		Pi: piCommand(opts.pi), Extension: opts.extension, MaxWorkers: opts.MaxWorkers, WorkerIdle: opts.workerIdle,
+		AskToRelease: askToRelease, OnIdle: a.lifetime.recheck, NoCheckpoints: !opts.Checkpoints, Browser: opts.Browser,
 	}
 	if !opts.given["extension"] {
 		config.WorkerExtension = a.files.extension
@@ -78,15 +82,17 @@ func (a *app) listen(port int) error {
 	a.files.keep()
 	a.hub.Recover()
 	a.address = listener.Addr().(*net.TCPAddr)
+	a.settings = a.openSettings()
 	a.front = httpfront.New(a.hub, httpfront.Config{
 		Version: version, BuildID: buildID, Port: a.address.Port, Cwd: a.cwd, AgentDir: a.agentDir, KeyFile: a.keyFile,
-		AllowOrigins: a.allowOrigins, App: page, Foreign: a.uiDir != "", Recorder: a.recorder,
+		Settings: a.settings, App: page, Foreign: a.UIDir != "", Recorder: a.recorder,
 		OnPages: a.lifetime.setPages, RenewTokens: a.renewTokens,
 		OnPush: func() { a.lifetime.holdFor(pushGrace) },
 	})
 	if port != 0 && port != a.address.Port {
-		a.dropKeys() // the program that has the port can serve a page there which reads them
+		warnOfKeys(a.front.DropBrowserKeys()) // the program that has the port can serve a page there which reads them
 	}
+	warnOfKeys(a.front.SignOutPhonesNotAt(a.address.String()))
 	a.server = &http.Server{
 		Handler:           a.front,
 		ReadHeaderTimeout: 10 * time.Second,
@@ -112,17 +118,28 @@ func (a *app) frontIfListening() *httpfront.Server {
 // url is valid once listen has succeeded.
 func (a *app) url() string { return "http://" + a.address.String() }
 
-func (a *app) dropKeys() {
-	if err := a.front.DropKeys(); err != nil {
+// dropKeysAtExit ends the keys that are not meant to outlast this sidecar.
+func (a *app) dropKeysAtExit() {
+	switch {
+	case a.keepKeys.Load():
+	case !a.isHost: // its key file is named for its token, which ends now
+		warnOfKeys(a.front.DropKeys())
+	case !a.settings.Running().Remember:
+		warnOfKeys(a.front.DropBrowserKeys())
+	}
+}
+
+func warnOfKeys(err error) {
+	if err != nil {
 		slog.Warn("cannot remove the browsers' keys", "error", err)
 	}
 }
 
 func (a *app) page() (fs.FS, error) {
-	if a.uiDir == "" {
+	if a.UIDir == "" {
 		return a.files, nil
 	}
-	return foreignPage(a.uiDir)
+	return foreignPage(a.UIDir)
 }
 
 // foreignPage opens the build of another front end.
@@ -137,14 +154,11 @@ func foreignPage(dir string) (fs.FS, error) {
 	return root.FS(), nil
 }
 
-const (
-	maxPort    = 65535
-	portsToTry = 100
-)
+const portsToTry = 100
 
 // listenFrom takes the first free loopback port from port on.
 func listenFrom(port int) (listener net.Listener, err error) {
-	for try := port; try <= min(port+portsToTry, maxPort); try++ {
+	for try := port; try <= min(port+portsToTry, settings.MaxPort); try++ {
 		if listener, err = net.Listen("tcp", net.JoinHostPort("127.0.0.1", strconv.Itoa(try))); err == nil || port == 0 {
 			break
 		}
@@ -160,10 +174,8 @@ func (a *app) stopServing() {
 		return
 	}
 	_ = a.server.Close()
+	a.dropKeysAtExit()
 	a.front.Close()
-	if !a.remember && !a.keepKeys.Load() {
-		a.dropKeys()
-	}
 	for _, c := range a.allCredentials() {
 		c.unpublish()
 	}

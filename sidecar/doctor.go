@@ -70,14 +70,14 @@ func (a *app) checkPage(context.Context) (string, error) {
 	if _, err := fs.Stat(page, "index.html"); err != nil {
 		return "", errors.New("this pi-easel was compiled without its page; run scripts/build")
 	}
-	return cmp.Or(a.uiDir, "built in"), nil
+	return cmp.Or(a.UIDir, "built in"), nil
 }
 
 func (a *app) checkPort(context.Context) (string, error) {
 	if host, running := a.registry.Host(); running && host.URL != "" {
 		return "the host has " + strings.TrimPrefix(host.URL, "http://"), nil
 	}
-	listener, err := listenFrom(a.port)
+	listener, err := listenFrom(a.Port)
 	if err != nil {
 		return "", fmt.Errorf("%w; set another port in %s", err, a.settingsPath())
 	}
@@ -105,7 +105,7 @@ func (a *app) checkModels(ctx context.Context) (string, error) {
 // checkBrowser fails only if the user has named one, since all but the agent's own use of a browser works without.
 func (a *app) checkBrowser(ctx context.Context) (string, error) {
 	found, err := a.hub.Browser.Try(ctx)
-	if errors.Is(err, browser.ErrNoBrowser) && a.browser == "" {
+	if errors.Is(err, browser.ErrNoBrowser) && a.Browser == "" {
 		return "the agent cannot use an app, or work with the page closed: " + err.Error(), nil
 	}
 	return found, err

@@ -21,7 +21,7 @@ func stdio(ctx context.Context, opts options) error {
 		return err
 	}
 	startLogging(opts, io.Discard)
-	if opts.record != "" { // a script covers one Pi
+	if opts.Record != "" { // a script covers one Pi
 		return stdioAlone(ctx, opts)
 	}
 	return hostOrRelay(ctx, opts)
@@ -105,7 +105,7 @@ func (h *host) endOnSignal(ctx context.Context) {
 
 // hostAlone is the command that pi-easel open starts in the background: a host with no Pi of its own.
 func hostAlone(ctx context.Context, opts options) error {
-	if err := opts.applySettingsUnderFlags(); err != nil {
+	if err := opts.applySettings(); err != nil {
 		return err
 	}
 	startLogging(opts, io.Discard)
@@ -117,7 +117,7 @@ func hostAlone(ctx context.Context, opts options) error {
 	if err != nil {
 		return err
 	}
-	if err = h.listen(opts.port, ""); err == nil {
+	if err = h.listen(opts.Port, ""); err == nil {
 		h.lifetime.holdFor(hostTimeout) // until the command connects
 	}
 	h.endOnSignal(ctx)

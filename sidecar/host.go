@@ -57,7 +57,7 @@ func newHost(opts options, lock io.Closer) (*host, error) {
 		return nil, errors.Join(err, lock.Close())
 	}
 	h := &host{app: newApp(opts), lock: lock, socket: socket, unlisten: unlisten, terminals: map[*terminal]bool{}}
-	h.keyFile = hostKeyFile(r)
+	h.keyFile, h.isHost = hostKeyFile(r), true
 	h.own = &credential{app: h.app, id: "host", instance: self, file: file}
 	h.registerOwn = sync.OnceFunc(func() { h.own.register(rand.Text()) })
 	h.ctx, h.end = context.WithCancel(context.Background())
@@ -183,7 +183,7 @@ func (h *host) attached() []*terminal {
 
 // open serves pi-easel open, with a new token whose default folder is the command's.
 func (h *host) open(from hello) (helloReply, error) {
-	if err := h.listen(h.port, ""); err != nil {
+	if err := h.listen(h.Port, ""); err != nil {
 		return helloReply{}, err
 	}
 	h.lifetime.holdFor(pageGrace)

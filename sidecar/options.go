@@ -7,38 +7,29 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
-	"net/url"
 	"os"
 	"path/filepath"
 	"strings"
 	"time"
 
-	"github.com/pi-easel/pi-easel/httpfront"
+	"github.com/pi-easel/pi-easel/bridge/settings"
 )
-
-const defaultPort = 4747
 
 // options are the flags of every command, and for a sidecar that Pi starts, the settings.
 type options struct {
-	port          int
-	token         string
-	tokenFile     string
-	agentDir      string
-	sessionDir    string
-	cwd           string
-	pi            string
-	extension     string
-	uiDir         string
-	allowOrigins  []*url.URL
-	logLevel      slog.Level
-	maxWorkers    int
-	workerIdle    time.Duration
-	remember      bool // the browsers' keys outlast the host's orderly exit
-	noCheckpoints bool
-	browser       string // the program that is the host's own browser
+	// Values are those that the sidecar starts with. An app's settings store has the present ones.
+	settings.Values
+	token      string
+	tokenFile  string
+	agentDir   string
+	sessionDir string
+	cwd        string
+	pi         string
+	extension  string
+	logLevel   slog.Level
+	workerIdle time.Duration
 
-	record string // stdio
-	byPi   bool
+	byPi bool // stdio
 
 	script    string // replay
 	keepServe bool
@@ -48,6 +39,8 @@ type options struct {
 	given map[string]bool // the names of the flags that were typed
 	// hostFlags are those of them that a host takes, in a form that is right in any working folder.
 	hostFlags []string
+	// settingFlags are those of them that stand for a setting.
+	settingFlags settings.Flags
 }
 
 func (o *options) flags(command string) *flag.FlagSet {
@@ -57,7 +50,7 @@ func (o *options) flags(command string) *flag.FlagSet {
 		f.BoolVar(&o.force, "force", false, "stop even while sessions are running in Easel; their replies so far are saved")
 		return f
 	}
-	f.IntVar(&o.port, "port", defaultPort, "loopback `port`; 0 for any, and a busy one means the next")
+	f.IntVar(&o.Port, "port", o.Port, "loopback `port`; 0 for any, and a busy one means the next")
 	if command != "open" && command != "host" && command != "take-over" { // a host's tokens are its terminals'
 		f.StringVar(&o.token, "token", "", "the `secret`, for tests: other users can see arguments (default: a random one)")
 		f.StringVar(&o.tokenFile, "token-file", "", "keep the secret in this `file`, so that links stay valid")
@@ -66,15 +59,15 @@ func (o *options) flags(command string) *flag.FlagSet {
 	f.StringVar(&o.cwd, "cwd", ".", "the project `folder` for new sessions")
 	f.StringVar(&o.pi, "pi", "pi", "the Pi `program` that workers run")
 	f.StringVar(&o.extension, "extension", "", "Easel's extension `file`, for workers (default: the one beside this program)")
-	f.StringVar(&o.uiDir, "ui-dir", "", "serve another front end's build from this `folder`")
-	f.StringVar(&o.browser, "browser", "", "the Chrome, Edge or Chromium `program` that the agent uses (default: the one that is installed)")
+	f.StringVar(&o.UIDir, "ui-dir", "", "serve another front end's build from this `folder`")
+	f.StringVar(&o.Browser, "browser", "", "the Chrome, Edge or Chromium `program` that the agent uses (default: the one that is installed)")
 	f.Func("allow-origin", "also admit this `origin`, a proxy's or another client's; may repeat", o.allowOrigin)
 	f.TextVar(&o.logLevel, "log-level", slog.LevelInfo, "the `level` debug, info, warn or error")
-	f.IntVar(&o.maxWorkers, "max-workers", o.maxWorkers, "the `number` of sessions that may run at once, besides the terminals'")
+	f.IntVar(&o.MaxWorkers, "max-workers", o.MaxWorkers, "the `number` of sessions that may run at once, besides the terminals'")
 	f.DurationVar(&o.workerIdle, "worker-idle", o.workerIdle, "end a worker after this `time` idle")
 	switch command {
 	case "stdio":
-		f.StringVar(&o.record, "record", "", "write the traffic to this `file`, as a replay script")
+		f.StringVar(&o.Record, "record", "", "write the traffic to this `file`, as a replay script")
 		f.BoolVar(&o.byPi, "by-pi", false, "for the extension: read easel/settings.json, and take secret and port from initialize")
 	case "replay":
 		f.BoolVar(&o.keepServe, "serve", false, "keep the page up afterwards")
@@ -83,18 +76,13 @@ func (o *options) flags(command string) *flag.FlagSet {
 }
 
 func (o *options) allowOrigin(list string) error {
-	for text := range strings.SplitSeq(list, ",") {
-		origin, err := httpfront.ParseOrigin(text)
-		if err != nil {
-			return err
-		}
-		o.allowOrigins = append(o.allowOrigins, origin)
-	}
-	return nil
+	origins, err := settings.ParseOrigins(list)
+	o.AllowOrigin = append(o.AllowOrigin, origins...)
+	return err
 }
 
 func parseOptions(command string, args []string) (o options, err error) {
-	o = options{maxWorkers: 8, workerIdle: 5 * time.Minute, given: map[string]bool{}}
+	o = options{Values: settings.Defaults(), workerIdle: 5 * time.Minute, given: map[string]bool{}}
 	f := o.flags(command)
 	f.SetOutput(io.Discard)
 	err = f.Parse(args)
@@ -125,38 +113,30 @@ func parseOptions(command string, args []string) (o options, err error) {
 			o.hostFlags = append(o.hostFlags, "--"+option.Name, option.Value.String())
 		}
 	})
-	for _, origin := range o.allowOrigins {
-		o.hostFlags = append(o.hostFlags, "--allow-origin", origin.String())
+	for _, origin := range o.AllowOrigin {
+		o.hostFlags = append(o.hostFlags, "--allow-origin", origin)
+	}
+	o.settingFlags = settings.Flags{
+		Port: onlyIf(o.given["port"], o.Port), MaxWorkers: onlyIf(o.given["max-workers"], o.MaxWorkers),
+		UIDir: onlyIf(o.given["ui-dir"], o.UIDir), Browser: onlyIf(o.given["browser"], o.Browser), Origins: o.AllowOrigin,
 	}
 	return o, err
 }
 
-// applySettingsUnderFlags reads the settings, but keeps what the command line gave.
-func (o *options) applySettingsUnderFlags() error {
-	flags := *o
-	err := o.applySettings()
-	if o.given["port"] {
-		o.port = flags.port
+func onlyIf[T any](given bool, value T) *T {
+	if !given {
+		return nil
 	}
-	if o.given["max-workers"] {
-		o.maxWorkers = flags.maxWorkers
-	}
-	if o.given["ui-dir"] {
-		o.uiDir = flags.uiDir
-	}
-	if o.given["browser"] {
-		o.browser = flags.browser
-	}
-	return err
+	return &value
 }
 
 func (o *options) check(extra []string) error {
 	switch {
 	case len(extra) > 0:
 		return fmt.Errorf("unexpected argument %q", extra[0])
-	case o.port < 0 || o.port > maxPort:
-		return fmt.Errorf("the port must be 0 to %d", maxPort)
-	case o.maxWorkers < 1 || o.workerIdle < time.Millisecond:
+	case o.Port < 0 || o.Port > settings.MaxPort:
+		return fmt.Errorf("the port must be 0 to %d", settings.MaxPort)
+	case o.MaxWorkers < 1 || o.workerIdle < time.Millisecond:
 		return errors.New("--max-workers and --worker-idle must be positive")
 	}
 	return nil
@@ -178,27 +158,15 @@ func printFlags(f *flag.FlagSet) {
 func (o *options) resolvePaths() (err error) {
 	o.agentDir = cmp.Or(o.agentDir, os.Getenv("PI_CODING_AGENT_DIR"), "~/.pi/agent")
 	o.extension = cmp.Or(o.extension, installed().extension())
-	paths := []*string{&o.agentDir, &o.cwd, &o.extension, &o.uiDir}
+	paths := []*string{&o.agentDir, &o.cwd, &o.extension, &o.UIDir}
 	if filepath.Base(o.pi) != o.pi {
 		paths = append(paths, &o.pi)
 	}
 	for _, path := range paths {
-		if *path, err = absolute(*path, "."); err != nil {
+		if *path, err = settings.Absolute(*path, "."); err != nil {
 			return err
 		}
 	}
 	o.cwd, err = filepath.EvalSymlinks(o.cwd) // Pi knows a project by its real name
 	return err
-}
-
-// absolute resolves a path that may be empty, start with ~, or be relative to base.
-func absolute(path, base string) (string, error) {
-	if path == "~" || strings.HasPrefix(path, "~/") {
-		home, err := os.UserHomeDir()
-		return filepath.Join(home, path[1:]), err
-	}
-	if path == "" || filepath.IsAbs(path) {
-		return path, nil
-	}
-	return filepath.Abs(filepath.Join(base, path))
 }

@@ -4,33 +4,32 @@ import (
 	"errors"
 	"fmt"
 	"net"
-	"net/url"
 	"slices"
 	"strings"
 
 	"github.com/skip2/go-qrcode"
 
 	"github.com/pi-easel/pi-easel/bridge/pi/registry"
+	"github.com/pi-easel/pi-easel/bridge/settings"
 )
 
 // phoneCode draws a terminal's link as a QR code, at the first allowed origin that a phone can reach.
-func (o *options) phoneCode(terminal registry.Instance) ([]string, error) {
-	if o.record != "" {
+func (o *options) phoneCode(terminal registry.Instance, origins []string) ([]string, error) {
+	if o.Record != "" {
 		return nil, errors.New("no QR code is made while recording, because the recording would hold the secret")
 	}
-	i := slices.IndexFunc(o.allowOrigins, isRemote)
+	i := slices.IndexFunc(origins, isRemote)
 	if i < 0 {
-		return nil, fmt.Errorf(`a phone cannot reach %s. Put an HTTPS proxy in front of it, such as tailscale serve, `+
-			`add "allowOrigin": "https://PROXY" to %s, and restart Easel with pi-easel stop and /easel`, terminal.URL, o.settingsPath())
+		return nil, fmt.Errorf(`a phone cannot reach %s. Type /easel, and in the page choose Settings, Devices, Add a phone`, terminal.URL)
 	}
-	terminal.URL = o.allowOrigins[i].String()
+	terminal.URL = origins[i]
 	lines, err := drawQR(terminal.Link(terminal.SessionID))
 	return append(lines, "Scan this to open "+terminal.URL+". Whoever scans it can run commands as you."), err
 }
 
-func isRemote(origin *url.URL) bool {
-	name := origin.Hostname()
-	return strings.HasPrefix(origin.Scheme, "http") && name != "localhost" && !net.ParseIP(name).IsLoopback()
+func isRemote(origin string) bool {
+	name := settings.Hostname(origin)
+	return strings.HasPrefix(origin, "http") && name != "localhost" && !net.ParseIP(name).IsLoopback()
 }
 
 func drawQR(text string) ([]string, error) {

@@ -14,7 +14,7 @@ func TestTheQRCodeHoldsTheLinkAtTheFirstOriginThatAPhoneCanReach(t *testing.T) {
 	if err := o.allowOrigin("http://localhost:5173,http://[::1]:3000,tauri://app"); err != nil {
 		t.Fatal(err)
 	}
-	if _, err := o.phoneCode(terminal); err == nil || !strings.Contains(err.Error(), `"allowOrigin"`) {
+	if _, err := o.phoneCode(terminal, o.AllowOrigin); err == nil || !strings.Contains(err.Error(), "Add a phone") {
 		t.Errorf("with local origins only: %v", err)
 	}
 
@@ -22,12 +22,12 @@ func TestTheQRCodeHoldsTheLinkAtTheFirstOriginThatAPhoneCanReach(t *testing.T) {
 		t.Fatal(err)
 	}
 	want, _ := drawQR("https://easel.example/#token=secret&session=s1")
-	if got, err := o.phoneCode(terminal); err != nil || !slices.Equal(got[:len(got)-1], want) {
+	if got, err := o.phoneCode(terminal, o.AllowOrigin); err != nil || !slices.Equal(got[:len(got)-1], want) {
 		t.Errorf("got %v and\n%s", err, strings.Join(got, "\n"))
 	}
 
-	o.record = "script.jsonl"
-	if got, err := o.phoneCode(terminal); got != nil || err == nil {
+	o.Record = "script.jsonl"
+	if got, err := o.phoneCode(terminal, o.AllowOrigin); got != nil || err == nil {
 		t.Error("the code would have gone into the recording")
 	}
 }

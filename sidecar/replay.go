@@ -38,11 +38,11 @@ func replay(ctx context.Context, opts options) error {
 	// The replayed session must not meet the real one, in history or in the leases.
 	instances := registry.Open(opts.agentDir)
 	opts.agentDir, opts.sessionDir, opts.cwd = filepath.Join(scratch, "agent"), "", scratch
-	opts.noCheckpoints = true // no tool runs
+	opts.Checkpoints = false // no tool runs
 	a := newApp(opts)
 	a.registry = instances
 	if !opts.keepServe {
-		a.registry, a.port = registry.Open(opts.agentDir), 0
+		a.registry, a.Port = registry.Open(opts.agentDir), 0
 	}
 	defer a.close()
 	t := a.newTerminal(a.hello(purposeRelay), a.listenAlone)

@@ -1,89 +1,70 @@
 package main
 
 import (
-	"bytes"
-	"cmp"
-	"encoding/json"
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
+	"os/exec"
 	"path/filepath"
-	"reflect"
-	"strings"
+
+	"github.com/pi-easel/pi-easel/bridge/refusal"
+	"github.com/pi-easel/pi-easel/bridge/settings"
 )
 
-// settings is <agent dir>/easel/settings.json. It is the user's alone: a project's files never set these.
-type settings struct {
-	Port        *int    `json:"port"`
-	AllowOrigin origins `json:"allowOrigin"`
-	UIDir       string  `json:"uiDir"`
-	Record      string  `json:"record"`
-	MaxWorkers  int     `json:"maxWorkers"`
-	Remember    bool    `json:"remember"`
-	Checkpoints *bool   `json:"checkpoints"`
-	Browser     string  `json:"browser"`
+func (o *options) settingsPath() string { return settings.Path(o.agentDir) }
+
+// applySettings reads the settings, but keeps what the command line gave.
+func (o *options) applySettings() error {
+	values, err := settings.Read(o.settingsPath())
+	if err == nil {
+		o.Values = o.settingFlags.Over(values)
+	}
+	return err
 }
 
-// origins is a list, which may be written as one string.
-type origins []string
-
-func (o *origins) UnmarshalJSON(data []byte) error {
-	if data[0] == '"' {
-		data = fmt.Appendf(nil, "[%s]", data)
-	}
-	return json.Unmarshal(data, (*[]string)(o))
+// openSettings is for an app that has got its port.
+func (a *app) openSettings() *settings.Store {
+	return settings.Open(settings.Config{
+		Path: a.settingsPath(), Started: a.Values, Port: a.address.Port, Flags: a.settingFlags, IsHost: a.isHost, Check: a.checkSettings,
+		Apply: func(v settings.Values) { a.hub.Reconfigure(v.MaxWorkers, !v.Checkpoints, v.Browser) },
+	})
 }
 
-// readSettings takes a missing or empty file as no settings.
-func readSettings(path string) (s settings, err error) {
-	data, err := os.ReadFile(path)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return s, err
-	}
-	if data = bytes.TrimPrefix(data, []byte("\ufeff")); len(bytes.TrimSpace(data)) == 0 {
-		return s, nil
-	}
-	err = json.Unmarshal(data, &s)
-	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		line := 1 + bytes.Count(data[:syntax.Offset-1], []byte("\n"))
-		return s, fmt.Errorf("line %d: %w; the file must be JSON in UTF-8, without comments or trailing commas", line, err)
-	}
-	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && wrong.Type.Kind() == reflect.Int {
-		return s, fmt.Errorf("%s must be a whole number, without quotes", wrong.Field)
-	}
-	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && wrong.Type.Kind() == reflect.Bool {
-		return s, fmt.Errorf("%s must be true or false, without quotes", wrong.Field)
-	}
-	return s, err
-}
-
-func (o *options) settingsPath() string { return filepath.Join(o.agentDir, "easel", "settings.json") }
-
-// applySettings reads the settings over the options. Relative paths start at the settings' own folder.
-func (o *options) applySettings() (err error) {
-	path := o.settingsPath()
-	defer func() {
+// checkSettings tries each changed value as the next start would use it.
+func (a *app) checkSettings(before, after settings.Values) error {
+	if after.Port != before.Port && after.Port != a.address.Port {
+		listener, err := listenFrom(after.Port)
 		if err != nil {
-			err = fmt.Errorf("%s: %w", path, err)
+			return refusal.Coded(refusal.ErrInvalid, "port-unusable", "Easel could not start on port %d: %v", after.Port, err)
 		}
-	}()
-	s, err := readSettings(path)
+		_ = listener.Close()
+	}
+	if after.UIDir != before.UIDir && after.UIDir != "" {
+		if _, err := foreignPage(after.UIDir); err != nil {
+			return refusal.Coded(refusal.ErrInvalid, "bad-ui-dir", "%v", err)
+		}
+	}
+	if after.Record != before.Record && after.Record != "" {
+		if err := checkRecordFile(after.Record); err != nil {
+			return refusal.Coded(refusal.ErrInvalid, "bad-record-file", "cannot record to %s: %v", after.Record, err)
+		}
+	}
+	if after.Browser != before.Browser && after.Browser != "" {
+		if _, err := exec.LookPath(after.Browser); err != nil {
+			return refusal.Coded(refusal.ErrInvalid, "bad-browser", "%s is not a program that Easel can start", after.Browser)
+		}
+	}
+	return nil
+}
+
+// checkRecordFile accepts only a new file, since each start empties it.
+func checkRecordFile(path string) error {
+	if _, err := os.Lstat(path); err == nil {
+		return fmt.Errorf("%s exists, and each start would overwrite it; name a new file", filepath.Base(path))
+	}
+	probe, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
 	if err != nil {
 		return err
 	}
-	if s.Port != nil {
-		o.port = *s.Port
-	}
-	o.remember = s.Remember
-	o.noCheckpoints = s.Checkpoints != nil && !*s.Checkpoints
-	o.browser = cmp.Or(s.Browser, o.browser)
-	o.maxWorkers = cmp.Or(s.MaxWorkers, o.maxWorkers)
-	if len(s.AllowOrigin) > 0 {
-		err = o.allowOrigin(strings.Join(s.AllowOrigin, ","))
-	}
-	var uiErr, recordErr error
-	o.uiDir, uiErr = absolute(s.UIDir, filepath.Dir(path))
-	o.record, recordErr = absolute(s.Record, filepath.Dir(path))
-	return errors.Join(err, uiErr, recordErr, o.check(nil))
+	_ = probe.Close()
+	return os.Remove(path)
 }

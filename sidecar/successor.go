@@ -191,13 +191,13 @@ func (s *successor) adoptOptions(ctx context.Context, old registry.Host) error {
 			return err
 		}
 	}
-	if err := s.opts.applySettingsUnderFlags(); err != nil {
+	if err := s.opts.applySettings(); err != nil {
 		return err
 	}
-	if s.opts.uiDir == "" {
+	if s.opts.UIDir == "" {
 		return nil
 	}
-	_, err := foreignPage(s.opts.uiDir)
+	_, err := foreignPage(s.opts.UIDir)
 	return err
 }
 

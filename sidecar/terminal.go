@@ -70,7 +70,7 @@ func (t *terminal) initialize(params rpc.InitializeParams) (rpc.InitializeResult
 // admit accepts the token that the extension brings, unless another program may know it by now.
 func (t *terminal) admit(params rpc.InitializeParams) error {
 	a, token := t.app, cmp.Or(params.Token, t.app.token, rand.Text())
-	if err := t.listen(cmp.Or(params.Port, a.port), token); err != nil {
+	if err := t.listen(cmp.Or(params.Port, a.Port), token); err != nil {
 		return err
 	}
 	// Only a terminal that had a sidecar before names a port. Clients go on sending its token there, whoever listens now.
@@ -101,7 +101,7 @@ func (t *terminal) openPage(_ context.Context, params rpc.OpenParams) (rpc.Opene
 	var err error
 	switch {
 	case params.QR:
-		result.QR, err = t.app.phoneCode(instance)
+		result.QR, err = t.app.phoneCode(instance, t.app.settings.Running().AllowOrigin)
 	case !params.LinkOnly && t.app.script == "" && t.app.openBrowser(instance.Link(instance.SessionID), t.env):
 		result.Opened = true
 	}

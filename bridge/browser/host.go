@@ -56,13 +56,17 @@ type Host struct {
 // setup is what the parts have in common.
 type setup struct {
 	Config
-	server atomic.Pointer[Server]
+	server  atomic.Pointer[Server]
+	program atomic.Pointer[string]
 }
+
+func (s *setup) findProgram() (string, error) { return devtools.FindProgram(*s.program.Load()) }
 
 // New starts nothing, and does no I/O.
 func New(config Config) *Host {
 	config.IdleTimeout = cmp.Or(config.IdleTimeout, defaultIdleTimeout)
 	s, dir := &setup{Config: config}, filepath.Join(config.AgentDir, "easel")
+	s.program.Store(&config.Program)
 	apps := &Apps{dir: filepath.Join(dir, "apps")}
 	return &Host{
 		Apps:   apps,
@@ -75,9 +79,12 @@ func New(config Config) *Host {
 // SetServer must be called before the browser can be used.
 func (h *Host) SetServer(server Server) { h.setup.server.Store(&server) }
 
+// SetProgram replaces [Config.Program] for the browsers that start from now on.
+func (h *Host) SetProgram(program string) { h.setup.program.Store(&program) }
+
 // Try starts the browser once, and gives its path and version.
 func (h *Host) Try(ctx context.Context) (string, error) {
-	program, err := devtools.FindProgram(h.setup.Program)
+	program, err := h.setup.findProgram()
 	if err != nil {
 		return "", err
 	}

@@ -7,7 +7,6 @@ import (
 	"log/slog"
 	"time"
 
-	"github.com/pi-easel/pi-easel/bridge/browser/internal/devtools"
 	"github.com/pi-easel/pi-easel/bridge/browser/internal/steps"
 	"github.com/pi-easel/pi-easel/bridge/browser/internal/webpage"
 )
@@ -45,7 +44,7 @@ func (ts *Tabs) Check(run Run) (program string, err error) {
 	if _, err := server.Site(run.App); err != nil {
 		return "", err
 	}
-	return devtools.FindProgram(ts.setup.Program)
+	return ts.setup.findProgram()
 }
 
 // Run performs steps until one fails, and then looks at the page. It returns an error only if it could not begin.

@@ -6,7 +6,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/pi-easel/pi-easel/bridge/browser/internal/devtools"
 	"github.com/pi-easel/pi-easel/bridge/browser/internal/profile"
 )
 
@@ -97,7 +96,7 @@ func (ts *Tabs) forgetIfUnused(t *Tab) {
 
 // openPage gives a tab its first page, in its project's browser.
 func (ts *Tabs) openPage(ctx context.Context, server Server, t *Tab) error {
-	program, err := devtools.FindProgram(ts.setup.Program)
+	program, err := ts.setup.findProgram()
 	if err != nil {
 		return err
 	}

@@ -32,7 +32,7 @@ func (u *UnseenPage) Check() error {
 	if _, err := server.Picker(); err != nil {
 		return err // the page that is served is not Easel's
 	}
-	_, err = devtools.FindProgram(u.setup.Program)
+	_, err = u.setup.findProgram()
 	return err
 }
 
@@ -75,7 +75,7 @@ func (u *UnseenPage) start(ctx context.Context) (*devtools.Browser, error) {
 	if err != nil {
 		return nil, err
 	}
-	program, err := devtools.FindProgram(u.setup.Program)
+	program, err := u.setup.findProgram()
 	if err != nil {
 		return nil, err
 	}

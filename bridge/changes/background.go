@@ -46,7 +46,7 @@ func (r *Recording) SetBackground(on bool) {
 // BeginAfter ends one turn, which may be nil, and begins the next. Background work does not wait for a baseline, so if
 // both turns have any, the second goes on from the first one's last look at the project.
 func (s *Store) BeginAfter(previous *Recording, lastMessageID string, next Subject) *Recording {
-	if previous == nil || previous.background.Load() == 0 || !next.Background {
+	if previous == nil || previous.background.Load() == 0 || !next.Background || s.off.Load() {
 		previous.End(lastMessageID)
 		return s.Begin(next)
 	}

@@ -46,7 +46,7 @@ func (s Session) Compare(ctx context.Context, scope Scope, paths []string) (Comp
 	later := s.turnIDs(ctx, func(id string) bool { return id > scope.MessageID && !scope.has(id) && s.branch.Has(id) })
 	hasGaps := func(turn checkpoint.Record) bool { return turn.Failure != "" || turn.Uncovered != "" }
 	comparison := Comparison{
-		Files: map[string]ComparedFile{}, IsComplete: !s.store.config.Off && !slices.ContainsFunc(set.turns, hasGaps),
+		Files: map[string]ComparedFile{}, IsComplete: !s.store.off.Load() && !slices.ContainsFunc(set.turns, hasGaps),
 		ChangedAny: len(set.changes) > 0, IsLatest: running == "" && len(later) == 0,
 	}
 	absent := map[string]string{}

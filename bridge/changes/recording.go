@@ -70,13 +70,15 @@ type Recording struct {
 }
 
 // Begin starts taking a turn's baseline, and does not wait for it.
-func (s *Store) Begin(subject Subject) *Recording { return s.begin(subject, nil) }
+func (s *Store) Begin(subject Subject) *Recording {
+	if s.off.Load() {
+		return nil
+	}
+	return s.begin(subject, nil)
+}
 
 // begin goes on from the last scan of the tracker that it inherits. Without one, it takes a baseline of its own.
 func (s *Store) begin(subject Subject, inherited <-chan *snapshot.Tracker) *Recording {
-	if s.config.Off {
-		return nil
-	}
 	r := &Recording{store: s, subject: subject, folder: disk.NewFolder(subject.Directory), observer: make(chan *observer, 1), done: make(chan struct{})}
 	r.ctx, r.fail = context.WithCancelCause(context.Background())
 	baseline, cancel := context.WithCancelCause(r.ctx)

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/pi-easel/pi-easel/bridge/changes/internal/checkpoint"
@@ -39,6 +40,7 @@ type Store struct {
 	journal   *restore.Journal
 	encodings *documents.Encodings
 	room      timeline.Room
+	off       atomic.Bool
 
 	trackers   trackerPool
 	recordings recordings
@@ -57,6 +59,7 @@ func Open(config Config) *Store {
 		encodings: documents.NewEncodings(config.AgentDir),
 		room:      timeline.Room{Files: 5000, Bytes: 256 << 20},
 	}
+	s.SetOff(config.Off)
 	s.trackers.dir = s.records.Dir
 	s.trackers.limits = snapshot.Limits{FileBytes: checkpoint.MaxFileBytes, Copies: 20_000, Entries: 500_000, Unversioned: 50_000}
 	s.journal = &restore.Journal{
@@ -65,6 +68,9 @@ func Open(config Config) *Store {
 	}
 	return s
 }
+
+// SetOff replaces [Config.Off] for the turns that begin from now on.
+func (s *Store) SetOff(off bool) { s.off.Store(off) }
 
 // Recover finishes an undo that a crash has interrupted, if there is one.
 func (s *Store) Recover(ctx context.Context) { s.journal.Recover(ctx) }

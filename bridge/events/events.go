@@ -236,6 +236,8 @@ type (
 	TaskUpdated struct {
 		ID string `json:"id"`
 	}
+	// DevicesUpdated says that the phones should be read again, or that a code for adding one has ended.
+	DevicesUpdated struct{}
 	// SurfaceRegistered says that there is a new surface module.
 	SurfaceRegistered struct {
 		ID string `json:"id"`
@@ -250,4 +252,5 @@ func (PreviewUpdated) eventType() string    { return "easel.preview" }
 func (PreviewDriven) eventType() string     { return "easel.preview-driven" }
 func (UpdateWaiting) eventType() string     { return "easel.update" }
 func (TaskUpdated) eventType() string       { return "easel.task" }
+func (DevicesUpdated) eventType() string    { return "easel.devices" }
 func (SurfaceRegistered) eventType() string { return "easel.surfaces" }

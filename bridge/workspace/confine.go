@@ -58,7 +58,7 @@ func Locate(directory, path string) (Location, error) {
 	if !ok {
 		return Location{}, fmt.Errorf("%s is %w", path, ErrOutside)
 	}
-	followed, err := followLinks(filepath.Join(root, rel))
+	followed, err := FollowLinks(filepath.Join(root, rel))
 	if err != nil {
 		return Location{}, fmt.Errorf("%s is %w: %w", path, ErrBadPath, err)
 	}
@@ -74,8 +74,8 @@ func within(dir, path string) (rel string, ok bool) {
 	return rel, err == nil && filepath.IsLocal(rel)
 }
 
-// followLinks is filepath.EvalSymlinks for a path whose end may be missing, or be a link to something missing.
-func followLinks(path string) (string, error) {
+// FollowLinks is filepath.EvalSymlinks for a path whose end may be missing, or be a link to something missing.
+func FollowLinks(path string) (string, error) {
 	const maxLinks = 40
 	missing := ""
 	for links := 0; links < maxLinks; {

@@ -1,12 +1,10 @@
 // Remote use of the page: through a forwarded port, as with ssh -L, and behind an HTTPS proxy. Both are the test's own.
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
 import { once } from "node:events";
-import { request } from "node:http";
-import { createServer as createHttpsServer } from "node:https";
 import { connect, createServer } from "node:net";
 import { test } from "node:test";
 import { chatIn } from "./harness/chat.mjs";
+import { httpsProxy } from "./harness/https-proxy.mjs";
 import { World } from "./harness/world.mjs";
 
 test("it works through a tunnel to another port, and behind a named proxy whether or not that rewrites Host", async (t) => {
@@ -27,21 +25,10 @@ test("it works through a tunnel to another port, and behind a named proxy whethe
         from.on("error", () => to.destroy()).pipe(to);
     }),
   );
-  const certify =
-    "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=easel.localhost -keyout key -out cert";
-  execFileSync("openssl", certify.split(" "), { cwd: world.project, stdio: "ignore" });
-  const proxy = async (rewritesHost) => {
-    const server = createHttpsServer({ key: world.read("key"), cert: world.read("cert") }, (incoming, outgoing) => {
-      const headers = { ...incoming.headers, ...(rewritesHost && { host: target.host }) };
-      const forwarded = request(target.origin + incoming.url, { method: incoming.method, headers }, (answer) =>
-        answer.on("error", () => outgoing.destroy()).pipe(outgoing.writeHead(answer.statusCode, answer.headers)),
-      );
-      incoming.pipe(forwarded.on("error", () => outgoing.destroy()));
-      outgoing.on("close", () => forwarded.destroy());
-    });
-    return `https://easel.localhost:${await listen(server)}`;
-  };
-  const proxies = [await proxy(false), await proxy(true)];
+  const proxies = [
+    await httpsProxy(world, () => target),
+    await httpsProxy(world, () => target, { rewritesHost: true }),
+  ];
 
   const browser = await world.browser({ ignoreHTTPSErrors: true });
   const page = await browser.newPage();

@@ -120,6 +120,8 @@ test("a phone on a plain-HTTP origin chats, and Sign out everywhere locks it and
   const key = await storedKey(phone);
 
   const { page, button } = chatIn(await pi.page());
+  await button("Settings").click();
+  await button("Devices").click();
   await button("Sign out everywhere").click();
   await button("Sign out").click();
   await locked(page);

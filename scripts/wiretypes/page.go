@@ -16,6 +16,7 @@ import (
 	"github.com/pi-easel/pi-easel/bridge/notes"
 	"github.com/pi-easel/pi-easel/bridge/session"
 	"github.com/pi-easel/pi-easel/bridge/session/listing"
+	"github.com/pi-easel/pi-easel/bridge/settings"
 	"github.com/pi-easel/pi-easel/bridge/surface"
 	"github.com/pi-easel/pi-easel/bridge/unsent"
 	"github.com/pi-easel/pi-easel/bridge/workspace"
@@ -88,6 +89,9 @@ func pageTypes(f *file) {
 	f.rename(surface.Selection{}, "PromptSelection")
 	f.rename(surface.Image{}, "ElementImage")
 	f.rename(surface.Module{}, "RegisteredModule")
+	f.rename(settings.State{}, "EaselSettings")
+	f.rename(settings.Values{}, "SettingValues")
+	f.rename(settings.Change{}, "SettingsChange")
 	f.rename(workspace.Entry{}, "FileEntry")
 	f.rename(workspace.Facts{}, "FileFacts")
 	f.rename(attachments.File{}, "AttachedFile")
@@ -178,17 +182,21 @@ func pageTypes(f *file) {
 		preview.Choice{},
 		preview.SourceHint{},
 		preview.Status{},
+		settings.Change{},
+		settings.State{},
 		surface.Module{},
 		surface.Result{},
 		workspace.Entry{},
 		workspace.Facts{},
 		httpfront.Command{},
+		httpfront.Devices{},
 		httpfront.DraftBody{},
 		httpfront.Instance{},
 		httpfront.IssuedKey{},
 		httpfront.OwnerLink{},
 		httpfront.MeasuredTask{},
 		httpfront.ModelList{},
+		httpfront.PhoneLink{},
 		httpfront.Polled{},
 		httpfront.PromptBody{},
 		httpfront.Proof{},
@@ -205,6 +213,7 @@ func pageTypes(f *file) {
 
 	types := map[string]any{}
 	for _, event := range []events.Event{
+		events.DevicesUpdated{},
 		events.Connected{}, events.Heartbeat{}, events.FileUpdated{}, events.KernelUpdated{}, events.PreviewUpdated{}, events.SurfaceRegistered{},
 		events.SessionCreated{}, events.SessionUpdated{}, events.SessionDeleted{}, events.StatusChanged{}, events.SessionIdle{},
 		events.SessionFailed{}, events.TerminalMoved{}, events.WorkerMoved{}, events.ChangesRecorded{}, events.State{},

@@ -34,7 +34,7 @@ type Pool struct {
 	running sync.WaitGroup // one for each process, from before its start until it has ended
 	probes  chan struct{}  // holds one value for each probe that is running
 
-	mu         sync.Mutex // guards all below, config.Defaults, and the marked fields of each Worker
+	mu         sync.Mutex // guards all below, config.Defaults, config.Max, and the marked fields of each Worker
 	workers    []*Worker
 	reserved   int // slots whose process has not started
 	terminals  []terminal
@@ -45,6 +45,19 @@ type Pool struct {
 // New starts nothing.
 func New(config Config) *Pool {
 	return &Pool{config: config, probes: make(chan struct{}, maxProbes), extensions: map[string][]string{}}
+}
+
+// SetMax changes the limit on workers. Those that are running go on.
+func (p *Pool) SetMax(workers int) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.config.Max = workers
+}
+
+func (p *Pool) max() int {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.config.Max
 }
 
 // Close ends the workers, and waits until they have saved their replies.
@@ -101,7 +114,7 @@ func (p *Pool) Reserve(ctx context.Context, mayEnd func(sessionID string) bool) 
 		}
 		if evicted == nil {
 			return nil, refusal.Coded(refusal.ErrTooMany, "too-many-sessions", "%d sessions are running already, which is the limit; "+
-				"wait for one, stop one, or raise --max-workers (maxWorkers in the settings)", p.config.Max)
+				"wait for one, stop one, or raise --max-workers (maxWorkers in the settings)", p.max())
 		}
 		if err := evicted.AwaitExit(ctx); err != nil {
 			return nil, err

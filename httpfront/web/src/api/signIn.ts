@@ -7,8 +7,9 @@
 import { hmac } from "@noble/hashes/hmac.js";
 import { sha256 } from "@noble/hashes/sha2.js";
 import { bytesToHex, randomBytes, utf8ToBytes } from "@noble/hashes/utils.js";
+import { create } from "zustand";
 import { ApiError, fetchOrThrow, isUnauthorized } from "./fetch";
-import { forgetToken, storedKey, storedToken, storeKey } from "./secret";
+import { forgetToken, isPhoneCode, storedKey, storedToken, storeKey } from "./secret";
 import type { IssuedKey, Proof } from "./wire";
 
 /** A proof outlasts one of the stream's heartbeats, but not a tab's or a machine's sleep. */
@@ -17,6 +18,9 @@ const signInTimeoutMs = 7500;
 
 let proof: { key: string; expires: number } | undefined;
 let signingIn: Promise<string> | undefined;
+
+/** The token or code that the host has refused, until the browser is signed in. */
+export const useRefusedToken = create<string | undefined>(() => undefined);
 
 /** The key, once it is safe to send. It rejects with a 401 if the browser has none that this host knows. */
 export async function provenKey(): Promise<string> {
@@ -39,9 +43,18 @@ export function extendProof(): void {
 
 async function signIn(): Promise<string> {
   const token = storedToken();
-  const key = (token && (await trade(token).catch(ignoreUnauthorized))) || (await proveStoredKey());
+  const key = (token && (await keyFor(token))) || (await proveStoredKey());
   forgetToken(token);
+  useRefusedToken.setState(undefined);
   proof = { key, expires: Date.now() + proofLifetimeMs };
+  return key;
+}
+
+async function keyFor(token: string): Promise<string | undefined> {
+  // A terminal's link would replace a phone's key with one that ends with the host.
+  const kept = storedKey()?.isPhone && !isPhoneCode(token) && (await proveStoredKey().catch(ignoreUnauthorized));
+  const key = kept || (await trade(token).catch(ignoreUnauthorized));
+  if (!key) useRefusedToken.setState(token);
   return key;
 }
 
@@ -56,11 +69,14 @@ async function trade(token: string): Promise<string> {
   const response = await fetchOrThrow("/api/easel/key", {
     method: "POST",
     headers: { Authorization: `Bearer ${token}`, "Content-Type": "application/json" },
-    body: JSON.stringify({ replaces: previous && idOf(previous.key) }),
+    body: JSON.stringify({
+      replaces: previous && idOf(previous.key),
+      installed: globalThis.matchMedia?.("(display-mode: standalone)").matches,
+    }),
     signal: AbortSignal.timeout(signInTimeoutMs),
   });
   const { key }: IssuedKey = await response.json();
-  storeKey({ key, address });
+  storeKey({ key, address, isPhone: isPhoneCode(token) });
   return key;
 }
 

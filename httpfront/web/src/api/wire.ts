@@ -296,6 +296,21 @@ export interface DevServer {
   program?: string;
 }
 
+/** Devices are the phones, and what is needed to add one. */
+export interface Devices {
+  phones: Phone[];
+  /** OpenCodeID names the code that a phone can use now, if there is one. */
+  openCodeId?: string;
+  /** Port is the one that a proxy must lead to. Origins are those that are allowed already. */
+  port: number;
+  origins: string[];
+  /** IsHost is false for a sidecar that stands alone, whose phones last only as long as its token. */
+  isHost: boolean;
+}
+
+/** DevicesUpdated says that the phones should be read again, or that a code for adding one has ended. */
+export interface DevicesUpdated {}
+
 /** Dialog is the kind and title of an open dialog, as Pi reports them. See also [Question]. */
 export interface Dialog {
   kind: string;
@@ -357,6 +372,25 @@ export interface EarlierNote {
   comment: string;
 }
 
+/** State is the file's content, and how the running sidecar differs from it. */
+export interface EaselSettings {
+  path: string;
+  /** Values are the defaults if there is a Problem, which is why the file cannot be read. */
+  values: SettingValues;
+  problem?: string;
+  /** IsHost is false for a sidecar that stands alone, to which no change applies. */
+  isHost: boolean;
+  /** Port is the one on which the sidecar listens. */
+  port: number;
+  /** NeedRestart names the settings whose value in the file is not yet in effect. */
+  needRestart: string[];
+  /** Flags has, for each setting that a flag overrides, that flag. FlagOrigins are allowed besides the file's. */
+  flags: {
+    [k: string]: string;
+  };
+  flagOrigins: string[];
+}
+
 /** EditorTextSet offers the text that another extension has put in Pi's editor. Its ID is unique to the event. */
 export interface EditorTextSet {
   sessionID: string;
@@ -385,6 +419,7 @@ export interface EventProperties {
   "easel.alert": Alert;
   "easel.attention": SessionAttention;
   "easel.changes": ChangesRecorded;
+  "easel.devices": DevicesUpdated;
   "easel.draft": DraftUpdated;
   "easel.editor-text": EditorTextSet;
   "easel.file": FileUpdated;
@@ -617,7 +652,7 @@ export interface Instance {
   sessionId: string;
 }
 
-/** IssuedKey is what a browser gets for a link's token. */
+/** IssuedKey is what a browser gets for a link's token, or a phone for its code. */
 export interface IssuedKey {
   key: string;
 }
@@ -1082,6 +1117,33 @@ export interface PartRemoved {
 export interface PartUpdated {
   sessionID: string;
   part: Part;
+}
+
+/** Phone is a browser that was added with a code. Its times are in milliseconds. */
+export interface Phone {
+  /** ID is that of its key. */
+  id: string;
+  name: string;
+  /** Installed marks an app on the home screen, as against a tab of the browser. */
+  installed?: boolean;
+  origin: string;
+  added: number;
+  lastSeen: number;
+  /** CodeID names the code with which it was added, if this server made that code. */
+  codeId?: string;
+  /** SignedOut says that its key has ended, because Easel started on another port. */
+  signedOut?: boolean;
+  /** IsCaller marks the phone that asks. */
+  isCaller?: boolean;
+}
+
+/** PhoneLink signs one phone in. */
+export interface PhoneLink {
+  codeId: string;
+  origin: string;
+  link: string;
+  /** QR is the link as a PNG, in a data URL. */
+  qr: string;
 }
 
 /** PickerCall is for the picker in the tab's own document. */
@@ -1680,6 +1742,34 @@ export interface SessionTime {
 export interface SessionUpdated {
   sessionID: string;
   info: Session;
+}
+
+/** Values are the settings, with the default for each that the file leaves out. */
+export interface SettingValues {
+  port: number;
+  /** AllowOrigin is spelled as by [ParseOrigin]. */
+  allowOrigin: string[];
+  uiDir: string;
+  record: string;
+  maxWorkers: number;
+  /** Remember lets the browsers' keys outlast the host's orderly exit. */
+  remember: boolean;
+  checkpoints: boolean;
+  /** Browser is the program that is the host's own browser. */
+  browser: string;
+}
+
+/** Change names the settings to change. Origins are added and removed singly, so that one which was added by hand stays. */
+export interface SettingsChange {
+  port?: number;
+  uiDir?: string;
+  record?: string;
+  maxWorkers?: number;
+  remember?: boolean;
+  checkpoints?: boolean;
+  browser?: string;
+  addOrigin?: string;
+  removeOrigin?: string;
 }
 
 export type SetupAction = "retry" | "skip" | "hand-over";

@@ -1,5 +1,6 @@
-import { useState } from "react";
-import { Dialog } from "../../ui/Dialog";
+import { useEffect, useState } from "react";
+import { useConnection } from "../../state/connection";
+import { closeDialog, Dialog } from "../../ui/Dialog";
 import { t } from "../../ui/i18n";
 import type { SectionName } from "./section-name";
 import { sections } from "./sections";
@@ -10,6 +11,8 @@ const names = Object.keys(sections) as [SectionName, ...SectionName[]];
 export function SettingsDialog({ first = names[0] }: { first?: SectionName }) {
   const [shown, setShown] = useState(first);
   const { title, Content } = sections[shown];
+  // After a sign-out, the settings would cover the locked screen.
+  useEffect(() => useConnection.subscribe((connection) => connection === "unauthorized" && closeDialog()), []);
   return (
     <Dialog title={t.settings.title}>
       <div className="settings">

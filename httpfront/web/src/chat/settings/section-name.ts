@@ -1,2 +1,2 @@
 /** The sections of the settings. `sections.ts` has their content, which is loaded later. */
-export type SectionName = "appearance" | "notifications";
+export type SectionName = "appearance" | "notifications" | "devices" | "easel";

@@ -1,7 +1,9 @@
-import { Bell, type LucideIcon, Palette } from "lucide-react";
+import { Bell, type LucideIcon, Palette, SlidersHorizontal, Smartphone } from "lucide-react";
 import type { ComponentType } from "react";
 import { t } from "../../ui/i18n";
 import { Appearance } from "./Appearance";
+import { DevicesSection } from "./devices/DevicesSection";
+import { EaselSection } from "./easel/EaselSection";
 import { Notifications } from "./notifications/Notifications";
 import type { SectionName } from "./section-name";
 
@@ -15,4 +17,6 @@ interface Section {
 export const sections: Record<SectionName, Section> = {
   appearance: { title: t.appearance.title, icon: Palette, Content: Appearance },
   notifications: { title: t.alerts.title, icon: Bell, Content: Notifications },
+  devices: { title: t.devices.title, icon: Smartphone, Content: DevicesSection },
+  easel: { title: t.easel.title, icon: SlidersHorizontal, Content: EaselSection },
 };

@@ -14,7 +14,6 @@ import { withTaskDialogs } from "../tasks/load";
 import { AlertsBell } from "./AlertsBell";
 import { Attention } from "./Attention";
 import { Projects } from "./Projects";
-import { SignOutButton } from "./SignOut";
 import "./sidebar.css";
 
 const SearchResults = lazy(() => import("./SearchResults"));
@@ -37,7 +36,6 @@ export function Sidebar({ hidden, onDone }: { hidden: boolean; onDone(): void })
         <img src={logo} alt="" width={22} height={22} />
         <strong className="grow">Easel</strong>
         <IconButton icon={Settings} label={t.settings.title} onClick={() => openSettings()} />
-        <SignOutButton />
         <AlertsBell />
         <IconButton icon={FolderPlus} label={t.session.inFolder} onClick={askFolder} />
       </div>

@@ -46,6 +46,15 @@ export default {
     why: "Whoever opens Easel can run commands as you, so a browser signs in with a link. It stays signed in until Easel ends or you sign out.",
     inPi: "In Pi, type this and open the link:",
     serve: "Without Pi, run this in a terminal:",
+    codeSpent: "This code has been used or has expired",
+    phoneSignedOut: "This phone has been signed out",
+    addPhone:
+      "In Easel on your computer, choose Settings, Devices, Add a phone. Then scan the new code, or paste its link here.",
+    paste: "Paste a link",
+    signIn: "Sign in",
+    notALink: "That is not a sign-in link. Copy all of it, with the part after the #.",
+    otherAddress: "That link is for another address. Open it in the browser instead.",
+    linkRefused: "That link no longer works. Get a new one.",
   },
   connection: {
     states: {

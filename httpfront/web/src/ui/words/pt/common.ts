@@ -48,6 +48,15 @@ export default {
     why: "Quem abre o Easel pode executar comandos como você, por isso o navegador entra por um link. Ele fica conectado até o Easel encerrar ou você sair.",
     inPi: "No Pi, digite isto e abra o link:",
     serve: "Sem o Pi, execute isto em um terminal:",
+    codeSpent: "Este código já foi usado ou expirou",
+    phoneSignedOut: "Este celular foi desconectado",
+    addPhone:
+      "No Easel do seu computador, escolha Configurações, Dispositivos, Adicionar um celular. Depois leia o novo código, ou cole o link dele aqui.",
+    paste: "Cole um link",
+    signIn: "Entrar",
+    notALink: "Isso não é um link de acesso. Copie-o inteiro, com a parte depois do #.",
+    otherAddress: "Esse link é de outro endereço. Abra-o no navegador.",
+    linkRefused: "Esse link não funciona mais. Obtenha um novo.",
   },
   connection: {
     states: {

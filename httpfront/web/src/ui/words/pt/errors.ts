@@ -18,6 +18,25 @@ export default {
     "preview-target": "Este endereço não pode ser visualizado:",
     "folder-missing": "A pasta desta sessão não existe mais:",
     unauthorized: "O segredo falta ou está errado. Digite /easel no Pi.",
+    "bad-address": "Isso não é um endereço. Informe o que o seu proxy mostra, como https://laptop.tail1234.ts.net.",
+    "address-not-https":
+      "O endereço deve começar com https://. Em HTTP simples, qualquer pessoa na rede poderia ler a chave do celular e executar comandos como você.",
+    "address-has-path":
+      "O Easel não funciona sob um caminho. Faça o proxy servi-lo na raiz de um endereço, e informe-o sem o caminho.",
+    "address-is-local":
+      "Esse é o endereço do próprio Easel, que um celular não alcança. Informe o endereço HTTPS do proxy.",
+    "too-many-phones": "O limite de celulares foi atingido. Remova um antes.",
+    "bad-origin": "Informe uma origem como https://easel.example.com ou http://localhost:5173.",
+    "origin-in-use":
+      "Esta página está aberta nesse endereço e pararia de funcionar. Remova-o a partir de outro endereço.",
+    "bad-port": "A porta deve ser de 0 a 65535.",
+    "port-unusable": "O Easel não conseguiria iniciar nesta porta:",
+    "bad-max-workers": "O número de sessões deve ser pelo menos 1.",
+    "bad-ui-dir": "Esta pasta não contém o build de uma interface:",
+    "bad-record-file": "Não é possível gravar neste arquivo:",
+    "bad-browser": "Este não é um programa que o Easel consiga iniciar.",
+    "settings-unreadable": "O arquivo de configurações não pode ser lido:",
+    "settings-unwritable": "O arquivo de configurações não pode ser gravado:",
     "outside-project": "Este arquivo fica fora do projeto.",
     "changed-on-disk": "O arquivo mudou no disco.",
     "file-missing": "Este arquivo não existe.",

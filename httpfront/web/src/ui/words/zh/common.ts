@@ -48,6 +48,14 @@ export default {
     why: "打开 Easel 的人能以你的身份运行命令，因此浏览器需要通过链接登录。登录状态会保持到 Easel 结束或你退出为止。",
     inPi: "在 Pi 中输入以下命令并打开链接：",
     serve: "未运行 Pi 时，请在终端中运行：",
+    codeSpent: "此二维码已被使用或已过期",
+    phoneSignedOut: "此手机已退出登录",
+    addPhone: "请在电脑上的 Easel 中依次选择“设置”“设备”“添加手机”，然后扫描新的二维码，或在此粘贴它的链接。",
+    paste: "粘贴链接",
+    signIn: "登录",
+    notALink: "这不是登录链接。请完整复制，包括 # 之后的部分。",
+    otherAddress: "该链接属于另一个地址。请改在浏览器中打开。",
+    linkRefused: "该链接已失效。请获取新的链接。",
   },
   connection: {
     states: {

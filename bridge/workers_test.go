@@ -120,6 +120,18 @@ func TestAFullPoolEndsTheLongestIdleWorkerOrRefuses(t *testing.T) {
 	})
 }
 
+func TestARaisedLimitOnWorkersAppliesAtOnce(t *testing.T) {
+	simulate(t, func(w *world) {
+		w.hub.Reconfigure(maxWorkers+1, false, "")
+		for range maxWorkers + 1 {
+			w.send(w.create(), "keep running")
+		}
+		if len(w.workers()) != maxWorkers+1 {
+			w.Errorf("%d workers", len(w.workers()))
+		}
+	})
+}
+
 func TestAnIdleWorkerSleepsUnlessItsSessionIsOnScreen(t *testing.T) {
 	simulate(t, func(w *world) {
 		id, pi := w.converse()

@@ -107,4 +107,6 @@ func (s deviceRoutes) remove(w http.ResponseWriter, r *http.Request) error {
 	return nil
 }
 
-func (s deviceRoutes) publishChange() { s.feed.Publish("", events.DevicesUpdated{}) }
+func (s deviceRoutes) publishChange() {
+	s.feed.Publish("", events.DevicesUpdated{Phones: len(s.credentials.keys.phones())})
+}

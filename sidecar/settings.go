@@ -50,7 +50,7 @@ func (a *app) checkSettings(before, after settings.Values) error {
 	}
 	if after.Browser != before.Browser && after.Browser != "" {
 		if _, err := exec.LookPath(after.Browser); err != nil {
-			return refusal.Coded(refusal.ErrInvalid, "bad-browser", "%s is not a program that Easel can start", after.Browser)
+			return refusal.Coded(refusal.ErrInvalid, "bad-browser", "%q is not a program that Easel can start", after.Browser)
 		}
 	}
 	return nil

@@ -22,3 +22,18 @@ func TestBackgroundWorkIsRecordedWithoutAGapBetweenTurns(t *testing.T) {
 	p.undo(UndoRequest{Scope: after})
 	p.wantOutput("ls; cat a", "a\nnew\n")
 }
+
+func TestSwitchingOffKeepsTheRunningTurnAndRecordsNoLaterOne(t *testing.T) {
+	p := newProject(t, "echo old > a; repo")
+	running, scope := p.begin()
+	running.SetBackground(true)
+	p.store.SetOff(true)
+	p.command(running, "echo new > a")
+	if p.store.BeginAfter(running, "last", Subject{SessionID: "s", MessageID: "later", Directory: p.dir, Background: true}) != nil {
+		t.Fatal("a turn is recorded after the switch")
+	}
+	<-running.done
+	p.wantFiles(scope, "modified a +1 -1")
+	p.store.SetOff(false)
+	p.wantFiles(p.turn("echo made > b"), "added b +1 -0")
+}

@@ -237,7 +237,10 @@ type (
 		ID string `json:"id"`
 	}
 	// DevicesUpdated says that the phones should be read again, or that a code for adding one has ended.
-	DevicesUpdated struct{}
+	DevicesUpdated struct {
+		// Phones is how many are listed.
+		Phones int `json:"phones"`
+	}
 	// SurfaceRegistered says that there is a new surface module.
 	SurfaceRegistered struct {
 		ID string `json:"id"`

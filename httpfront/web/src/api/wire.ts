@@ -309,7 +309,10 @@ export interface Devices {
 }
 
 /** DevicesUpdated says that the phones should be read again, or that a code for adding one has ended. */
-export interface DevicesUpdated {}
+export interface DevicesUpdated {
+  /** Phones is how many are listed. */
+  phones: number;
+}
 
 /** Dialog is the kind and title of an open dialog, as Pi reports them. See also [Question]. */
 export interface Dialog {

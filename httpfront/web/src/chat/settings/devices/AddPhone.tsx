@@ -56,7 +56,11 @@ export function AddPhone({ devices, refresh, onDone }: Props) {
         </div>
       ) : (
         <ol>
-          <Step title={t.addPhone.proxy}>{!link && <ProxyAdvice port={devices.port} />}</Step>
+          <Step title={t.addPhone.proxy}>
+            {!link && <small>{t.addPhone.tailscale}</small>}
+            <Copyable text={`tailscale serve --bg ${devices.port}`} />
+            {!link && <small>{t.addPhone.otherProxy(devices.port)}</small>}
+          </Step>
           <Step title={t.addPhone.address}>
             <form
               onSubmit={(event) => {
@@ -79,7 +83,12 @@ export function AddPhone({ devices, refresh, onDone }: Props) {
                   clearError();
                 }}
               />
-              <button type="submit" className={link ? "button" : "button primary"}>
+              <button
+                type="submit"
+                className={link ? "button" : "button primary"}
+                // A double click would replace the code that its first click has made.
+                onClick={(event) => event.detail > 1 && event.preventDefault()}
+              >
                 {working && <Spinner />}
                 {link ? t.addPhone.newCode : t.addPhone.showCode}
               </button>
@@ -111,16 +120,6 @@ function Step({ title, isAhead, children }: { title: string; isAhead?: boolean; 
       <div className="strong">{title}</div>
       {children}
     </li>
-  );
-}
-
-function ProxyAdvice({ port }: { port: number }) {
-  return (
-    <>
-      <small>{t.addPhone.tailscale}</small>
-      <Copyable text={`tailscale serve --bg ${port}`} />
-      <small>{t.addPhone.otherProxy(port)}</small>
-    </>
   );
 }
 

@@ -23,14 +23,14 @@ export function DevicesSection() {
       <h3>{t.devices.phones}</h3>
       {devices ? (
         <>
+          {devices.phones.map((phone) => (
+            <PhoneRow key={phone.id} phone={phone} onRemoved={refresh} />
+          ))}
           <Row title={devices.phones.length > 0 ? t.devices.another : t.devices.none} detail={t.devices.purpose}>
             <button type="button" className="button primary" onClick={singleClick(() => setAdding(true))}>
               <Plus size={14} /> {t.devices.add}
             </button>
           </Row>
-          {devices.phones.map((phone) => (
-            <PhoneRow key={phone.id} phone={phone} onRemoved={refresh} />
-          ))}
         </>
       ) : (
         <Pending error={error} />
@@ -55,7 +55,7 @@ function PhoneRow({ phone, onRemoved }: { phone: Phone; onRemoved(): Promise<voi
     <ConfirmedRow
       title={
         <>
-          {phoneTitle(phone)} {phone.isCaller && <small>{t.devices.thisOne}</small>}
+          {phoneTitle(phone)} {phone.isCaller && <small className="this-device">{t.devices.thisOne}</small>}
         </>
       }
       detail={

@@ -6,7 +6,8 @@ import { httpsProxy } from "./harness/https-proxy.mjs";
 import { alive, binary, until, World } from "./harness/world.mjs";
 
 const button = (scope, name) => scope.getByRole("button", { name, exact: true });
-const signedIn = (page) => page.locator("textarea:visible").last().waitFor();
+// The composer shows earlier, but a message that is sent before the page knows its session starts a new one.
+const signedIn = (page) => page.waitForURL(/#session=/);
 const heading = (page, name) => page.getByRole("heading", { name }).waitFor();
 
 async function openSettings(page, section) {
@@ -76,6 +77,7 @@ test("a phone is added with a code, outlasts a restart, and is removed alone", a
       pi = await world.rpc();
       await heading(desk, "This page needs its link");
       await android.goto(proxy);
+      await signedIn(android);
       await chatIn(android).send("[[say from the phone]]");
       await chatIn(android).reply("from the phone").waitFor();
     },

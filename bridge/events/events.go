@@ -242,6 +242,11 @@ type (
 	LoginUpdated struct{}
 	// PackageJobUpdated says that the job which changes a package should be read again.
 	PackageJobUpdated struct{}
+	// DevicesUpdated says that the phones should be read again, or that a code for adding one has ended.
+	DevicesUpdated struct {
+		// Phones is how many are listed.
+		Phones int `json:"phones"`
+	}
 	// SurfaceRegistered says that there is a new surface module.
 	SurfaceRegistered struct {
 		ID string `json:"id"`
@@ -259,4 +264,5 @@ func (CatalogUpdated) eventType() string    { return "easel.catalog" }
 func (LoginUpdated) eventType() string      { return "easel.login" }
 func (PackageJobUpdated) eventType() string { return "easel.package-job" }
 func (TaskUpdated) eventType() string       { return "easel.task" }
+func (DevicesUpdated) eventType() string    { return "easel.devices" }
 func (SurfaceRegistered) eventType() string { return "easel.surfaces" }

@@ -1,7 +1,9 @@
-import { Bell, KeyRound, type LucideIcon, Package, Palette, ShieldCheck } from "lucide-react";
+import { Bell, KeyRound, type LucideIcon, Package, Palette, ShieldCheck, SlidersHorizontal, Smartphone } from "lucide-react";
 import type { ComponentType } from "react";
 import { t } from "../../ui/i18n";
 import { Appearance } from "./Appearance";
+import { DevicesSection } from "./devices/DevicesSection";
+import { EaselSection } from "./easel/EaselSection";
 import { Notifications } from "./notifications/Notifications";
 import { Packages } from "./pi/Packages";
 import { ProjectTrust } from "./pi/ProjectTrust";
@@ -21,4 +23,6 @@ export const sections: Record<SectionName, Section> = {
   providers: { title: t.providers.title, icon: KeyRound, Content: Providers },
   packages: { title: t.packages.title, icon: Package, Content: Packages },
   trust: { title: t.trust.title, icon: ShieldCheck, Content: ProjectTrust },
+  devices: { title: t.devices.title, icon: Smartphone, Content: DevicesSection },
+  easel: { title: t.easel.title, icon: SlidersHorizontal, Content: EaselSection },
 };

@@ -121,11 +121,17 @@ func (e *entry) readMessageField(s *scanner, key string) {
 	}
 }
 
+// resultHead returns what comes before the message, if a line starts as Pi writes a tool result.
+func resultHead(text string) (string, bool) {
+	const longestHead = 200
+	head, _, found := strings.Cut(text[:min(len(text), longestHead)], `,"message":{"role":"toolResult",`)
+	return head, found
+}
+
 // plainResultHead recognises a tool result exactly as Pi lays it out, whole and without usage, and returns
 // what comes before its message. These lines are most of any history and nothing else in them is needed.
 func plainResultHead(text string) (string, bool) {
-	const longestHead = 200
-	head, _, found := strings.Cut(text[:min(len(text), longestHead)], `,"message":{"role":"toolResult",`)
+	head, found := resultHead(text)
 	if !found || !strings.HasPrefix(head, `{"type":"message","id":`) || !strings.Contains(head, `,"parentId":`) {
 		return "", false
 	}

@@ -12,7 +12,10 @@ import (
 )
 
 // prefilter passes every line of JSON that may hold a text, and few others, without decoding any.
-type prefilter []pattern
+type prefilter struct {
+	written []pattern
+	shown   shownFilter
+}
 
 // newPrefilter looks for the text as Pi writes it, and for the escapes with which it could be written otherwise.
 func newPrefilter(text string) prefilter {
@@ -27,11 +30,11 @@ func newPrefilter(text string) prefilter {
 	if strings.ContainsFunc(text, func(r rune) bool { return r > unicode.MaxASCII }) {
 		escape = `\u`
 	}
-	patterns := prefilter{newPattern(asPiWrites), newPattern(escape)}
+	patterns := []pattern{newPattern(asPiWrites), newPattern(escape)}
 	if strings.Contains(text, "/") {
 		patterns = append(patterns, newPattern(`\/`))
 	}
-	return patterns
+	return prefilter{patterns, newShownFilter(text)}
 }
 
 // lines yields the lines of a file that pass. It ends early with ctx or a read error; those so far are still right.
@@ -54,17 +57,23 @@ func (f prefilter) lines(ctx context.Context, file io.ReaderAt, size int64) iter
 	}
 }
 
-// linesIn searches the chunk as a whole, and finds the ends of a line only around a match.
+// linesIn searches the chunk as a whole for the text as it was written. It puts each line to the slower filter too,
+// except for tools' results, which are most of any history and are shown as they were written.
 func (f prefilter) linesIn(c chunk) (passed []line) {
 	text := borrow(c.data)
-	for i := range f {
+	for i := range f.written {
 		for from := 0; ; {
-			at := f[i].index(text[from:])
+			at := f.written[i].index(text[from:])
 			if at < 0 {
 				break
 			}
 			l, next := c.lineAt(from + at)
 			passed, from = append(passed, l), next
+		}
+	}
+	for l := range c.lines {
+		if _, isResult := resultHead(l.text); !isResult && f.shown.passes(l.text) {
+			passed = append(passed, l)
 		}
 	}
 	slices.SortFunc(passed, func(a, b line) int { return int(a.offset - b.offset) })

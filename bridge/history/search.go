@@ -9,6 +9,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/pi-easel/pi-easel/bridge/chat"
+	"github.com/pi-easel/pi-easel/bridge/history/internal/markdown"
 )
 
 // How many bytes a snippet shows on each side of a match.
@@ -26,14 +27,15 @@ type Hit struct {
 	BranchEnd string
 }
 
-// Search finds a text, in any case, in titles and in all that a transcript shows on any branch.
+// Search finds a text, in any case, in titles and in all that a transcript shows on any branch. Markdown is searched both
+// as it is rendered and as it was written.
 // It gives one hit for each session, newest first: the first on the active branch, if there is one.
 func (s *Store) Search(ctx context.Context, text string, query Query) ([]Hit, error) {
 	text = strings.ToValidUTF8(text, string(utf8.RuneError))
 	if strings.TrimSpace(text) == "" {
 		return []Hit{}, nil
 	}
-	wanted := search{pattern: newPattern(text), prefilter: newPrefilter(text)}
+	wanted := search{written: newPattern(text), shown: newPattern(collapse(text)), prefilter: newPrefilter(text)}
 	hits := collect(ctx, s.matching(ctx, query, s.partialRecord), query.Limit, func(session listedSession) (Hit, bool) {
 		// A title may have the text where its file has other spacing.
 		summary, err := s.Describe(session.path)
@@ -42,7 +44,7 @@ func (s *Store) Search(ctx context.Context, text string, query Query) ([]Hit, er
 		}
 		hit := wanted.inFile(ctx, session.path)
 		if hit.Summary = summary; hit.MessageID == "" {
-			hit.Snippet = wanted.snippet(summary.Title)
+			hit.Snippet = wanted.inPlain(summary.Title)
 		}
 		return hit, hit.Snippet != ""
 	})
@@ -51,7 +53,8 @@ func (s *Store) Search(ctx context.Context, text string, query Query) ([]Hit, er
 }
 
 type search struct {
-	pattern   pattern
+	written   pattern // the text as it was typed
+	shown     pattern // the text with its white space collapsed
 	prefilter prefilter
 }
 
@@ -107,30 +110,57 @@ func (w *search) inEntry(l line) string {
 	if !intact || !e.visible() && e.role != chat.RoleToolResult {
 		return ""
 	}
-	return first(e.message(), w.inField)
+	inText := w.inMarkdown
+	switch e.role {
+	case chat.RoleToolResult:
+		inText = w.written.snippet
+	case chat.RoleUser:
+		inText = w.inPlain
+	}
+	return w.inFields(e.message(), inText)
 }
 
-// inField searches a field of a message or of one of its blocks.
-func (w *search) inField(key string, value gjson.Result) string {
-	switch key {
-	case "content":
-		if value.IsArray() {
-			return first(value, func(_ string, block gjson.Result) string { return first(block, w.inField) })
+// inFields searches a message or one of its blocks, and leaves its prose to inText.
+func (w *search) inFields(object gjson.Result, inText func(string) string) string {
+	return first(object, func(key string, value gjson.Result) string {
+		switch key {
+		case "content", "text", "thinking", "summary":
+			if value.IsArray() {
+				return first(value, func(_ string, block gjson.Result) string { return w.inFields(block, inText) })
+			}
+			return inText(value.Str)
+		case "name", "command", "output", "errorMessage":
+			return w.written.snippet(value.Str)
+		case "arguments":
+			return w.inValues(value, 0)
 		}
-		return w.snippet(value.Str)
-	case "text", "thinking", "name", "summary", "command", "output", "errorMessage":
-		return w.snippet(value.Str)
-	case "arguments":
-		return w.inValues(value, 0)
+		return ""
+	})
+}
+
+// inMarkdown prefers a match in the rendered text, whose snippet has no markup.
+func (w *search) inMarkdown(source string) string {
+	if w.prefilter.shown.passes(source) {
+		if found := w.shown.snippet(collapse(markdown.Text(source))); found != "" {
+			return found
+		}
 	}
-	return ""
+	return w.inPlain(source)
+}
+
+// inPlain lets any white space stand for any other, since a search field turns the line breaks of a pasted text into spaces.
+func (w *search) inPlain(text string) string {
+	if found := w.written.snippet(text); found != "" || !w.prefilter.shown.passes(text) {
+		return found
+	}
+	return w.shown.snippet(collapse(text))
 }
 
 // inValues searches a call's arguments without their keys.
 func (w *search) inValues(value gjson.Result, depth int) string {
 	const deepest = 32 // each level is scanned again, so what lies below this is searched as plain text
 	if value.Type != gjson.JSON || depth == deepest {
-		return w.snippet(value.String())
+		return w.written.snippet(value.String())
 	}
 	return first(value, func(_ string, member gjson.Result) string { return w.inValues(member, depth+1) })
 }
@@ -145,12 +175,12 @@ func first(parent gjson.Result, find func(key string, value gjson.Result) string
 }
 
 // snippet is the first match in text with the words around it, or empty.
-func (w *search) snippet(text string) string {
-	at := w.pattern.index(text)
+func (p *pattern) snippet(text string) string {
+	at := p.index(text)
 	if at < 0 {
 		return ""
 	}
-	start, end := max(at-snippetBefore, 0), min(at+len(w.pattern.text)+snippetAfter, len(text))
+	start, end := max(at-snippetBefore, 0), min(at+len(p.text)+snippetAfter, len(text))
 	snippet := strings.ToValidUTF8(text[start:end], "")
 	if start > 0 {
 		snippet = "…" + snippet

@@ -45,6 +45,68 @@ func TestSearchLeadsToTheMessageThatShowsTheText(t *testing.T) {
 	}
 }
 
+func TestSearchFindsAReplyAsItIsShownAndAsItWasWritten(t *testing.T) {
+	for source, shown := range map[string]string{
+		"call `load_all()` **now**, _or_ ***never***":        "call load_all() now, or never",
+		"un**believ**able `a`s":                              "unbelievable as",
+		"see [the docs](http://x.y/(a) \"Title\") first":     "see the docs first",
+		"see [these][ref] too\n\n[ref]: http://x.y":          "see these too",
+		"at <http://x.y/z> or ![a chart](c.png) here":        "at http://x.y/z or a chart here",
+		"was ~~ten~~ is ~5 to ~6 or ~7~":                     "was ten is ~5 to ~6 or ~7~",
+		`not \*bold\* nor \&amp; in C:\dir`:                  `not *bold* nor &amp; in C:\dir`,
+		"caf&eacute; &#113;uiz&nbsp;&lt;&#x41;&gt; `&amp;`":  "café quiz <A> &amp;",
+		"# Title #\nbody\n\nOther\n---\n\n***\nend":          "Title body Other end",
+		"steps\n\n9. one\n10. 2 more\n    - [x] sub\n\n> so": "steps one 2 more ☑ sub so",
+		"| a | b |\n|:--|--:|\n| `c\\|d` | e<br>f |":         "a b c|d e f",
+		"soft\nhard  \nslash\\\nend":                         "soft hard slash end",
+		"run\n```python\nx = a*b*c\n  __init__\n```\nthen":   "run x = a*b*c __init__ then",
+		"keep snake_case_name, 2 * 3 * 4 and `a*b*c`":        "keep snake_case_name, 2 * 3 * 4 and a*b*c",
+		"这是**重要：**的“~~旧。~~新”":                                "这是重要：的“旧。新”",
+		"a <b>tag</b> *stays*":                               "a <b>tag</b> stays",
+	} {
+		store, s := newTestStore(t), newScript(1)
+		s.user("?")
+		s.reply(source)
+		store.save(s)
+		if hits := store.search(strings.ToUpper(strings.ReplaceAll(shown, " ", " \t")), Query{}); len(hits) != 1 || hits[0].Snippet != shown {
+			t.Errorf("%q as it is shown: got %+v", source, hits)
+		}
+		if hits := store.search(source, Query{}); len(hits) != 1 {
+			t.Errorf("%q as it was written is not found", source)
+		}
+		rendered := []rune(shown)
+		for start := range rendered {
+			for end := start + 1; end <= len(rendered); end++ {
+				filter := newShownFilter(string(rendered[start:end]))
+				if len(filter.letters) > 0 && (!filter.passes(source) || !filter.passes(quote(source))) {
+					t.Errorf("the filter for %q does not pass %q", string(rendered[start:end]), source)
+				}
+			}
+		}
+	}
+}
+
+func TestSearchDropsOnlyTheMarksThatThePageDrops(t *testing.T) {
+	store, s := newTestStore(t), newScript(1)
+	s.user("my **own**\nwords")
+	s.assistant("toolUse", `{"type":"toolCall","id":"a","name":"bash","arguments":{"command":"ls *go* there"}}`)
+	s.result("a", "an *output* line")
+	s.reply("snake_case_name and `a*b*c`\n\n| left | right |\n|-|-|")
+	store.save(s)
+	for text, want := range map[string]int{
+		"**own** words": 1, "my own": 0, "go there": 0, "output line": 0, "snakecase": 0, "snake case": 0, "abc": 0, "leftright": 0,
+	} {
+		if hits := store.search(text, Query{}); len(hits) != want {
+			t.Errorf("%q: got %+v, want %d", text, hits, want)
+		}
+	}
+}
+
+func TestAReplyThatHasThePhrasesWordsInAnotherOrderIsNotRendered(t *testing.T) {
+	filter := newShownFilter("this is not the file")
+	same(t, filter.passes(quote("**The file** is `not` this.\n\n- If (so), this is the [half](a.md)")), false)
+}
+
 func TestSearchPrefersTheActiveBranchButMissesNoOther(t *testing.T) {
 	store, s := newTestStore(t), newScript(1)
 	start := s.user("start")

@@ -8,6 +8,7 @@ import { sessions } from "../../state/sessions";
 import { formatTime } from "../../ui/format";
 import { t } from "../../ui/i18n";
 import { Pending } from "../../ui/Pending";
+import { phrasePattern } from "../../ui/phrase";
 import { useLoad } from "../../ui/useLoad";
 import { titleOf } from "../session/title";
 
@@ -72,13 +73,13 @@ function Hit({ hit: { session, messageID, snippet, branchEnd }, query }: { hit: 
 }
 
 function Snippet({ text, query }: { text: string; query: string }) {
-  const at = text.toLowerCase().indexOf(query.toLowerCase());
-  if (at < 0) return <span className="search-snippet">{text}</span>;
+  const match = phrasePattern(query).exec(text);
+  if (!match) return <span className="search-snippet">{text}</span>;
   return (
     <span className="search-snippet">
-      {text.slice(0, at)}
-      <mark>{text.slice(at, at + query.length)}</mark>
-      {text.slice(at + query.length)}
+      {text.slice(0, match.index)}
+      <mark>{match[0]}</mark>
+      {text.slice(match.index + match[0].length)}
     </span>
   );
 }

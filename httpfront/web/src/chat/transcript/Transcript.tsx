@@ -38,6 +38,17 @@ type Turn = { messageID: string; lastMessageID?: string };
 const hasEnded = ({ messageID, lastMessageID = messageID }: Turn, { list }: Messages) =>
   lastMessageID <= (list.at(-1)?.info.id ?? "");
 
+/**
+ * Scrolls to the row that a link leads to, and on until a match in it is no lower than the middle. The list's own
+ * scrollToIndex would not let go for as long as a reply keeps growing.
+ */
+function scrollToLinked(scroller: HTMLElement | null, match?: Range): void {
+  const row = match?.startContainer.parentElement?.closest("[data-linked]") ?? scroller?.querySelector("[data-linked]");
+  if (!scroller || !row) return;
+  const topOf = (box: Element | Range) => box.getBoundingClientRect().top - scroller.getBoundingClientRect().top;
+  scroller.scrollTop += Math.max(topOf(row) - topPadding, topOf(match ?? row) - scroller.clientHeight / 2);
+}
+
 export function Transcript({ session, messages: newest }: { session: ShownSession; messages: Messages }) {
   const { transcript } = session;
   const excerpt = useStore(transcript.excerpt);
@@ -59,7 +70,7 @@ export function Transcript({ session, messages: newest }: { session: ShownSessio
   const busy = useBusy() && !excerpt;
   const scroller = useRef<HTMLElement>(null);
   const list = useRef<VirtualizerHandle>(null);
-  const { following, follow } = useFollow(scroller, true, !excerpt);
+  const { following, follow, hold } = useFollow(scroller, true, !excerpt);
   const toLatest = useCallback(() => {
     transcript.leaveExcerpt();
     follow(true);
@@ -80,11 +91,9 @@ export function Transcript({ session, messages: newest }: { session: ShownSessio
 
   const place = useEffectEvent((message?: string) => {
     if (link.message && !reached) return;
-    // The list's own scrollToIndex would hold the last row in place for as long as a reply keeps growing.
     if (!message) return toLatest();
-    follow(false);
     unfold(rows.flatMap((row, at) => (targets.includes(at) ? foldsOver(row, message) : [])));
-    list.current?.scrollToIndex(targets[0] ?? 0, { align: "start", offset: -topPadding });
+    hold(() => scrollToLinked(scroller.current));
   });
   useLayoutEffect(() => place(target), [target]);
 
@@ -92,13 +101,11 @@ export function Transcript({ session, messages: newest }: { session: ShownSessio
   useEffect(() => {
     const element = scroller.current;
     if (!element || !target || !link.find || !marking) return;
-    return marking.highlight(element, "[data-linked]", link.find, (match, row) => {
-      marking.scrollWithin(row, match);
-      const depth = match.getBoundingClientRect().top - row.getBoundingClientRect().top;
-      const offset = Math.max(depth - element.clientHeight / 2, -topPadding);
-      list.current?.scrollToIndex(Number(row.dataset.linked), { align: "start", offset });
+    return marking.highlight(element, "[data-linked]", link.find, (match) => {
+      marking.scrollWithin(element, match);
+      hold(() => scrollToLinked(element, marking.firstMatch()));
     });
-  }, [target, link.find, marking]);
+  }, [target, link.find, marking, hold]);
 
   // When older messages arrive, the list must hold its place from the end.
   const first = messages.list[0]?.info.id ?? "";
@@ -141,7 +148,7 @@ export function Transcript({ session, messages: newest }: { session: ShownSessio
             onScroll={loadNear}
           >
             {(row, at) => (
-              <div key={row.key} className="column transcript-row" data-linked={targets.includes(at) ? at : undefined}>
+              <div key={row.key} className="column transcript-row" data-linked={targets.includes(at) || undefined}>
                 <Fallback
                   to={
                     <Mark icon={TriangleAlert} tone="warning">

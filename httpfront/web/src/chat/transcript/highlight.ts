@@ -1,3 +1,5 @@
+import { phrasePattern, renderedPattern } from "../../ui/phrase";
+
 /** The name that the style sheet gives to `::highlight`. */
 const name = "found";
 /** More matches than this in one message are not marked. */
@@ -5,26 +7,32 @@ const maxMatches = 1000;
 
 /**
  * Marks a phrase in the rows that `selector` finds, however they are redrawn, until the returned function is called.
- * `onFirst` is called once, as soon as there is a match.
+ * `onFirst` is called as soon as there is a match, and again if text that loads later has a more exact one.
  */
 export function highlight(
   root: Element,
   selector: string,
   phrase: string,
-  onFirst: (match: Range, row: HTMLElement) => void,
+  onFirst: (match: Range) => void,
 ): () => void {
-  const pattern = new RegExp(phrase.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&").replace(/\s+/g, "\\s+"), "giu");
-  let found = false;
+  const [asShown, asMarkdown] = [phrasePattern(phrase), renderedPattern(phrase)];
+  // The search also finds the Markdown that a reply was written in, of which the page shows only a part.
+  const ways = [
+    (row: Element) => matchesIn(row, asShown),
+    (row: Element) => linksIn(row, asShown),
+    (row: Element) => (asMarkdown ? matchesIn(row, asMarkdown) : []),
+  ];
+  let announced = ways.length;
   function mark() {
-    const marks = new Highlight();
-    for (const row of root.querySelectorAll<HTMLElement>(selector)) {
-      for (const match of matchesIn(row, pattern)) {
-        marks.add(match);
-        if (!found) onFirst(match, row);
-        found = true;
-      }
+    const rows = [...root.querySelectorAll(selector)];
+    for (const [way, find] of ways.entries()) {
+      const matches = rows.flatMap(find);
+      CSS.highlights.set(name, new Highlight(...matches));
+      if (!matches[0]) continue;
+      if (way < announced) onFirst(matches[0]);
+      announced = Math.min(way, announced);
+      return;
     }
-    CSS.highlights.set(name, marks);
   }
   const redrawn = new MutationObserver(mark);
   redrawn.observe(root, { subtree: true, childList: true, characterData: true });
@@ -35,27 +43,60 @@ export function highlight(
   };
 }
 
-/** A match may span elements, as in coloured code. */
-function matchesIn(element: Element, pattern: RegExp): Range[] {
-  const texts = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
-  let [node, nodeStart] = [texts.nextNode() as Text, 0];
-  /** The place of the character at an offset, which must not come before the last one asked for. */
-  function locate(offset: number): [Text, number] {
-    while (offset >= nodeStart + node.length) [nodeStart, node] = [nodeStart + node.length, texts.nextNode() as Text];
-    return [node, offset - nodeStart];
+/** The first of the matches that are marked now. */
+export function firstMatch(): Range | undefined {
+  const [first] = CSS.highlights.get(name) ?? [];
+  return first as Range | undefined;
+}
+
+/** The elements whose text is not joined to that before them. */
+const blocks = "p, div, li, td, th, pre, h1, h2, h3, h4, h5, h6";
+
+/** An element's text as the user would copy it, and where each of its nodes starts in that. */
+function textOf(element: Element): { text: string; starts: [Text, number][] } {
+  const nodes = document.createTreeWalker(element, NodeFilter.SHOW_TEXT | NodeFilter.SHOW_ELEMENT);
+  const starts: [Text, number][] = [];
+  let text = "";
+  let lastBlock: Element | null | undefined;
+  for (let node = nodes.nextNode(); node; node = nodes.nextNode()) {
+    if (node instanceof HTMLBRElement) text += "\n";
+    if (!(node instanceof Text) || node.parentElement?.closest(".code-block-bar")) continue;
+    const block = node.parentElement?.closest(blocks);
+    if (block !== lastBlock) text += "\n";
+    lastBlock = block;
+    starts.push([node, text.length]);
+    text += node.data;
   }
-  return [...element.textContent.matchAll(pattern)].slice(0, maxMatches).map(({ index, 0: text }) => {
+  return { text, starts };
+}
+
+/** A match may span elements, as in coloured code or a table. */
+function matchesIn(element: Element, pattern: RegExp): Range[] {
+  const { text, starts } = textOf(element);
+  let at = 0;
+  /** The place of an offset, which must not come before the last one asked for. */
+  function locate(offset: number, isEnd: boolean): [Text, number] {
+    while ((starts[at + 1]?.[1] ?? Infinity) <= offset - Number(isEnd)) at++;
+    const [node, start] = starts[at] as [Text, number];
+    return [node, Math.min(offset - start, node.length)];
+  }
+  return [...text.matchAll(pattern)].slice(0, maxMatches).map(({ index, 0: match }) => {
     const range = new Range();
-    range.setStart(...locate(index));
-    const [last, at] = locate(index + text.length - 1);
-    range.setEnd(last, at + 1);
+    range.setStart(...locate(index, false));
+    range.setEnd(...locate(index + match.length, true));
     return range;
   });
 }
 
-/** Scrolls the boxes between a match and its row, such as a tool's output, until they show it. */
-export function scrollWithin(row: Element, match: Range): void {
-  for (let box = match.startContainer.parentElement; box && box !== row; box = box.parentElement) {
+/** The text of the links whose address matches. */
+function linksIn(element: Element, pattern: RegExp): Range[] {
+  const links = [...element.querySelectorAll<HTMLElement>(".markdown :is(a, span)[title]")];
+  return links.flatMap((link) => (link.title.search(pattern) < 0 ? [] : matchesIn(link, /\S.*/gs)));
+}
+
+/** Scrolls the boxes between a match and the root, such as a tool's output, until they show it. */
+export function scrollWithin(root: Element, match: Range): void {
+  for (let box = match.startContainer.parentElement; box && box !== root; box = box.parentElement) {
     const [inner, outer] = [match.getBoundingClientRect(), box.getBoundingClientRect()];
     if (inner.bottom > outer.bottom) box.scrollTop += inner.top - outer.top - outer.height / 2;
     if (inner.top < outer.top) box.scrollTop -= outer.top - inner.top + outer.height / 2;

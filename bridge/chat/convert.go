@@ -128,10 +128,11 @@ func (m *Message) complete() {
 		switch {
 		case part.AwaitsResult():
 			m.Parts[i].State = &ToolState{
-				Status: ToolError,
-				Input:  part.State.Input,
-				Error:  new("The call was interrupted and has no result."),
-				Time:   &Span{Start: m.Ended, End: m.Ended},
+				Status:   ToolError,
+				Metadata: interruptedMetadata,
+				Input:    part.State.Input,
+				Error:    new("The call was interrupted and has no result."),
+				Time:     &Span{Start: m.Ended, End: m.Ended},
 			}
 		case part.Type == PartTool:
 			m.Info.Time.Completed = max(m.Info.Time.Completed, part.State.Time.End)

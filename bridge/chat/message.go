@@ -204,7 +204,7 @@ type ToolState struct {
 	Title  *string         `json:"title,omitempty"`
 	Output *string         `json:"output,omitempty"`
 	Error  *string         `json:"error,omitempty"`
-	// Metadata is the result's details, plus diff (unified), exit, and output while it runs.
+	// Metadata is the result's details, plus diff (unified), exit, interrupted, and output while it runs.
 	Metadata    json.RawMessage `json:"metadata,omitempty" ts:"JsonObject"`
 	Time        *Span           `json:"time,omitempty"`
 	Attachments []Part          `json:"attachments,omitempty" ts:"FilePart[]"`

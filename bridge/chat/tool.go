@@ -10,6 +10,10 @@ import (
 	"github.com/tidwall/gjson"
 )
 
+// interruptedMetadata marks a call that will get no result, such as one that was running when its session was forked.
+// It need not have failed, but the SDK has no other status for it than an error.
+var interruptedMetadata = json.RawMessage(`{"interrupted":true}`)
+
 // Progress marks a call that has no result yet as running, with the text of partial (which may be nil)
 // as its output so far. Copies of m are left as they were.
 func (m *Message) Progress(callID string, partial *PiMessage) (Part, bool) {
@@ -109,6 +113,10 @@ func (m *Message) nestedCalls(parent Part, result *PiMessage, unfinished string)
 			part.State.Status = ToolCompleted
 		case "error":
 			part.State.Status, part.State.Error = ToolError, &nested.Error
+		default:
+			if unfinished == ToolError {
+				part.State.Metadata = interruptedMetadata
+			}
 		}
 		parts = append(parts, part)
 	}

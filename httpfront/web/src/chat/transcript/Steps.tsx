@@ -1,11 +1,12 @@
 import { Brain, ListChecks } from "lucide-react";
 import { useState } from "react";
+import { useAddress } from "../../state/address";
 import { t } from "../../ui/i18n";
 import { Content } from "./Content";
 import { Subagents, startedBy } from "./extension-views";
 import { Fold } from "./Fold";
 import { type Step, stepsFoldID } from "./rows";
-import { titleOf } from "./step-title";
+import { isInterrupted, titleOf } from "./step-title";
 import { Screenshots, ToolCall } from "./ToolCall";
 
 interface Props {
@@ -20,7 +21,8 @@ const maxLiveSteps = 40;
 /** Reasoning and tool calls: listed while they run, folded into one line afterwards. */
 export function Steps({ id, steps, live }: Props) {
   const [showsAll, setShowsAll] = useState(false);
-  const hidden = live && !showsAll ? Math.max(0, steps.length - maxLiveSteps) : 0;
+  const isLinked = useAddress(({ message }) => live && steps.some(({ messageID }) => messageID === message));
+  const hidden = live && !showsAll && !isLinked ? Math.max(0, steps.length - maxLiveSteps) : 0;
   const lines = steps.slice(hidden).map((step) => {
     if (step.type === "tool") return <ToolCall key={step.id} part={step} live={live} />;
     return (
@@ -69,7 +71,7 @@ const callsAmong = (steps: Step[]) => steps.filter((step) => step.type === "tool
 
 function Summary({ steps }: { steps: Step[] }) {
   const calls = callsAmong(steps);
-  const failures = calls.filter(({ state }) => state.status === "error").length;
+  const failures = calls.filter((call) => call.state.status === "error" && !isInterrupted(call)).length;
   const tally = [...Map.groupBy(calls, (call) => titleOf(call).name)].map(([name, { length }]) =>
     length > 1 ? `${name} ×${length}` : name,
   );

@@ -27,7 +27,7 @@ import { Image } from "./Content";
 import { useWhole, wholePart } from "./deferred";
 import { Rendered, Subagents, startedBy } from "./extension-views";
 import { Fold } from "./Fold";
-import { failureOf, text, titleOf } from "./step-title";
+import { failureOf, isInterrupted, text, titleOf } from "./step-title";
 import { useFollow } from "./useFollow";
 
 const Diff = lazy(() => import("./Diff"));
@@ -62,7 +62,11 @@ export const ToolCall = memo(function ToolCall({ part, open, live, nested }: Pro
   const icon = running ? <Spinner /> : <Icon size={14} />;
   const { name, argument } = titleOf(part);
   const reason = failureOf(part);
-  const failure = reason && <span className="clip is-failed">{reason}</span>;
+  const outcome = isInterrupted(part) ? (
+    <small>{t.transcript.noResult}</small>
+  ) : (
+    reason && <span className="clip is-failed">{reason}</span>
+  );
   const editId = text(state.metadata?.editId);
   const plain = (
     <Fold
@@ -75,7 +79,7 @@ export const ToolCall = memo(function ToolCall({ part, open, live, nested }: Pro
           {icon}
           <span className="strong">{name}</span>
           <code className="clip">{argument}</code>
-          {failure}
+          {outcome}
         </>
       }
     >
@@ -86,7 +90,7 @@ export const ToolCall = memo(function ToolCall({ part, open, live, nested }: Pro
     <>
       {rendering ? (
         <Fallback to={plain}>
-          <Rendered id={part.id} rendering={rendering} before={icon} after={failure}>
+          <Rendered id={part.id} rendering={rendering} before={icon} after={outcome}>
             <Fold id={`data ${part.id}`} summary={t.steps.data}>
               <Details part={part} />
             </Fold>
@@ -145,7 +149,7 @@ function Details({ part }: { part: ToolPart }) {
   const input = state.input ?? {};
   const path = text(input.filePath);
   const extension = path.split(".").at(-1);
-  const output = outputOf(whole);
+  const output = isInterrupted(whole) ? t.transcript.noResultHint : outputOf(whole);
   const diff = tool === "edit" ? text(state.metadata?.diff) : "";
   const line = Number(state.metadata?.firstChangedLine ?? input.offset);
 

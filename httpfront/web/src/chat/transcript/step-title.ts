@@ -48,11 +48,15 @@ function mcpName(tool: string, details: Record<string, unknown> = {}): string | 
   return server && `${text(details.server) || server} · ${text(details.tool) || name}`;
 }
 
+/** Whether a call will get no result, as in a fork that was made while it ran. That is no failure. */
+export const isInterrupted = ({ state }: ToolPart) => state.status === "error" && state.metadata?.interrupted === true;
+
 /** Why a step has failed, or nothing if it has not. A command's output is too long for that, so it has its exit code. */
-export function failureOf({ tool, state }: ToolPart): string {
+export function failureOf(part: ToolPart): string {
+  const { tool, state } = part;
   const exit = state.metadata?.exit;
   if (typeof exit === "number" && exit !== 0) return t.transcript.exit(exit);
-  if (state.status !== "error") return "";
+  if (state.status !== "error" || isInterrupted(part)) return "";
   const lines = plainText(state.error ?? "")
     .trim()
     .split("\n");

@@ -153,6 +153,8 @@ export default {
     failedSteps: (n: number) => `${n} failed`,
     earlierSteps: (n: number) => `Show ${n} earlier`,
     callFailed: "failed",
+    noResult: "No result",
+    noResultHint: "This call was still under way when the session was forked or stopped.",
     exit: (code: number) => `exit ${code}`,
     openFile: "Open file",
     earlier: "Load earlier turns",

@@ -156,6 +156,8 @@ export default {
     failedSteps: (n) => `${n} com falha`,
     earlierSteps: (n) => `Mostrar ${n} anteriores`,
     callFailed: "falhou",
+    noResult: "Sem resultado",
+    noResultHint: "Esta chamada ainda estava em andamento quando a sessão foi bifurcada ou parada.",
     exit: (code) => `código ${code}`,
     openFile: "Abrir arquivo",
     earlier: "Carregar turnos anteriores",

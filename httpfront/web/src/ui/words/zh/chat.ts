@@ -147,6 +147,8 @@ export default {
     failedSteps: (n) => `${n} 个失败`,
     earlierSteps: (n) => `显示更早的 ${n} 个`,
     callFailed: "失败",
+    noResult: "无结果",
+    noResultHint: "会话分叉或停止时，此调用尚未结束。",
     exit: (code) => `退出码 ${code}`,
     openFile: "打开文件",
     earlier: "加载更早的对话",

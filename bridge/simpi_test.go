@@ -289,9 +289,9 @@ func (pi *simPi) receive(_ context.Context, send rpc.Send) (rpc.Sent, error) {
 	}
 }
 
-func (pi *simPi) preStep(input rpc.Queued) {
+func (pi *simPi) preStep(input rpc.Queued, images ...rpc.Content) {
 	var step rpc.PreStepResult
-	_ = pi.conn.Call(context.Background(), rpc.PreStep, rpc.PreStepParams{Target: pi.state.Target, InputID: input.ID, Text: input.Text}, &step)
+	_ = pi.conn.Call(context.Background(), rpc.PreStep, rpc.PreStepParams{Target: pi.state.Target, InputID: input.ID, Text: input.Text, Images: images}, &step)
 	if !pi.dropsSteps {
 		pi.steps[input.ID] = step
 	}
@@ -309,10 +309,10 @@ func (pi *simPi) take(input rpc.Queued) (disposition string) {
 }
 
 // enter is the user's Enter in the terminal.
-func (pi *simPi) enter(text string) {
+func (pi *simPi) enter(text string, images ...rpc.Content) {
 	input := rpc.Queued{ID: uuid.NewString(), Text: text, Delivery: rpc.FollowUp}
 	pi.do(func() {
-		pi.preStep(input)
+		pi.preStep(input, images...)
 		pi.take(input)
 	})
 }

@@ -14,6 +14,7 @@ import (
 func draftRoutes(r *mux.Router, sc scope) {
 	r.Handle("/api/easel/session/{id}/draft", inSession(sc, getDraft)).Methods(http.MethodGet)
 	r.Handle("/api/easel/session/{id}/draft", inSession(sc, putDraft)).Methods(http.MethodPut)
+	r.Handle("/api/easel/session/{id}/queued-images/{image}", inSession(sc, getQueuedImage)).Methods(http.MethodGet)
 	r.Handle("/api/easel/session/{id}/withdraw", inSession(sc, withdraw)).Methods(http.MethodPost)
 }
 
@@ -99,6 +100,10 @@ func putDraft(s *session.Session, r *http.Request) (unsent.Draft, error) {
 		return unsent.Draft{}, err
 	}
 	return s.Composer().SetDraft(r.Context(), draft)
+}
+
+func getQueuedImage(s *session.Session, r *http.Request) (unsent.Image, error) {
+	return s.Composer().QueuedImage(mux.Vars(r)["image"])
 }
 
 func withdraw(s *session.Session, r *http.Request) (bool, error) {

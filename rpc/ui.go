@@ -22,6 +22,22 @@ type Question struct {
 	Options     []string `json:"options,omitempty"`
 	Placeholder string   `json:"placeholder,omitempty"`
 	Prefill     string   `json:"prefill,omitempty"`
+	Wording
+}
+
+// Wording lets the page put a question of Easel's own in its language. Other extensions' questions have none.
+type Wording struct {
+	// Code names the title, and Detail is the command, file or session that the question is about.
+	Code   string `json:"code,omitempty"`
+	Detail string `json:"detail,omitempty"`
+	// Reasons are the paragraphs of the text, if they depend on more than the code.
+	Reasons []Reason `json:"reasons,omitempty"`
+}
+
+// Reason is a paragraph of a question. Detail is the name or the code that it mentions.
+type Reason struct {
+	Code   string `json:"code"`
+	Detail string `json:"detail,omitempty"`
 }
 
 // ScreenParams is what a screen shows now. It has no lines while only the terminal can show it.
@@ -71,6 +87,9 @@ type NotifyParams struct {
 	Target
 	Level   string `json:"level"` // info, warning or error
 	Message string `json:"message"`
+	// Code is set if the notice is Easel's own, and Detail is then the cause that it mentions.
+	Code   string `json:"code,omitempty"`
+	Detail string `json:"detail,omitempty"`
 }
 
 // EditorTextParams is text that an extension has put in the editor.

@@ -46,8 +46,9 @@ type (
 	// SessionFailed reports a failed run, or a failure that belongs to no message. Easel's own have a code.
 	SessionFailed struct {
 		InSession
-		Error chat.Error `json:"error"`
-		Code  Code       `json:"code,omitempty" ts:"string"`
+		Error  chat.Error `json:"error"`
+		Code   Code       `json:"code,omitempty" ts:"string"`
+		Detail string     `json:"detail,omitempty"` // the cause that the message mentions
 	}
 	// TerminalMoved says that a terminal has moved to this session, from the previous one if it had any.
 	TerminalMoved struct {
@@ -142,6 +143,7 @@ type (
 		Level   Level  `json:"level" ts:"NoticeLevel"`
 		Code    Code   `json:"code,omitempty" ts:"string"`
 		Message string `json:"message"`
+		Detail  string `json:"detail,omitempty"` // the cause that the message mentions
 	}
 	// DraftUpdated says that the session's draft has a new revision.
 	DraftUpdated struct {

@@ -4,6 +4,7 @@ import (
 	"reflect"
 
 	"github.com/pi-easel/pi-easel/bridge/chat"
+	"github.com/pi-easel/pi-easel/bridge/refusal"
 )
 
 // SessionEvent is a pointer to an event that embeds [InSession].
@@ -32,14 +33,23 @@ func (p Publisher) Status(status Status) {
 	}
 }
 
-// Failure publishes an error that belongs to no message. The code may be empty.
-func (p Publisher) Failure(code Code, message string) {
-	p.Publish(&SessionFailed{Code: code, Error: chat.Error{Name: chat.UnknownError, Data: chat.ErrorData{Message: message}}})
+// Failure publishes an error that belongs to no message, with its code if it is a refusal that has one.
+func (p Publisher) Failure(err error) {
+	p.Publish(&SessionFailed{Code: Code(refusal.CodeOf(err)), Error: unknownError(err.Error())})
+}
+
+// OwnFailure publishes a failure that Easel has words for.
+func (p Publisher) OwnFailure(code Code, details ...any) {
+	p.Publish(&SessionFailed{Code: code, Error: unknownError(code.English(details...)), Detail: joinDetails(details)})
+}
+
+func unknownError(message string) chat.Error {
+	return chat.Error{Name: chat.UnknownError, Data: chat.ErrorData{Message: message}}
 }
 
 // Notice publishes a notice of Easel's own.
 func (p Publisher) Notice(level Level, code Code, details ...any) {
-	p.Publish(&Notice{Level: level, Code: code, Message: code.English(details...)})
+	p.Publish(&Notice{Level: level, Code: code, Message: code.English(details...), Detail: joinDetails(details)})
 }
 
 // NotSent shows the texts of prompts that will not be sent, so that the user can send them again.

@@ -23,7 +23,7 @@ type State struct {
 	Model          *rpc.ModelRef     `json:"model,omitempty"`
 	Thinking       string            `json:"thinking,omitempty"`
 	ThinkingLevels []string          `json:"thinkingLevels"`
-	Queue          []rpc.Queued      `json:"queue"`
+	Queue          []QueuedPrompt    `json:"queue"`
 	Compacting     bool              `json:"compacting"`
 	Waiting        *rpc.Dialog       `json:"waiting,omitempty"`
 	Context        *rpc.ContextUsage `json:"context,omitempty"`
@@ -41,12 +41,25 @@ type State struct {
 	// Slept is when the session's worker was ended for being idle, if no Pi has held it since.
 	Slept int64 `json:"slept,omitempty"`
 	// Unconfirmed are the prompts that Pi was given a while ago, and has neither queued nor started.
-	Unconfirmed []rpc.Queued `json:"unconfirmed,omitempty"`
+	Unconfirmed []QueuedPrompt `json:"unconfirmed,omitempty"`
 	// Stuck is the kind of the session's Pi, if a Stop has not ended its run.
 	Stuck string `json:"stuck,omitempty" ts:"HolderKind"`
-	// UnsavedCode says why the conversation is not being saved, and Unsaved says it in English.
-	UnsavedCode Code   `json:"unsavedCode,omitempty" ts:"string"`
-	Unsaved     string `json:"unsaved,omitempty"`
+	// UnsavedCode says why the conversation is not being saved, and Unsaved says it in English. UnsavedDetail is the cause that it mentions.
+	UnsavedCode   Code   `json:"unsavedCode,omitempty" ts:"string"`
+	Unsaved       string `json:"unsaved,omitempty"`
+	UnsavedDetail string `json:"unsavedDetail,omitempty"`
+}
+
+// QueuedPrompt is a prompt that waits for its turn.
+type QueuedPrompt struct {
+	rpc.Queued
+	Images []QueuedImage `json:"images,omitempty"`
+}
+
+// QueuedImage names an image of a prompt. Its content is fetched apart, since the state is sent whenever anything in it changes.
+type QueuedImage struct {
+	ID       string `json:"id"`
+	Filename string `json:"filename,omitempty"`
 }
 
 // Background is a subagent that no call waits for, or a package that says it is at work.
@@ -99,9 +112,7 @@ type Question struct {
 	Kind        string        `json:"kind" ts:"QuestionKind"`
 	Placeholder string        `json:"placeholder,omitempty"`
 	Prefill     string        `json:"prefill,omitempty"`
-	// Code is set if the question is Easel's own, and Detail is then the command or the title that it is about.
-	Code   Code   `json:"code,omitempty" ts:"string"`
-	Detail string `json:"detail,omitempty"`
+	rpc.Wording
 }
 
 // QuestionAsk is the one thing that a [Question] asks.

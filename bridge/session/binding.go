@@ -105,9 +105,11 @@ func (b *Binding) AddShellOutput(params rpc.ShellOutputParams) error {
 	return nil
 }
 
-// Notify shows a notice from another extension in a terminal.
+// Notify shows a notice from another extension in a terminal, or from Easel's own in a worker.
 func (b *Binding) Notify(params rpc.NotifyParams) error {
-	b.session.publish(func(p events.Publisher) { p.Publish(extensionNotice(params.Level, params.Message)) })
+	notice := extensionNotice(params.Level, params.Message)
+	notice.Code, notice.Detail = events.Code(params.Code), params.Detail
+	b.session.publish(func(p events.Publisher) { p.Publish(notice) })
 	return nil
 }
 

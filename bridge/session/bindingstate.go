@@ -106,9 +106,9 @@ func (b *bindingState) describe(widgets dialogs.Widgets) events.State {
 		return state
 	}
 	state.Untrusted = pi.Trusted != nil && !*pi.Trusted
-	state.Queue, state.Unconfirmed = b.queue(), b.prompts.In(prompts.Unconfirmed)
+	state.Queue, state.Unconfirmed = b.prompts.WithImages(b.queue()), b.prompts.WithImages(b.prompts.In(prompts.Unconfirmed))
 	if problem := b.file.problem(); problem != "" {
-		state.UnsavedCode, state.Unsaved = problem, problem.English()
+		state.UnsavedCode, state.Unsaved, state.UnsavedDetail = problem, problem.English(), ""
 	}
 	if b.stop != nil && b.stop.stuck {
 		state.Stuck = b.ownLease().Kind
@@ -252,7 +252,7 @@ func (b *bindingState) end(exit string) {
 	b.endRun()
 	b.dialogs.WithdrawOlderThan(0)
 	if exit != "" {
-		b.events.Failure(events.PiCrashed, events.PiCrashed.English(exit))
+		b.events.OwnFailure(events.PiCrashed, exit)
 	}
 	b.followPrompts()
 	if b.client.Worker != nil { // its queue has gone with it, so a Stop has been obeyed

@@ -45,6 +45,11 @@ func (c Composer) SetDraft(ctx context.Context, next unsent.Draft) (draft unsent
 	return draft, err
 }
 
+// QueuedImage returns an image that the session's state names.
+func (c Composer) QueuedImage(id string) (unsent.Image, error) {
+	return c.session.services.Unsent.LoadPromptImage(c.session.id, id)
+}
+
 // open comes before each use of the unsent text. It describes the session, and recovers the prompts that an earlier sidecar has left.
 func (c Composer) open(ctx context.Context) (chat.Session, error) {
 	s := c.session
@@ -93,7 +98,7 @@ func (c Composer) post(ctx context.Context, prompt Prompt) error {
 	s := c.session
 	actor.Go(func() {
 		if err := attempt.Wait(s.ctx); err != nil && !errors.Is(err, errStopped) && s.ctx.Err() == nil {
-			s.publish(func(p events.Publisher) { p.Failure("", err.Error()) })
+			s.publish(func(p events.Publisher) { p.Failure(err) })
 		}
 	})
 	return nil

@@ -77,7 +77,7 @@ func (pi *piClient) deliverFromOutbox(ctx context.Context, canTake func(*binding
 	err := pi.deliver(ctx, id, content)
 	pi.state.Do(func(b *bindingState) {
 		if err != nil && ctx.Err() == nil && b.holds && b.prompts.Progress(id).State.Open() {
-			b.events.Failure("", err.Error())
+			b.events.Failure(err)
 			b.events.NotSent(b.prompts.Apply(prompts.Fail, id))
 		}
 	})

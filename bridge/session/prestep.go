@@ -59,6 +59,7 @@ func (b *Binding) preStepInTerminal(ctx context.Context, input rpc.PreStepParams
 	var notes []surface.Note
 	var err error
 	b.pi.state.Do(func(state *bindingState) {
+		state.prompts.ExpectImages(input.InputID, input.Images)
 		if state.holds && input.Text != "" {
 			state.prompts.SetSelection(input.InputID, result)
 			notes, err = state.prompts.TakeNotes(input.InputID, input.Text)

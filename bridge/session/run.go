@@ -32,7 +32,7 @@ func (b *bindingState) apply(report rpc.Event) error {
 		b.expectRetry()
 	case rpc.CompactionFailed:
 		if !b.compactAsked {
-			b.events.Publish(&events.Notice{Level: events.Error, Message: report.Error})
+			b.events.Notice(events.Error, events.CompactionFailed, report.Error)
 		}
 	}
 	return nil

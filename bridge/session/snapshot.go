@@ -9,7 +9,6 @@ import (
 	"github.com/pi-easel/pi-easel/bridge/pi/registry"
 	"github.com/pi-easel/pi-easel/bridge/session/dialogs"
 	"github.com/pi-easel/pi-easel/bridge/session/listing"
-	"github.com/pi-easel/pi-easel/rpc"
 )
 
 // snapshot is what a session's loop has published for other goroutines to read. It is never written to.
@@ -43,9 +42,10 @@ func (s *snapshot) summary(disk listing.Disk) (summary history.Summary, ok bool)
 
 // idleState is the state of a session in which nothing runs. unsentErr is why its unsent text is only in memory, if it is.
 func idleState(id string, slept int64, unsentErr error) events.State {
-	state := events.State{SessionID: id, Status: events.Idle, ThinkingLevels: []string{}, Queue: []rpc.Queued{}, Background: []events.Background{}, Slept: slept}
+	state := events.State{SessionID: id, Status: events.Idle, ThinkingLevels: []string{}, Queue: []events.QueuedPrompt{}, Background: []events.Background{}, Slept: slept}
 	if unsentErr != nil {
 		state.UnsavedCode, state.Unsaved = events.DraftNotWritten, events.DraftNotWritten.English(unsentErr)
+		state.UnsavedDetail = unsentErr.Error()
 	}
 	return state
 }

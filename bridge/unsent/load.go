@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/pi-easel/pi-easel/bridge/refusal"
 	"github.com/pi-easel/pi-easel/bridge/surface"
 )
 
@@ -78,6 +79,23 @@ func (s *Store) LoadImages(id string, images []Image) (loaded []Image, err error
 		}
 	}
 	return loaded, nil
+}
+
+// LoadPromptImage returns an image of one of a session's prompts, with its URL.
+func (s *Store) LoadPromptImage(id, imageID string) (Image, error) {
+	record, err := s.Read(id)
+	if err != nil {
+		return Image{}, err
+	}
+	for _, prompt := range record.Prompts {
+		if at := indexOfImage(prompt.Images, Image{ID: imageID}); at >= 0 {
+			image, found, err := s.files(id).loadImage(prompt.Images[at])
+			if found || err != nil {
+				return image, err
+			}
+		}
+	}
+	return Image{}, refusal.New(refusal.ErrNotFound, "no queued prompt has the image %.40q", imageID)
 }
 
 // LoadNotes returns a record's notes with their content. A note whose content is lost says so, and keeps its comment.

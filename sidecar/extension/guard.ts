@@ -4,6 +4,7 @@ import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-a
 import { askGates, type Verdict } from "./internals/gates.ts";
 import type { RunnerHooks } from "./internals/runner.ts";
 import type { Plan, Run } from "./protocol.ts";
+import { confirm, inEnglish, type Sentence } from "./words.ts";
 
 /** A call of one of Easel's tools. */
 export interface GuardedCall {
@@ -13,19 +14,8 @@ export interface GuardedCall {
   /** What gates see as the content of its writes. The files' own is not known until the page has made the edit. */
   content: string;
   /** What its plan's code is, if it has any. */
-  runs: keyof typeof runWords;
+  runs: "cells" | "steps";
 }
-
-const runWords = {
-  cells: {
-    title: "Let the agent run notebook cells?",
-    untrusted: "This project is not trusted, and its notebooks can run any code.",
-  },
-  steps: {
-    title: "Let the agent use the app in a browser?",
-    untrusted: "This project is not trusted, and its app can do anything that its server allows.",
-  },
-};
 
 export const activeShell = (active: string[]): string | undefined =>
   ["bash", "powershell"].find((name) => active.includes(name));
@@ -56,8 +46,8 @@ export class Guard {
     const verdict = await this.putToGates("write", { path, content: call.content }, call);
     const doubt = this.doubtAbout(tool, verdict);
     if (!doubt || this.allowedFiles.has(path)) return;
-    const question = `${doubt} Easel would write the file directly on this computer.`;
-    await confirm(`Let the agent change ${relative(call.ctx.cwd, path)}?`, question, call);
+    const title: Sentence = { code: "allow-write", detail: relative(call.ctx.cwd, path) };
+    await requireConsent(title, [doubt, { code: "direct-write" }], call);
     this.allowedFiles.add(path);
   }
 
@@ -67,12 +57,11 @@ export class Guard {
     const command = tool === "bash" ? bashCommand(run) : powerShellCommand(run);
     const doubt = this.doubtAbout(tool, await this.putToGates(tool, { command }, call));
     const isUntrusted = !this.allowedUntrusted.has(call.runs) && !call.ctx.isProjectTrusted();
-    const reasons = [
-      isUntrusted && runWords[call.runs].untrusted,
-      run.needsConsent && `${run.program} came with this project, and can run any code. Yes allows it from now on.`,
-      doubt && `${doubt} The ${call.runs} would run directly on this computer:\n\n${run.code}`,
-    ].filter(Boolean);
-    if (reasons.length > 0) await confirm(runWords[call.runs].title, reasons.join("\n\n"), call);
+    const reasons: Sentence[] = [];
+    if (isUntrusted) reasons.push({ code: `untrusted-${call.runs}` });
+    if (run.needsConsent) reasons.push({ code: "project-program", detail: run.program });
+    if (doubt) reasons.push(doubt, { code: `direct-${call.runs}`, detail: run.code });
+    if (reasons.length > 0) await requireConsent({ code: `allow-${call.runs}` }, reasons, call);
     if (isUntrusted) this.allowedUntrusted.add(call.runs);
   }
 
@@ -88,17 +77,18 @@ export class Guard {
   }
 
   /** Why the gates' silence does not settle it, if it does not. */
-  private doubtAbout(tool: string, verdict: Verdict): string | undefined {
-    if (verdict.type === "unreachable") return "Easel cannot ask the guards of this Pi's other extensions.";
-    if (verdict.type === "rewritten") return `An extension changes what Pi's ${tool} tool does, as a sandbox would.`;
+  private doubtAbout(tool: string, verdict: Verdict): Sentence | undefined {
+    if (verdict.type === "unreachable") return { code: "guards-unreachable" };
+    if (verdict.type === "rewritten") return { code: "tool-rewritten", detail: tool };
     const source = this.pi.getAllTools().find(({ name }) => name === tool)?.sourceInfo.source;
-    return source === "builtin" ? undefined : `An extension has replaced Pi's ${tool} tool, as a sandbox would.`;
+    return source === "builtin" ? undefined : { code: "tool-replaced", detail: tool };
   }
 }
 
-async function confirm(title: string, message: string, { ctx, signal }: GuardedCall): Promise<void> {
-  const allowed = ctx.hasUI && (await ctx.ui.confirm(title, message, { signal }));
-  if (!allowed) throw new Error(`refused: the user has not allowed this. ${message.split("\n")[0]}`);
+async function requireConsent(title: Sentence, reasons: Sentence[], { ctx, signal }: GuardedCall): Promise<void> {
+  const allowed = ctx.hasUI && (await confirm(ctx, title, reasons, signal));
+  if (allowed) return;
+  throw new Error(`refused: the user has not allowed this. ${reasons.map(inEnglish)[0]}`);
 }
 
 /** The program, with the code as its input. */

@@ -429,6 +429,9 @@ export interface NotifyParams {
   /** info, warning or error */
   level: string;
   message: string;
+  /** Code is set if the notice is Easel's own, and Detail is then the cause that it mentions. */
+  code?: string;
+  detail?: string;
 }
 
 /** OpenParams asks for the page. */
@@ -546,6 +549,11 @@ export interface Question {
   options?: string[];
   placeholder?: string;
   prefill?: string;
+  /** Code names the title, and Detail is the command, file or session that the question is about. */
+  code?: string;
+  detail?: string;
+  /** Reasons are the paragraphs of the text, if they depend on more than the code. */
+  reasons?: Reason[];
 }
 
 /** Queued is a prompt that waits for its turn. */
@@ -553,6 +561,12 @@ export interface Queued {
   id: string;
   text: string;
   delivery: Delivery;
+}
+
+/** Reason is a paragraph of a question. Detail is the name or the code that it mentions. */
+export interface Reason {
+  code: string;
+  detail?: string;
 }
 
 /** RenameParams names the session. */

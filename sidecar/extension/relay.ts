@@ -16,6 +16,7 @@ import { sender } from "./send.ts";
 import { shell } from "./shell.ts";
 import { Subagents } from "./subagents/subagents.ts";
 import { messageOf, within } from "./wire.ts";
+import { warn } from "./words.ts";
 
 /** Long enough for an idle worker that holds the session to save it and exit. */
 const CLAIM_TIMEOUT = 10_000;
@@ -104,7 +105,10 @@ export function relay(loaded: Loaded): void {
         subagents.announce();
         loaded
           .registerModules()
-          .catch((error) => link.connected && ctx.ui.notify(`Easel: ${messageOf(error)}`, "warning"))
+          .catch(
+            (error) =>
+              link.connected && warn(ctx, link, reporter.target, { code: "module-refused", detail: messageOf(error) }),
+          )
           .catch(() => {}); // the session has been replaced meanwhile
       },
       show(url, notice) {
@@ -124,7 +128,7 @@ function followSwitches(pi: ExtensionAPI, ctx: ExtensionContext, link: Link, rep
       await within(CLAIM_TIMEOUT, link.request("session/claim", { file: resolve(file) }));
       return undefined;
     } catch (error) {
-      ctx.ui.notify(`Easel: not resumed, because ${messageOf(error)}.`, "warning");
+      warn(ctx, link, reporter.target, { code: "not-resumed", detail: messageOf(error) });
       return { cancel: true };
     }
   });

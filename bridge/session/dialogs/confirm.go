@@ -17,9 +17,8 @@ func Confirm(ctx context.Context, set actor.State[Set], code events.Code, detail
 	id, answers := uuid.NewString(), make(chan bool, 1)
 	title, message, _ := strings.Cut(code.English(detail), "\n")
 	set.Do(func(s *Set) {
-		question := s.describe(rpc.Question{ID: id, Kind: worker.Confirm, Title: title, Message: message})
-		question.Code, question.Detail = code, detail
-		s.open(question, func(answer rpc.AnswerParams) (bool, error) {
+		question := rpc.Question{ID: id, Kind: worker.Confirm, Title: title, Message: message, Wording: rpc.Wording{Code: string(code), Detail: detail}}
+		s.Add(question, func(answer rpc.AnswerParams) (bool, error) {
 			answers <- answer.Confirmed != nil && *answer.Confirmed
 			return true, nil
 		})

@@ -71,9 +71,8 @@ func (s *Set) find(id string) *dialog {
 }
 
 // Add opens a dialog.
-func (s *Set) Add(question rpc.Question, respond Respond) { s.open(s.describe(question), respond) }
-
-func (s *Set) open(question events.Question, respond Respond) {
+func (s *Set) Add(asked rpc.Question, respond Respond) {
+	question := s.describe(asked)
 	s.dialogs = append(s.dialogs, &dialog{Open: Open{question, time.Now()}, respond: respond})
 	s.events.Send(question)
 }
@@ -91,7 +90,7 @@ func (s *Set) describe(question rpc.Question) events.Question {
 	}
 	return events.Question{
 		ID: question.ID, SessionID: s.events.SessionID, Questions: []events.QuestionAsk{ask},
-		Kind: question.Kind, Placeholder: question.Placeholder, Prefill: question.Prefill,
+		Kind: question.Kind, Placeholder: question.Placeholder, Prefill: question.Prefill, Wording: question.Wording,
 	}
 }
 

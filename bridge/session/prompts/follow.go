@@ -93,7 +93,10 @@ func (l *List) SeeMessage(messageID string) {
 }
 
 // EndRun says that no message is expected any more.
-func (l *List) EndRun() { l.next = nil }
+func (l *List) EndRun() {
+	l.next = nil
+	clear(l.expectedImages)
+}
 
 // TimeOutPreStep says that an input from the terminal goes ahead without what its pre-step has found, or will find.
 func (l *List) TimeOutPreStep(inputID string) {
@@ -128,5 +131,7 @@ func (l *List) TakeNotes(inputID, text string) (notes []surface.Note, err error)
 }
 
 func (l *List) fromTerminal(id, text string) unsent.Prompt {
-	return unsent.Prompt{ID: id, Text: text, Stage: unsent.WithPi, Process: l.pi, FromPi: true}
+	images := storedImages(l.expectedImages[id])
+	delete(l.expectedImages, id)
+	return unsent.Prompt{ID: id, Text: text, Images: images, Stage: unsent.WithPi, Process: l.pi, FromPi: true}
 }

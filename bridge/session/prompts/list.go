@@ -29,11 +29,13 @@ type List struct {
 	next     *prompt          // the prompt that the next user message will be
 	selected selectedPaths
 	timedOut map[string]bool // the inputs from the terminal that did not wait for their pre-step
+	// expectedImages are those of the inputs from the terminal that Pi has neither queued nor started.
+	expectedImages map[string][]rpc.Content
 }
 
 // NewList returns an empty list.
 func NewList(loop *actor.Loop, record Record) *List {
-	return &List{loop: loop, record: record, selected: selectedPaths{}, timedOut: map[string]bool{}}
+	return &List{loop: loop, record: record, selected: selectedPaths{}, timedOut: map[string]bool{}, expectedImages: map[string][]rpc.Content{}}
 }
 
 // Request is a prompt from a client.
@@ -64,10 +66,7 @@ func (l *List) Submitted(id, storedAs string) (attempt *Attempt, sent bool) {
 func (l *List) Add(request Request) (*Attempt, []surface.Note, error) {
 	stored := unsent.Prompt{
 		ID: request.ID, Text: request.Text, Stage: unsent.Sending, Process: registry.FindProcess(os.Getpid()),
-		Delivery: request.Delivery, Model: request.Model, Thinking: request.Thinking,
-	}
-	for _, image := range request.Images {
-		stored.Images = append(stored.Images, unsent.NewImage(image, ""))
+		Delivery: request.Delivery, Model: request.Model, Thinking: request.Thinking, Images: storedImages(request.Images),
 	}
 	var notes []surface.Note
 	_, err := l.record.update(l.record.Store.UpdateOrKeep, func(record *unsent.Record) (err error) {
@@ -88,7 +87,7 @@ func (l *List) Add(request Request) (*Attempt, []surface.Note, error) {
 	attempt := &Attempt{done: make(chan struct{})}
 	l.index.add(&prompt{
 		Content: request.Content, Progress: Progress{State: Sending}, id: request.ID, hasNotes: len(stored.Notes) > 0,
-		attempt: attempt, interrupt: request.Interrupt,
+		attempt: attempt, interrupt: request.Interrupt, imageNames: namesOf(stored.Images),
 	})
 	return attempt, notes, nil
 }
@@ -249,7 +248,8 @@ func store(record *unsent.Record, prompts []*prompt, pi registry.Process) {
 			stored.Stage, stored.Process, stored.Selection = unsent.WithPi, pi, nil
 		case p.State == Stored:
 			record.Remove(p.id)
-		case p.State == Returned, p.State == InEditor && len(stored.Images) > 0: // the extension takes its text out of the editor, which holds no images
+		// The editor holds no images, so the extension takes the text of a client's prompt that has some out of it.
+		case p.State == Returned, p.State == InEditor && len(stored.Images) > 0 && !stored.FromPi:
 			toDraft = append(toDraft, p.id)
 		default: // the text is elsewhere, but the notes are not
 			record.ReturnNotes(p.id)

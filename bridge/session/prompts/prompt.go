@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/pi-easel/pi-easel/bridge/events"
 	"github.com/pi-easel/pi-easel/rpc"
 )
 
@@ -54,6 +55,7 @@ type prompt struct {
 	id           string
 	fromTerminal bool
 	hasNotes     bool
+	imageNames   []events.QueuedImage
 	selection    rpc.PreStepResult
 	attempt      *Attempt // nil unless a client sent the prompt through this sidecar
 	// interrupt ends what the prompt's delivery is waiting for. Until Pi has the prompt, that withdraws it.
@@ -85,7 +87,7 @@ func (x *index) add(p *prompt) {
 // close lets go of a prompt's content, which may be megabytes of images.
 func (x *index) close(p *prompt) {
 	x.open = slices.DeleteFunc(x.open, func(other *prompt) bool { return other == p })
-	p.Content, p.selection = Content{}, rpc.PreStepResult{}
+	p.Content, p.selection, p.imageNames = Content{}, rpc.PreStepResult{}, nil
 	if p.State.resendable() {
 		delete(x.byID, p.id)
 		return

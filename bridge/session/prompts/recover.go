@@ -69,6 +69,7 @@ func (l *List) adopt(stored unsent.Prompt) *prompt {
 	p := &prompt{
 		Content: Content{Text: stored.Text, Delivery: stored.Delivery, Model: stored.Model, Thinking: stored.Thinking},
 		id:      stored.ID, fromTerminal: stored.FromPi, hasNotes: len(stored.Notes) > 0, interrupt: func(error) {},
+		imageNames: namesOf(stored.Images),
 	}
 	for _, image := range stored.Images {
 		p.Images = append(p.Images, image.Content())

@@ -148,8 +148,9 @@ func (s *State) End(ran rpc.ShellResult, err error, storedLater bool) {
 	e.message.Output, e.message.ExitCode, e.message.Cancelled = ran.Output, ran.ExitCode, ran.Cancelled
 	e.message.Stored = time.Now().UnixMilli()
 	if err != nil {
-		err = fmt.Errorf("!%.200s failed: %w", e.Command.Command, err)
-		s.events.Failure("", err.Error())
+		command := fmt.Sprintf("%.200s", e.Command.Command)
+		s.events.OwnFailure(events.CommandFailed, command, err)
+		err = fmt.Errorf("!%s failed: %w", command, err)
 	} else {
 		s.finished = e
 		s.show(e)

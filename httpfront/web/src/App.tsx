@@ -76,9 +76,9 @@ export function App() {
           <Chat />
         </main>
         <PanelColumn />
-        <Notices />
         <CurrentDialog />
       </div>
+      {!locked && <Notices />}
     </>
   );
 }

@@ -6,9 +6,9 @@ import { ConnectionWatch, useConnection } from "./state/connection";
 import { refreshDraft, retryFailedSaves } from "./state/drafts";
 import { receiveEditorText } from "./state/editor-text";
 import { instance } from "./state/instance";
-import { notify } from "./state/notices";
-import { questions, sessions } from "./state/sessions";
+import { dropNoticesOf, notify, showNoticesOf } from "./state/notices";
 import { followSetup } from "./state/pi-setup";
+import { questions, sessions } from "./state/sessions";
 import { ShownSession, useShown } from "./state/shown";
 import { refreshTasks } from "./state/tasks";
 import { followPi, followTerminalAcross } from "./state/terminal";
@@ -56,6 +56,7 @@ function showAddressed(): void {
 function show(session: string | undefined): void {
   const shown = session ? new ShownSession(session) : undefined;
   useShown.setState(shown, true);
+  showNoticesOf(session);
   shown?.info.store.subscribe(present);
   void shown?.refresh();
   present();
@@ -98,20 +99,20 @@ function dispatch(event: ServerEvent): void {
   const { type, properties } = event;
   if (type === "server.connected" && !properties.resumed) refresh();
   if (type === "session.deleted" && properties.sessionID === useShown.getState()?.id) show(properties.sessionID);
+  if (type === "session.deleted") dropNoticesOf(properties.sessionID);
   if (type === "easel.draft" && properties.sessionID === useShown.getState()?.id)
     refreshShownDraft(properties.revision);
   if (type === "easel.task") void refreshTasks();
   if (type === "easel.editor-text") void receiveEditorText(properties.sessionID, plainText(properties.text));
   if (type === "easel.notice") {
-    const { sessionID, level, code, message } = properties;
-    const elsewhere = sessions.value?.find(({ id }) => id === sessionID && id !== useShown.getState()?.id);
+    const { sessionID, level, code, message, detail } = properties;
     if (code === "selection-dropped" && !hasSelection()) return; // this tab had none to lose
     const text =
       code === "selection-dropped"
         ? t.queue.selectionDropped
         : code === "not-sent"
           ? t.queue.notSent
-          : translated(code, message);
-    notify(level, elsewhere?.title ? `${elsewhere.title}: ${text}` : text);
+          : translated(code, message, detail);
+    notify(level, text, sessionID);
   }
 }

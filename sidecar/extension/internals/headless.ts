@@ -7,6 +7,7 @@ import {
   TUI_KEYBINDINGS,
   TuiMainScreen,
 } from "@earendil-works/pi-tui";
+import { NEEDS_TERMINAL } from "../words.ts";
 import type { FooterData } from "./footer-data.ts";
 import { optionsOf, overlaysOf } from "./screens.ts";
 import type { WidgetFactory } from "./widgets.ts";
@@ -15,8 +16,6 @@ const DEFAULT_COLUMNS = 80;
 const ROWS = 32;
 /** How often a worker that has something to draw asks again whether a page shows its session. */
 const WATCH_INTERVAL = 500;
-
-export const NEEDS_TERMINAL = "This needs a real terminal. Resume the session in Pi to use it.";
 
 type Disposable = Component & { dispose?(): void };
 type Methods = "custom" | "setWidget" | "setFooter" | "setStatus" | "onTerminalInput";

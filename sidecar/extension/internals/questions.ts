@@ -5,6 +5,7 @@ import {
   type ExtensionUIDialogOptions,
 } from "@earendil-works/pi-coding-agent";
 import type { AnswerParams, Question } from "../protocol.ts";
+import type { OwnDialogOptions } from "../words.ts";
 
 /** A longer question stays in the terminal. It is never cut short, because the user would approve what they cannot see. */
 const MAX_QUESTION_LENGTH = 1_000_000;
@@ -23,9 +24,9 @@ export class Questions {
     externalEditor: () => string | undefined,
   ): Pick<ExtensionUIContext, "confirm" | "select" | "input" | "editor"> {
     return {
-      confirm: (title, message, opts) =>
+      confirm: (title, message, opts?: OwnDialogOptions) =>
         this.ask(
-          { kind: "confirm", title, message },
+          { ...opts?.wording, kind: "confirm", title, message },
           opts,
           (closable) => ui.confirm(title, message, closable),
           ({ confirmed }) => confirmed ?? false,
@@ -132,7 +133,7 @@ function showEditor(
 }
 
 /** An extension in plain JavaScript can pass anything, and one wrong type would make the sidecar drop the whole state. */
-function isReportable({ title, message, placeholder, prefill, options = [] }: Omit<Question, "id">): boolean {
+export function isReportable({ title, message, placeholder, prefill, options = [] }: Omit<Question, "id">): boolean {
   if (!Array.isArray(options)) return false;
   const texts = [title, message ?? "", placeholder ?? "", prefill ?? "", ...options];
   return texts.every((text) => typeof text === "string") && texts.join("").length <= MAX_QUESTION_LENGTH;

@@ -5,6 +5,8 @@ export class ApiError extends Error {
     message: string,
     /** Names the error, in any language. */
     readonly code?: string,
+    /** The session that the request was about, if any. */
+    readonly session?: string,
   ) {
     super(message);
   }
@@ -20,5 +22,6 @@ export async function fetchOrThrow(path: string, init: RequestInit): Promise<Res
   const response = await fetch(path, init);
   if (response.status < 400) return response;
   const body: { error?: string; code?: string } = await response.json().catch(() => ({}));
-  throw new ApiError(response.status, body.error ?? `${response.status} ${response.statusText}`, body.code);
+  const session = /^(?:\/api\/easel)?\/session\/([\w.-]+)(?:[/?]|$)/.exec(path)?.[1];
+  throw new ApiError(response.status, body.error ?? `${response.status} ${response.statusText}`, body.code, session);
 }

@@ -6,6 +6,7 @@ import type {
   Command,
   Draft,
   DraftBody,
+  DraftImage,
   GitHead,
   Instance,
   Message,
@@ -90,6 +91,7 @@ export const api = {
   prompt: (id: string, prompt: PromptBody) => send("POST", `${session(id)}/prompt_async`, prompt),
   stop: (id: string) => send<Stopped>("POST", `${easel(id)}/stop`),
   withdraw: (id: string, prompt: string) => send<boolean>("POST", `${easel(id)}/withdraw`, { id: prompt }),
+  queuedImage: (id: string, image: string) => get<DraftImage>(`${easel(id)}/queued-images/${image}`),
   draft: (id: string, since: number) => get<Draft>(`${easel(id)}/draft?since=${since}`),
   attach: async (id: string, body: File, signal: AbortSignal): Promise<AttachedFile> =>
     (await request(`${easel(id)}/attachments${query({ name: body.name })}`, { method: "POST", body, signal })).json(),

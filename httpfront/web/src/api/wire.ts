@@ -1121,6 +1121,8 @@ export interface NoticeEvent {
   level: NoticeLevel;
   code?: string;
   message: string;
+  /** the cause that the message mentions */
+  detail?: string;
 }
 
 export type NoticeLevel = "info" | "warning" | "error";
@@ -1430,9 +1432,11 @@ export interface Question {
   kind: QuestionKind;
   placeholder?: string;
   prefill?: string;
-  /** Code is set if the question is Easel's own, and Detail is then the command or the title that it is about. */
+  /** Code names the title, and Detail is the command, file or session that the question is about. */
   code?: string;
   detail?: string;
+  /** Reasons are the paragraphs of the text, if they depend on more than the code. */
+  reasons?: Reason[];
 }
 
 /** QuestionAsk is the one thing that a [Question] asks. */
@@ -1464,11 +1468,24 @@ export interface QuestionReplied {
   answers: string[][];
 }
 
-/** Queued is a prompt that waits for its turn. */
-export interface Queued {
+/** QueuedImage names an image of a prompt. Its content is fetched apart, since the state is sent whenever anything in it changes. */
+export interface QueuedImage {
+  id: string;
+  filename?: string;
+}
+
+/** QueuedPrompt is a prompt that waits for its turn. */
+export interface QueuedPrompt {
   id: string;
   text: string;
   delivery: Delivery;
+  images?: QueuedImage[];
+}
+
+/** Reason is a paragraph of a question. Detail is the name or the code that it mentions. */
+export interface Reason {
+  code: string;
+  detail?: string;
 }
 
 /** ReadBody has, for each session that has been read, its time of update then. */
@@ -1811,6 +1828,8 @@ export interface SessionFailed {
   sessionID: string;
   error: Failure;
   code?: string;
+  /** the cause that the message mentions */
+  detail?: string;
 }
 
 /** SessionIdle follows a [StatusChanged] to idle. */
@@ -1825,7 +1844,7 @@ export interface SessionState {
   model?: ModelRef;
   thinking?: string;
   thinkingLevels: string[];
-  queue: Queued[];
+  queue: QueuedPrompt[];
   compacting: boolean;
   waiting?: Dialog;
   context?: ContextUsage;
@@ -1843,12 +1862,13 @@ export interface SessionState {
   /** Slept is when the session's worker was ended for being idle, if no Pi has held it since. */
   slept?: number;
   /** Unconfirmed are the prompts that Pi was given a while ago, and has neither queued nor started. */
-  unconfirmed?: Queued[];
+  unconfirmed?: QueuedPrompt[];
   /** Stuck is the kind of the session's Pi, if a Stop has not ended its run. */
   stuck?: HolderKind;
-  /** UnsavedCode says why the conversation is not being saved, and Unsaved says it in English. */
+  /** UnsavedCode says why the conversation is not being saved, and Unsaved says it in English. UnsavedDetail is the cause that it mentions. */
   unsavedCode?: string;
   unsaved?: string;
+  unsavedDetail?: string;
 }
 
 /** Stats counts what is on a session's active branch. */
@@ -2192,7 +2212,7 @@ export interface ToolState {
   title?: string;
   output?: string;
   error?: string;
-  /** Metadata is the result's details, plus diff (unified), exit, and output while it runs. */
+  /** Metadata is the result's details, plus diff (unified), exit, interrupted, and output while it runs. */
   metadata?: JsonObject;
   time?: Span;
   attachments?: FilePart[];

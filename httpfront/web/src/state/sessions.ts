@@ -2,12 +2,16 @@ import { isAbort } from "../api/failure";
 import { api } from "../api/routes";
 import type { Question, ServerEvent, Session } from "../api/wire";
 import { LiveQuery } from "./live-query";
+import { inPageLanguage } from "./own-question";
 
 /** Every session of every project, in no order. */
 export const sessions = new LiveQuery<Session[]>(async () => ({ value: await api.sessions() }), reduceSessions);
 
-/** Other extensions' open dialogs, in terminals and workers, oldest first. */
-export const questions = new LiveQuery<Question[]>(async () => ({ value: await api.questions() }), reduceQuestions);
+/** Other extensions' open dialogs and Easel's own questions, in terminals and workers, oldest first. */
+export const questions = new LiveQuery<Question[]>(
+  async () => ({ value: (await api.questions()).map(inPageLanguage) }),
+  reduceQuestions,
+);
 
 /** A subagent's session is only read, from its parent's. One that the user has resumed in a terminal is like any other. */
 export const isSubagents = (session: Session | undefined) => Boolean(session?.parentID && !session.holder);
@@ -40,7 +44,7 @@ function reduceSessions(list: Session[], event: ServerEvent): Session[] {
 function reduceQuestions(list: Question[], { type, properties }: ServerEvent): Question[] {
   switch (type) {
     case "question.asked":
-      return [...list.filter(({ id }) => id !== properties.id), properties];
+      return [...list.filter(({ id }) => id !== properties.id), inPageLanguage(properties)];
     case "question.replied":
     case "question.rejected":
       return list.filter(({ id }) => id !== properties.requestID);

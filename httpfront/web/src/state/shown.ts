@@ -95,8 +95,8 @@ function reduceState(state: State, { type, properties }: ServerEvent): State {
     case "session.status":
       return { ...state, status: properties.status };
     case "session.error": {
-      const { error, code } = properties;
-      const data = { ...error.data, message: translated(code, error.data.message) };
+      const { error, code, detail } = properties;
+      const data = { ...error.data, message: translated(code, error.data.message, detail) };
       return isAbort(error) ? state : { ...state, failure: { ...error, data } };
     }
     case "message.updated":

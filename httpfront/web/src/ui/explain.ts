@@ -1,9 +1,9 @@
 import { t } from "./i18n";
 
 /** A message of the sidecar's, in the page's language if its code is known. */
-export function translated(code: string | undefined, message: string): string {
+export function translated(code: string | undefined, message: string, detail = message): string {
   const own = t.errors[code ?? ""];
-  return own && /[:：]$/.test(own) ? `${own} ${message}` : (own ?? message);
+  return own && /[:：]$/.test(own) ? `${own} ${detail}` : (own?.replace("{}", () => detail) ?? message);
 }
 
 /** An error, in words for the user. */

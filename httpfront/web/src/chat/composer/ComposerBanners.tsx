@@ -10,7 +10,7 @@ import { stop } from "../session/actions";
 /** Says when a Stop has had no effect, and when the conversation or the draft is not reaching the disk. */
 export function ComposerBanners({ draftKey }: { draftKey: string }) {
   const { saveError } = useComposerState(draftKey);
-  const { stuck, unsaved, unsavedCode } = useShownState() ?? {};
+  const { stuck, unsaved, unsavedCode, unsavedDetail } = useShownState() ?? {};
   const force = { label: t.composer.forceStop, run: () => stop(draftKey).catch(report) };
   return (
     <>
@@ -21,7 +21,7 @@ export function ComposerBanners({ draftKey }: { draftKey: string }) {
       )}
       {unsaved && (
         <Banner icon={CircleAlert} warning>
-          {t.composer.sessionNotSaved} {translated(unsavedCode, unsaved)}
+          {t.composer.sessionNotSaved} {translated(unsavedCode, unsaved, unsavedDetail)}
         </Banner>
       )}
       {saveError !== undefined && (

@@ -1,5 +1,6 @@
 /** The files that are on their way into a draft. The code that reads and uploads them loads with the first one. */
 import { create } from "zustand";
+import { noSession } from "../../state/drafts";
 import { notify } from "../../state/notices";
 import { explain } from "../../ui/explain";
 import { t } from "../../ui/i18n";
@@ -39,7 +40,12 @@ function enqueue(draftKey: string, file: File, replaced: string): void {
     .then(
       () => true,
       (error: unknown) => {
-        if (!cancel.signal.aborted) notify("warning", `${t.composer.notAttached(file.name)} ${explain(error)}`);
+        if (!cancel.signal.aborted)
+          notify(
+            "warning",
+            `${t.composer.notAttached(file.name)} ${explain(error)}`,
+            draftKey === noSession ? undefined : draftKey,
+          );
         return false;
       },
     )

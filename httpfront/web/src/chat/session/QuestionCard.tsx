@@ -97,14 +97,8 @@ export function QuestionCard({ question: asked, others }: Props) {
 }
 
 export function wordsOf(asked: Question) {
-  const { header = "", question = "", options } = { ...asked.questions[0], ...ownWords(asked) };
+  const { header = "", question = "", options } = asked.questions[0] ?? {};
   return { title: header || question, question, options: options ?? [] };
-}
-
-/** One of Easel's own questions, in the page's language. The first line of its words is the title. */
-function ownWords({ code = "", detail = "" }: Question): { header?: string; question?: string } {
-  const [header, text] = t.errors[code]?.split("\n") ?? [];
-  return header ? { header, question: `${text}\n\n${detail}` } : {};
 }
 
 /** Whether an element is scrolled out of view. Many browsers hide scrollbars, so half a command would pass for all of it. */

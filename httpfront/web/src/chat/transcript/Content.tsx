@@ -1,3 +1,4 @@
+import type { ReactNode } from "react";
 import type { FilePart, Part } from "../../api/wire";
 import { Dialog, openDialog } from "../../ui/Dialog";
 import { t } from "../../ui/i18n";
@@ -14,9 +15,14 @@ export function Content({ part }: { part: Part }) {
 
 export function Image({ part }: { part: FilePart }) {
   const { whole, pending } = useWhole(part);
-  const name = part.filename ?? t.common.image;
-  if (!whole.url?.startsWith("data:image/")) return <div className="thumbnail">{pending || name}</div>;
-  const image = <img src={whole.url} alt={name} />;
+  return <Thumbnail url={whole.url} filename={part.filename} standIn={pending} />;
+}
+
+/** An image that opens at its full size. Without one, it shows `standIn`, or else the name. */
+export function Thumbnail({ url, filename, standIn }: { url?: string; filename?: string; standIn?: ReactNode }) {
+  const name = filename ?? t.common.image;
+  if (!url?.startsWith("data:image/")) return <div className="thumbnail">{standIn || name}</div>;
+  const image = <img src={url} alt={name} />;
   return (
     <button
       type="button"

@@ -1,6 +1,7 @@
 export default {
   common: {
     dismiss: "Dismiss",
+    anotherSession: "Another session",
     tryAgain: "Try again",
     notSavedYet: "Not saved yet",
     cancel: "Cancel",

@@ -3,6 +3,7 @@ import type english from "../en/common";
 export default {
   common: {
     dismiss: "Dispensar",
+    anotherSession: "Outra sessão",
     tryAgain: "Tentar de novo",
     notSavedYet: "Ainda não salvo",
     cancel: "Cancelar",

@@ -3,6 +3,7 @@ import type english from "../en/common";
 export default {
   common: {
     dismiss: "关闭",
+    anotherSession: "另一个会话",
     tryAgain: "重试",
     notSavedYet: "尚未保存",
     cancel: "取消",

@@ -11,32 +11,58 @@ import (
 // shownFilter tells whether a text, or a line of JSON that holds it, may show a phrase once its Markdown is rendered and
 // its white space is collapsed. It passes few others, and is far quicker than rendering.
 //
-// Rendering drops punctuation and keeps the order of letters. So the filter looks for a few of the phrase's rarest
+// Rendering drops punctuation and keeps the order of letters. So the filter looks for each of the phrase's
 // letters, and compares the letters around each, until it meets something that may hide letters or stand for them.
 type shownFilter struct {
 	letters []rune // the phrase without white space and ASCII punctuation
-	anchors []int  // the places of the rarest letters
+	anchors []anchor
+}
+
+// anchor is one of a phrase's letters.
+type anchor struct {
+	at    int
+	cases []string
 }
 
 const (
-	maxAnchors = 4
+	// maxAnchors is how many letters are looked for, from the start of the phrase.
+	maxAnchors = 32
 	// comparedLetters is how many are compared on each side of an anchor.
 	comparedLetters = 16
 	// byFrequency lists the ASCII letters of a session's file, the most common first.
 	byFrequency = "0123456789etaoinsrlcdhpumgfybwvkxjqz"
-	// hidingMarks border on a link's address, an entity, a tag, an escape, and what starts a line, such as a code block's language.
-	hidingMarks = "])&;<>\\\n"
+	// These marks start and end what may hide letters: a link's address, an entity, a tag, an escape, and the start of a
+	// line, such as a code block's language.
+	hidingStarts = "]&<\\\n"
+	hidingEnds   = ")];>\\\n"
 )
 
 func newShownFilter(phrase string) (f shownFilter) {
 	f.letters = slices.DeleteFunc([]rune(phrase), mayBeMarkup)
-	for at := range f.letters {
-		f.anchors = append(f.anchors, at)
+	for at, letter := range f.letters[:min(len(f.letters), maxAnchors)] {
+		f.anchors = append(f.anchors, anchor{at, casesOf(letter)})
 	}
-	rarity := func(at int) uint { return uint(strings.IndexRune(byFrequency, unicode.ToLower(f.letters[at]))) } //nolint:gosec // any other letter is the rarest
-	slices.SortStableFunc(f.anchors, func(a, b int) int { return cmp.Compare(rarity(b), rarity(a)) })
-	f.anchors = f.anchors[:min(len(f.anchors), maxAnchors)]
+	// The rarest letter rules out most texts, at the least cost.
+	slices.SortStableFunc(f.anchors, func(a, b anchor) int { return cmp.Compare(rarity(f.letters[b.at]), rarity(f.letters[a.at])) })
 	return f
+}
+
+func rarity(letter rune) int {
+	if letter >= utf8.RuneSelf {
+		return len(byFrequency)
+	}
+	return strings.IndexRune(byFrequency, unicode.ToLower(letter))
+}
+
+// casesOf leaves out those of another length in UTF-8, as [pattern] does.
+func casesOf(letter rune) []string {
+	cases := []string{string(letter)}
+	for other := unicode.SimpleFold(letter); other != letter; other = unicode.SimpleFold(other) {
+		if utf8.RuneLen(other) == utf8.RuneLen(letter) {
+			cases = append(cases, string(other))
+		}
+	}
+	return cases
 }
 
 // mayBeMarkup reports whether rendering may add or drop a character. It adds the boxes of a task list.
@@ -49,49 +75,49 @@ func mayBeMarkup(r rune) bool {
 
 // passes is false for a phrase without letters, which is found only as it was written, or as entities.
 func (f *shownFilter) passes(text string) bool {
-	isMissing := func(anchor int) bool { return !f.hasAnchor(text, anchor) }
+	isMissing := func(wanted anchor) bool { return !f.has(text, wanted) }
 	return len(f.anchors) > 0 && !slices.ContainsFunc(f.anchors, isMissing) || hasEntity(text)
 }
 
-func (f *shownFilter) hasAnchor(text string, anchor int) bool {
-	for letter := unicode.SimpleFold(f.letters[anchor]); ; letter = unicode.SimpleFold(letter) {
+func (f *shownFilter) has(text string, wanted anchor) bool {
+	for _, letter := range wanted.cases {
 		for from := 0; ; {
-			found := strings.IndexRune(text[from:], letter)
+			found := strings.Index(text[from:], letter)
 			if found < 0 {
 				break
 			}
 			start := from + found
-			_, size := utf8.DecodeRuneInString(text[start:])
-			from = start + size
-			if f.agrees(text[from:], anchor, forwards) && f.agrees(text[:start], anchor, backwards) {
+			from = start + len(letter)
+			if f.agrees(text[from:], wanted.at, forwards) && f.agrees(text[:start], wanted.at, backwards) {
 				return true
 			}
 		}
-		if letter == f.letters[anchor] {
-			return false
-		}
 	}
+	return false
 }
 
 const forwards, backwards = 1, -1
 
 // agrees compares the phrase's letters on one side of an anchor with the text on that side.
-func (f *shownFilter) agrees(text string, anchor, direction int) bool {
-	last := min(max(anchor+direction*comparedLetters, 0), len(f.letters)-1)
-	for at := anchor; at != last; {
+func (f *shownFilter) agrees(text string, from, direction int) bool {
+	last := min(max(from+direction*comparedLetters, 0), len(f.letters)-1)
+	for at := from; at != last; {
 		if text == "" {
 			return false
 		}
-		r, size := utf8.DecodeRuneInString(text)
+		var r rune
+		var size int
+		hidingMarks := hidingStarts
 		if direction == forwards {
+			r, size = utf8.DecodeRuneInString(text)
 			text = text[size:]
 		} else {
 			r, size = utf8.DecodeLastRuneInString(text)
-			text = text[:len(text)-size]
+			text, hidingMarks = text[:len(text)-size], hidingEnds
 		}
 		switch {
 		case mayBeMarkup(r):
-			if strings.ContainsRune(hidingMarks, r) {
+			if r != ' ' && strings.ContainsRune(hidingMarks, r) {
 				return true
 			}
 		case sameLetter(r, f.letters[at+direction]):

@@ -195,8 +195,7 @@ test("during a call, the queue shows its images in every browser, and a fork sho
     .setInputFiles({ name: "dot.png", mimeType: "image/png", buffer: Buffer.from(png, "base64") });
   await page.getByRole("img", { name: "dot.png" }).waitFor();
   await send("look");
-  const image = (page) =>
-    page.locator(".queue li:not(.sending)", { hasText: "look" }).getByAltText("dot.png");
+  const image = (page) => page.locator(".queue li:not(.sending)", { hasText: "look" }).getByAltText("dot.png");
   assert.equal(await image(page).getAttribute("src"), `data:image/png;base64,${png}`);
   const second = await open(t, pi.sessionId, {});
   await image(second.page).click();

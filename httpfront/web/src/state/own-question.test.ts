@@ -1,10 +1,12 @@
 import { readFileSync } from "node:fs";
 import { expect, test, vi } from "vitest";
-import pt from "../ui/words/pt/errors";
-import zh from "../ui/words/zh/errors";
 import { inPageLanguage } from "./own-question";
 
-vi.mock("../ui/i18n", async () => ({ t: (await import("../ui/words/pt/errors")).default }));
+const { pt, zh } = await vi.hoisted(async () => ({
+  pt: (await vi.importActual("../ui/words/pt/errors")).default,
+  zh: (await vi.importActual("../ui/words/zh/errors")).default,
+}));
+vi.mock("../ui/i18n", () => ({ t: pt }));
 
 const english = { header: "Title", question: "Text", options: [{ label: "Yes" }, { label: "No" }] };
 const shown = (wording) => inPageLanguage({ questions: [english], ...wording }).questions[0];

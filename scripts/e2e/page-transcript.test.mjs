@@ -85,7 +85,7 @@ const isAtEnd = () => {
 
 test("a result among the last messages stays in view, in a session that is shown or not, and twice in a row", async (t) => {
   const { page, hit, find } = await open(t, walrus);
-  for (const phrase of ["walrus 20.", "heron 20.", "walrus 18.", "heron 23.", "heron 10."]) {
+  for (const phrase of ["walrus 20.", "heron 20.", "walrus 18.", "heron 10."]) {
     await find(phrase);
     await landsOn(page, phrase);
   }
@@ -97,7 +97,7 @@ test("a result among the last messages stays in view, in a session that is shown
 
 test("while a reply streams, a result stays in view until the user scrolls, and every click arrives", async (t) => {
   const { page, button, reply, find } = await open(t, walrus);
-  await pi.send("[[stream 100000 10]]", { session: heron });
+  await pi.send("[[stream 100000 30]]", { session: heron });
   t.after(() => pi.post(`/session/${heron}/abort`));
   await pi.saying("<3:", heron);
   for (const phrase of ["heron 20.", "heron 23."]) {

@@ -88,7 +88,8 @@ export class Guard {
 async function requireConsent(title: Sentence, reasons: Sentence[], { ctx, signal }: GuardedCall): Promise<void> {
   const allowed = ctx.hasUI && (await confirm(ctx, title, reasons, signal));
   if (allowed) return;
-  throw new Error(`refused: the user has not allowed this. ${reasons.map(inEnglish)[0]}`);
+  const withoutCode = reasons.map((reason) => inEnglish(reason).split("\n")[0]);
+  throw new Error(`refused: the user has not allowed this. ${withoutCode.join(" ")}`);
 }
 
 /** The program, with the code as its input. */

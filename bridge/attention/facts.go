@@ -58,7 +58,7 @@ func (f facts) decide() events.Attention {
 	case f.session.ParentID != "" && f.session.Holder == nil: // a subagent reports to its parent, and not to the user
 	case f.Question != nil:
 		a.Reason, a.RequestID = events.Asking, f.Question.ID
-		a.Text, a.Code = questionText(*f.Question), f.Question.Code
+		a.Text, a.Code, a.Detail = questionText(*f.Question), events.Code(f.Question.Code), excerpt(f.Question.Detail)
 	case f.waiting != nil:
 		a.Reason, a.Text = events.Asking, excerpt(f.waiting.Title)
 	case f.FailedSetup != "":

@@ -18,7 +18,7 @@ type catalogue struct {
 	colon string
 	// oneFile and files take a number.
 	oneFile, files string
-	// codes has Easel's own messages. One that ends in a colon is followed by the text.
+	// codes has Easel's own messages. One that ends in a colon is followed by the text, and {} stands for the detail.
 	codes map[events.Code]string
 }
 
@@ -34,6 +34,7 @@ var catalogues = map[string]catalogue{
 		codes: map[events.Code]string{
 			SetupFailed: "初始化失败：", events.PiCrashed: "Pi 意外结束。再次发送即可继续。",
 			events.MakeRoom: "结束另一个会话的后台任务？", events.ShellBypass: "不经其他扩展直接运行？",
+			"allow-write": "允许代理修改 {}？", "allow-cells": "允许代理运行笔记本单元格？", "allow-steps": "允许代理在浏览器中操作应用？",
 		},
 	},
 	"pt": {
@@ -42,6 +43,8 @@ var catalogues = map[string]catalogue{
 		codes: map[events.Code]string{
 			SetupFailed: "A preparação falhou: ", events.PiCrashed: "O Pi terminou de forma inesperada. Envie de novo para continuar.",
 			events.MakeRoom: "Encerrar o trabalho em segundo plano de outra sessão?", events.ShellBypass: "Executar sem as outras extensões?",
+			"allow-write": "Permitir que o agente altere {}?", "allow-cells": "Permitir que o agente execute células do notebook?",
+			"allow-steps": "Permitir que o agente use o app em um navegador?",
 		},
 	},
 }
@@ -62,7 +65,7 @@ func (c catalogue) body(a events.Attention) string {
 	if own, known := c.codes[a.Code]; known && strings.HasSuffix(own, c.colon) {
 		return own + a.Text
 	} else if known {
-		return own
+		return strings.Replace(own, "{}", a.Detail, 1)
 	}
 	lead := map[events.Reason]string{events.Asking: c.asking, events.Failed: c.failed, events.Unread: c.finished}[a.Reason]
 	switch change := a.Change; {

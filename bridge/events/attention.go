@@ -21,6 +21,8 @@ type Attention struct {
 	// Text is the start of the question, the error or the reply, on one line. Code is set if the words are Easel's own.
 	Text string `json:"text,omitempty"`
 	Code Code   `json:"code,omitempty" ts:"string"`
+	// Detail is what a question of Easel's own is about, such as a file.
+	Detail string `json:"detail,omitempty"`
 	// Change is what a run that has finished did to the project's files.
 	Change RunChange `json:"change,omitzero"`
 }

@@ -217,6 +217,7 @@ test("Easel's own question is in the page's language, and in English for other c
     await pi.send(edit, { session });
     const card = page.getByRole("dialog", { name: "Permitir que o agente altere people.csv?" });
     await card.getByText("Uma extensão muda o que a ferramenta write do Pi faz").waitFor();
+    await page.locator(".attention-why", { hasText: "Permitir que o agente altere people.csv?" }).waitFor();
     const [{ id, questions }] = await pi.get("/question");
     assert.equal(questions[0].header, "Let the agent change people.csv?");
     if (session === heron) await card.getByRole("button", { name: "Sim" }).click();

@@ -1482,17 +1482,17 @@ export interface QueuedPrompt {
   images?: QueuedImage[];
 }
 
-/** Reason is a paragraph of a question. Detail is the name or the code that it mentions. */
-export interface Reason {
-  code: string;
-  detail?: string;
-}
-
 /** ReadBody has, for each session that has been read, its time of update then. */
 export interface ReadBody {
   times: {
     [k: string]: number;
   };
+}
+
+/** Reason is a paragraph of a question. Detail is the name or the code that it mentions. */
+export interface Reason {
+  code: string;
+  detail?: string;
 }
 
 export interface ReasoningPart {
@@ -1807,6 +1807,8 @@ export interface SessionAttention {
   /** Text is the start of the question, the error or the reply, on one line. Code is set if the words are Easel's own. */
   text?: string;
   code?: string;
+  /** Detail is what a question of Easel's own is about, such as a file. */
+  detail?: string;
   /** Change is what a run that has finished did to the project's files. */
   change?: RunChange;
 }

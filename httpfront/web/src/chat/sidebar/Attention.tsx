@@ -62,8 +62,16 @@ const Row = memo(function Row({ session, current }: { session: Session; current:
 });
 
 /** The question, the error, or the size of the change and the start of the reply. */
-function Why({ reason, code, text = "", change }: SessionAttention & { reason: "asking" | "error" | "unread" }) {
-  const [line] = (code === "setup-failed" ? `${t.tasks.setupFailed}: ${text}` : translated(code, text)).split("\n");
+function Why({
+  reason,
+  code,
+  text = "",
+  detail,
+  change,
+}: SessionAttention & { reason: "asking" | "error" | "unread" }) {
+  const [line] = (code === "setup-failed" ? `${t.tasks.setupFailed}: ${text}` : translated(code, text, detail)).split(
+    "\n",
+  );
   return (
     <span className={`attention-why clip is-${reason}`} title={line}>
       {change && <ChangeCount {...change} />}

@@ -56,6 +56,19 @@ test("the first screen offers the uncommitted changes, the running app and recen
   await page.close();
 });
 
+test("an address without a session takes no text until it is known to mean the terminal's", async () => {
+  const { page, box, send } = chatIn(await (await world.browser()).newPage());
+  const released = Promise.withResolvers();
+  await page.route("**/api/easel/instance", (route) => released.promise.then(() => route.continue()));
+  await page.goto(pi.link(""));
+  await page.getByRole("navigation", { name: "Sessions" }).getByRole("link").first().waitFor();
+  assert.equal(await box.count(), 0);
+  released.resolve();
+  await send("[[say Here.]]");
+  await pi.saying("Here.");
+  await page.close();
+});
+
 test("tabs that do not fit are in a menu, and the keys still reach each one", async () => {
   const { page, driver, button } = await newSession();
   for (const name of names) await driver.open(name);

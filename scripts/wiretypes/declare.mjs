@@ -5,6 +5,8 @@ import { compile } from "json-schema-to-typescript";
 const options = { bannerComment: "", additionalProperties: false, format: false };
 
 for (const [name, schema] of Object.entries(await json(process.stdin))) {
-  const declaration = await compile(schema, name, options);
+  const compiled = await compile(schema, name, options);
+  // An empty interface would admit any value.
+  const declaration = compiled.replace(/interface (\w+) \{\s*\}/, "type $1 = Record<string, never>;");
   console.log(declaration.replace(/\/\*\*\n \* (.*)\n \*\//g, "/** $1 */")); // short comments on one line
 }

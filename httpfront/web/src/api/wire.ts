@@ -84,7 +84,7 @@ export interface BusyStatus {
 }
 
 /** CatalogUpdated says that a login, a package or a project's trust has changed, and with it what Pi offers. */
-export interface CatalogUpdated {}
+export type CatalogUpdated = Record<string, never>;
 
 /** Run is one execution of a cell, as a page reads it. */
 export interface CellRun {
@@ -907,7 +907,7 @@ export interface LoginRequest {
 export type LoginState = "running" | "succeeded" | "failed" | "expired";
 
 /** LoginUpdated says that the login should be read again. It carries nothing, so that no secret can get into it. */
-export interface LoginUpdated {}
+export type LoginUpdated = Record<string, never>;
 
 /** MeasuredTask is a task as it is now, with the size of its files. */
 export interface MeasuredTask {
@@ -1208,7 +1208,7 @@ export interface PackageJob {
 }
 
 /** PackageJobUpdated says that the job which changes a package should be read again. */
-export interface PackageJobUpdated {}
+export type PackageJobUpdated = Record<string, never>;
 
 export type PackageKind = "npm" | "git" | "local";
 

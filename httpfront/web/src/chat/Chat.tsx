@@ -2,6 +2,7 @@ import { Bot } from "lucide-react";
 import { ApiError } from "../api/http";
 import { navigate } from "../state/address";
 import { noSession } from "../state/drafts";
+import { instance } from "../state/instance";
 import { useLiveQuery } from "../state/live-query";
 import { report } from "../state/notices";
 import { isSubagents } from "../state/sessions";
@@ -26,6 +27,14 @@ export function Chat() {
   const draftKey = useShown((shown) => shown?.id) ?? noSession;
   const info = useShownInfo();
   const parent = isSubagents(info) && info?.parentID;
+  const { value, error } = useLiveQuery(instance);
+  // An address without a session may turn out to mean the terminal's. What was typed before then would miss it.
+  if (draftKey === noSession && !value && !error)
+    return (
+      <div className="splash">
+        <ConnectionBanner />
+      </div>
+    );
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions: the composer's button attaches by keyboard
     <div

@@ -1,4 +1,13 @@
-import { Bell, KeyRound, type LucideIcon, Package, Palette, ShieldCheck, SlidersHorizontal, Smartphone } from "lucide-react";
+import {
+  Bell,
+  KeyRound,
+  type LucideIcon,
+  Package,
+  Palette,
+  ShieldCheck,
+  SlidersHorizontal,
+  Smartphone,
+} from "lucide-react";
 import type { ComponentType } from "react";
 import { t } from "../../ui/i18n";
 import { Appearance } from "./Appearance";

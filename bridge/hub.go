@@ -30,6 +30,7 @@ import (
 	"github.com/pi-easel/pi-easel/bridge/pi/worker"
 	"github.com/pi-easel/pi-easel/bridge/rendering"
 	"github.com/pi-easel/pi-easel/bridge/session"
+	"github.com/pi-easel/pi-easel/bridge/session/filing"
 	"github.com/pi-easel/pi-easel/bridge/session/listing"
 	"github.com/pi-easel/pi-easel/bridge/subagent"
 	"github.com/pi-easel/pi-easel/bridge/surface"
@@ -125,6 +126,7 @@ func newHub(config Config, launch pool.Launcher) *Hub {
 			h.Attention.Observe(t.ID(), events.TaskUpdated{ID: t.ID()})
 			h.Feed.Publish(t.Project(), events.TaskUpdated{ID: t.ID()})
 		},
+		OnArchive: func(t *task.Task) { h.Sessions.PublishSessionsOf(t) },
 	})
 	h.disk = listing.Disk{
 		History:   history.Open(history.Config{AgentDir: config.AgentDir, SessionDir: config.SessionDir, Cwd: config.Cwd}),
@@ -132,6 +134,7 @@ func newHub(config Config, launch pool.Launcher) *Hub {
 		Unsent:    unsent.Open(folder.Path("unsent")),
 		Subagents: subagent.Open(folder.Path("subagents")),
 		Tasks:     h.Tasks,
+		Filing:    filing.Open(folder.Path("filing.json")),
 	}
 	h.Documents = documents.Open(documents.Config{
 		AgentDir: config.AgentDir, Track: h.Checkpoints.Track,

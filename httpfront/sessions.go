@@ -2,6 +2,7 @@ package httpfront
 
 import (
 	"cmp"
+	"encoding/json"
 	"errors"
 	"net/http"
 
@@ -24,7 +25,7 @@ func (s sessionRoutes) register(r *mux.Router) {
 	r.Handle("/session", answer(s.createSession)).Methods(http.MethodPost)
 	r.Handle("/session/status", answer(s.listStatuses)).Methods(http.MethodGet)
 	r.Handle("/session/{id}", inSession(s.scope, getSession)).Methods(http.MethodGet)
-	r.Handle("/session/{id}", inSession(s.scope, renameSession)).Methods(http.MethodPatch)
+	r.Handle("/session/{id}", inSession(s.scope, updateSession)).Methods(http.MethodPatch)
 	r.Handle("/session/{id}", inSession(s.scope, deleteSession)).Methods(http.MethodDelete)
 	r.Handle("/session/{id}/summarize", inSession(s.scope, compact)).Methods(http.MethodPost)
 	r.Handle("/session/{id}/fork", inSession(s.scope, fork)).Methods(http.MethodPost)
@@ -71,7 +72,7 @@ func (s sessionRoutes) search(r *http.Request) ([]listing.Hit, error) {
 func (s sessionRoutes) createSession(r *http.Request) (chat.Session, error) {
 	body, err := decode[struct {
 		Title, Directory string
-		Task             bool
+		Task, Reuse      bool
 	}](r, smallBody)
 	if err != nil {
 		return chat.Session{}, err
@@ -79,6 +80,9 @@ func (s sessionRoutes) createSession(r *http.Request) (chat.Session, error) {
 	directory := cmp.Or(body.Directory, s.directory(r))
 	if body.Task {
 		return s.sessions.Tasks().Create(r.Context(), directory, task.Label{Title: body.Title})
+	}
+	if body.Reuse && body.Title == "" {
+		return s.sessions.ReuseOrCreate(directory)
 	}
 	return s.sessions.Create(directory, body.Title)
 }
@@ -92,20 +96,38 @@ func getSession(s *session.Session, _ *http.Request) (chat.Session, error) {
 	return summary.Session, err
 }
 
-func renameSession(s *session.Session, r *http.Request) (chat.Session, error) {
+// switchTime is a time that a client sets to turn something on. It sends zero or null to turn that off.
+type switchTime struct{ isGiven, isOn bool }
+
+func (s *switchTime) UnmarshalJSON(data []byte) error {
+	var milliseconds float64
+	err := json.Unmarshal(data, &milliseconds)
+	*s = switchTime{isGiven: true, isOn: milliseconds > 0}
+	return err
+}
+
+func updateSession(s *session.Session, r *http.Request) (chat.Session, error) {
 	body, err := decode[struct {
 		Title *string
-		Time  struct{ Archived *int64 }
+		Time  struct{ Pinned, Archived switchTime }
 	}](r, smallBody)
-	switch {
-	case err != nil:
-		return chat.Session{}, err
-	case body.Time.Archived != nil:
-		return chat.Session{}, failWith(http.StatusNotImplemented, "Pi does not archive sessions; deleting one moves it to a trash folder")
-	case body.Title == nil:
-		return getSession(s, r)
+	if err == nil && body.Title != nil {
+		_, err = s.Rename(r.Context(), *body.Title)
 	}
-	return s.Rename(r.Context(), *body.Title)
+	if pinned := body.Time.Pinned; err == nil && pinned.isGiven {
+		err = s.SetPinned(r.Context(), pinned.isOn)
+	}
+	switch archived := body.Time.Archived; {
+	case err != nil || !archived.isGiven:
+	case archived.isOn:
+		err = s.Archive(r.Context())
+	default:
+		err = s.Unarchive(r.Context())
+	}
+	if err != nil {
+		return chat.Session{}, err
+	}
+	return getSession(s, r)
 }
 
 func deleteSession(s *session.Session, r *http.Request) (bool, error) {

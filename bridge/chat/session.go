@@ -27,6 +27,8 @@ type Session struct {
 	ID string `json:"id"`
 	// ParentID is set if it is a subagent's.
 	ParentID string `json:"parentID,omitempty"`
+	// ForkOf is the session that it began as a copy of, which may have been deleted since.
+	ForkOf string `json:"forkOf,omitempty"`
 	// Project is the project that it belongs to, and Directory the folder that it works in.
 	Project   string `json:"project"`
 	Directory string `json:"directory"`
@@ -38,12 +40,19 @@ type Session struct {
 	Status  Status         `json:"status"`
 	Revert  *Revert        `json:"revert,omitempty"`
 	Holder  *Holder        `json:"holder,omitempty"`
+	// Draft is how the draft begins, in a session that has no messages yet.
+	Draft string `json:"draft,omitempty"`
+	// Empty is set for a new session that has no message, draft, name, pin, task or terminal.
+	Empty bool `json:"empty,omitempty"`
 }
 
 // SessionTime is in epoch milliseconds, as is every time in this package.
 type SessionTime struct {
 	Created int64 `json:"created"`
 	Updated int64 `json:"updated"`
+	// Pinned and Archived are set while the session is.
+	Pinned   int64 `json:"pinned,omitempty"`
+	Archived int64 `json:"archived,omitempty"`
 }
 
 // SessionSummary totals a session over all its branches.

@@ -15,7 +15,7 @@ import (
 )
 
 // cacheName changes whenever a record, or the way to make one, does.
-const cacheName = "sessions-2.gob"
+const cacheName = "sessions-3.gob"
 
 // cache keeps each file's record across restarts. A record is checked against its file before every use,
 // so the cache may be stale, missing, damaged or replaced by another sidecar's at any time.

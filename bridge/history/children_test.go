@@ -37,3 +37,23 @@ func TestASubagentsSessionIsListedOnlyUnderItsParent(t *testing.T) {
 		store = store.restarted()
 	}
 }
+
+func TestOnlyACopyOfAConversationIsAFork(t *testing.T) {
+	store, original := newTestStore(t), titled(1, "original")
+	copied := func(number int) *script {
+		s := store.startedFrom(original, number)
+		s.lines, s.leaf = append(s.lines, original.lines[1:]...), original.leaf
+		return s
+	}
+	fork, subagent, handoff := copied(2), copied(3), store.startedFrom(original, 4)
+	fork.user("another way")
+	subagent.add("custom", fmt.Sprintf(`"customType":"easel-child","data":{"version":1,"id":%q,"parentId":%q}`, subagent.id, original.id))
+	handoff.user("a fresh start")
+	for s, want := range map[*script]string{original: "", fork: original.id, subagent: "", handoff: ""} {
+		store.save(s)
+		summary, err := store.Describe(store.pathOf(s))
+		if err != nil || summary.ForkOf != want {
+			t.Errorf("%s is a fork of %q, want %q (%v)", s.id, summary.ForkOf, want, err)
+		}
+	}
+}

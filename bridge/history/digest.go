@@ -31,6 +31,8 @@ type digest struct {
 	Cost      float64
 	// StartedFrom is the session that the header names. ParentID is set if this one is a subagent's.
 	StartedFrom, ParentID string
+	// Copied is set if the first message is older than the header, as in a fork.
+	Copied bool
 
 	// These describe the branch that ends at Leaf, the last entry.
 	Leaf   string
@@ -56,6 +58,7 @@ func (d *digest) add(e *entry) {
 	}
 	d.follow(e)
 	if e.isUserOrAssistant() {
+		d.Copied = d.Copied || d.Active == 0 && e.stored() < d.Created
 		d.Active = e.time()
 	}
 	if e.kind == typeName {
@@ -63,7 +66,7 @@ func (d *digest) add(e *entry) {
 	}
 	d.ParentID = cmp.Or(d.ParentID, d.parentIn(e))
 	if e.role == chat.RoleUser && d.Prompt == "" {
-		d.Prompt = promptTitle(e.firstText())
+		d.Prompt = PromptTitle(e.firstText())
 	}
 	if e.usage != "" && (e.role != "" || e.kind == typeUsage) {
 		d.count(&scanner{rest: e.usage})
@@ -137,6 +140,9 @@ func (d *digest) summary(path string) Summary {
 		Summary:   chat.SessionSummary{Title: title, Tokens: d.Tokens, Cost: d.Cost},
 		Status:    chat.Idle,
 	}
+	if d.Copied && d.ParentID == "" {
+		session.ForkOf = d.StartedFrom
+	}
 	if d.Failed {
 		session.Status = chat.Failed
 	}
@@ -154,8 +160,8 @@ const (
 
 var leadingSkill = regexp.MustCompile(`^<skill name="([^"\n]+)"`)
 
-// promptTitle is what the user typed, without a leading skill, mentions or attached files. If nothing else is left, it shows those.
-func promptTitle(prompt string) string {
+// PromptTitle is what the user typed, without a leading skill, mentions or attached files. If nothing else is left, it shows those.
+func PromptTitle(prompt string) string {
 	skill := ""
 	if match := leadingSkill.FindStringSubmatch(prompt); match != nil {
 		if _, rest, closed := strings.Cut(prompt, "\n</skill>"); closed {

@@ -91,7 +91,7 @@ func (s *snapshot) outline(n *node) string {
 	}
 	e, _ := parseEntry(line{text: borrow(data)})
 	if n.role == chat.RoleUser {
-		return promptTitle(e.firstText())
+		return PromptTitle(e.firstText())
 	}
 	return shorten(e.firstText(), maxTitle)
 }

@@ -20,6 +20,8 @@ func (m *Map) WatchExternal() {
 	m.watching.Do(func() {
 		actor.Go(m.watchFiles)
 		actor.Go(m.watchLeases)
+		filed := m.services.Filing.Reload()
+		actor.Go(func() { m.watchFiling(filed) })
 	})
 }
 

@@ -55,6 +55,7 @@ func RealFolder(directory string) (string, error) {
 
 func (m *Map) createBlank(id, directory, title string) chat.Session {
 	info := m.services.Complete(chat.Session{ID: id, Directory: directory, Title: title}, registry.Lease{Created: time.Now().UnixMilli()})
+	info = m.services.WithDraft(info)
 	m.Open(id, directory).state.Do(func(st *sessionState) { st.listBlank(info) })
 	return info
 }
@@ -101,7 +102,7 @@ func (st *sessionState) renameBlank(title string) bool {
 	if st.lease.HasPi() {
 		return false
 	}
-	st.events.Publish(&events.SessionUpdated{Info: renamed})
+	st.publishSummary()
 	return true
 }
 

@@ -20,6 +20,7 @@ func (m *Map) List(ctx context.Context, query history.Query) ([]chat.Session, er
 	if query.Limit > 0 {
 		defer m.WatchExternal() // the watch keeps the order for the next time
 	}
+	m.services.Filing.Reload()
 	known := map[string]chat.Session{}
 	for s, now := range m.snapshots() {
 		if summary, ok := now.summary(m.services.Disk); ok {

@@ -38,6 +38,10 @@ type sessionState struct {
 	widgets   dialogs.Widgets
 
 	blank *chat.Session // set if it was created here, until a Pi has written it
+	// reusable is set if it was created by [Map.ReuseOrCreate].
+	reusable bool
+	// draftEdited is set from an edit of the draft until the end of that function on the loop.
+	draftEdited bool
 	// leftUnwritten is set for a while if its terminal has left it without having written it, so that it is not listed.
 	leftUnwritten *chat.Session
 	// hasChosenModel says that a client has set the model or the thinking level.
@@ -47,6 +51,7 @@ type sessionState struct {
 	// These are as last published.
 	shown     events.State
 	described description
+	draftRow  draftRow
 	listed    bool
 }
 
@@ -87,14 +92,22 @@ func newSession(m *Map, id, directory string) *Session {
 // send stores the snapshot first, so that a client which has heard an event reads no list that lacks it.
 func (st *sessionState) send(event events.Event) {
 	st.storeSnapshot()
+	switch event := event.(type) {
+	case *events.DraftUpdated:
+		st.draftEdited = true
+	case *events.SessionCreated:
+		st.draftRow = draftRowOf(event.Info)
+	case *events.SessionUpdated:
+		st.draftRow = draftRowOf(event.Info)
+	}
 	st.session.services.Attention.Observe(st.session.id, event)
 	st.session.services.Feed.Publish(st.directory, event)
 }
 
 func (st *sessionState) storeSnapshot() *snapshot {
-	now := &snapshot{blank: st.blank, questions: st.dialogs.List(), slept: st.lease.Slept()}
+	now := &snapshot{blank: st.blank, reusable: st.reusable, questions: st.dialogs.List(), slept: st.lease.Slept()}
 	if b := st.bindings[st.holder]; b != nil {
-		now.holder, now.state, now.lease, now.file = st.holder, st.shown, b.ownLease(), b.file
+		now.holder, now.state, now.lease, now.file, now.used = st.holder, st.shown, b.ownLease(), b.file, b.used
 	}
 	st.session.snapshot.Store(now)
 	if listed := st.lease.HasPi() || st.holder != nil || st.blank != nil || len(now.questions) > 0; listed != st.listed {
@@ -115,6 +128,7 @@ func (st *sessionState) afterEach() {
 		st.publishState(b)
 		b.drainOutbox()
 	}
+	st.publishDraftRow()
 	st.storeSnapshot()
 }
 

@@ -56,6 +56,7 @@ test("search leads to the message, by keyboard alone, and so does its address", 
   const { page, box, sidebar } = await open(t, "");
   await box.press("Control+k");
   await page.keyboard.type("NEEDLE in");
+  await page.keyboard.press("Enter"); // no title has it, so the palette goes on to the search
   await sidebar.locator("mark", { hasText: "needle in" }).waitFor();
   await page.keyboard.press("ArrowDown");
   await page.keyboard.press("Enter");

@@ -96,7 +96,14 @@ for (const [look, options] of Object.entries(looks)) {
     await inspectPopup("branches", "dialog", () => button("Branches").click());
     await inspectPopup("models", "dialog", () => page.getByRole("button", { name: /^Model/ }).click());
     await inspectPopup("quick-open", "dialog", () => driver.find("plan.md"));
-    await page.keyboard.press("Control+k");
+    await inspectPopup("palette", "dialog", async () => {
+      await page.keyboard.press("Control+k");
+      await page
+        .getByRole("option", { name: /^Settings/ })
+        .first()
+        .waitFor();
+    });
+    if (await page.getByRole("navigation", { name: "Sessions" }).isHidden()) await page.keyboard.press("Control+b");
     await inspect("sidebar", page.getByRole("navigation", { name: "Sessions" }));
     await page.keyboard.press("Control+b");
     await page.keyboard.press("Control+.");

@@ -87,7 +87,7 @@ func (t *Task) archiveWithoutFolder(r *record) error {
 	if err := t.added().Forget(); err != nil {
 		return err
 	}
-	r.Folder, r.Setup = archived, Setup{}
+	r.Folder, r.Archived, r.Setup = archived, time.Now().UnixMilli(), Setup{}
 	return t.write(r)
 }
 

@@ -28,6 +28,8 @@ type record struct {
 	SessionFile string `json:"sessionFile,omitempty"`
 
 	Folder folderState `json:"folder"`
+	// Archived is when it was last archived, in epoch milliseconds, if that is known.
+	Archived int64 `json:"archived,omitempty"`
 	// CheckedOut is when git began and finished writing the files, in nanoseconds since 1970.
 	CheckedOut [2]int64 `json:"checkedOut"`
 	// FirstIndex is the stamp of the worktree's index as that left it.

@@ -25,6 +25,8 @@ type Config struct {
 	Trusts func(project string) bool
 	// OnUpdate is told when a task's [Info] may differ.
 	OnUpdate func(*Task)
+	// OnArchive, which may be nil, is told when a task has been archived or restored. It must not block.
+	OnArchive func(*Task)
 	// OnIdle is told when [Store.Busy] may have become false. It must not block.
 	OnIdle func()
 }

@@ -1,6 +1,7 @@
 package task
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -48,7 +49,12 @@ func (t *Task) locked(ctx context.Context, step func(context.Context, *record) e
 	if err != nil {
 		return err
 	}
-	return explainFullDisk(step(t.store.ctx, &r))
+	wasArchived := r.Folder == archived
+	err = step(t.store.ctx, &r)
+	if wasArchived != (r.Folder == archived) && t.store.config.OnArchive != nil {
+		t.store.config.OnArchive(t)
+	}
+	return explainFullDisk(err)
 }
 
 // Info is a task as clients see it.
@@ -83,6 +89,15 @@ func (t *Task) Info() (Info, error) {
 		info.Setup.State, info.Setup.Output = SetupRunning, run.text()
 	}
 	return info, nil
+}
+
+// ArchivedAt is when the task was archived, in epoch milliseconds. It is zero unless the task is archived now.
+func (t *Task) ArchivedAt() int64 {
+	r, err := t.read()
+	if err != nil || r.Folder != archived {
+		return 0
+	}
+	return cmp.Or(r.Archived, r.Created)
 }
 
 // IsDeleted reports whether the task is in the trash.

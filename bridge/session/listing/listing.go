@@ -1,5 +1,5 @@
 // Package listing describes sessions from what any process can see of them: their files, their leases,
-// their unsent text and their tasks.
+// their unsent text, their tasks, and whether they are pinned or archived.
 package listing
 
 import (
@@ -15,6 +15,7 @@ import (
 	"github.com/pi-easel/pi-easel/bridge/history"
 	"github.com/pi-easel/pi-easel/bridge/pi/registry"
 	"github.com/pi-easel/pi-easel/bridge/refusal"
+	"github.com/pi-easel/pi-easel/bridge/session/filing"
 	"github.com/pi-easel/pi-easel/bridge/subagent"
 	"github.com/pi-easel/pi-easel/bridge/unsent"
 )
@@ -29,12 +30,14 @@ type Disk struct {
 	Unsent    *unsent.Store
 	Subagents *subagent.Store
 	Tasks     *task.Store
+	Filing    *filing.Store
 }
 
 // Complete gives a stored session its project and its defaults, and adds what its lease says. The zero lease means that it has none.
 func (d Disk) Complete(info chat.Session, lease registry.Lease) chat.Session {
 	info.Project, info.Task = info.Directory, ""
-	if t := d.Tasks.At(info.Directory); t != nil {
+	t := d.Tasks.At(info.Directory)
+	if t != nil {
 		info.Project, info.Task = t.Project(), t.ID()
 	}
 	info.Title = cmp.Or(info.Title, Untitled)
@@ -42,6 +45,14 @@ func (d Disk) Complete(info chat.Session, lease registry.Lease) chat.Session {
 	info.Status = cmp.Or(info.Status, chat.Idle)
 	info.Time.Created = cmp.Or(info.Time.Created, lease.Created)
 	info.Time.Updated = max(info.Time.Updated, info.Time.Created)
+	filed := d.Filing.Get(info.ID)
+	info.Time.Pinned, info.Time.Archived = filed.Pinned, 0
+	if filed.Archived >= info.Time.Updated { // a later message brings it back, whichever Pi has written that
+		info.Time.Archived = filed.Archived
+	}
+	if t != nil { // an archived task takes all its sessions along
+		info.Time.Archived = max(info.Time.Archived, t.ArchivedAt())
+	}
 	if lease.NamesPi() {
 		info.Holder = &chat.Holder{Kind: lease.Kind, PID: lease.PID, Here: lease.Sidecar == os.Getpid()}
 		if lease.Busy {
@@ -59,7 +70,7 @@ func (d Disk) Unwritten(lease registry.Lease) chat.Session {
 // Describe is [Disk.Complete], and adds what a subagent's parent knows of its session.
 func (d Disk) Describe(info chat.Session, lease registry.Lease) chat.Session {
 	if child, isChild := d.Subagents.Child(info.ID); isChild {
-		info.ParentID, info.Title = child.ParentID, child.Label
+		info.ParentID, info.Title, info.ForkOf = child.ParentID, child.Label, ""
 		if child.State.Active() {
 			info.Status = chat.Running
 		}
@@ -100,7 +111,7 @@ func (d Disk) find(id string, lease registry.Lease, findFile func(id string) (hi
 	}
 	if record.Directory != "" {
 		info := chat.Session{ID: id, Directory: record.Directory, Title: record.Title}
-		return history.Summary{Session: d.Complete(info, registry.Lease{Created: record.Created})}, nil
+		return history.Summary{Session: d.WithDraft(d.Complete(info, registry.Lease{Created: record.Created}))}, nil
 	}
 	if t, err := d.Tasks.Find(id); err == nil {
 		if own, err := t.Info(); err == nil && own.Deleted == 0 {

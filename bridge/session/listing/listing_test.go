@@ -8,10 +8,11 @@ import (
 	"github.com/pi-easel/pi-easel/bridge/chat"
 	"github.com/pi-easel/pi-easel/bridge/git/task"
 	"github.com/pi-easel/pi-easel/bridge/pi/registry"
+	"github.com/pi-easel/pi-easel/bridge/session/filing"
 )
 
 func TestOnlyAPiIsAHolder(t *testing.T) {
-	sidecar, disk := os.Getpid(), Disk{Tasks: task.Open(task.Config{AgentDir: t.TempDir()})}
+	sidecar, disk := os.Getpid(), Disk{Tasks: task.Open(task.Config{AgentDir: t.TempDir()}), Filing: filing.Open("")}
 	worker := func(pid int) registry.Lease {
 		return registry.Lease{Process: registry.Process{PID: pid}, Kind: registry.Worker, Sidecar: sidecar}
 	}

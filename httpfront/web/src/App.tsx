@@ -1,12 +1,12 @@
 import { useEffect } from "react";
-import { flushSync } from "react-dom";
 import { shortcutOf } from "./ui/shortcuts";
 import "./ui/ui.css";
 import { Chat } from "./chat/Chat";
-import { editorID } from "./chat/composer/Editor";
+import { focusComposer } from "./chat/composer/focus";
 import { Header } from "./chat/Header";
+import { Palette } from "./chat/palette/Palette";
 import { createSession } from "./chat/session/actions";
-import { Sidebar, searchID } from "./chat/sidebar/Sidebar";
+import { Sidebar } from "./chat/sidebar/Sidebar";
 import { useSidebar } from "./chat/sidebar/useSidebar";
 import { Locked } from "./Locked";
 import { Notices } from "./Notices";
@@ -15,6 +15,7 @@ import { showNextNeedingYou } from "./state/attention";
 import { useBackCloses } from "./state/back";
 import { useConnection } from "./state/connection";
 import { report } from "./state/notices";
+import { openPalette } from "./state/palette";
 import { CurrentDialog, closeDialog, openDialog, useHasDialog } from "./ui/Dialog";
 import { usePhone } from "./ui/device";
 import { useShortcuts } from "./ui/useShortcuts";
@@ -25,7 +26,7 @@ import "./app.css";
 function showKeysOnQuestionMark(event: KeyboardEvent): void {
   if (shortcutOf(event) !== "?" || event.defaultPrevented) return;
   if ((event.target as Element).closest("input, textarea, [contenteditable], .surface-document")) return;
-  import("./KeysDialog").then(({ KeysDialog }) => openDialog(<KeysDialog />), report);
+  import("./chat/KeysDialog").then(({ KeysDialog }) => openDialog(<KeysDialog />), report);
 }
 
 export function App() {
@@ -40,13 +41,10 @@ export function App() {
   useBackCloses(isPhone && hasDialog, closeDialog);
 
   useShortcuts({
-    "Ctrl+K"() {
-      flushSync(() => sidebar.setOpen(true));
-      document.getElementById(searchID)?.focus();
-    },
+    "Ctrl+K": () => openPalette("all"),
     "Ctrl+B": toggleSidebar,
     "Ctrl+J": showNextNeedingYou,
-    "Ctrl+I": () => document.getElementById(editorID)?.focus(),
+    "Ctrl+I": focusComposer,
     "Ctrl+.": () => panel.setOpen(!panel.open),
     "Ctrl+\\": panel.toggleMaximized,
     // A German keyboard has no key for the backslash.
@@ -77,6 +75,7 @@ export function App() {
         </main>
         <PanelColumn />
         <CurrentDialog />
+        {!locked && <Palette sidebar={sidebar} />}
       </div>
       {!locked && <Notices />}
     </>

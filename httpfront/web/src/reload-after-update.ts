@@ -1,4 +1,4 @@
-import { editorID } from "./chat/composer/Editor";
+import { editorID } from "./chat/composer/focus";
 import { instance } from "./state/instance";
 import { updateStage } from "./state/update";
 import { unsavedDocuments, unsentSelections } from "./workbench";

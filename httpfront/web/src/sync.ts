@@ -9,12 +9,13 @@ import { instance } from "./state/instance";
 import { dropNoticesOf, notify, showNoticesOf } from "./state/notices";
 import { followSetup } from "./state/pi-setup";
 import { questions, sessions } from "./state/sessions";
-import { ShownSession, useShown } from "./state/shown";
+import { useShown } from "./state/shown";
 import { refreshTasks } from "./state/tasks";
 import { followPi, followTerminalAcross } from "./state/terminal";
 import { dropClosedAnswers } from "./state/typed-answers";
 import { importReleasedMarks } from "./state/unread";
 import { showInTab, startViewing } from "./state/viewing";
+import { applyToVisited, forgetVisited, keepVisited, openSession } from "./state/visited";
 import { plainText } from "./ui/escapes";
 import { translated } from "./ui/explain";
 import { t } from "./ui/i18n";
@@ -53,12 +54,19 @@ function showAddressed(): void {
   else if (session !== useShown.getState()?.id) show(session);
 }
 
+let stopPresenting: (() => void) | undefined;
+
+/** Showing the session that is on screen loads it anew. */
 function show(session: string | undefined): void {
-  const shown = session ? new ShownSession(session) : undefined;
+  const left = useShown.getState();
+  const shown = session
+    ? openSession(session, (outdated) => outdated === useShown.getState() && show(session))
+    : undefined;
   useShown.setState(shown, true);
   showNoticesOf(session);
-  shown?.info.store.subscribe(present);
-  void shown?.refresh();
+  if (left && left.id !== session) keepVisited(left);
+  stopPresenting?.();
+  stopPresenting = shown?.info.store.subscribe(present);
   present();
 }
 
@@ -73,6 +81,7 @@ function present(): void {
 }
 
 function refresh(): void {
+  forgetVisited();
   void followTerminalAcross(() => Promise.all([useShown.getState()?.refresh(), instance.refresh()]));
   void sessions.refresh();
   void attention.refresh();
@@ -92,6 +101,7 @@ function refreshShownDraft(revision?: number): void {
 
 function dispatch(event: ServerEvent): void {
   useShown.getState()?.apply(event);
+  applyToVisited(event);
   for (const query of queries) query.apply(event);
   followPi(event);
   followSetup(event.type);

@@ -26,6 +26,7 @@ import type {
   SessionAttention,
   SessionState,
   SessionStats,
+  SessionTime,
   ShellBody,
   Stopped,
   Subagent,
@@ -64,6 +65,10 @@ export const api = {
   sessions: () => get<Session[]>("/session"),
   session: (id: string) => get<Session>(session(id)),
   create: (directory: string) => send<Session>("POST", `/session${query({ directory })}`),
+  createOrReuse: (directory: string) => send<Session>("POST", `/session${query({ directory })}`, { reuse: true }),
+  /** Each time switches its state on, and zero switches it off. */
+  setTimes: (id: string, time: Pick<SessionTime, "pinned" | "archived">) =>
+    send<Session>("PATCH", session(id), { time }),
   rename: (id: string, title: string) => send<Session>("PATCH", session(id), { title }),
   delete: (id: string) => send("DELETE", session(id)),
   fork: (id: string, messageID?: string) => send<Session>("POST", `${session(id)}/fork`, { messageID }),

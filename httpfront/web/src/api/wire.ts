@@ -1027,6 +1027,8 @@ export interface Moved {
   id: string;
   /** ParentID is set if it is a subagent's. */
   parentID?: string;
+  /** ForkOf is the session that it began as a copy of, which may have been deleted since. */
+  forkOf?: string;
   /** Project is the project that it belongs to, and Directory the folder that it works in. */
   project: string;
   directory: string;
@@ -1038,6 +1040,10 @@ export interface Moved {
   status: SessionStatus;
   revert?: Revert;
   holder?: Holder;
+  /** Draft is how the draft begins, in a session that has no messages yet. */
+  draft?: string;
+  /** Empty is set for a new session that has no message, draft, name, pin, task or terminal. */
+  empty?: boolean;
   /** Files is what became of the project's files, if they moved too. */
   files?: Followed;
 }
@@ -1784,6 +1790,8 @@ export interface Session {
   id: string;
   /** ParentID is set if it is a subagent's. */
   parentID?: string;
+  /** ForkOf is the session that it began as a copy of, which may have been deleted since. */
+  forkOf?: string;
   /** Project is the project that it belongs to, and Directory the folder that it works in. */
   project: string;
   directory: string;
@@ -1795,6 +1803,10 @@ export interface Session {
   status: SessionStatus;
   revert?: Revert;
   holder?: Holder;
+  /** Draft is how the draft begins, in a session that has no messages yet. */
+  draft?: string;
+  /** Empty is set for a new session that has no message, draft, name, pin, task or terminal. */
+  empty?: boolean;
 }
 
 /** Attention says whether a session needs the user, and why. It is also the event that says that this has changed. */
@@ -1901,6 +1913,9 @@ export interface SessionSummary {
 export interface SessionTime {
   created: number;
   updated: number;
+  /** Pinned and Archived are set while the session is. */
+  pinned?: number;
+  archived?: number;
 }
 
 /** SessionUpdated replaces a session in the list. */

@@ -27,9 +27,13 @@ export class Renderings {
     transcript.excerpt.subscribe((excerpt) => excerpt && this.load(firstID(excerpt), lastID(excerpt)));
   }
 
-  /** Fetches them again once the transcript has been. The entries may be those of a branch that has been left. */
-  reset(): void {
+  /** Fetches them again once the transcript has been. */
+  invalidate(): void {
     this.oldest = undefined;
+  }
+
+  /** Drops the entries, which may be those of a branch that has been left. */
+  reset(): void {
     if (this.store.getState().entries.length > 0) this.store.setState({ entries: [] });
   }
 

@@ -57,14 +57,24 @@ export class ShownSession {
 
   async refresh(): Promise<void> {
     this.renderings.reset();
+    await this.revalidate();
+  }
+
+  /** Fetches everything again, and takes nothing off the screen meanwhile. */
+  async revalidate(): Promise<void> {
+    this.renderings.invalidate();
     await Promise.all(this.queries().map((query) => query.refresh()));
   }
 
   apply(event: ServerEvent): void {
     if (event.properties.sessionID !== this.id) return;
     if (event.type === "easel.reset") return void this.refresh();
-    for (const query of [...this.queries(), this.renderings]) query.apply(event);
+    this.applyWithoutFetching(event);
     for (const query of this.outdatedBy(event)) void query.refresh();
+  }
+
+  applyWithoutFetching(event: ServerEvent): void {
+    for (const query of [...this.queries(), this.renderings]) query.apply(event);
   }
 
   /** The user may have committed, or changed branch, in another program. */

@@ -41,6 +41,14 @@ export class Transcript {
     this.excerpt.setState(undefined, true);
   }
 
+  /** Drops all but the page that a first load would have. */
+  keepOnlyNewest(): void {
+    this.leaveExcerpt();
+    this.messages.update((all) =>
+      all.list.length > firstPage ? { list: all.list.slice(-firstPage), hasOlder: true } : all,
+    );
+  }
+
   private loadOnce(load: () => Promise<void>): Promise<void> {
     this.loading ??= load().finally(() => {
       this.loading = undefined;

@@ -234,7 +234,7 @@ export interface SurfaceView {
   apply?(operations: Operation[]): Applied | Promise<Applied>;
   /** Selects the elements and scrolls to them. Returns the ids that still exist. */
   focus?(elementIds: string[], place?: string): string[] | Promise<string[]>;
-  /** Selects what is on this line of the file, counted from 1, and scrolls to it, as for `file:12` in quick open. */
+  /** Selects what is on this line of the file, counted from 1, and scrolls to it, as for `file:12` in the palette. */
   focusLine?(line: number): void;
   /**
    * True while the user is partway through an edit, such as a stroke or a half-typed cell. The document then counts as

@@ -85,3 +85,7 @@ function hasCaret(target: Press["target"]): boolean {
     ? getSelection()?.isCollapsed === true
     : element.selectionStart === element.selectionEnd;
 }
+
+/** A shortcut's name with the signs of a Mac's keys, if that is what the user has. */
+export const asOnKeyboard = (keys: string) =>
+  navigator.userAgent.includes("Mac") ? keys.replace("Ctrl", "⌘").replace("Alt", "⌥") : keys;

@@ -2,6 +2,7 @@
 
 export { unsavedDocuments } from "./documents/documents";
 export { UndoThisEdit } from "./documents/UndoButtons";
+export { chooseFile, findChoices } from "./files/choices";
 export { findFiles, openFile } from "./files/opening";
 export { projectLinks } from "./files/project-links";
 export { checkNotes, Notes, receiptsOf, showOpenNotes, TurnReceipts } from "./notes/entry";

@@ -3,8 +3,8 @@ import { subscribeEvents } from "../api/shared/events";
 import { startPoll } from "../api/shared/poll";
 import { setShownSession } from "../api/shared/presence";
 import type { ServerEvent } from "../api/wire";
+import { openPalette } from "../state/palette";
 import type { SurfaceBridge } from "../surface/contract";
-import { closeDialog } from "../ui/Dialog";
 import { shortcutOf } from "../ui/shortcuts";
 import { documentAt, documents, flushDocuments, followPanel, replaceDocument } from "./documents/documents";
 import { refreshModules, startModules } from "./documents/modules";
@@ -15,7 +15,6 @@ import { projectLinks } from "./files/project-links";
 import { addNote } from "./notes/entry";
 import { perform } from "./operations";
 import { presentApp, startPresenting } from "./panel/presenting";
-import { quickOpen } from "./panel/store";
 import { requestFocus, takeFocus } from "./selection/focus";
 import { markReturned, publish, setVisible } from "./selection/selections";
 import { unmarkSent } from "./selection/sending";
@@ -87,6 +86,5 @@ function openOnCtrlP(event: KeyboardEvent): void {
   if (shortcutOf(event) !== "Ctrl+P") return;
   event.preventDefault();
   event.stopPropagation();
-  closeDialog(); // while one is open, nothing else takes a click
-  quickOpen.setState({}, true);
+  openPalette("files");
 }

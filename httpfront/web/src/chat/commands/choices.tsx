@@ -62,7 +62,7 @@ export async function setThinking(session: string, level: string): Promise<void>
 export async function resume(shown: string, title: string): Promise<void> {
   const directory = currentDirectory();
   const choices = (await api.sessions())
-    .filter((session) => session.project === directory && session.id !== shown)
+    .filter((session) => session.project === directory && session.id !== shown && !session.empty)
     .map((session) => ({
       label: titleOf(session),
       detail: formatTime(session.time.updated),

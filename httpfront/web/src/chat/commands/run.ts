@@ -6,7 +6,7 @@ import { notify } from "../../state/notices";
 import { copyText } from "../../ui/clipboard";
 import { download } from "../../ui/download";
 import { t } from "../../ui/i18n";
-import { currentDirectory, fork, showNewSession } from "../session/actions";
+import { createSession, currentDirectory, fork, showNewSession } from "../session/actions";
 import { askBranch, askRename } from "../session/dialogs";
 import { openSettings } from "../settings/open";
 import { useProviderSearch } from "../settings/pi/provider-search";
@@ -58,12 +58,11 @@ export async function run(session: string, { name, argument }: TypedCommand): Pr
 
 /** The text, with the images and files that were attached to it, becomes the new session's draft. */
 async function startSession(from: string, text: string): Promise<void> {
+  if (!text) return createSession();
   const { id } = await api.create(currentDirectory());
-  if (text) {
-    const { images, files } = loadComposerState(from).draft;
-    restoreToDraft(id, { text, images, files });
-    editDraft(from, { images: [], files: [] });
-  }
+  const { images, files } = loadComposerState(from).draft;
+  restoreToDraft(id, { text, images, files });
+  editDraft(from, { images: [], files: [] });
   await showNewSession(id);
 }
 

@@ -7,10 +7,10 @@ import { arrowTarget } from "../../ui/keys";
 import { Options, optionID } from "../../ui/Options";
 import { useAwaitsSecondTap } from "../../ui/tap-range";
 import { complete, enterCompletes, triggerAt } from "./completion";
+import { editorID } from "./focus";
 import { useRecall } from "./useRecall";
 import { useSuggestions } from "./useSuggestions";
 
-export const editorID = "composer";
 
 interface Props {
   /** The editor takes the focus whenever this changes. */

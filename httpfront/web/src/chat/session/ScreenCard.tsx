@@ -27,7 +27,7 @@ import { t } from "../../ui/i18n";
 import { Pending } from "../../ui/Pending";
 import { shortcutOf } from "../../ui/shortcuts";
 import { TerminalLines } from "../../ui/TerminalLines";
-import { editorID } from "../composer/Editor";
+import { editorID } from "../composer/focus";
 import { RemoteScreen } from "./remote-screen";
 import TerminalDialogBanner from "./TerminalDialogBanner";
 import { encodeKey, encodePaste, keys } from "./terminal-keys";

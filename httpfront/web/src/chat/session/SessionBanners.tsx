@@ -1,13 +1,15 @@
-import { ShieldAlert, Terminal, Undo2 } from "lucide-react";
+import { Archive, ShieldAlert, Terminal, Undo2 } from "lucide-react";
 import { lazy, Suspense } from "react";
 import { api } from "../../api/routes";
 import { useLiveQuery } from "../../state/live-query";
 import { report } from "../../state/notices";
 import { questions } from "../../state/sessions";
 import { useShownInfo, useShownState } from "../../state/shown";
+import { useTask } from "../../state/tasks";
 import { Banner } from "../../ui/Banner";
 import { t } from "../../ui/i18n";
 import { openSettings } from "../settings/open";
+import { toggleArchived } from "./actions";
 import { unrevert } from "./revert";
 
 const Asking = lazy(() => import("./Asking"));
@@ -18,6 +20,7 @@ export function SessionBanners() {
   const session = useShownInfo();
   const { waiting, untrusted } = useShownState() ?? {};
   const asked = useLiveQuery(questions).value?.filter(({ sessionID }) => sessionID === session?.id) ?? [];
+  const task = useTask(session?.task);
   if (!session) return null;
   const { id, holder, revert } = session;
   // As in the terminal, a dialog covers a screen, and a later screen an earlier one.
@@ -33,6 +36,12 @@ export function SessionBanners() {
       {holder && !holder.here && (
         <Banner icon={Terminal} action={{ label: t.session.openOwner, run: openOwner }}>
           {t.session.owned(holder.pid)}
+        </Banner>
+      )}
+      {/* An archived task's own bar says so. */}
+      {session.time.archived && task?.folder !== "archived" && (
+        <Banner icon={Archive} action={{ label: t.session.restore, run: () => toggleArchived(session) }}>
+          {t.session.archivedHint}
         </Banner>
       )}
       {revert && (

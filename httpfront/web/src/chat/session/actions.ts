@@ -2,10 +2,13 @@ import { api } from "../../api/routes";
 import type { Message, Moved, Part, Session } from "../../api/wire";
 import { navigate } from "../../state/address";
 import { type TextWithFiles, withoutFileLines } from "../../state/attached-files";
-import { blank, cancelWaitingSends, type Draft, restoreToDraft } from "../../state/drafts";
+import { blank, cancelWaitingSends, type Draft, isBlank, loadComposerState, restoreToDraft } from "../../state/drafts";
 import { instance } from "../../state/instance";
+import { report } from "../../state/notices";
 import { useShown } from "../../state/shown";
+import { markRead } from "../../state/unread";
 import { receiptsOf, reselect } from "../../workbench";
+import { focusComposer } from "../composer/focus";
 import { typedText } from "../transcript/stored-prompt";
 
 /** The folder of the session on screen, or else the sidecar's own. */
@@ -13,10 +16,36 @@ export function currentDirectory(): string {
   return useShown.getState()?.info.value?.project ?? instance.value?.cwd ?? "";
 }
 
-export async function createSession(directory = currentDirectory()): Promise<string> {
-  const { id } = await api.create(directory);
-  await showNewSession(id);
-  return id;
+/** The new session that is on its way in each folder, which a second click waits for too. */
+const creating = new Map<string, Promise<void>>();
+
+/** Shows an empty session in the folder: the one on screen, one that was left empty before, or else a new one. */
+export async function createSession(directory = currentDirectory()): Promise<void> {
+  const shown = useShown.getState()?.info.value;
+  if (shown?.project === directory && isUntouched(shown)) return focusComposer();
+  const created = creating.get(directory) ?? showEmptySession(directory).finally(() => creating.delete(directory));
+  creating.set(directory, created);
+  await created;
+}
+
+async function showEmptySession(directory: string): Promise<void> {
+  const offered = await api.createOrReuse(directory);
+  await showNewSession((isUntouched(offered) ? offered : await api.create(directory)).id);
+}
+
+/** The host may not have heard of the last keys yet. */
+function isUntouched({ id, empty }: Session): boolean {
+  const { draft, sending } = loadComposerState(id);
+  return Boolean(empty) && isBlank(draft) && sending.length === 0;
+}
+
+export function togglePinned({ id, time }: Session): void {
+  api.setTimes(id, { pinned: time.pinned ? 0 : Date.now() }).catch(report);
+}
+
+/** What the user archives counts as read, since it would otherwise stay among those that need them. */
+export function toggleArchived({ id, time }: Session): void {
+  api.setTimes(id, { archived: time.archived ? 0 : Date.now() }).then(markRead, report);
 }
 
 /** Settles once the page knows the session's folder, which whatever comes next, such as opening the panel, needs. */

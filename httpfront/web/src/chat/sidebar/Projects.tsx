@@ -1,50 +1,36 @@
 import { ChevronRight, Plus } from "lucide-react";
-import { useMemo, useState } from "react";
+import { useState } from "react";
 import type { Session } from "../../api/wire";
 import { useAddress } from "../../state/address";
-import { useAttention } from "../../state/attention";
-import { folderName, instance } from "../../state/instance";
-import { useLiveQuery } from "../../state/live-query";
 import { report } from "../../state/notices";
-import { sessions } from "../../state/sessions";
+import { projectName } from "../../state/project-names";
 import { IconButton } from "../../ui/IconButton";
 import { t } from "../../ui/i18n";
-import { Pending } from "../../ui/Pending";
 import { createSession } from "../session/actions";
 import { SessionLink } from "./SessionLink";
 
-const firstShown = 6;
+const firstShown = 8;
 const moreShown = 30;
 /** Projects further down start folded, which bounds what a long history draws. */
-const unfoldedProjects = 8;
+const unfoldedProjects = 4;
 
-/** The sidecar's own project, then the others by their latest work. */
-export function Projects() {
-  const { value, error } = useLiveQuery(sessions);
-  const own = useLiveQuery(instance).value?.cwd;
-  const projects = useMemo(() => {
-    const newestFirst = (value ?? []).toSorted((a, b) => b.time.updated - a.time.updated);
-    const groups = [...Map.groupBy(newestFirst, ({ project }) => project)];
-    return groups.sort(([a], [b]) => Number(b === own) - Number(a === own));
-  }, [value, own]);
-
-  if (!value) return <Pending error={error} />;
-  if (projects.length === 0) return <p className="stand-in">{t.sidebar.noSessions}</p>;
-  const byName = Map.groupBy(projects, ([project]) => folderName(project));
-  return projects.map(([project, list], at) => {
-    const name = folderName(project, byName.get(folderName(project))?.length === 1 ? 1 : 2);
-    return <Project key={project} project={project} name={name} list={list} recent={at < unfoldedProjects} />;
-  });
+/** The sessions of `list` by project. The projects are those of `all` that is not archived, the latest work first. */
+export default function Projects({ all, list }: { all: Session[]; list: Session[] }) {
+  const inUse = all.filter(({ empty, time }) => !empty && !time.archived);
+  const projects = new Set(inUse.sort((a, b) => b.time.updated - a.time.updated).map(({ project }) => project));
+  const byProject = Map.groupBy(list, ({ project }) => project);
+  return [...projects].map((project, at) => (
+    <Project key={project} project={project} list={byProject.get(project) ?? []} recent={at < unfoldedProjects} />
+  ));
 }
 
-function Project({ project, name, list, recent }: { project: string; name: string; list: Session[]; recent: boolean }) {
+function Project({ project, list, recent }: { project: string; list: Session[]; recent: boolean }) {
   const current = useAddress(({ session }) => session);
   const [toggled, setToggled] = useState<boolean>();
   const [limit, setLimit] = useState(firstShown);
+  const name = projectName(project);
   const open = toggled ?? recent;
-  const listedAbove = useAttention(({ reasons }) => reasons);
-  const rest = list.filter(({ id }) => !listedAbove.has(id));
-  const shown = rest.filter(({ id }, at) => (open && at < limit) || id === current);
+  const shown = list.filter(({ id }, at) => (open && at < limit) || id === current);
   return (
     <section className="project">
       <div className="project-head">
@@ -55,8 +41,9 @@ function Project({ project, name, list, recent }: { project: string; name: strin
           aria-expanded={open}
           onClick={() => setToggled(!open)}
         >
+          <ChevronRight size={14} className="chevron" />
           <span className="clip">{name}</span>
-          <ChevronRight size={12} className="chevron" />
+          {!open && list.length > 0 && <small>{list.length}</small>}
         </button>
         <IconButton icon={Plus} label={t.sidebar.newIn(name)} onClick={() => createSession(project).catch(report)} />
       </div>
@@ -65,9 +52,9 @@ function Project({ project, name, list, recent }: { project: string; name: strin
           <SessionLink key={session.id} session={session} current={session.id === current} />
         ))}
       </ul>
-      {open && shown.length < rest.length && (
+      {open && shown.length < list.length && (
         <button type="button" className="plain project-more" onClick={() => setLimit(limit + moreShown)}>
-          {t.sidebar.moreSessions(rest.length - shown.length)}
+          {t.sidebar.olderSessions(list.length - shown.length)}
         </button>
       )}
     </section>

@@ -64,6 +64,7 @@ function Hit({ hit: { session, messageID, snippet, branchEnd }, query }: { hit: 
         <span className="clip strong">{titleOf(session)}</span>
         <Snippet text={snippet} query={query} />
         <small className="clip">
+          {session.time.archived && `${t.sidebar.marks.archived} · `}
           {branchEnd && `${t.sidebar.elsewhere} · `}
           {folderName(session.project)} · {formatTime(session.time.updated)}
         </small>

@@ -1,28 +1,31 @@
-import { FolderPlus, Search, Settings, Split, SquarePen } from "lucide-react";
-import { type KeyboardEvent, lazy, Suspense, useState } from "react";
+import { Command, FolderPlus, Search, Settings, Split, SquarePen } from "lucide-react";
+import { type KeyboardEvent, lazy, Suspense } from "react";
 import { useLiveQuery } from "../../state/live-query";
 import { report } from "../../state/notices";
+import { openPalette } from "../../state/palette";
+import { useShownInfo } from "../../state/shown";
 import { tasks } from "../../state/tasks";
 import logo from "../../ui/easel.svg";
 import { IconButton } from "../../ui/IconButton";
 import { t } from "../../ui/i18n";
 import { arrowTarget } from "../../ui/keys";
+import { asOnKeyboard } from "../../ui/shortcuts";
 import { createSession } from "../session/actions";
 import { askFolder } from "../session/dialogs";
 import { openSettings } from "../settings/open";
 import { withTaskDialogs } from "../tasks/load";
 import { AlertsBell } from "./AlertsBell";
 import { Attention } from "./Attention";
-import { Projects } from "./Projects";
+import { SessionLists } from "./SessionLists";
+import { searchID, useSearchText } from "./view";
 import "./sidebar.css";
 
 const SearchResults = lazy(() => import("./SearchResults"));
 
-export const searchID = "search";
-
 /** `onDone` is called when the user follows a link or presses Escape. */
 export function Sidebar({ hidden, onDone }: { hidden: boolean; onDone(): void }) {
-  const [query, setQuery] = useState("");
+  const query = useSearchText();
+  const isNew = useShownInfo()?.empty;
   const taskCount = useLiveQuery(tasks).value?.length ?? 0;
   return (
     <nav
@@ -37,15 +40,25 @@ export function Sidebar({ hidden, onDone }: { hidden: boolean; onDone(): void })
         <strong className="grow">Easel</strong>
         <IconButton icon={Settings} label={t.settings.title} onClick={() => openSettings()} />
         <AlertsBell />
+      </div>
+      <div className="sidebar-row">
+        <button
+          type="button"
+          className="plain sidebar-button"
+          aria-current={isNew ? "page" : undefined}
+          onClick={() => createSession().then(onDone, report)}
+        >
+          <SquarePen size={14} /> {t.session.new}
+        </button>
         <IconButton icon={FolderPlus} label={t.session.inFolder} onClick={askFolder} />
       </div>
-      <button type="button" className="plain new-session" onClick={() => createSession().catch(report)}>
-        <SquarePen size={14} /> {t.session.new}
+      <button type="button" className="plain sidebar-button" onClick={() => openPalette("all")}>
+        <Command size={14} /> {t.palette.open} <small aria-hidden>{asOnKeyboard("Ctrl+K")}</small>
       </button>
       {taskCount > 0 && (
         <button
           type="button"
-          className="plain new-session"
+          className="plain sidebar-button"
           onClick={() => withTaskDialogs(({ showTasks }) => showTasks())}
         >
           <Split size={14} /> {t.tasks.all} <small>{taskCount}</small>
@@ -59,7 +72,7 @@ export function Sidebar({ hidden, onDone }: { hidden: boolean; onDone(): void })
           aria-label={t.sidebar.search}
           placeholder={t.sidebar.search}
           value={query}
-          onChange={(event) => setQuery(event.target.value)}
+          onChange={(event) => useSearchText.setState(event.target.value, true)}
         />
       </label>
       <div className="session-list">
@@ -70,7 +83,7 @@ export function Sidebar({ hidden, onDone }: { hidden: boolean; onDone(): void })
         ) : (
           <>
             <Attention />
-            <Projects />
+            <SessionLists />
           </>
         )}
       </div>

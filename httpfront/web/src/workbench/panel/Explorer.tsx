@@ -1,4 +1,5 @@
 import { useStore } from "zustand";
+import { openPalette } from "../../state/palette";
 import { t } from "../../ui/i18n";
 import { sourceFor, sources } from "../documents/sources";
 import { FileTree } from "../files/FileTree";
@@ -6,7 +7,6 @@ import { openFile } from "../files/opening";
 import type { Project } from "../files/paths";
 import { Guide } from "./Guide";
 import { SourceIcon } from "./SourceIcon";
-import { quickOpen } from "./store";
 
 interface Props {
   project: Project | null;
@@ -38,7 +38,7 @@ export function Explorer({ project, current, floating, onClose }: Props) {
             type="button"
             className="button"
             key={source.id}
-            onClick={() => quickOpen.setState({ newName: source.blank?.name }, true)}
+            onClick={() => openPalette("files", source.blank?.name)}
           >
             <SourceIcon source={source} />
             {t.panel.create(source.label)}

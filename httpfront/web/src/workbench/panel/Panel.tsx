@@ -1,6 +1,7 @@
 import { FolderTree, Maximize2, Minimize2, PanelRightClose, Search } from "lucide-react";
 import { type CSSProperties, useEffect, useState } from "react";
 import { useStore } from "zustand";
+import { openPalette } from "../../state/palette";
 import { IconButton } from "../../ui/IconButton";
 import { t } from "../../ui/i18n";
 import { documents } from "../documents/documents";
@@ -9,7 +10,7 @@ import { Divider } from "./Divider";
 import { DocumentPane } from "./DocumentPane";
 import { Explorer } from "./Explorer";
 import { paneOf } from "./layout";
-import { maximized, panel, quickOpen, setOpen, toggleMaximized, visibleDocuments } from "./store";
+import { maximized, panel, setOpen, toggleMaximized, visibleDocuments } from "./store";
 import { TabBar } from "./TabBar";
 import "./panel.css";
 
@@ -44,7 +45,7 @@ export function Panel() {
           onClick={() => setExploring(!exploring)}
         />
       )}
-      {project && <IconButton icon={Search} label={t.panel.quickOpen} onClick={() => quickOpen.setState({}, true)} />}
+      {project && <IconButton icon={Search} label={t.panel.quickOpen} onClick={() => openPalette("files")} />}
       <IconButton
         className="maximize"
         icon={isMaximized ? Minimize2 : Maximize2}

@@ -1,15 +1,9 @@
 import { type ReactNode, useEffect, useState } from "react";
-import { createPortal } from "react-dom";
 import { useStore } from "zustand";
-import { useBackCloses } from "../../state/back";
-import { usePhone } from "../../ui/device";
+import { usePalette } from "../../state/palette";
 import { t } from "../../ui/i18n";
 import { surfacesLoaded } from "../documents/modules";
-import { canCreate, createFile } from "../files/opening";
-import { shownProject } from "../files/project";
-import { QuickOpen } from "../files/QuickOpen";
-import { openFileAt } from "../selection/focus";
-import { maximized, panel, quickOpen, setOpen, toggleMaximized, visibleDocuments } from "./store";
+import { maximized, panel, setOpen, toggleMaximized } from "./store";
 
 /** Whether the panel is open. It also opens when the agent or a chip opens a file. */
 export function usePanel() {
@@ -19,7 +13,7 @@ export function usePanel() {
 /** Fills its parent. Keep it mounted while the panel is closed: it holds the documents' views. */
 export function SurfacePanel() {
   const { open } = useStore(panel);
-  const choosing = useStore(quickOpen) !== null;
+  const choosing = usePalette((request) => request?.scope === "files");
   const wanted = open || choosing;
   const [content, setContent] = useState<ReactNode>();
 
@@ -32,29 +26,5 @@ export function SurfacePanel() {
     );
   }, [wanted]);
 
-  return (
-    <>
-      {content}
-      <QuickOpenOnRequest />
-    </>
-  );
-}
-
-function QuickOpenOnRequest() {
-  const project = useStore(shownProject);
-  const asked = useStore(quickOpen);
-  useBackCloses(usePhone() && asked !== null, () => quickOpen.setState(null));
-  if (!asked) return null;
-  const dialog = (
-    <QuickOpen
-      project={project}
-      newName={asked.newName}
-      current={visibleDocuments()[0]}
-      canCreate={canCreate}
-      onChoose={({ path, line, create }) => (create ? createFile(path) : openFileAt(path, line))}
-      onClose={() => quickOpen.setState(null)}
-    />
-  );
-  // The panel's column may be hidden.
-  return createPortal(dialog, document.body);
+  return content;
 }

@@ -22,9 +22,6 @@ export function toggleMaximized(): void {
 
 panel.subscribe(({ open }) => open || maximized.setState(false));
 
-/** Set while quick open is up; with `newName` it asks for the name of a new file. */
-export const quickOpen = createStore<{ newName?: string } | null>(() => null);
-
 let storageKey: string | undefined;
 
 shownProject.subscribe(() => {

@@ -27,7 +27,7 @@ export default {
     open: "Open a file, or a dev server's address",
     note: "Make a note of the selection",
     composer: "Go to the composer",
-    search: "Search history",
+    palette: "Find a session, a file or a command",
     next: "Next session that needs you",
     create: "New session",
     sidebar: "Show or hide the sidebar",

@@ -64,9 +64,7 @@ export default {
   },
   files: {
     title: "Project files",
-    quickOpen: "Open a file",
     newFile: "Name the new file",
-    placeholder: "Part of a file's name, or localhost:5173",
     noSession: "Choose a session to see its project's files.",
     noMatch: "No file matches.",
     noKind: "Easel cannot create a file with this name.",

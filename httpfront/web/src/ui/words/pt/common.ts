@@ -29,7 +29,7 @@ export default {
     open: "Abrir um arquivo ou o endereço de um servidor",
     note: "Anotar a seleção",
     composer: "Ir para a caixa de mensagem",
-    search: "Pesquisar no histórico",
+    palette: "Encontrar uma sessão, um arquivo ou um comando",
     next: "Próxima sessão que precisa de você",
     create: "Nova sessão",
     sidebar: "Mostrar ou ocultar a barra lateral",

@@ -65,9 +65,7 @@ export default {
   },
   files: {
     title: "Arquivos do projeto",
-    quickOpen: "Abrir um arquivo",
     newFile: "Nome do novo arquivo",
-    placeholder: "Parte do nome de um arquivo, ou localhost:5173",
     noSession: "Escolha uma sessão para ver os arquivos do projeto.",
     noMatch: "Nenhum arquivo corresponde.",
     noKind: "O Easel não cria um arquivo com este nome.",

@@ -29,7 +29,7 @@ export default {
     open: "打开文件或开发服务器的地址",
     note: "为所选内容添加批注",
     composer: "转到输入框",
-    search: "搜索历史",
+    palette: "查找会话、文件或命令",
     next: "下一个需要你的会话",
     create: "新建会话",
     sidebar: "显示或隐藏侧边栏",

@@ -64,9 +64,7 @@ export default {
   },
   files: {
     title: "项目文件",
-    quickOpen: "打开文件",
     newFile: "为新文件命名",
-    placeholder: "文件名的一部分，或 localhost:5173",
     noSession: "选择一个会话以查看其项目文件。",
     noMatch: "没有匹配的文件。",
     noKind: "无法创建这种类型的文件。",

@@ -1,12 +1,13 @@
-import { Dialog } from "./ui/Dialog";
-import { t } from "./ui/i18n";
+import { Dialog } from "../ui/Dialog";
+import { t } from "../ui/i18n";
+import { asOnKeyboard } from "../ui/shortcuts";
 
 const sections = {
   [t.keys.anywhere]: {
+    "Ctrl+K": t.keys.palette,
     "Ctrl+P": t.keys.open,
     "Ctrl+Alt+M": t.keys.note,
     "Ctrl+I": t.keys.composer,
-    "Ctrl+K": t.keys.search,
     "Ctrl+J": t.keys.next,
     "Ctrl+Shift+O": t.keys.create,
     "Ctrl+B": t.keys.sidebar,
@@ -23,9 +24,6 @@ const sections = {
   [t.preview.label]: { "Ctrl+Alt+P": t.keys.pick },
   [t.keys.notebook]: { "Shift+Enter": t.keys.run, "Ctrl+Enter": t.keys.runInPlace },
 };
-
-const asOnKeyboard = (keys: string) =>
-  navigator.userAgent.includes("Mac") ? keys.replace("Ctrl", "⌘").replace("Alt", "⌥") : keys;
 
 export function KeysDialog() {
   return (

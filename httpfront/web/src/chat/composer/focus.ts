@@ -1,0 +1,5 @@
+export const editorID = "composer";
+
+export function focusComposer(): void {
+  document.getElementById(editorID)?.focus();
+}

@@ -50,7 +50,7 @@ test("pin and archive show in another browser; an archived session is found, and
   await two.page.getByRole("menuitem", { name: "Restore" }).click();
   await pinned.waitFor();
 
-  await easel.patch(`/session/${billing}`, { time: { pinned: null, archived: Date.now() } });
+  await easel.api("PATCH", `/session/${billing}`, { time: { pinned: null, archived: Date.now() } });
   await link(parser).click();
   await link(billing).waitFor({ state: "detached" });
   await enterInPalette("invoices");
@@ -104,7 +104,7 @@ test("a session that has changed while it was off screen shows the change", asyn
   await easel.post(`/session/${billing}/message`, { parts: [{ type: "text", text: "[[say meanwhile]]" }] });
   await link(billing).click();
   await reply("meanwhile").waitFor();
-  await easel.delete(`/session/${parser}`);
+  await easel.api("DELETE", `/session/${parser}`);
   await page.goBack();
   await page.getByText("This session does not exist").waitFor();
   await page.goForward();

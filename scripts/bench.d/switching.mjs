@@ -26,16 +26,14 @@ function timeUntilPainted([type, selector, text]) {
     const { bottom } = last.getBoundingClientRect();
     return bottom > 0 && bottom <= innerHeight;
   }
-  window.painted = new Promise((resolve) => {
-    const start = ({ timeStamp }) => {
-      // A message that is posted as a frame begins arrives once that has been drawn.
-      const afterFrame = new MessageChannel();
-      const awaitFrame = () => requestAnimationFrame(() => afterFrame.port2.postMessage(isOnScreen()));
-      afterFrame.port1.onmessage = ({ data: wasDrawn }) =>
-        wasDrawn ? resolve(performance.now() - timeStamp) : awaitFrame();
-      awaitFrame();
-    };
-    addEventListener(type, start, { capture: true, once: true });
+  // The list draws its rows late in a frame, so they are looked for in the first task after it.
+  const afterFrame = () =>
+    new Promise((resolve) => requestAnimationFrame(() => scheduler.postTask(resolve, { priority: "user-blocking" })));
+  const pressed = new Promise((resolve) => addEventListener(type, resolve, { capture: true, once: true }));
+  window.painted = pressed.then(async ({ timeStamp }) => {
+    do await afterFrame();
+    while (!isOnScreen());
+    return performance.now() - timeStamp;
   });
 }
 
@@ -56,10 +54,12 @@ async function timed(awaited, act) {
   return ms;
 }
 
-const switchTo = (number) =>
-  timed(["click", "[data-role]", endingOf(number)], () =>
-    link(sessionId(number)).click({ position: { x: 60, y: 14 } }),
-  );
+/** The mouse comes to the row only as it clicks. */
+async function switchTo(number) {
+  await link(sessionId(number)).scrollIntoViewIfNeeded();
+  const { x, y } = await link(sessionId(number)).boundingBox();
+  return timed(["click", "[data-role]", endingOf(number)], () => page.mouse.click(x + 60, y + 14));
+}
 
 async function switchToEach(numbers) {
   const times = [];

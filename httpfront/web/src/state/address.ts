@@ -32,6 +32,14 @@ export function linkTo(address: Address): string {
   return `#${new URLSearchParams(fields.flatMap((name) => (address[name] ? [[name, address[name]]] : [])))}`;
 }
 
+/** For a click on a link to an address. The browser would tell of it only after the next frame. */
+export function followAtOnce(click: MouseEvent, address: Address): void {
+  const opensElsewhere = click.ctrlKey || click.metaKey || click.shiftKey || click.altKey;
+  if (opensElsewhere || linkTo(address) === location.hash) return;
+  click.preventDefault();
+  navigate(address);
+}
+
 export function navigate(address: Address, how: "pushState" | "replaceState" = "pushState"): void {
   history[how](null, "", linkTo(address));
   useAddress.setState(read());

@@ -13,6 +13,7 @@ import type {
   TurnChanges,
 } from "../api/wire";
 import { translated } from "../ui/explain";
+import { afterNextFrame } from "../ui/frame";
 import { useConnection } from "./connection";
 import { LiveQuery, useLiveQuery } from "./live-query";
 import { type Drawn, Renderings } from "./renderings";
@@ -21,6 +22,8 @@ import { Transcript } from "./transcript";
 
 /** `failure` is why the last run ended, which no message records if Pi itself died. */
 type State = SessionState & { failure?: Failure };
+
+type Refreshable = { refresh(): Promise<void> };
 
 /** The session on screen. Showing one only reads. */
 export class ShownSession {
@@ -60,6 +63,14 @@ export class ShownSession {
     await this.revalidate();
   }
 
+  /** The first fetch. What the first frame needs goes ahead, so that nothing else delays it on the way or in the host. */
+  async load(): Promise<void> {
+    const urgent: Refreshable[] = [this.transcript.messages, this.info, this.state];
+    await Promise.all(urgent.map((query) => query.refresh()));
+    await afterNextFrame();
+    await Promise.all(this.queries().map((query) => urgent.includes(query) || query.refresh()));
+  }
+
   /** Fetches everything again, and takes nothing off the screen meanwhile. */
   async revalidate(): Promise<void> {
     this.renderings.invalidate();
@@ -84,7 +95,7 @@ export class ShownSession {
     if (this.head.value?.commit !== before) await this.turns.refresh();
   }
 
-  private outdatedBy({ type, properties }: ServerEvent): { refresh(): Promise<void> }[] {
+  private outdatedBy({ type, properties }: ServerEvent): Refreshable[] {
     if (type === "easel.changes") return [this.turns, this.edits, this.notes, this.head];
     if (type === "session.idle") return [this.notes, { refresh: () => this.refreshGit() }];
     // A prompt may carry notes, and ends the run that answered earlier ones.

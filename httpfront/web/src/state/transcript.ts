@@ -41,11 +41,11 @@ export class Transcript {
     this.excerpt.setState(undefined, true);
   }
 
-  /** Drops all but the page that a first load would have. */
+  /** Drops the older pages of a long stretch, so that keeping it takes little memory. */
   keepOnlyNewest(): void {
     this.leaveExcerpt();
     this.messages.update((all) =>
-      all.list.length > firstPage ? { list: all.list.slice(-firstPage), hasOlder: true } : all,
+      all.list.length > olderPage ? { list: all.list.slice(-firstPage), hasOlder: true } : all,
     );
   }
 

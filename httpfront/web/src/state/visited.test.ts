@@ -20,6 +20,7 @@ async function visit(id) {
 
 beforeEach(async () => {
   stubBrowser();
+  vi.stubGlobal("requestAnimationFrame", (draw) => draw());
   Object.assign(host, { ids: ["m1"], failure: undefined });
   tab = await openTab(() => [import("./visited"), import("../api/http")]);
   await visit("s");
@@ -55,7 +56,7 @@ test.each([
 });
 
 test("only the newest page of a long session is kept", async () => {
-  host.ids = Array.from({ length: 100 }, (_, at) => `m${100 + at}`);
+  host.ids = Array.from({ length: 200 }, (_, at) => `m${100 + at}`);
   await visit("long");
   const session = tab.openSession("long");
   expect([idsIn(session), session.transcript.messages.value.hasOlder]).toEqual([host.ids.slice(-30), true]);

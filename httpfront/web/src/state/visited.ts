@@ -1,8 +1,9 @@
 import { ApiError } from "../api/http";
 import type { ServerEvent } from "../api/wire";
+import { afterNextFrame } from "../ui/frame";
 import { ShownSession } from "./shown";
 
-/** How many sessions are kept. Each has one page of messages. */
+/** How many sessions are kept. Each has only its newest messages. */
 const limit = 16;
 
 /** The sessions that were on screen before, the latest last. Events keep them current, so that a return paints at once. */
@@ -25,10 +26,12 @@ export function openSession(id: string, onOutdated: (session: ShownSession) => v
   visited.delete(id);
   if (!kept) {
     const session = new ShownSession(id);
-    void session.refresh();
+    void session.load();
     return session;
   }
-  void kept.revalidate().then(() => isRefused(kept) && onOutdated(kept));
+  void afterNextFrame()
+    .then(() => kept.revalidate())
+    .then(() => isRefused(kept) && onOutdated(kept));
   return kept;
 }
 

@@ -25,10 +25,14 @@ export function formatMoment(time: number): string {
 
 const isToday = (time: number) => new Date(time).toDateString() === new Date().toDateString();
 
-/** The time of day for today, the day for this year, and otherwise the month. */
+/** In January, December is not long ago. */
+const recent = 90 * 86_400_000;
+
+/** The time of day for today, the day for this year or the last months, and otherwise the month. */
 export function formatTime(time: number): string {
   if (isToday(time)) return clock.format(time);
-  return (new Date(time).getFullYear() === new Date().getFullYear() ? day : month).format(time);
+  const isThisYear = new Date(time).getFullYear() === new Date().getFullYear();
+  return (isThisYear || Math.abs(Date.now() - time) < recent ? day : month).format(time);
 }
 
 /** The last of some units, which ascend, that an amount has a whole one of. Failing that, the first. */

@@ -7,6 +7,7 @@ import { Pending } from "../../ui/Pending";
 import { asOnKeyboard } from "../../ui/shortcuts";
 import { type Entry, type Toggle, wrapped } from "./entry";
 import { type Group, useGroups } from "./useGroups";
+import "../filters.css";
 import "./results.css";
 
 interface Props extends PaletteRequest {
@@ -64,7 +65,7 @@ export function Results({
   return (
     <>
       {!newName && (
-        <div className="palette-scopes">
+        <div className="palette-scopes filters">
           {scopes.map((name) => (
             <button
               key={name}

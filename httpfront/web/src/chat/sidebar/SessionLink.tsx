@@ -12,7 +12,7 @@ import {
 } from "lucide-react";
 import { memo, type ReactNode } from "react";
 import type { Session } from "../../api/wire";
-import { linkTo } from "../../state/address";
+import { followAtOnce, linkTo } from "../../state/address";
 import { useAttention } from "../../state/attention";
 import { useProjectName } from "../../state/project-names";
 import { useTask } from "../../state/tasks";
@@ -55,7 +55,12 @@ export const SessionLink = memo(function SessionLink({ session, current, withPro
   const { archived, created, updated } = session.time;
   return (
     <li className="session">
-      <a href={linkTo({ session: session.id })} aria-current={current ? "page" : undefined} title={title}>
+      <a
+        href={linkTo({ session: session.id })}
+        aria-current={current ? "page" : undefined}
+        title={title}
+        onClick={({ nativeEvent }) => followAtOnce(nativeEvent, { session: session.id })}
+      >
         {mark && Icon ? (
           <span
             className={`session-mark is-${mark}`}
@@ -72,7 +77,6 @@ export const SessionLink = memo(function SessionLink({ session, current, withPro
           {task?.way && <span className="session-way">{task.way}</span>}
           {title}
         </span>
-        <small className="session-time">{formatTime(updated)}</small>
         {(project || session.forkOf || size || detail) && (
           <small className="session-details">
             {project && (
@@ -89,6 +93,7 @@ export const SessionLink = memo(function SessionLink({ session, current, withPro
             {detail && <span className="clip">{detail}</span>}
           </small>
         )}
+        <small className="session-time">{formatTime(updated)}</small>
       </a>
       <span className="session-actions">
         {mark !== "running" && mark !== "asking" && (

@@ -7,6 +7,7 @@ import { Pending } from "../../ui/Pending";
 import { groupSessions } from "./groups";
 import { SessionGroup, Timeline } from "./Timeline";
 import { showView, useView, views } from "./view";
+import "../filters.css";
 
 const Projects = lazy(() => import("./Projects"));
 
@@ -24,7 +25,7 @@ export function SessionLists() {
   return (
     <>
       {pinned.length > 0 && <SessionGroup name={t.sidebar.pinned} list={pinned} />}
-      <div className="session-views">
+      <div className="session-views filters">
         {views.map((name) => (
           <button
             key={name}

@@ -22,11 +22,17 @@ import "./sidebar.css";
 
 const SearchResults = lazy(() => import("./SearchResults"));
 
-/** `onDone` is called when the user follows a link or presses Escape. */
+/** `onDone` is called when the user goes elsewhere or presses Escape. */
 export function Sidebar({ hidden, onDone }: { hidden: boolean; onDone(): void }) {
   const query = useSearchText();
   const isNew = useShownInfo()?.empty;
   const taskCount = useLiveQuery(tasks).value?.length ?? 0;
+
+  function goTo() {
+    onDone();
+    openPalette("all");
+  }
+
   return (
     <nav
       className="session-nav"
@@ -52,7 +58,7 @@ export function Sidebar({ hidden, onDone }: { hidden: boolean; onDone(): void })
         </button>
         <IconButton icon={FolderPlus} label={t.session.inFolder} onClick={askFolder} />
       </div>
-      <button type="button" className="plain sidebar-button" onClick={() => openPalette("all")}>
+      <button type="button" className="plain sidebar-button" onClick={goTo}>
         <Command size={14} /> {t.palette.open} <small aria-hidden>{asOnKeyboard("Ctrl+K")}</small>
       </button>
       {taskCount > 0 && (

@@ -24,6 +24,7 @@ import { Reply } from "./Reply";
 import { foldsOver, rowsOf, toRows, turnsByRow } from "./rows";
 import { TurnChanges } from "./TurnChanges";
 import { useFollow } from "./useFollow";
+import { useRowSizes } from "./useRowSizes";
 import "./transcript.css";
 
 const MissingTarget = lazy(() => import("./MissingTarget"));
@@ -70,6 +71,7 @@ export function Transcript({ session, messages: newest }: { session: ShownSessio
   const busy = useBusy() && !excerpt;
   const scroller = useRef<HTMLElement>(null);
   const list = useRef<VirtualizerHandle>(null);
+  const rowSizes = useRowSizes(session, list, rows[0]?.key);
   const { following, follow, hold } = useFollow(scroller, true, !excerpt);
   const toLatest = useCallback(() => {
     transcript.leaveExcerpt();
@@ -142,7 +144,9 @@ export function Transcript({ session, messages: newest }: { session: ShownSessio
             ref={list}
             scrollRef={scroller}
             data={rows}
-            keepMounted={targets}
+            cache={rowSizes}
+            // Until the rows above it are measured, the last row may seem to be out of view.
+            keepMounted={following && rows.length > 0 ? [...targets, rows.length - 1] : targets}
             startMargin={topPadding}
             shift={first < drawnFirst.current}
             onScroll={loadNear}

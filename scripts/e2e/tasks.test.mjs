@@ -111,6 +111,7 @@ test("a task is set up, works beside another session, and is brought back twice"
   await button("Archive the task").click();
   await page.getByText("This task is archived").waitFor();
   assert.deepEqual([world.read("app.js"), existsSync(task.directory)], [resolved, false]);
+  await link(id).waitFor({ state: "detached" }); // it is among the archived sessions
 
   // The other session was running throughout, and none of this is its change.
   world.model.open("other");
@@ -225,6 +226,13 @@ test("a task has its project's trust, guards and sessions' folder, and commits o
   const listed = await host.get(`/session?directory=${encodeURIComponent(world.project)}`);
   assert.deepEqual(listed.map((session) => session.task).sort(), [untrusted.id, id].sort());
   assert.equal((await host.get(`/api/easel/session/${id}/changes`)).files[0].blockedCode, "no-folder");
+
+  // A task and its session are archived and restored as one.
+  const setArchived = async (archived) =>
+    (await host.api("PATCH", `/session/${id}`, { time: { archived } })).time.archived;
+  assert.ok(listed.find((session) => session.id === id).time.archived > 0);
+  assert.deepEqual([await setArchived(0), existsSync(directory)], [undefined, true]);
+  assert.deepEqual([(await setArchived(1)) > 0, existsSync(directory)], [true, false]);
 
   const { command } = await easel("terminal");
   world.write(

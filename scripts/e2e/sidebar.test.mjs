@@ -94,6 +94,16 @@ test("New session leaves no row and no second session behind, unless it has a dr
   await two.holds("An idea for later");
 });
 
+test("a draft that its tab could not save gives its session a row at the next visit", async () => {
+  const context = two.page.context();
+  const closing = chatIn(await easel.page({ context, session: (await easel.post("/session")).id }));
+  await closing.page.route("**/draft", (route) => route.abort());
+  await closing.box.fill("Typed while offline");
+  await closing.page.close();
+  await two.page.reload();
+  await sidebar.getByText("Typed while offline").waitFor();
+});
+
 test("a session that has changed while it was off screen shows the change", async () => {
   const message = { ...asked("written by another Pi"), timestamp: Date.now() };
   const entry = { type: "message", id: "e2", parentId: "e1", timestamp: new Date().toISOString(), message };

@@ -3,7 +3,7 @@ import type { ServerEvent } from "./api/wire";
 import { navigate, useAddress } from "./state/address";
 import { attention } from "./state/attention";
 import { ConnectionWatch, useConnection } from "./state/connection";
-import { refreshDraft, retryFailedSaves } from "./state/drafts";
+import { recoverDraftsOfEmpty, refreshDraft, retryFailedSaves } from "./state/drafts";
 import { receiveEditorText } from "./state/editor-text";
 import { instance } from "./state/instance";
 import { dropNoticesOf, notify, showNoticesOf } from "./state/notices";
@@ -26,6 +26,7 @@ const queries = [instance, sessions, questions, attention];
 /** Keeps the page's state in step with its address and with the server. Call once. */
 export function startSync(): void {
   useAddress.subscribe(showAddressed);
+  sessions.store.subscribe(({ value = [] }) => recoverDraftsOfEmpty(value));
   instance.store.subscribe(showAddressed);
   questions.store.subscribe(dropClosedAnswers);
   startViewing();

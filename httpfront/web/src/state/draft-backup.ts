@@ -59,6 +59,10 @@ const keyPrefix = (session: string) => `easel.unsaved.1.${session}.`;
 /** Before drafts moved to the host, this key held `{text}` in localStorage and the images in IndexedDB. */
 const olderKey = (session: string) => `easel.draft.${session}`;
 
+/** Whether any tab of this browser has edits of a session's draft that the host lacks. */
+export const hasBackup = (session: string) =>
+  Object.keys(localStorage).some((key) => key.startsWith(keyPrefix(session)));
+
 /** Keeps one tab's unsaved edits of one draft in the browser's storage. */
 export class DraftBackup {
   private readonly key: string;

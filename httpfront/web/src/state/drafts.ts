@@ -1,5 +1,6 @@
 import { useStore } from "zustand";
-import type { Note } from "../api/wire";
+import type { Note, Session } from "../api/wire";
+import { hasBackup } from "./draft-backup";
 import { blank, type Draft, join, withoutStart } from "./draft-merge";
 import { type ComposerState, type Deliver, type Outgoing, SyncedDraft } from "./draft-sync";
 
@@ -34,6 +35,11 @@ export function loadComposerState(session: string): ComposerState {
 /** Catches up with the host's draft, unless it is known to be at `revision`, and saves what the host lacks. */
 export function refreshDraft(session: string, revision?: number): Promise<void> {
   return open(session).refresh(revision);
+}
+
+/** An empty session has no row to open it by. So what a closed tab has typed there is saved without the user's help. */
+export function recoverDraftsOfEmpty(sessions: Session[]): void {
+  for (const { id, empty } of sessions) if (empty && hasBackup(id)) open(id);
 }
 
 /** Tries again to save every draft whose last save failed. */

@@ -13,8 +13,8 @@ import type {
   TurnChanges,
 } from "../api/wire";
 import { translated } from "../ui/explain";
-import { afterNextFrame } from "../ui/frame";
 import { useConnection } from "./connection";
+import { afterNextFrame } from "./frame";
 import { LiveQuery, useLiveQuery } from "./live-query";
 import { type Drawn, Renderings } from "./renderings";
 import { reduceSession } from "./sessions";

@@ -1,6 +1,6 @@
 import { ApiError } from "../api/http";
 import type { ServerEvent } from "../api/wire";
-import { afterNextFrame } from "../ui/frame";
+import { afterNextFrame } from "./frame";
 import { ShownSession } from "./shown";
 
 /** How many sessions are kept. Each has only its newest messages. */

@@ -1,9 +1,9 @@
 import { Search } from "lucide-react";
 import { type KeyboardEvent, useId, useLayoutEffect, useRef, useState } from "react";
-import { openPalette, type PaletteRequest, scopes, usePalette } from "../../state/palette";
 import { t } from "../../ui/i18n";
 import { optionID } from "../../ui/Options";
 import { Pending } from "../../ui/Pending";
+import { openPalette, type PaletteRequest, scopes, usePalette } from "../../ui/palette";
 import { shortcutOf } from "../../ui/shortcuts";
 import { useLoad } from "../../ui/useLoad";
 import { type Toggle, wrapped } from "./entry";

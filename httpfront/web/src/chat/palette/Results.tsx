@@ -1,9 +1,9 @@
 import { useEffect, useLayoutEffect } from "react";
 import { report } from "../../state/notices";
-import { openPalette, type PaletteRequest, scopes } from "../../state/palette";
 import { t } from "../../ui/i18n";
 import { optionID } from "../../ui/Options";
 import { Pending } from "../../ui/Pending";
+import { openPalette, type PaletteRequest, scopes } from "../../ui/palette";
 import { asOnKeyboard } from "../../ui/shortcuts";
 import { type Entry, type Toggle, wrapped } from "./entry";
 import { type Group, useGroups } from "./useGroups";
@@ -78,7 +78,7 @@ export function Results({
               {t.palette.scopes[name]}
             </button>
           ))}
-          <kbd>Tab</kbd>
+          <kbd>{t.screen.keys.tab}</kbd>
         </div>
       )}
       <div id={id} role="listbox" aria-label={t.palette.scopes[scope]} tabIndex={0} hidden={entries.length === 0}>

@@ -2,13 +2,13 @@ import { Command, FolderPlus, Search, Settings, Split, SquarePen } from "lucide-
 import { type KeyboardEvent, lazy, Suspense } from "react";
 import { useLiveQuery } from "../../state/live-query";
 import { report } from "../../state/notices";
-import { openPalette } from "../../state/palette";
 import { useShownInfo } from "../../state/shown";
 import { tasks } from "../../state/tasks";
 import logo from "../../ui/easel.svg";
 import { IconButton } from "../../ui/IconButton";
 import { t } from "../../ui/i18n";
 import { arrowTarget } from "../../ui/keys";
+import { openPalette } from "../../ui/palette";
 import { asOnKeyboard } from "../../ui/shortcuts";
 import { createSession } from "../session/actions";
 import { askFolder } from "../session/dialogs";

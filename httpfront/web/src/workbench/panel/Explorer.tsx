@@ -1,6 +1,6 @@
 import { useStore } from "zustand";
-import { openPalette } from "../../state/palette";
 import { t } from "../../ui/i18n";
+import { openPalette } from "../../ui/palette";
 import { sourceFor, sources } from "../documents/sources";
 import { FileTree } from "../files/FileTree";
 import { openFile } from "../files/opening";

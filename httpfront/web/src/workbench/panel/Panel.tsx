@@ -1,9 +1,9 @@
 import { FolderTree, Maximize2, Minimize2, PanelRightClose, Search } from "lucide-react";
 import { type CSSProperties, useEffect, useState } from "react";
 import { useStore } from "zustand";
-import { openPalette } from "../../state/palette";
 import { IconButton } from "../../ui/IconButton";
 import { t } from "../../ui/i18n";
+import { openPalette } from "../../ui/palette";
 import { documents } from "../documents/documents";
 import { shownProject } from "../files/project";
 import { Divider } from "./Divider";

@@ -1,7 +1,7 @@
 import { type ReactNode, useEffect, useState } from "react";
 import { useStore } from "zustand";
-import { usePalette } from "../../state/palette";
 import { t } from "../../ui/i18n";
+import { usePalette } from "../../ui/palette";
 import { surfacesLoaded } from "../documents/modules";
 import { maximized, panel, setOpen, toggleMaximized } from "./store";
 

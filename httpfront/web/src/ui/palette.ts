@@ -1,5 +1,5 @@
 import { create } from "zustand";
-import { closeDialog } from "../ui/Dialog";
+import { closeDialog } from "./Dialog";
 
 export const scopes = ["all", "sessions", "files", "commands"] as const;
 export type Scope = (typeof scopes)[number];

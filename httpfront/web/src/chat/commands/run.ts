@@ -58,7 +58,7 @@ export async function run(session: string, { name, argument }: TypedCommand): Pr
 
 /** The text, with the images and files that were attached to it, becomes the new session's draft. */
 async function startSession(from: string, text: string): Promise<void> {
-  if (!text) return createSession();
+  if (!text) return void (await createSession());
   const { id } = await api.create(currentDirectory());
   const { images, files } = loadComposerState(from).draft;
   restoreToDraft(id, { text, images, files });

@@ -121,13 +121,12 @@ function isSettled(groups: Group[], steps: number): boolean {
 function Row({ id, entry, active, choose }: { id: string; entry: Entry; active: boolean; choose(entry: Entry): void }) {
   const { icon: Icon, label, detail, aside, keys } = entry;
   return (
-    // biome-ignore lint/a11y/useKeyWithClickEvents: the text field takes the keys
-    <div id={id} role="option" tabIndex={-1} aria-selected={active} onClick={() => choose(entry)}>
+    <button type="button" id={id} role="option" tabIndex={-1} aria-selected={active} onClick={() => choose(entry)}>
       <Icon size={15} />
       <span className="clip">{label}</span>
       <small className="clip">{detail}</small>
       {aside && <small>{aside}</small>}
       {keys && <kbd>{asOnKeyboard(keys)}</kbd>}
-    </div>
+    </button>
   );
 }

@@ -17,20 +17,25 @@ export function currentDirectory(): string {
 }
 
 /** The new session that is on its way in each folder, which a second click waits for too. */
-const creating = new Map<string, Promise<void>>();
+const creating = new Map<string, Promise<string>>();
 
 /** Shows an empty session in the folder: the one on screen, one that was left empty before, or else a new one. */
-export async function createSession(directory = currentDirectory()): Promise<void> {
+export async function createSession(directory = currentDirectory()): Promise<string> {
   const shown = useShown.getState()?.info.value;
-  if (shown?.project === directory && isUntouched(shown)) return focusComposer();
+  if (shown?.project === directory && isUntouched(shown)) {
+    focusComposer();
+    return shown.id;
+  }
   const created = creating.get(directory) ?? showEmptySession(directory).finally(() => creating.delete(directory));
   creating.set(directory, created);
-  await created;
+  return created;
 }
 
-async function showEmptySession(directory: string): Promise<void> {
+async function showEmptySession(directory: string): Promise<string> {
   const offered = await api.createOrReuse(directory);
-  await showNewSession((isUntouched(offered) ? offered : await api.create(directory)).id);
+  const { id } = isUntouched(offered) ? offered : await api.create(directory);
+  await showNewSession(id);
+  return id;
 }
 
 /** The host may not have heard of the last keys yet. */

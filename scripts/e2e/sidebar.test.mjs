@@ -69,8 +69,8 @@ test("pin and archive show in another browser; an archived session is found, and
 test("a fork is marked, and its original is not", async () => {
   await one.menu("Fork");
   await until(() => one.session() !== billing);
-  await link(one.session()).getByText("Forked").waitFor();
-  assert.doesNotMatch(await link(billing).textContent(), /Forked/);
+  await link(one.session()).getByText("Fork").waitFor();
+  assert.doesNotMatch(await link(billing).textContent(), /Fork/);
   assert.equal((await easel.get(`/session/${one.session()}`)).forkOf, billing);
 });
 

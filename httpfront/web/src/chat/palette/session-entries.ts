@@ -24,8 +24,8 @@ export function sessionEntries(all: Session[]): Entry[] {
         words: projectName(project),
         // Formatting a time is slow, and only a few of the entries are shown.
         get detail() {
-          const forked = forkOf && t.sidebar.forked(formatTime(time.created));
-          return [projectName(project), forked, time.archived && t.sidebar.marks.archived].filter(Boolean).join(" · ");
+          const fork = forkOf && t.sidebar.fork;
+          return [projectName(project), fork, time.archived && t.sidebar.marks.archived].filter(Boolean).join(" · ");
         },
         get aside() {
           return formatTime(time.updated);

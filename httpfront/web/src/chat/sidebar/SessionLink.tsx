@@ -41,7 +41,7 @@ interface Props {
   current: boolean;
   /** Names the project in the second line, if there are several. */
   withProject?: boolean;
-  /** Ends the second line, in place of the size of a task's change. */
+  /** Ends the second line, in place of the time and of the size of a task's change. */
   detail?: ReactNode;
 }
 
@@ -52,7 +52,7 @@ export const SessionLink = memo(function SessionLink({ session, current, withPro
   const size = !detail && task?.change.files ? task.change : undefined;
   const Icon = mark && icons[mark];
   const title = rowTitleOf(session);
-  const { archived, created, updated } = session.time;
+  const { archived, updated } = session.time;
   return (
     <li className="session">
       <a
@@ -84,16 +84,16 @@ export const SessionLink = memo(function SessionLink({ session, current, withPro
                 {project}
               </span>
             )}
-            {session.forkOf && !detail && (
+            {session.forkOf && (
               <span className="session-fork">
-                <GitFork size={11} /> {t.sidebar.forked(formatTime(created))}
+                <GitFork size={11} /> {t.sidebar.fork}
               </span>
             )}
             {size && <ChangeCount additions={size.additions} deletions={size.deletions} />}
             {detail && <span className="clip">{detail}</span>}
           </small>
         )}
-        <small className="session-time">{formatTime(updated)}</small>
+        {!detail && <small className="session-time">{formatTime(updated)}</small>}
       </a>
       <span className="session-actions">
         {mark !== "running" && mark !== "asking" && (

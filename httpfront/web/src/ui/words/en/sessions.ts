@@ -60,7 +60,7 @@ export default {
     pinned: "Pinned",
     views: { recent: "Recent", projects: "Projects", archived: "Archived" },
     periods: { today: "Today", yesterday: "Yesterday", week: "Previous 7 days" },
-    forked: (when: string) => `Forked ${when}`,
+    fork: "Fork",
     olderSessions: (n: number) => `Show ${n} older`,
     newIn: (name: string) => `New session in ${name}`,
     noResults: "No session contains this.",

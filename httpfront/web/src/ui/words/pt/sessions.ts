@@ -62,7 +62,7 @@ export default {
     pinned: "Fixadas",
     views: { recent: "Recentes", projects: "Projetos", archived: "Arquivadas" },
     periods: { today: "Hoje", yesterday: "Ontem", week: "Últimos 7 dias" },
-    forked: (when) => `Bifurcada: ${when}`,
+    fork: "Bifurcação",
     olderSessions: (n) => `Mostrar mais ${n}`,
     newIn: (name) => `Nova sessão em ${name}`,
     noResults: "Nenhuma sessão contém isto.",

@@ -62,7 +62,7 @@ export default {
     pinned: "已置顶",
     views: { recent: "最近", projects: "项目", archived: "已归档" },
     periods: { today: "今天", yesterday: "昨天", week: "过去 7 天" },
-    forked: (when) => `${when} 分叉`,
+    fork: "分叉",
     olderSessions: (n) => `显示更早的 ${n} 个`,
     newIn: (name) => `在 ${name} 中新建会话`,
     noResults: "没有会话包含此内容。",

@@ -11,7 +11,6 @@ import { editorID } from "./focus";
 import { useRecall } from "./useRecall";
 import { useSuggestions } from "./useSuggestions";
 
-
 interface Props {
   /** The editor takes the focus whenever this changes. */
   draftKey: string;

@@ -1,5 +1,7 @@
 import { Search } from "lucide-react";
 import { type KeyboardEvent, useId, useLayoutEffect, useRef, useState } from "react";
+import { useBackCloses } from "../../state/back";
+import { usePhone } from "../../ui/device";
 import { t } from "../../ui/i18n";
 import { optionID } from "../../ui/Options";
 import { Pending } from "../../ui/Pending";
@@ -15,6 +17,7 @@ import "./palette.css";
  */
 export function Palette({ sidebar }: { sidebar: Toggle }) {
   const request = usePalette();
+  useBackCloses(usePhone() && request !== null, () => usePalette.setState(null, true));
   return request && <OpenPalette key={request.newName} {...request} sidebar={sidebar} />;
 }
 

@@ -116,3 +116,14 @@ func TestWhatAnotherSidecarPinsReachesClients(t *testing.T) {
 		<-w.reader.Ready()
 	}
 }
+
+func TestAnArchivedSessionNeedsTheUserOnlyForWhatHappensLater(t *testing.T) {
+	simulate(t, func(w *world) {
+		id, worker := w.converse()
+		w.needs("unread: Re: hello")
+		w.must(w.session(id).Archive(w.Context()))
+		w.needs()
+		worker.openDialog("q", "Go on?")
+		w.needs("asking: Go on?")
+	})
+}

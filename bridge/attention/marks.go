@@ -36,12 +36,13 @@ func newMarks(since int64) *marks {
 	return &marks{marksVersion, since, map[string]int64{}, map[string]ending{}}
 }
 
+// isUnread is false for an archived session, since the user has put it away after its last message.
 func (m *marks) isUnread(session chat.Session) bool {
 	read, hasMark := m.Read[session.ID]
 	if !hasMark {
 		read = m.Since
 	}
-	return session.Time.Updated > max(read, session.Time.Created)
+	return session.Time.Archived == 0 && session.Time.Updated > max(read, session.Time.Created)
 }
 
 func (m *marks) markRead(id string, updated int64) {

@@ -48,9 +48,12 @@ export function togglePinned({ id, time }: Session): void {
   api.setTimes(id, { pinned: time.pinned ? 0 : Date.now() }).catch(report);
 }
 
-/** What the user archives counts as read, since it would otherwise stay among those that need them. */
+/** What the user archives counts as read. A failure would otherwise keep it among those that need them. */
 export function toggleArchived({ id, time }: Session): void {
-  api.setTimes(id, { archived: time.archived ? 0 : Date.now() }).then(markRead, report);
+  api
+    .setTimes(id, { archived: time.archived ? 0 : Date.now() })
+    .then(markRead)
+    .catch(report);
 }
 
 /** Settles once the page knows the session's folder, which whatever comes next, such as opening the panel, needs. */

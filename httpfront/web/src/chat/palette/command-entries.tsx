@@ -40,8 +40,8 @@ import { KeysDialog } from "../KeysDialog";
 import { createSession, currentDirectory, fork, toggleArchived, togglePinned } from "../session/actions";
 import { askBranch, askCompact, askDelete, askFolder, askRename } from "../session/dialogs";
 import { openSettings } from "../settings/open";
+import { sectionLabels } from "../settings/section-labels";
 import type { SectionName } from "../settings/section-name";
-import { sections } from "../settings/sections";
 import { showView } from "../sidebar/view";
 import { withTaskDialogs } from "../tasks/load";
 import { openChanges } from "../transcript/TurnChanges";
@@ -87,7 +87,7 @@ export function actionEntries(session: Session | undefined, sidebar: Toggle, pan
       keys: "Ctrl+.",
       run: () => panel.setOpen(!panel.open),
     },
-    ...Object.entries(sections).map(([name, { title, icon }]) => ({
+    ...Object.entries(sectionLabels).map(([name, { title, icon }]) => ({
       icon,
       label: `${t.settings.title}: ${title}`,
       run: () => openSettings(name as SectionName),

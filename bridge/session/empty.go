@@ -8,7 +8,7 @@ import (
 // ReuseOrCreate is [Map.Create] for a user who may never write in the session. It returns an empty one that an earlier
 // call has made in the folder, with its worker, unless a page shows that.
 func (m *Map) ReuseOrCreate(directory string) (chat.Session, error) {
-	directory, err := realFolder(directory)
+	directory, err := RealFolder(directory)
 	if err != nil {
 		return chat.Session{}, err
 	}

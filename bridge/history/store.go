@@ -39,15 +39,17 @@ type Store struct {
 
 	mu          sync.Mutex // guards the rest
 	added       []string
-	dirAdded    chan struct{}     // closed and replaced when added grows
-	paths       map[string]string // where each session was last seen, by id
-	transcripts []*Transcript     // the most recently used is last
-	pins        map[string]int    // how many callers have pinned each path
+	dirAdded    chan struct{}          // closed and replaced when added grows
+	paths       map[string]string      // where each session was last seen, by id
+	transcripts []*Transcript          // the most recently used is last
+	indexing    map[string]*Transcript // those that are being read for the first time, by path
+	pins        map[string]int         // how many callers have pinned each path
 }
 
 // Open reads nothing yet.
 func Open(config Config) *Store {
 	s := &Store{config: config, poll: usesKqueue, dirAdded: make(chan struct{}), paths: map[string]string{}, pins: map[string]int{}}
+	s.indexing = map[string]*Transcript{}
 	s.config.AgentDir = s.resolve(config.AgentDir)
 	s.cache.path = filepath.Join(s.config.AgentDir, "easel", "cache", cacheName)
 	return s
@@ -60,21 +62,35 @@ func (s *Store) Close() {
 
 // Transcript is the index of a session's file, brought up to date.
 func (s *Store) Transcript(path string) (*Transcript, error) {
-	t := s.recent(path)
-	if t == nil {
-		t = &Transcript{path: path, index: newIndex(0)}
-	}
+	t := s.sharedTranscript(path)
 	current, _, err := t.open()
-	if err != nil {
-		return nil, err
+	if err == nil {
+		current.close()
 	}
-	current.close()
 
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	delete(s.indexing, path)
+	if err != nil {
+		return nil, err
+	}
 	s.transcripts = append(slices.DeleteFunc(s.transcripts, func(t *Transcript) bool { return t.path == path }), t)
 	s.evict()
 	return t, nil
+}
+
+// sharedTranscript gives all callers the same index, also while it is first built. A page that opens a session makes
+// several requests at once, and each would otherwise read the whole file.
+func (s *Store) sharedTranscript(path string) *Transcript {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if i := slices.IndexFunc(s.transcripts, func(t *Transcript) bool { return t.path == path }); i >= 0 {
+		return s.transcripts[i]
+	}
+	if s.indexing[path] == nil {
+		s.indexing[path] = &Transcript{path: path, index: newIndex(0)}
+	}
+	return s.indexing[path]
 }
 
 // Pin keeps a file's index in memory until unpin is called, so that a live session is not read again and again.

@@ -71,3 +71,12 @@ func TestPinnedFileThatIsDeletedIsNotFound(t *testing.T) {
 		t.Fatal("a deleted file was served from its index")
 	}
 }
+
+func TestRequestsThatComeTogetherShareOneIndex(t *testing.T) {
+	store, session := newTestStore(t), titled(1, "shared")
+	store.save(session)
+	underWay := store.sharedTranscript(store.pathOf(session))
+	if second, err := store.Transcript(store.pathOf(session)); err != nil || second != underWay || len(store.indexing) > 0 {
+		t.Errorf("the second request has another index, or the first is left behind: %v", err)
+	}
+}

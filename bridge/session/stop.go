@@ -74,11 +74,12 @@ func (s *Session) requestStop(cause error, toEditor bool) (stop *stopping, err e
 	var hadPi bool
 	s.state.Do(func(st *sessionState) {
 		hadPi = st.lease.HasPi()
+		hadJobs := st.jobs.len() > 0 // an interrupted job may end at once, on its own goroutine
 		s.services.Attention.Stopping(s.id)
 		st.shell.Stop()
 		st.prompts.Interrupt(cause)
 		if w := st.lease.Worker(); w != nil && w.Starting() {
-			if st.jobs.len() > 0 { // it was started for the work that has just been withdrawn
+			if hadJobs { // it was started for the work that has just been withdrawn
 				w.Stop()
 			}
 		} else if b := st.bindings[st.holder]; b != nil {

@@ -93,7 +93,7 @@ for (const [look, options] of Object.entries(looks)) {
     await inspect("chat", reply("I added"));
     await inspectPopup("keys", "dialog", () => page.getByRole("region", { name: "Conversation" }).press("?"));
     await inspectPopup("menu", "menu", () => button("Session actions", page.getByRole("main")).click());
-    await inspectPopup("branches", "dialog", () => button("Branches").click());
+    await inspectPopup("branches", "dialog", () => chatIn(page).menu("Branches"));
     await inspectPopup("models", "dialog", () => page.getByRole("button", { name: /^Model/ }).click());
     await inspectPopup("quick-open", "dialog", () => driver.find("plan.md"));
     await inspectPopup("palette", "dialog", async () => {
@@ -105,7 +105,12 @@ for (const [look, options] of Object.entries(looks)) {
     });
     if (await page.getByRole("navigation", { name: "Sessions" }).isHidden()) await page.keyboard.press("Control+b");
     await inspect("sidebar", page.getByRole("navigation", { name: "Sessions" }));
-    await page.keyboard.press("Control+b");
+    await inspectPopup("settings", "dialog", async () => {
+      await button("Settings").click();
+      await button("Easel").click();
+      await page.getByText("Sessions at once").waitFor();
+    });
+    if (await page.getByRole("navigation", { name: "Sessions" }).isVisible()) await page.keyboard.press("Control+b");
     await page.keyboard.press("Control+.");
     await inspect("empty-panel", page.getByRole("navigation", { name: "Files" }));
     await page.keyboard.press("Control+.");

@@ -14,6 +14,7 @@ import { SessionMenu } from "./session/SessionMenu";
 import { titleOf } from "./session/title";
 import { NeedsYouButton } from "./sidebar/Attention";
 import { openChanges } from "./transcript/TurnChanges";
+import "./header.css";
 
 export function Header({ sidebarOpen, toggleSidebar }: { sidebarOpen: boolean; toggleSidebar(): void }) {
   const session = useShownInfo();
@@ -52,7 +53,7 @@ export function Header({ sidebarOpen, toggleSidebar }: { sidebarOpen: boolean; t
               </button>
             )}
             {session.summary.tokens > 0 && (
-              <span className="clip"> · {formatUsage(session.summary.tokens, session.summary.cost)}</span>
+              <span className="clip chat-usage"> · {formatUsage(session.summary.tokens, session.summary.cost)}</span>
             )}
           </small>
         )}
@@ -80,7 +81,12 @@ export function Header({ sidebarOpen, toggleSidebar }: { sidebarOpen: boolean; t
           )}
           {!isSubagents(session) && (
             <>
-              <IconButton icon={Signpost} label={t.session.branches} onClick={() => askBranch(session.id)} />
+              <IconButton
+                icon={Signpost}
+                className="chat-branches"
+                label={t.session.branches}
+                onClick={() => askBranch(session.id)}
+              />
               <SessionMenu session={session} />
             </>
           )}

@@ -1,6 +1,7 @@
 import { Dialog } from "../ui/Dialog";
 import { t } from "../ui/i18n";
 import { asOnKeyboard } from "../ui/shortcuts";
+import "./keys-dialog.css";
 
 const sections = {
   [t.keys.anywhere]: {

@@ -90,10 +90,10 @@ test("the bell subscribes in the page's language, and the worker shows a push an
   const context = await world.browser({ locale: "pt-BR", permissions: ["notifications"] });
   await context.addInitScript(withSubscription, phone.subscription);
   const page = await easel.page({ context, session });
-  const worker = await workerOf(context);
   const subscribed = page.waitForResponse((r) => r.url().endsWith("/push") && r.request().method() === "POST");
   await bell(page).click();
   await subscribed;
+  const worker = await workerOf(context);
 
   // The page shows the question, and is hidden for the reply.
   const confirmed = page.getByRole("button", { name: "Sim" }).or(page.getByRole("button", { name: "Yes" }));
@@ -135,6 +135,11 @@ test("the bell subscribes in the page's language, and the worker shows a push an
   assert.deepEqual(await worker.click(shown[0].data), ["close", "focus"]);
   await page.waitForURL(`**/#session=${session}`);
   assert.deepEqual(await page.evaluate(() => caches.keys()), []);
+  assert.equal(
+    await page.evaluate(() => navigator.serviceWorker.getRegistration("/")),
+    undefined,
+    "no worker controls the page",
+  );
   const unsubscribed = page.waitForResponse((r) => r.url().endsWith("/push") && r.request().method() === "DELETE");
   await bell(page).click();
   assert.equal((await unsubscribed).status(), 204);

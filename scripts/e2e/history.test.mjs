@@ -26,7 +26,7 @@ function expected(pi) {
     const result = results.get(block.id);
     return result
       ? [block.name, result.isError ? "error" : "completed", textOf(result.content)]
-      : [block.name, "error"];
+      : [block.name, "error", "no result"];
   };
   const message = (what, content) => ({ what, parts: blocksOf(content).map(shown) });
   return branch.flatMap((entry) => {
@@ -57,7 +57,7 @@ function expected(pi) {
 function served({ info, parts }) {
   const shown = ({ tool, state, text, url }) => {
     if (!state) return text ?? url ?? [];
-    return [state.metadata ? [tool, state.status, state.output ?? state.error] : [tool, state.status]];
+    return [[tool, state.status, state.metadata.interrupted ? "no result" : (state.output ?? state.error)]];
   };
   const message = { what: info.kind ?? info.role, parts: parts.flatMap(shown) };
   return message.what === "assistant"

@@ -76,7 +76,7 @@ test("tabs that do not fit are in a menu, and the keys still reach each one", as
   const inBar = await page.getByRole("tab").allInnerTexts();
   await button(`${names.length - inBar.length} more tabs`).click();
   await page.getByRole("menu").waitFor();
-  assert.deepEqual([...(await page.getByRole("menuitem").allInnerTexts()), ...inBar], names);
+  assert.deepEqual([...(await page.getByRole("menuitem").allInnerTexts()).reverse(), ...inBar], names);
   await page.getByRole("menuitem", { name: "one.txt" }).click();
   await page.getByRole("menu").waitFor({ state: "detached" });
 

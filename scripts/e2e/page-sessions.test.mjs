@@ -180,7 +180,7 @@ test("another Pi's session is followed, refuses a prompt, and leads to its owner
   const owner = await world.rpc();
   await owner.ask("[[say mine]]");
   await link(owner.sessionId).click();
-  await page.getByText(`Another Pi (process ${owner.pid}) owns this session`).waitFor();
+  await page.getByText("Another Pi owns this session").waitFor();
   await owner.ask("[[say still mine]]");
   await reply("still mine").waitFor();
   await send("let me in");

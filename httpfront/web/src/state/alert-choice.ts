@@ -8,5 +8,3 @@ export interface AlertChoice {
 }
 
 export const useAlerts = sharedStore<AlertChoice>("easel.alerts", 0, { enabled: false, push: false });
-
-export const registerServiceWorker = () => navigator.serviceWorker.register("/service-worker.js");

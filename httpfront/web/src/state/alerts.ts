@@ -1,5 +1,5 @@
 import { navigate } from "./address";
-import { type AlertChoice, registerServiceWorker, useAlerts } from "./alert-choice";
+import { type AlertChoice, useAlerts } from "./alert-choice";
 import { report } from "./notices";
 
 /** It is false on plain HTTP, and in iOS outside an installed app. */
@@ -19,8 +19,6 @@ export function startAlerts(): void {
   const workers = navigator.serviceWorker;
   if (!workers) return;
   workers.onmessage = ({ data }) => data?.type === "open-session" && navigate({ session: data.sessionID });
-  // A private window may refuse. Turning notifications on tries again, and says why it fails.
-  registerServiceWorker().catch(() => {});
   const follow = ({ enabled }: AlertChoice) => enabled && notifier().then(({ start }) => start(), report);
   useAlerts.subscribe(follow);
   void follow(useAlerts.getState());

@@ -6,9 +6,10 @@ import { isLeader } from "../api/shared/tabs";
 import type { ServerEvent } from "../api/wire";
 import { explain } from "../ui/explain";
 import { language, t } from "../ui/i18n";
-import { type AlertChoice, registerServiceWorker, useAlerts } from "./alert-choice";
+import { type AlertChoice, useAlerts } from "./alert-choice";
 import { notify } from "./notices";
 import { subscribe, subscriptionOf, unsubscribe } from "./push-subscription";
+import { activeServiceWorker } from "./service-worker";
 
 export type PushState =
   { kind: "off" | "subscribing" | "subscribed" | "unavailable" } | { kind: "failed"; reason: string };
@@ -27,8 +28,15 @@ export function start(): void {
   subscribeEvents({
     onEvent: (event) => void receive(event),
     // The host, or the browser's key, may be another one now.
-    onConnection: (state) => void (state === "open" && followChoice()),
+    onConnection: (state) => void (state === "open" && followChoice().then(updateWorker)),
   });
+}
+
+/** It runs only once the host has proved who it is. If it fails, the present worker still shows notifications. */
+async function updateWorker(): Promise<void> {
+  await activeServiceWorker()
+    .then((worker) => worker.update())
+    .catch(() => {});
 }
 
 /** `permission` is the browser's answer, if the user wants notifications. */
@@ -37,7 +45,7 @@ export async function choose(wanted: AlertChoice, permission?: NotificationPermi
     if (permission === "denied") notify("warning", t.alerts.blocked);
     return;
   }
-  if (wanted.enabled) await registerServiceWorker();
+  if (wanted.enabled) await activeServiceWorker();
   start();
   useAlerts.setState(wanted);
   await changes;
@@ -49,7 +57,7 @@ function followChoice(): Promise<void> {
   changes = changes.then(async () => {
     const { enabled, push } = useAlerts.getState();
     try {
-      const worker = await navigator.serviceWorker.ready;
+      const worker = await activeServiceWorker();
       if (enabled && push) {
         if (usePush.getState().kind !== "subscribed") usePush.setState({ kind: "subscribing" }, true);
         usePush.setState({ kind: (await subscribe(worker, followChoice)) ? "subscribed" : "unavailable" }, true);
@@ -68,14 +76,14 @@ function followChoice(): Promise<void> {
 async function receive({ type, properties }: ServerEvent): Promise<void> {
   if (!useAlerts.getState().enabled || !isLeader()) return;
   if (type === "easel.alert") {
-    const worker = await navigator.serviceWorker.ready;
+    const worker = await activeServiceWorker();
     const isPushed = await subscriptionOf(worker);
     const { sessionID, words } = properties;
     if (!isPushed) worker.active?.postMessage({ type: "show-alert", sessionID, ...words[language] });
   }
   // The session has been read or answered, perhaps on another device.
   if (type === "easel.attention" && (properties.reason ?? "running") === "running") {
-    const worker = await navigator.serviceWorker.ready;
+    const worker = await activeServiceWorker();
     for (const notification of await worker.getNotifications({ tag: properties.sessionID })) notification.close();
   }
 }

@@ -35,7 +35,7 @@ export function SessionBanners() {
       )}
       {holder && !holder.here && (
         <Banner icon={Terminal} action={{ label: t.session.openOwner, run: openOwner }}>
-          {t.session.owned(holder.pid)}
+          {t.session.owned}
         </Banner>
       )}
       {/* An archived task's own bar says so. */}

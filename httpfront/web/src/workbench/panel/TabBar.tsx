@@ -2,6 +2,7 @@ import { ArrowUpDown, ChevronDown, Rows2, TriangleAlert, X } from "lucide-react"
 import { type KeyboardEvent, type ReactNode, type RefObject, useLayoutEffect, useRef, useState } from "react";
 import { flushSync } from "react-dom";
 import { useStore } from "zustand";
+import { shallow } from "zustand/shallow";
 import { IconButton } from "../../ui/IconButton";
 import { t } from "../../ui/i18n";
 import { Menu, MenuItem } from "../../ui/Menu";
@@ -15,7 +16,7 @@ import { ReloadButtons } from "./ReloadButtons";
 import { SourceIcon } from "./SourceIcon";
 import { SourceSwitch } from "./SourceSwitch";
 import { arrange, showDocument } from "./store";
-import { fitTabs } from "./tab-window";
+import { byLastUse, overflowing } from "./tab-overflow";
 import "./tabs.css";
 
 interface Props {
@@ -33,10 +34,10 @@ export function TabBar({ layout, pane, index, children }: Props) {
   const shown = documentAt(front);
 
   const [room, width] = useWidth();
-  const [earlierStart, setStart] = useState(0);
-  const { start, end } = fitTabs({ count: tabs.length, front: tabs.indexOf(front), width, start: earlierStart });
-  if (start !== earlierStart) setStart(start);
-  const others = tabs.toSpliced(start, end - start);
+  const [earlier, setEarlier] = useState<string[]>([]);
+  const lastUsed = byLastUse(earlier, tabs, front);
+  if (!shallow(lastUsed, earlier)) setEarlier(lastUsed);
+  const inMenu = overflowing(lastUsed, width);
 
   async function onKeyDown({ key }: KeyboardEvent) {
     const at = tabs.indexOf(front);
@@ -52,11 +53,13 @@ export function TabBar({ layout, pane, index, children }: Props) {
     <div className="surface-bar" data-pane={index} data-active={index === layout.active}>
       <div ref={room} className="tabs">
         <div ref={list} role="tablist" aria-label={t.panel.documents} onKeyDown={onKeyDown}>
-          {tabs.slice(start, end).map((path) => (
-            <Tab key={path} path={path} folder={folders.get(path)} selected={path === front} />
-          ))}
+          {tabs
+            .filter((path) => !inMenu.includes(path))
+            .map((path) => (
+              <Tab key={path} path={path} folder={folders.get(path)} selected={path === front} />
+            ))}
         </div>
-        {others.length > 0 && <TabMenu paths={others} folders={folders} />}
+        {inMenu.length > 0 && <TabMenu paths={inMenu} folders={folders} />}
       </div>
       {shown && <ReloadButtons document={shown} />}
       {shown && <SourceSwitch document={shown} />}

@@ -16,7 +16,7 @@ export default {
       },
     },
     notRestored: "Some files were not restored",
-    owned: (pid: number) => `Another Pi (process ${pid}) owns this session. You can follow it here.`,
+    owned: "Another Pi owns this session. You can follow it here.",
     openOwner: "Open its page",
     untrusted: "Pi skipped this project's own extensions, skills and settings.",
     reverted: "Reverted. Your next prompt continues from here; the later turns stay on their branch.",

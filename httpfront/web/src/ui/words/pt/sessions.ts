@@ -18,7 +18,7 @@ export default {
       },
     },
     notRestored: "Alguns arquivos não foram restaurados",
-    owned: (pid) => `Outro Pi (processo ${pid}) controla esta sessão. Você pode acompanhá-la aqui.`,
+    owned: "Outro Pi controla esta sessão. Você pode acompanhá-la aqui.",
     openOwner: "Abrir a página dele",
     untrusted: "O Pi ignorou as extensões, habilidades e configurações deste projeto.",
     reverted: "Revertido. Seu próximo pedido continua daqui; os turnos seguintes ficam no ramo deles.",

@@ -18,7 +18,7 @@ export default {
       },
     },
     notRestored: "部分文件未恢复",
-    owned: (pid) => `此会话由另一个 Pi（进程 ${pid}）持有。你可以在这里查看。`,
+    owned: "此会话由另一个 Pi 持有。你可以在这里查看。",
     openOwner: "打开它的页面",
     untrusted: "Pi 跳过了此项目自带的扩展、技能和设置。",
     reverted: "已回退。下一条提问将从这里继续，之后的对话保留在原分支上。",

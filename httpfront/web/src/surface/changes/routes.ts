@@ -89,12 +89,14 @@ export class ChangesRoutes {
     return title;
   }
 
-  /** The turn's prompt, or the session's title. */
+  /** The turn's prompt without its mentions, or the session's title. */
   async title(): Promise<string> {
     const { extent, turn } = this.address;
     if (extent !== "turn") return extent === "session" ? this.sessionTitle() : "";
-    const { parts }: Message = await (await this.request(`${this.session}/message/${turn}`)).json();
-    return parts.find((part) => part.type === "text")?.text.slice(0, 300) ?? "";
+    const { info, parts }: Message = await (await this.request(`${this.session}/message/${turn}`)).json();
+    const stored = parts.find((part) => part.type === "text")?.text ?? "";
+    const typed = (info.selections ?? []).reduce((text, { mention }) => text.replace(mention, ""), stored);
+    return typed.trim().slice(0, 300);
   }
 
   async prompt(text: string): Promise<void> {

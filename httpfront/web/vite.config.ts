@@ -2,6 +2,7 @@ import react from "@vitejs/plugin-react";
 import { defineConfig } from "vite";
 import { appIcons } from "./plugins/app-icons.ts";
 import { excalidrawOffline } from "./plugins/excalidraw-offline.ts";
+import { guardLazyCode } from "./plugins/guard-lazy-code.ts";
 import { gzipAssets } from "./plugins/gzip-assets.ts";
 import { katexWoff2 } from "./plugins/katex-woff2.ts";
 import { pdfjsOffline } from "./plugins/pdfjs-offline.ts";
@@ -16,6 +17,7 @@ export default defineConfig({
     pdfjsOffline(),
     previewPicker(),
     preloadCatalogue(),
+    guardLazyCode(),
     appIcons(),
     // Last, so that it sees what the others wrote.
     gzipAssets(),

@@ -29,7 +29,7 @@ function forward(incoming, outgoing, url) {
   incoming.pipe(upstream.on("error", () => outgoing.destroy()));
 }
 
-test("a program that takes the port while the sidecar is down gets no secret from any tab", async (t) => {
+test("a program that takes the port while the sidecar is down gets no secret from any tab, and serves it no code", async (t) => {
   const world = await World.for(t);
   const pi = await world.rpc();
   const context = await world.browser();
@@ -49,6 +49,7 @@ test("a program that takes the port while the sidecar is down gets no secret fro
     received.push({ path: incoming.url.split("?")[0], authorization: incoming.headers.authorization });
     answer(incoming, outgoing);
   });
+  await chatIn(tabs[0]).button("Settings").click(); // whose code is not loaded yet, and could read the key
   await chatIn(tabs[1]).send("for Easel only");
   await until(() => received.length > 3);
   assertOnlyChallenges();
@@ -76,8 +77,12 @@ test("a token left by an older page becomes a key, which outlasts a crash and an
   assert.doesNotMatch(await page.evaluate(() => JSON.stringify(localStorage)), new RegExp(pi.token));
   assert.equal(await statusWith(pi.url, pi.token), 200);
 
+  process.kill(pi.pid, "SIGSTOP");
   process.kill(pi.sidecarPid, "SIGKILL");
-  await until(() => world.instances().some(({ pid, sessionId }) => sessionId && pid !== pi.sidecarPid));
+  await page.getByText("Connection lost").waitFor();
+  await chatIn(page).button("Settings").click();
+  process.kill(pi.pid, "SIGCONT");
+  await page.getByRole("dialog", { name: "Settings" }).waitFor(); // its code has waited for the host
   await page.goto(`${pi.url}/?again#token=outdated`);
   await signedIn(page);
 });

@@ -4,6 +4,7 @@ import "@fontsource-variable/inter/wght.css";
 import "@fontsource-variable/inter/wght-italic.css";
 import "./ui/theme.css";
 import { App } from "./App";
+import { guardLazyCode } from "./api/lazy-code";
 import { isUnseen, takeTokenFromAddress } from "./api/secret";
 import { reloadAfterUpdate } from "./reload-after-update";
 import { startAlerts } from "./state/alerts";
@@ -37,3 +38,4 @@ if (isUnseen) {
   reloadAfterUpdate();
   createRoot(document.getElementById("root") as HTMLElement).render(<App />);
 }
+guardLazyCode();

@@ -60,6 +60,8 @@ type InitializeParams struct {
 	Version int    `json:"version"` // if absent, the sidecar assumes its own version
 	PID     int    `json:"pid"`
 	Mode    string `json:"mode"` // Pi's mode: tui, rpc, json or print
+	// StartedAt is when Pi started, in epoch milliseconds.
+	StartedAt int64 `json:"startedAt,omitempty"`
 
 	// Command starts another Pi like this one. Extension is the path from which this Pi loaded Easel.
 	Command   []string `json:"command,omitempty"`
@@ -72,6 +74,8 @@ type InitializeParams struct {
 	// Token and Port carry the secret and the address over a restart of the sidecar.
 	Token string `json:"token,omitempty"`
 	Port  int    `json:"port,omitempty"`
+	// TokenSince is when the extension made or got the token, in epoch milliseconds.
+	TokenSince int64 `json:"tokenSince,omitempty"`
 }
 
 // ToolLimits are Pi's flags that limit the model's tools.

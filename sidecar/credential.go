@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/pi-easel/pi-easel/bridge/pi/registry"
 	"github.com/pi-easel/pi-easel/httpfront"
@@ -111,7 +112,11 @@ func (c *credential) renew(ctx context.Context) error {
 // renewTokens serves "Sign out everywhere".
 func (a *app) renewTokens(ctx context.Context) error {
 	a.renewed.Store(true)
-	return errors.Join(inParallel(a.allCredentials(), func(c *credential) error { return c.renew(ctx) })...)
+	var recorded error
+	if a.isHost {
+		recorded = a.registry.RecordSignOut()
+	}
+	return errors.Join(append(inParallel(a.allCredentials(), func(c *credential) error { return c.renew(ctx) }), recorded)...)
 }
 
 func (a *app) allCredentials() []*credential {
@@ -120,9 +125,11 @@ func (a *app) allCredentials() []*credential {
 	return slices.Clone(a.credentials)
 }
 
-// isOutdated reports whether the token of a returning terminal may date from before a renewal.
-func (a *app) isOutdated(token string) bool {
-	return a.renewed.Load() && !slices.ContainsFunc(a.allCredentials(), func(c *credential) bool { return c.current().Token == token })
+// isOutdated reports whether the token of a returning terminal may date from before a renewal, by this sidecar or by
+// an earlier host.
+func (a *app) isOutdated(token string, since time.Time) bool {
+	renewed := a.renewed.Load() || a.isHost && a.registry.SignedOutSince(since)
+	return renewed && !slices.ContainsFunc(a.allCredentials(), func(c *credential) bool { return c.current().Token == token })
 }
 
 // inParallel calls do for every item at once, so that one suspended Pi delays no other.

@@ -212,6 +212,27 @@ func TestATerminalThatMissedASignOutGetsANewTokenWhenItReturns(t *testing.T) {
 	}
 }
 
+func TestASignOutAlsoEndsTheTokenOfATerminalThatReturnsToALaterHost(t *testing.T) {
+	agentDir := newAgentDir(t, "a")
+	away := rpc.InitializeParams{Token: "away", TokenSince: time.Now().UnixMilli()}
+	first := spawn(t, agentDir, rpc.InitializeParams{Token: "present"})
+	if _, err := call(t.Context(), registry.Instance{URL: first.url(t), Token: "present"}, http.MethodPost, "/api/easel/sign-out", []byte("{}")); err != nil {
+		t.Fatal(err)
+	}
+	renewed := rpc.InitializeParams{Token: "renewed", TokenSince: time.Now().UnixMilli()}
+	_ = first.stdin.Close()
+	first.awaitExit(t)
+
+	url := spawn(t, agentDir, rpc.InitializeParams{Token: "later"}).url(t)
+	away.Port, _ = strconv.Atoi(strings.TrimPrefix(url, "http://127.0.0.1:"))
+	renewed.Port = away.Port
+	spawn(t, agentDir, renewed).url(t)
+	spawn(t, agentDir, away).url(t)
+	if admits(t, url, "away") || !admits(t, url, "renewed") {
+		t.Error("the token from before the sign-out is admitted, or the one from after it is not")
+	}
+}
+
 func TestASidecarThatTheHostRefusesStandsAlone(t *testing.T) {
 	agentDir := newAgentDir(t, "a")
 	r := registry.Open(agentDir)

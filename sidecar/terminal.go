@@ -74,7 +74,7 @@ func (t *terminal) admit(params rpc.InitializeParams) error {
 		return err
 	}
 	// Only a terminal that had a sidecar before names a port. Clients go on sending its token there, whoever listens now.
-	if params.Port == 0 || params.Port == a.address.Port && !a.isOutdated(token) {
+	if params.Port == 0 || params.Port == a.address.Port && !a.isOutdated(token, time.UnixMilli(params.TokenSince)) {
 		t.credential.admit(token)
 		return nil
 	}

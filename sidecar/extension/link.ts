@@ -38,6 +38,7 @@ export class Link {
   readonly buildId = buildId;
   /** It outlasts a restart of the sidecar, which replaces it if another program may know it. */
   token = randomBytes(18).toString("base64url");
+  tokenSince = Date.now();
   /** Set if this Pi is a worker. */
   readonly parent = process.env.PI_EASEL_WORKER;
   /** Pi's own mode, once it has started a session that we relay. */
@@ -71,7 +72,7 @@ export class Link {
       this.updating = true;
     },
     "token/set": ({ token }) => {
-      this.token = token;
+      [this.token, this.tokenSince] = [token, Date.now()];
     },
   };
 
@@ -97,7 +98,7 @@ export class Link {
   /** Ends a link that an earlier build has made, and returns one that connects with its token and port. */
   private static replacing(old: Link): Link {
     old.quit();
-    return Object.assign(new Link(), { token: old.token, url: old.url, mode: old.mode });
+    return Object.assign(new Link(), { token: old.token, tokenSince: old.tokenSince, url: old.url, mode: old.mode });
   }
 
   get connected(): boolean {
@@ -232,11 +233,13 @@ export class Link {
       version: VERSION,
       pid: process.pid,
       mode,
+      startedAt: Math.floor(performance.timeOrigin),
       command: piCommand(),
       extension: extensionPath,
       toolLimits: toolLimits(),
       flags: this.flags,
       token: this.parent ? undefined : this.token,
+      tokenSince: this.tokenSince,
       port: this.url ? Number(new URL(this.url).port) : undefined,
     };
     try {

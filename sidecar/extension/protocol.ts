@@ -222,6 +222,8 @@ export interface InitializeParams {
   pid: number;
   /** Pi's mode: tui, rpc, json or print */
   mode: string;
+  /** StartedAt is when Pi started, in epoch milliseconds. */
+  startedAt?: number;
   /** Command starts another Pi like this one. Extension is the path from which this Pi loaded Easel. */
   command?: string[];
   extension?: string;
@@ -232,6 +234,8 @@ export interface InitializeParams {
   /** Token and Port carry the secret and the address over a restart of the sidecar. */
   token?: string;
   port?: number;
+  /** TokenSince is when the extension made or got the token, in epoch milliseconds. */
+  tokenSince?: number;
 }
 
 /** InitializeResult says where the page is. */

@@ -6,6 +6,7 @@ import (
 	"io"
 	"slices"
 	"sync/atomic"
+	"time"
 
 	"github.com/google/uuid"
 
@@ -117,7 +118,7 @@ func (t *Terminal) start(started rpc.Started) error {
 	// A terminal in a task does not count for the task's project, which must not get its port or its trust.
 	t.peer.server.Pool.SetTerminal(t.id, started.Cwd, pool.Settings{
 		Command: hello.Command, Extension: hello.Extension, ToolLimits: hello.ToolLimits, Flags: hello.Flags,
-		Env: t.config.Env, SessionDir: t.config.SessionDir, Trusted: started.Trusted,
+		Env: t.config.Env, SessionDir: t.config.SessionDir, Trusted: started.Trusted, StartedAt: time.UnixMilli(hello.StartedAt),
 	})
 	return t.peer.attach(started)
 }

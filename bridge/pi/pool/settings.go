@@ -2,7 +2,9 @@ package pool
 
 import (
 	"slices"
+	"time"
 
+	"github.com/pi-easel/pi-easel/bridge/pi/trust"
 	"github.com/pi-easel/pi-easel/rpc"
 )
 
@@ -14,7 +16,9 @@ type Settings struct {
 	SessionDir string
 	// Trusted is the user's decision on the project, which may not have been saved.
 	// Without one, Pi goes by the decisions that were.
-	Trusted    *bool
+	Trusted *bool
+	// StartedAt is when that Pi started. A refusal that the user has saved since then overrules its trust.
+	StartedAt  time.Time
 	ToolLimits rpc.ToolLimits
 	Flags      rpc.Flags
 }
@@ -56,9 +60,18 @@ func (p *Pool) terminalsWithout(id string) []terminal {
 	return slices.DeleteFunc(p.terminals, func(t terminal) bool { return t.id == id })
 }
 
-// settingsFor returns the settings of a project's latest terminal. If it has none, it returns the defaults with every
-// terminal's tool limits, and with the -e of the terminal that asked. If no terminal asked, that is the latest one.
+// settingsFor returns the settings of a project's workers.
 func (p *Pool) settingsFor(project, asker string) Settings {
+	settings := p.terminalSettings(project, asker)
+	if settings.Trusted != nil && *settings.Trusted && trust.RefusedSince(p.config.AgentDir, project, settings.StartedAt) {
+		settings.Trusted = nil
+	}
+	return settings
+}
+
+// terminalSettings returns the settings of a project's latest terminal. If it has none, it returns the defaults with every
+// terminal's tool limits, and with the -e of the terminal that asked. If no terminal asked, that is the latest one.
+func (p *Pool) terminalSettings(project, asker string) Settings {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	settings := p.config.Defaults
@@ -80,7 +93,7 @@ func (p *Pool) settingsFor(project, asker string) Settings {
 }
 
 // Env is the environment that a worker in the project gets, or nil for this process's own.
-func (p *Pool) Env(project string) []string { return p.settingsFor(project, "").Env }
+func (p *Pool) Env(project string) []string { return p.terminalSettings(project, "").Env }
 
 func (s Settings) args(isStored bool) (args []string) {
 	if s.SessionDir != "" {

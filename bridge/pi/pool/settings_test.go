@@ -3,7 +3,9 @@ package pool
 import (
 	"strings"
 	"testing"
+	"time"
 
+	"github.com/pi-easel/pi-easel/bridge/pi/trust"
 	"github.com/pi-easel/pi-easel/rpc"
 )
 
@@ -23,4 +25,18 @@ func TestAWorkerGetsItsTerminalsFlagsOrElseItsAskersExtensions(t *testing.T) {
 	want("/elsewhere", "", false, "--extension sandbox.ts")
 	p.RemoveTerminal("a")
 	want("/a", "a", false, "--extension gate.ts")
+}
+
+func TestARefusalThatWasSavedAfterATerminalStartedOverrulesItOnAnyHost(t *testing.T) {
+	agentDir := t.TempDir()
+	if err := trust.Save(t.Context(), agentDir, "/project", false); err != nil {
+		t.Fatal(err)
+	}
+	for started, want := range map[time.Duration]bool{-time.Hour: false, time.Hour: true} {
+		p := New(Config{AgentDir: agentDir})
+		p.SetTerminal("a", "/project", Settings{Trusted: new(true), StartedAt: time.Now().Add(started)})
+		if got := p.Trusts("/project"); got != want {
+			t.Errorf("a terminal that started %v after the refusal is trusted: %v, want %v", started, got, want)
+		}
+	}
 }

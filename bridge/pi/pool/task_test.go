@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/pi-easel/pi-easel/rpc"
 )
@@ -37,7 +38,7 @@ func TestATaskIsTrustedAsItsProjectIs(t *testing.T) {
 			_ = os.MkdirAll(filepath.Join(project, ".pi", "extensions"), 0o700)
 		}
 		p := New(Config{AgentDir: agentDir, TaskEnv: func(string) []string { return nil }})
-		p.SetTerminal("a", project, Settings{Trusted: test.inTerminal, Env: []string{}})
+		p.SetTerminal("a", project, Settings{Trusted: test.inTerminal, StartedAt: time.Now().Add(time.Second), Env: []string{}})
 		flag := strings.Join(p.settingsIn(project, filepath.Join(agentDir, "task"), "").args(true), " ")
 		if trusts := p.Trusts(project); flag != test.flag || trusts != test.trusts {
 			t.Errorf("%s: %q and %v, want %q and %v", name, flag, trusts, test.flag, test.trusts)

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
+	"time"
 )
 
 // Saved is the user's saved decision on a folder, or on the nearest one above it. It is nil if there is none.
@@ -24,6 +25,16 @@ func Saved(agentDir, dir string) *bool {
 		}
 	}
 	return nil
+}
+
+// RefusedSince reports whether a refusal holds for a folder, and may have been saved after a time.
+func RefusedSince(agentDir, dir string, since time.Time) bool {
+	info, err := os.Stat(filepath.Join(agentDir, "trust.json"))
+	if err != nil || info.ModTime().Before(since) {
+		return false
+	}
+	decision := Saved(agentDir, dir)
+	return decision != nil && !*decision
 }
 
 func isSamePath(a, b string) bool {

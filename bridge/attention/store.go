@@ -2,30 +2,21 @@ package attention
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
-	"fmt"
 	"io/fs"
 	"log/slog"
 	"maps"
-	"os"
-	"path/filepath"
 	"reflect"
 	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
 
-	"github.com/gofrs/flock"
-
 	"github.com/pi-easel/pi-easel/bridge/internal/jsonfile"
+	"github.com/pi-easel/pi-easel/bridge/sharedfile"
 )
 
-const (
-	// lockTimeout is for a sidecar that was suspended while it held the file's lock.
-	lockTimeout = time.Second
-	lockRetry   = 5 * time.Millisecond
-)
+const lockTimeout = time.Second
 
 // store keeps the marks in a file that several sidecars may share. A change counts at once in memory, and the next
 // save applies it to whatever the file holds by then.
@@ -83,16 +74,11 @@ func (s *store) saveOrLog() {
 func (s *store) save() error {
 	s.fileMu.Lock()
 	defer s.fileMu.Unlock()
-	if err := os.MkdirAll(filepath.Dir(s.path), 0o700); err != nil {
+	unlock, err := sharedfile.Lock(context.Background(), s.path+".lock", lockTimeout)
+	if err != nil {
 		return err
 	}
-	lock := flock.New(s.path + ".lock")
-	defer func() { _ = lock.Close() }()
-	ctx, cancel := context.WithTimeout(context.Background(), lockTimeout)
-	defer cancel()
-	if _, err := lock.TryLockContext(ctx, lockRetry); err != nil {
-		return err
-	}
+	defer unlock()
 	stored, err := s.read()
 	if err != nil {
 		return err
@@ -130,20 +116,12 @@ func (s *store) save() error {
 
 // read returns nil if there is no file, or a damaged one. It refuses another version's, which must not be overwritten.
 func (s *store) read() (*marks, error) {
-	data, err := os.ReadFile(s.path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	} else if err != nil {
-		return nil, err
-	}
-	var stored marks
-	err = json.Unmarshal(data, &stored)
+	stored, err := sharedfile.Read[*marks](s.path, marksVersion)
 	switch {
-	case stored.Version > marksVersion:
-		return nil, fmt.Errorf("its version is %d, not %d", stored.Version, marksVersion)
-	case err != nil || stored.Version != marksVersion:
+	case errors.Is(err, sharedfile.ErrDamaged):
 		slog.Warn("the record of what has been read is damaged, and starts anew", "file", s.path, "error", err)
-		return nil, nil
+	case !errors.Is(err, fs.ErrNotExist):
+		return stored, err
 	}
-	return &stored, nil
+	return nil, nil
 }

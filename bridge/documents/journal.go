@@ -12,15 +12,13 @@ import (
 	"strings"
 	"time"
 
-	"github.com/gofrs/flock"
-
 	"github.com/pi-easel/pi-easel/bridge/internal/atomicfile"
+	"github.com/pi-easel/pi-easel/bridge/sharedfile"
 )
 
 const (
 	// lockTimeout is far above the time that the largest write takes.
 	lockTimeout    = 30 * time.Second
-	lockRetry      = 2 * time.Millisecond
 	journalVersion = 1
 )
 
@@ -39,14 +37,9 @@ type temporaryRecord struct {
 
 // lock waits for other writers and cleans up after crashed ones.
 func (j journal) lock() (unlock func(), err error) {
-	if err := os.MkdirAll(j.dir, 0o700); err != nil {
-		return nil, journalError(err)
-	}
-	ctx, cancel := context.WithTimeout(context.Background(), lockTimeout)
-	defer cancel()
-	file := flock.New(filepath.Join(j.dir, "lock"))
-	if _, err := file.TryLockContext(ctx, lockRetry); errors.Is(err, context.DeadlineExceeded) {
-		return nil, fmt.Errorf("another save has held %s for %v", file.Path(), lockTimeout)
+	path := filepath.Join(j.dir, "lock")
+	if unlock, err = sharedfile.Lock(context.Background(), path, lockTimeout); errors.Is(err, context.DeadlineExceeded) {
+		return nil, fmt.Errorf("another save has held %s for %v", path, lockTimeout)
 	} else if err != nil {
 		return nil, journalError(err)
 	}
@@ -56,7 +49,7 @@ func (j journal) lock() (unlock func(), err error) {
 			_ = os.Remove(path)
 		}
 	}
-	return func() { _ = file.Close() }, nil
+	return unlock, nil
 }
 
 func (j journal) records() (paths []string) {

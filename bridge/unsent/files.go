@@ -12,10 +12,10 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/gofrs/flock"
 	"github.com/google/uuid"
 
 	"github.com/pi-easel/pi-easel/bridge/internal/atomicfile"
+	"github.com/pi-easel/pi-easel/bridge/sharedfile"
 )
 
 // lockTimeout is far longer than any sidecar holds a lock, unless it has been suspended.
@@ -47,16 +47,7 @@ func (f files) lock() (unlock func(), err error) {
 	if !isSessionID(f.id) {
 		return nil, fmt.Errorf("%q is not a session id", f.id)
 	}
-	lock := flock.New(filepath.Join(f.dir, "locks", f.id[len(f.id)-2:]))
-	if err := os.MkdirAll(filepath.Dir(lock.Path()), 0o700); err != nil {
-		return nil, err
-	}
-	ctx, cancel := context.WithTimeout(context.Background(), lockTimeout)
-	defer cancel()
-	if _, err := lock.TryLockContext(ctx, time.Millisecond); err != nil {
-		return nil, fmt.Errorf("locking %s: %w", lock.Path(), err)
-	}
-	return func() { _ = lock.Close() }, nil
+	return sharedfile.Lock(context.Background(), filepath.Join(f.dir, "locks", f.id[len(f.id)-2:]), lockTimeout)
 }
 
 // read returns the record and the bytes of its file, which are nil if it has none.

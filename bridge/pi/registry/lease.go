@@ -6,10 +6,10 @@ import (
 	"os"
 	"time"
 
-	"github.com/gofrs/flock"
 	"github.com/google/uuid"
 
 	"github.com/pi-easel/pi-easel/bridge/internal/jsonfile"
+	"github.com/pi-easel/pi-easel/bridge/sharedfile"
 )
 
 // Kinds of holder.
@@ -105,16 +105,11 @@ func (r Registry) SweepLeases() error {
 const lockTimeout = 3 * time.Second
 
 func (r Registry) locked(edit func() error) error {
-	if err := os.MkdirAll(r.dir, 0o700); err != nil {
+	unlock, err := sharedfile.Lock(context.Background(), r.Path("leases.lock"), lockTimeout)
+	if err != nil {
 		return err
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), lockTimeout)
-	defer cancel()
-	lock := flock.New(r.Path("leases.lock"))
-	if _, err := lock.TryLockContext(ctx, time.Millisecond); err != nil {
-		return fmt.Errorf("locking %s: %w", lock.Path(), err)
-	}
-	defer lock.Close()
+	defer unlock()
 	return edit()
 }
 

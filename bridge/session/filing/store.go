@@ -4,20 +4,17 @@ package filing
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
 	"log/slog"
 	"maps"
 	"os"
-	"path/filepath"
 	"sync/atomic"
 	"time"
 
-	"github.com/gofrs/flock"
-
 	"github.com/pi-easel/pi-easel/bridge/internal/jsonfile"
+	"github.com/pi-easel/pi-easel/bridge/sharedfile"
 )
 
 const version = 1
@@ -62,29 +59,15 @@ func (s *Store) Reload() map[string]Entry {
 	return s.known.Load().Sessions
 }
 
-var errDamaged = errors.New("the file is damaged")
-
-func (s *Store) read() (stored content, err error) {
-	data, err := os.ReadFile(s.path)
+func (s *Store) read() (content, error) {
+	stored, err := sharedfile.Read[content](s.path, version)
 	if errors.Is(err, fs.ErrNotExist) {
 		return content{Version: version}, nil
-	} else if err != nil {
-		return content{}, err
 	}
-	err = json.Unmarshal(data, &stored)
-	switch {
-	case stored.Version > version:
-		return content{}, fmt.Errorf("a newer Easel has written %s; update this one", s.path)
-	case err != nil || stored.Version != version:
-		return content{}, errDamaged
-	}
-	return stored, nil
+	return stored, err
 }
 
-const (
-	lockRetry   = 5 * time.Millisecond
-	lockTimeout = 5 * time.Second
-)
+const lockTimeout = 5 * time.Second
 
 // Update edits a session's entry. If that cannot be written, it stays as it was.
 func (s *Store) Update(ctx context.Context, sessionID string, edit func(*Entry)) error {
@@ -95,19 +78,14 @@ func (s *Store) Update(ctx context.Context, sessionID string, edit func(*Entry))
 }
 
 func (s *Store) update(ctx context.Context, sessionID string, edit func(*Entry)) error {
-	if err := os.MkdirAll(filepath.Dir(s.path), 0o700); err != nil {
+	unlock, err := sharedfile.Lock(ctx, s.path+".lock", lockTimeout)
+	if err != nil {
 		return err
 	}
-	ctx, cancel := context.WithTimeout(ctx, lockTimeout)
-	defer cancel()
-	lock := flock.New(s.path + ".lock")
-	defer func() { _ = lock.Close() }()
-	if _, err := lock.TryLockContext(ctx, lockRetry); err != nil {
-		return err
-	}
+	defer unlock()
 
 	stored, err := s.read()
-	if errors.Is(err, errDamaged) {
+	if errors.Is(err, sharedfile.ErrDamaged) {
 		stored.Sessions = s.Reload()
 		err = s.setAside()
 	}

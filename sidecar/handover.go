@@ -12,7 +12,7 @@ import (
 	"github.com/pi-easel/pi-easel/rpc"
 )
 
-// This file is a host's side of an update. See "Updates" in docs/architecture.md.
+// This file is a host's side of an update. See "Updates" in docs/reference/architecture.md.
 
 // handover is what a host passes to its successor. It holds tokens, so it is never logged or stored.
 // Other builds read it: a field may be added, but none may be renamed or given another meaning.

@@ -20,7 +20,7 @@ import (
 	"github.com/pi-easel/pi-easel/rpc"
 )
 
-// host is the sidecar that serves every terminal of one agent folder. See "One host" in docs/architecture.md.
+// host is the sidecar that serves every terminal of one agent folder. See "One host" in docs/reference/architecture.md.
 type host struct {
 	*app
 	lock        io.Closer

@@ -13,7 +13,7 @@ import (
 	"github.com/pi-easel/pi-easel/bridge/pi/registry"
 )
 
-// This file is the new build's side of an update. See "Updates" in docs/architecture.md.
+// This file is the new build's side of an update. See "Updates" in docs/reference/architecture.md.
 
 const (
 	// successorPoll is the pause between two questions to a host that is busy.

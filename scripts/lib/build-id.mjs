@@ -1,5 +1,5 @@
 // Prints what bin/build.json is to hold: the version, a digest of all that goes into a build, and when those
-// sources were first built here. See "Updates" in docs/architecture.md.
+// sources were first built here. See "Updates" in docs/reference/architecture.md.
 import { createHash } from "node:crypto";
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";

@@ -33,7 +33,7 @@ function importsOf(file) {
     .map((target) => (sources.includes(`${target}/index.ts`) ? `${target}/index` : target));
 }
 
-test("the page has the folders that docs/architecture.md describes", () => {
+test("the page has the folders that docs/contributing.md describes", () => {
   const folders = new Set(sources.filter((file) => file.includes("/")).map((file) => file.split("/")[0]));
   expect([...folders].sort()).toEqual([...Object.keys(allowed), "surface"].sort());
 });

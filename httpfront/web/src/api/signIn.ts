@@ -1,6 +1,6 @@
 /**
  * Decides when the browser's key may be sent. Another program can take the port while Easel is down, so the host must
- * first prove that it knows the key: on load, and after every break in the connection. See docs/security.md.
+ * first prove that it knows the key: on load, and after every break in the connection. See docs/reference/security.md.
  */
 
 // crypto.subtle does not exist on an allowed origin with plain HTTP.

@@ -3,7 +3,7 @@ import { sharedStore } from "./shared-store";
 export interface AlertChoice {
   /** Whether the user wants a notification when a session asks, fails or finishes while nobody is looking at it. */
   enabled: boolean;
-  /** Whether those may go through the browser's push service. The bell of earlier releases did not agree to that. */
+  /** Whether those may go through the browser's push service. A stored choice without this field is no consent. */
   push: boolean;
 }
 

@@ -56,7 +56,7 @@ const noContent: StoredContent = { base: [], draft: [], notes: [] };
 /** The key ends with the tab, so that no tab overwrites another's edits. The number is the format's version. */
 const keyPrefix = (session: string) => `easel.unsaved.1.${session}.`;
 
-/** Before drafts moved to the host, this key held `{text}` in localStorage and the images in IndexedDB. */
+/** The format without a version, which is only read: `{text}` in localStorage, and the images in IndexedDB. */
 const olderKey = (session: string) => `easel.draft.${session}`;
 
 /** Whether any tab of this browser has edits of a session's draft that the host lacks. */

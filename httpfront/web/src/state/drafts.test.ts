@@ -14,7 +14,7 @@ const largeNote = (id, at = id) => ({ ...note(id), elements: [{ id: at, type: "l
 const settle = () => vi.runAllTimersAsync();
 const never = new Promise(() => {});
 
-/** The host's half of the contract in docs/http-api.md, for one session. */
+/** The host's half of the contract in docs/reference/http-api.md, for one session. */
 class Host {
   draft = { text: "", images: [], revision: 0 };
   delivered = new Map();

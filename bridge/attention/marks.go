@@ -58,7 +58,7 @@ func (m *marks) setEnding(id string, e ending) {
 	}
 }
 
-// BrowserMarks is the record that each browser kept for itself in earlier releases.
+// BrowserMarks is the read marks that a browser has stored, which it hands over once.
 type BrowserMarks struct {
 	// Since is when the browser first opened the page.
 	Since int64 `json:"since,omitempty"`

@@ -11,7 +11,7 @@ const docs = readdirSync(join(root, "docs"), { recursive: true })
 function tokensOf(page, ...types) {
   const marked = new Marked();
   const found = [];
-  marked.walkTokens(marked.lexer(readFileSync(join(root, page), "utf8")), (token) => {
+  void marked.walkTokens(marked.lexer(readFileSync(join(root, page), "utf8")), (token) => {
     if (types.includes(token.type)) found.push(token);
   });
   return found;

@@ -67,7 +67,7 @@ export interface BringBackPreview {
   left: string[];
 }
 
-/** BrowserMarks is the record that each browser kept for itself in earlier releases. */
+/** BrowserMarks is the read marks that a browser has stored, which it hands over once. */
 export interface BrowserMarks {
   /** Since is when the browser first opened the page. */
   since?: number;

@@ -1,7 +1,7 @@
 import { api } from "../api/routes";
 import type { BrowserMarks, Session } from "../api/wire";
 
-/** Where earlier releases kept what had been read, and what had failed since, in each browser. */
+/** Read marks and failures that a browser has stored. They are only read, to give them to the host. */
 const seenItem = "easel.seen";
 const failuresItem = "easel.failures";
 

@@ -101,10 +101,6 @@ export default {
     allGone: (name: string) => `Those elements are no longer in ${name}.`,
     someGone: (n: number, of: number, name: string) => `No longer in ${name}: ${n} of the ${of} elements.`,
   },
-  /**
-   * The sidecar's errors and notices by their code. The sidecar speaks English, so only translations fill this in. A text
-   * that ends in a colon is for a code that many errors share, and is followed by the sidecar's own message.
-   */
   notes: {
     add: "Note",
     addHint: "Keep this selection with a comment (Ctrl+Alt+M)",

@@ -62,8 +62,8 @@ try {
     return median(times);
   }
 
-  /** A grid of 100 labelled boxes, each placed by its neighbour, and 100 labelled arrows. */
-  async function draw() {
+  /** The first `count` of 200 operations: a grid of 100 labelled boxes, each placed by its neighbour, and 100 arrows. */
+  async function draw(count) {
     const neighbour = (i) => (i % 10 ? i - 1 : i - 10);
     const each = (make) => Array.from({ length: 100 }, (_, i) => make(i));
     const position = (i) => (i ? { [i % 10 ? "rightOf" : "below"]: `n${neighbour(i)}` } : {});
@@ -77,18 +77,20 @@ try {
     const times = [];
     while (times.length < CALLS) {
       await attached((page) => open(page, []));
-      times.push(await time("apply", [ops], 200));
+      times.push(await time("apply", [ops.slice(0, count)], count));
     }
     return median(times);
   }
 
   const row = (measure, ms, target) => [measure, `${figure(ms)} ms`, verdict(`under ${target} ms`, ms < target)];
-  const [few, call, many] = [await read(100), await draw(), await read(5000)];
+  const [few, call, many] = [await read(100), await draw(200), await read(5000)];
   printTable(
     ["Canvas, at the median", "Result", "Target"],
     [
+      ["Floor: selection read, 2 boxes", `${figure(await read(2))} ms`, ""],
       row("Selection read, 100 labelled boxes", few, 10),
       row("Selection read, 5,000 labelled boxes, against half the 600 ms window", many, 300),
+      ["Floor: one operation", `${figure(await draw(1))} ms`, ""],
       row("200 operations in one call, until on disk", call, 500),
     ],
   );

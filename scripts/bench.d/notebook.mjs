@@ -1,7 +1,7 @@
 // A notebook of 500 cells, in real Chromium on a real Pi.
 import assert from "node:assert/strict";
 import { applying, PageDriver } from "../e2e/harness/driver.mjs";
-import { ms, opening, scrolling, timed, turn } from "./lib/documents.mjs";
+import { ms, opening, openingFloor, scrolling, timed, turn } from "./lib/documents.mjs";
 import { figure, median, printTable, verdict } from "./lib/report.mjs";
 
 const repeat = (count, make) => Array.from({ length: count }, (_, n) => make(n));
@@ -24,14 +24,19 @@ const cells = repeat(500, (n) => ({
         outputs: [outputs[(n % 4) - 1]],
       }),
 }));
-const big = JSON.stringify({ cells, metadata: {}, nbformat: 4, nbformat_minor: 5 }, null, 1);
+const notebook = (count) =>
+  JSON.stringify({ cells: cells.slice(0, count), metadata: {}, nbformat: 4, nbformat_minor: 5 }, null, 1);
+const big = notebook(500);
+
+const drawn = ".notebook-cells:has(mjx-container):has(.cm-line span)";
+const floor = await openingFloor("2 cells", "small.ipynb", notebook(2), drawn);
 
 const driver = await PageDriver.create({ "big.ipynb": big, "huge.ipynb": big.padEnd(65 * 2 ** 20) });
 try {
   const { page } = driver;
   const pane = driver.pane("big.ipynb");
   const refusal = await opening(driver, "huge.ipynb", "[role=alert]");
-  const open = await opening(driver, "big.ipynb", ".notebook-cells:has(mjx-container):has(.cm-line span)");
+  const open = await opening(driver, "big.ipynb", drawn);
 
   await pane.getByRole("textbox").first().click();
   const keys = [];
@@ -51,6 +56,7 @@ try {
         ms(open.time),
         verdict("under 1 s", open.time < 1000),
       ],
+      floor,
       scroll,
       ["Key press to frame, median", ms(median(keys)), ""],
       ["A turn that edits 200 cells and saves", ms(apply), ""],

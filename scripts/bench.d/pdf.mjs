@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { PageDriver } from "../e2e/harness/driver.mjs";
 import { tool } from "../e2e/harness/world.mjs";
 import { pdfOf } from "../lib/pdf.mjs";
-import { ms, opening, scrolling, timed, turn } from "./lib/documents.mjs";
+import { ms, opening, openingFloor, scrolling, timed, turn } from "./lib/documents.mjs";
 import { figure, printTable, verdict } from "./lib/report.mjs";
 
 const clause = (page, line) =>
@@ -13,12 +13,14 @@ const pages = Array.from({ length: 500 }, (_, page) =>
 );
 const spec = pdfOf(pages);
 
+/** Matches once a page is drawn and its text can be selected. */
+const ready = (number) => `[data-page="${number}"]:has(canvas) .textLayer span`;
+const floor = await openingFloor("1 page", "small.pdf", pdfOf(pages.slice(0, 1)), ready(1));
+
 const driver = await PageDriver.create({ "spec.pdf": spec });
 try {
   const { page } = driver;
   const pane = driver.pane("spec.pdf");
-  /** Matches once a page is drawn and its text can be selected. */
-  const ready = (number) => `[data-page="${number}"]:has(canvas) .textLayer span`;
 
   const open = await opening(driver, "spec.pdf", ready(1));
   const field = pane.getByRole("textbox", { name: "Page" });
@@ -40,6 +42,7 @@ try {
     ["Measure", "Result", "Target"],
     [
       [`Open 500 pages (${figure(spec.length / 1e6)} MB), code not yet loaded`, ms(open.time), ""],
+      floor,
       ["Go to page 400", ms(jump), ""],
       ["Both together", ms(both), verdict("under 1 s", both < 1000)],
       scroll,

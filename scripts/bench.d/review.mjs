@@ -44,14 +44,14 @@ const timeComparison = (name, before, after, selector) =>
     return timed(page, "click", () => line.click(), selector);
   });
 
-/** From the key that sends 100 notes, through the agent's turn, until all their receipts are drawn. */
-const timeReceipts = () => {
+/** From the key that sends the notes, through the agent's turn, until all their receipts are drawn. */
+const timeReceipts = (count) => {
   const source = (word) =>
     range(1000, (at) => `const ${at % 10 === 0 ? word : "same"}${at} = compute(${at});\n`).join("");
   return inRepository({ "app.js": source("old") }, async (world, pi) => {
     const resource = { path: `${world.project}/app.js`, display: "app.js" };
     const elements = (at) => [{ id: `L${10 * at + 1}`, type: "lines" }];
-    const notes = range(100, (at) => ({
+    const notes = range(count, (at) => ({
       id: `n${at}`,
       comment: `note ${at}`,
       source: "text",
@@ -62,7 +62,10 @@ const timeReceipts = () => {
     await pi.api("PUT", `/api/easel/session/${pi.sessionId}/draft`, { text: "", notes, revision: 0 });
     const page = await pi.page();
     const composer = page.getByRole("textbox", { name: "Message" });
-    await page.getByTestId("note").nth(99).waitFor();
+    await page
+      .getByTestId("note")
+      .nth(count - 1)
+      .waitFor();
     await composer.fill(`${tool("bash", { command: "perl -pi -e s/old/new/ app.js" })} [[wait end]]`);
     await composer.press("Enter");
     await pi.saying("waiting");
@@ -71,8 +74,8 @@ const timeReceipts = () => {
       await page.keyboard.press("Shift");
       world.model.open("end");
     };
-    const time = await timed(page, "keydown", end, ".receipt:nth-of-type(100) ins");
-    assert.equal(await page.locator(".receipt-outcome[data-outcome=changed]").count(), 100);
+    const time = await timed(page, "keydown", end, `.receipt:nth-of-type(${count}) ins`);
+    assert.equal(await page.locator(".receipt-outcome[data-outcome=changed]").count(), count);
     return time;
   });
 };
@@ -125,7 +128,12 @@ const timeTable = (after, selector = ".changed-rows ins") =>
 printTable(
   ["Measure", "Result", "Target"],
   [
-    withinASecond("100 receipts, from the model's last word", await timeReceipts()),
+    withinASecond("Floor: one receipt", await timeReceipts(1)),
+    withinASecond("100 receipts, from the model's last word", await timeReceipts(100)),
+    withinASecond(
+      "Floor: compare a table of 3 rows",
+      await timeComparison("a.csv", table(range(3, row)), table([row(0), row(1, "new"), row(2)]), ".changed-rows ins"),
+    ),
     withinASecond(
       "Compare 500 cells that have all changed",
       await timeComparison("big.ipynb", notebook("old"), notebook("new"), ".comparison-body ins"),

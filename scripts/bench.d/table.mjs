@@ -1,7 +1,7 @@
 // A table of 100,000 rows by 20 columns, in real Chromium on a real Pi.
 import assert from "node:assert/strict";
 import { applying, PageDriver } from "../e2e/harness/driver.mjs";
-import { ms, opening, scrolling, timed, turn } from "./lib/documents.mjs";
+import { ms, opening, openingFloor, scrolling, timed, turn } from "./lib/documents.mjs";
 import { figure, printTable, verdict } from "./lib/report.mjs";
 
 const line = (field) => `${Array.from({ length: 20 }, (_, column) => field(column)).join(",")}\n`;
@@ -10,13 +10,16 @@ const value = (row, column) =>
 const rows = Array.from({ length: 100_000 }, (_, row) => line((column) => value(row, column)));
 const big = line((column) => `field ${column}`) + rows.join("");
 
+const drawn = '[data-testid="glide-cell-1-1"]';
+const floor = await openingFloor("3 rows", "small.csv", rows.slice(0, 3).join(""), drawn);
+
 const driver = await PageDriver.create({ "big.csv": big, "huge.csv": big.repeat(2) });
 try {
   const { page } = driver;
   const pane = driver.pane("big.csv");
   const scroller = pane.locator(".dvn-scroller");
   const refusal = await opening(driver, "huge.csv", "[role=alert]");
-  const open = await opening(driver, "big.csv", '[data-testid="glide-cell-1-1"]');
+  const open = await opening(driver, "big.csv", drawn);
   const scroll = await scrolling(scroller, 120);
 
   await scroller.click({ position: { x: 70, y: 100 } });
@@ -42,6 +45,7 @@ try {
         ms(open.time),
         verdict("under 2 s", open.time < 2000),
       ],
+      floor,
       scroll,
       ["Enter a value", ms(edit), ""],
       ["Select all", ms(selectAll), ""],

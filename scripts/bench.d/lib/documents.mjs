@@ -1,4 +1,5 @@
 // Timings of a document in the side panel, taken inside the page.
+import { PageDriver } from "../../e2e/harness/driver.mjs";
 import { figure, median, percentile, verdict } from "./report.mjs";
 
 export const ms = (value) => `${figure(value)} ms`;
@@ -35,6 +36,16 @@ export async function opening(driver, name, selector) {
   const before = await scripts();
   const time = await timed(driver.page, "click", () => option.click(), `[aria-label="${name}"] ${selector}`);
   return { time, code: `${figure(((await scripts()) - before) / 1000)} kB` };
+}
+
+/** The row for the floor of `opening`: a very small file of the same kind, in a page of its own. */
+export async function openingFloor(what, name, content, selector) {
+  const driver = await PageDriver.create({ [name]: content });
+  try {
+    return [`Floor: open ${what}`, ms((await opening(driver, name, selector)).time), ""];
+  } finally {
+    await driver.world.close();
+  }
 }
 
 /** The row for scrolling `step` pixels in each of 300 frames. Smooth is 30 frames a second in 19 of 20. */

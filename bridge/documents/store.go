@@ -11,6 +11,7 @@ package documents
 import (
 	"cmp"
 	"path/filepath"
+	"time"
 
 	"github.com/pi-easel/pi-easel/bridge/workspace"
 )
@@ -74,7 +75,7 @@ func (s *Store) Read(query Query) (Document, error) {
 		return Document{}, err
 	}
 	s.Watcher.Watch(query.Directory, path)
-	data, revision, err := workspace.ReadAtMost(query.Directory, path, cmp.Or(query.Limit, workspace.MaxFileBytes))
+	data, revision, err := query.read(path)
 	if err != nil || revision == query.Known || !query.Decode {
 		return Document{Data: data, Revision: revision}, err
 	}
@@ -83,6 +84,18 @@ func (s *Store) Read(query Query) (Document, error) {
 		encoding = ""
 	}
 	return Document{Data: text, Revision: revision, Encoding: encoding}, err
+}
+
+// read looks twice at a file that has become empty, since most programs empty a file before they write it. A page
+// that showed that moment would lose its selection.
+func (q Query) read(path string) (data []byte, revision string, err error) {
+	limit := cmp.Or(q.Limit, workspace.MaxFileBytes)
+	data, revision, err = workspace.ReadAtMost(q.Directory, path, limit)
+	if err != nil || len(data) > 0 || q.Known == "" || q.Known == revision {
+		return data, revision, err
+	}
+	time.Sleep(watchInterval)
+	return workspace.ReadAtMost(q.Directory, path, limit)
 }
 
 // Write is a page's save of a document.

@@ -2,16 +2,17 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"html"
 	"log/slog"
 	"os"
-	"os/exec"
 	"runtime"
 	"strconv"
 	"strings"
 	"time"
 
+	"github.com/pi-easel/pi-easel/bridge/process"
 	"github.com/pi-easel/pi-easel/bridge/workspace"
 )
 
@@ -29,7 +30,7 @@ func (a *app) openBrowser(link string, env []string) bool {
 	}
 	address, err := a.redirectTo(link)
 	if err == nil {
-		cmd := exec.Command(launcher[0], append(launcher[1:], address)...)
+		cmd := process.Command(context.Background(), launcher[0], append(launcher[1:], address)...)
 		cmd.Env = env
 		ended := make(chan error, 1)
 		go func() { ended <- cmd.Run() }()

@@ -5,10 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os/exec"
 	"strings"
 
 	"github.com/pi-easel/pi-easel/bridge/pi/registry"
+	"github.com/pi-easel/pi-easel/bridge/process"
 )
 
 // open shows the host's page, and first starts a host if there is none.
@@ -53,8 +53,9 @@ func open(ctx context.Context, opts options) error {
 func startInBackground(command string, flags []string) <-chan error {
 	exited := make(chan error, 1)
 	var complaint bytes.Buffer
-	cmd := exec.Command(program, append([]string{command}, flags...)...)
-	cmd.SysProcAttr, cmd.Stderr = detached(), &complaint
+	cmd := process.Command(context.Background(), program, append([]string{command}, flags...)...)
+	cmd.Stderr = &complaint
+	process.Detach(cmd)
 	go func() {
 		err := cmd.Run()
 		if err != nil && complaint.Len() > 0 {

@@ -7,12 +7,13 @@ import (
 	"fmt"
 	"io/fs"
 	"net/http"
-	"os/exec"
 	"strings"
 	"time"
 
 	"github.com/pi-easel/pi-easel/bridge/browser"
+	"github.com/pi-easel/pi-easel/bridge/git"
 	"github.com/pi-easel/pi-easel/bridge/history"
+	"github.com/pi-easel/pi-easel/bridge/process"
 )
 
 // doctor runs each check, and says for one that fails what to do.
@@ -32,6 +33,7 @@ func doctor(ctx context.Context, opts options) error {
 		{"port", a.checkPort},
 		{"pi", a.checkPi},
 		{"models", a.checkModels},
+		{"git", a.checkGit},
 		{"browser", a.checkBrowser},
 		{"history", a.checkHistory},
 		{"host", a.checkHost},
@@ -86,7 +88,7 @@ func (a *app) checkPort(context.Context) (string, error) {
 
 func (a *app) checkPi(ctx context.Context) (string, error) {
 	command := append(piCommand(a.pi), "--version")
-	output, err := exec.CommandContext(ctx, command[0], command[1:]...).CombinedOutput()
+	output, err := process.Command(ctx, command[0], command[1:]...).CombinedOutput()
 	if err != nil {
 		return "", fmt.Errorf("%s does not run (%w); it needs Node 22.19 or newer. Install @earendil-works/pi-coding-agent, or name it with --pi. %.300s", a.pi, err, output)
 	}
@@ -100,6 +102,19 @@ func (a *app) checkModels(ctx context.Context) (string, error) {
 		err = errors.New("no model has a key; run pi and type /login")
 	}
 	return fmt.Sprintf("%d usable, and the extension loads", len(catalog.Models)), err
+}
+
+// checkGit fails only in a repository, since Easel has no use for git elsewhere.
+func (a *app) checkGit(ctx context.Context) (string, error) {
+	found, err := git.Describe(ctx)
+	if err == nil {
+		return found, nil
+	}
+	err = fmt.Errorf("commits and tasks cannot be made: %w", err)
+	if _, inRepository := git.Root(a.cwd); inRepository {
+		return "", err
+	}
+	return err.Error(), nil
 }
 
 // checkBrowser fails only if the user has named one, since all but the agent's own use of a browser works without.

@@ -9,13 +9,13 @@ import (
 	"net/http"
 	"net/url"
 	"os"
-	"os/exec"
 	"runtime"
 	"strconv"
 	"strings"
 	"syscall"
 
 	"github.com/pi-easel/pi-easel/bridge/pi/registry"
+	"github.com/pi-easel/pi-easel/bridge/process"
 	"github.com/pi-easel/pi-easel/bridge/workspace"
 	"github.com/pi-easel/pi-easel/rpc"
 )
@@ -87,8 +87,8 @@ func (old *release1Host) end(ctx context.Context) (ending bool) {
 		_, err := askHost(ctx, old.registry, hello{Purpose: purposeStop})
 		return err == nil
 	}
-	process, err := os.FindProcess(old.PID)
-	return err == nil && old.Alive() && process.Signal(syscall.SIGTERM) == nil
+	host, err := os.FindProcess(old.PID)
+	return err == nil && old.Alive() && host.Signal(syscall.SIGTERM) == nil
 }
 
 // mayHaveKernel looks for the watchdog that the host starts beside each kernel.
@@ -96,7 +96,7 @@ func (old *release1Host) mayHaveKernel(ctx context.Context) bool {
 	if runtime.GOOS == "windows" { // which has neither ps nor the signal
 		return true
 	}
-	processes, err := exec.CommandContext(ctx, "ps", "-A", "-ww", "-o", "ppid=", "-o", "args=").Output()
+	processes, err := process.Command(ctx, "ps", "-A", "-ww", "-o", "ppid=", "-o", "args=").Output()
 	for line := range strings.Lines(string(processes)) {
 		parent, args, _ := strings.Cut(strings.TrimSpace(line), " ")
 		if parent == strconv.Itoa(old.PID) && strings.Contains(args, "easel-watchdog") {

@@ -7,7 +7,6 @@ import (
 	"net"
 	"os"
 	"path/filepath"
-	"syscall"
 
 	"github.com/pi-easel/pi-easel/bridge/pi/worker"
 )
@@ -47,6 +46,3 @@ func listenIn(dir string) (net.Listener, func(), error) {
 func dialSocket(ctx context.Context, address string) (net.Conn, error) {
 	return new(net.Dialer).DialContext(ctx, "unix", address)
 }
-
-// detached lets a process outlive the terminal window that started it.
-func detached() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setsid: true} }

@@ -5,10 +5,8 @@ import (
 	"crypto/rand"
 	"net"
 	"os/user"
-	"syscall"
 
 	"github.com/Microsoft/go-winio"
-	"golang.org/x/sys/windows"
 )
 
 // listenPrivately opens a named pipe that only the user can open, and returns a function that closes it.
@@ -28,9 +26,4 @@ func listenPrivately(string) (net.Listener, func(), error) {
 
 func dialSocket(ctx context.Context, address string) (net.Conn, error) {
 	return winio.DialPipeContext(ctx, address)
-}
-
-// detached lets a process outlive the console that started it.
-func detached() *syscall.SysProcAttr {
-	return &syscall.SysProcAttr{CreationFlags: windows.CREATE_NO_WINDOW | windows.CREATE_NEW_PROCESS_GROUP}
 }

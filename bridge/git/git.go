@@ -8,10 +8,8 @@ package git
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"sync/atomic"
@@ -51,8 +49,6 @@ func open(ctx context.Context, git runner) (*Repo, error) {
 		"--git-path", "hooks/pre-commit", "--show-cdup", "--show-prefix", "--git-common-dir")
 	lines := strings.Split(output, "\n")
 	switch {
-	case errors.Is(err, exec.ErrNotFound):
-		return nil, refusal.Coded(refusal.ErrConflict, "git-missing", "git is missing: it is not installed, or not on the PATH")
 	case err != nil && strings.Contains(err.Error(), "safe.directory"):
 		return nil, refusal.Coded(refusal.ErrConflict, "git-unsafe", "git refuses %s, since it belongs to another user; if you trust it, add it to safe.directory in git's global configuration", dir)
 	case err != nil:

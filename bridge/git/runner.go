@@ -13,7 +13,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/pi-easel/pi-easel/bridge/internal/process"
+	"github.com/pi-easel/pi-easel/bridge/process"
 )
 
 // runner starts git in one folder.
@@ -65,8 +65,13 @@ func (r runner) with(name, value string) runner {
 	return r
 }
 
+// command looks for git each time, so that one which has just been installed is used.
 func (r runner) command(ctx context.Context, input io.Reader, args []string) *exec.Cmd {
-	cmd := exec.CommandContext(ctx, "git", slices.Concat(r.options, args)...)
+	program, err := find()
+	cmd := process.Command(ctx, program, slices.Concat(r.options, args)...)
+	if err != nil {
+		cmd.Err = err // which Start returns
+	}
 	cmd.Dir, cmd.Env, cmd.Stdin, cmd.WaitDelay = r.dir, r.env, input, time.Second
 	if r.isDetached {
 		process.Detach(cmd)

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pi-easel/pi-easel/bridge/internal/commandline"
 	"github.com/pi-easel/pi-easel/bridge/internal/jupyter"
 )
 
@@ -68,7 +69,7 @@ func findChoices(at Location, declared Declared, env jupyter.Environment, chosen
 	for _, spec := range specs {
 		add(specChoice(spec))
 	}
-	add(pythonChoice(cmp.Or(env.LookPath("python3"), env.LookPath(python)), ""))
+	add(pythonChoice(env.Python(), ""))
 
 	if declared != (Declared{}) {
 		choices = slices.DeleteFunc(choices, func(c Choice) bool { return c.Language != cmp.Or(language, python) })
@@ -162,19 +163,23 @@ func (p Problem) Error() string {
 	return p.Message + " " + p.Command
 }
 
-func noKernel(at Location, declared Declared) *Problem {
+func noKernel(goos string, at Location, declared Declared) *Problem {
 	if language := strings.ToLower(declared.Language); language != "" && language != python {
 		return &Problem{Code: "no-kernel", Message: "No Jupyter kernel for " + declared.Language + " is installed. Install one, so that jupyter kernelspec list shows it."}
+	}
+	program := "python3"
+	if goos == "windows" { // where python3 stays the Store's stub after an installation from python.org
+		program = "py"
 	}
 	return &Problem{
 		Code:    "no-python",
 		Message: "No Python was found in the project's .venv or venv, in an active environment, among Jupyter's kernels or on the PATH. Install Python, and then run:",
-		Command: newEnvironmentCommand("python3", at.Directory),
+		Command: newEnvironmentCommand(goos, program, at.Directory),
 	}
 }
 
 // startProblem explains a kernel that did not start.
-func (c Choice) startProblem(at Location, err error) *Problem {
+func (c Choice) startProblem(goos string, at Location, err error) *Problem {
 	if errors.Is(err, jupyter.ErrNoIPC) {
 		return &Problem{Code: "no-ipc", Message: "The kernel " + c.Name + " (" + c.Program + ") does not support the ipc transport. " +
 			"Easel needs it, because over TCP other users of this machine could read the outputs. Choose another kernel."}
@@ -186,29 +191,22 @@ func (c Choice) startProblem(at Location, err error) *Problem {
 	settings, _ := os.ReadFile(filepath.Join(c.prefix, "pyvenv.cfg")) // only a virtual environment has one
 	switch {
 	case c.prefix == "" && c.KernelName == "": // a system's own Python often refuses pip
-		problem.Command = newEnvironmentCommand(c.Program, at.Directory)
+		problem.Command = newEnvironmentCommand(goos, c.Program, at.Directory)
 	case madeByUV.Match(settings): // such an environment has no pip
-		problem.Command = "uv pip install ipykernel --python " + shellWord(c.Program)
+		problem.Command = commandline.For(goos).Command("uv", "pip", "install", "ipykernel", "--python", c.Program)
 	default:
-		problem.Command = shellWord(c.Program) + " -m pip install ipykernel"
+		problem.Command = pipCommand(goos, c.Program)
 	}
 	return problem
 }
 
-func newEnvironmentCommand(program, directory string) string {
-	venv := filepath.Join(directory, ".venv")
-	return shellWord(program) + " -m venv " + shellWord(venv) + " && " + shellWord(filepath.Join(jupyter.ScriptsDir(venv), python)) + " -m pip install ipykernel"
+var madeByUV = regexp.MustCompile(`(?m)^uv *=`)
+
+func pipCommand(goos, program string) string {
+	return commandline.For(goos).Command(program, "-m", "pip", "install", "ipykernel")
 }
 
-var (
-	madeByUV  = regexp.MustCompile(`(?m)^uv *=`)
-	plainWord = regexp.MustCompile(`^([A-Za-z]:[\w\\.-]+|[\w/.-]+)$`)
-)
-
-// shellWord quotes a path for the user to paste into a shell.
-func shellWord(path string) string {
-	if plainWord.MatchString(path) {
-		return path
-	}
-	return "'" + strings.ReplaceAll(path, "'", `'\''`) + "'"
+func newEnvironmentCommand(goos, program, directory string) string {
+	shell, venv := commandline.For(goos), filepath.Join(directory, ".venv")
+	return shell.And(shell.Command(program, "-m", "venv", venv), pipCommand(goos, filepath.Join(jupyter.ScriptsDir(goos, venv), python)))
 }

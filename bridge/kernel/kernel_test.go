@@ -462,7 +462,7 @@ func TestAKernelWithoutIPCIsExplainedInPlaceOfItsDump(t *testing.T) {
 	} {
 		choice := specChoice(jupyter.Spec{Name: "other", Argv: []string{"/bin/sh", "-c", script + "; exit 1", "sh", "{connection_file}"}})
 		_, err := jupyter.Start(t.Context(), jupyter.Launch{Spec: choice.spec, Dir: t.TempDir()})
-		if problem := choice.startProblem(Location{}, err); problem.Code != want || strings.Contains(problem.Message, "panicked") {
+		if problem := choice.startProblem("linux", Location{}, err); problem.Code != want || strings.Contains(problem.Message, "panicked") {
 			t.Errorf("%s: got %+v", script, problem)
 		}
 	}
@@ -506,8 +506,21 @@ func TestAMissingIpykernelIsExplainedWithItsCommand(t *testing.T) {
 		`uv pip install ipykernel --python '/it'\''s/python'`:                               pythonChoice("/it's/python", venv),
 		"/usr/bin/python3 -m venv /p/.venv && /p/.venv/bin/python -m pip install ipykernel": pythonChoice("/usr/bin/python3", ""),
 	} {
-		if problem := choice.startProblem(Location{Directory: "/p"}, missing); problem.Command != want || !strings.Contains(problem.Message, choice.Program) {
+		if problem := choice.startProblem("linux", Location{Directory: "/p"}, missing); problem.Command != want || !strings.Contains(problem.Message, choice.Program) {
 			t.Errorf("got %+v, want %s", problem, want)
 		}
+	}
+}
+
+func TestOnWindowsTheCommandsAreForPowerShell(t *testing.T) {
+	at := Location{Directory: "C:/my work"}
+	want := `py -m venv 'C:/my work/.venv'; if ($?) { & 'C:/my work/.venv/Scripts/python' -m pip install ipykernel }`
+	if got := noKernel("windows", at, Declared{}).Command; got != want {
+		t.Errorf("without Python: got %s", got)
+	}
+	choice := pythonChoice(`C:\Ann’s env\python.exe`, `C:\Ann’s env`)
+	want = `& 'C:\Ann’’s env\python.exe' -m pip install ipykernel`
+	if got := choice.startProblem("windows", at, errors.New("No module named ipykernel_launcher")).Command; got != want {
+		t.Errorf("without ipykernel: got %s", got)
 	}
 }

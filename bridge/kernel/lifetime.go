@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime"
 	"slices"
 
 	"github.com/pi-easel/pi-easel/bridge/internal/jupyter"
@@ -65,7 +66,7 @@ func (n *Notebook) kernelFor(request Request) (choice *Choice, running bool) {
 
 func (n *Notebook) startKernel(choice *Choice, declared Declared) {
 	if choice == nil {
-		n.fail(noKernel(n.at, declared))
+		n.fail(noKernel(runtime.GOOS, n.at, declared))
 		return
 	}
 	if n.manager.ctx.Err() != nil {
@@ -97,7 +98,7 @@ func (n *Notebook) serve(ctx context.Context, k *instance, at Location) *Problem
 	}
 	client, err := n.manager.start(ctx, k.choice.launch(at, n.manager.env(at.Directory)))
 	if err != nil {
-		return k.choice.startProblem(at, err)
+		return k.choice.startProblem(runtime.GOOS, at, err)
 	}
 	n.ifCurrent(k, func() {
 		n.queue.client = client

@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/pi-easel/pi-easel/bridge/internal/process"
+	"github.com/pi-easel/pi-easel/bridge/process"
 	"github.com/pi-easel/pi-easel/bridge/refusal"
 )
 

@@ -15,7 +15,7 @@ import (
 	"time"
 
 	"github.com/pi-easel/pi-easel/bridge/git"
-	"github.com/pi-easel/pi-easel/bridge/internal/process"
+	"github.com/pi-easel/pi-easel/bridge/process"
 )
 
 // folder works on a task's files, and on its repositories. It takes no lock and writes no record, so it is for steps that do.

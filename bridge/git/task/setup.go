@@ -10,8 +10,8 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"github.com/pi-easel/pi-easel/bridge/internal/process"
 	"github.com/pi-easel/pi-easel/bridge/internal/tail"
+	"github.com/pi-easel/pi-easel/bridge/process"
 	"github.com/pi-easel/pi-easel/bridge/refusal"
 )
 

@@ -10,12 +10,12 @@ import (
 	"fmt"
 	"log/slog"
 	"os"
-	"os/exec"
-	"slices"
+	"runtime"
 	"sync"
 	"time"
 
 	"github.com/pi-easel/pi-easel/bridge/internal/tail"
+	"github.com/pi-easel/pi-easel/bridge/process"
 )
 
 const (
@@ -41,7 +41,7 @@ type Launch struct {
 // sent is followed by the end of the messages.
 type Kernel struct {
 	spec     Spec
-	process  *process
+	process  *kernelProcess
 	codec    codec
 	sockets  sockets
 	messages chan Message
@@ -81,10 +81,11 @@ func (k *Kernel) startProcess(launch Launch, conn connection) (err error) {
 	env, argv := launch.Spec.environment(launch.Env), launch.Spec.command(conn.file())
 	program := env.LookPath(argv[0])
 	if program == "" {
-		return fmt.Errorf("%s is not on the PATH", argv[0])
+		return fmt.Errorf("%s is not installed, or not on the PATH", argv[0])
 	}
-	cmd := exec.Command(program, argv[1:]...)
-	cmd.Dir, cmd.Env = launch.Dir, slices.Concat(env, []string{"PWD=" + launch.Dir})
+	cmd := process.Command(context.Background(), program, argv[1:]...)
+	process.Detach(cmd)
+	cmd.Dir, cmd.Env = launch.Dir, append(env.withoutInstalling(runtime.GOOS), "PWD="+launch.Dir)
 	cmd.Stdout, cmd.Stderr = &k.output, &k.output
 	cmd.WaitDelay = 100 * time.Millisecond // its children may hold the output open
 	if k.process, err = startProcess(cmd, conn.dir); err != nil {

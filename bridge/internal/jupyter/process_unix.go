@@ -3,6 +3,7 @@
 package jupyter
 
 import (
+	"context"
 	"fmt"
 	"io"
 	"os"
@@ -11,11 +12,11 @@ import (
 	"strconv"
 	"sync"
 	"syscall"
+
+	"github.com/pi-easel/pi-easel/bridge/process"
 )
 
 var systemPrefixes = []string{"/usr/local", "/usr"}
-
-func programDirs(prefix string) []string { return []string{filepath.Join(prefix, "bin")} }
 
 // socketParent leaves room for our folder and a socket's name within the 104 bytes that macOS allows.
 func socketParent() string {
@@ -42,8 +43,8 @@ func (c *connection) address(port int) string { return fmt.Sprintf("%s-%d", c.IP
 // kernel's process group and removes its folder. Unlike a parent-death signal, this works on macOS too.
 const watchdogScript = `read -r line; kill -s KILL -- "-$1"; rm -rf -- "$2"`
 
-// process is a kernel's process group.
-type process struct {
+// kernelProcess is a kernel's process group.
+type kernelProcess struct {
 	watchdog *exec.Cmd
 	pipe     io.Closer
 
@@ -51,16 +52,16 @@ type process struct {
 	group int // zero once released, since the id may then be another's
 }
 
-func startProcess(cmd *exec.Cmd, dir string) (p *process, err error) {
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+func startProcess(cmd *exec.Cmd, dir string) (p *kernelProcess, err error) {
 	// With this, ipykernel prints no advice on how to end it.
 	cmd.Env = append(cmd.Env, "JPY_PARENT_PID="+strconv.Itoa(os.Getpid()))
 	if err := cmd.Start(); err != nil {
 		return nil, err
 	}
-	p = &process{group: cmd.Process.Pid}
-	p.watchdog = exec.Command("/bin/sh", "-c", watchdogScript, "easel-watchdog", strconv.Itoa(p.group), dir)
-	p.watchdog.Dir, p.watchdog.SysProcAttr = "/", &syscall.SysProcAttr{Setsid: true}
+	p = &kernelProcess{group: cmd.Process.Pid}
+	p.watchdog = process.Command(context.Background(), "/bin/sh", "-c", watchdogScript, "easel-watchdog", strconv.Itoa(p.group), dir)
+	p.watchdog.Dir = "/"
+	process.Detach(p.watchdog)
 	if p.pipe, err = p.watchdog.StdinPipe(); err == nil {
 		err = p.watchdog.Start()
 	}
@@ -72,11 +73,11 @@ func startProcess(cmd *exec.Cmd, dir string) (p *process, err error) {
 	return p, nil
 }
 
-func (p *process) interrupt() { p.signal(syscall.SIGINT) }
+func (p *kernelProcess) interrupt() { p.signal(syscall.SIGINT) }
 
-func (p *process) kill() { p.signal(syscall.SIGKILL) }
+func (p *kernelProcess) kill() { p.signal(syscall.SIGKILL) }
 
-func (p *process) signal(signal syscall.Signal) {
+func (p *kernelProcess) signal(signal syscall.Signal) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.group != 0 {
@@ -85,7 +86,7 @@ func (p *process) signal(signal syscall.Signal) {
 }
 
 // release ends what the kernel has left running.
-func (p *process) release() {
+func (p *kernelProcess) release() {
 	p.mu.Lock()
 	p.group = 0
 	p.mu.Unlock()

@@ -6,21 +6,16 @@ import (
 	"net"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"sync"
-	"syscall"
 	"unsafe"
 
 	"golang.org/x/sys/windows"
+
+	"github.com/pi-easel/pi-easel/bridge/process"
 )
 
 // systemPrefixes is empty, because other users can write to ProgramData. Jupyter ignores it too.
 var systemPrefixes []string
-
-// programDirs covers a virtual environment, which has its python in Scripts, and conda, which has it at the top.
-func programDirs(prefix string) []string {
-	return []string{filepath.Join(prefix, "Scripts"), prefix, filepath.Join(prefix, "Library", "bin")}
-}
 
 func socketParent() string { return os.TempDir() }
 
@@ -42,23 +37,20 @@ const network = "tcp"
 
 func (c *connection) address(port int) string { return fmt.Sprintf("%s:%d", c.IP, port) }
 
-// process is a kernel in a job object, which Windows ends when our handle closes, also in a crash.
-type process struct {
+// kernelProcess is a kernel in a job object, which Windows ends when our handle closes, also in a crash.
+type kernelProcess struct {
 	mu  sync.Mutex
 	job windows.Handle // zero once released
 	// event takes the place of SIGINT: the kernel inherits it, and waits for it on a thread.
 	event windows.Handle
 }
 
-func startProcess(cmd *exec.Cmd, _ string) (*process, error) {
-	p := &process{}
+func startProcess(cmd *exec.Cmd, _ string) (*kernelProcess, error) {
+	p := &kernelProcess{}
 	err := p.createHandles()
 	if err == nil {
 		cmd.Env = append(cmd.Env, fmt.Sprintf("JPY_INTERRUPT_EVENT=%d", p.event))
-		cmd.SysProcAttr = &syscall.SysProcAttr{
-			CreationFlags:              windows.CREATE_NEW_PROCESS_GROUP | windows.CREATE_NO_WINDOW,
-			AdditionalInheritedHandles: []syscall.Handle{syscall.Handle(p.event)},
-		}
+		process.Inherit(cmd, uintptr(p.event))
 		err = cmd.Start()
 	}
 	if err == nil {
@@ -74,7 +66,7 @@ func startProcess(cmd *exec.Cmd, _ string) (*process, error) {
 	return p, nil
 }
 
-func (p *process) createHandles() (err error) {
+func (p *kernelProcess) createHandles() (err error) {
 	inherited := windows.SecurityAttributes{InheritHandle: 1}
 	inherited.Length = uint32(unsafe.Sizeof(inherited))
 	if p.event, err = windows.CreateEvent(&inherited, 0, 0, nil); err != nil {
@@ -90,25 +82,25 @@ func (p *process) createHandles() (err error) {
 	return err
 }
 
-func (p *process) adopt(kernel *os.Process) (err error) {
+func (p *kernelProcess) adopt(kernel *os.Process) (err error) {
 	handleErr := kernel.WithHandle(func(handle uintptr) { err = windows.AssignProcessToJobObject(p.job, windows.Handle(handle)) })
 	return errors.Join(handleErr, err)
 }
 
-func (p *process) interrupt() {
+func (p *kernelProcess) interrupt() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	_ = windows.SetEvent(p.event) // it fails only once released
 }
 
-func (p *process) kill() {
+func (p *kernelProcess) kill() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	_ = windows.TerminateJobObject(p.job, 1) // it fails only once released
 }
 
 // release ends what the kernel has left running.
-func (p *process) release() {
+func (p *kernelProcess) release() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	_, _ = windows.CloseHandle(p.job), windows.CloseHandle(p.event)

@@ -47,7 +47,7 @@ func InstalledSpecs(env Environment, prefixes []string) (specs []Spec) {
 			add(dir, "")
 		}
 	}
-	for _, prefix := range slices.Concat(prefixes, env.prefixes(), systemPrefixes) {
+	for _, prefix := range slices.Concat(prefixes, env.prefixes(runtime.GOOS), systemPrefixes) {
 		add(filepath.Join(prefix, "share", "jupyter"), prefix)
 	}
 	return specs

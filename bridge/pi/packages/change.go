@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/pi-easel/pi-easel/bridge/internal/process"
+	"github.com/pi-easel/pi-easel/bridge/process"
 	"github.com/pi-easel/pi-easel/bridge/refusal"
 	"github.com/pi-easel/pi-easel/rpc"
 )

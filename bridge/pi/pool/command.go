@@ -5,12 +5,14 @@ import (
 	"os/exec"
 	"slices"
 	"strings"
+
+	"github.com/pi-easel/pi-easel/bridge/process"
 )
 
 // Command is Pi's command line for something other than a session, with the Pi and the environment of a project's workers.
 func (p *Pool) Command(ctx context.Context, project string, args ...string) *exec.Cmd {
 	settings := p.settingsFor(project, "")
-	pi := exec.CommandContext(ctx, settings.Command[0], slices.Concat(settings.Command[1:], []string{"--agent-dir", p.config.AgentDir}, args)...)
+	pi := process.Command(ctx, settings.Command[0], slices.Concat(settings.Command[1:], []string{"--agent-dir", p.config.AgentDir}, args)...)
 	pi.Dir, pi.Env = project, settings.Env
 	return pi
 }

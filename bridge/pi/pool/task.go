@@ -11,6 +11,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/pi-easel/pi-easel/bridge/history"
+	"github.com/pi-easel/pi-easel/bridge/internal/commandline"
 	"github.com/pi-easel/pi-easel/bridge/pi/trust"
 )
 
@@ -95,23 +96,6 @@ func (p *Pool) TerminalCommand(request Request, name, value string) string {
 	if home, _ := os.UserHomeDir(); p.config.AgentDir != filepath.Join(home, ".pi", "agent") {
 		args = append(args, "--agent-dir", p.config.AgentDir)
 	}
-	for i := range args {
-		args[i] = quoteForShell(args[i])
-	}
-	if runtime.GOOS == "windows" {
-		return "cd " + quoteForShell(request.Directory) + "; $env:" + name + "=" + value + "; pi " + strings.Join(args, " ")
-	}
-	return "cd " + quoteForShell(request.Directory) + " && " + name + "=" + value + " pi " + strings.Join(args, " ")
-}
-
-// quoteForShell is for PowerShell on Windows, and for a POSIX shell elsewhere.
-func quoteForShell(word string) string {
-	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./:"
-	switch {
-	case word != "" && strings.Trim(word, plain) == "":
-		return word
-	case runtime.GOOS == "windows":
-		return "'" + strings.NewReplacer("'", "''", "‘", "‘‘", "’", "’’").Replace(word) + "'"
-	}
-	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+	shell := commandline.For(runtime.GOOS)
+	return shell.InDirectory(request.Directory, shell.WithVariable(name, value, shell.Command("pi", args...)))
 }

@@ -6,7 +6,6 @@ import (
 	"net"
 	"os"
 	"path/filepath"
-	"syscall"
 )
 
 // SocketDir makes a private temporary folder whose path leaves room for a socket's name. A socket's whole path has at
@@ -36,8 +35,3 @@ func listen() (net.Listener, func(), error) {
 		_ = os.RemoveAll(dir)
 	}, nil
 }
-
-// ownGroup keeps Ctrl+C from reaching a worker before it has been asked to save.
-func ownGroup() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setpgid: true} }
-
-func killGroup(leader *os.Process) { _ = syscall.Kill(-leader.Pid, syscall.SIGKILL) } // it fails only if all have ended

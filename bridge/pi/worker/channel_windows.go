@@ -3,11 +3,7 @@ package worker
 import (
 	"crypto/rand"
 	"net"
-	"os"
-	"os/exec"
 	"os/user"
-	"strconv"
-	"syscall"
 
 	"github.com/Microsoft/go-winio"
 )
@@ -24,16 +20,4 @@ func listen() (net.Listener, func(), error) {
 		return nil, nil, err
 	}
 	return listener, func() { _ = listener.Close() }, nil
-}
-
-// ownGroup keeps Ctrl+C from reaching a worker before it has been asked to save.
-func ownGroup() *syscall.SysProcAttr {
-	return &syscall.SysProcAttr{CreationFlags: syscall.CREATE_NEW_PROCESS_GROUP, HideWindow: true}
-}
-
-// killGroup uses taskkill, because Windows has no call that ends a process with its children.
-func killGroup(leader *os.Process) {
-	if exec.Command("taskkill", "/F", "/T", "/PID", strconv.Itoa(leader.Pid)).Run() != nil {
-		_ = leader.Kill()
-	}
 }

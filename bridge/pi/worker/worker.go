@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"github.com/pi-easel/pi-easel/bridge/internal/tail"
+	"github.com/pi-easel/pi-easel/bridge/process"
 )
 
 // channelVariable tells the extension where to connect. It deletes the variable, so that a pi
@@ -64,11 +65,11 @@ func Start(spec Spec) (*Process, error) {
 	}
 	ctx, stop := context.WithCancel(context.Background())
 	p := &Process{listener: listener, unlisten: sync.OnceFunc(unlisten), stop: stop, ready: make(chan struct{}), done: make(chan struct{})}
-	p.cmd = exec.CommandContext(ctx, spec.Command[0], spec.Command[1:]...)
+	p.cmd = process.Command(ctx, spec.Command[0], spec.Command[1:]...)
 	p.cmd.Args = append(append(p.cmd.Args, "--mode", "rpc", "--extension", spec.Extension), spec.Args...)
 	p.cmd.Dir, p.cmd.Env = spec.Dir, spec.Env
 	p.cmd.Env = append(p.cmd.Environ(), "PWD="+spec.Dir, channelVariable+"="+listener.Addr().String())
-	p.cmd.SysProcAttr = ownGroup()
+	process.NewGroup(p.cmd) // Ctrl+C must not reach it before it has been asked to save
 	p.cmd.Cancel = func() error { return p.stdin.Close() }
 	p.cmd.WaitDelay = stopTimeout
 	p.cmd.Stderr = &p.stderr
@@ -113,7 +114,7 @@ func (p *Process) Kill() {
 	select {
 	case <-p.done: // its id may be another process's by now
 	default:
-		killGroup(p.cmd.Process)
+		_ = process.KillGroup(p.cmd.Process) // it fails only if all have ended
 	}
 }
 

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -15,8 +14,8 @@ import (
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/gofrs/flock"
 
-	"github.com/pi-easel/pi-easel/bridge/internal/process"
 	"github.com/pi-easel/pi-easel/bridge/internal/tail"
+	"github.com/pi-easel/pi-easel/bridge/process"
 )
 
 const (
@@ -103,7 +102,7 @@ func launch(ctx context.Context, program string, args []string) (*Browser, error
 
 	output := &tail.Buffer{}
 	running, kill := context.WithCancel(context.Background())
-	cmd := exec.CommandContext(running, program, args...)
+	cmd := process.Command(running, program, args...)
 	cmd.Stderr, cmd.WaitDelay = output, time.Second
 	process.Detach(cmd)
 	passPipes(cmd, theirCommands, theirMessages)

@@ -62,7 +62,7 @@ export default {
     preview: (port: number) => `Preview its port, ${port}`,
     terminalTooEarly: "The set-up has not ended, and a terminal does not wait for it.",
     openInTerminal: "Open in a terminal",
-    terminalHint: "This command continues the session in the task's folder.",
+    terminalHint: "This command continues the session in the task's folder. On Windows, run it in PowerShell.",
     archive: "Archive",
     archiveThis: "Archive the task",
     archiveOthers: (count: number) => (count === 1 ? "Archive the other one" : `Archive the other ${count}`),

@@ -62,7 +62,7 @@ export default {
     preview: (port) => `Pré-visualizar a porta dela, ${port}`,
     terminalTooEarly: "A preparação não terminou, e um terminal não espera por ela.",
     openInTerminal: "Abrir em um terminal",
-    terminalHint: "Este comando continua a sessão na pasta da tarefa.",
+    terminalHint: "Este comando continua a sessão na pasta da tarefa. No Windows, execute-o no PowerShell.",
     archive: "Arquivar",
     archiveThis: "Arquivar a tarefa",
     archiveOthers: (count) => (count === 1 ? "Arquivar a outra" : `Arquivar as outras ${count}`),

@@ -59,7 +59,7 @@ export default {
     preview: (port) => `预览它的端口 ${port}`,
     terminalTooEarly: "初始化尚未结束，而终端不会等待它。",
     openInTerminal: "在终端中打开",
-    terminalHint: "此命令会在任务的文件夹中继续此会话。",
+    terminalHint: "此命令会在任务的文件夹中继续此会话。在 Windows 上，请在 PowerShell 中运行。",
     archive: "归档",
     archiveThis: "归档此任务",
     archiveOthers: (count) => `归档其余 ${count} 个`,

@@ -1,4 +1,3 @@
-// Package process starts commands away from Pi's terminal, and ends those that carry a variable in their environment.
 package process
 
 import (

@@ -55,6 +55,8 @@ func open(ctx context.Context, git runner) (*Repo, error) {
 		return nil, err
 	case len(lines) < 8 || lines[0] != "true":
 		return nil, refusal.Coded(refusal.ErrConflict, "not-under-git", "git does not take %s for part of a working tree", dir)
+	case len(lines) > 9: // git has no way to print these paths with another separator
+		return nil, fmt.Errorf("the path %q, or its repository's, has a line break", dir)
 	}
 	r.gitDir, r.index, r.exclude = r.abs(lines[1]), r.abs(lines[2]), r.abs(lines[3])
 	r.preCommit, r.root, r.prefix, r.commonDir = r.abs(lines[4]), r.abs(lines[5]), lines[6], r.abs(lines[7])

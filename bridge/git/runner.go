@@ -129,9 +129,17 @@ func (r runner) run(ctx context.Context, input io.Reader, args []string, read fu
 	case ctx.Err() != nil:
 		return context.Cause(ctx)
 	case stderr.Len() > 0:
-		return fmt.Errorf("git %s: %.1000s", args[0], bytes.TrimSpace(stderr.Bytes()))
+		return fmt.Errorf("git %s: %.1000s", commandName(args), bytes.TrimSpace(stderr.Bytes()))
 	}
-	return fmt.Errorf("git %s: %w", args[0], err)
+	return fmt.Errorf("git %s: %w", commandName(args), err)
+}
+
+// commandName passes over the settings that come before a command.
+func commandName(args []string) string {
+	for args[0] == "-c" {
+		args = args[2:]
+	}
+	return args[0]
 }
 
 // foundNothing is true of the silent status 1 by which a command says that nothing matches.

@@ -41,7 +41,7 @@ func (s Session) PreviewCommit(ctx context.Context, whole []string) (CommitPrevi
 		return CommitPreview{}, err
 	}
 	defer plan.contents.Close()
-	head := Head{true, plan.tree.Head.Branch, plan.tree.Head.Commit}
+	head := Head{InRepository: true, Branch: plan.tree.Head.Branch, Commit: plan.tree.Head.Commit}
 	return CommitPreview{head, plan.describe(), plan.skipped(), plan.newBranch, plan.digest()}, nil
 }
 

@@ -10,6 +10,8 @@ import (
 // Head is what is checked out in a session's folder.
 type Head struct {
 	InRepository bool `json:"inRepository"`
+	// GitFails says that there is a repository which git cannot read, as when git is missing. The refusal of a commit or a task says why.
+	GitFails bool `json:"gitFails,omitempty"`
 	// Branch is absent if HEAD is detached, and Commit if there is none yet.
 	Branch string `json:"branch,omitempty"`
 	Commit string `json:"commit,omitempty"`
@@ -19,10 +21,10 @@ type Head struct {
 func (s Session) Head(ctx context.Context) Head {
 	repo := s.store.reviews.repo(ctx, s.folder)
 	if repo == nil {
-		return Head{}
+		return Head{GitFails: InRepository(string(s.folder))}
 	}
 	head := repo.Head(ctx)
-	return Head{true, head.Branch, head.Commit}
+	return Head{InRepository: true, Branch: head.Branch, Commit: head.Commit}
 }
 
 // Uncommitted returns all in the session's folder that differs from HEAD, whoever changed it.

@@ -226,6 +226,8 @@ export interface Command {
 /** CommitPreview is exactly what a commit would have. */
 export interface CommitPreview {
   inRepository: boolean;
+  /** GitFails says that there is a repository which git cannot read, as when git is missing. The refusal of a commit or a task says why. */
+  gitFails?: boolean;
   /** Branch is absent if HEAD is detached, and Commit if there is none yet. */
   branch?: string;
   commit?: string;
@@ -588,6 +590,8 @@ export interface Followed {
 /** Head is what is checked out in a session's folder. */
 export interface GitHead {
   inRepository: boolean;
+  /** GitFails says that there is a repository which git cannot read, as when git is missing. The refusal of a commit or a task says why. */
+  gitFails?: boolean;
   /** Branch is absent if HEAD is detached, and Commit if there is none yet. */
   branch?: string;
   commit?: string;

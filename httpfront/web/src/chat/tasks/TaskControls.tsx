@@ -24,7 +24,8 @@ export function TaskControls({ draftKey }: { draftKey: string }) {
 function useIsNewInRepository(): boolean {
   const shown = useShown();
   const isEmpty = useLiveQuery(shown?.transcript.messages).value?.list.length === 0;
-  const inRepository = useLiveQuery(shown?.head).value?.inRepository === true;
+  const head = useLiveQuery(shown?.head).value;
+  const inRepository = Boolean(head?.inRepository || head?.gitFails); // choosing a task then says what git lacks
   const busy = useBusy();
   return !shown || (isEmpty && inRepository && !busy);
 }

@@ -76,7 +76,7 @@ export function Toolbar({ changes, seen, open, listsFiles, setListsFiles }: Prop
           <Undo2 size={14} /> {!isPhone && undoLabel}
         </button>
       )}
-      {head.inRepository && turns.length > 0 && (
+      {(head.inRepository || head.gitFails) && turns.length > 0 && (
         <button
           type="button"
           className="button"

@@ -4,7 +4,6 @@ import (
 	"io/fs"
 	"os"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -12,12 +11,13 @@ import (
 
 // A linter would see only the files of the system that it runs on.
 func TestNoOtherCodeStartsAProcess(t *testing.T) {
-	starts := map[string]*regexp.Regexp{
-		".go": regexp.MustCompile(`\bexec\.(Command|Cmd\{)|new\(exec\.Cmd\)|SysProcAttr|\.(StartProcess|ForkExec|CreateProcess|ShellExecute)`),
-		".ts": regexp.MustCompile(`(?m)^import [^t].*child_process"|\bpi\.exec\(`),
+	starts := map[string][]string{
+		".go": {"exec.Command", "exec.Cmd{", "new(exec.Cmd)", "SysProcAttr", ".StartProcess", ".ForkExec", ".CreateProcess", ".ShellExecute"},
+		".ts": {"node:child_process", "pi.exec("},
 	}
 	allowed := []string{
 		"sidecar/extension/sidecar.ts",               // starts the sidecar itself
+		"sidecar/extension/processes.ts",             // only watches the processes of others
 		"sidecar/extension/internals/footer-data.ts", // runs only in a worker, whose console has no window
 	}
 	root := os.DirFS("../..")
@@ -26,13 +26,15 @@ func TestNoOtherCodeStartsAProcess(t *testing.T) {
 			if name == "bridge/process" || entry != nil && entry.IsDir() && entry.Name() == "node_modules" {
 				return fs.SkipDir
 			}
-			pattern := starts[path.Ext(name)]
-			if err != nil || pattern == nil || strings.HasSuffix(name, "_test.go") || slices.Contains(allowed, name) {
+			calls := starts[path.Ext(name)]
+			if err != nil || calls == nil || strings.HasSuffix(name, "_test.go") || slices.Contains(allowed, name) {
 				return err
 			}
 			source, err := fs.ReadFile(root, name)
-			if found := pattern.Find(source); found != nil {
-				t.Errorf("%s has %s; use bridge/process, so that Windows opens no window", name, found)
+			for _, call := range calls {
+				if strings.Contains(string(source), call) {
+					t.Errorf("%s has %s; use bridge/process, so that Windows opens no window", name, call)
+				}
 			}
 			return err
 		})

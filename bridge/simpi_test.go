@@ -1,6 +1,7 @@
 package bridge
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -12,6 +13,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/pi-easel/pi-easel/bridge/pi/peer"
@@ -63,6 +65,10 @@ type simPi struct {
 	editor        []string
 	steps         map[string]rpc.PreStepResult // by input
 
+	// requests are what each model would be sent. They are read off the loop, which a pre-step has, and so is model.
+	requests map[rpc.ModelRef]rpc.RequestSize
+	model    atomic.Pointer[rpc.ModelRef]
+
 	hookTime     time.Duration // of another extension's input hook
 	ignoresAbort bool
 	dropsSteps   bool // as the extension does when the sidecar answers too late
@@ -112,6 +118,7 @@ func (pi *simPi) newConn() net.Conn {
 		rpc.SessionAbort:    serve(pi, pi.escape),
 		rpc.SessionWithdraw: serve(pi, pi.withdraw),
 		rpc.SessionEntries:  serve(pi, pi.relayEntries),
+		rpc.MeasureRequest:  rpc.Request(pi.measure),
 		rpc.SessionSync:     serve(pi, func(rpc.Target) any { return nil }),
 		rpc.SessionWarn:     serve(pi, func(rpc.WarnParams) any { return nil }),
 		rpc.SessionLeave:    serve(pi, func(rpc.LeaveParams) any { pi.switchTo(uuid.NewString(), ""); return nil }),
@@ -169,6 +176,10 @@ func (pi *simPi) tell(method string, params any) {
 }
 
 func (pi *simPi) sync() { pi.tell(rpc.SessionChanged, pi.state) }
+
+func (pi *simPi) measure(context.Context, rpc.Target) (rpc.RequestSize, error) {
+	return pi.requests[*cmp.Or(pi.model.Load(), &small)], nil
+}
 
 func (pi *simPi) introduce() {
 	pi.tell(rpc.Initialize, rpc.InitializeParams{
@@ -389,6 +400,7 @@ func (pi *simPi) rename(params rpc.RenameParams) any {
 func (pi *simPi) configure(params rpc.ConfigureParams) any {
 	if params.Model != nil {
 		pi.state.Model = params.Model
+		pi.model.Store(params.Model)
 	}
 	pi.sync()
 	return nil

@@ -97,15 +97,16 @@ func writeError(w http.ResponseWriter, r *http.Request, err error) {
 		err = failWith(http.StatusRequestEntityTooLarge, "the body may have at most %d MB", tooLarge.Limit>>20)
 	}
 	var body struct {
-		Error string `json:"error"`
-		Code  string `json:"code"`
-		Name  string `json:"name"`
-		Data  struct {
+		Error  string `json:"error"`
+		Code   string `json:"code"`
+		Detail string `json:"detail,omitempty"`
+		Name   string `json:"name"`
+		Data   struct {
 			Message string `json:"message"`
 		} `json:"data"`
 	}
 	body.Error, body.Name, body.Data.Message = err.Error(), "UnknownError", err.Error()
-	body.Code = codeOf(err)
+	body.Code, body.Detail = codeOf(err), refusal.DetailOf(err)
 	status := statusOf(err)
 	switch status {
 	case http.StatusBadRequest:

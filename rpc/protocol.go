@@ -52,6 +52,7 @@ const (
 	SessionWarn     = "session/warn"      // WarnParams → null
 	SessionWithdraw = "session/withdraw"  // WithdrawParams → null
 	SessionEntries  = "session/entries"   // Target → null; every entry is sent, now and from now on
+	MeasureRequest  = "request/measure"   // Target → RequestSize
 	ListCatalog     = "catalog/list"      // no params → Catalog
 )
 
@@ -243,6 +244,8 @@ type Content struct {
 	Text     string `json:"text,omitempty"`
 	Data     string `json:"data,omitempty"`
 	MimeType string `json:"mimeType,omitempty"`
+	// MaxBytes has the extension scale an image down until its Data is no longer than this.
+	MaxBytes int `json:"maxBytes,omitempty"`
 }
 
 // Send is a prompt. Its InputID comes back in the pre-step, the queue and the Delivered event.
@@ -275,6 +278,8 @@ type PreStepParams struct {
 	InputID string    `json:"inputId"`
 	Text    string    `json:"text"`
 	Images  []Content `json:"images,omitempty" ts:"ImageContent[]"`
+	// ImageSizes are the lengths of the input's images in base64. The sidecar's own prompts come without Images.
+	ImageSizes []int `json:"imageSizes,omitempty"`
 	// TextOnly says that the session's model cannot see images.
 	TextOnly bool `json:"textOnly,omitempty"`
 }

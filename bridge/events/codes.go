@@ -23,6 +23,7 @@ const (
 	NotSent          Code = "not-sent"
 	NotesReturned    Code = "notes-returned"
 	SelectionDropped Code = "selection-dropped"
+	PictureLeftOut   Code = "picture-left-out"
 	SessionReopened  Code = "session-reopened"
 	SessionBranched  Code = "session-branched"
 	ResendFailed     Code = "resend-failed"
@@ -41,6 +42,7 @@ var english = map[Code]string{
 	NotSent:          "%s",
 	NotesReturned:    "The message went without its notes. They are back in Easel's composer.",
 	SelectionDropped: "%s",
+	PictureLeftOut:   "A picture of the selection was left out, because this model's limit on images (%s) has been reached. The model gets the selection as text.",
 	SessionReopened:  "Another Pi added to this session, so it was opened again.",
 	SessionBranched: "Another Pi wrote to this session at the same time, so some turns are now on " +
 		"another branch, where the model does not see them. The session's tree has them.",

@@ -35,7 +35,7 @@ func (p Publisher) Status(status Status) {
 
 // Failure publishes an error that belongs to no message, with its code if it is a refusal that has one.
 func (p Publisher) Failure(err error) {
-	p.Publish(&SessionFailed{Code: Code(refusal.CodeOf(err)), Error: unknownError(err.Error())})
+	p.Publish(&SessionFailed{Code: Code(refusal.CodeOf(err)), Error: unknownError(err.Error()), Detail: refusal.DetailOf(err)})
 }
 
 // OwnFailure publishes a failure that Easel has words for.

@@ -36,6 +36,22 @@ func Coded(kind error, code, format string, args ...any) error {
 	return refusal{fmt.Errorf(format, args...), kind, code}
 }
 
+type detailed struct {
+	error
+	detail string
+}
+
+func (d detailed) Unwrap() error { return d.error }
+
+// WithDetail adds the value that the catalogues' words for a refusal name as {}. It must read the same in every language.
+func WithDetail(err error, detail string) error { return detailed{err, detail} }
+
+// DetailOf returns what [WithDetail] gave an error, or an empty string.
+func DetailOf(err error) string {
+	found, _ := errors.AsType[detailed](err)
+	return found.detail
+}
+
 // CodeOf returns the code that [Coded] gave an error, or an empty string.
 func CodeOf(err error) string {
 	coded, _ := errors.AsType[refusal](err)

@@ -102,8 +102,12 @@ func (pi *piClient) deliver(ctx context.Context, id string, prompt prompts.Conte
 	if err := pi.configure(ctx, prompt.Model, prompt.Thinking); err != nil {
 		return err
 	}
+	images, err := pi.fitPromptImages(ctx, prompt)
+	if err != nil {
+		return err
+	}
 	// This is the last moment at which the prompt can be withdrawn without asking Pi.
-	err := actor.Ask(pi.state, func(b *bindingState) error {
+	err = actor.Ask(pi.state, func(b *bindingState) error {
 		err := b.assign(ctx, id, prompts.Offer)
 		b.offering = err == nil
 		return err
@@ -112,7 +116,7 @@ func (pi *piClient) deliver(ctx context.Context, id string, prompt prompts.Conte
 		return err
 	}
 	var sent rpc.Sent
-	send := rpc.Send{Target: pi.target, InputID: id, Text: prompt.Text, Images: prompt.Images, Delivery: prompt.Delivery}
+	send := rpc.Send{Target: pi.target, InputID: id, Text: prompt.Text, Images: images, Delivery: prompt.Delivery}
 	err = pi.call(ctx, rpc.SendUserMessage, send, &sent)
 	pi.state.Do(func(b *bindingState) {
 		b.offering = false

@@ -27,6 +27,7 @@ func (b *Binding) PreStep(ctx context.Context, input rpc.PreStepParams) rpc.PreS
 	if result.Refused || result.Taken {
 		return result
 	}
+	result = b.fitSelectionImages(ctx, input, result, !known)
 	result = surface.AddHiddenText(result, b.session.services.Attachments.Briefing(input.Text))
 	if t := b.session.task(); t != nil {
 		result = surface.AddHiddenText(result, t.TakeBriefing())

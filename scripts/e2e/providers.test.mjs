@@ -3,6 +3,7 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { after, before, describe, test } from "node:test";
 import { chatIn } from "./harness/chat.mjs";
+import { noisePNG } from "./harness/noise.mjs";
 import { apis, refusal, serveProvider } from "./harness/providers.mjs";
 import { PNG } from "./harness/surface.mjs";
 import { root, until, World } from "./harness/world.mjs";
@@ -40,6 +41,54 @@ for (const api of apis) {
     }
   });
 }
+
+test("images are made to fit the model's limit on a whole request, or stay in the draft", async (t) => {
+  const plot = { output_type: "display_data", metadata: {}, data: { "image/png": noisePNG(300).toString("base64") } };
+  const cell = { id: "plot", cell_type: "code", metadata: {}, source: "", execution_count: 1, outputs: [plot] };
+  const notebook = JSON.stringify({ nbformat: 4, nbformat_minor: 5, metadata: {}, cells: [cell] });
+  const world = await World.for(t, { files: { "plots.ipynb": notebook } });
+  const [limit, lowerLimit] = [512 << 10, 256 << 10];
+  const provider = await serveProvider(world, "google-generative-ai", {
+    sees: { maxRequestBytes: limit },
+    smaller: { maxRequestBytes: lowerLimit },
+  });
+  const pi = await world.rpc();
+  const page = await pi.page({ locale: "pt-BR" });
+  const { reply } = chatIn(page);
+  const box = page.locator("textarea").last();
+  const attached = page.getByRole("button", { name: /^Remover/ });
+  async function send(text, ...names) {
+    const files = names.map((name) => ({ name, mimeType: "image/png", buffer: noisePNG(300) }));
+    if (files.length > 0) await page.locator("input[type=file]").setInputFiles(files);
+    await until(async () => (await attached.count()) === files.length);
+    await box.fill(text);
+    await box.press("Enter");
+  }
+  const lastRequest = () => JSON.stringify(provider.requests.at(-1).body);
+  const imagesSent = () => lastRequest().split('"inlineData"').length - 1;
+
+  // Each of these images has 350 KB in base64.
+  const read = { call: { name: "surface_read", args: { path: "plots.ipynb", ids: ["plot"], picture: true } } };
+  provider.answers.push(read, read, read, { text: "seen" });
+  await send("look", "a.png", "b.png");
+  await reply("seen").waitFor();
+  assert.equal(imagesSent(), 3);
+  assert.match(lastRequest(), /The last image was left out, because this model takes at most 0.5 MB/);
+  assert.ok(provider.requests.every(({ bytes }) => bytes < limit));
+
+  await send("one more", "c.png");
+  await page.getByText("este modelo aceita no máximo 0.5 MB").waitFor();
+  await page.reload();
+  await until(async () => (await box.inputValue()) === "one more");
+  await attached.click();
+
+  provider.answers.push({ text: "still here" });
+  await pi.post(`/session/${pi.sessionId}/message`, { text: "go on", model: "scripted/smaller" });
+  await page.getByText("ele não vê as mais antigas").waitFor();
+  assert.ok(provider.requests.at(-1).bytes < lowerLimit);
+  assert.equal(imagesSent(), 2);
+  assert.doesNotMatch(lastRequest(), /one more/);
+});
 
 describe("when the provider fails", () => {
   let world, provider, pi, chat;

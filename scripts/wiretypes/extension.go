@@ -31,7 +31,7 @@ func extensionTypes(f *file) {
 	enum(f, "Disposition", rpc.SentStarted, rpc.SentQueued, rpc.SentHandled, rpc.SentDeferred, rpc.SentUnconfirmed)
 	f.union(rpc.Content{},
 		variant{"TextContent", "text", "text"},
-		variant{"ImageContent", "image", "data mimeType"},
+		variant{"ImageContent", "image", "data mimeType maxBytes?"},
 	)
 	f.union(rpc.Event{},
 		variant{"ReplyStart", rpc.ReplyStart, "message"},
@@ -110,6 +110,7 @@ func extensionTypes(f *file) {
 		rpc.SendUserMessage: method(rpc.Send{}, rpc.Sent{}),
 		rpc.SessionSync:     method(rpc.Target{}, "void"),
 		rpc.SessionAbort:    method(rpc.AbortParams{}, "void"),
+		rpc.MeasureRequest:  method(rpc.Target{}, rpc.RequestSize{}),
 		rpc.SessionWithdraw: method(rpc.WithdrawParams{}, "void"),
 		rpc.SessionEntries:  method(rpc.Target{}, "void"),
 		rpc.SessionRename:   method(rpc.RenameParams{}, "void"),

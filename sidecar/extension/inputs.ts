@@ -10,8 +10,10 @@ import type {
   InputEventResult,
 } from "@earendil-works/pi-coding-agent";
 import type { Link } from "./link.ts";
-import type { Delivery, Detail, PreStepResult, Queued, Send } from "./protocol.ts";
+import type { Delivery, Detail, PreStepParams, PreStepResult, Queued, Send, Target } from "./protocol.ts";
 import type { SessionReporter } from "./reporter.ts";
+import { sizesOf } from "./request-size.ts";
+import { resizeImages } from "./resize.ts";
 import { toolActivator } from "./tools.ts";
 import { SELECTION_TYPE } from "./turn.ts";
 import { messageOf, UNANSWERED, within } from "./wire.ts";
@@ -33,6 +35,8 @@ export interface Input {
   id: string;
   text: string;
   step: PreStepResult;
+  /** Of its own images, and of the pre-step's. */
+  imageSizes: number[];
   /** Set if it arrived during a run. */
   delivery?: Delivery;
   ownSend?: OwnSend;
@@ -49,6 +53,8 @@ export interface OwnSend {
   id: string;
   delivery: Delivery;
   hasImages: boolean;
+  /** What the model is told about those that have been scaled down. */
+  imageNotes?: string[];
   /** Set once it has come back. The async context outlives the send, and later inputs in it are not ours. */
   received?: boolean;
   passed?: PassedInput;
@@ -70,6 +76,8 @@ export class Inputs {
   private readonly ownSends = new Map<string, OwnSend>();
   private pending: PassedInput[] = [];
   private lastAt = 0;
+  /** Set once a page has shown the session, or a client has sent it a prompt. Until then, requests are Pi's alone. */
+  isInUse = false;
   private readonly activateTools: (wanted: boolean) => void;
 
   constructor(
@@ -90,7 +98,9 @@ export class Inputs {
     });
     pi.on("before_agent_start", async (event) => {
       if (event.messageType !== "custom") return undefined;
-      const step = await this.preStep(randomUUID(), "");
+      // Pi resizes the images of a prompt, but not those of a custom message.
+      const resizeAll = pi.getSettings().images?.autoResize !== false;
+      const step = await this.withResizedImages(await this.preStep(randomUUID(), ""), [], resizeAll);
       this.applyStep(step);
       const { mention, images = [], detail } = step;
       if (!mention) return undefined;
@@ -103,6 +113,7 @@ export class Inputs {
   asOwnSend<T>({ inputId: id, delivery, images = [] }: Send, send: (ownSend: OwnSend) => T): T {
     const ownSend: OwnSend = { id, delivery, hasImages: images.length > 0 };
     this.ownSends.set(id, ownSend);
+    this.isInUse = true;
     return this.sending.run(ownSend, send, ownSend);
   }
 
@@ -114,6 +125,11 @@ export class Inputs {
       ownSend.withdrawn = true;
       ownSend.stopWaiting?.();
     }
+  }
+
+  /** The sizes of the images that wait in Pi's queue. */
+  queuedImageSizes(): number[] {
+    return this.pending.flatMap(({ queueState, imageSizes }) => (queueState === "none" ? [] : imageSizes));
   }
 
   /** Other extensions' handlers may hold an input for long, so it counts as passed only once they all have run. */
@@ -130,18 +146,40 @@ export class Inputs {
     if (ownSend) ownSend.received = true;
     if (ownSend?.withdrawn) return { action: "handled" };
     const id = ownSend?.id ?? randomUUID();
-    const step = await (ownSend ? this.ownPreStep(ownSend, event.text) : this.preStep(id, event.text, event.images));
+    const answer = await (ownSend ? this.ownPreStep(ownSend, event) : this.preStep(id, event.text, event.images));
+    const step = await this.withResizedImages(answer, ownSend?.imageNotes);
     if (ownSend && (ownSend.withdrawn || !this.reporter.open)) return { action: "handled" };
     this.applyStep(step);
     if (step.refused) this.ctx.ui.setEditorText(event.text);
     if (step.refused || step.taken) return { action: "handled" };
 
-    const input: Input = { id, text: event.text, step, delivery: event.streamingBehavior, ownSend };
+    const images = [...(event.images ?? []), ...(step.images ?? [])];
+    const input: Input = {
+      id,
+      text: event.text,
+      step,
+      imageSizes: sizesOf(images),
+      delivery: event.streamingBehavior,
+      ownSend,
+    };
     const handling = this.handling.getStore();
     if (handling) handling.input = input;
     else if (!(await this.pass(input))) return { action: "handled" };
     if (!step.images) return { action: "continue" };
-    return { action: "transform", text: event.text, images: [...(event.images ?? []), ...step.images] };
+    return { action: "transform", text: event.text, images };
+  }
+
+  /** `earlierNotes` are about the input's own images. */
+  private async withResizedImages(
+    step: PreStepResult,
+    earlierNotes: string[] = [],
+    all = false,
+  ): Promise<PreStepResult> {
+    const { content, notes } = await resizeImages(this.ctx, step.images ?? [], all);
+    const resized = { ...step, images: step.images && content };
+    if (earlierNotes.length + notes.length === 0) return resized;
+    const text = [step.detail?.text ?? [], earlierNotes, notes].flat().join("\n");
+    return { ...resized, detail: { version: 1, ...step.detail, text } };
   }
 
   /** Records that Pi is about to start or queue an input. Returns false if it must not. */
@@ -160,7 +198,7 @@ export class Inputs {
 
   /** The pre-step of an input for which someone may be waiting at the terminal. */
   private async preStep(inputId: string, text: string, images?: ImageContent[]): Promise<PreStepResult> {
-    const answer = this.askSidecar(inputId, text, images).catch((error) =>
+    const answer = this.askSidecar({ inputId, text, images, imageSizes: images && sizesOf(images) }).catch((error) =>
       // If no sidecar was running, the chip was not shown either, and the message stays as Pi made it.
       messageOf(error) === UNANSWERED ? withoutSelection("sidecar-error") : {},
     );
@@ -171,20 +209,22 @@ export class Inputs {
   }
 
   /** The sidecar holds the notes and the selection of a prompt that it has sent, so this has no time limit. */
-  private ownPreStep(ownSend: OwnSend, text: string): Promise<PreStepResult> {
+  private ownPreStep(ownSend: OwnSend, { text, images }: InputEvent): Promise<PreStepResult> {
     return new Promise((resolve) => {
       ownSend.stopWaiting = () => resolve({});
-      this.askSidecar(ownSend.id, text).then(resolve, () => resolve(withoutSelection("sidecar-error")));
+      const input = { inputId: ownSend.id, text, imageSizes: images && sizesOf(images) };
+      this.askSidecar(input).then(resolve, () => resolve(withoutSelection("sidecar-error")));
     });
   }
 
-  private async askSidecar(inputId: string, text: string, images?: ImageContent[]): Promise<PreStepResult> {
+  private async askSidecar(input: Omit<PreStepParams, keyof Target>): Promise<PreStepResult> {
     this.reporter.sync();
     const textOnly = this.ctx.model?.input?.includes("image") === false || undefined;
-    return this.link.request("agent/pre-step", { ...this.reporter.target, inputId, text, images, textOnly });
+    return this.link.request("agent/pre-step", { ...this.reporter.target, ...input, textOnly });
   }
 
   private applyStep({ tools, warning }: PreStepResult): void {
+    this.isInUse ||= tools === true;
     this.activateTools(tools === true);
     if (warning) this.ctx.ui.notify(warning, "warning");
   }
@@ -260,7 +300,7 @@ function withMention(text: string, mention: string): string {
  * Puts each stored detail after its message, for the model alone. With none, Pi's request stays as it was.
  * The viewed file is named only where it changes among the messages that the model gets.
  */
-export function expandDetails({ messages }: ContextWithSystemEvent): { messages: Message[] } | undefined {
+export function expandDetails({ messages }: { messages: Message[] }): { messages: Message[] } | undefined {
   let viewedPath: string | undefined;
   const expanded = messages.flatMap((message): Message[] => {
     const { text, viewed } = detailOf(message) ?? {};

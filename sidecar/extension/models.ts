@@ -6,7 +6,7 @@ import type { Catalog } from "./protocol.ts";
 import { currentModel } from "./reporter.ts";
 
 /** The `api` of a model that routes each request to another. Pi does not export it. */
-const VIRTUAL_API = "pi-virtual";
+export const VIRTUAL_API = "pi-virtual";
 
 /**
  * Pi reads its models and logins again only when its own picker opens. The function returned has it do so if either

@@ -213,6 +213,8 @@ export interface ImageContent {
   type: "image";
   data: string;
   mimeType: string;
+  /** MaxBytes has the extension scale an image down until its Data is no longer than this. */
+  maxBytes?: number;
 }
 
 /** InitializeParams introduces a Pi process. */
@@ -345,6 +347,7 @@ export interface Methods {
   "extensions/others": (params: Target) => boolean | Promise<boolean>;
   "render/entries": (params: RenderParams) => Rendered | Promise<Rendered>;
   "render/running": (params: Target) => Rendered | Promise<Rendered>;
+  "request/measure": (params: Target) => RequestSize | Promise<RequestSize>;
   sendUserMessage: (params: Send) => Sent | Promise<Sent>;
   "session/abort": (params: AbortParams) => void | Promise<void>;
   "session/compact": (params: CompactParams) => void | Promise<void>;
@@ -489,6 +492,8 @@ export interface PreStepParams {
   inputId: string;
   text: string;
   images?: ImageContent[];
+  /** ImageSizes are the lengths of the input's images in base64. The sidecar's own prompts come without Images. */
+  imageSizes?: number[];
   /** TextOnly says that the session's model cannot see images. */
   textOnly?: boolean;
 }
@@ -615,6 +620,23 @@ export interface ReplyStart {
   sessionId: string;
   type: "reply_start";
   message: unknown;
+}
+
+/** RequestLimits are those that Pi knows for a model. Zero means that it knows none. */
+export interface RequestLimits {
+  bytes?: number;
+  requestImages?: number;
+  messageImages?: number;
+}
+
+/** RequestSize is what the session's model would be sent now, with the messages in Pi's queue. */
+export interface RequestSize {
+  limits: RequestLimits;
+  /** Bytes counts text and images, the latter in base64. */
+  bytes: number;
+  images: number;
+  /** StepImages are those in the tools' results since the model's last reply. */
+  stepImages: number;
 }
 
 /** What the extension asks of the sidecar. */

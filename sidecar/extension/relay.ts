@@ -3,7 +3,7 @@ import { type ExtensionAPI, type ExtensionContext, SettingsManager } from "@eare
 import { followCalls, type RunningCalls } from "./calls.ts";
 import { relayToolCalls } from "./checkpoints.ts";
 import { type CommandTasks, controls } from "./control.ts";
-import { Inputs } from "./inputs.ts";
+import { expandDetails, Inputs } from "./inputs.ts";
 import { ExtensionUI, withoutRelay } from "./internals/extension-ui.ts";
 import { canFireUserBash } from "./internals/gates.ts";
 import { Renderers } from "./internals/renderers.ts";
@@ -12,11 +12,12 @@ import { RunningRenderers } from "./internals/running-renderers.ts";
 import type { Link } from "./link.ts";
 import type { Methods, ProbeMethods, Target } from "./protocol.ts";
 import { SessionReporter } from "./reporter.ts";
+import { measureRequest, requestLimits, withoutExcessImages } from "./request-size.ts";
 import { sender } from "./send.ts";
 import { shell } from "./shell.ts";
 import { Subagents } from "./subagents/subagents.ts";
 import { messageOf, within } from "./wire.ts";
-import { warn } from "./words.ts";
+import { inEnglish, warn } from "./words.ts";
 
 /** Long enough for an idle worker that holds the session to save it and exit. */
 const CLAIM_TIMEOUT = 10_000;
@@ -59,6 +60,7 @@ export function relay(loaded: Loaded): void {
   hooks.aroundInput = (runHandlers) => inputs.aroundHandlers(runHandlers);
   relayToolCalls(pi, link, reporter);
   followSwitches(pi, ctx, link, reporter);
+  keepRequestsWithinLimits(pi, ctx, link, reporter, inputs);
   if (ctx.mode === "tui") {
     const externalEditor = (): string | undefined =>
       SettingsManager.inMemory(pi.getSettings()).getExternalEditorCommand();
@@ -81,6 +83,11 @@ export function relay(loaded: Loaded): void {
     ...probeMethods,
     sendUserMessage: sender(pi, ctx, reporter, inputs),
     "session/withdraw": ({ inputIds }) => inputs.withdraw(inputIds),
+    "request/measure": () => {
+      const { messages } = ctx.sessionManager.buildSessionProjection();
+      const sent = expandDetails({ messages })?.messages ?? messages;
+      return measureRequest(sent, inputs.queuedImageSizes(), requestLimits(pi, ctx));
+    },
     "session/entries": () => reporter.relayAllEntries(),
     "extensions/others": () => !canFireUserBash(hooks),
     "render/entries": (params) => renderers.render(params),
@@ -118,6 +125,27 @@ export function relay(loaded: Loaded): void {
     },
     ctx.mode,
   );
+}
+
+/** Changes only a request that the provider would refuse. It needs no sidecar, so that no request waits for one. */
+function keepRequestsWithinLimits(
+  pi: ExtensionAPI,
+  ctx: ExtensionContext,
+  link: Link,
+  reporter: SessionReporter,
+  inputs: Inputs,
+): void {
+  let wasOver = false;
+  pi.on("context_with_system", (event) => {
+    const messages = inputs.isInUse ? withoutExcessImages(event.messages, requestLimits(pi, ctx)) : undefined;
+    if (messages && !wasOver) {
+      const [code, message] = ["images-left-out", inEnglish({ code: "images-left-out" })];
+      link.notify("ui/notify", { ...reporter.target, level: "warning", message, code });
+      if (ctx.mode === "tui") ctx.ui.notify(message, "warning");
+    }
+    wasOver = messages !== undefined;
+    return messages && { messages };
+  });
 }
 
 /** Has the sidecar agree before Pi opens another session's file, and tells it when Pi leaves this one. */

@@ -4,6 +4,7 @@ import { type TObject, Type } from "typebox";
 import { activeShell, activeWriter, Guard } from "./guard.ts";
 import type { RunnerHooks } from "./internals/runner.ts";
 import type { Link } from "./link.ts";
+import { resizeImages } from "./resize.ts";
 import { currentTurn } from "./turn.ts";
 import { asPiReads } from "./version.ts";
 
@@ -132,7 +133,13 @@ export function registerTools(pi: ExtensionAPI, link: Link, hooks: RunnerHooks):
         const params = { ...call, editId, approved: plan };
         const isUnbounded = [NOTEBOOK_RUN, PREVIEW_RUN].includes(tool.name);
         const { content, isError } = await link.abortable("surface/tool", params, signal, isUnbounded);
-        return { content, isError, details: plan && { editId, document: plan.document } };
+        const resized = await resizeImages(ctx, content);
+        const notes = resized.notes.map((text) => ({ type: "text" as const, text }));
+        return {
+          content: [...resized.content, ...notes],
+          isError,
+          details: plan && { editId, document: plan.document },
+        };
       },
     });
   }

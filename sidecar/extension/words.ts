@@ -20,6 +20,8 @@ const english = {
   "direct-cells": (code: string) => `The cells would run directly on this computer:\n\n${code}`,
   "direct-steps": (code: string) => `The steps would run directly on this computer:\n\n${code}`,
   "screen-needs-terminal": () => `An extension tried to show a screen. ${NEEDS_TERMINAL}`,
+  "images-left-out": () =>
+    "The conversation has more images than this model takes in one request, so it does not see the oldest. They stay in the session.",
   "not-resumed": (reason: string) => `Easel: not resumed, because ${reason}.`,
   "module-refused": (reason: string) => `Easel: ${reason}`,
 };

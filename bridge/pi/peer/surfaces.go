@@ -15,7 +15,9 @@ import (
 func (p *peer) runTool(ctx context.Context, b *session.Binding, params rpc.ToolParams) (rpc.ToolResult, error) {
 	ctx, done := p.calls.begin(ctx, params.CallID)
 	defer done()
-	return p.server.Surfaces.Tools.Call(ctx, b.Surface(), params)
+	result, err := p.server.Surfaces.Tools.Call(ctx, b.Surface(), params)
+	result.Content = b.FitToolImages(ctx, result.Content)
+	return result, err
 }
 
 func (p *peer) planTool(ctx context.Context, b *session.Binding, params rpc.ToolParams) (rpc.Plan, error) {

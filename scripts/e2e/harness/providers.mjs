@@ -62,12 +62,16 @@ export const refusal = (status, type, message, headers) => ({
 
 /**
  * Makes an API the world's only provider. Each request takes the next of `answers`, or says "ok". An answer is a
- * {@link refusal}, or a reply that may be `cutAfter` so many events.
+ * {@link refusal}, or a reply that may be `cutAfter` so many events. `limits` has the `inputLimits` of each model, by its id.
  */
-export async function serveProvider(world, api) {
+export async function serveProvider(world, api, limits = { sees: undefined }) {
   const provider = { answers: [], requests: [] };
   const server = createServer(async (request, response) => {
-    provider.requests.push({ at: Date.now(), body: await json(request) });
+    provider.requests.push({
+      at: Date.now(),
+      bytes: Number(request.headers["content-length"]),
+      body: await json(request),
+    });
     const { status, headers, body, cutAfter, ...reply } = provider.answers.shift() ?? { text: "ok" };
     if (status)
       return response.writeHead(status, { "content-type": "application/json", ...headers }).end(JSON.stringify(body));
@@ -78,7 +82,7 @@ export async function serveProvider(world, api) {
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   world.onClose(() => server.close().closeAllConnections());
-  const models = [{ id: "sees", input: ["text", "image"] }];
+  const models = Object.entries(limits).map(([id, inputLimits]) => ({ id, input: ["text", "image"], inputLimits }));
   const scripted = { baseUrl: `http://127.0.0.1:${server.address().port}`, apiKey: "none", api, models };
   world.write(join(world.agentDir, "models.json"), JSON.stringify({ providers: { scripted } }));
   return provider;

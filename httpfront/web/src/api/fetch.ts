@@ -7,6 +7,8 @@ export class ApiError extends Error {
     readonly code?: string,
     /** The session that the request was about, if any. */
     readonly session?: string,
+    /** The value that the words for `code` name, such as a limit. */
+    readonly detail?: string,
   ) {
     super(message);
   }
@@ -21,7 +23,13 @@ export const isRefusal = (error: unknown) => error instanceof ApiError && error.
 export async function fetchOrThrow(path: string, init: RequestInit): Promise<Response> {
   const response = await fetch(path, init);
   if (response.status < 400) return response;
-  const body: { error?: string; code?: string } = await response.json().catch(() => ({}));
+  const body: { error?: string; code?: string; detail?: string } = await response.json().catch(() => ({}));
   const session = /^(?:\/api\/easel)?\/session\/([\w.-]+)(?:[/?]|$)/.exec(path)?.[1];
-  throw new ApiError(response.status, body.error ?? `${response.status} ${response.statusText}`, body.code, session);
+  throw new ApiError(
+    response.status,
+    body.error ?? `${response.status} ${response.statusText}`,
+    body.code,
+    session,
+    body.detail,
+  );
 }

@@ -10,5 +10,7 @@ export function translated(code: string | undefined, message: string, detail = m
 export function explain(error: unknown): string {
   // fetch rejects with a TypeError, in words that differ by browser and name no cause.
   if (error instanceof TypeError) return t.connection.unreachable;
-  return error instanceof Error ? translated((error as { code?: string }).code, error.message) : String(error);
+  if (!(error instanceof Error)) return String(error);
+  const { code, detail } = error as { code?: string; detail?: string };
+  return translated(code, error.message, detail);
 }

@@ -95,6 +95,16 @@ export default {
     "queue-full": "A fila de mensagens está cheia.",
     "draft-changed": "O rascunho mudou em outro lugar. Tente de novo.",
     "images-too-large": "As imagens, juntas, são grandes demais.",
+    "model-request-bytes":
+      "Não enviada: este modelo aceita no máximo {} por requisição, e a conversa até aqui conta. Mesmo reduzidas, as imagens não cabem. Remova uma imagem, envie /compact ou comece uma nova sessão.",
+    "model-request-images":
+      "Não enviada: este modelo aceita no máximo {} imagens por requisição, e as da conversa contam. Remova uma imagem, envie /compact ou comece uma nova sessão.",
+    "model-message-images":
+      "Não enviada: este modelo aceita no máximo {} imagens por mensagem. Envie-as em várias mensagens.",
+    "picture-left-out":
+      "Uma imagem da seleção ficou de fora, porque o limite de imagens deste modelo ({}) foi atingido. O modelo recebe a seleção como texto.",
+    "images-left-out":
+      "A conversa tem mais imagens do que este modelo aceita por requisição, por isso ele não vê as mais antigas. Elas continuam na sessão.",
     "command-not-found": "Este comando não existe.",
     "command-running": "Já há um comando em execução. Espere, ou pare-o antes.",
     "command-cancelled": "Cancelado. O comando não foi executado.",

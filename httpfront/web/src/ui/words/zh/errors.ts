@@ -88,6 +88,13 @@ export default {
     "queue-full": "排队的消息已达上限。",
     "draft-changed": "草稿已在别处更改，请重试。",
     "images-too-large": "图片总大小超出上限。",
+    "model-request-bytes":
+      "未发送：此模型单次请求最多接受 {}，之前的对话也计算在内。图片即使缩小也放不下。请移除一张图片、发送 /compact，或新建会话。",
+    "model-request-images":
+      "未发送：此模型单次请求最多接受 {} 张图片，对话中已有的图片也计算在内。请移除一张图片、发送 /compact，或新建会话。",
+    "model-message-images": "未发送：此模型每条消息最多接受 {} 张图片。请分成多条消息发送。",
+    "picture-left-out": "已达到此模型的图片上限（{}），所选内容的一张图片未发送。模型会收到所选内容的文字。",
+    "images-left-out": "对话中的图片超出了此模型单次请求的上限，因此它看不到最早的图片。这些图片仍保留在会话中。",
     "command-not-found": "没有这个命令。",
     "command-running": "已有命令在运行。请等待，或先停止它。",
     "command-cancelled": "已取消，命令未运行。",

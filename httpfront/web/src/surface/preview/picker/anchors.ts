@@ -1,5 +1,6 @@
 import { findByRank, rankAmong } from "../../kit/copies";
 import type { Anchor, Picked } from "../protocol";
+import { childElementsOf } from "./children";
 import { selectorOf } from "./selector";
 
 const maxDepth = 4;
@@ -11,7 +12,7 @@ export function textOf(element: Element | undefined, limit = 200): string {
     .slice(0, 20 * limit)
     .replace(/\s+/g, " ")
     .trim();
-  return (text || label.find(Boolean) || "").slice(0, limit);
+  return (text || label.find(Boolean) || "").slice(0, limit).toWellFormed();
 }
 
 function ancestor(element: Element, depth: number): Element | undefined {
@@ -19,17 +20,22 @@ function ancestor(element: Element, depth: number): Element | undefined {
   return above ? ancestor(above, depth - 1) : element;
 }
 
-function equalTo({ tag, id, text }: Pick<Anchor, "tag" | "id" | "text">): Element[] {
+function onlyWithId(tag: string, id: string): Element | undefined {
   const named = id ? document.querySelectorAll(`${CSS.escape(tag)}#${CSS.escape(id)}`) : [];
-  if (named.length === 1) return [...named];
+  return named.length === 1 ? named[0] : undefined;
+}
+
+function equalTo({ tag, text }: Pick<Anchor, "tag" | "text">): Element[] {
   return [...document.getElementsByTagName(tag)].filter((other) => textOf(other) === text);
 }
 
 const sharing = (elements: Element[], depth: number, context: string) =>
   depth === 0 ? elements : elements.filter((other) => textOf(ancestor(other, depth)) === context);
 
+/** An id may be gone after a reload, as a generated one is. So an element that has one is told from its copies too. */
 export function anchorOf(element: Element): Anchor {
-  const own = { tag: element.localName, id: element.getAttribute("id") ?? "", text: textOf(element) };
+  const [tag, id] = [element.localName, element.getAttribute("id") ?? ""];
+  const own = { tag, id: onlyWithId(tag, id) ? id : "", text: textOf(element) };
   const all = equalTo(own);
   let best = { depth: 0, context: "", equal: all };
   for (let depth = 1; depth <= maxDepth && best.equal.length > 1; depth++) {
@@ -43,7 +49,9 @@ export function anchorOf(element: Element): Anchor {
 
 /** Undefined if it has gone, or can no longer be told from its copies. */
 export function findAnchored(anchor: Anchor): Element | undefined {
-  return findByRank(sharing(equalTo(anchor), anchor.depth, anchor.context), anchor);
+  return (
+    onlyWithId(anchor.tag, anchor.id) ?? findByRank(sharing(equalTo(anchor), anchor.depth, anchor.context), anchor)
+  );
 }
 
 export function pickedOf(element: Element): Picked {
@@ -61,7 +69,7 @@ function neighboursOf(element: Element): string {
   const counts = [];
   for (let at: Element | null = element; at?.parentElement && counts.length <= maxDepth; at = at.parentElement) {
     const { localName } = at;
-    counts.push([...at.parentElement.children].filter((other) => other.localName === localName).length);
+    counts.push(childElementsOf(at.parentElement).filter((other) => other.localName === localName).length);
   }
   return counts.join();
 }
@@ -82,5 +90,5 @@ export function follow({ element, anchor, neighbours }: Tracked, samePage: boole
     element.isConnected &&
     textOf(element) === anchor.text &&
     sharing([element], anchor.depth, anchor.context).length > 0;
-  return stayed || (isAsBefore && anchor.copies === 1) ? track(element) : undefined;
+  return stayed || (isAsBefore && (anchor.id !== "" || anchor.copies === 1)) ? track(element) : undefined;
 }

@@ -1,7 +1,8 @@
 /** Elements as the model reads them. */
 
-import { computeAccessibleName, getRole } from "dom-accessibility-api";
+import { getRole } from "dom-accessibility-api";
 import type { Described, PickerMethods } from "../protocol";
+import { nameOf, readableValue } from "./passwords";
 import { addBuildError, reportProblems } from "./problems";
 import { followSelection } from "./selection";
 import { selectorOf } from "./selector";
@@ -76,7 +77,7 @@ function outlineOf(element: Element): Described {
     id: selectorOf(element),
     tag: element.localName,
     role,
-    text: (isControl && brief(computeAccessibleName(element), 100)) || ownText(element) || undefined,
+    text: (isControl && brief(nameOf(element), 100)) || ownText(element) || undefined,
     x: Math.round(x + scrollX),
     y: Math.round(y + scrollY),
     width: Math.round(width),
@@ -92,13 +93,13 @@ async function detailOf(element: Element, sourceMs?: number): Promise<Described>
     return usual?.test(value) ? [] : [[name, brief(value, 120)]];
   });
   const given = attributes.filter((name) => element.hasAttribute(name));
-  const isField = element.matches("input:not([type=password], [type=hidden]), textarea, select");
+  const isField = element.matches("input:not([type=hidden]), textarea, select");
   // biome-ignore lint/performance/useDomNodeTextContent: what is rendered is the point
   const shown = element instanceof HTMLElement ? element.innerText : element.textContent;
   return {
     ...row,
     text: brief(shown, 500) || row.text,
-    value: isField ? brief((element as HTMLInputElement).value, 200) : undefined,
+    value: isField ? brief(readableValue(element as HTMLInputElement), 200) : undefined,
     attributes:
       given.length > 0
         ? Object.fromEntries(given.map((name) => [name, brief(element.getAttribute(name) ?? "", 300)]))

@@ -9,6 +9,7 @@ import { selectedText, showListsInPage, watchForViewer } from "./live";
 import { settle } from "./mutations";
 import { go, watchNavigation } from "./navigation";
 import { watchOrigin } from "./origin";
+import { watchPasswords } from "./passwords";
 import { setPicking, watchPointer } from "./picking";
 import { draw } from "./picture";
 import { clearProblems, reportProblems, watchProblems } from "./problems";
@@ -61,6 +62,7 @@ if (isFramed || (isHosted && window === top)) {
   watchAltGrKey();
   watchPointer();
 }
+if (isFramed || isHosted) watchPasswords();
 if (isFramed) {
   addEventListener("message", answer);
   watchNavigation();

@@ -1,6 +1,7 @@
 /** Pick mode. Its listeners are the window's first, so the app sees none of the events that it takes. */
 
 import { easelKeyOf } from "../protocol";
+import { childElementsOf } from "./children";
 import { outline, overlay, styleSheet } from "./overlay";
 import { pointedAt } from "./pointed";
 import { report } from "./report";
@@ -119,7 +120,7 @@ function neighbourOf(element: Element, key: string): Element | undefined {
     return element.parentElement ?? undefined;
   }
   const left = trail.pop();
-  if (key === "ArrowDown") return left?.parentElement === element ? left : [...element.children].find(isShown);
-  const siblings = [...(element.parentElement?.children ?? [])].filter(isShown);
+  if (key === "ArrowDown") return left?.parentElement === element ? left : childElementsOf(element).find(isShown);
+  const siblings = childElementsOf(element.parentElement).filter(isShown);
   return siblings[siblings.indexOf(element) + (key === "ArrowLeft" ? -1 : 1)];
 }

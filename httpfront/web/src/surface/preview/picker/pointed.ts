@@ -1,5 +1,7 @@
 /** The element that the user means by a place on the page. */
 
+import { childElementsOf } from "./children";
+
 const controls =
   "a, button, input, select, textarea, summary, [role=button], [role=menuitem], [role=tab], [aria-disabled]";
 
@@ -15,7 +17,7 @@ export function pointedAt({ target, clientX, clientY }: MouseEvent): Element | u
  * kind is not what the user sees, so only a control, a picture or a text counts.
  */
 function withoutPointerEvents(parent: Element, x: number, y: number): Element | undefined {
-  for (const child of [...parent.children].reverse()) {
+  for (const child of childElementsOf(parent).reverse()) {
     const { left, right, top, bottom, width, height } = child.getBoundingClientRect();
     const isUnder = left <= x && x < right && top <= y && y < bottom;
     if (!isUnder && width * height > 0) continue;

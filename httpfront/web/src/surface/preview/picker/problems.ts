@@ -36,8 +36,10 @@ export function reportProblems(): void {
   report("problems", [...problems.values()]);
 }
 
+const shortened = (text: string) => text.replaceAll(location.origin, "").slice(0, maxLength);
+
 function add(kind: Problem["kind"], whole: string): void {
-  const text = whole.replaceAll(location.origin, "").slice(0, maxLength);
+  const text = shortened(whole);
   const count = (problems.get(text)?.count ?? 0) + 1;
   problems.delete(text);
   problems.set(text, { kind, text, count, at: Date.now() });
@@ -131,14 +133,19 @@ function watchFetch(): void {
 }
 
 function watchXHR(): void {
+  // An app may open one object again, for another request.
+  const listening = new WeakMap<XMLHttpRequest, AbortController>();
   XMLHttpRequest.prototype.open = new Proxy(XMLHttpRequest.prototype.open, {
     apply(original, request: XMLHttpRequest, args) {
       const [method, url] = [String(args[0]), throughPreview(String(args[1]))];
-      request.addEventListener("loadstart", () => request.withCredentials && noticeCookies(url), { once: true });
-      request.addEventListener("load", () => request.status >= 400 && addRequest(method, url, request.status), {
-        once: true,
-      });
-      request.addEventListener("error", () => addRequest(method, url, `failed${noticeRefusal(url)}`), { once: true });
+      const listeners = new AbortController();
+      listening.get(request)?.abort();
+      listening.set(request, listeners);
+      const on = (type: string, listener: () => void) =>
+        request.addEventListener(type, listener, { signal: listeners.signal });
+      on("loadstart", () => request.withCredentials && noticeCookies(url));
+      on("load", () => request.status >= 400 && addRequest(method, url, request.status));
+      on("error", () => addRequest(method, url, `failed${noticeRefusal(url)}`));
       return Reflect.apply(original, request, [method, url, ...args.slice(2)]);
     },
   });
@@ -149,5 +156,5 @@ export function addBuildError(): void {
   const overlay = document.querySelector("vite-error-overlay")?.shadowRoot;
   const parts = [".message", ".file", ".frame"].map((part) => overlay?.querySelector(part)?.textContent?.trim());
   const text = parts.filter(Boolean).join("\n");
-  if (text && !problems.has(text)) add("console-error", text);
+  if (text && !problems.has(shortened(text))) add("console-error", text);
 }

@@ -1,6 +1,6 @@
 /** Finds the elements that a step's target names. */
 
-import { computeAccessibleName } from "dom-accessibility-api";
+import { nameOf } from "../passwords";
 import { elementWith, isId } from "./ids";
 import { isControl, lineOf } from "./outline";
 import { childrenOf, isVisible, lineageOf, queryAll, tidy } from "./tree";
@@ -42,7 +42,7 @@ function saying(wanted: string): Element[] {
     const whole = childrenOf(element)
       .map((child) => (child instanceof Element ? visit(child) : child instanceof Text ? child.data : ""))
       .join("");
-    const name = element.matches("input, textarea, select, img, [aria-label], [title]") ? nameOf(element) : "";
+    const name = element.matches("input, textarea, select, img, [aria-label], [title]") ? labelOf(element) : "";
     // Once an element inside has matched, those around it are not looked at.
     const text =
       innermost.length > before ? undefined : [name, whole].map(normal).find((each) => each.includes(wanted));
@@ -56,7 +56,7 @@ function saying(wanted: string): Element[] {
   return choices.find((choice) => choice.some(isVisible)) ?? all;
 }
 
-const nameOf = (element: Element) => computeAccessibleName(element) || (element.getAttribute("placeholder") ?? "");
+const labelOf = (element: Element) => nameOf(element) || (element.getAttribute("placeholder") ?? "");
 
 /** The text of a button or a label stands for that control. */
 function controlOf(element: Element): Element {
@@ -71,7 +71,7 @@ function controlOf(element: Element): Element {
 export function candidates(target: string): { exact: string[]; near: string[] } {
   const wanted = pairsOf(target.replace(/^text=/, ""));
   const likeness = (element: Element) => {
-    const own = pairsOf(`${element.localName} ${element.id} ${element.getAttribute("class")} ${nameOf(element)}`);
+    const own = pairsOf(`${element.localName} ${element.id} ${element.getAttribute("class")} ${labelOf(element)}`);
     return [...own].filter((pair) => wanted.has(pair)).length;
   };
   const controls = found.length > 0 ? [] : queryAll("*").filter((each) => isControl(each) && isVisible(each));

@@ -1,7 +1,8 @@
 /** The page in few bytes: a line for each text, picture and control, under the parts that hold them. */
 
-import { computeAccessibleName, getRole } from "dom-accessibility-api";
+import { getRole } from "dom-accessibility-api";
 import { focusedElement } from "../live";
+import { nameOf, readableValue } from "../passwords";
 import { idOf } from "./ids";
 import { childrenOf, tidy } from "./tree";
 
@@ -21,7 +22,7 @@ export const isControl = (element: Element): boolean =>
 
 /** One element by itself, such as `e4 button "Save" disabled`. */
 export function lineOf(element: Element): string {
-  const name = tidy(computeAccessibleName(element) || fallbackName(element), 100);
+  const name = tidy(nameOf(element) || fallbackName(element), 100);
   const kind = getRole(element) ?? (element instanceof HTMLInputElement ? element.type : element.localName);
   return [idOf(element), kind, name && JSON.stringify(name), ...statesOf(element)].filter(Boolean).join(" ");
 }
@@ -45,13 +46,11 @@ function statesOf(element: Element): (string | false)[] {
 
 export const labelsOf = ({ options }: HTMLSelectElement) => [...options].map(({ label }) => tidy(label, 60));
 
-/** A password is never read. */
 function valueIn(element: Element): string {
   if (element instanceof HTMLSelectElement) return [...element.selectedOptions].map(({ label }) => label).join(", ");
   if (element instanceof HTMLElement && element.isContentEditable) return element.textContent;
   if (!(element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement)) return "";
-  if (element.type === "password" || element.matches("[autocomplete$=password]")) return element.value && "(hidden)";
-  return /^(checkbox|radio|button|submit|reset)$/.test(element.type) ? "" : element.value;
+  return /^(checkbox|radio|button|submit|reset)$/.test(element.type) ? "" : readableValue(element);
 }
 
 /** A text, which joins those beside it, or the lines of an element. A break keeps two texts apart. */
@@ -75,9 +74,7 @@ function piecesOf(element: Element, budget: { lines: number }, isInClickable: bo
   if (!display.startsWith("inline")) budget.lines--;
   if (isShown && isControl(element) && !holdsOptions) return [[lineOf(element)]];
   if (isShown && element.matches("img, svg, canvas, video"))
-    return role === "presentation"
-      ? []
-      : [[`${element.localName} ${tidy(computeAccessibleName(element), 100)}`.trim()]];
+    return role === "presentation" ? [] : [[`${element.localName} ${tidy(nameOf(element), 100)}`.trim()]];
 
   // An element that only a script makes clickable shows that by its cursor.
   const isClickable = isShown && cursor === "pointer" && !isInClickable && !element.matches("label");

@@ -68,9 +68,8 @@ function coverAt(element: Element, { x, y }: Place): Place | undefined {
   if (lineageOf(hit).some(reaches)) return undefined;
   if (getComputedStyle(element).pointerEvents === "none")
     return refusal("it takes no clicks: it has pointer-events: none");
-  return refusal(
-    hit ? `it is covered by ${lineOf(hit)}${hit.id ? ` (#${hit.id})` : ""}` : "it is outside the viewport",
-  );
+  const id = hit?.getAttribute("id"); // in a form, `id` may be a field of that name
+  return refusal(hit ? `it is covered by ${lineOf(hit)}${id ? ` (#${id})` : ""}` : "it is outside the viewport");
 }
 
 /** Turns a place inside a frame into one in this document. */

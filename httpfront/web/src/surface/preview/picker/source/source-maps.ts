@@ -36,7 +36,8 @@ function lookUp({ line, column }: Position, json: string, base: string): Origina
   if (!original.source || original.source.includes("/node_modules/")) return undefined;
   const text = sourceContentFor(map, original.source)?.split("\n")[original.line - 1];
   // Vite puts /@fs before an absolute path, and a URL has a slash before the drive of a Windows path.
-  const file = decodeURIComponent(new URL(original.source, base).pathname)
+  const file = new URL(original.source, base).pathname
+    .replace(/(%[\da-f]{2})+/gi, decodeURIComponent) // a name in a map may have a bare percent sign
     .replace(/^.*\/@fs\//, "/")
     .replace(/^\/(?=[a-z]:)/i, "");
   return text === undefined ? undefined : { file, line: original.line, column: original.column, text };

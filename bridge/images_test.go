@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/pi-easel/pi-easel/bridge/refusal"
 	"github.com/pi-easel/pi-easel/bridge/session"
@@ -67,6 +68,48 @@ func TestAWaitingPromptIsHeldToTheLimitsOfItsOwnModel(t *testing.T) {
 		}
 		w.wantDraftWithImage(id)
 	})
+}
+
+func TestAPromptWaitsForItsImagesToBeScaledDown(t *testing.T) {
+	for _, test := range []struct {
+		name, mime, code string
+		stop, sent       bool
+	}{
+		{name: "and is sent", mime: "image/png", sent: true},
+		{name: "and is refused if that fails", mime: "image/gif", code: "image-not-resized"},
+		{name: "unless it is stopped", mime: "image/png", stop: true},
+	} {
+		t.Run(test.name, func(t *testing.T) {
+			simulate(t, func(w *world) {
+				pi := w.openTerminal(w.project, rpc.ToolLimits{})
+				pi.do(func() {
+					pi.requests = map[rpc.ModelRef]rpc.RequestSize{small: {Limits: rpc.RequestLimits{Bytes: 1 << 20}}}
+				})
+				id, revision := pi.id(), w.write(pi.id(), "describe this").Revision
+				image := rpc.Content{Type: "image", MimeType: test.mime, Data: strings.Repeat("A", 1<<20)}
+				result := async(func() error {
+					content := prompts.Content{Text: "describe this", Images: []rpc.Content{image}}
+					_, err := w.session(id).Composer().Send(w.Context(), session.Prompt{Content: content, Draft: &revision})
+					return err
+				})
+				w.wait(resizeTime - time.Second)
+				if unconfirmed := w.state(id).Unconfirmed; len(unconfirmed) > 0 {
+					w.Errorf("the prompt is unconfirmed: %v", unconfirmed)
+				}
+				if test.stop {
+					w.stop(id)
+				}
+				err := result()
+				w.wait(runTime)
+				if (err == nil) != test.sent || test.code != "" && refusal.CodeOf(err) != test.code {
+					w.Errorf("the error is %v", err)
+				}
+				if sent, draft := w.prompts(id), w.draft(id); (len(sent) == 1) != test.sent || len(sent)+len(draft.Images) != 1 {
+					w.Errorf("the messages are %q, and the draft has %d images", sent, len(draft.Images))
+				}
+			})
+		})
+	}
 }
 
 func TestASelectionWhosePictureDoesNotFitGoesAsText(t *testing.T) {

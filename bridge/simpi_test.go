@@ -27,9 +27,10 @@ import (
 
 // How long a simulated Pi takes.
 const (
-	startTime = time.Second
-	runTime   = 30 * time.Second
-	exitTime  = 300 * time.Millisecond
+	startTime  = time.Second
+	runTime    = 30 * time.Second
+	resizeTime = 15 * time.Second
+	exitTime   = 300 * time.Millisecond
 )
 
 var (
@@ -119,6 +120,7 @@ func (pi *simPi) newConn() net.Conn {
 		rpc.SessionWithdraw: serve(pi, pi.withdraw),
 		rpc.SessionEntries:  serve(pi, pi.relayEntries),
 		rpc.MeasureRequest:  rpc.Request(pi.measure),
+		rpc.ResizeImages:    rpc.Request(pi.resize),
 		rpc.SessionSync:     serve(pi, func(rpc.Target) any { return nil }),
 		rpc.SessionWarn:     serve(pi, func(rpc.WarnParams) any { return nil }),
 		rpc.SessionLeave:    serve(pi, func(rpc.LeaveParams) any { pi.switchTo(uuid.NewString(), ""); return nil }),
@@ -176,6 +178,12 @@ func (pi *simPi) tell(method string, params any) {
 }
 
 func (pi *simPi) sync() { pi.tell(rpc.SessionChanged, pi.state) }
+
+// resize takes resizeTime. It fails for a GIF, which stands for a damaged file.
+func (pi *simPi) resize(_ context.Context, params rpc.ResizeParams) (rpc.Resized, error) {
+	time.Sleep(resizeTime)
+	return rpc.Resized{Content: params.Images, Failed: params.Images[0].MimeType == "image/gif"}, nil
+}
 
 func (pi *simPi) measure(context.Context, rpc.Target) (rpc.RequestSize, error) {
 	return pi.requests[*cmp.Or(pi.model.Load(), &small)], nil

@@ -16,3 +16,18 @@ type RequestSize struct {
 	// StepImages are those in the tools' results since the model's last reply.
 	StepImages int `json:"stepImages"`
 }
+
+// ResizeParams asks for the images that have MaxBytes to be scaled down.
+type ResizeParams struct {
+	Target
+	Images []Content `json:"images" ts:"ImageContent[]"`
+}
+
+// Resized answers [ResizeParams].
+type Resized struct {
+	Content []Content `json:"content"`
+	// Notes tell the model the images' original sizes, as Pi does when it resizes one.
+	Notes []string `json:"notes"`
+	// Failed says that an image could not be scaled down. Content has it as it was.
+	Failed bool `json:"failed,omitempty"`
+}

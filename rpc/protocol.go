@@ -53,6 +53,7 @@ const (
 	SessionWithdraw = "session/withdraw"  // WithdrawParams → null
 	SessionEntries  = "session/entries"   // Target → null; every entry is sent, now and from now on
 	MeasureRequest  = "request/measure"   // Target → RequestSize
+	ResizeImages    = "images/resize"     // ResizeParams → Resized
 	ListCatalog     = "catalog/list"      // no params → Catalog
 )
 
@@ -255,6 +256,8 @@ type Send struct {
 	Text     string    `json:"text"`
 	Images   []Content `json:"images,omitempty" ts:"ImageContent[]"`
 	Delivery string    `json:"delivery" ts:"Delivery"`
+	// ImageNotes are those of [Resized]. They go in the hidden message.
+	ImageNotes []string `json:"imageNotes,omitempty"`
 }
 
 // What Pi did with a prompt.

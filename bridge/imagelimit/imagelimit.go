@@ -115,6 +115,13 @@ func (r Room) exceededBy(images, bytes int) *Exceeded {
 	return nil
 }
 
+// ResizeRefusal is the error for a prompt with an image that had to be scaled down, and could not be.
+func (r Room) ResizeRefusal() error {
+	limit := megabytes(r.limits.Bytes)
+	return refusal.WithDetail(refusal.Coded(refusal.ErrInvalid, "image-not-resized",
+		"Not sent: this model takes at most %s in one request, and Pi could not scale an image down. Its file may be damaged.", limit), limit)
+}
+
 func megabytes(bytes int) string {
 	return strconv.FormatFloat(math.Round(float64(bytes)/(1<<20)*100)/100, 'f', -1, 64) + " MB"
 }

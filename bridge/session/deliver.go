@@ -116,7 +116,7 @@ func (pi *piClient) deliver(ctx context.Context, id string, prompt prompts.Conte
 		return err
 	}
 	var sent rpc.Sent
-	send := rpc.Send{Target: pi.target, InputID: id, Text: prompt.Text, Images: images, Delivery: prompt.Delivery}
+	send := rpc.Send{Target: pi.target, InputID: id, Text: prompt.Text, Images: images.Content, ImageNotes: images.Notes, Delivery: prompt.Delivery}
 	err = pi.call(ctx, rpc.SendUserMessage, send, &sent)
 	pi.state.Do(func(b *bindingState) {
 		b.offering = false

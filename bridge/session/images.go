@@ -21,16 +21,25 @@ func (pi *piClient) requestSize(ctx context.Context) (size rpc.RequestSize) {
 	return size
 }
 
-// fitPromptImages refuses a prompt unless all its images fit the model that Pi has now.
-func (pi *piClient) fitPromptImages(ctx context.Context, prompt prompts.Content) ([]rpc.Content, error) {
+// fitPromptImages refuses a prompt unless all its images fit the model that Pi has now. Scaling them down can take
+// many seconds, so it is done before Pi is offered the prompt, while Stop can still take that back at once.
+func (pi *piClient) fitPromptImages(ctx context.Context, prompt prompts.Content) (resized rpc.Resized, err error) {
 	if len(prompt.Images) == 0 {
-		return nil, nil
+		return resized, nil
 	}
-	images, exceeded := imagelimit.ForMessage(pi.requestSize(ctx), prompt.Text, nil).Fit(prompt.Images)
+	room := imagelimit.ForMessage(pi.requestSize(ctx), prompt.Text, nil)
+	images, exceeded := room.Fit(prompt.Images)
 	if exceeded != nil {
-		return nil, exceeded.Refusal()
+		return resized, exceeded.Refusal()
 	}
-	return images, nil
+	if !slices.ContainsFunc(images, func(image rpc.Content) bool { return image.MaxBytes > 0 }) {
+		return rpc.Resized{Content: images}, nil
+	}
+	err = pi.call(ctx, rpc.ResizeImages, rpc.ResizeParams{Target: pi.target, Images: images}, &resized)
+	if resized.Failed {
+		err = room.ResizeRefusal()
+	}
+	return resized, err
 }
 
 // fitSelectionImages leaves out the selection's pictures that do not fit beside an input's own images. The selection's

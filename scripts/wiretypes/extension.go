@@ -111,6 +111,7 @@ func extensionTypes(f *file) {
 		rpc.SessionSync:     method(rpc.Target{}, "void"),
 		rpc.SessionAbort:    method(rpc.AbortParams{}, "void"),
 		rpc.MeasureRequest:  method(rpc.Target{}, rpc.RequestSize{}),
+		rpc.ResizeImages:    method(rpc.ResizeParams{}, rpc.Resized{}),
 		rpc.SessionWithdraw: method(rpc.WithdrawParams{}, "void"),
 		rpc.SessionEntries:  method(rpc.Target{}, "void"),
 		rpc.SessionRename:   method(rpc.RenameParams{}, "void"),

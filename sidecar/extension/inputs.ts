@@ -110,8 +110,8 @@ export class Inputs {
   }
 
   /** Runs `send` so that the input which it causes is known as ours. */
-  asOwnSend<T>({ inputId: id, delivery, images = [] }: Send, send: (ownSend: OwnSend) => T): T {
-    const ownSend: OwnSend = { id, delivery, hasImages: images.length > 0 };
+  asOwnSend<T>({ inputId: id, delivery, images = [], imageNotes }: Send, send: (ownSend: OwnSend) => T): T {
+    const ownSend: OwnSend = { id, delivery, hasImages: images.length > 0, imageNotes };
     this.ownSends.set(id, ownSend);
     this.isInUse = true;
     return this.sending.run(ownSend, send, ownSend);

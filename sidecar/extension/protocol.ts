@@ -345,6 +345,7 @@ export interface LogoutParams {
 export interface Methods {
   "catalog/list": () => Promise<Catalog>;
   "extensions/others": (params: Target) => boolean | Promise<boolean>;
+  "images/resize": (params: ResizeParams) => Resized | Promise<Resized>;
   "render/entries": (params: RenderParams) => Rendered | Promise<Rendered>;
   "render/running": (params: Target) => Rendered | Promise<Rendered>;
   "request/measure": (params: Target) => RequestSize | Promise<RequestSize>;
@@ -656,6 +657,21 @@ export interface Requests {
   "surface/tool": (params: ToolParams) => ToolResult;
 }
 
+/** ResizeParams asks for the images that have MaxBytes to be scaled down. */
+export interface ResizeParams {
+  sessionId: string;
+  images: ImageContent[];
+}
+
+/** Resized answers [ResizeParams]. */
+export interface Resized {
+  content: Content[];
+  /** Notes tell the model the images' original sizes, as Pi does when it resizes one. */
+  notes: string[];
+  /** Failed says that an image could not be scaled down. Content has it as it was. */
+  failed?: boolean;
+}
+
 /** Resource is a document. */
 export interface Resource {
   /** Path is a file's, or the address of something else, such as changes://SESSION/MESSAGE. */
@@ -715,6 +731,8 @@ export interface Send {
   text: string;
   images?: ImageContent[];
   delivery: Delivery;
+  /** ImageNotes are those of [Resized]. They go in the hidden message. */
+  imageNotes?: string[];
 }
 
 /** Sent answers a [Send]. */

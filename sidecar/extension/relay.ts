@@ -13,6 +13,7 @@ import type { Link } from "./link.ts";
 import type { Methods, ProbeMethods, Target } from "./protocol.ts";
 import { SessionReporter } from "./reporter.ts";
 import { measureRequest, requestLimits, withoutExcessImages } from "./request-size.ts";
+import { resizeImages } from "./resize.ts";
 import { sender } from "./send.ts";
 import { shell } from "./shell.ts";
 import { Subagents } from "./subagents/subagents.ts";
@@ -88,6 +89,7 @@ export function relay(loaded: Loaded): void {
       const sent = expandDetails({ messages })?.messages ?? messages;
       return measureRequest(sent, inputs.queuedImageSizes(), requestLimits(pi, ctx));
     },
+    "images/resize": ({ images }) => resizeImages(ctx, images),
     "session/entries": () => reporter.relayAllEntries(),
     "extensions/others": () => !canFireUserBash(hooks),
     "render/entries": (params) => renderers.render(params),

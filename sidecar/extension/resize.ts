@@ -1,23 +1,17 @@
 /** Scales images down to the sizes that the sidecar has given them, with Pi's resizer. */
 import { type ExtensionContext, formatDimensionNote, resizeImage } from "@earendil-works/pi-coding-agent";
-import type { Content, ImageContent } from "./protocol.ts";
+import type { Content, ImageContent, Resized } from "./protocol.ts";
 import { limitingModel } from "./request-size.ts";
 
-export interface Resized<Block> {
-  content: Block[];
-  /** Tell the model each image's original size, as Pi does when it resizes one. */
-  notes: string[];
-  /** Set if an image could not be scaled down. It is then in `content` as it was. */
-  failed?: boolean;
-}
+type ResizedBlocks<Block> = Omit<Resized, "content"> & { content: Block[] };
 
 /** Resizes the images that have `maxBytes`. With `all`, the others too are held to the model's limits for one image. */
 export async function resizeImages<Block extends Content>(
   ctx: ExtensionContext,
   content: Block[],
   all = false,
-): Promise<Resized<Block>> {
-  const resized: Resized<Block> = { content: [], notes: [] };
+): Promise<ResizedBlocks<Block>> {
+  const resized: ResizedBlocks<Block> = { content: [], notes: [] };
   for (const block of content) {
     const isDue = block.type === "image" && (all || block.maxBytes);
     resized.content.push(isDue ? ((await resize(ctx, block, resized)) as Block) : block);
@@ -28,7 +22,7 @@ export async function resizeImages<Block extends Content>(
 async function resize(
   ctx: ExtensionContext,
   { maxBytes, ...image }: ImageContent,
-  outcome: Resized<Content>,
+  outcome: Resized,
 ): Promise<ImageContent> {
   const options = { ...limitingModel(ctx)?.inputLimits?.images?.resize };
   if (maxBytes) options.maxBytes = Math.min(maxBytes, options.maxBytes ?? maxBytes);

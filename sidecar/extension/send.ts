@@ -3,7 +3,6 @@ import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-a
 import type { Inputs, OwnSend } from "./inputs.ts";
 import type { Disposition, Methods, Send } from "./protocol.ts";
 import { currentModel, type SessionReporter } from "./reporter.ts";
-import { resizeImages } from "./resize.ts";
 
 const START_TIMEOUT = 10_000;
 
@@ -18,16 +17,10 @@ export function sender(
     const name = /^\/([^ ]+)/.exec(text)?.[1];
     const isCommand = pi.getCommands().some((command) => command.source === "extension" && command.name === name);
     if (!isCommand && ctx.isIdle()) await checkModel(ctx);
-    const resized = await resizeImages(ctx, images);
-    if (resized.failed) throw new Error("An image is too large for this model, and Pi could not scale it down.");
-    ownSend.imageNotes = resized.notes;
     if (ownSend.withdrawn) return "unconfirmed";
     if (reporter.compacting) return "deferred";
 
-    pi.sendUserMessage([{ type: "text", text }, ...resized.content], {
-      deliverAs: delivery,
-      expandPromptTemplates: true,
-    });
+    pi.sendUserMessage([{ type: "text", text }, ...images], { deliverAs: delivery, expandPromptTemplates: true });
     if (isCommand) return "handled";
 
     for (const deadline = Date.now() + START_TIMEOUT; Date.now() < deadline; ) {

@@ -87,7 +87,8 @@ test("a prompt's and a selection's images are scaled down as the sidecar says, a
     message.content.push(...(await pi.emit("input", { text, images })).images);
     await pi.emit("message_start", { message: Object.assign(message, { timestamp: Date.now() }) });
   };
-  await pi.serve("sendUserMessage", { inputId: "1", text: "look", images: [small, large], delivery: "steer" });
+  const { content: images, notes: imageNotes } = await pi.serve("images/resize", { images: [small, large] });
+  await pi.serve("sendUserMessage", { inputId: "1", text: "look", images, imageNotes, delivery: "steer" });
   const [, first, ...scaled] = message.content;
   assert.deepEqual(first, small);
   assert.deepEqual(
@@ -97,11 +98,10 @@ test("a prompt's and a selection's images are scaled down as the sidecar says, a
   assert.match(message.easelSelection.text, /^rows(\n\[Image: original 200x200, displayed at .*){2}$/);
 });
 
-test("a prompt whose image cannot be scaled down never reaches Pi", async (t) => {
+test("an image that cannot be scaled down is reported, and stays as it was", async (t) => {
   const pi = await piWith(t);
-  pi.api.sendUserMessage = () => assert.fail("it was sent");
-  const send = { inputId: "1", text: "look", images: [{ ...image(9000), maxBytes: 6000 }], delivery: "steer" };
-  await assert.rejects(pi.serve("sendUserMessage", send), /could not scale it down/);
+  const resized = await pi.serve("images/resize", { images: [{ ...image(9000), maxBytes: 6000 }] });
+  assert.deepEqual(resized, { content: [image(9000)], notes: [], failed: true });
 });
 
 test("a selection's picture in a run without a prompt keeps to the model's size for one image", async (t) => {

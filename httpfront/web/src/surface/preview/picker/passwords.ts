@@ -43,9 +43,9 @@ export function nameOf(element: Element): string {
   const oneSpaced = (text: string) => text.replace(/\s+/g, " ").trim();
   let name = oneSpaced(computeAccessibleName(element));
   for (const field of fields) {
-    // A field's own value is in its name only if the field is its own label.
+    // A field's own value is in its name only if the field is its own label. A masked value is in no name.
     if (!(field instanceof HTMLInputElement) || (field === element && !labels.includes(field))) continue;
-    const password = isPassword(field) && oneSpaced(field.value);
+    const password = field.type !== "password" && isPassword(field) && oneSpaced(field.value);
     if (password) name = name.replaceAll(password, standIn);
   }
   return name;

@@ -101,6 +101,8 @@ export default {
       "Não enviada: este modelo aceita no máximo {} imagens por requisição, e as da conversa contam. Remova uma imagem, envie /compact ou comece uma nova sessão.",
     "model-message-images":
       "Não enviada: este modelo aceita no máximo {} imagens por mensagem. Envie-as em várias mensagens.",
+    "image-not-resized":
+      "Não enviada: este modelo aceita no máximo {} por requisição, e o Pi não conseguiu reduzir uma imagem. O arquivo dela pode estar danificado.",
     "picture-left-out":
       "Uma imagem da seleção ficou de fora, porque o limite de imagens deste modelo ({}) foi atingido. O modelo recebe a seleção como texto.",
     "images-left-out":

@@ -1,6 +1,7 @@
 package bridge
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -12,6 +13,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/pi-easel/pi-easel/bridge/pi/peer"
@@ -25,9 +27,10 @@ import (
 
 // How long a simulated Pi takes.
 const (
-	startTime = time.Second
-	runTime   = 30 * time.Second
-	exitTime  = 300 * time.Millisecond
+	startTime  = time.Second
+	runTime    = 30 * time.Second
+	resizeTime = 15 * time.Second
+	exitTime   = 300 * time.Millisecond
 )
 
 var (
@@ -62,6 +65,10 @@ type simPi struct {
 	held          map[string]*time.Timer // the inputs that a hook is holding
 	editor        []string
 	steps         map[string]rpc.PreStepResult // by input
+
+	// requests are what each model would be sent. They are read off the loop, which a pre-step has, and so is model.
+	requests map[rpc.ModelRef]rpc.RequestSize
+	model    atomic.Pointer[rpc.ModelRef]
 
 	hookTime     time.Duration // of another extension's input hook
 	ignoresAbort bool
@@ -112,6 +119,8 @@ func (pi *simPi) newConn() net.Conn {
 		rpc.SessionAbort:    serve(pi, pi.escape),
 		rpc.SessionWithdraw: serve(pi, pi.withdraw),
 		rpc.SessionEntries:  serve(pi, pi.relayEntries),
+		rpc.MeasureRequest:  rpc.Request(pi.measure),
+		rpc.ResizeImages:    rpc.Request(pi.resize),
 		rpc.SessionSync:     serve(pi, func(rpc.Target) any { return nil }),
 		rpc.SessionWarn:     serve(pi, func(rpc.WarnParams) any { return nil }),
 		rpc.SessionLeave:    serve(pi, func(rpc.LeaveParams) any { pi.switchTo(uuid.NewString(), ""); return nil }),
@@ -169,6 +178,16 @@ func (pi *simPi) tell(method string, params any) {
 }
 
 func (pi *simPi) sync() { pi.tell(rpc.SessionChanged, pi.state) }
+
+// resize takes resizeTime. It fails for a GIF, which stands for a damaged file.
+func (pi *simPi) resize(_ context.Context, params rpc.ResizeParams) (rpc.Resized, error) {
+	time.Sleep(resizeTime)
+	return rpc.Resized{Content: params.Images, Failed: params.Images[0].MimeType == "image/gif"}, nil
+}
+
+func (pi *simPi) measure(context.Context, rpc.Target) (rpc.RequestSize, error) {
+	return pi.requests[*cmp.Or(pi.model.Load(), &small)], nil
+}
 
 func (pi *simPi) introduce() {
 	pi.tell(rpc.Initialize, rpc.InitializeParams{
@@ -389,6 +408,7 @@ func (pi *simPi) rename(params rpc.RenameParams) any {
 func (pi *simPi) configure(params rpc.ConfigureParams) any {
 	if params.Model != nil {
 		pi.state.Model = params.Model
+		pi.model.Store(params.Model)
 	}
 	pi.sync()
 	return nil

@@ -52,6 +52,8 @@ const (
 	SessionWarn     = "session/warn"      // WarnParams → null
 	SessionWithdraw = "session/withdraw"  // WithdrawParams → null
 	SessionEntries  = "session/entries"   // Target → null; every entry is sent, now and from now on
+	MeasureRequest  = "request/measure"   // Target → RequestSize
+	ResizeImages    = "images/resize"     // ResizeParams → Resized
 	ListCatalog     = "catalog/list"      // no params → Catalog
 )
 
@@ -243,6 +245,8 @@ type Content struct {
 	Text     string `json:"text,omitempty"`
 	Data     string `json:"data,omitempty"`
 	MimeType string `json:"mimeType,omitempty"`
+	// MaxBytes has the extension scale an image down until its Data is no longer than this.
+	MaxBytes int `json:"maxBytes,omitempty"`
 }
 
 // Send is a prompt. Its InputID comes back in the pre-step, the queue and the Delivered event.
@@ -252,6 +256,8 @@ type Send struct {
 	Text     string    `json:"text"`
 	Images   []Content `json:"images,omitempty" ts:"ImageContent[]"`
 	Delivery string    `json:"delivery" ts:"Delivery"`
+	// ImageNotes are those of [Resized]. They go in the hidden message.
+	ImageNotes []string `json:"imageNotes,omitempty"`
 }
 
 // What Pi did with a prompt.
@@ -275,6 +281,8 @@ type PreStepParams struct {
 	InputID string    `json:"inputId"`
 	Text    string    `json:"text"`
 	Images  []Content `json:"images,omitempty" ts:"ImageContent[]"`
+	// ImageSizes are the lengths of the input's images in base64. The sidecar's own prompts come without Images.
+	ImageSizes []int `json:"imageSizes,omitempty"`
 	// TextOnly says that the session's model cannot see images.
 	TextOnly bool `json:"textOnly,omitempty"`
 }

@@ -213,6 +213,8 @@ export interface ImageContent {
   type: "image";
   data: string;
   mimeType: string;
+  /** MaxBytes has the extension scale an image down until its Data is no longer than this. */
+  maxBytes?: number;
 }
 
 /** InitializeParams introduces a Pi process. */
@@ -343,8 +345,10 @@ export interface LogoutParams {
 export interface Methods {
   "catalog/list": () => Promise<Catalog>;
   "extensions/others": (params: Target) => boolean | Promise<boolean>;
+  "images/resize": (params: ResizeParams) => Resized | Promise<Resized>;
   "render/entries": (params: RenderParams) => Rendered | Promise<Rendered>;
   "render/running": (params: Target) => Rendered | Promise<Rendered>;
+  "request/measure": (params: Target) => RequestSize | Promise<RequestSize>;
   sendUserMessage: (params: Send) => Sent | Promise<Sent>;
   "session/abort": (params: AbortParams) => void | Promise<void>;
   "session/compact": (params: CompactParams) => void | Promise<void>;
@@ -489,6 +493,8 @@ export interface PreStepParams {
   inputId: string;
   text: string;
   images?: ImageContent[];
+  /** ImageSizes are the lengths of the input's images in base64. The sidecar's own prompts come without Images. */
+  imageSizes?: number[];
   /** TextOnly says that the session's model cannot see images. */
   textOnly?: boolean;
 }
@@ -617,6 +623,23 @@ export interface ReplyStart {
   message: unknown;
 }
 
+/** RequestLimits are those that Pi knows for a model. Zero means that it knows none. */
+export interface RequestLimits {
+  bytes?: number;
+  requestImages?: number;
+  messageImages?: number;
+}
+
+/** RequestSize is what the session's model would be sent now, with the messages in Pi's queue. */
+export interface RequestSize {
+  limits: RequestLimits;
+  /** Bytes counts text and images, the latter in base64. */
+  bytes: number;
+  images: number;
+  /** StepImages are those in the tools' results since the model's last reply. */
+  stepImages: number;
+}
+
 /** What the extension asks of the sidecar. */
 export interface Requests {
   "agent/after-tool": (params: Call) => null;
@@ -632,6 +655,21 @@ export interface Requests {
   "surface/readSelections": (params: Call) => Selection[];
   "surface/register": (params: SurfaceModule) => null;
   "surface/tool": (params: ToolParams) => ToolResult;
+}
+
+/** ResizeParams asks for the images that have MaxBytes to be scaled down. */
+export interface ResizeParams {
+  sessionId: string;
+  images: ImageContent[];
+}
+
+/** Resized answers [ResizeParams]. */
+export interface Resized {
+  content: Content[];
+  /** Notes tell the model the images' original sizes, as Pi does when it resizes one. */
+  notes: string[];
+  /** Failed says that an image could not be scaled down. Content has it as it was. */
+  failed?: boolean;
 }
 
 /** Resource is a document. */
@@ -693,6 +731,8 @@ export interface Send {
   text: string;
   images?: ImageContent[];
   delivery: Delivery;
+  /** ImageNotes are those of [Resized]. They go in the hidden message. */
+  imageNotes?: string[];
 }
 
 /** Sent answers a [Send]. */

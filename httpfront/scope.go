@@ -70,7 +70,7 @@ func askedDirectory(r *http.Request) string {
 // askedRealDirectory is that folder as Pi knows it: by its real name.
 func askedRealDirectory(r *http.Request) string {
 	directory := askedDirectory(r)
-	if resolved, err := filepath.EvalSymlinks(directory); err == nil && directory != "" {
+	if resolved, err := workspace.RealFolder(directory); err == nil && directory != "" {
 		return resolved
 	}
 	return directory

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/pi-easel/pi-easel/bridge/settings"
+	"github.com/pi-easel/pi-easel/bridge/workspace"
 )
 
 // options are the flags of every command, and for a sidecar that Pi starts, the settings.
@@ -167,6 +168,6 @@ func (o *options) resolvePaths() (err error) {
 			return err
 		}
 	}
-	o.cwd, err = filepath.EvalSymlinks(o.cwd) // Pi knows a project by its real name
+	o.cwd, err = workspace.RealFolder(o.cwd) // Pi knows a project by its real name
 	return err
 }

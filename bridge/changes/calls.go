@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/pi-easel/pi-easel/bridge/changes/internal/checkpoint"
-	"github.com/pi-easel/pi-easel/bridge/changes/internal/disk"
+	"github.com/pi-easel/pi-easel/bridge/internal/filename"
 )
 
 // Call is one use of a tool.
@@ -50,7 +50,7 @@ func (r *Recording) BeforeTool(call Call) {
 		r.calls.add(call.ID, r.endCommand)
 	case call.File != "":
 		r.markInterrupted()
-		r.calls.add(call.ID, r.store.recordings.claim(deadline, r.subject.SessionID, disk.RealPath(call.File)))
+		r.calls.add(call.ID, r.store.recordings.claim(deadline, r.subject.SessionID, filename.Real(call.File)))
 	}
 }
 

@@ -145,6 +145,11 @@ func (p commitPlan) narrow(named []string) error {
 				wanted[change.Path], wanted[change.OldPath()] = true, true
 			}
 		}
+		for name, file := range p.Files {
+			if file.Replaces != "" && (wanted[name] || wanted[file.Replaces]) {
+				wanted[name], wanted[file.Replaces] = true, true
+			}
+		}
 		maps.DeleteFunc(p.Files, func(name string, _ worktree.Planned) bool { return !wanted[name] })
 		maps.DeleteFunc(p.Skipped, func(name string, _ worktree.Cause) bool { return !wanted[name] })
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/pi-easel/pi-easel/bridge/changes/internal/checkpoint"
 	"github.com/pi-easel/pi-easel/bridge/changes/internal/snapshot"
+	"github.com/pi-easel/pi-easel/bridge/internal/filename"
 	"github.com/pi-easel/pi-easel/bridge/internal/linediff"
 )
 
@@ -49,10 +50,11 @@ func (s Session) Compare(ctx context.Context, scope Scope, paths []string) (Comp
 		Files: map[string]ComparedFile{}, IsComplete: !s.store.off.Load() && !slices.ContainsFunc(set.turns, hasGaps),
 		ChangedAny: len(set.changes) > 0, IsLatest: running == "" && len(later) == 0,
 	}
-	absent := map[string]string{}
+	absent, matching := map[string]string{}, filename.MatchingIn(string(s.folder))
 	for path := range setOf(paths) {
 		name, _ := s.folder.Resolve(path)
-		at := slices.IndexFunc(set.changes, func(c checkpoint.Change) bool { return c.OldPath() == name || c.Path == name })
+		key := matching.Key(name) // the file may have been deleted since, or have got another spelling
+		at := slices.IndexFunc(set.changes, func(c checkpoint.Change) bool { return matching.Key(c.OldPath()) == key || matching.Key(c.Path) == key })
 		if at < 0 {
 			absent[path] = name
 			continue

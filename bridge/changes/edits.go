@@ -40,7 +40,7 @@ func describeWrite(write documents.Write) singleWrite {
 	w := singleWrite{checkpoint.Record{Directory: disk.Folder(write.Directory), Time: time.Now()}, checkpoint.NewContents(nil)}
 	view := disk.NewView(w.Directory)
 	name, _ := w.Directory.Rel(write.Path)
-	change := checkpoint.Change{Path: view.Spelling(name), InPlace: true} // a save keeps hard links
+	change := checkpoint.Change{Path: name, InPlace: true} // a save keeps hard links
 	stat := view.Stat(change.Path)
 	if data, ok := view.Read(change.Path, stat, workspace.MaxFileBytes); ok {
 		change.Before = w.contents.Add(stat.Mode, data)

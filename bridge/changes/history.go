@@ -5,12 +5,14 @@ import (
 	"context"
 	"fmt"
 	"log/slog"
+	"maps"
 	"path/filepath"
 	"slices"
 
 	"github.com/pi-easel/pi-easel/bridge/changes/internal/checkpoint"
 	"github.com/pi-easel/pi-easel/bridge/changes/internal/worktree"
 	"github.com/pi-easel/pi-easel/bridge/git"
+	"github.com/pi-easel/pi-easel/bridge/internal/filename"
 	"github.com/pi-easel/pi-easel/bridge/internal/jsonfile"
 	"github.com/pi-easel/pi-easel/bridge/internal/linediff"
 )
@@ -89,6 +91,7 @@ func (s Session) history(ctx context.Context, turns []checkpoint.Record) history
 		contents := s.contentsOf(turns)
 		defer contents.Close()
 		h.log = log
+		respell(log, turns, filename.MatchingIn(string(s.folder)))
 		h.match(turns, own, func(change checkpoint.Change, blob git.Blob) bool {
 			return holdsChange(ctx, repo, contents, blob, change)
 		})
@@ -98,6 +101,25 @@ func (s Session) history(ctx context.Context, turns []checkpoint.Record) history
 	}
 	h.undone = s.log().undonePaths()
 	return h
+}
+
+// respell also lists each file of some commits under the other spellings that the turns have for it.
+func respell(log []git.LoggedCommit, turns []checkpoint.Record, matching filename.Matching) {
+	spellings := map[string][]string{}
+	for _, turn := range turns {
+		for _, name := range pathsOf(turn.Changes) {
+			spellings[matching.Key(name)] = append(spellings[matching.Key(name)], name)
+		}
+	}
+	for _, commit := range log {
+		for inGit, file := range maps.Clone(commit.Files) {
+			for _, name := range spellings[matching.Key(inGit)] {
+				if _, isListed := commit.Files[name]; !isListed {
+					commit.Files[name] = file
+				}
+			}
+		}
+	}
 }
 
 // match goes through the commits from the oldest. One that has a turn's change to a file has the earlier turns' too.

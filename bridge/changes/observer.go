@@ -106,8 +106,14 @@ func (o *observer) claim(ctx context.Context, writer string, files []string) (pa
 	return paths
 }
 
-// release ends a claim.
+// release ends a claim. It also covers the spelling that a file has now, which the disk or the write may have changed.
 func (o *observer) release(writer string, paths []string) {
+	view := disk.NewView(o.tracker.Folder)
+	for _, path := range paths {
+		if name := view.Spelling(path); name != path {
+			paths, o.writers[name] = append(slices.Clip(paths), name), append(o.writers[name], writer)
+		}
+	}
 	o.attribute(o.tracker.Pin(paths), nil)
 	for _, path := range paths {
 		if at := slices.Index(o.writers[path], writer); at >= 0 {

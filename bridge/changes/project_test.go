@@ -14,6 +14,7 @@ import (
 
 	"github.com/pi-easel/pi-easel/bridge/changes/internal/disk"
 	"github.com/pi-easel/pi-easel/bridge/documents"
+	"github.com/pi-easel/pi-easel/bridge/internal/filename"
 	"github.com/pi-easel/pi-easel/bridge/workspace"
 )
 
@@ -37,7 +38,7 @@ type project struct {
 // newProject runs a shell script in an empty folder.
 func newProject(t *testing.T, script string) *project {
 	t.Helper()
-	p := &project{T: t, dir: filepath.Join(disk.RealPath(t.TempDir()), "project")}
+	p := &project{T: t, dir: filepath.Join(filename.Real(t.TempDir()), "project")}
 	p.store = Open(Config{AgentDir: t.TempDir(), OnRecord: func(string, string) {}, TitleOf: strings.ToUpper})
 	if err := os.Mkdir(p.dir, 0o755); err != nil {
 		t.Fatal(err)

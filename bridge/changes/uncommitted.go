@@ -30,7 +30,7 @@ func (s Session) Head(ctx context.Context) Head {
 // Uncommitted returns all in the session's folder that differs from HEAD, whoever changed it.
 func (s Session) Uncommitted(ctx context.Context) (Review, error) {
 	contents := s.contentsOf(nil)
-	changes, unlisted, err := s.uncommitted(ctx, contents, func(string) bool { return true })
+	changes, unlisted, err := s.uncommitted(ctx, contents, "")
 	review := Review{Files: []File{}, Others: []Other{}, CoversCommands: true, Unlisted: unlisted}
 	for _, change := range contents.Describe(changes) {
 		review.Files = append(review.Files, describeFile(contents, change))
@@ -45,23 +45,23 @@ func (s *Store) CountUncommitted(ctx context.Context, directory string) (int, er
 		return 0, nil
 	}
 	contents := folder.contentsOf(nil)
-	changes, unlisted, err := folder.uncommitted(ctx, contents, func(string) bool { return true })
+	changes, unlisted, err := folder.uncommitted(ctx, contents, "")
 	return len(contents.Describe(changes)) + unlisted, err
 }
 
 // UncommittedContent is [Session.Content] for one side of a file of [Session.Uncommitted].
 func (s Session) UncommittedContent(ctx context.Context, file, revision, decode string) ([]byte, error) {
 	contents := s.contentsOf(nil)
-	if _, _, err := s.uncommitted(ctx, contents, func(name string) bool { return name == file }); err != nil {
+	if _, _, err := s.uncommitted(ctx, contents, file); err != nil {
 		return nil, err
 	}
 	return s.read(contents, revision, decode)
 }
 
-func (s Session) uncommitted(ctx context.Context, contents *checkpoint.Contents, wanted func(name string) bool) ([]checkpoint.Change, int, error) {
+func (s Session) uncommitted(ctx context.Context, contents *checkpoint.Contents, only string) ([]checkpoint.Change, int, error) {
 	tree, err := worktree.Open(ctx, s.folder, contents)
 	if err != nil {
 		return nil, 0, err
 	}
-	return tree.Uncommitted(ctx, wanted)
+	return tree.Uncommitted(ctx, only)
 }

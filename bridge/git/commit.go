@@ -24,6 +24,8 @@ type Content struct {
 // File is one path of a commit.
 type File struct {
 	Path string
+	// IsDeleted removes the path even if it reaches a file, as it does once that has got another spelling.
+	IsDeleted bool
 	// Part is what is committed of a file that also has other edits, and Working is that file with them.
 	// Without a Part, the file is committed as it is on disk, or as deleted.
 	Part    *Content

@@ -49,7 +49,7 @@ func (c Committer) fill(ctx context.Context, index privateIndex, commit Commit) 
 			if blobs[file.Path], err = c.git.store(ctx, file.Part); err != nil {
 				return err
 			}
-		case missing != nil || info.IsDir():
+		case file.IsDeleted || missing != nil || info.IsDir():
 			blobs[file.Path] = Blob{}
 		default:
 			whole = append(whole, file.Path)

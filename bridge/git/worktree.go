@@ -87,7 +87,7 @@ func (w Worktree) Snapshot(ctx context.Context) (state State, repositories []str
 	}
 	state = State{Head: head.Commit, Branch: head.Branch, Index: tree, Files: tree}
 	found, err := w.status(ctx)
-	if err != nil || !found.hasStaged && len(found.changed)+len(found.deleted) == 0 {
+	if err != nil || !found.hasStaged && len(found.changed)+len(found.entries) == 0 {
 		return state, found.repositories, err
 	}
 	err = w.git.withIndex(w.Repo.index, func(index runner) (err error) {
@@ -96,7 +96,7 @@ func (w Worktree) Snapshot(ctx context.Context) (state State, repositories []str
 				return err
 			}
 		}
-		if err := index.set(ctx, found.deleted); err != nil {
+		if err := index.set(ctx, found.entries); err != nil {
 			return err
 		}
 		if _, err := index.fields(ctx, found.changed, "update-index", "--add", "--remove", "--replace", "-z", "--stdin"); err != nil {
@@ -110,8 +110,9 @@ func (w Worktree) Snapshot(ctx context.Context) (state State, repositories []str
 
 // status is how the files differ from the index.
 type status struct {
-	changed      []string
-	deleted      map[string]Blob // all are zero
+	changed []string
+	// entries are set as they are. A deleted file's is zero.
+	entries      map[string]Blob
 	repositories []string
 
 	hasStaged, hasConflict bool
@@ -119,7 +120,7 @@ type status struct {
 
 func (w Worktree) status(ctx context.Context) (status, error) {
 	entries, err := w.git.fields(ctx, nil, "status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules=dirty")
-	found := status{deleted: map[string]Blob{}}
+	found := status{entries: map[string]Blob{}}
 	for _, entry := range entries { // "XY PATH", where X compares the index with HEAD, and Y the file with the index
 		code, name := entry[:2], entry[len("XY "):]
 		isConflict := strings.Contains(code, "U") || code == "AA" || code == "DD"
@@ -129,10 +130,13 @@ func (w Worktree) status(ctx context.Context) (status, error) {
 		case strings.HasSuffix(name, "/"):
 			found.repositories = append(found.repositories, strings.TrimSuffix(name, "/"))
 		case code[1] == 'D' && !isConflict:
-			found.deleted[name] = Blob{}
+			found.entries[name] = Blob{}
 		case code[1] != ' ':
 			found.changed = append(found.changed, name)
 		}
+	}
+	if err == nil {
+		err = w.addRespelled(ctx, &found)
 	}
 	return found, err
 }

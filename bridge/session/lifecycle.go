@@ -17,6 +17,7 @@ import (
 	"github.com/pi-easel/pi-easel/bridge/pi/registry"
 	"github.com/pi-easel/pi-easel/bridge/refusal"
 	"github.com/pi-easel/pi-easel/bridge/session/internal/actor"
+	"github.com/pi-easel/pi-easel/bridge/workspace"
 	"github.com/pi-easel/pi-easel/rpc"
 )
 
@@ -46,7 +47,7 @@ func newID() string { return uuid.Must(uuid.NewV7()).String() }
 
 // RealFolder gives a folder the name by which Pi will know it, or refuses what is none.
 func RealFolder(directory string) (string, error) {
-	resolved, err := filepath.EvalSymlinks(directory)
+	resolved, err := workspace.RealFolder(directory)
 	if info, statErr := os.Stat(resolved); err != nil || statErr != nil || !info.IsDir() || !filepath.IsAbs(directory) {
 		return "", refusal.Coded(refusal.ErrInvalid, "not-a-folder", "%q is not the absolute path of a folder", directory)
 	}

@@ -116,7 +116,7 @@ func replace(path string, old, data []byte) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
-	target, err := workspace.FollowLinks(path)
+	target, err := workspace.RealPath(path)
 	if err != nil {
 		return err
 	}

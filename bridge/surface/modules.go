@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/pi-easel/pi-easel/bridge/internal/filename"
 )
 
 // ModulePrefix starts the URL of every registered module.
@@ -45,10 +47,10 @@ func (m *Modules) Register(id, path string) (added bool, err error) {
 // RegisterFor is like Register for a Pi of one project. The module belongs to that project alone, unless its
 // file is under agentDir, where the user keeps the extensions that every project loads.
 func (m *Modules) RegisterFor(project, agentDir, id, path string) (added bool, err error) {
-	if isUnder(agentDir, path) || isUnder(realPath(agentDir), realPath(path)) {
+	if isUnder(agentDir, path) || isUnder(filename.Real(agentDir), filename.Real(path)) {
 		return m.Register(id, path)
 	}
-	return m.register(moduleKey{realPath(project), id}, path)
+	return m.register(moduleKey{filename.Real(project), id}, path)
 }
 
 func (m *Modules) register(key moduleKey, path string) (added bool, err error) {
@@ -89,7 +91,7 @@ func (m *Modules) All() []Module {
 
 // For lists by id the modules that load for a project. Its own replace user-wide ones with the same id.
 func (m *Modules) For(project string) []Module {
-	project = realPath(project)
+	project = filename.Real(project)
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	var modules []Module
@@ -110,12 +112,4 @@ func compareModules(a, b Module) int {
 func isUnder(folder, path string) bool {
 	relative, err := filepath.Rel(folder, path)
 	return err == nil && filepath.IsLocal(relative)
-}
-
-// realPath resolves symbolic links. A path that does not exist stays as it is.
-func realPath(path string) string {
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		return resolved
-	}
-	return path
 }

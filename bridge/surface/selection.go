@@ -72,10 +72,10 @@ func IsWebAddress(path string) bool { return webAddress.MatchString(path) }
 // isDocument reports whether the agent's tools can work on a path: it names a file or a running app.
 func isDocument(path string) bool { return !IsAddress(path) || IsWebAddress(path) }
 
-// resolveArgument is the document that a tool's path names. A URL is spelled as a browser would.
+// resolveArgument is the document that a tool's path names. A file is spelled as the page lists it, and a URL as a browser would.
 func resolveArgument(s Session, path string) (string, error) {
 	if !IsWebAddress(path) {
-		return workspace.Resolve(s.RootFor(path), path)
+		return workspace.ResolveListed(s.RootFor(path), path)
 	}
 	if !IsAddress(path) {
 		path = "http://" + path

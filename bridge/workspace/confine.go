@@ -7,10 +7,11 @@ package workspace
 import (
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/pi-easel/pi-easel/bridge/internal/filename"
 )
 
 var (
@@ -29,12 +30,21 @@ func Resolve(directory, path string) (abs string, err error) {
 	return at.Abs, err
 }
 
+// ResolveListed is [Resolve] with the path below the directory spelled as its folders list it, as in [List].
+func ResolveListed(directory, path string) (abs string, err error) {
+	at, err := Locate(directory, path)
+	if err != nil {
+		return "", err
+	}
+	return filepath.Join(directory, filename.NewListing(at.Root).Spelling(filepath.ToSlash(at.Rel))), nil
+}
+
 // A Location is a path known to stay inside its project.
 type Location struct {
 	Abs    string // under the project's folder as spelled
 	Rel    string // the same, from that folder
 	Root   string // the project's real folder
-	Target string // what Rel really is, from Root, with no symlink on it
+	Target string // what Rel really is, from Root, as [RealPath] names it
 }
 
 // Locate follows symlinks itself because os.Root refuses every absolute one, even into the project. Files are still
@@ -43,7 +53,7 @@ func Locate(directory, path string) (Location, error) {
 	if len(path) > maxPathBytes || strings.ContainsRune(path, 0) {
 		return Location{}, fmt.Errorf("%.80q is %w", path, ErrBadPath)
 	}
-	root, err := filepath.EvalSymlinks(directory)
+	root, err := RealFolder(directory)
 	if err != nil {
 		return Location{}, fmt.Errorf("the project's folder: %w", err)
 	}
@@ -56,9 +66,12 @@ func Locate(directory, path string) (Location, error) {
 		rel, ok = within(root, named)
 	}
 	if !ok {
+		rel, ok = within(root, filename.Spelling(named))
+	}
+	if !ok {
 		return Location{}, fmt.Errorf("%s is %w", path, ErrOutside)
 	}
-	followed, err := FollowLinks(filepath.Join(root, rel))
+	followed, err := RealPath(filepath.Join(root, rel))
 	if err != nil {
 		return Location{}, fmt.Errorf("%s is %w: %w", path, ErrBadPath, err)
 	}
@@ -74,29 +87,15 @@ func within(dir, path string) (rel string, ok bool) {
 	return rel, err == nil && filepath.IsLocal(rel)
 }
 
-// FollowLinks is filepath.EvalSymlinks for a path whose end may be missing, or be a link to something missing.
-func FollowLinks(path string) (string, error) {
-	const maxLinks = 40
-	missing := ""
-	for links := 0; links < maxLinks; {
-		followed, err := filepath.EvalSymlinks(path)
-		if !errors.Is(err, fs.ErrNotExist) || path == filepath.Dir(path) {
-			return filepath.Join(followed, missing), err
-		}
-		link, err := os.Readlink(path)
-		if err != nil {
-			path, missing = filepath.Dir(path), filepath.Join(filepath.Base(path), missing)
-			continue
-		}
-		if !filepath.IsAbs(link) {
-			dir, err := filepath.EvalSymlinks(filepath.Dir(path))
-			if err != nil {
-				return "", err
-			}
-			link = filepath.Join(dir, link)
-		}
-		path = filepath.Clean(link)
-		links++
+// RealPath is the one name of what a path reaches: it has no link on it, and is spelled as its folders list it. The
+// path's end may be missing.
+func RealPath(path string) (string, error) { return filename.Resolve(path) }
+
+// RealFolder is [RealPath] for a folder that has to exist.
+func RealFolder(directory string) (string, error) {
+	resolved, err := RealPath(directory)
+	if err == nil {
+		_, err = os.Stat(resolved)
 	}
-	return "", errors.New("too many links")
+	return resolved, err
 }

@@ -10,6 +10,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/pi-easel/pi-easel/bridge/internal/filename"
 )
 
 // Query is a search by name.
@@ -123,7 +125,7 @@ func (f *Finder) Find(ctx context.Context, directory string, query Query) ([]str
 	return paths, nil
 }
 
-func fold(text string) string { return strings.ToLower(strings.ReplaceAll(text, " ", "")) }
+func fold(text string) string { return filename.Fold(strings.ReplaceAll(text, " ", "")) }
 
 // rankOf is 0 for the best kind of match, and -1 for none.
 func rankOf(candidate, wanted string) int {

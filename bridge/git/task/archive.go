@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/pi-easel/pi-easel/bridge/internal/filename"
 	"github.com/pi-easel/pi-easel/bridge/process"
 	"github.com/pi-easel/pi-easel/bridge/refusal"
 )
@@ -66,7 +67,7 @@ func (t *Task) archive(ctx context.Context, r *record) error {
 	made := t.setupList().read()
 	t.folder.dropKept(maps.Keys(made), func(name string, info fs.FileInfo) bool { return stampOf(info) == made[name] })
 	for _, name := range ignored {
-		if dir := filepath.Join(t.kept(), name); realPath(dir) == dir && isCache(dir) {
+		if dir := filepath.Join(t.kept(), name); filename.Real(dir) == dir && isCache(dir) {
 			_ = removeAll(dir) // what is left of it comes back
 		}
 	}

@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+
+	"github.com/pi-easel/pi-easel/bridge/internal/filename"
 )
 
 const livedIn = `printf '.env*\nnode_modules/\n*.log\n.pi/\ncerts/\n' >.gitignore
@@ -61,7 +63,7 @@ func TestAFolderThatCanHaveNoTaskSaysWhyAndIsLeftAsItWas(t *testing.T) {
 		"task-ignored-folder": "echo a >a; mkdir ../outer; cd ../outer; echo /scratch >.gitignore; repo; mv ../project scratch; ln -s outer/scratch ../project",
 	} {
 		w := newWorld(t, script)
-		w.project = realPath(w.project)
+		w.project = filename.Real(w.project)
 		_, err := w.tryCreate()
 		w.refused(err, code)
 		w.equal("the tasks", len(w.store.All()), 0)

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"syscall"
 
+	"github.com/pi-easel/pi-easel/bridge/internal/filename"
 	"github.com/pi-easel/pi-easel/bridge/refusal"
 )
 
@@ -20,25 +21,18 @@ func exists(path string) bool {
 	return err == nil
 }
 
-// realPath follows the links in as much of a path as exists.
-func realPath(path string) string {
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		return resolved
-	}
-	if parent := filepath.Dir(path); parent != path {
-		return filepath.Join(realPath(parent), filepath.Base(path))
-	}
-	return path
-}
-
 func isWithin(path, folder string) bool {
 	relative, err := filepath.Rel(folder, path)
 	return err == nil && filepath.IsLocal(relative)
 }
 
-// rebase moves a path from one folder to another. A path that is not in the first stays as it is.
+// rebase moves a path from one folder to another. A path that is not in the first, in any spelling, stays as it is.
 func rebase(path, from, to string) string {
-	if relative, err := filepath.Rel(from, path); err == nil && filepath.IsLocal(relative) {
+	inside := path
+	if !isWithin(inside, from) {
+		inside = filename.Spelling(path)
+	}
+	if relative, err := filepath.Rel(from, inside); err == nil && filepath.IsLocal(relative) {
 		return filepath.Join(to, relative)
 	}
 	return path

@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/pi-easel/pi-easel/bridge/git"
+	"github.com/pi-easel/pi-easel/bridge/internal/filename"
 	"github.com/pi-easel/pi-easel/bridge/process"
 )
 
@@ -164,7 +165,7 @@ func (f folder) dropKept(names iter.Seq[string], comesBack func(name string, inf
 		file := filepath.Join(kept, name)
 		parent := filepath.Dir(file)
 		if _, known := isReal[parent]; !known {
-			isReal[parent] = realPath(parent) == parent // a link in its place may lead to the user's own files
+			isReal[parent] = filename.Real(parent) == parent // a link in its place may lead to the user's own files
 		}
 		if info, err := os.Lstat(file); err != nil || !isReal[parent] || info.IsDir() || !comesBack(name, info) {
 			continue

@@ -5,8 +5,8 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"strings"
 
+	"github.com/pi-easel/pi-easel/bridge/internal/filename"
 	"github.com/pi-easel/pi-easel/bridge/internal/ignore"
 )
 
@@ -22,24 +22,32 @@ const (
 type includes struct {
 	place
 	own, pi ignore.Rules
+	// matching is that of the project's disk. The rules go by its keys.
+	matching filename.Matching
 	// searches says that the rules are the user's own, and so may name a file deep in an ignored folder.
 	searches bool
 }
 
 func (f folder) readIncludes() includes {
-	rules := includes{place: f.place, pi: ignore.Parse([]byte(piIncludes), ".")}
+	rules := includes{place: f.place, matching: filename.MatchingIn(f.origin.Root)}
+	rules.pi = rules.parse(piIncludes, ".")
 	for _, dir := range []string{".", filepath.ToSlash(f.origin.Subfolder)} {
 		if content, err := os.ReadFile(filepath.Join(f.origin.Root, dir, includeName)); err == nil {
-			rules.own, rules.searches = rules.own.With(ignore.Parse(content, dir)), true
+			rules.own, rules.searches = rules.own.With(rules.parse(string(content), dir)), true
 		}
 	}
 	if !rules.searches {
-		rules.own = ignore.Parse([]byte(defaultIncludes), ".")
+		rules.own = rules.parse(defaultIncludes, ".")
 	}
 	return rules
 }
 
+func (i includes) parse(content, dir string) ignore.Rules {
+	return ignore.Parse([]byte(i.matching.Key(content)), i.matching.Key(dir))
+}
+
 func (i includes) has(name string, isDir bool) bool {
+	name = i.matching.Key(name)
 	return i.own.Ignores(name, isDir) || i.pi.Ignores(name, isDir)
 }
 
@@ -56,8 +64,9 @@ func (i includes) enters(name, abs string) bool {
 
 // copyIgnored copies what the rules name among the ignored files and folders of the repository at a path.
 func (i includes) copyIgnored(at string, ignored []string) error {
+	project := filename.NewListing(i.origin.Root)
 	for _, name := range ignored {
-		name = path.Join(at, strings.TrimSuffix(name, "/"))
+		name = project.Spelling(path.Join(at, name))
 		if exists(filepath.Join(i.kept(), name)) || exists(filepath.Join(i.worktree(), name)) {
 			continue
 		}

@@ -12,6 +12,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/pi-easel/pi-easel/bridge/changes"
+	"github.com/pi-easel/pi-easel/bridge/internal/filename"
 )
 
 // Config is what a store needs from the program around it. All of it must be set.
@@ -48,7 +49,7 @@ type Store struct {
 // Open does no I/O.
 func Open(config Config) *Store {
 	s := &Store{config: config, tasks: map[string]*Task{}}
-	s.dir = sync.OnceValue(func() string { return realPath(filepath.Join(config.AgentDir, "easel", "tasks")) })
+	s.dir = sync.OnceValue(func() string { return filename.Real(filepath.Join(config.AgentDir, "easel", "tasks")) })
 	s.ctx, s.cancel = context.WithCancel(context.Background())
 	return s
 }

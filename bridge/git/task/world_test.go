@@ -13,6 +13,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/pi-easel/pi-easel/bridge/changes"
+	"github.com/pi-easel/pi-easel/bridge/internal/filename"
 	"github.com/pi-easel/pi-easel/bridge/refusal"
 )
 
@@ -38,7 +39,7 @@ type world struct {
 // newWorld runs a shell script in an empty project.
 func newWorld(t *testing.T, script string) *world {
 	t.Helper()
-	w := &world{T: t, dir: realPath(t.TempDir())}
+	w := &world{T: t, dir: filename.Real(t.TempDir())}
 	w.project = filepath.Join(w.dir, "project")
 	w.must(os.Mkdir(w.project, 0o755))
 	w.sh(script)

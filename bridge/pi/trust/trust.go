@@ -3,21 +3,21 @@ package trust
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/json"
 	"os"
 	"path/filepath"
 	"runtime"
 	"strings"
 	"time"
+
+	"github.com/pi-easel/pi-easel/bridge/internal/filename"
 )
 
 // Saved is the user's saved decision on a folder, or on the nearest one above it. It is nil if there is none.
 func Saved(agentDir, dir string) *bool {
 	var decisions map[string]*bool
 	read(filepath.Join(agentDir, "trust.json"), &decisions)
-	resolved, _ := filepath.EvalSymlinks(dir) // an archived task's folder is not there, and has its real name already
-	for _, folder := range upwards(cmp.Or(resolved, dir)) {
+	for _, folder := range upwards(filename.Real(dir)) {
 		for path, decision := range decisions {
 			if decision != nil && isSamePath(path, folder) {
 				return decision

@@ -2,7 +2,6 @@ package disk
 
 import (
 	"bytes"
-	"errors"
 	"io"
 	"io/fs"
 	"iter"
@@ -10,13 +9,15 @@ import (
 	"path"
 	"path/filepath"
 	"strings"
+
+	"github.com/pi-easel/pi-easel/bridge/internal/filename"
 )
 
 // Folder is a project's real folder. Paths in it have slashes, and its own is ".".
 type Folder string
 
-// NewFolder follows the links in a folder's path.
-func NewFolder(abs string) Folder { return Folder(RealPath(abs)) }
+// NewFolder gives a folder its real name.
+func NewFolder(abs string) Folder { return Folder(filename.Real(abs)) }
 
 // Abs is a path as the system takes it.
 func (f Folder) Abs(name string) string {
@@ -29,12 +30,12 @@ func (f Folder) Rel(abs string) (name string, inside bool) {
 	return filepath.ToSlash(rel), err == nil && filepath.IsLocal(rel)
 }
 
-// Resolve returns the path of the file that a write to an absolute path would reach.
+// Resolve returns the real name of the file that a write to an absolute path would reach.
 func (f Folder) Resolve(abs string) (name string, inside bool) {
-	if name, inside = f.Rel(RealPath(abs)); !inside {
+	if name, inside = f.Rel(filename.Real(abs)); !inside {
 		return "", false
 	}
-	return NewView(f).Spelling(name), true
+	return name, true
 }
 
 // Overlaps reports whether one of the folders is in the other.
@@ -93,26 +94,4 @@ func IsDependency(name string) bool {
 		}
 	}
 	return false
-}
-
-// RealPath follows the links in a path, also to something that is missing.
-func RealPath(abs string) string {
-	resolved, err := filepath.EvalSymlinks(abs)
-	parent := filepath.Dir(abs)
-	switch {
-	case err == nil:
-		return resolved
-	case !errors.Is(err, fs.ErrNotExist) || parent == abs:
-		return abs
-	}
-	parent = RealPath(parent)
-	target, err := os.Readlink(abs)
-	switch {
-	case err != nil:
-		return filepath.Join(parent, filepath.Base(abs))
-	case filepath.IsAbs(target):
-		return RealPath(target)
-	}
-	// Not Join, which would drop a ".." together with a link before it.
-	return RealPath(parent + string(filepath.Separator) + target)
 }

@@ -20,7 +20,7 @@ func (c *content) isLink() bool { return c.mode == fs.ModeSymlink }
 
 // file is one path that they have changed.
 type file struct {
-	git.Difference
+	placed
 	// base is the blob that both sides come from.
 	base []byte
 	// onDisk is what we have at the path. ours is the same, unless the file has been renamed.

@@ -6,7 +6,7 @@ package merge
 
 import (
 	"context"
-	"path"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -72,22 +72,28 @@ func (m Merger) Plan(ctx context.Context, sources []Source) (Plan, error) {
 		if err := followRenames(ctx, source, files); err != nil {
 			return Plan{}, err
 		}
-		for name, f := range files {
+		for _, f := range files {
 			merged, conflict := f.merge()
 			if conflict != "" {
-				plan.Conflicts[path.Join(source.Path, name)] = conflict
+				plan.Conflicts[f.at.ours], f.at.merged = conflict, f.at.ours
 				if merged, err = m.withConflict(ctx, source, f, conflict); err != nil {
 					return Plan{}, err
 				}
 			}
-			change := checkpoint.Change{Path: path.Join(source.Path, name), Before: m.version(f.onDisk), After: m.version(merged)}
-			if !change.Before.Equals(change.After) {
-				plan.Changes = append(plan.Changes, change)
-			}
+			plan.Changes = append(plan.Changes, m.changes(f, merged)...)
 		}
 	}
 	checkpoint.Sort(plan.Changes)
 	return plan, nil
+}
+
+// changes lead from our file to the merged one. There are two if that gets another spelling.
+func (m Merger) changes(f *file, merged *content) []checkpoint.Change {
+	changes := []checkpoint.Change{{Path: f.at.ours, Before: m.version(f.onDisk), After: m.version(merged)}}
+	if f.at.merged != f.at.ours {
+		changes = []checkpoint.Change{{Path: f.at.ours, Before: changes[0].Before}, {Path: f.at.merged, After: changes[0].After}}
+	}
+	return slices.DeleteFunc(changes, func(c checkpoint.Change) bool { return c.Before.Equals(c.After) })
 }
 
 func (m Merger) version(c *content) *checkpoint.Version {
@@ -106,17 +112,14 @@ func (m Merger) readFiles(ctx context.Context, source Source, room *int64) (map[
 	files := map[string]*file{}
 	var names, blobs []string
 	var withBase []*file
-	for _, d := range differences {
-		if d.From.Mode == git.Submodule || d.To.Mode == git.Submodule {
-			continue
-		}
-		inFolder := path.Join(source.Path, d.Path)
-		if *room -= m.Ours.Stat(inFolder).Size + m.Theirs.Stat(inFolder).Size; *room < 0 {
+	differences = slices.DeleteFunc(differences, func(d git.Difference) bool { return d.From.Mode == git.Submodule || d.To.Mode == git.Submodule })
+	for _, d := range m.place(source.Path, differences) {
+		if *room -= m.Ours.Stat(d.at.ours).Size + m.Theirs.Stat(d.at.theirs).Size; *room < 0 {
 			return nil, errTooLarge
 		}
-		ours, isOursRead := read(m.Ours, inFolder)
-		theirs, isTheirsRead := read(m.Theirs, inFolder)
-		f := &file{Difference: d, onDisk: ours, ours: ours, theirs: theirs, isUnwritable: !isOursRead || !isTheirsRead || !utf8.ValidString(d.Path)}
+		ours, isOursRead := read(m.Ours, d.at.ours)
+		theirs, isTheirsRead := read(m.Theirs, d.at.theirs)
+		f := &file{placed: d, onDisk: ours, ours: ours, theirs: theirs, isUnwritable: d.at.isContested || !isOursRead || !isTheirsRead || !utf8.ValidString(d.Path)}
 		f.cleans = func(data []byte) bool { return source.Git.Cleans(ctx, d.Path, data, d.From.ID) }
 		files[d.Path], names = f, append(names, d.Path)
 		if d.From.ID != "" {

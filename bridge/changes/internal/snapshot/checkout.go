@@ -48,21 +48,26 @@ func (all *repositories) separateCheckouts(ctx context.Context, differences []Di
 
 // without returns what is left of the differences once git has checked out some files, and counts those.
 func (r *repository) without(files map[string]git.CheckedOut, differences []Difference, kept *copies) (rest []Difference, count int) {
-	inRepository, gitsFolders := map[string]string{}, map[string]bool{}
+	inRepository, committed, gitsFolders := map[string]string{}, map[string][]string{}, map[string]bool{}
 	for name := range files {
-		inRepository[path.Join(r.dir, name)] = name
-		for dir := range disk.Parents(path.Join(r.dir, name)) {
+		key := r.matching.Key(path.Join(r.dir, name))
+		if other, isTaken := inRepository[key]; !isTaken || files[other].To == "" {
+			inRepository[key] = name
+		}
+		committed[key] = append(committed[key], files[name].From...)
+		for dir := range disk.Parents(key) {
 			gitsFolders[dir] = true
 		}
 	}
-	for _, d := range differences {
-		name, touched := inRepository[d.Path]
+	for _, d := range r.joinRespelled(differences, inRepository) {
+		key := r.matching.Key(d.Path)
+		name, touched := inRepository[key]
 		file := files[name]
 		wasCommitted := func(id string) bool { return d.Before.holds(id, kept) }
 		switch {
-		case !touched && gitsFolders[d.Path] && (d.Before == nil || d.After == nil):
+		case !touched && gitsFolders[key] && (d.Before == nil || d.After == nil):
 		// Uncommitted work that a checkout went over is in no commit, so the change stays one that can be undone.
-		case !touched || !slices.ContainsFunc(file.From, wasCommitted):
+		case !touched || !slices.ContainsFunc(committed[key], wasCommitted):
 			rest = append(rest, d)
 		case d.After.holds(file.To, kept):
 			count++
@@ -75,6 +80,24 @@ func (r *repository) without(files map[string]git.CheckedOut, differences []Diff
 		}
 	}
 	return rest, count
+}
+
+// joinRespelled makes one difference of a file that git has removed, and written again in its own spelling. It takes the
+// files that git has written by their keys.
+func (r *repository) joinRespelled(differences []Difference, written map[string]string) (joined []Difference) {
+	places := map[string]int{}
+	for _, d := range differences {
+		key := r.matching.Key(d.Path)
+		switch at, isSecond := places[key]; {
+		case !isSecond || written[key] == "":
+			places[key], joined = len(joined), append(joined, d)
+		case d.After == nil:
+			joined[at].Before = d.Before
+		default:
+			joined[at].Path, joined[at].After = d.Path, d.After
+		}
+	}
+	return joined
 }
 
 // checkedOut is a file as git wrote it, before the same command changed it again.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/pi-easel/pi-easel/bridge/changes/internal/disk"
 	"github.com/pi-easel/pi-easel/bridge/git"
+	"github.com/pi-easel/pi-easel/bridge/internal/filename"
 	"github.com/pi-easel/pi-easel/bridge/internal/ignore"
 )
 
@@ -17,6 +18,8 @@ import (
 type repositories struct {
 	// above is the project's path in the repository that holds it. Ignore rules take paths from that one's root.
 	above string
+	// matching is that of the project's disk. Like git, the indexes and the rules go by its keys.
+	matching filename.Matching
 
 	mu    sync.Mutex
 	byDir map[string]*repository
@@ -24,14 +27,15 @@ type repositories struct {
 
 // repository is a working tree, or the part of one that is in the project. A project outside any has an empty one.
 type repository struct {
-	dir    string    // in the project
-	dotGit disk.Stat // tells it from a later one in the same folder
-	git    *git.Repo // nil if there is none, or if git cannot read it
+	dir      string    // in the project
+	dotGit   disk.Stat // tells it from a later one in the same folder
+	matching filename.Matching
+	git      *git.Repo // nil if there is none, or if git cannot read it
 	// failure says why git cannot read it.
 	failure error
 
 	indexStamp string
-	index      map[string]*git.Entry // by path in the project; a folder that has tracked files has nil
+	index      map[string]*git.Entry // by the key of its path in the project; a folder that has tracked files has nil
 
 	excludeFiles []string
 	ruleText     string // of all the rules from outside the project, to notice a change
@@ -51,11 +55,11 @@ var outsideRepositories = ignore.Parse([]byte("node_modules/\n.venv/\n__pycache_
 
 // IgnoredWithoutGit reports whether a tracker takes a file for ignored, in a folder that git does not know.
 func IgnoredWithoutGit(folder disk.Folder, name string) bool {
-	rules, at := outsideRepositories, "."
+	rules, at, matching := outsideRepositories, ".", filename.MatchingIn(string(folder))
 	for part := range strings.SplitSeq(name, "/") {
 		file := path.Join(at, ".gitignore")
-		rules = rules.With(new(ruleFile).reread(folder, file, folder.Lstat(file), at).rules)
-		if at = path.Join(at, part); rules.Ignores(at, at != name) {
+		rules = rules.With(new(ruleFile).reread(folder, file, folder.Lstat(file), matching.Key(at), matching).rules)
+		if at = path.Join(at, part); rules.Ignores(matching.Key(at), at != name) {
 			return true
 		}
 	}
@@ -87,7 +91,9 @@ func (all *repositories) nested(ctx context.Context, folder disk.Folder, dir str
 	return scope{repo: repo, rules: repo.rules, rejudge: changed}
 }
 
-func (all *repositories) rulePath(name string) string { return path.Join(all.above, name) }
+func (all *repositories) rulePath(name string) string {
+	return all.matching.Key(path.Join(all.above, name))
+}
 
 func (all *repositories) open(ctx context.Context, folder disk.Folder, dir string, dotGit disk.Stat) *repository {
 	all.mu.Lock()
@@ -96,7 +102,7 @@ func (all *repositories) open(ctx context.Context, folder disk.Folder, dir strin
 	if repo != nil && repo.dotGit.IsSameFile(dotGit) {
 		return repo
 	}
-	repo = &repository{dir: dir, dotGit: dotGit, excludeFiles: []string{folder.Abs(dir + "/.git/info/exclude")}}
+	repo = &repository{dir: dir, dotGit: dotGit, matching: all.matching, excludeFiles: []string{folder.Abs(dir + "/.git/info/exclude")}}
 	if repo.git, repo.failure = git.Open(ctx, filepath.Clean(folder.Abs(dir))); repo.git != nil {
 		repo.excludeFiles, repo.head = repo.git.ExcludeFiles(ctx), repo.git.Head(ctx)
 	}
@@ -173,6 +179,7 @@ func (r *repository) readIndex(ctx context.Context) (changed bool) {
 		if r.dir != "." {
 			name = r.dir + "/" + name
 		}
+		name = r.matching.Key(name)
 		index[name] = &entry
 		for dir := range disk.Parents(name) {
 			if _, known := index[dir]; known {
@@ -215,23 +222,23 @@ func (r *repository) readRules(root, within, top string) (changed bool) {
 	}
 	r.ruleText, r.rules, r.ignoresFolder = text, nil, false
 	for i, s := range sources {
-		r.rules = r.rules.With(ignore.Parse([]byte(texts[i]), s.dir))
+		r.rules = r.rules.With(ignore.Parse([]byte(r.matching.Key(texts[i])), r.matching.Key(s.dir)))
 	}
 	for _, dir := range dirs {
-		r.ignoresFolder = r.ignoresFolder || r.rules.Ignores(dir, true)
+		r.ignoresFolder = r.ignoresFolder || r.rules.Ignores(r.matching.Key(dir), true)
 	}
 	return true
 }
 
 // tracks reports whether the index has a file, or any in a folder.
 func (r *repository) tracks(name string) bool {
-	_, tracked := r.index[name]
+	_, tracked := r.index[r.matching.Key(name)]
 	return tracked
 }
 
 // blobOf returns what git takes for a file's content without reading it, if anything.
 func (r *repository) blobOf(name string, stat disk.Stat) blob {
-	entry := r.index[name]
+	entry := r.index[r.matching.Key(name)]
 	if entry == nil || entry.Stat != (git.Stat{Size: stat.Size, Modified: stat.Modified, Changed: stat.Changed}) {
 		return blob{}
 	}
@@ -240,7 +247,7 @@ func (r *repository) blobOf(name string, stat disk.Stat) blob {
 
 // verifiedBlob returns the index's blob for a file, if that has exactly these bytes.
 func (r *repository) verifiedBlob(name string, data []byte) (blob, bool) {
-	entry := r.index[name]
+	entry := r.index[r.matching.Key(name)]
 	if entry == nil || !git.IsBlobOf(entry.Blob, data) {
 		return blob{}, false
 	}
@@ -254,7 +261,7 @@ type ruleFile struct {
 }
 
 // reread returns f itself if the file's text is still the same.
-func (f *ruleFile) reread(folder disk.Folder, name string, stat disk.Stat, dir string) *ruleFile {
+func (f *ruleFile) reread(folder disk.Folder, name string, stat disk.Stat, dir string, matching filename.Matching) *ruleFile {
 	var data []byte
 	if stat.Mode.IsRegular() { // git follows no link here
 		data, _ = folder.Read(name, stat, ignore.MaxFileBytes)
@@ -262,5 +269,5 @@ func (f *ruleFile) reread(folder disk.Folder, name string, stat disk.Stat, dir s
 	if f != nil && f.text == string(data) {
 		return f
 	}
-	return &ruleFile{string(data), ignore.Parse(data, dir)}
+	return &ruleFile{string(data), ignore.Parse([]byte(matching.Key(string(data))), dir)}
 }

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/pi-easel/pi-easel/bridge/changes/internal/disk"
+	"github.com/pi-easel/pi-easel/bridge/internal/filename"
 	"github.com/pi-easel/pi-easel/bridge/refusal"
 )
 
@@ -73,6 +74,9 @@ func (t *Tracker) Scan(ctx context.Context) (Scan, error) {
 		if _, holdsHome := t.Folder.Rel(string(disk.NewFolder(filepath.Clean(home)))); holdsHome {
 			return Scan{}, ErrHome
 		}
+	}
+	if !t.HasScanned() {
+		t.repositories.matching = filename.MatchingIn(string(t.Folder))
 	}
 	w := newWalk(ctx, t)
 	root, err := w.run(t.root)

@@ -237,7 +237,7 @@ func (w *walk) enter(dir string, old, now *node, in scope) scope {
 	if file := now.child(".gitignore"); file != nil {
 		now.rules = last
 		if file != old.child(".gitignore") || last == nil {
-			now.rules = last.reread(w.tracker.Folder, path.Join(dir, file.name), file.Stat, w.tracker.repositories.rulePath(dir))
+			now.rules = last.reread(w.tracker.Folder, path.Join(dir, file.name), file.Stat, w.tracker.repositories.rulePath(dir), w.tracker.repositories.matching)
 		}
 		in.rules = in.rules.With(now.rules.rules)
 	}

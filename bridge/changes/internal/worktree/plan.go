@@ -56,6 +56,8 @@ type Planned struct {
 	// InHead and OnDisk are what it was planned from.
 	InHead git.Blob
 	OnDisk *checkpoint.Version
+	// Replaces is the file's old name, if only the spelling differs. The commit must have both or neither.
+	Replaces string
 }
 
 // Plan is a commit of one session's changes.
@@ -64,10 +66,11 @@ type Plan struct {
 	Skipped map[string]Cause
 }
 
-// planner has what git says of the paths that a session has changed.
+// planner has what git says of the paths that a session has changed. Its maps go by git's names for them.
 type planner struct {
 	*Tree
 	Work
+	naming
 	committer   git.Committer
 	inHead      map[string]git.Blob
 	conversions map[string]git.Conversion
@@ -84,15 +87,19 @@ func (t *Tree) Plan(ctx context.Context, committer git.Committer, work Work) (pl
 			names = append(names, name)
 		}
 	}
-	p := planner{Tree: t, Work: work, committer: committer}
-	ignored, err := p.askGit(ctx, names)
+	spellings, err := t.Repo.Spellings(ctx, t.Head.Commit)
 	if err != nil {
 		return Plan{}, err
 	}
-	for _, name := range names {
+	p := planner{Tree: t, Work: work, naming: t.nameEntries(spellings, work.Steps, names), committer: committer}
+	ignored, err := p.askGit(ctx)
+	if err != nil {
+		return Plan{}, err
+	}
+	for name := range p.entries {
 		switch planned, cause := p.planFile(ctx, name); {
 		case planned == nil && cause == "":
-		case ignored[name]:
+		case ignored[p.entries[name]]:
 			plan.Skipped[name] = Ignored
 		case cause != "":
 			plan.Skipped[name] = cause
@@ -100,6 +107,7 @@ func (t *Tree) Plan(ctx context.Context, committer git.Committer, work Work) (pl
 			plan.Files[name] = *planned
 		}
 	}
+	p.keepRespelledWhole(plan)
 	// Half of a rename would delete the file from the repository.
 	for name, cause := range plan.Skipped {
 		if from := work.Steps.renamedFrom(name); cause != Ignored && plan.Files[from].Path != "" && plan.Files[from].OnDisk == nil {
@@ -109,31 +117,47 @@ func (t *Tree) Plan(ctx context.Context, committer git.Committer, work Work) (pl
 	return plan, ctx.Err()
 }
 
+// keepRespelledWhole removes a file's old spelling exactly if the commit has the new one.
+func (p *planner) keepRespelledWhole(plan Plan) {
+	for name, old := range p.replaced {
+		planned, isPlanned := plan.Files[name]
+		delete(plan.Files, old)
+		delete(plan.Skipped, old)
+		if isPlanned {
+			inHead := p.inHead[p.entries[old]]
+			planned.Replaces = old
+			plan.Files[name] = planned
+			plan.Files[old] = Planned{File: git.File{Path: p.entries[old], IsDeleted: true}, Change: checkpoint.Change{Path: old, Before: p.inGit(inHead)}, InHead: inHead}
+		}
+	}
+}
+
 func (t *Tree) isInOtherRepository(name string) bool {
 	dir := path.Dir(name)
 	return dir != "." && (t.view.Lstat(dir+"/.git").Exists || t.isInOtherRepository(dir))
 }
 
 // askGit fills in the planner, and finds the new files that git ignores.
-func (p *planner) askGit(ctx context.Context, names []string) (ignored map[string]bool, err error) {
+func (p *planner) askGit(ctx context.Context) (ignored map[string]bool, err error) {
+	entries := slices.Sorted(maps.Values(p.entries))
 	var conversionsErr error
 	var asking sync.WaitGroup
-	asking.Go(func() { p.conversions, conversionsErr = p.Repo.Conversions(ctx, names) })
-	ignored, err = p.readHead(ctx, names)
+	asking.Go(func() { p.conversions, conversionsErr = p.Repo.Conversions(ctx, entries) })
+	ignored, err = p.readHead(ctx, entries)
 	asking.Wait()
 	return ignored, errors.Join(err, conversionsErr)
 }
 
-func (p *planner) readHead(ctx context.Context, names []string) (ignored map[string]bool, err error) {
-	if p.inHead, err = p.Repo.InCommit(ctx, p.Head.Commit, names); err != nil {
+func (p *planner) readHead(ctx context.Context, entries []string) (ignored map[string]bool, err error) {
+	if p.inHead, err = p.Repo.InCommit(ctx, p.Head.Commit, entries); err != nil {
 		return nil, err
 	}
 	var blobs []git.Blob
 	var added []string
-	for _, name := range names {
-		blobs = append(blobs, p.inHead[name], p.Staged[name].To)
-		if p.inHead[name].ID == "" && p.view.Stat(name).IsFile() {
-			added = append(added, name)
+	for name, entry := range p.entries {
+		blobs = append(blobs, p.inHead[entry], p.Staged[entry].To)
+		if p.inHead[entry].ID == "" && p.view.Stat(name).IsFile() {
+			added = append(added, entry)
 		}
 	}
 	if err := p.load(ctx, blobs); err != nil {

@@ -13,20 +13,22 @@ import (
 type file struct {
 	*planner
 	past
-	name       string
-	conversion git.Conversion
+	// entry is git's name for it.
+	name, entry string
+	conversion  git.Conversion
 	// start is the blob that the session's changes go onto: HEAD's, under the name that the file had there.
 	start git.Blob
 }
 
 // planFile gives neither a plan nor a cause for a file of which the session has nothing to commit.
 func (p *planner) planFile(ctx context.Context, name string) (*Planned, Cause) {
-	current, inHead, from := p.onDisk(name), p.inHead[name], name
+	entry := p.entries[name]
+	current, inHead, from := p.onDisk(name), p.inHead[entry], name
 	if inHead.ID == "" && current != nil {
 		from = p.Steps.renamedFrom(name)
 	}
-	f := file{p, p.pastOf(current, p.Steps.of(name)), name, p.conversions[name], p.inHead[from]}
-	planned := &Planned{File: git.File{Path: name}, InHead: inHead, OnDisk: current}
+	f := file{p, p.pastOf(current, p.Steps.of(name)), name, entry, p.conversions[entry], p.inHead[p.entries[from]]}
+	planned := &Planned{File: git.File{Path: entry, IsDeleted: current == nil}, InHead: inHead, OnDisk: current}
 	planned.Change = checkpoint.Change{Path: name, Before: p.inGit(inHead)}
 	planned.Change.After, _ = p.asBlob(current, p.inGit(f.start), f.conversion)
 	if from != name {
@@ -41,6 +43,8 @@ func (p *planner) planFile(ctx context.Context, name string) (*Planned, Cause) {
 	switch {
 	case before == after, sameContent(before, after) && before.Mode == after.Mode:
 		return nil, ""
+	case p.unclear[name]:
+		return nil, Mixed
 	case p.Whole[name]:
 		return planned, ""
 	case cause != "":
@@ -102,7 +106,7 @@ func (f file) oldestHeldBy(ctx context.Context, blob git.Blob) int {
 		case version == nil || !version.IsKnown():
 			continue
 		case formatted == Formatted{version.Revision, blob.ID}:
-		case known || blob.ID == "" || !f.committer.Cleans(ctx, f.name, f.data(version), blob.ID):
+		case known || blob.ID == "" || !f.committer.Cleans(ctx, f.entry, f.data(version), blob.ID):
 			continue
 		}
 		return at
@@ -134,7 +138,10 @@ func (f file) applyTo(blob *checkpoint.Version, since int) ([]byte, bool) {
 
 // keepStaged plans what the index is to have afterwards. It reports false if something that is staged would be lost.
 func (f file) keepStaged(ctx context.Context, planned *Planned) bool {
-	staged, isStaged := f.Staged[f.name]
+	staged, isStaged := f.Staged[f.entry]
+	if old := f.Staged[f.entries[f.replaced[f.name]]]; !isStaged && old.To.ID != "" { // it moves to the new spelling
+		staged, isStaged = old, true
+	}
 	if !isStaged {
 		return true
 	}

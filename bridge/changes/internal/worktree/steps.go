@@ -14,6 +14,8 @@ type Step struct {
 	Undone, Committed bool
 }
 
+func (s Step) isPending() bool { return !s.Committed && !s.Undone }
+
 // Steps has those of each path, oldest first. A renamed file has one under its new name, and a deletion under its old one.
 type Steps map[string][]Step
 
@@ -26,12 +28,22 @@ func (s Steps) Add(step Step) {
 	}
 }
 
+// last is the latest step under a name that has not been undone, if there is one.
+func (s Steps) last(name string) Step {
+	for _, step := range slices.Backward(s[name]) {
+		if !step.Undone {
+			return step
+		}
+	}
+	return Step{Undone: true}
+}
+
 // of lists, newest first, the steps that led to the file which has a name now, under whatever names.
 func (s Steps) of(name string) (steps []Step) {
 	for before := "\xff"; ; {
 		earlier := slices.DeleteFunc(slices.Clone(s[name]), func(step Step) bool { return step.Turn >= before })
 		slices.Reverse(earlier)
-		renamed := slices.IndexFunc(earlier, func(step Step) bool { return step.From != "" && !step.Committed && !step.Undone })
+		renamed := slices.IndexFunc(earlier, func(step Step) bool { return step.From != "" && step.isPending() })
 		if renamed < 0 {
 			return append(steps, earlier...)
 		}
@@ -42,7 +54,7 @@ func (s Steps) of(name string) (steps []Step) {
 // renamedFrom is the name that a file had before the session's uncommitted renames.
 func (s Steps) renamedFrom(name string) string {
 	for _, step := range s.of(name) {
-		if step.From != "" && !step.Committed && !step.Undone {
+		if step.From != "" && step.isPending() {
 			name = step.From
 		}
 	}
@@ -66,7 +78,7 @@ func (t *Tree) pastOf(current *checkpoint.Version, steps []Step) past {
 		}
 		earlier, ok := t.contents.TakeBack(step.Change, current, nil)
 		if !ok || step.Blocked == checkpoint.Mixed {
-			if slices.ContainsFunc(steps[i:], func(step Step) bool { return !step.Committed && !step.Undone }) {
+			if slices.ContainsFunc(steps[i:], Step.isPending) {
 				p.base = -1
 			}
 			break

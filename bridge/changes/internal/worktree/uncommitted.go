@@ -8,6 +8,7 @@ import (
 
 	"github.com/pi-easel/pi-easel/bridge/changes/internal/checkpoint"
 	"github.com/pi-easel/pi-easel/bridge/git"
+	"github.com/pi-easel/pi-easel/bridge/internal/filename"
 )
 
 // Limits on what is uncommitted. Files past the bytes are listed without their content.
@@ -16,10 +17,10 @@ const (
 	maxContentBytes = 64 << 20
 )
 
-// Uncommitted lists the wanted files that differ from HEAD, and counts those that are past the limit. It runs none of
-// the repository's programs, so it takes a filtered file for changed if its times or its size are.
-func (t *Tree) Uncommitted(ctx context.Context, wanted func(name string) bool) (changes []checkpoint.Change, unlisted int, err error) {
-	inHead, err := t.suspects(ctx, wanted)
+// Uncommitted lists the files that differ from HEAD, or only one of them, and counts those past the limit. It runs none
+// of the repository's programs, so it takes a filtered file for changed if its times or its size are.
+func (t *Tree) Uncommitted(ctx context.Context, only string) (changes []checkpoint.Change, unlisted int, err error) {
+	inHead, err := t.suspects(ctx, only)
 	if err != nil {
 		return nil, 0, err
 	}
@@ -59,7 +60,7 @@ func (t *Tree) Uncommitted(ctx context.Context, wanted func(name string) bool) (
 }
 
 // suspects finds the files that may differ from HEAD, each with what HEAD has.
-func (t *Tree) suspects(ctx context.Context, wanted func(name string) bool) (map[string]git.Blob, error) {
+func (t *Tree) suspects(ctx context.Context, only string) (map[string]git.Blob, error) {
 	inHead := map[string]git.Blob{}
 	untracked, err := t.Repo.Untracked(ctx)
 	if err != nil {
@@ -69,7 +70,7 @@ func (t *Tree) suspects(ctx context.Context, wanted func(name string) bool) (map
 		inHead[name] = git.Blob{}
 	}
 	err = t.Repo.Tracked(ctx, func(entry git.Entry) {
-		if entry.Unwatched || !wanted(entry.Path) {
+		if entry.Unwatched || only != "" && filename.Fold(entry.Path) != filename.Fold(only) {
 			return
 		}
 		stat := t.view.Lstat(entry.Path)
@@ -81,9 +82,27 @@ func (t *Tree) suspects(ctx context.Context, wanted func(name string) bool) (map
 		inHead[name] = staged.From
 	}
 	maps.DeleteFunc(inHead, func(name string, blob git.Blob) bool {
-		return !wanted(name) || blob.Mode == git.Submodule || strings.HasSuffix(name, "/") || strings.HasPrefix(name, "../")
+		return blob.Mode == git.Submodule || strings.HasSuffix(name, "/") || strings.HasPrefix(name, "../")
 	})
+	inHead = t.byRealName(inHead)
+	maps.DeleteFunc(inHead, func(name string, _ git.Blob) bool { return only != "" && name != only })
 	return inHead, err
+}
+
+// byRealName takes what HEAD has for some files by git's names. A staged deletion keeps its name, since that is how a
+// change of spelling shows.
+func (t *Tree) byRealName(inHead map[string]git.Blob) map[string]git.Blob {
+	named := make(map[string]git.Blob, len(inHead))
+	for entry, blob := range inHead {
+		name := t.view.Spelling(entry)
+		if staged, isStaged := t.Staged[entry]; isStaged && staged.To.ID == "" {
+			name = entry
+		}
+		if named[name].ID == "" || name == entry && blob.ID != "" {
+			named[name] = blob
+		}
+	}
+	return named
 }
 
 // isAsCommitted keeps nothing in memory, since every file is a suspect once a project has been copied.

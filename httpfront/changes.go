@@ -37,21 +37,21 @@ func askedScope(r *http.Request) changes.Scope {
 }
 
 func diff(recorded changes.Session, r *http.Request) ([]changes.FileDiff, error) {
-	return recorded.Diff(r.Context(), askedScope(r))
+	return recorded.Reviews.Diff(r.Context(), askedScope(r))
 }
 
 func listTurns(recorded changes.Session, r *http.Request) ([]changes.Turn, error) {
-	return recorded.Turns(r.Context()), nil
+	return recorded.Reviews.Turns(r.Context()), nil
 }
 
 func review(recorded changes.Session, r *http.Request) (changes.Review, error) {
 	switch query := r.URL.Query(); {
 	case query.Get("uncommitted") == "true":
-		return recorded.Uncommitted(r.Context())
+		return recorded.WorkDir.Uncommitted(r.Context())
 	case query.Get("lean") == "true":
-		return recorded.LeanReview(r.Context(), askedScope(r))
+		return recorded.Reviews.LeanReview(r.Context(), askedScope(r))
 	}
-	return recorded.Review(r.Context(), askedScope(r))
+	return recorded.Reviews.Review(r.Context(), askedScope(r))
 }
 
 func look(recorded changes.Session, r *http.Request) (bool, error) {
@@ -59,7 +59,7 @@ func look(recorded changes.Session, r *http.Request) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	return true, recorded.Look(body.MessageID)
+	return true, recorded.Looks.Record(body.MessageID)
 }
 
 func findOrigin(recorded changes.Session, r *http.Request) (changes.Origin, error) {
@@ -67,7 +67,7 @@ func findOrigin(recorded changes.Session, r *http.Request) (changes.Origin, erro
 	if err != nil {
 		return changes.Origin{}, err
 	}
-	return recorded.Origin(r.Context(), r.URL.Query().Get("path"), int(line))
+	return recorded.Origins.Find(r.Context(), r.URL.Query().Get("path"), int(line))
 }
 
 func changedContent(s *session.Session, w http.ResponseWriter, r *http.Request) error {
@@ -77,9 +77,9 @@ func changedContent(s *session.Session, w http.ResponseWriter, r *http.Request) 
 	}
 	var data []byte
 	if revision, query := mux.Vars(r)["revision"], r.URL.Query(); query.Get("uncommitted") == "true" {
-		data, err = recorded.UncommittedContent(r.Context(), query.Get("file"), revision, query.Get("decode"))
+		data, err = recorded.WorkDir.UncommittedContent(r.Context(), query.Get("file"), revision, query.Get("decode"))
 	} else {
-		data, err = recorded.Content(r.Context(), askedScope(r), revision, query.Get("decode"))
+		data, err = recorded.Reviews.Content(r.Context(), askedScope(r), revision, query.Get("decode"))
 	}
 	if err == nil {
 		writeDownload(w, data)
@@ -100,7 +100,7 @@ func withTurnDiffs(s *session.Session, r *http.Request) func(chat.Message) any {
 	changed := map[string]bool{}
 	recorded, err := s.Changes()
 	if directory, _ := s.Directory(); err == nil && changes.InRepository(directory) {
-		for _, turn := range recorded.Turns(r.Context()) {
+		for _, turn := range recorded.Reviews.Turns(r.Context()) {
 			changed[turn.MessageID] = turn.Files > 0
 		}
 	}
@@ -108,7 +108,7 @@ func withTurnDiffs(s *session.Session, r *http.Request) func(chat.Message) any {
 		if !changed[message.Info.ID] || message.Info.Role != chat.RoleUser {
 			return message
 		}
-		diffs, _ := recorded.Diff(r.Context(), changes.Scope{MessageID: message.Info.ID}) // it fails only for an unknown message
+		diffs, _ := recorded.Reviews.Diff(r.Context(), changes.Scope{MessageID: message.Info.ID}) // it fails only for an unknown message
 		return map[string]any{"info": info{message.Info, summary{diffs}}, "parts": message.Parts}
 	}
 }

@@ -18,7 +18,7 @@ func commitRoutes(r *mux.Router, sc scope) {
 }
 
 func getHead(recorded changes.Session, r *http.Request) (changes.Head, error) {
-	return recorded.Head(r.Context()), nil
+	return recorded.WorkDir.Head(r.Context()), nil
 }
 
 func commit(recorded changes.Session, r *http.Request) (changes.Committed, error) {
@@ -26,7 +26,7 @@ func commit(recorded changes.Session, r *http.Request) (changes.Committed, error
 	if err != nil {
 		return changes.Committed{}, err
 	}
-	return recorded.Commit(r.Context(), request)
+	return recorded.Commits.Commit(r.Context(), request)
 }
 
 func previewCommit(recorded changes.Session, r *http.Request) (changes.CommitPreview, error) {
@@ -34,11 +34,11 @@ func previewCommit(recorded changes.Session, r *http.Request) (changes.CommitPre
 	if err != nil {
 		return changes.CommitPreview{}, err
 	}
-	return recorded.PreviewCommit(r.Context(), chosen.Whole)
+	return recorded.Commits.Preview(r.Context(), chosen.Whole)
 }
 
 func stopCommit(recorded changes.Session, _ *http.Request) (bool, error) {
-	return recorded.StopCommit(), nil
+	return recorded.Commits.Stop(), nil
 }
 
 // WrittenMessage is the model's proposal for a commit.

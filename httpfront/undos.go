@@ -32,15 +32,15 @@ func undo(recorded changes.Session, r *http.Request) (changes.Undone, error) {
 	if err != nil {
 		return changes.Undone{}, err
 	}
-	return recorded.Undo(r.Context(), request)
+	return recorded.Undos.Undo(r.Context(), request)
 }
 
 func listUndos(recorded changes.Session, _ *http.Request) ([]changes.LoggedUndo, error) {
-	return recorded.Undos(), nil
+	return recorded.Undos.List(), nil
 }
 
 func listEdits(recorded changes.Session, _ *http.Request) ([]changes.Edit, error) {
-	return recorded.Edits(), nil
+	return recorded.Undos.Edits(), nil
 }
 
 // adoptEdit takes the file as it was before an edit and, from the offset that "split" gives, as it was after.

@@ -37,7 +37,7 @@ func TestATurnThatOnlyReadHasNoChangesOfItsOwn(t *testing.T) {
 	p.end(r)
 	p.wantFiles(scope)
 	p.wantOthers(scope, Other{"a", Modified, ""})
-	if turns := p.session().Turns(t.Context()); len(turns) > 0 {
+	if turns := p.session().Reviews.Turns(t.Context()); len(turns) > 0 {
 		t.Errorf("turns are %+v", turns)
 	}
 }
@@ -67,7 +67,7 @@ func TestAnUndoDuringACommandIsNotTheAgents(t *testing.T) {
 	r.BeforeTool(Call{ID: "c", Asked: patient(), IsCommand: true})
 	p.undo(UndoRequest{Scope: first})
 	p.end(r)
-	if turns := p.session().Turns(t.Context()); len(turns) != 1 {
+	if turns := p.session().Reviews.Turns(t.Context()); len(turns) != 1 {
 		t.Errorf("the second turn has %+v", p.review(scope))
 	}
 }
@@ -122,7 +122,7 @@ func TestWhatGitsOwnMoveOfHeadChangedIsLeftAlone(t *testing.T) {
 			scope := p.turn(c.turn)
 			p.wantFiles(scope, c.want...)
 			files := 0
-			for _, checkout := range p.session().Turns(t.Context())[0].Checkouts {
+			for _, checkout := range p.session().Reviews.Turns(t.Context())[0].Checkouts {
 				files += checkout.Files
 			}
 			if review := p.review(scope); files != c.files || len(review.Folders) > 0 {
@@ -149,7 +149,7 @@ func TestAnEditIsUndoneByItselfWithItsPictures(t *testing.T) {
 	p.restart()
 	undone := p.undo(UndoRequest{EditID: "first"})
 	p.wantTree(before)
-	if diff := cmp.Diff([]Edit{{"first", []string{"out/picture", "drawing"}, undone.UndoID}}, p.session().Edits()); diff != "" {
+	if diff := cmp.Diff([]Edit{{"first", []string{"out/picture", "drawing"}, undone.UndoID}}, p.session().Undos.Edits()); diff != "" {
 		t.Error(diff)
 	}
 	p.undo(UndoRequest{UndoID: undone.UndoID})
@@ -175,9 +175,9 @@ func TestAViewsOwnUndoOfAnEditIsLogged(t *testing.T) {
 	p.save(documents.Write{Path: "table", Author: edit}, "agent,2\n")
 	p.save(documents.Write{Path: "table"}, "agent,mine\n")
 	p.save(documents.Write{Path: "table", Undoes: edit}, "1,mine\n")
-	if notice := p.session().Notice("input", func(string) bool { return true }); !strings.Contains(notice, `"table": one of your edits`) {
+	if notice := p.session().Notices.For("input", func(string) bool { return true }); !strings.Contains(notice, `"table": one of your edits`) {
 		t.Errorf("the model is told %q", notice)
 	}
-	p.undo(UndoRequest{UndoID: p.session().Edits()[0].UndoID})
+	p.undo(UndoRequest{UndoID: p.session().Undos.Edits()[0].UndoID})
 	p.wantOutput(`cat table`, "agent,mine\n")
 }

@@ -279,10 +279,10 @@ func TestAFailedCheckpointSaysWhy(t *testing.T) {
 		t.Run(want, func(t *testing.T) {
 			p := newProject(t, `echo 1 >a; repo`)
 			run(p)
-			if turns := p.session().Turns(t.Context()); len(turns) != 1 || !strings.Contains(turns[0].Failure, want) {
+			if turns := p.session().Reviews.Turns(t.Context()); len(turns) != 1 || !strings.Contains(turns[0].Failure, want) {
 				t.Errorf("turns are %+v", turns)
 			}
-			if _, err := p.session().Undo(t.Context(), UndoRequest{Scope: Scope{MessageID: "m001"}}); err == nil || !strings.Contains(err.Error(), "cannot be undone") {
+			if _, err := p.session().Undos.Undo(t.Context(), UndoRequest{Scope: Scope{MessageID: "m001"}}); err == nil || !strings.Contains(err.Error(), "cannot be undone") {
 				t.Errorf("undo gives %v", err)
 			}
 		})

@@ -10,7 +10,6 @@ import (
 
 	"github.com/pi-easel/pi-easel/bridge/changes/internal/checkpoint"
 	"github.com/pi-easel/pi-easel/bridge/changes/internal/disk"
-	"github.com/pi-easel/pi-easel/bridge/git"
 )
 
 // changeSet is the changes of some turns, as if one turn had made them. It never changes.
@@ -23,8 +22,8 @@ type changeSet struct {
 	merged *checkpoint.Contents
 }
 
-func (s Session) newChangeSet(turns []checkpoint.Record) *changeSet {
-	set := &changeSet{turns: turns, merged: s.contentsOf(turns)}
+func (t turnStore) newChangeSet(turns []checkpoint.Record) *changeSet {
+	set := &changeSet{turns: turns, merged: t.dir.contentsOf(turns)}
 	defer set.merged.Close()
 	if len(turns) == 1 {
 		set.changes, set.folders = turns[0].Changes, turns[0].Folders
@@ -100,22 +99,22 @@ func bareFolders(folders, files []checkpoint.Change) []checkpoint.Change {
 }
 
 // open returns the changes of a scope, and their content. Close that after use.
-func (s Session) open(ctx context.Context, scope Scope) (*changeSet, *checkpoint.Contents, error) {
-	ids, err := s.turnsIn(ctx, scope)
+func (t turnStore) open(ctx context.Context, scope Scope) (*changeSet, *checkpoint.Contents, error) {
+	ids, err := t.in(ctx, scope)
 	if err != nil {
 		return nil, nil, err
 	}
 	var key strings.Builder
-	fmt.Fprintln(&key, s.id, s.encodings, len(s.store.recordings.unsavedOf(s.id)))
+	fmt.Fprintln(&key, t.sessionID, t.dir.encodings, len(t.recordings.unsavedOf(t.sessionID)))
 	for _, id := range ids {
-		fmt.Fprintln(&key, s.store.records.Stamp(s.id, id))
+		fmt.Fprintln(&key, t.records.Stamp(t.sessionID, id))
 	}
-	set := s.store.reviews.get(key.String())
+	set := t.sets.get(key.String())
 	if set == nil {
-		set = s.newChangeSet(s.readTurns(ids))
-		s.store.reviews.put(key.String(), set)
+		set = t.newChangeSet(t.read(ids))
+		t.sets.put(key.String(), set)
 	}
-	contents := s.contentsOf(set.turns)
+	contents := t.dir.contentsOf(set.turns)
 	contents.Adopt(set.merged)
 	return set, contents, nil
 }
@@ -125,13 +124,10 @@ const (
 	maxCachedPatches = 64 << 20
 )
 
-// reviewCache has what is costly to work out again each time that a page asks for a review.
-type reviewCache struct {
-	mu    sync.Mutex
-	sets  []cachedSet // the one used last is last
-	repos sync.Map    // by folder
-	// histories has the latest [history] of each session, by its id.
-	histories sync.Map
+// setCache has the latest change sets, which are costly to work out again each time that a page asks for a review.
+type setCache struct {
+	mu   sync.Mutex
+	sets []cachedSet // the one used last is last
 }
 
 type cachedSet struct {
@@ -140,7 +136,7 @@ type cachedSet struct {
 	bytes int
 }
 
-func (c *reviewCache) get(key string) *changeSet {
+func (c *setCache) get(key string) *changeSet {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	at := slices.IndexFunc(c.sets, func(cached cachedSet) bool { return cached.key == key })
@@ -152,7 +148,7 @@ func (c *reviewCache) get(key string) *changeSet {
 	return found.set
 }
 
-func (c *reviewCache) put(key string, set *changeSet) {
+func (c *setCache) put(key string, set *changeSet) {
 	if slices.ContainsFunc(set.turns, checkpoint.Record.LacksProof) { // what it says depends on the disk
 		return
 	}
@@ -173,18 +169,12 @@ func (c *reviewCache) put(key string, set *changeSet) {
 	c.sets = append(c.sets, added)
 }
 
-// repo is nil for a folder that git does not know.
-func (c *reviewCache) repo(ctx context.Context, folder disk.Folder) *git.Repo {
-	if !InRepository(string(folder)) {
-		return nil
+// pathsOf lists both names of a renamed file.
+func pathsOf(changes []checkpoint.Change) []string {
+	paths := []string{}
+	for _, change := range changes {
+		paths = append(paths, change.Path, change.OldPath())
 	}
-	repo, known := c.repos.Load(folder)
-	if !known {
-		opened, err := git.Open(ctx, string(folder))
-		if err != nil {
-			return nil
-		}
-		repo, _ = c.repos.LoadOrStore(folder, opened)
-	}
-	return repo.(*git.Repo)
+	slices.Sort(paths)
+	return slices.Compact(paths)
 }

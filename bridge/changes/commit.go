@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"maps"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/pi-easel/pi-easel/bridge/changes/internal/checkpoint"
@@ -14,6 +15,19 @@ import (
 	"github.com/pi-easel/pi-easel/bridge/git"
 	"github.com/pi-easel/pi-easel/bridge/refusal"
 )
+
+// Commits commits a session's changes, and nobody else's.
+type Commits struct {
+	dir     WorkDir
+	turns   turnStore
+	log     logStore
+	history historyFinder
+	running *runningCommits
+	// env and branchFor are as in a [Config].
+	env       func(directory string) []string
+	branchFor func(directory string) string
+	onCommit  func()
+}
 
 // CommitRequest commits the session's changes that are not yet committed.
 type CommitRequest struct {
@@ -50,7 +64,7 @@ var (
 )
 
 // Commit runs git commit. It goes on if ctx ends, since a hook may be partway through rewriting files.
-func (s Session) Commit(ctx context.Context, request CommitRequest) (Committed, error) {
+func (c Commits) Commit(ctx context.Context, request CommitRequest) (Committed, error) {
 	if strings.TrimSpace(request.Message) == "" || len(request.Message) > maxMessageBytes || strings.Contains(request.Message, "\x00") {
 		return Committed{}, errNoMessage
 	}
@@ -58,12 +72,13 @@ func (s Session) Commit(ctx context.Context, request CommitRequest) (Committed, 
 	defer cancel()
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
-	if _, running := s.store.committing.LoadOrStore(s.repositoryRoot(), stop); running {
-		return Committed{}, errCommitting
+	end, err := c.running.begin(c.dir.repositoryRoot(), stop)
+	if err != nil {
+		return Committed{}, err
 	}
-	defer s.store.committing.Delete(s.repositoryRoot())
+	defer end()
 
-	plan, err := s.planCommit(ctx, request.Whole)
+	plan, err := c.plan(ctx, request.Whole)
 	if err != nil {
 		return Committed{}, err
 	}
@@ -80,15 +95,15 @@ func (s Session) Commit(ctx context.Context, request CommitRequest) (Committed, 
 	case err != nil && errors.Is(context.Cause(ctx), errCommitStopped):
 		return Committed{}, errCommitStopped
 	case refusal.CodeOf(err) == git.CommitFailed:
-		s.recordFormatting(plan)
+		c.recordFormatting(plan)
 		return Committed{}, err
 	case err != nil:
 		return Committed{}, err
 	}
-	s.editOwnCommits(func(own *ownCommits) {
+	c.history.own.edit(func(own *ownCommits) {
 		own.Commits = append(own.Commits, ownCommit{made.ID, plan.through, plan.names()})
 	})
-	s.store.config.OnRecord(s.id, string(s.folder))
+	c.onCommit()
 	committed := Committed{Commit: made.ID, Branch: cmp.Or(request.Branch, plan.tree.Head.Branch), Files: made.Files, Skipped: plan.skipped()}
 	if made.IndexFailure != nil {
 		committed.IndexFailure = made.IndexFailure.Error()
@@ -96,18 +111,28 @@ func (s Session) Commit(ctx context.Context, request CommitRequest) (Committed, 
 	return committed, nil
 }
 
-// StopCommit ends the commit that is being made in the session's repository, with its hooks, and reports whether there was one.
-func (s Session) StopCommit() bool {
-	stop, running := s.store.committing.Load(s.repositoryRoot())
-	if running {
-		stop.(context.CancelCauseFunc)(errCommitStopped)
-	}
-	return running
+// Stop ends the commit that is being made in the session's repository, with its hooks, and reports whether there was one.
+func (c Commits) Stop() bool { return c.running.stop(c.dir.repositoryRoot()) }
+
+// runningCommits allows one commit at a time in each repository.
+type runningCommits struct {
+	// stops has the function that stops each, by the repository's root.
+	stops sync.Map
 }
 
-func (s Session) repositoryRoot() string {
-	root, _ := git.Root(string(s.folder)) // without one, planning fails
-	return root
+func (r *runningCommits) begin(root string, stop context.CancelCauseFunc) (end func(), err error) {
+	if _, isRunning := r.stops.LoadOrStore(root, stop); isRunning {
+		return nil, errCommitting
+	}
+	return func() { r.stops.Delete(root) }, nil
+}
+
+func (r *runningCommits) stop(root string) bool {
+	stop, isRunning := r.stops.Load(root)
+	if isRunning {
+		stop.(context.CancelCauseFunc)(errCommitStopped)
+	}
+	return isRunning
 }
 
 func (p commitPlan) carryOut(ctx context.Context, request CommitRequest) (git.Committed, error) {
@@ -135,8 +160,8 @@ func (p commitPlan) rewritten() map[string]*checkpoint.Version {
 
 // recordFormatting remembers what a hook made of the session's files as it refused a commit. Many formatters fail once
 // they have changed a file, and the next try must not take their edits for somebody else's.
-func (s Session) recordFormatting(plan commitPlan) {
-	s.editOwnCommits(func(own *ownCommits) {
+func (c Commits) recordFormatting(plan commitPlan) {
+	c.history.own.edit(func(own *ownCommits) {
 		for name, version := range plan.rewritten() {
 			if version != nil {
 				own.Formatted[name] = worktree.Formatted{Revision: version.Revision, Blob: plan.Files[name].InHead.ID}

@@ -35,7 +35,7 @@ func (p *project) commit(request CommitRequest) Committed {
 	if request.Message == "" {
 		request.Message = "message"
 	}
-	committed, err := p.session().Commit(p.Context(), request)
+	committed, err := p.session().Commits.Commit(p.Context(), request)
 	if err != nil || committed.IndexFailure != "" {
 		p.Fatal(err, committed.IndexFailure)
 	}
@@ -47,7 +47,7 @@ func (p *project) wantRefusal(request CommitRequest, code, text string) {
 	p.Helper()
 	const state = "cat .git/HEAD; git for-each-ref; cksum .git/index; ls .git | grep -v COMMIT_EDITMSG"
 	before := p.sh(state)
-	_, err := p.session().Commit(p.Context(), request)
+	_, err := p.session().Commits.Commit(p.Context(), request)
 	if refusal.CodeOf(err) != code || !strings.Contains(fmt.Sprint(err), text) {
 		p.Fatalf("got %v (%s), want %s with %q", err, refusal.CodeOf(err), code, text)
 	}
@@ -192,7 +192,7 @@ func TestThePreviewIsWhatGoesIn(t *testing.T) {
 	turn := p.turn("sed -i 's/^1$/one/; s/^20$/twenty/' a; echo n >>b; echo n >>c")
 	p.undo(UndoRequest{Scope: turn, Hunks: []Hunk{{File: "a", Index: 0}}})
 	preview := func(whole ...string) CommitPreview {
-		preview, err := p.session().PreviewCommit(t.Context(), whole)
+		preview, err := p.session().Commits.Preview(t.Context(), whole)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -220,7 +220,7 @@ func TestTurnsSayWhichCommitHasThem(t *testing.T) {
 	wantCommits := func(want ...string) {
 		t.Helper()
 		var got []string
-		for _, turn := range p.session().Turns(t.Context()) {
+		for _, turn := range p.session().Reviews.Turns(t.Context()) {
 			if got = append(got, "none"); turn.Commit != nil {
 				got[len(got)-1] = fmt.Sprint(turn.Commit.Subject, " ", turn.Commit.Partly)
 			}
@@ -256,10 +256,10 @@ func TestStoppingACommitEndsItsHook(t *testing.T) {
 				break
 			}
 		}
-		if _, err := p.session().Commit(t.Context(), CommitRequest{Message: "second click"}); refusal.CodeOf(err) != "commit-running" {
+		if _, err := p.session().Commits.Commit(t.Context(), CommitRequest{Message: "second click"}); refusal.CodeOf(err) != "commit-running" {
 			t.Errorf("a second commit gave %v", err)
 		}
-		p.session().StopCommit()
+		p.session().Commits.Stop()
 	}()
 	p.wantRefusal(CommitRequest{Message: "m", Branch: "topic"}, "commit-stopped", "")
 }
@@ -271,7 +271,7 @@ func TestUncommittedHasAllThatDiffersFromHead(t *testing.T) {
 		rm gone; mv moved here; echo n >new; echo n >ignored; touch same; sed -i 's/$/\r/' crlf
 		git update-index --skip-worktree sparse; rm sparse; git config filter.trap.clean 'touch ran; cat'`)
 	before := p.tree(true)
-	review, err := p.session().Uncommitted(t.Context())
+	review, err := p.session().WorkDir.Uncommitted(t.Context())
 	var got []string
 	for _, file := range review.Files {
 		got = append(got, fmt.Sprintf("%s %s +%d -%d", file.Status, file.File, file.Additions, file.Deletions))
@@ -281,7 +281,7 @@ func TestUncommittedHasAllThatDiffersFromHead(t *testing.T) {
 		t.Fatal(diff, err)
 	}
 	p.wantOutput("ls ran 2>/dev/null || echo no filter ran", "no filter ran\n")
-	if data, err := p.session().UncommittedContent(t.Context(), "a", review.Files[0].Before.Revision, "a"); string(data) != p.sh("seq 20") {
+	if data, err := p.session().WorkDir.UncommittedContent(t.Context(), "a", review.Files[0].Before.Revision, "a"); string(data) != p.sh("seq 20") {
 		t.Errorf("HEAD's side is %q: %v", data, err)
 	}
 }

@@ -34,9 +34,9 @@ type CommitPreview struct {
 	Digest string `json:"digest"`
 }
 
-// PreviewCommit lists every file that could be committed. It may run the repository's filters, and writes nothing.
-func (s Session) PreviewCommit(ctx context.Context, whole []string) (CommitPreview, error) {
-	plan, err := s.planCommit(ctx, whole)
+// Preview lists every file that could be committed. It may run the repository's filters, and writes nothing.
+func (c Commits) Preview(ctx context.Context, whole []string) (CommitPreview, error) {
+	plan, err := c.plan(ctx, whole)
 	if err != nil {
 		return CommitPreview{}, err
 	}
@@ -55,18 +55,18 @@ type commitPlan struct {
 	newBranch string
 }
 
-// planCommit leaves the plan's contents for the caller to close.
-func (s Session) planCommit(ctx context.Context, whole []string) (plan commitPlan, err error) {
-	if running := s.store.recordings.running(s.id); running != "" && !strings.Contains(running, turnSeparator) {
+// plan leaves the plan's contents for the caller to close.
+func (c Commits) plan(ctx context.Context, whole []string) (plan commitPlan, err error) {
+	if running := c.turns.running(); running != "" && !strings.Contains(running, turnSeparator) {
 		return plan, refusal.Coded(refusal.ErrConflict, "session-running", "this session is running; wait for it, or stop it first")
 	}
-	turns := s.readTurns(s.turnIDs(ctx, s.branch.Has))
-	plan.contents = s.contentsOf(turns)
+	turns := c.turns.onBranch(ctx)
+	plan.contents = c.dir.contentsOf(turns)
 	defer plan.contents.Close() // reading opens its archives again
 	var history history
 	var reading sync.WaitGroup
-	reading.Go(func() { history = s.history(ctx, turns) })
-	plan.tree, err = worktree.Open(ctx, s.folder, plan.contents)
+	reading.Go(func() { history = c.history.find(ctx, turns) })
+	plan.tree, err = worktree.Open(ctx, c.dir.folder, plan.contents)
 	reading.Wait()
 	if err != nil {
 		return plan, err
@@ -75,13 +75,13 @@ func (s Session) planCommit(ctx context.Context, whole []string) (plan commitPla
 		return plan, err
 	}
 	var env []string
-	if s.store.config.Env != nil {
-		env = s.store.config.Env(string(s.folder))
+	if c.env != nil {
+		env = c.env(string(c.dir.folder))
 	}
-	plan.committer, plan.newBranch = plan.tree.Repo.Committer(env), s.newBranch(ctx, plan.tree)
+	plan.committer, plan.newBranch = plan.tree.Repo.Committer(env), c.newBranch(ctx, plan.tree)
 
-	work := worktree.Work{Steps: worktree.Steps{}, Whole: setOf(whole), Formatted: s.ownCommits().Formatted}
-	sets := s.log().takingBack(turns, plan.contents)
+	work := worktree.Work{Steps: worktree.Steps{}, Whole: setOf(whole), Formatted: c.history.own.read().Formatted}
+	sets := c.log.read().takingBack(turns, plan.contents)
 	for i, turn := range turns {
 		set := sets[len(sets)-1-i]
 		for _, change := range set.Changes {
@@ -93,11 +93,11 @@ func (s Session) planCommit(ctx context.Context, whole []string) (plan commitPla
 	return plan, err
 }
 
-func (s Session) newBranch(ctx context.Context, tree *worktree.Tree) string {
-	if s.store.config.BranchFor == nil || tree.Head.Branch != "" {
+func (c Commits) newBranch(ctx context.Context, tree *worktree.Tree) string {
+	if c.branchFor == nil || tree.Head.Branch != "" {
 		return ""
 	}
-	if name := s.store.config.BranchFor(string(s.folder)); name != "" {
+	if name := c.branchFor(string(c.dir.folder)); name != "" {
 		return tree.Repo.UnusedBranch(ctx, name)
 	}
 	return ""

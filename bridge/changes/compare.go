@@ -3,11 +3,9 @@ package changes
 import (
 	"context"
 	"errors"
-	"maps"
 	"slices"
 
 	"github.com/pi-easel/pi-easel/bridge/changes/internal/checkpoint"
-	"github.com/pi-easel/pi-easel/bridge/changes/internal/snapshot"
 	"github.com/pi-easel/pi-easel/bridge/internal/filename"
 	"github.com/pi-easel/pi-easel/bridge/internal/linediff"
 )
@@ -34,25 +32,25 @@ type ComparedFile struct {
 var ErrUnderWay = errors.New("the turn is under way")
 
 // Compare looks up the files at some absolute paths. One that has been renamed is found by its old name.
-func (s Session) Compare(ctx context.Context, scope Scope, paths []string) (Comparison, error) {
-	running := s.store.recordings.running(s.id)
+func (r Reviews) Compare(ctx context.Context, scope Scope, paths []string) (Comparison, error) {
+	running := r.turns.running()
 	if running != "" && scope.has(running) {
 		return Comparison{}, ErrUnderWay
 	}
-	set, contents, err := s.open(ctx, scope)
+	set, contents, err := r.turns.open(ctx, scope)
 	if err != nil {
 		return Comparison{}, err
 	}
 	defer contents.Close()
-	later := s.turnIDs(ctx, func(id string) bool { return id > scope.MessageID && !scope.has(id) && s.branch.Has(id) })
+	later := r.turns.ids(ctx, func(id string) bool { return id > scope.MessageID && !scope.has(id) && r.turns.branch.Has(id) })
 	hasGaps := func(turn checkpoint.Record) bool { return turn.Failure != "" || turn.Uncovered != "" }
 	comparison := Comparison{
-		Files: map[string]ComparedFile{}, IsComplete: !s.store.off.Load() && !slices.ContainsFunc(set.turns, hasGaps),
+		Files: map[string]ComparedFile{}, IsComplete: !r.isOff && !slices.ContainsFunc(set.turns, hasGaps),
 		ChangedAny: len(set.changes) > 0, IsLatest: running == "" && len(later) == 0,
 	}
-	absent, matching := map[string]string{}, filename.MatchingIn(string(s.folder))
+	absent, matching := map[string]string{}, filename.MatchingIn(string(r.dir.folder))
 	for path := range setOf(paths) {
-		name, _ := s.folder.Resolve(path)
+		name, _ := r.dir.folder.Resolve(path)
 		key := matching.Key(name) // the file may have been deleted since, or have got another spelling
 		at := slices.IndexFunc(set.changes, func(c checkpoint.Change) bool { return matching.Key(c.OldPath()) == key || matching.Key(c.Path) == key })
 		if at < 0 {
@@ -65,22 +63,6 @@ func (s Session) Compare(ctx context.Context, scope Scope, paths []string) (Comp
 		}
 		comparison.Files[path] = file
 	}
-	comparison.Ignored = s.ignoredAmong(ctx, absent)
+	comparison.Ignored = r.dir.ignoredAmong(ctx, absent)
 	return comparison, nil
-}
-
-// ignoredAmong takes the names of some files by their absolute paths, and gives the paths of those that are ignored.
-func (s Session) ignoredAmong(ctx context.Context, names map[string]string) map[string]bool {
-	repo, paths := s.store.reviews.repo(ctx, s.folder), map[string]bool{}
-	if repo == nil {
-		for path, name := range names {
-			paths[path] = snapshot.IgnoredWithoutGit(s.folder, name)
-		}
-		return paths
-	}
-	ignored, err := repo.Ignored(ctx, slices.Collect(maps.Values(names)))
-	for path, name := range names {
-		paths[path] = ignored[name] || err != nil
-	}
-	return paths
 }

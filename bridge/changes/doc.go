@@ -11,6 +11,10 @@
 //   - Recording writes nothing in the project, runs none of a repository's programs, and never fails the turn: the
 //     checkpoint then says why it has no files.
 //
-// Its parts are in internal. Package snapshot looks at the files, timeline works out a turn's changes, checkpoint
-// stores them, and restore writes files back. Package merge plans a [Transfer] between a task and its project.
+// A [Store] records turns, and has what all sessions share. A [Session] is a set of parts with one job each, such as
+// [Reviews], [Undos] and [Commits]. Each part has only the state that it needs, and none has the store.
+//
+// The lower layers are in internal. Package snapshot looks at the files, timeline works out a turn's changes,
+// checkpoint stores them, and restore writes files back. Package merge plans a [Transfer] between a task and its
+// project.
 package changes

@@ -56,11 +56,11 @@ func describeWrite(write documents.Write) singleWrite {
 	return w
 }
 
-func (s *Store) storeWrite(sessionID string, w singleWrite) error {
-	if err := s.records.WriteArchive(sessionID, w.Record, w.contents); err != nil {
+func (w singleWrite) store(records *checkpoint.Store, sessionID string) error {
+	if err := records.WriteArchive(sessionID, w.Record, w.contents); err != nil {
 		return err
 	}
-	return s.records.Write(sessionID, w.Record)
+	return records.Write(sessionID, w.Record)
 }
 
 func (s *Store) trackEdit(write documents.Write, commit func() error) error {
@@ -73,33 +73,50 @@ func (s *Store) trackEdit(write documents.Write, commit func() error) error {
 	}
 	w.MessageID = s.recordings.running(write.Author.SessionID)
 	s.edits.add(func() {
-		if err := s.storeEdit(write.Author, w); err != nil {
+		if err := s.edits.write(write.Author, w); err != nil {
 			slog.Warn("cannot store an edit for its undo", "session", write.Author.SessionID, "error", err)
 		}
 	})
 	return nil
 }
 
-// storeEdit stores one of an edit's writes. Each has one change.
-func (s *Store) storeEdit(author documents.Author, w singleWrite) error {
+// editStore keeps the edits that agents make through a page.
+type editStore struct {
+	// backlog has those that are being stored. For a large table that takes longer than the edit itself.
+	backlog
+	records  *checkpoint.Store
+	onRecord func(sessionID, directory string)
+}
+
+// write stores one of an edit's writes. Each has one change.
+func (e *editStore) write(author documents.Author, w singleWrite) error {
 	w.Name = fmt.Sprint(checkpoint.EditPrefix, author.CallID, ".", w.Time.UnixNano())
 	w.EditID = author.CallID
-	if err := s.storeWrite(author.SessionID, w); err != nil {
+	if err := w.store(e.records, author.SessionID); err != nil {
 		return err
 	}
-	s.config.OnRecord(author.SessionID, string(w.Directory))
-	s.records.Trim()
+	e.onRecord(author.SessionID, string(w.Directory))
+	e.records.Trim()
 	return nil
+}
+
+// read returns the records of one edit, or with an empty id of all, oldest first.
+func (e *editStore) read(sessionID, editID string) []checkpoint.Record {
+	e.wait()
+	if editID != "" {
+		editID += "."
+	}
+	return e.records.ReadAll(sessionID, checkpoint.EditPrefix+editID)
 }
 
 // trackUndo logs a save by which a view has taken an edit back, element by element.
 func (s *Store) trackUndo(write documents.Write, commit func() error) error {
 	sessionID, w := write.Undoes.SessionID, describeWrite(write)
 	w.Name, w.EditID = checkpoint.UndoPrefix+uuid.NewString(), write.Undoes.CallID
-	for _, edit := range s.editRecords(sessionID, w.EditID) {
+	for _, edit := range s.edits.read(sessionID, w.EditID) {
 		w.MessageID = edit.MessageID
 	}
-	err := s.storeWrite(sessionID, w)
+	err := w.store(s.records, sessionID)
 	if err == nil {
 		err = commit()
 	}
@@ -109,26 +126,6 @@ func (s *Store) trackUndo(write documents.Write, commit func() error) error {
 	}
 	s.config.OnRecord(sessionID, write.Directory)
 	return nil
-}
-
-// editRecords returns those of one edit, or with an empty id of all, oldest first.
-func (s *Store) editRecords(sessionID, editID string) []checkpoint.Record {
-	s.edits.wait()
-	if editID != "" {
-		editID += "."
-	}
-	return s.readAll(sessionID, checkpoint.EditPrefix+editID)
-}
-
-// readAll returns the records whose names start with a prefix, oldest first. It leaves out any that is unreadable.
-func (s *Store) readAll(sessionID, prefix string) (records []checkpoint.Record) {
-	for _, name := range s.records.Names(sessionID, prefix) {
-		if record, err := s.records.Read(sessionID, name); err == nil {
-			records = append(records, record)
-		}
-	}
-	slices.SortStableFunc(records, func(a, b checkpoint.Record) int { return a.Time.Compare(b.Time) })
-	return records
 }
 
 // Edit is one call by which the agent edited documents through a page.
@@ -141,15 +138,15 @@ type Edit struct {
 }
 
 // Edits lists the session's edits, oldest first.
-func (s Session) Edits() []Edit {
+func (u Undos) Edits() []Edit {
 	undos := map[string]string{}
-	for _, undo := range s.log().standing() {
+	for _, undo := range u.log.read().standing() {
 		if !undo.Undo.IsRedo {
 			undos[undo.EditID] = undo.UndoID()
 		}
 	}
 	edits, places := []Edit{}, map[string]int{}
-	for _, record := range s.store.editRecords(s.id, "") {
+	for _, record := range u.edits.read(u.sessionID, "") {
 		at, known := places[record.EditID]
 		if !known {
 			at, places[record.EditID] = len(edits), len(edits)
@@ -165,7 +162,7 @@ func (s Session) Edits() []Edit {
 // comes as UTF-8 if the write names an encoding. An edit that is stored already stays as it is.
 func (s *Store) AdoptEdit(write documents.Write, before []byte) error {
 	at, err := workspace.Locate(write.Directory, write.Path)
-	if err != nil || len(s.editRecords(write.Author.SessionID, write.Author.CallID)) > 0 {
+	if err != nil || len(s.edits.read(write.Author.SessionID, write.Author.CallID)) > 0 {
 		return err
 	}
 	encoding := cmp.Or(write.Encoding, "utf-8")
@@ -180,5 +177,5 @@ func (s *Store) AdoptEdit(write documents.Write, before []byte) error {
 	change := &w.Changes[0]
 	change.After.Mode = cmp.Or(change.After.Mode, 0o644)
 	change.Before, w.Folders = w.contents.Add(change.After.Mode, before), nil
-	return s.storeEdit(write.Author, w)
+	return s.edits.write(write.Author, w)
 }

@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"log/slog"
 	"maps"
-	"path/filepath"
 	"slices"
+	"sync"
 
 	"github.com/pi-easel/pi-easel/bridge/changes/internal/checkpoint"
 	"github.com/pi-easel/pi-easel/bridge/changes/internal/worktree"
@@ -40,19 +40,20 @@ type ownCommit struct {
 	Files   []string `json:"files"`
 }
 
-func (s Session) ownCommitsFile() string { return filepath.Join(s.store.Dir(s.id), "commits") }
+// ownCommitsFile is the path of one session's [ownCommits].
+type ownCommitsFile string
 
-func (s Session) ownCommits() ownCommits {
+func (f ownCommitsFile) read() ownCommits {
 	own := ownCommits{Version: 1, Formatted: map[string]worktree.Formatted{}}
-	_ = jsonfile.Read(s.ownCommitsFile(), &own) // without it, commits are recognised by their content
+	_ = jsonfile.Read(string(f), &own) // without it, commits are recognised by their content
 	return own
 }
 
-func (s Session) editOwnCommits(edit func(*ownCommits)) {
-	own := s.ownCommits()
-	edit(&own)
-	if err := jsonfile.Write(s.ownCommitsFile(), own); err != nil {
-		slog.Warn("cannot record a commit", "session", s.id, "error", err)
+func (f ownCommitsFile) edit(change func(*ownCommits)) {
+	own := f.read()
+	change(&own)
+	if err := jsonfile.Write(string(f), own); err != nil {
+		slog.Warn("cannot record a commit", "path", string(f), "error", err)
 	}
 }
 
@@ -69,37 +70,47 @@ type history struct {
 	undone  map[string]map[string]bool
 }
 
-// history takes all the turns of the branch.
-func (s Session) history(ctx context.Context, turns []checkpoint.Record) history {
+// historyFinder looks for one session's changes in the commits of its repository.
+type historyFinder struct {
+	dir   WorkDir
+	turns turnStore
+	log   logStore
+	own   ownCommitsFile
+	// cache has the latest [history] of each session, by its id.
+	cache *sync.Map
+}
+
+// find takes all the turns of the branch.
+func (f historyFinder) find(ctx context.Context, turns []checkpoint.Record) history {
 	turns = slices.DeleteFunc(slices.Clone(turns), func(turn checkpoint.Record) bool { return !hasChanges(turn) })
 	if len(turns) == 0 {
 		return history{}
 	}
-	repo := s.store.reviews.repo(ctx, s.folder)
+	repo := f.dir.repo(ctx)
 	if repo == nil {
 		return history{}
 	}
-	h, own := history{head: repo.Head(ctx).Commit}, s.ownCommits()
+	h, own := history{head: repo.Head(ctx).Commit}, f.own.read()
 	turns = slices.DeleteFunc(turns, func(turn checkpoint.Record) bool { return turn.Head == h.head })
 	if len(turns) == 0 || h.head == "" {
 		return h
 	}
 	h.key = fmt.Sprint(h.head, len(own.Commits), len(turns), turns[len(turns)-1].MessageID)
-	if cached, _ := s.store.reviews.histories.Load(s.id); cached != nil && cached.(history).key == h.key {
+	if cached, _ := f.cache.Load(f.turns.sessionID); cached != nil && cached.(history).key == h.key {
 		h = cached.(history)
 	} else if log, err := repo.Log(ctx, h.head, turns[0].Head, maxHistory); err == nil {
-		contents := s.contentsOf(turns)
+		contents := f.dir.contentsOf(turns)
 		defer contents.Close()
 		h.log = log
-		respell(log, turns, filename.MatchingIn(string(s.folder)))
+		respell(log, turns, filename.MatchingIn(string(f.dir.folder)))
 		h.match(turns, own, func(change checkpoint.Change, blob git.Blob) bool {
 			return holdsChange(ctx, repo, contents, blob, change)
 		})
 		if ctx.Err() == nil {
-			s.store.reviews.histories.Store(s.id, h)
+			f.cache.Store(f.turns.sessionID, h)
 		}
 	}
-	h.undone = s.log().undonePaths()
+	h.undone = f.log.read().undonePaths()
 	return h
 }
 
@@ -212,16 +223,16 @@ func (h history) commitOf(turns ...checkpoint.Record) *InCommit {
 }
 
 // sinceCommit says what has become of HEAD since some turns began from a commit.
-func (s Session) sinceCommit(ctx context.Context, from string, turns []checkpoint.Record) (commit *InCommit, headMoved bool) {
-	if s.Head(ctx).Commit == from || !s.hasFolder() {
+func (f historyFinder) sinceCommit(ctx context.Context, from string, turns []checkpoint.Record) (commit *InCommit, headMoved bool) {
+	if f.dir.Head(ctx).Commit == from || !f.dir.exists() {
 		return nil, false
 	}
-	h := s.history(ctx, s.readTurns(s.turnIDs(ctx, s.branch.Has)))
+	h := f.find(ctx, f.turns.onBranch(ctx))
 	if commit = h.commitOf(turns...); commit != nil || from == "" {
 		return commit, false
 	}
 	// A commit of the session's other changes leaves these files as they were.
-	own := s.ownCommits().Commits
+	own := f.own.read().Commits
 	since := slices.IndexFunc(h.log, func(commit git.LoggedCommit) bool { return commit.ID == from })
 	if since < 0 {
 		since = len(h.log)

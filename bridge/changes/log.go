@@ -1,6 +1,7 @@
 package changes
 
 import (
+	"path/filepath"
 	"slices"
 
 	"github.com/pi-easel/pi-easel/bridge/changes/internal/checkpoint"
@@ -10,11 +11,25 @@ import (
 // undoLog is a session's undos and redos, oldest first.
 type undoLog []checkpoint.Record
 
-func (s Session) wholeLog() undoLog { return s.store.readAll(s.id, checkpoint.UndoPrefix) }
-
-func (s Session) log() undoLog {
-	return slices.DeleteFunc(s.wholeLog(), func(entry checkpoint.Record) bool { return (entry.Undo.Transfer != "") != s.ofTransfers })
+// logStore reads and writes one session's undo log.
+type logStore struct {
+	sessionID string
+	records   *checkpoint.Store
+	// ofTransfers limits read to transfers, which write in other folders. Otherwise it gives all but those.
+	ofTransfers bool
 }
+
+func (l logStore) whole() undoLog { return l.records.ReadAll(l.sessionID, checkpoint.UndoPrefix) }
+
+func (l logStore) read() undoLog {
+	return slices.DeleteFunc(l.whole(), func(entry checkpoint.Record) bool { return (entry.Undo.Transfer != "") != l.ofTransfers })
+}
+
+func (l logStore) entry(undoID string) (checkpoint.Record, error) {
+	return l.records.Read(l.sessionID, checkpoint.UndoPrefix+filepath.Base(undoID))
+}
+
+func (l logStore) write(entry checkpoint.Record) error { return l.records.Write(l.sessionID, entry) }
 
 // reversed tells, by id, the entries that a later one has reversed, unless that was reversed in turn.
 func (log undoLog) reversed() map[string]bool {
@@ -111,9 +126,9 @@ type LoggedUndo struct {
 	Reversed bool `json:"reversed"`
 }
 
-// Undos lists the session's undos, oldest first.
-func (s Session) Undos() []LoggedUndo {
-	log, undos := s.wholeLog(), []LoggedUndo{}
+// List has the session's undos, oldest first.
+func (u Undos) List() []LoggedUndo {
+	log, undos := u.log.whole(), []LoggedUndo{}
 	reversed := log.reversed()
 	for _, entry := range log {
 		if !entry.Undo.IsRedo && !repeatsUndo(entry) {

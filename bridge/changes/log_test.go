@@ -9,7 +9,7 @@ import (
 func (p *project) wantReversed(want ...bool) {
 	p.Helper()
 	var got []bool
-	for _, undo := range p.session().Undos() {
+	for _, undo := range p.session().Undos.List() {
 		got = append(got, undo.Reversed)
 	}
 	if !slices.Equal(got, want) {
@@ -30,7 +30,7 @@ func TestEveryUndoCanBeRedoneAfterARestart(t *testing.T) {
 	p.restart()
 	p.wantReversed(false, false)
 
-	undos := p.session().Undos()
+	undos := p.session().Undos.List()
 	p.undo(UndoRequest{UndoID: undos[1].UndoID})
 	p.wantOutput(`grep '[a-z]' a`, "fifty\n")
 	redone := p.undo(UndoRequest{UndoID: undos[0].UndoID})
@@ -61,12 +61,12 @@ func TestWhatIsShownAsUndoneIsRedoneOneByOne(t *testing.T) {
 func (p *project) revert(to Scope) Followed {
 	p.Helper()
 	move := Move{Leaves: func(id string) bool { return id >= to.MessageID }, Enters: func(string) bool { return false }}
-	if len(p.session().PreviewMove(p.Context(), move).Files) == 0 {
+	if len(p.session().Reviews.PreviewMove(p.Context(), move).Files) == 0 {
 		p.Fatal("no file is offered")
 	}
-	followed, err := p.session().FollowMove(p.Context(), move)
+	followed, err := p.session().Undos.FollowMove(p.Context(), move)
 	if err == nil {
-		err = p.session().TieToRevert("revert", []string{followed.UndoID})
+		err = p.session().Undos.TieToRevert("revert", []string{followed.UndoID})
 	}
 	if err != nil {
 		p.Fatal(err)
@@ -86,7 +86,7 @@ func TestRevertsStepBackThroughTurnsThatCancelOut(t *testing.T) {
 		p.wantOutput(`head -n 1 a; tail -n 1 a`, want+"\nmine\n")
 	}
 	p.restart()
-	followed, err := p.session().Unrevert(t.Context(), "revert")
+	followed, err := p.session().Undos.Unrevert(t.Context(), "revert")
 	if err != nil || len(followed.Skipped) > 0 {
 		t.Fatal(followed, err)
 	}
@@ -102,7 +102,7 @@ func TestFilesFollowAChangeOfBranch(t *testing.T) {
 	p.revert(first)
 	second := p.turn(`echo second >a; echo 2 >c`)
 	move := Move{Leaves: func(id string) bool { return id == second.MessageID }, Enters: func(id string) bool { return id == first.MessageID }}
-	if _, err := p.session().FollowMove(t.Context(), move); err != nil {
+	if _, err := p.session().Undos.FollowMove(t.Context(), move); err != nil {
 		t.Fatal(err)
 	}
 	p.wantTree(onFirst)
@@ -115,7 +115,7 @@ func TestTheModelIsToldOnceOfWhatWasTakenBack(t *testing.T) {
 	want := func(input string, lines ...string) {
 		t.Helper()
 		var got []string
-		for line := range strings.Lines(p.session().Notice(input, func(id string) bool { return heard[id] })) {
+		for line := range strings.Lines(p.session().Notices.For(input, func(id string) bool { return heard[id] })) {
 			if fate, isFile := strings.CutPrefix(strings.TrimSpace(line), "- "); isFile {
 				got = append(got, fate)
 			}

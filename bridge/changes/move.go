@@ -16,10 +16,10 @@ type Move struct {
 	Leaves, Enters func(messageID string) bool
 }
 
-func (s Session) jobOfMove(ctx context.Context, log undoLog, move Move) job {
-	left, entered := s.readTurns(s.turnIDs(ctx, ofMessage(move.Leaves))), s.readTurns(s.turnIDs(ctx, ofMessage(move.Enters)))
+func (t turnStore) jobOfMove(ctx context.Context, log undoLog, move Move) job {
+	left, entered := t.read(t.ids(ctx, ofMessage(move.Leaves))), t.read(t.ids(ctx, ofMessage(move.Enters)))
 	j := job{turns: slices.Concat(left, entered)}
-	j.contents, j.entry.Undo = s.contentsOf(j.turns), checkpoint.Undo{WithMove: true}
+	j.contents, j.entry.Undo = t.dir.contentsOf(j.turns), checkpoint.Undo{WithMove: true}
 	if len(j.turns) > 0 {
 		j.entry.MessageID = j.turns[0].MessageID
 	}
@@ -36,11 +36,11 @@ func (s Session) jobOfMove(ctx context.Context, log undoLog, move Move) job {
 	return j
 }
 
-// PreviewMove lists the files that [Session.FollowMove] would write or skip. Each has the change that would be taken back.
-func (s Session) PreviewMove(ctx context.Context, move Move) Review {
-	j := s.jobOfMove(ctx, s.log(), move)
+// PreviewMove lists the files that [Undos.FollowMove] would write or skip. Each has the change that would be taken back.
+func (r Reviews) PreviewMove(ctx context.Context, move Move) Review {
+	j := r.turns.jobOfMove(ctx, r.log.read(), move)
 	defer j.contents.Close()
-	review, plan := s.summarize(ctx, j.turns), restore.New(s.folder, j.contents, j.sets)
+	review, plan := r.summarize(ctx, j.turns), restore.New(r.dir.folder, j.contents, j.sets)
 	for _, write := range plan.Changes {
 		review.Files = append(review.Files, describeFile(j.contents, write.Inverse()))
 	}
@@ -64,9 +64,9 @@ type Followed struct {
 }
 
 // FollowMove takes back the turns that a move leaves, and makes again those that it enters, as one undo.
-func (s Session) FollowMove(ctx context.Context, move Move) (followed Followed, err error) {
-	followed.Undone, err = s.carryOut(ctx, func(log undoLog) (job, error) {
-		j := s.jobOfMove(ctx, log, move)
+func (u Undos) FollowMove(ctx context.Context, move Move) (followed Followed, err error) {
+	followed.Undone, err = u.carryOut(ctx, func(log undoLog) (job, error) {
+		j := u.turns.jobOfMove(ctx, log, move)
 		for _, turn := range j.turns {
 			followed.Failure = cmp.Or(followed.Failure, turn.Failure)
 		}
@@ -76,30 +76,30 @@ func (s Session) FollowMove(ctx context.Context, move Move) (followed Followed, 
 }
 
 // Unrevert reverses, in one step, the undos that went with a revert. It returns nil if none did.
-func (s Session) Unrevert(ctx context.Context, revert string) (*Followed, error) {
+func (u Undos) Unrevert(ctx context.Context, revert string) (*Followed, error) {
 	undosOf := func(log undoLog) undoLog {
 		return slices.DeleteFunc(log.standing(), func(entry checkpoint.Record) bool { return entry.Undo.Revert != revert })
 	}
-	if len(undosOf(s.log())) == 0 {
+	if len(undosOf(u.log.read())) == 0 {
 		return nil, nil
 	}
-	undone, err := s.carryOut(ctx, func(log undoLog) (job, error) {
+	undone, err := u.carryOut(ctx, func(log undoLog) (job, error) {
 		if undos := undosOf(log); len(undos) > 0 {
-			return s.reversal(undos), nil
+			return u.reversal(undos), nil
 		}
-		return job{contents: s.contentsOf(nil)}, nil
+		return job{contents: u.dir.contentsOf(nil)}, nil
 	})
 	return &Followed{Undone: undone}, err
 }
 
 // TieToRevert records that some undos went with a revert. Reverts that follow each other share a name.
-func (s Session) TieToRevert(revert string, undoIDs []string) error {
-	for _, entry := range s.log() {
+func (u Undos) TieToRevert(revert string, undoIDs []string) error {
+	for _, entry := range u.log.read() {
 		if !slices.Contains(undoIDs, entry.UndoID()) {
 			continue
 		}
 		entry.Undo.WithMove, entry.Undo.Revert = true, revert
-		if err := s.store.records.Write(s.id, entry); err != nil {
+		if err := u.log.write(entry); err != nil {
 			return err
 		}
 	}

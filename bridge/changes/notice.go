@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"log/slog"
 	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -21,6 +20,13 @@ const (
 	maxTold = 100
 )
 
+// Notices tells a session's model of the user's undos, and remembers what it has been told.
+type Notices struct {
+	path   string
+	branch Branch
+	log    logStore
+}
+
 // told is the inputs that have carried a notice, oldest first.
 type told struct {
 	Version int         `json:"version"`
@@ -33,35 +39,35 @@ type toldInput struct {
 	UpTo time.Time `json:"upTo"`
 }
 
-// Notice returns hidden text for an input, which tells the model what the user has undone or redone since it was last
+// For returns hidden text for an input, which tells the model what the user has undone or redone since it was last
 // told. It is empty if there is nothing to tell. isHeard reports whether an earlier input is in the conversation, so an
 // input that is withdrawn or reverted does not count.
-func (s Session) Notice(inputID string, isHeard func(inputID string) bool) string {
-	log := s.log()
+func (n Notices) For(inputID string, isHeard func(inputID string) bool) string {
+	log := n.log.read()
 	if len(log) == 0 {
 		return ""
 	}
-	path, stored := filepath.Join(s.store.Dir(s.id), "told"), told{Version: 1}
-	_ = jsonfile.Read(path, &stored) // without it, the model is told everything again
+	stored := told{Version: 1}
+	_ = jsonfile.Read(n.path, &stored) // without it, the model is told everything again
 	var since time.Time
 	for _, input := range stored.Inputs {
 		if isHeard(input.ID) {
 			since = input.UpTo
 		}
 	}
-	fates := s.fatesSince(log, since)
+	fates := n.fatesSince(log, since)
 	if len(fates) == 0 {
 		return ""
 	}
 	stored.Inputs = append(stored.Inputs[max(0, len(stored.Inputs)+1-maxTold):], toldInput{inputID, log[len(log)-1].Time})
-	if err := jsonfile.Write(path, stored); err != nil {
-		slog.Warn("cannot record that the model was told of an undo", "session", s.id, "error", err)
+	if err := jsonfile.Write(n.path, stored); err != nil {
+		slog.Warn("cannot record that the model was told of an undo", "session", n.log.sessionID, "error", err)
 	}
 	return describeFates(fates)
 }
 
 // fatesSince says, by path, what has become of the agent's changes after a moment.
-func (s Session) fatesSince(log undoLog, since time.Time) map[string]string {
+func (n Notices) fatesSince(log undoLog, since time.Time) map[string]string {
 	fates, isNew, reversed := map[string]string{}, map[string]bool{}, log.reversed()
 	for _, entry := range log {
 		if !entry.Time.After(since) {
@@ -70,7 +76,7 @@ func (s Session) fatesSince(log undoLog, since time.Time) map[string]string {
 		isNew[entry.UndoID()] = true
 		cancelsOut := len(entry.Undo.Reverses) > 0 && !slices.ContainsFunc(entry.Undo.Reverses, func(id string) bool { return !isNew[id] })
 		// Files that have followed a move are as the model's conversation has them.
-		if reversed[entry.UndoID()] || cancelsOut || entry.Undo.WithMove || entry.MessageID != "" && !s.branch.Has(entry.MessageID) {
+		if reversed[entry.UndoID()] || cancelsOut || entry.Undo.WithMove || entry.MessageID != "" && !n.branch.Has(entry.MessageID) {
 			continue
 		}
 		inPart := setOf(entry.Undo.InPart)

@@ -8,12 +8,19 @@ import (
 	"time"
 
 	"github.com/pi-easel/pi-easel/bridge/changes/internal/checkpoint"
-	"github.com/pi-easel/pi-easel/bridge/changes/internal/disk"
 	"github.com/pi-easel/pi-easel/bridge/documents"
 	"github.com/pi-easel/pi-easel/bridge/internal/linediff"
 	"github.com/pi-easel/pi-easel/bridge/refusal"
 	"github.com/pi-easel/pi-easel/bridge/workspace"
 )
+
+// Origins traces the lines of a folder's files through the turns of all sessions.
+type Origins struct {
+	dir        WorkDir
+	records    *checkpoint.Store
+	recordings *recordings
+	encodings  *documents.Encodings
+}
 
 // Origin is the turn that wrote a line.
 type Origin struct {
@@ -21,9 +28,9 @@ type Origin struct {
 	MessageID string `json:"messageID"`
 }
 
-// Origin finds the turn, of any session, that last wrote a line of a file. Lines count from 1.
-func (s Session) Origin(ctx context.Context, path string, line int) (Origin, error) {
-	at, err := workspace.Locate(string(s.folder), path)
+// Find gives the turn, of any session, that last wrote a line of a file. Lines count from 1.
+func (o Origins) Find(ctx context.Context, path string, line int) (Origin, error) {
+	at, err := workspace.Locate(string(o.dir.folder), path)
 	if err != nil {
 		return Origin{}, err
 	}
@@ -32,16 +39,16 @@ func (s Session) Origin(ctx context.Context, path string, line int) (Origin, err
 		return Origin{}, err
 	}
 	name := filepath.ToSlash(at.Target)
-	if data, _, err = documents.Decode(s.encodings[name], data); err != nil {
+	if data, _, err = documents.Decode(o.dir.encodings[name], data); err != nil {
 		return Origin{}, err
 	}
-	return s.originOf(ctx, s.folder.Abs(name), slices.Collect(strings.Lines(string(data))), line-1)
+	return o.trace(ctx, o.dir.folder.Abs(name), slices.Collect(strings.Lines(string(data))), line-1)
 }
 
-func (s Session) originOf(ctx context.Context, file string, lines []string, at int) (Origin, error) {
-	s.store.recordings.awaitEnded(ctx, "")
-	for _, turn := range s.store.turnsAround(s.folder) {
-		change, diff, ok := s.store.diffIn(turn.Record, file)
+func (o Origins) trace(ctx context.Context, file string, lines []string, at int) (Origin, error) {
+	o.recordings.awaitEnded(ctx, "")
+	for _, turn := range o.turnsAround() {
+		change, diff, ok := o.diffIn(turn.Record, file)
 		if !ok || at < 0 || at >= len(lines) {
 			continue
 		}
@@ -72,18 +79,18 @@ type storedTurn struct {
 	ended     time.Time
 }
 
-// turnsAround lists, newest first, the turns of all sessions that work in a folder, or above or below it.
-func (s *Store) turnsAround(folder disk.Folder) (turns []storedTurn) {
-	for _, sessionID := range s.records.Sessions() {
-		for _, name := range s.records.Names(sessionID, "") {
-			record, err := s.records.Read(sessionID, name)
+// turnsAround lists, newest first, the turns of all sessions that work in the folder, or above or below it.
+func (o Origins) turnsAround() (turns []storedTurn) {
+	for _, sessionID := range o.records.Sessions() {
+		for _, name := range o.records.Names(sessionID, "") {
+			record, err := o.records.Read(sessionID, name)
 			if err != nil {
 				continue
 			}
-			if !folder.Overlaps(record.Directory) {
+			if !o.dir.folder.Overlaps(record.Directory) {
 				break
 			}
-			turns = append(turns, storedTurn{record, sessionID, s.records.Written(sessionID, name)})
+			turns = append(turns, storedTurn{record, sessionID, o.records.Written(sessionID, name)})
 		}
 	}
 	slices.SortStableFunc(turns, func(a, b storedTurn) int { return a.ended.Compare(b.ended) })
@@ -92,13 +99,13 @@ func (s *Store) turnsAround(folder disk.Folder) (turns []storedTurn) {
 }
 
 // diffIn reports false unless the turn changed the file, and its text is stored.
-func (s *Store) diffIn(turn checkpoint.Record, file string) (checkpoint.Change, linediff.Diff, bool) {
+func (o Origins) diffIn(turn checkpoint.Record, file string) (checkpoint.Change, linediff.Diff, bool) {
 	name, _ := turn.Directory.Rel(file)
 	at := slices.IndexFunc(turn.Changes, func(c checkpoint.Change) bool { return c.Path == name })
 	if at < 0 {
 		return checkpoint.Change{}, linediff.Diff{}, false
 	}
-	contents := checkpoint.NewContents(s.encodings.Chosen(string(turn.Directory)))
+	contents := checkpoint.NewContents(o.encodings.Chosen(string(turn.Directory)))
 	defer contents.Close()
 	contents.Include(turn)
 	diff, ok := contents.Diff(turn.Changes[at])

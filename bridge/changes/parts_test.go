@@ -67,7 +67,7 @@ func TestWhatWasNewAtALookStaysSoUntilTheNextTurn(t *testing.T) {
 	want := func(want ...bool) {
 		t.Helper()
 		var got []bool
-		for _, turn := range p.session().Turns(t.Context()) {
+		for _, turn := range p.session().Reviews.Turns(t.Context()) {
 			got = append(got, turn.SinceLastLook)
 		}
 		if !cmp.Equal(want, got) {
@@ -75,7 +75,7 @@ func TestWhatWasNewAtALookStaysSoUntilTheNextTurn(t *testing.T) {
 		}
 	}
 	look := func(scope Scope) {
-		if err := p.session().Look(scope.MessageID); err != nil {
+		if err := p.session().Looks.Record(scope.MessageID); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -104,7 +104,7 @@ func TestALineLeadsToTheTurnThatLastWroteIt(t *testing.T) {
 
 	ours, theirs := Origin{"s", first.MessageID}, Origin{"other", "o1"}
 	for line, want := range []Origin{{}, {}, theirs, {}, ours, theirs, {}, {}, {}, {}} {
-		got, err := p.session().Origin(t.Context(), "b", line)
+		got, err := p.session().Origins.Find(t.Context(), "b", line)
 		if got != want || (want == Origin{}) != (refusal.CodeOf(err) == "no-origin") {
 			t.Errorf("line %d is from %v (%v), want %v", line, got, err, want)
 		}
@@ -113,7 +113,7 @@ func TestALineLeadsToTheTurnThatLastWroteIt(t *testing.T) {
 
 func TestALeanReviewLeavesOutOnlyThePatchesOfLargeFiles(t *testing.T) {
 	p := newProject(t, "seq 200000 >large; echo 1 >small")
-	review, err := p.session().LeanReview(t.Context(), p.turn("echo n >>large; echo n >>small"))
+	review, err := p.session().Reviews.LeanReview(t.Context(), p.turn("echo n >>large; echo n >>small"))
 	if err != nil {
 		t.Fatal(err)
 	}

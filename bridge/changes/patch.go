@@ -38,8 +38,8 @@ func InRepository(directory string) bool {
 }
 
 // Diff returns the changes in a scope. A renamed file is a deleted one and an added one.
-func (s Session) Diff(ctx context.Context, scope Scope) ([]FileDiff, error) {
-	set, contents, err := s.open(ctx, scope)
+func (r Reviews) Diff(ctx context.Context, scope Scope) ([]FileDiff, error) {
+	set, contents, err := r.turns.open(ctx, scope)
 	if err != nil {
 		return nil, err
 	}

@@ -150,7 +150,7 @@ func (p *project) save(write documents.Write, content string) {
 
 func (p *project) review(scope Scope) Review {
 	p.Helper()
-	review, err := p.session().Review(p.Context(), scope)
+	review, err := p.session().Reviews.Review(p.Context(), scope)
 	if err != nil {
 		p.Fatal(err)
 	}
@@ -173,7 +173,7 @@ func (p *project) wantFiles(scope Scope, want ...string) {
 
 func (p *project) undo(request UndoRequest) Undone {
 	p.Helper()
-	result, err := p.session().Undo(p.Context(), request)
+	result, err := p.session().Undos.Undo(p.Context(), request)
 	if err != nil {
 		p.Fatal(err)
 	}

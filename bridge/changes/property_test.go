@@ -209,7 +209,7 @@ func (g *generator) checkUndo(request UndoRequest, visible map[string]string) {
 	if leftovers := g.sh(`find . -name '.easel-*'`); leftovers != "" {
 		g.Fatalf("left behind: %s", leftovers)
 	}
-	for _, undo := range g.session().Undos() {
+	for _, undo := range g.session().Undos.List() {
 		g.wantSkipped(g.undo(UndoRequest{UndoID: undo.UndoID}))
 	}
 	g.wantTree(tree)

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -13,6 +12,13 @@ import (
 	"github.com/pi-easel/pi-easel/bridge/changes/internal/restore"
 	"github.com/pi-easel/pi-easel/bridge/refusal"
 )
+
+// Undos takes back what a session's turns and edits have changed, and makes it again.
+type Undos struct {
+	restorer
+	turns turnStore
+	edits *editStore
+}
 
 // UndoRequest names what to undo: a scope's files, hunks or parts, all of it if it names none, an edit, or an earlier undo.
 type UndoRequest struct {
@@ -35,30 +41,30 @@ type Hunk struct {
 }
 
 // Undo takes changes back, and keeps what has been edited since. It skips each file where that is not possible.
-func (s Session) Undo(ctx context.Context, request UndoRequest) (Undone, error) {
+func (u Undos) Undo(ctx context.Context, request UndoRequest) (Undone, error) {
 	if given := slices.DeleteFunc([]string{request.MessageID, request.EditID, request.UndoID}, func(id string) bool { return id == "" }); len(given) != 1 {
 		return Undone{}, refusal.New(refusal.ErrInvalid, "give one of messageID, editID and undoID")
 	}
-	if entry, err := s.store.records.Read(s.id, checkpoint.UndoPrefix+filepath.Base(request.UndoID)); err == nil && entry.Undo.Transfer != "" {
-		s = s.store.transfersInto(s.id, entry.Directory)
+	if entry, err := u.log.entry(request.UndoID); err == nil && entry.Undo.Transfer != "" {
+		u.restorer = u.ofTransfersInto(entry.Directory)
 	}
-	return s.carryOut(ctx, func(log undoLog) (job, error) {
+	return u.carryOut(ctx, func(log undoLog) (job, error) {
 		switch {
 		case request.UndoID != "":
-			return s.reversalOf(log, request.UndoID)
+			return u.reversalOf(log, request.UndoID)
 		case request.EditID != "":
-			return s.undoOfEdit(log, request.EditID)
+			return u.undoOfEdit(log, request.EditID)
 		}
-		return s.undoOfScope(ctx, log, request)
+		return u.undoOfScope(ctx, log, request)
 	})
 }
 
-func (s Session) reversalOf(log undoLog, undoID string) (job, error) {
+func (r restorer) reversalOf(log undoLog, undoID string) (job, error) {
 	at := slices.IndexFunc(log, func(entry checkpoint.Record) bool { return entry.UndoID() == undoID })
 	if at < 0 {
 		return job{}, refusal.New(refusal.ErrNotFound, "undo %.80q not found", undoID)
 	}
-	j := s.reversal(log[at : at+1])
+	j := r.reversal(log[at : at+1])
 	if log.reversed()[undoID] { // as by a double click
 		j.entry.Undo.Reverses = nil
 	}
@@ -66,9 +72,9 @@ func (s Session) reversalOf(log undoLog, undoID string) (job, error) {
 }
 
 // reversal takes back entries of the log, of which there is at least one.
-func (s Session) reversal(entries undoLog) job {
+func (r restorer) reversal(entries undoLog) job {
 	first := entries[0]
-	j := job{sets: undoLog(nil).setsOf(entries), contents: s.contentsOf(entries)}
+	j := job{sets: undoLog(nil).setsOf(entries), contents: r.dir.contentsOf(entries)}
 	j.entry = checkpoint.Record{MessageID: first.MessageID, EditID: first.EditID}
 	j.entry.Undo = checkpoint.Undo{
 		IsRedo: !first.Undo.IsRedo, WithMove: first.Undo.WithMove, InPart: first.Undo.InPart, Transfer: first.Undo.Transfer, Subfolder: first.Undo.Subfolder,
@@ -79,12 +85,12 @@ func (s Session) reversal(entries undoLog) job {
 	return j
 }
 
-func (s Session) undoOfEdit(log undoLog, editID string) (job, error) {
-	writes := s.store.editRecords(s.id, editID)
+func (u Undos) undoOfEdit(log undoLog, editID string) (job, error) {
+	writes := u.edits.read(u.sessionID, editID)
 	if len(writes) == 0 {
 		return job{}, refusal.New(refusal.ErrNotFound, "edit %.80q not found", editID)
 	}
-	j := job{sets: log.setsOf(writes), contents: s.contentsOf(writes)}
+	j := job{sets: log.setsOf(writes), contents: u.dir.contentsOf(writes)}
 	j.entry = checkpoint.Record{MessageID: writes[0].MessageID, EditID: editID}
 	var lastWrites []restore.Set
 	for _, set := range j.sets {
@@ -93,14 +99,14 @@ func (s Session) undoOfEdit(log undoLog, editID string) (job, error) {
 		}
 	}
 	// A page may first write a document in its own format. Later edits are in that format, which then has to stay.
-	if len(lastWrites) < len(j.sets) && len(restore.New(s.folder, j.contents, j.sets).Skipped) > 0 {
+	if len(lastWrites) < len(j.sets) && len(restore.New(u.dir.folder, j.contents, j.sets).Skipped) > 0 {
 		j.sets = lastWrites
 	}
 	return j, nil
 }
 
-func (s Session) undoOfScope(ctx context.Context, log undoLog, request UndoRequest) (job, error) {
-	set, contents, err := s.open(ctx, request.Scope)
+func (u Undos) undoOfScope(ctx context.Context, log undoLog, request UndoRequest) (job, error) {
+	set, contents, err := u.turns.open(ctx, request.Scope)
 	if err != nil {
 		return job{}, err
 	}
@@ -117,7 +123,7 @@ func (s Session) undoOfScope(ctx context.Context, log undoLog, request UndoReque
 	}
 	switch {
 	case request.Parts != nil:
-		err = j.narrowToParts(s.folder, set, *request.Parts, request.Redo)
+		err = j.narrowToParts(u.dir.folder, set, *request.Parts, request.Redo)
 	case request.Files != nil || request.Hunks != nil:
 		err = j.narrow(set, request)
 	}

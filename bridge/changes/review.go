@@ -8,9 +8,19 @@ import (
 
 	"github.com/pi-easel/pi-easel/bridge/changes/internal/checkpoint"
 	"github.com/pi-easel/pi-easel/bridge/changes/internal/restore"
-	"github.com/pi-easel/pi-easel/bridge/documents"
-	"github.com/pi-easel/pi-easel/bridge/refusal"
 )
+
+// Reviews shows what a session's turns have changed, and what has become of that since. It writes nothing.
+type Reviews struct {
+	dir     WorkDir
+	turns   turnStore
+	log     logStore
+	history historyFinder
+	looks   Looks
+	titleOf func(sessionID string) string
+	// isOff says that no new turn is recorded.
+	isOff bool
+}
 
 // Review is all that a user should see of some changes before undoing them.
 type Review struct {
@@ -67,7 +77,7 @@ type Side struct {
 	// Mode is in octal as git writes it, but with the exact permissions.
 	Mode string `json:"mode"`
 	Size int64  `json:"size"`
-	// Revision is for [Session.Content]. It is absent if the content is not stored.
+	// Revision is for [Reviews.Content]. It is absent if the content is not stored.
 	Revision string `json:"revision,omitempty"`
 	// Encoding is set on both sides of a change that has converted the file from one to another.
 	Encoding string `json:"encoding,omitempty"`
@@ -89,24 +99,24 @@ type Other struct {
 }
 
 // Review returns the changes in a scope, compared with the files as they are now.
-func (s Session) Review(ctx context.Context, scope Scope) (Review, error) {
-	return s.review(ctx, scope, false)
+func (r Reviews) Review(ctx context.Context, scope Scope) (Review, error) {
+	return r.review(ctx, scope, false)
 }
 
-// LeanReview is [Session.Review] without the patches of large files.
-func (s Session) LeanReview(ctx context.Context, scope Scope) (Review, error) {
-	return s.review(ctx, scope, true)
+// LeanReview is [Reviews.Review] without the patches of large files.
+func (r Reviews) LeanReview(ctx context.Context, scope Scope) (Review, error) {
+	return r.review(ctx, scope, true)
 }
 
-func (s Session) review(ctx context.Context, scope Scope, isLean bool) (Review, error) {
-	set, contents, err := s.open(ctx, scope)
+func (r Reviews) review(ctx context.Context, scope Scope, isLean bool) (Review, error) {
+	set, contents, err := r.turns.open(ctx, scope)
 	if err != nil {
 		return Review{}, err
 	}
 	defer contents.Close()
-	review, log := s.summarize(ctx, set.turns), s.log()
-	plan, partUndos := restore.New(s.folder, contents, log.takingBack(set.turns, contents)), log.partUndos()
-	writes, hasFolder := setOf(pathsOf(slices.Concat(plan.Changes, plan.Folders))), s.hasFolder()
+	review, log := r.summarize(ctx, set.turns), r.log.read()
+	plan, partUndos := restore.New(r.dir.folder, contents, log.takingBack(set.turns, contents)), log.partUndos()
+	writes, hasFolder := setOf(pathsOf(slices.Concat(plan.Changes, plan.Folders))), r.dir.exists()
 	for i, change := range set.changes {
 		file := set.files[i]
 		if !isLean {
@@ -143,63 +153,14 @@ func (f *File) block(why restore.Skip) {
 	f.Blocked, f.BlockedCode, f.BlockedDetail = why.Reason.Sentence(why.Detail), string(why.Reason), why.Detail
 }
 
-// summarize has all of a review but its files and folders.
-func (s Session) summarize(ctx context.Context, turns []checkpoint.Record) Review {
-	review := Review{Files: []File{}, Others: []Other{}, Titles: map[string]string{}}
-	others, head := map[string]checkpoint.Other{}, ""
-	for _, turn := range turns {
-		review.MessageID = cmp.Or(review.MessageID, turn.MessageID)
-		review.Add(turn.Gaps)
-		review.Background = review.Background || turn.Background
-		review.Shared, review.Checkouts = review.Shared || turn.Shared, append(review.Checkouts, turn.Checkouts...)
-		for _, change := range turn.Changes {
-			if head = cmp.Or(head, turn.Head); len(change.SharedWith) > 0 {
-				review.Shared, review.SharedWith = true, checkpoint.Union(review.SharedWith, change.SharedWith)
-			}
-		}
-		for _, other := range turn.Others {
-			if earlier, ok := others[other.Path]; ok {
-				other.Existed = earlier.Existed
-			}
-			others[other.Path] = other
-		}
-	}
-	named := setOf(review.SharedWith)
-	for _, other := range others {
-		review.Others = append(review.Others, Other{other.Path, statusOf(other.Existed, other.Exists), other.SessionID})
-		named[other.SessionID] = true
-	}
-	delete(named, "")
-	for id := range named {
-		review.Titles[id] = s.store.config.TitleOf(id)
-	}
-	slices.SortFunc(review.Others, func(a, b Other) int { return strings.Compare(a.File, b.File) })
-	review.CoversCommands = review.Uncovered == ""
-	if head != "" || slices.ContainsFunc(turns, hasChanges) {
-		review.Commit, review.HeadMoved = s.sinceCommit(ctx, head, turns)
-	}
-	return review
-}
-
 // Content returns one side of a file in a scope, by the revision that [File] gives. With a path, text comes as UTF-8.
-func (s Session) Content(ctx context.Context, scope Scope, revision, path string) ([]byte, error) {
-	_, contents, err := s.open(ctx, scope)
+func (r Reviews) Content(ctx context.Context, scope Scope, revision, path string) ([]byte, error) {
+	_, contents, err := r.turns.open(ctx, scope)
 	if err != nil {
 		return nil, err
 	}
 	defer contents.Close()
-	return s.read(contents, revision, path)
-}
-
-func (s Session) read(contents *checkpoint.Contents, revision, path string) (data []byte, err error) {
-	data, ok := contents.Read(revision)
-	if !ok {
-		return nil, refusal.New(refusal.ErrNotFound, "content %.80q not found", revision)
-	}
-	if path != "" {
-		data, _, err = documents.Decode(s.encodings[path], data)
-	}
-	return data, err
+	return r.dir.content(contents, revision, path)
 }
 
 func setOf(items []string) map[string]bool {

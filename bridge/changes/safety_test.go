@@ -127,7 +127,7 @@ func (p *project) interrupt(request UndoRequest, step int, failure error) (reach
 	ended := make(chan struct{})
 	go func() {
 		defer close(ended)
-		_, err = p.session().Undo(p.Context(), request)
+		_, err = p.session().Undos.Undo(p.Context(), request)
 	}()
 	<-ended
 	p.store.journal.BeforeStep = nil
@@ -153,7 +153,7 @@ func TestAnUndoThatIsKilledAtAnyStepIsFinishedByTheNextHost(t *testing.T) {
 		p.restart()
 		p.store.Recover(t.Context())
 		p.wantTree(before)
-		undos := p.session().Undos()
+		undos := p.session().Undos.List()
 		p.wantSkipped(p.undo(UndoRequest{UndoID: undos[len(undos)-1].UndoID}))
 		p.wantTree(after)
 	}

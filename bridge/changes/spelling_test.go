@@ -33,7 +33,7 @@ func (p *project) reachableAs(inGit, onDisk string) {
 
 func (p *project) wantUncommitted(want ...string) {
 	p.Helper()
-	review, err := p.session().Uncommitted(p.Context())
+	review, err := p.session().WorkDir.Uncommitted(p.Context())
 	var got []string
 	for _, file := range review.Files {
 		got = append(got, string(file.Status)+" "+strings.TrimPrefix(file.From+">"+file.File, ">"))
@@ -59,7 +59,7 @@ func TestAWriteUnderAnotherSpellingIsTheAgentsChangeToTheOneFile(t *testing.T) {
 	p.wantOthers(scope, Other{File: composed, Status: Modified})
 
 	p.turn("rm Readme.md")
-	compared, err := p.session().Compare(t.Context(), scope, []string{asked})
+	compared, err := p.session().Reviews.Compare(t.Context(), scope, []string{asked})
 	if got := compared.Files[asked].File.File; got != "Readme.md" {
 		t.Fatalf("a note finds %q, %v", got, err)
 	}
@@ -91,6 +91,24 @@ func TestANewSpellingIsUndoneAndRedoneWithoutLosingTheFile(t *testing.T) {
 			p.wantSkipped(p.undo(UndoRequest{UndoID: undone.UndoID}))
 			p.wantTree(after)
 		})
+	}
+}
+
+func TestANewSpellingIsUndoneEvenIfTheHostIsKilledAtAnyStep(t *testing.T) {
+	t.Parallel()
+	p := newMacProject(t, "")
+	before := p.tree(false)
+	scope := p.turn(respelling("Src", "src") + respelling(composed, decomposed) + respelling("Readme.md", "README.md") + "echo more >>README.md")
+	for step := 0; ; step++ {
+		reached, _ := p.interrupt(UndoRequest{Scope: scope}, step, nil)
+		p.restart()
+		p.store.Recover(t.Context())
+		p.wantTree(before)
+		if !reached {
+			return
+		}
+		undos := p.session().Undos.List()
+		p.wantSkipped(p.undo(UndoRequest{UndoID: undos[len(undos)-1].UndoID}))
 	}
 }
 
@@ -139,7 +157,7 @@ func TestACommitHasEachFileOnceHoweverItIsSpelled(t *testing.T) {
 func TestWholeFilesAreCommittedUnderGitsNames(t *testing.T) {
 	p := newMacProject(t, respelling("Src", "src")+respelling("Readme.md", "README.md")+"echo "+composed+".log >.git/info/exclude")
 	p.turn("echo more >>README.md; echo new >src/" + decomposed + "; echo log >" + decomposed + ".log;" + respelling(composed, decomposed) + "echo more >>" + decomposed)
-	plan, err := p.session().planCommit(t.Context(), nil)
+	plan, err := p.session().Commits.plan(t.Context(), nil)
 	if err != nil {
 		t.Fatal(err)
 	}

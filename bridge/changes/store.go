@@ -44,11 +44,12 @@ type Store struct {
 
 	trackers   trackerPool
 	recordings recordings
-	reviews    reviewCache
-	// committing has, by repository, the function that stops the commit which is being made.
-	committing sync.Map
-	// edits are being stored. For a large table that takes longer than the edit itself.
-	edits backlog
+	edits      editStore
+	committing runningCommits
+
+	// These are shared by the parts of all sessions, which last only for a request.
+	sets             setCache
+	repos, histories sync.Map
 }
 
 // Open does no I/O.
@@ -60,6 +61,7 @@ func Open(config Config) *Store {
 		room:      timeline.Room{Files: 5000, Bytes: 256 << 20},
 	}
 	s.SetOff(config.Off)
+	s.edits.records, s.edits.onRecord = s.records, config.OnRecord
 	s.trackers.dir = s.records.Dir
 	s.trackers.limits = snapshot.Limits{FileBytes: checkpoint.MaxFileBytes, Copies: 20_000, Entries: 500_000, Unversioned: 50_000}
 	s.journal = &restore.Journal{

@@ -143,12 +143,12 @@ func foldersOf(changes []checkpoint.Change, merger merge.Merger) (removed []chec
 
 // write carries a plan out. If some file fails, it takes the others back.
 func (t Transfer) write(undoID string, plan restore.Plan) (checkpoint.Record, error) {
-	s := t.Store.transfersInto(t.SessionID, disk.Folder(t.Into))
+	r := t.Store.restorer(t.SessionID, WorkDir{}).ofTransfersInto(disk.Folder(t.Into))
 	defer t.Store.config.OnRecord(t.SessionID, t.Into)
 	j := job{entry: checkpoint.Record{Undo: checkpoint.Undo{Transfer: t.Kind, Subfolder: t.Subfolder}}}
-	entry := j.logEntry(s.folder, plan, s.log())
+	entry := j.logEntry(r.dir.folder, plan, r.log.read())
 	entry.Name = checkpoint.UndoPrefix + undoID
-	outcome, err := s.run(entry, plan)
+	outcome, err := r.run(entry, plan)
 	if err != nil || len(outcome.Failed) == 0 {
 		return outcome.Record, err
 	}
@@ -156,7 +156,7 @@ func (t Transfer) write(undoID string, plan restore.Plan) (checkpoint.Record, er
 	why := outcome.Failed[name]
 	err = refusal.Coded(refusal.ErrConflict, "transfer-failed", "%s: %s", name, why.Reason.Sentence(why.Detail))
 	if len(outcome.Record.Changes) > 0 {
-		_, undoErr := s.carryOutLocked(func(log undoLog) (job, error) { return s.reversalOf(log, outcome.Record.UndoID()) })
+		_, undoErr := r.carryOutLocked(func(log undoLog) (job, error) { return r.reversalOf(log, outcome.Record.UndoID()) })
 		err = errors.Join(err, undoErr)
 	}
 	return checkpoint.Record{}, err
@@ -178,14 +178,9 @@ func digestOf(merged merge.Plan) string {
 	return workspace.Revision(text)
 }
 
-// transfersInto is a session whose log has its transfers, and whose folder is one that they write in.
-func (s *Store) transfersInto(sessionID string, folder disk.Folder) Session {
-	return Session{store: s, id: sessionID, folder: folder, ofTransfers: true}
-}
-
 // UndoneTransfers has the id of each transfer in a session's log, and tells whether that is undone.
 func (s *Store) UndoneTransfers(sessionID string) map[string]bool {
-	log, undone := s.transfersInto(sessionID, "").log(), map[string]bool{}
+	log, undone := logStore{sessionID: sessionID, records: s.records, ofTransfers: true}.read(), map[string]bool{}
 	reversed := log.reversed()
 	for _, entry := range log {
 		undone[entry.UndoID()] = reversed[entry.UndoID()]

@@ -46,54 +46,72 @@ type job struct {
 	refused map[string]restore.Skip
 }
 
+// restorer writes files in one folder, as steps of one session's undo log.
+type restorer struct {
+	sessionID  string
+	dir        WorkDir
+	log        logStore
+	journal    *restore.Journal
+	recordings *recordings
+	onRecord   func(sessionID, directory string)
+}
+
+func (s *Store) restorer(sessionID string, dir WorkDir) restorer {
+	return restorer{sessionID, dir, logStore{sessionID: sessionID, records: s.records}, s.journal, &s.recordings, s.config.OnRecord}
+}
+
+// ofTransfersInto returns a restorer whose log has the session's transfers, for a folder that they write in.
+func (r restorer) ofTransfersInto(folder disk.Folder) restorer {
+	r.dir, r.log.ofTransfers = WorkDir{folder: folder, repos: r.dir.repos}, true
+	return r
+}
+
 // carryOut is the one way in which files are taken back. It calls prepare once no other undo is running.
-func (s Session) carryOut(ctx context.Context, prepare func(undoLog) (job, error)) (Undone, error) {
-	s.store.recordings.awaitEnded(ctx, s.id)
-	unlock, err := s.store.journal.Lock(ctx)
+func (r restorer) carryOut(ctx context.Context, prepare func(undoLog) (job, error)) (Undone, error) {
+	r.recordings.awaitEnded(ctx, r.sessionID)
+	unlock, err := r.journal.Lock(ctx)
 	if err != nil {
 		return Undone{}, err
 	}
 	defer unlock()
-	return s.carryOutLocked(prepare)
+	return r.carryOutLocked(prepare)
 }
 
-func (s Session) carryOutLocked(prepare func(undoLog) (job, error)) (Undone, error) {
-	if !s.hasFolder() {
-		return Undone{}, refusal.Coded(refusal.ErrConflict, "no-folder", "%s is not there; if it is an archived task's, restore the task first", s.folder)
+func (r restorer) carryOutLocked(prepare func(undoLog) (job, error)) (Undone, error) {
+	if !r.dir.exists() {
+		return Undone{}, refusal.Coded(refusal.ErrConflict, "no-folder", "%s is not there; if it is an archived task's, restore the task first", r.dir.folder)
 	}
-	log := s.log()
+	log := r.log.read()
 	j, err := prepare(log)
 	if err != nil {
 		return Undone{}, err
 	}
 	defer j.contents.Close()
 
-	plan := restore.New(s.folder, j.contents, j.sets)
-	entry := j.logEntry(s.folder, plan, log)
+	plan := restore.New(r.dir.folder, j.contents, j.sets)
+	entry := j.logEntry(r.dir.folder, plan, log)
 	var outcome restore.Outcome
 	switch {
 	case !plan.IsEmpty():
-		outcome, err = s.run(entry, plan)
+		outcome, err = r.run(entry, plan)
 	case len(entry.Undo.Reverses) > 0 && len(plan.Skipped) == 0: // it has come back some other way, and is not to be offered again
-		err = s.store.records.Write(s.id, entry)
+		err = r.log.write(entry)
 	default:
 		return j.result(plan, outcome), nil
 	}
-	s.store.config.OnRecord(s.id, string(s.folder))
+	r.onRecord(r.sessionID, string(r.dir.folder))
 	return j.result(plan, outcome), err
 }
 
-func (s Session) hasFolder() bool { return s.folder.Lstat(".").IsDir() }
-
 // run has the turns that are under way take the writes for the user's.
-func (s Session) run(entry checkpoint.Record, plan restore.Plan) (restore.Outcome, error) {
+func (r restorer) run(entry checkpoint.Record, plan restore.Plan) (restore.Outcome, error) {
 	var paths []string
 	for _, name := range pathsOf(slices.Concat(plan.Changes, plan.Folders)) {
-		paths = append(paths, s.folder.Abs(name))
+		paths = append(paths, r.dir.folder.Abs(name))
 	}
-	release := s.store.recordings.claim(time.Now().Add(maxWait), "", paths...)
+	release := r.recordings.claim(time.Now().Add(maxWait), "", paths...)
 	defer release()
-	return s.store.journal.Run(s.id, entry, plan)
+	return r.journal.Run(r.sessionID, entry, plan)
 }
 
 func (j job) logEntry(folder disk.Folder, plan restore.Plan, log undoLog) checkpoint.Record {

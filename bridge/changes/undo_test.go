@@ -136,7 +136,7 @@ func TestAnUndoTakesOnlyTheFilesThatItNames(t *testing.T) {
 		{UndoRequest{Scope: scope, Hunks: []Hunk{{File: "a", Index: 1}}}, refusal.ErrInvalid},
 		{UndoRequest{UndoID: "../" + scope.MessageID}, refusal.ErrNotFound},
 	} {
-		if _, err := p.session().Undo(t.Context(), c.request); !errors.Is(err, c.want) {
+		if _, err := p.session().Undos.Undo(t.Context(), c.request); !errors.Is(err, c.want) {
 			t.Errorf("%+v gives %v", c.request, err)
 		}
 	}
@@ -155,7 +155,7 @@ func TestASessionsChangesLeaveOutTheUsersBetweenItsTurns(t *testing.T) {
 	p.wantOutput(`head -n 1 a; tail -n 1 a`, "mine\n20\n")
 
 	onlyFirst := p.store.Session("s", p.dir, Branch{Has: func(id string) bool { return id == first.MessageID }})
-	if diff := cmp.Diff([]Turn{{MessageID: "m001", LastMessageID: "last", Files: 3, Additions: 3, Deletions: 1, SinceLastLook: true}}, onlyFirst.Turns(t.Context())); diff != "" {
+	if diff := cmp.Diff([]Turn{{MessageID: "m001", LastMessageID: "last", Files: 3, Additions: 3, Deletions: 1, SinceLastLook: true}}, onlyFirst.Reviews.Turns(t.Context())); diff != "" {
 		t.Errorf("another branch's turn is listed:\n%s", diff)
 	}
 }
@@ -164,7 +164,7 @@ func TestGitAppliesTheDiff(t *testing.T) {
 	p := newProject(t, `seq 20 >a; seq 9 >old; printf 'x\r\n' >'b "c'; echo y >run; repo`)
 	p.turn(`seq 2 21 >a; mv old new; printf 'y\r\nz' >'b "c'; chmod +x run; : >empty`)
 	after := p.tree(false)
-	diffs, err := p.session().Diff(t.Context(), Scope{})
+	diffs, err := p.session().Reviews.Diff(t.Context(), Scope{})
 	var patch, statuses string
 	for _, diff := range diffs {
 		patch, statuses = patch+diff.Patch, statuses+diff.Status+" "

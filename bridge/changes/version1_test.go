@@ -54,10 +54,10 @@ func TestAnUndoOfVersion1IsListedAndGoesWithItsRevert(t *testing.T) {
 	p := newProject(t, `echo old >a; chmod 600 a`)
 	p.storeVersion1("undo-"+id, `{"version":1,"directory":"DIR","changes":[{"path":"a","before":`+newSide+`,"after":`+oldSide+`}]}`)
 	p.wantReversed(false)
-	if err := p.session().TieToRevert("revert", []string{id}); err != nil {
+	if err := p.session().Undos.TieToRevert("revert", []string{id}); err != nil {
 		t.Fatal(err)
 	}
-	if _, err := p.session().Unrevert(t.Context(), "revert"); err != nil {
+	if _, err := p.session().Undos.Unrevert(t.Context(), "revert"); err != nil {
 		t.Fatal(err)
 	}
 	p.wantOutput(`cat a`, "new\n")
@@ -77,7 +77,7 @@ func TestCommitsAndLooksOfVersion1Open(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	turns := p.session().Turns(t.Context())
+	turns := p.session().Reviews.Turns(t.Context())
 	if turns[0].Commit == nil || turns[0].Commit.ID != id || turns[0].SinceLastLook || turns[1].Commit != nil || !turns[1].SinceLastLook {
 		t.Errorf("%+v", turns)
 	}

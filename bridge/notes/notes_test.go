@@ -205,7 +205,7 @@ func TestOnlyAChangeThatIsOneNotesStandsAlone(t *testing.T) {
 
 	third := receipts.Receipts[2]
 	parts := changes.Parts{File: third.Versions.File, Before: third.Versions.Before, After: third.Versions.After, IDs: third.Check.Parts}
-	_, err := p.changes().Undo(t.Context(), changes.UndoRequest{Scope: receipts.Scope, Parts: &parts})
+	_, err := p.changes().Undos.Undo(t.Context(), changes.UndoRequest{Scope: receipts.Scope, Parts: &parts})
 	p.must(err)
 	receipts = p.receipts(id)
 	want(t, []bool{receipts.Receipts[0].Undone, receipts.Receipts[2].Undone}, []bool{false, true})

@@ -47,7 +47,7 @@ func (s Session) Receipts(ctx context.Context, messageID string) (Receipts, erro
 	}
 	m, files := messages[0], s.store.textFiles(s.where)
 	receipts.Scope = m.scope()
-	review, err := s.changes.LeanReview(ctx, receipts.Scope)
+	review, err := s.changes.Reviews.LeanReview(ctx, receipts.Scope)
 	if err != nil {
 		return Receipts{}, err
 	}

@@ -72,7 +72,7 @@ func (s Session) conclude(ctx context.Context, m *message) error {
 	for _, note := range m.Notes {
 		paths = append(paths, fileOf(note.Resource, s.where.Directory))
 	}
-	compared, err := s.changes.Compare(ctx, changes.Scope{MessageID: m.id, Through: through}, slices.DeleteFunc(paths, func(path string) bool { return path == "" }))
+	compared, err := s.changes.Reviews.Compare(ctx, changes.Scope{MessageID: m.id, Through: through}, slices.DeleteFunc(paths, func(path string) bool { return path == "" }))
 	if err != nil || ctx.Err() != nil { // the turn's recording may not have ended yet, and the next request tries again
 		return nil //nolint:nilerr // as above
 	}
@@ -165,7 +165,7 @@ func (s Session) askPage(ctx context.Context, m message) <-chan struct{} {
 
 func (s Session) checkInPage(ctx context.Context, m message) error {
 	request := CheckRequest{Scope: m.scope()}
-	compared, err := s.changes.Compare(ctx, request.Scope, nil)
+	compared, err := s.changes.Reviews.Compare(ctx, request.Scope, nil)
 	if err != nil {
 		return err
 	}

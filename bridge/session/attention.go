@@ -121,7 +121,7 @@ func (s *Session) changedSince(ctx context.Context, view View, since int64) (siz
 		return size, err
 	}
 	var turns []changes.Turn
-	for _, turn := range slices.Backward(recorded.Turns(ctx)) {
+	for _, turn := range slices.Backward(recorded.Reviews.Turns(ctx)) {
 		last, err := view.Message(turn.LastMessageID)
 		if err != nil || max(last.Info.Time.Created, last.Info.Time.Completed) < since {
 			break
@@ -134,7 +134,7 @@ func (s *Session) changedSince(ctx context.Context, view View, since int64) (siz
 	case 1:
 		return events.RunChange{Files: turns[0].Files, Additions: turns[0].Additions, Deletions: turns[0].Deletions}, nil
 	}
-	review, err := recorded.LeanReview(ctx, changes.Scope{MessageID: turns[len(turns)-1].MessageID, Onward: true})
+	review, err := recorded.Reviews.LeanReview(ctx, changes.Scope{MessageID: turns[len(turns)-1].MessageID, Onward: true})
 	for _, file := range review.Files {
 		size = events.RunChange{Files: size.Files + 1, Additions: size.Additions + file.Additions, Deletions: size.Deletions + file.Deletions}
 	}

@@ -141,7 +141,7 @@ func (b *Binding) undoNotice(inputID string) string {
 	if err != nil {
 		return ""
 	}
-	return b.session.changesOn(view, b.pi.directory, knows).Notice(inputID, func(earlier string) bool {
+	return b.session.changesOn(view, b.pi.directory, knows).Notices.For(inputID, func(earlier string) bool {
 		return knows(view.transcript.MessageOfInput(earlier))
 	})
 }

@@ -17,7 +17,7 @@ func (s *Session) WriteCommitMessage(ctx context.Context, chosen changes.CommitF
 	if err := errors.Join(changesErr, summaryErr); err != nil {
 		return "", err
 	}
-	prompt, err := recorded.MessagePrompt(ctx, summary.Title, chosen)
+	prompt, err := recorded.Commits.MessagePrompt(ctx, summary.Title, chosen)
 	if err != nil {
 		return "", err
 	}

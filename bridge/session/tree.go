@@ -117,7 +117,7 @@ func (t Tree) PreviewMove(ctx context.Context, to Destination) (changes.Review, 
 	if err != nil {
 		return changes.Review{}, err
 	}
-	return files.PreviewMove(ctx, r.files), nil
+	return files.Reviews.PreviewMove(ctx, r.files), nil
 }
 
 // whileIdle runs a job that moves an idle session, and describes the session afterwards.
@@ -148,13 +148,13 @@ func (t Tree) Move(ctx context.Context, to Destination, withFiles bool) (Moved, 
 			return nil, pi.navigate(ctx, r.navigation)
 		}
 		ctx := context.WithoutCancel(ctx) // a client that leaves must not part the two
-		followed, err := files.FollowMove(ctx, r.files)
+		followed, err := files.Undos.FollowMove(ctx, r.files)
 		if err != nil {
 			return nil, err
 		}
 		if err := pi.navigate(ctx, r.navigation); err != nil {
 			if followed.UndoID != "" {
-				_, undoErr := files.Undo(ctx, changes.UndoRequest{UndoID: followed.UndoID})
+				_, undoErr := files.Undos.Undo(ctx, changes.UndoRequest{UndoID: followed.UndoID})
 				err = errors.Join(err, undoErr)
 			}
 			return nil, err
@@ -171,7 +171,7 @@ func (t Tree) TieToRevert(undoIDs []string) error {
 		return err
 	}
 	if _, from, isReverted := view.transcript.Reverted(view.leaf); isReverted {
-		return files.TieToRevert(from, undoIDs)
+		return files.Undos.TieToRevert(from, undoIDs)
 	}
 	return nil
 }
@@ -184,7 +184,7 @@ func (t Tree) Unrevert(ctx context.Context) (Moved, error) {
 			return nil, nil
 		}
 		ctx := context.WithoutCancel(ctx)
-		followed, err := files.Unrevert(ctx, from)
+		followed, err := files.Undos.Unrevert(ctx, from)
 		if err != nil {
 			return nil, err
 		}

@@ -94,7 +94,7 @@ func TestATaskOfASubfolderWorksThereAndNamesFilesFromIt(t *testing.T) {
 	done := w.bringBack(task)
 	w.equal("the files", done.Files, []string{"a", "../../top"})
 	w.equal("the project", w.sh("cat a ../../top"), "b\nchanged")
-	w.equal("the log", w.log(task).Undos()[0].Files, done.Files)
+	w.equal("the log", w.log(task).Undos.List()[0].Files, done.Files)
 	w.equal("the undo", w.undo(task, done.UndoID).Restored, done.Files)
 }
 

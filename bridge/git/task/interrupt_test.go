@@ -100,7 +100,7 @@ func (w *world) survives(step, fault string, at int) (wasInterrupted bool) {
 	}
 	w.in(task, fmt.Sprintf("echo %d >>a.txt; echo %[1]d >>run.log; echo task >task-%[1]d", at))
 	w.sh(fmt.Sprintf("echo user >user-%d", at))
-	own, state, logged := filesIn(task.Directory()), w.in(task, gitState), len(w.log(task).Undos())
+	own, state, logged := filesIn(task.Directory()), w.in(task, gitState), len(w.log(task).Undos.List())
 	if step == "restore" {
 		w.archive(task)
 	}
@@ -111,7 +111,7 @@ func (w *world) survives(step, fault string, at int) (wasInterrupted bool) {
 	w.use(task)
 	switch step {
 	case "bring back":
-		if log := w.log(task).Undos(); len(log) > logged {
+		if log := w.log(task).Undos.List(); len(log) > logged {
 			w.equal("it has work once the files are written", w.work(task).HasWork, false)
 			w.undo(task, log[logged].UndoID)
 		}

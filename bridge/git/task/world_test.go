@@ -165,7 +165,7 @@ func (w *world) bringBack(t *Task) changes.Transferred {
 
 func (w *world) undo(t *Task, undoID string) changes.Undone {
 	w.Helper()
-	undone, err := w.log(t).Undo(w.Context(), changes.UndoRequest{UndoID: undoID})
+	undone, err := w.log(t).Undos.Undo(w.Context(), changes.UndoRequest{UndoID: undoID})
 	w.must(err)
 	return undone
 }

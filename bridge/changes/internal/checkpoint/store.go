@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -47,6 +48,17 @@ func (s *Store) Names(sessionID, prefix string) (names []string) {
 func (s *Store) Read(sessionID, name string) (Record, error) {
 	record, err := readRecord(s.stem(sessionID, name) + ".json")
 	return s.Located(sessionID, name, record), err
+}
+
+// ReadAll returns the records whose names start with a prefix, oldest first. It leaves out any that is unreadable.
+func (s *Store) ReadAll(sessionID, prefix string) (records []Record) {
+	for _, name := range s.Names(sessionID, prefix) {
+		if record, err := s.Read(sessionID, name); err == nil {
+			records = append(records, record)
+		}
+	}
+	slices.SortStableFunc(records, func(a, b Record) int { return a.Time.Compare(b.Time) })
+	return records
 }
 
 // Stamp changes if a record is replaced, and is empty if there is none.

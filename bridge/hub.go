@@ -116,7 +116,7 @@ func newHub(config Config, launch pool.Launcher) *Hub {
 			h.Feed.Publish(directory, events.ChangesRecorded{InSession: events.InSession{SessionID: sessionID}})
 			own, _ := h.Tasks.Find(sessionID) // what it brings back is written in another folder
 			if t := cmp.Or(own, h.Tasks.At(directory)); t != nil {
-				t.MeasureSoon()
+				t.Meter.MeasureSoon()
 			}
 		},
 	})

@@ -100,7 +100,7 @@ type MeasuredTask struct {
 
 func (s taskRoutes) measure(t *task.Task, r *http.Request) (measured MeasuredTask, err error) {
 	if !t.IsDeleted() {
-		if err := t.Measure(r.Context()); err != nil {
+		if err := t.Meter.Measure(r.Context()); err != nil {
 			measured.Failure = err.Error()
 		}
 	}
@@ -140,11 +140,11 @@ func decideSetup(t session.Task, r *http.Request) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	return true, t.DecideSetup(r.Context(), body.Action)
+	return true, t.Setup.Decide(r.Context(), body.Action)
 }
 
 func previewBringBack(t session.Task, r *http.Request) (task.Preview, error) {
-	return t.PreviewBringBack(r.Context())
+	return t.Transfers.PreviewBringBack(r.Context())
 }
 
 func bringBack(t session.Task, r *http.Request) (changes.Transferred, error) {

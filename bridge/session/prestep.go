@@ -30,7 +30,7 @@ func (b *Binding) PreStep(ctx context.Context, input rpc.PreStepParams) rpc.PreS
 	result = b.fitSelectionImages(ctx, input, result, !known)
 	result = surface.AddHiddenText(result, b.session.services.Attachments.Briefing(input.Text))
 	if t := b.session.task(); t != nil {
-		result = surface.AddHiddenText(result, t.TakeBriefing())
+		result = surface.AddHiddenText(result, t.Briefing.Take())
 	}
 	return surface.AddHiddenText(result, b.undoNotice(input.InputID))
 }

@@ -119,7 +119,7 @@ func (b *bindingState) expectRetry() {
 func (b *bindingState) endRun() {
 	b.turn.end()
 	if t := b.services.Tasks.At(b.client.directory); t != nil {
-		t.MeasureSoon()
+		t.Meter.MeasureSoon()
 	}
 	b.shell.DropUnstored(b.ended)
 	b.reply.EndRun()

@@ -73,12 +73,12 @@ func (t Task) vacate(ctx context.Context) error {
 // Archive is [task.Task.Archive]. The next prompt restores the task.
 func (t Task) Archive(ctx context.Context) error { return t.Task.Archive(ctx, t.vacate) }
 
-// BringBack is [task.Task.BringBack], and refuses while the agent is at work.
+// BringBack is [task.Transfers.BringBack], and refuses while the agent is at work.
 func (t Task) BringBack(ctx context.Context, expect string) (changes.Transferred, error) {
 	if err := t.mustBeIdle(); err != nil {
 		return changes.Transferred{}, err
 	}
-	return t.Task.BringBack(ctx, expect)
+	return t.Transfers.BringBack(ctx, expect)
 }
 
 const (
@@ -87,7 +87,7 @@ const (
 	maxNamedConflicts = 100
 )
 
-// MergeProject is [task.Task.MergeProject], and then asks the agent to resolve the conflicts, if there are any.
+// MergeProject is [task.Transfers.MergeProject], and then asks the agent to resolve the conflicts, if there are any.
 // The request, which may be empty, is the user's words for that.
 func (t Task) MergeProject(ctx context.Context, request string) (changes.Transferred, error) {
 	if err := t.mustBeIdle(); err != nil {
@@ -96,7 +96,7 @@ func (t Task) MergeProject(ctx context.Context, request string) (changes.Transfe
 	if t.session.jobs.len() > 0 { // an earlier request has yet to reach the agent
 		return changes.Transferred{}, task.ErrInUse
 	}
-	merged, err := t.Task.MergeProject(ctx)
+	merged, err := t.Transfers.MergeProject(ctx)
 	if err != nil || len(merged.Conflicts) == 0 {
 		return merged, err
 	}

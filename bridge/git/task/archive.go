@@ -3,14 +3,11 @@ package task
 import (
 	"context"
 	"errors"
-	"io/fs"
 	"log/slog"
 	"maps"
 	"os"
-	"path/filepath"
 	"time"
 
-	"github.com/pi-easel/pi-easel/bridge/internal/filename"
 	"github.com/pi-easel/pi-easel/bridge/process"
 	"github.com/pi-easel/pi-easel/bridge/refusal"
 )
@@ -26,15 +23,15 @@ func (t *Task) Archive(ctx context.Context, vacate func(context.Context) error) 
 
 // vacated runs a step once nothing runs in the task.
 func (t *Task) vacated(ctx context.Context, vacate func(context.Context) error, step func(context.Context, *record) error) error {
-	return t.locked(ctx, func(ctx context.Context, r *record) error {
-		if closed := t.activity.close(); !closed {
+	return t.record.locked(ctx, func(ctx context.Context, r *record) error {
+		if closed := t.users.close(); !closed {
 			return ErrInUse
 		}
-		defer t.activity.reopen()
+		defer t.users.reopen()
 		if err := vacate(ctx); err != nil {
 			return err
 		}
-		t.stopSetup()
+		t.Setup.stop()
 		process.EndMarked(t.taskVariable())
 		return step(ctx, r)
 	})
@@ -44,7 +41,7 @@ func (t *Task) archive(ctx context.Context, r *record) error {
 	if !t.hasFolder(*r) {
 		return t.archiveWithoutFolder(r)
 	}
-	open, err := t.measure(ctx, r)
+	open, err := t.Meter.measure(ctx, r)
 	if err != nil {
 		return err
 	}
@@ -62,16 +59,7 @@ func (t *Task) archive(ctx context.Context, r *record) error {
 	}
 	marking := t.archiveWithoutFolder(r) // on a full disk, it may succeed only once there is room
 	// From here on nothing can be lost: whatever stays in the kept folder comes back.
-	_ = os.Remove(filepath.Join(t.kept(), ".git")) // it is only the link to the repository
-	t.folder.dropKept(maps.Keys(stored), func(_ string, info fs.FileInfo) bool { return r.wasCheckedOut(info.ModTime()) })
-	made := t.setupList().read()
-	t.folder.dropKept(maps.Keys(made), func(name string, info fs.FileInfo) bool { return stampOf(info) == made[name] })
-	for _, name := range ignored {
-		if dir := filepath.Join(t.kept(), name); filename.Real(dir) == dir && isCache(dir) {
-			_ = removeAll(dir) // what is left of it comes back
-		}
-	}
-	_ = os.Remove(t.file(setupFilesName)) // there may have been no set-up
+	t.folder.dropRestorable(r, maps.Keys(stored), ignored)
 	if marking != nil {
 		return t.archiveWithoutFolder(r)
 	}
@@ -89,7 +77,7 @@ func (t *Task) archiveWithoutFolder(r *record) error {
 		return err
 	}
 	r.Folder, r.Archived, r.Setup = archived, time.Now().UnixMilli(), Setup{}
-	return t.write(r)
+	return t.record.write(r)
 }
 
 // wasCheckedOut reports whether a file's time says that git wrote it, and nobody since.
@@ -111,7 +99,7 @@ func (t *Task) Trash(ctx context.Context, vacate func(context.Context) error, se
 			slog.Warn("a deleted task keeps its folder", "task", t.id, "error", err)
 		}
 		r.Deleted, r.Title, r.SessionFile = time.Now().UnixMilli(), session.Title, session.File
-		if err := t.write(r); err != nil {
+		if err := t.record.write(r); err != nil {
 			return err
 		}
 		return session.Trash()
@@ -120,7 +108,7 @@ func (t *Task) Trash(ctx context.Context, vacate func(context.Context) error, se
 
 // Untrash takes the task out of the trash, after putBack has returned its session's file, if it had one. It stays archived.
 func (t *Task) Untrash(ctx context.Context, putBack func(sessionFile string) error) error {
-	return t.locked(ctx, func(_ context.Context, r *record) error {
+	return t.record.locked(ctx, func(_ context.Context, r *record) error {
 		if r.Deleted == 0 {
 			return nil
 		}
@@ -128,13 +116,13 @@ func (t *Task) Untrash(ctx context.Context, putBack func(sessionFile string) err
 			return err
 		}
 		r.Deleted, r.SessionFile = 0, ""
-		return t.write(r)
+		return t.record.write(r)
 	})
 }
 
 // Purge removes a task that is in the trash for good. The branches that were made in it stay.
 func (t *Task) Purge(ctx context.Context) error {
-	return t.locked(ctx, func(ctx context.Context, r *record) error {
+	return t.record.locked(ctx, func(ctx context.Context, r *record) error {
 		if r.Deleted == 0 {
 			return refusal.Coded(refusal.ErrConflict, "task-not-deleted", "only a task in the trash can be removed for good")
 		}
@@ -144,7 +132,7 @@ func (t *Task) Purge(ctx context.Context) error {
 
 // remove takes the record last, so that a task whose removal was interrupted is still listed.
 func (t *Task) remove(ctx context.Context) error {
-	defer t.announce()
+	defer t.record.announce()
 	entries, _ := os.ReadDir(t.file("")) // it may never have been made
 	for _, entry := range entries {
 		if !entry.IsDir() {
@@ -159,7 +147,7 @@ func (t *Task) remove(ctx context.Context) error {
 			return err
 		}
 	}
-	t.store.forget(t.id)
+	t.forget()
 	_ = os.Remove(t.file(recordName))
 	_ = os.RemoveAll(t.file("")) // Windows keeps the lock's file while it is held
 	return nil

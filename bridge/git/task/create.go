@@ -25,10 +25,10 @@ func (s *Store) Create(ctx context.Context, id, project string, label Label) (*T
 	state.Branch = "" // that stays the user's
 	t := s.add(id, from)
 	label.Created = time.Now().UnixMilli()
-	defer t.activity.count(&t.activity.preparing)()
-	err = t.write(&record{Label: label, origin: from, Folder: checkingOut, Checkouts: []checkout{{Path: ".", State: state, Base: state.Files}}})
+	defer t.maker.preparing.add()()
+	err = t.record.write(&record{Label: label, origin: from, Folder: checkingOut, Checkouts: []checkout{{Path: ".", State: state, Base: state.Files}}})
 	if err == nil {
-		err = t.locked(ctx, t.prepare)
+		err = t.record.locked(ctx, t.prepare)
 	}
 	if err != nil {
 		return nil, errors.Join(explainFullDisk(err), t.remove(context.WithoutCancel(ctx)))

@@ -112,7 +112,7 @@ func TestAProjectThatIsAWorktreeGetsTheWorkAndMayBeRemoved(t *testing.T) {
 	w.shIn(main, "git worktree remove --force ../feature")
 	w.use(task)
 	w.equal("the task", w.in(task, "cat a"), "mine\ntask\nmore")
-	_, err := task.BringBack(t.Context(), "")
+	_, err := task.Transfers.BringBack(t.Context(), "")
 	w.refused(err, "project-missing")
 	w.trash(task)
 	w.must(task.Purge(t.Context()))
@@ -149,7 +149,7 @@ func TestEachTaskHasAFreePortAndNoneOfTheProjectsPython(t *testing.T) {
 	w.must(err)
 	defer listener.Close()
 	taken := listener.Addr().(*net.TCPAddr).Port
-	chosen, err := first.choosePort(taken)
+	chosen, err := first.maker.choosePort(taken)
 	w.must(err)
 	w.equal("a restored task keeps a port that is in use", chosen == taken, false)
 }
@@ -162,6 +162,6 @@ func TestARecordOfVersion1Opens(t *testing.T) {
 	w.must(err)
 	info := w.info(task)
 	w.equal("it", []any{info.Title, info.Project, info.Folder, info.Port, info.Change.Additions, info.BroughtBack.UndoID}, []any{"Add a footer", "/projects/site/web", "archived", 40123, 7, "first"})
-	w.equal("its set-up's files", task.setupList().read(), map[string]stamp{"node_modules/x.js": {3, 1700000000000000000}})
+	w.equal("its set-up's files", setupList{task.folder}.read(), map[string]stamp{"node_modules/x.js": {3, 1700000000000000000}})
 	w.equal("its project's command", w.store.readChoice("/projects/site/web").Command, "npm ci")
 }

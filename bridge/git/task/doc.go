@@ -10,4 +10,7 @@
 //
 // Each task has a folder in <agent dir>/easel/tasks, with its record, its worktree, and what an archive keeps.
 // A lock file there makes the steps of all sidecars take turns.
+//
+// A [Task] is made of parts that each keep their own state: a [SetupRunner], a [Meter], [Transfers] and a [Briefing].
+// They share the task's folder, which has no state, and its record, which they change only under that lock.
 package task

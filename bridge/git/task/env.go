@@ -10,8 +10,8 @@ import (
 	"strings"
 )
 
-func (t *Task) userEnv() []string {
-	if env := t.store.config.Env(t.Project()); env != nil {
+func (s *Store) userEnv(project string) []string {
+	if env := s.config.Env(project); env != nil {
 		return slices.Clone(env)
 	}
 	return os.Environ()
@@ -20,24 +20,28 @@ func (t *Task) userEnv() []string {
 // Env is the user's environment as the task's programs get it. It has the task's port, and its programs come before the
 // project's. A Python environment of the project's is not active, since a set-up would install into it.
 func (t *Task) Env() []string {
+	r, _ := t.record.read() // without a record, nothing is started in the task
+	return t.folder.env(r.Port)
+}
+
+func (f folder) env(port int) []string {
 	var env []string
-	for _, variable := range t.userEnv() {
+	for _, variable := range f.userEnv() {
 		switch name, value, _ := strings.Cut(variable, "="); {
 		case strings.EqualFold(name, "PATH"):
-			env = append(env, name+"="+t.searchPath(value))
-		case name == "VIRTUAL_ENV" && isWithin(value, t.origin.Root), name == "PORT", name == "PI_EASEL_TASK", name == "PI_EASEL_PREPARING":
+			env = append(env, name+"="+f.searchPath(value))
+		case name == "VIRTUAL_ENV" && isWithin(value, f.origin.Root), name == "PORT", name == "PI_EASEL_TASK", name == "PI_EASEL_PREPARING":
 		default:
 			env = append(env, variable)
 		}
 	}
-	r, _ := t.read() // without a record, nothing is started in the task
-	return append(env, t.taskVariable(), "PORT="+strconv.Itoa(r.Port))
+	return append(env, f.taskVariable(), "PORT="+strconv.Itoa(port))
 }
 
-func (t *Task) searchPath(users string) string {
+func (f folder) searchPath(users string) string {
 	var dirs []string
 	for _, dir := range filepath.SplitList(users) {
-		if own := t.FromProject(dir); own != dir {
+		if own := f.FromProject(dir); own != dir {
 			dirs = append(dirs, own)
 		}
 		dirs = append(dirs, dir)
@@ -46,10 +50,10 @@ func (t *Task) searchPath(users string) string {
 }
 
 // choosePort keeps the task's port if that is free. Otherwise it takes one from the system that no other task has.
-func (t *Task) choosePort(wanted int) (int, error) {
+func (s *Store) choosePort(t *Task, wanted int) (int, error) {
 	taken := map[int]bool{}
-	for _, other := range t.store.All() {
-		if r, err := other.read(); err == nil && other != t {
+	for _, other := range s.All() {
+		if r, err := other.record.read(); err == nil && other != t {
 			taken[r.Port] = true
 		}
 	}

@@ -158,6 +158,20 @@ func (f folder) save(ctx context.Context, objects git.Objects, c checkout) error
 	return objects.Save(ctx, f.ref(), c.State, c.trees())
 }
 
+// dropRestorable removes the kept files that come back from the task's ref, from its set-up, or as caches do.
+func (f folder) dropRestorable(r *record, stored iter.Seq[string], ignored []string) {
+	_ = os.Remove(filepath.Join(f.kept(), ".git")) // it is only the link to the repository
+	f.dropKept(stored, func(_ string, info fs.FileInfo) bool { return r.wasCheckedOut(info.ModTime()) })
+	made := setupList{f}.read()
+	f.dropKept(maps.Keys(made), func(name string, info fs.FileInfo) bool { return stampOf(info) == made[name] })
+	for _, name := range ignored {
+		if dir := filepath.Join(f.kept(), name); filename.Real(dir) == dir && isCache(dir) {
+			_ = removeAll(dir) // what is left of it comes back
+		}
+	}
+	_ = os.Remove(f.file(setupFilesName)) // there may have been no set-up
+}
+
 // dropKept removes those of some kept files that will come back by themselves, and the folders that this leaves empty.
 func (f folder) dropKept(names iter.Seq[string], comesBack func(name string, info fs.FileInfo) bool) {
 	kept, folders, isReal := f.kept(), map[string]bool{}, map[string]bool{}

@@ -28,9 +28,9 @@ func runStep(step string) (status int) {
 	case "create":
 		_, err = w.store.Create(ctx, w.stepTaskID(), filepath.Join(dir, "project"), Label{})
 	case "bring back":
-		_, err = task.BringBack(ctx, "")
+		_, err = task.Transfers.BringBack(ctx, "")
 	case "merge":
-		_, err = task.MergeProject(ctx)
+		_, err = task.Transfers.MergeProject(ctx)
 	case "archive":
 		err = task.Archive(ctx, nobodyThere)
 	case "restore":
@@ -119,7 +119,7 @@ func (w *world) survives(step, fault string, at int) (wasInterrupted bool) {
 		w.equal("the conflicts", w.bringBack(task).Conflicts, []string{})
 		w.equal("the project", w.sh(fmt.Sprintf("cat a.txt task-%d user-%[1]d", at)), own["a.txt"]+"task\nuser")
 	case "merge":
-		_, err = task.MergeProject(w.Context())
+		_, err = task.Transfers.MergeProject(w.Context())
 		w.must(err)
 		own[fmt.Sprint("user-", at)] = "user\n"
 	default:

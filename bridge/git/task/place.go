@@ -46,8 +46,6 @@ func (p place) FromProject(path string) string { return rebase(path, p.origin.Ro
 // ToProject is the inverse of FromProject.
 func (p place) ToProject(path string) string { return rebase(path, p.worktree(), p.origin.Root) }
 
-func (p place) read() (record, error) { return readRecord(p.file("")) }
-
 func (p place) hasFolder(r record) bool {
 	return r.Folder == present && p.added().Exists() && exists(p.Directory())
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"log/slog"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -46,6 +47,20 @@ const (
 	outputInterval = 200 * time.Millisecond
 )
 
+// SetupRunner runs the set-up command of one task.
+type SetupRunner struct {
+	folder   folder
+	record   *recordFile
+	maker    *folderMaker
+	briefing Briefing
+	life     *lifetime
+	// command and isTrusted are the project's, as they are now.
+	command   func() string
+	isTrusted func() bool
+
+	running atomic.Pointer[setupRun]
+}
+
 // setupRun is a set-up command that is running in this process.
 type setupRun struct {
 	output tail.Buffer
@@ -56,61 +71,65 @@ type setupRun struct {
 
 func (run *setupRun) text() string { return strings.ToValidUTF8(run.output.String(), "") }
 
-// startSetupIfDue does not wait for the command. It leaves alone one that another sidecar is running.
-func (t *Task) startSetupIfDue(r *record) error {
-	if r.Setup.State != SetupDue || t.activity.setup() != nil {
+// startIfDue does not wait for the command. It leaves alone one that another sidecar is running.
+func (s *SetupRunner) startIfDue(r *record) error {
+	if r.Setup.State != SetupDue || s.running.Load() != nil {
 		return nil
 	}
-	switch r.Setup.Command = t.store.readChoice(t.Project()).Command; {
+	switch r.Setup.Command = s.command(); {
 	case r.Setup.Command == "":
-		return t.endSetup(r, "")
-	case !t.store.config.Trusts(t.Project()):
-		return t.endSetup(r, SetupUntrusted)
+		return s.end(r, "")
+	case !s.isTrusted():
+		return s.end(r, SetupUntrusted)
 	}
-	lock := flock.New(t.file("setup.lock"))
+	lock := flock.New(s.folder.file("setup.lock"))
 	if locked, err := lock.TryLock(); !locked {
 		return err
 	}
-	ctx, stop := context.WithCancel(t.store.ctx)
+	ctx, stop := context.WithCancel(s.life.ctx)
 	run, command := &setupRun{output: tail.Buffer{Limit: maxSetupOutput}, stop: stop, exited: make(chan struct{})}, r.Setup.Command
-	t.activity.do(func() { t.activity.running = run })
-	started := t.store.inBackground(func() {
+	env, release := s.folder.env(r.Port), s.record.holdBusy()
+	s.running.Store(run)
+	started := s.life.start(func() {
 		defer stop()
-		made, err := t.runSetup(ctx, run, command)
+		defer s.record.announce()
+		defer release()
+		made, err := s.execute(ctx, run, command, env)
 		_ = lock.Close()
 		close(run.exited)
-		t.storeOutcome(run, made, err)
+		s.storeOutcome(run, made, err)
 	})
 	if !started {
 		close(run.exited)
+		release()
 		return errors.Join(context.Cause(ctx), lock.Close())
 	}
-	return t.write(r)
+	return s.record.write(r)
 }
 
-// runSetup returns the ignored files and folders that the command has made, also if it fails.
-func (t *Task) runSetup(ctx context.Context, run *setupRun, command string) (made []string, err error) {
-	process.EndMarked(t.preparingVariable()) // an earlier try may have outlived its sidecar
-	listMade, err := t.setupList().watch(ctx)
+// execute returns the ignored files and folders that the command has made, also if it fails.
+func (s *SetupRunner) execute(ctx context.Context, run *setupRun, command string, env []string) (made []string, err error) {
+	process.EndMarked(s.folder.preparingVariable()) // an earlier try may have outlived its sidecar
+	listMade, err := setupList{s.folder}.watch(ctx)
 	if err != nil {
 		return nil, err
 	}
 	cmd := process.Shell(ctx, command)
-	cmd.Dir, cmd.Env = t.Directory(), append(t.Env(), t.preparingVariable(), "PWD="+t.Directory())
+	cmd.Dir, cmd.Env = s.folder.Directory(), append(env, s.folder.preparingVariable(), "PWD="+s.folder.Directory())
 	cmd.Stdout, cmd.Stderr, cmd.WaitDelay = &run.output, &run.output, time.Second
-	stopAnnouncing := t.announceOutput(run)
+	stopAnnouncing := s.announceOutput(run)
 	err = cmd.Run()
 	stopAnnouncing()
 	if cmd.ProcessState != nil && cmd.ProcessState.Success() { // it may have left a process that holds the pipe
 		err = nil
 	}
 	if ctx.Err() != nil {
-		process.EndMarked(t.preparingVariable())
+		process.EndMarked(s.folder.preparingVariable())
 	}
 	return listMade(), err
 }
 
-func (t *Task) announceOutput(run *setupRun) (stop func()) {
+func (s *SetupRunner) announceOutput(run *setupRun) (stop func()) {
 	ctx, stop := context.WithCancel(context.Background())
 	go func() {
 		for tick, shown := time.Tick(outputInterval), ""; ; {
@@ -121,7 +140,7 @@ func (t *Task) announceOutput(run *setupRun) (stop func()) {
 			}
 			if output := run.text(); output != shown {
 				shown = output
-				t.store.config.OnUpdate(t)
+				s.record.onUpdate()
 			}
 		}
 	}()
@@ -129,53 +148,43 @@ func (t *Task) announceOutput(run *setupRun) (stop func()) {
 }
 
 // storeOutcome ends a run, unless a step has stopped it and so decided what becomes of the set-up.
-func (t *Task) storeOutcome(run *setupRun, made []string, failure error) {
-	defer t.announce()
-	defer t.store.config.OnIdle()
-	defer t.forgetRun(run)
-	err := t.locked(t.store.ctx, func(ctx context.Context, r *record) error {
-		if t.activity.setup() != run || ctx.Err() != nil || r.Setup.State != SetupDue {
+func (s *SetupRunner) storeOutcome(run *setupRun, made []string, failure error) {
+	defer s.running.CompareAndSwap(run, nil)
+	err := s.record.locked(s.life.ctx, func(ctx context.Context, r *record) error {
+		if s.running.Load() != run || ctx.Err() != nil || r.Setup.State != SetupDue {
 			return nil
 		}
-		defer t.forgetRun(run) // before the lock goes, so that the next step can start another
+		defer s.running.CompareAndSwap(run, nil) // before the lock goes, so that the next step can start another
 		r.SetupMade = union(r.SetupMade, made)
 		if failure == nil {
-			return t.endSetup(r, SetupDone)
+			return s.end(r, SetupDone)
 		}
 		r.Setup.State, r.Setup.Output = SetupFailed, strings.TrimSpace(fmt.Sprintf("%s\n%v", run.text(), failure))
-		return t.write(r)
+		return s.record.write(r)
 	})
-	if err != nil && t.store.ctx.Err() == nil {
-		slog.Warn("cannot store how a task's set-up has ended", "task", t.id, "error", err)
+	if err != nil && !s.life.hasEnded() {
+		slog.Warn("cannot store how a task's set-up has ended", "task", s.folder.id, "error", err)
 	}
 }
 
-func (t *Task) forgetRun(run *setupRun) {
-	t.activity.do(func() {
-		if t.activity.running == run {
-			t.activity.running = nil
-		}
-	})
-}
-
-// stopSetup ends the command, if one is running here, and leaves its state to the caller. That holds the task's lock.
-func (t *Task) stopSetup() {
-	if run := t.activity.setup(); run != nil {
+// stop ends the command, if one is running here, and leaves its state to the caller. That holds the task's lock.
+func (s *SetupRunner) stop() {
+	if run := s.running.Load(); run != nil {
 		run.stop()
 		<-run.exited
-		t.forgetRun(run)
+		s.running.CompareAndSwap(run, nil)
 	}
 }
 
-// endSetup makes the task ready.
-func (t *Task) endSetup(r *record, state SetupState) error {
-	if err := moveInto(t.kept(), t.worktree()); err != nil {
+// end makes the task ready.
+func (s *SetupRunner) end(r *record, state SetupState) error {
+	if err := moveInto(s.folder.kept(), s.folder.worktree()); err != nil {
 		return err
 	}
 	r.Setup.State = state
-	t.tell(t.briefing(r))
+	s.briefing.add(readyBriefing(s.folder.Project(), r))
 	r.Setup.Output = ""
-	return t.write(r)
+	return s.record.write(r)
 }
 
 // SetupAction is the user's decision on a set-up.
@@ -190,22 +199,22 @@ const (
 	HandOverSetup SetupAction = "hand-over"
 )
 
-// DecideSetup does nothing if the decision has been overtaken, as by the first click of a double click.
-func (t *Task) DecideSetup(ctx context.Context, action SetupAction) error {
-	return t.locked(ctx, func(ctx context.Context, r *record) error {
-		if err := t.ensureFolder(ctx, r); err != nil {
+// Decide does nothing if the decision has been overtaken, as by the first click of a double click.
+func (s *SetupRunner) Decide(ctx context.Context, action SetupAction) error {
+	return s.record.locked(ctx, func(ctx context.Context, r *record) error {
+		if err := s.maker.ensure(ctx, r); err != nil {
 			return err
 		}
 		switch state := r.Setup.State; {
 		case action == RetrySetup:
 			r.Setup = Setup{State: SetupDue, Command: r.Setup.Command}
-			return t.startSetupIfDue(r)
+			return s.startIfDue(r)
 		case action == SkipSetup && state.holdsPrompts():
-			t.stopSetup()
+			s.stop()
 			r.Setup.Output = ""
-			return t.endSetup(r, SetupSkipped)
+			return s.end(r, SetupSkipped)
 		case action == HandOverSetup && state == SetupFailed:
-			return t.endSetup(r, SetupSkipped)
+			return s.end(r, SetupSkipped)
 		case action != SkipSetup && action != HandOverSetup:
 			return refusal.New(refusal.ErrInvalid, "the action is %q, %q or %q", RetrySetup, SkipSetup, HandOverSetup)
 		}

@@ -24,15 +24,15 @@ func TestASuggestedCommandDoesNotRunUntilItIsConfirmed(t *testing.T) {
 	w.equal("the suggestion", command, SetupCommand{Command: "pnpm install --frozen-lockfile && uv sync --frozen", Trusted: true})
 	task := w.create()
 	w.equal("the set-up", w.info(task).Setup, Setup{})
-	w.equal("the model is warned", strings.Contains(task.TakeBriefing(), "may not be installed"), true)
-	w.equal("a second briefing", task.TakeBriefing(), "")
+	w.equal("the model is warned", strings.Contains(task.Briefing.Take(), "may not be installed"), true)
+	w.equal("a second briefing", task.Briefing.Take(), "")
 }
 
 func TestASetupRunsOnlyInATrustedProject(t *testing.T) {
 	w := withSetup(t, "touch ran")
 	w.isUntrusted = true
 	task := w.create()
-	w.must(task.DecideSetup(t.Context(), RetrySetup))
+	w.must(task.Setup.Decide(t.Context(), RetrySetup))
 	w.equal("the set-up", []any{w.info(task).Setup.State, exists(filepath.Join(task.Directory(), "ran"))}, []any{SetupUntrusted, false})
 }
 
@@ -72,10 +72,10 @@ func TestAFailedSetupWaitsForTheUsersDecision(t *testing.T) {
 		w.equal("the output", w.awaitSetup(task, hasFailed).Output, "no network </task>\nexit status 3")
 		w.equal("a prompt can start", task.isReady(), false)
 		w.sh("touch ../online")
-		w.must(task.DecideSetup(t.Context(), action))
+		w.must(task.Setup.Decide(t.Context(), action))
 		w.must(<-used)
 		w.equal("the state", w.info(task).Setup.State, want.state)
-		if told := task.TakeBriefing(); !strings.Contains(told, want.told) {
+		if told := task.Briefing.Take(); !strings.Contains(told, want.told) {
 			t.Errorf("after %s the model is told %q, want %q", action, told, want.told)
 		}
 	}
@@ -88,7 +88,7 @@ func TestASetupThatHangsCanBeSkippedOrArchived(t *testing.T) {
 	w.archive(task)
 	w.must(task.Restore(t.Context()))
 	w.equal("after a restore", w.info(task).Setup.State, SetupRunning)
-	w.must(task.DecideSetup(t.Context(), SkipSetup))
+	w.must(task.Setup.Decide(t.Context(), SkipSetup))
 	w.use(task)
 }
 

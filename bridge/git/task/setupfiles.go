@@ -32,8 +32,6 @@ func stampOf(info fs.FileInfo) stamp { return stamp{info.Size(), info.ModTime().
 // setupList keeps a task's [setupFiles].
 type setupList struct{ folder }
 
-func (t *Task) setupList() setupList { return setupList{t.folder} }
-
 // read is empty if the list is missing or damaged, so that every file is kept.
 func (l setupList) read() map[string]stamp {
 	var list setupFiles

@@ -49,9 +49,9 @@ func TestAFileThatTheTaskHasInAnotherFormIsNotTakenForDeleted(t *testing.T) {
 	w := newMacWorld(t, "")
 	task := w.create()
 	w.in(task, "echo more >>"+composed)
-	w.must(task.withFiles(t.Context(), func(ctx context.Context, r *record, open []openCheckout) error {
+	w.must(task.Transfers.withFiles(t.Context(), func(ctx context.Context, r *record, open []openCheckout) error {
 		w.in(task, respelling(composed, decomposed)) // only a Mac's git would have listed it as composed
-		_, err := task.run(ctx, r, open, task.toProject(open), "")
+		_, err := task.Transfers.run(ctx, r, open, task.Transfers.toProject(open), "")
 		return err
 	}))
 	w.equal("the project's file", w.sh("tail -1 "+composed), "more")

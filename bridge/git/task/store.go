@@ -1,7 +1,6 @@
 package task
 
 import (
-	"context"
 	"maps"
 	"os"
 	"path/filepath"
@@ -38,9 +37,7 @@ type Store struct {
 	// dir has no links in it, since Pi knows a folder by its real name.
 	dir func() string
 
-	ctx        context.Context
-	cancel     context.CancelFunc
-	background sync.WaitGroup
+	life *lifetime
 
 	mu    sync.Mutex
 	tasks map[string]*Task
@@ -48,36 +45,20 @@ type Store struct {
 
 // Open does no I/O.
 func Open(config Config) *Store {
-	s := &Store{config: config, tasks: map[string]*Task{}}
+	s := &Store{config: config, life: newLifetime(), tasks: map[string]*Task{}}
 	s.dir = sync.OnceValue(func() string { return filename.Real(filepath.Join(config.AgentDir, "easel", "tasks")) })
-	s.ctx, s.cancel = context.WithCancel(context.Background())
 	return s
 }
 
 // Close stops the set-up commands. Each runs again when its task is next used.
-func (s *Store) Close() {
-	s.mu.Lock()
-	s.cancel()
-	s.mu.Unlock()
-	s.background.Wait()
-}
-
-// inBackground runs work that Close waits for. It reports false if the store is closed.
-func (s *Store) inBackground(work func()) bool {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.ctx.Err() == nil {
-		s.background.Go(work)
-	}
-	return s.ctx.Err() == nil
-}
+func (s *Store) Close() { s.life.end() }
 
 // Busy reports whether ending the store would interrupt a step, a set-up, or a prompt that is about to start.
 func (s *Store) Busy() bool {
 	s.mu.Lock()
 	tasks := slices.Collect(maps.Values(s.tasks))
 	s.mu.Unlock()
-	return slices.ContainsFunc(tasks, func(t *Task) bool { return t.activity.isBusy() })
+	return slices.ContainsFunc(tasks, (*Task).isBusy)
 }
 
 // Find returns the task that has an id, which is that of its first session.
@@ -102,8 +83,7 @@ func (s *Store) add(id string, from origin) *Task {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.tasks[id] == nil {
-		t := &Task{place: place{id, filepath.Join(s.dir(), id), from}, store: s}
-		t.folder, s.tasks[id] = folder{t.place, t.userEnv}, t
+		s.tasks[id] = s.newTask(place{id, filepath.Join(s.dir(), id), from})
 	}
 	return s.tasks[id]
 }

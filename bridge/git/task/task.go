@@ -2,60 +2,52 @@ package task
 
 import (
 	"cmp"
-	"context"
-	"errors"
-	"fmt"
 	"io/fs"
-	"time"
-
-	"github.com/gofrs/flock"
-
-	"github.com/pi-easel/pi-easel/bridge/internal/jsonfile"
+	"strings"
+	"unicode"
 )
 
-// Task is one task in this process. It is safe for concurrent use.
+// Task is one task in this process. It is safe for concurrent use. Its own methods make it ready, archive it and
+// remove it, which concerns all of its parts.
 type Task struct {
 	place
-	store    *Store
-	folder   folder
-	activity activity
+	Setup     *SetupRunner
+	Meter     *Meter
+	Transfers Transfers
+	Briefing  Briefing
+
+	folder folder
+	record *recordFile
+	maker  *folderMaker
+	users  users
+	// forget takes it out of its store.
+	forget func()
 }
 
-func (t *Task) write(r *record) error {
-	r.Version = recordVersion
-	defer t.announce()
-	return jsonfile.Write(t.file(recordName), r)
-}
-
-func (t *Task) announce() {
-	t.activity.wake()
-	t.store.config.OnUpdate(t)
-}
-
-const lockRetry = 5 * time.Millisecond
-
-// locked runs a step once no other is running. ctx bounds only the wait: a step that has begun ends with the store.
-func (t *Task) locked(ctx context.Context, step func(context.Context, *record) error) error {
-	defer t.store.config.OnIdle()
-	defer t.activity.count(&t.activity.steps)()
-	lock := flock.New(t.file("lock"))
-	defer func() { _ = lock.Close() }()
-	if _, err := lock.TryLockContext(ctx, lockRetry); errors.Is(err, fs.ErrNotExist) {
-		return ErrNotFound
-	} else if err != nil {
-		return fmt.Errorf("the task cannot be locked: %w", err)
+func (s *Store) newTask(at place) *Task {
+	project := at.Project()
+	t := &Task{place: at, Briefing: Briefing{at.file(briefingName)}, forget: func() { s.forget(at.id) }}
+	t.folder = folder{at, func() []string { return s.userEnv(project) }}
+	t.record = &recordFile{dir: at.dir, life: s.life, onIdle: s.config.OnIdle}
+	t.record.onUpdate = func() { s.config.OnUpdate(t) }
+	t.record.onArchive = func() {
+		if s.config.OnArchive != nil {
+			s.config.OnArchive(t)
+		}
 	}
-	r, err := t.read()
-	if err != nil {
-		return err
+	t.maker = &folderMaker{folder: t.folder, record: t.record, choosePort: func(wanted int) (int, error) { return s.choosePort(t, wanted) }}
+	t.Setup = &SetupRunner{
+		folder: t.folder, record: t.record, maker: t.maker, briefing: t.Briefing, life: s.life,
+		command:   func() string { return s.readChoice(project).Command },
+		isTrusted: func() bool { return s.config.Trusts(project) },
 	}
-	wasArchived := r.Folder == archived
-	err = step(t.store.ctx, &r)
-	if wasArchived != (r.Folder == archived) && t.store.config.OnArchive != nil {
-		t.store.config.OnArchive(t)
-	}
-	return explainFullDisk(err)
+	t.Meter = &Meter{folder: t.folder, record: t.record, changes: s.config.Changes, life: s.life}
+	t.Transfers = Transfers{t.folder, t.record, t.maker, t.Meter, t.Briefing, s.config.Changes}
+	return t
 }
+
+// isBusy asks about the users first, since one may start a step before it leaves.
+func (t *Task) isBusy() bool { return t.users.anyUnblocked() || t.record.busy.any() }
 
 // Info is a task as clients see it.
 type Info struct {
@@ -72,7 +64,7 @@ type Info struct {
 
 // Info reads the record, and runs nothing. Its [Work] is as it was last measured.
 func (t *Task) Info() (Info, error) {
-	r, err := t.read()
+	r, err := t.record.read()
 	if err != nil {
 		return Info{}, err
 	}
@@ -80,12 +72,12 @@ func (t *Task) Info() (Info, error) {
 	switch {
 	case t.hasFolder(r):
 		info.Folder = "present"
-	case t.activity.isPreparing():
+	case t.maker.preparing.any():
 		info.Folder = "preparing"
 	case r.Folder == present:
 		info.Folder = "missing"
 	}
-	if run := t.activity.setup(); run != nil && r.Setup.State == SetupDue {
+	if run := t.Setup.running.Load(); run != nil && r.Setup.State == SetupDue {
 		info.Setup.State, info.Setup.Output = SetupRunning, run.text()
 	}
 	return info, nil
@@ -93,7 +85,7 @@ func (t *Task) Info() (Info, error) {
 
 // ArchivedAt is when the task was archived, in epoch milliseconds. It is zero unless the task is archived now.
 func (t *Task) ArchivedAt() int64 {
-	r, err := t.read()
+	r, err := t.record.read()
 	if err != nil || r.Folder != archived {
 		return 0
 	}
@@ -102,6 +94,24 @@ func (t *Task) ArchivedAt() int64 {
 
 // IsDeleted reports whether the task is in the trash.
 func (t *Task) IsDeleted() bool {
-	r, err := t.read()
+	r, err := t.record.read()
 	return err == nil && r.Deleted != 0
+}
+
+const maxBranchRunes = 40
+
+// BranchName is a name for the branch of the task's first commit, from its session's title.
+func (t *Task) BranchName(title string) string {
+	words := strings.FieldsFunc(strings.ToLower(title), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	name := []rune(strings.Join(words, "-"))
+	if len(name) == 0 {
+		return "easel/task"
+	}
+	return "easel/" + strings.TrimSuffix(string(name[:min(len(name), maxBranchRunes)]), "-")
+}
+
+// DiskUse is the size of all the task's files in bytes, without what the project's repository stores for it.
+func (t *Task) DiskUse() (bytes int64) {
+	eachFile(t.file(""), func(_ string, info fs.FileInfo) { bytes += info.Size() })
+	return bytes
 }

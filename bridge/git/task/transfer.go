@@ -15,6 +15,16 @@ import (
 	"github.com/pi-easel/pi-easel/bridge/refusal"
 )
 
+// Transfers merges changes between one task and its project.
+type Transfers struct {
+	folder   folder
+	record   *recordFile
+	maker    *folderMaker
+	meter    *Meter
+	briefing Briefing
+	changes  *changes.Store
+}
+
 // Preview is what bringing a task back would do.
 type Preview struct {
 	changes.TransferPreview
@@ -23,14 +33,14 @@ type Preview struct {
 }
 
 // PreviewBringBack writes nothing in the project. It restores the task's folder if need be, without its set-up.
-func (t *Task) PreviewBringBack(ctx context.Context) (preview Preview, err error) {
+func (t Transfers) PreviewBringBack(ctx context.Context) (preview Preview, err error) {
 	err = t.withFiles(ctx, func(ctx context.Context, r *record, open []openCheckout) error {
 		if preview.TransferPreview, err = t.toProject(open).Preview(ctx); err != nil {
 			return err
 		}
 		ignored, err := open[0].Ignored(ctx)
 		preview.Left = append(t.folder.changedAmong(ignored, r), r.Work.Repositories...)
-		return errors.Join(err, t.keep(ctx, r, open))
+		return errors.Join(err, t.meter.keep(ctx, r, open))
 	})
 	return preview, err
 }
@@ -50,7 +60,7 @@ func (f folder) changedAmong(ignored []string, r *record) []string {
 
 // BringBack merges the task's work into the project's folder, as uncommitted changes. With any conflict it writes nothing.
 // With a preview's digest, it writes only what that preview showed.
-func (t *Task) BringBack(ctx context.Context, expect string) (done changes.Transferred, err error) {
+func (t Transfers) BringBack(ctx context.Context, expect string) (done changes.Transferred, err error) {
 	err = t.withFiles(ctx, func(ctx context.Context, r *record, open []openCheckout) error {
 		done, err = t.run(ctx, r, open, t.toProject(open), expect)
 		return err
@@ -59,14 +69,14 @@ func (t *Task) BringBack(ctx context.Context, expect string) (done changes.Trans
 }
 
 // run stores what a transfer is about to do before that writes, so that no failure leaves the bases behind the files.
-func (t *Task) run(ctx context.Context, r *record, open []openCheckout, transfer changes.Transfer, expect string) (changes.Transferred, error) {
-	undone := t.store.config.Changes.UndoneTransfers(t.id)
+func (t Transfers) run(ctx context.Context, r *record, open []openCheckout, transfer changes.Transfer, expect string) (changes.Transferred, error) {
+	undone := t.changes.UndoneTransfers(t.folder.id)
 	for i, c := range open { // the steps that are undone by now become part of where it starts
 		c.Steps = slices.DeleteFunc(c.Steps, func(s step) bool { return undone[s.UndoID] })
 		c.Base, c.NextBase = c.base, transfer.Sources[i].Files
 	}
 	r.Pending = &pending{uuid.NewString(), transfer.Kind}
-	if err := t.keep(ctx, r, open); err != nil {
+	if err := t.meter.keep(ctx, r, open); err != nil {
 		return changes.Transferred{}, err
 	}
 	done, err := transfer.Run(ctx, r.Pending.UndoID, expect)
@@ -77,29 +87,29 @@ func (t *Task) run(ctx context.Context, r *record, open []openCheckout, transfer
 	for i := range open {
 		open[i].base = open[i].Base
 	}
-	if err := t.count(ctx, r, open); err != nil {
-		slog.Warn("the next look at a task will find out what was merged", "task", t.id, "error", err)
+	if err := t.meter.count(ctx, r, open); err != nil {
+		slog.Warn("the next look at a task will find out what was merged", "task", t.folder.id, "error", err)
 	}
 	return done, nil
 }
 
-func (t *Task) toProject(open []openCheckout) changes.Transfer {
-	transfer := t.newTransfer(changes.BringBack, t.worktree(), t.origin.Root)
+func (t Transfers) toProject(open []openCheckout) changes.Transfer {
+	transfer := t.newTransfer(changes.BringBack, t.folder.worktree(), t.folder.origin.Root)
 	for _, c := range open {
 		transfer.Sources = append(transfer.Sources, changes.TransferSource{Path: c.Path, Git: c.Worktree, Base: c.base, Files: c.State.Files})
 	}
 	return transfer
 }
 
-func (t *Task) newTransfer(kind changes.TransferKind, from, into string) changes.Transfer {
-	return changes.Transfer{Store: t.store.config.Changes, SessionID: t.id, Kind: kind, From: from, Into: into, Subfolder: t.origin.Subfolder}
+func (t Transfers) newTransfer(kind changes.TransferKind, from, into string) changes.Transfer {
+	return changes.Transfer{Store: t.changes, SessionID: t.folder.id, Kind: kind, From: from, Into: into, Subfolder: t.folder.origin.Subfolder}
 }
 
 // MergeProject merges what has changed in the project into the task, and marks the conflicts in the task's files.
 // Its conflicts are all that keep the task from being brought back, also those that an earlier merge has left.
-func (t *Task) MergeProject(ctx context.Context) (done changes.Transferred, err error) {
+func (t Transfers) MergeProject(ctx context.Context) (done changes.Transferred, err error) {
 	err = t.withFiles(ctx, func(ctx context.Context, r *record, open []openCheckout) error {
-		transfer := t.newTransfer(changes.MergeProject, t.origin.Root, t.worktree())
+		transfer := t.newTransfer(changes.MergeProject, t.folder.origin.Root, t.folder.worktree())
 		for _, c := range open {
 			state, err := t.folder.importFromProject(ctx, c)
 			if err != nil {
@@ -110,7 +120,7 @@ func (t *Task) MergeProject(ctx context.Context) (done changes.Transferred, err 
 		if done, err = t.run(ctx, r, open, transfer, ""); err != nil {
 			return err
 		}
-		if open, err = t.measure(ctx, r); err != nil {
+		if open, err = t.meter.measure(ctx, r); err != nil {
 			return err
 		}
 		remaining, err := t.toProject(open).Preview(ctx)
@@ -122,7 +132,7 @@ func (t *Task) MergeProject(ctx context.Context) (done changes.Transferred, err 
 		return err
 	})
 	if err == nil && len(done.Conflicts) > 0 {
-		t.tell(mergeBriefing(t.Project()))
+		t.briefing.add(mergeBriefing(t.folder.Project()))
 	}
 	return done, err
 }
@@ -141,15 +151,15 @@ func (f folder) importFromProject(ctx context.Context, c openCheckout) (git.Stat
 }
 
 // withFiles runs a step that needs both the task's files and the project's.
-func (t *Task) withFiles(ctx context.Context, step func(context.Context, *record, []openCheckout) error) error {
-	return t.locked(ctx, func(ctx context.Context, r *record) error {
-		if !exists(filepath.Join(t.origin.Root, ".git")) {
-			return refusal.Coded(refusal.ErrConflict, "project-missing", "the project is no longer at %s; commit the task's work instead", t.Project())
+func (t Transfers) withFiles(ctx context.Context, step func(context.Context, *record, []openCheckout) error) error {
+	return t.record.locked(ctx, func(ctx context.Context, r *record) error {
+		if !exists(filepath.Join(t.folder.origin.Root, ".git")) {
+			return refusal.Coded(refusal.ErrConflict, "project-missing", "the project is no longer at %s; commit the task's work instead", t.folder.Project())
 		}
-		if err := t.ensureFolder(ctx, r); err != nil {
+		if err := t.maker.ensure(ctx, r); err != nil {
 			return err
 		}
-		open, err := t.look(ctx, r)
+		open, err := t.meter.look(ctx, r)
 		if err != nil {
 			return err
 		}

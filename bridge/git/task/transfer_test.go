@@ -22,11 +22,11 @@ printf '\0\1' >image.bin; git add new; git commit -qm "the agent's own"; echo KE
 	before, index := filesIn(w.project), w.sh("git ls-files --stage; git rev-parse HEAD")
 	w.equal("its change", w.work(task).Change, git.Count{Files: 6, Additions: 3, Deletions: 3})
 
-	preview, err := task.PreviewBringBack(t.Context())
+	preview, err := task.Transfers.PreviewBringBack(t.Context())
 	w.must(err)
 	w.equal("what stays", preview.Left, []string{".env", "out.log"})
 	w.equal("the project after a preview", filesIn(w.project), before)
-	done, err := task.BringBack(t.Context(), preview.Digest)
+	done, err := task.Transfers.BringBack(t.Context(), preview.Digest)
 	w.must(err)
 	files := []string{"a.txt", "image.bin", "link", "new/deep/x", "run.sh", "src/main.js"}
 	w.equal("the result", done, changes.Transferred{Files: files, Conflicts: []string{}, UndoID: done.UndoID})
@@ -74,7 +74,7 @@ func TestATransferWhoseOutcomeWasNeverStoredIsFoundInTheLog(t *testing.T) {
 	w.in(task, "echo b >a")
 	var pending []byte
 	w.store.config.OnUpdate = func(*Task) {
-		if r, _ := task.read(); r.Pending != nil {
+		if r, _ := task.record.read(); r.Pending != nil {
 			pending, _ = os.ReadFile(task.file(recordName))
 		}
 	}
@@ -105,7 +105,7 @@ func TestWhatCannotBeMergedWritesNothing(t *testing.T) {
 			w.in(task, test.task+"; echo fine >fine")
 			w.sh(test.project)
 			before := filesIn(w.project)
-			preview, err := task.PreviewBringBack(t.Context())
+			preview, err := task.Transfers.PreviewBringBack(t.Context())
 			w.must(err)
 			w.equal("the conflicts", fmt.Sprint(preview.Conflicts), fmt.Sprintf("[{%s %s}]", test.file, test.cause))
 			w.equal("the result", w.bringBack(task), changes.Transferred{Files: []string{}, Conflicts: []string{test.file}})
@@ -122,7 +122,7 @@ func TestAConflictIsResolvedInTheTask(t *testing.T) {
 	w.sh("edit s/^2$/user/ a; echo committed >>b; commit; echo user >>c; echo new >new")
 	project, own := filesIn(w.project), filesIn(task.Directory())
 	merge := func() changes.Transferred {
-		merged, err := task.MergeProject(t.Context())
+		merged, err := task.Transfers.MergeProject(t.Context())
 		w.must(err)
 		return merged
 	}
@@ -134,7 +134,7 @@ func TestAConflictIsResolvedInTheTask(t *testing.T) {
 	merged := merge()
 	w.equal("the merge", [][]string{merged.Files, merged.Conflicts}, [][]string{{"a", "b", "c", "new"}, {"a", "c"}})
 	w.equal("the marked file", w.in(task, "sed -n 2,8p a"), "<<<<<<< this task\ntask\n||||||| before both\n2\n=======\nuser\n>>>>>>> the project")
-	w.equal("the model is told", strings.Contains(task.TakeBriefing(), "between markers"), true)
+	w.equal("the model is told", strings.Contains(task.Briefing.Take(), "between markers"), true)
 	w.equal("the conflicts until they are resolved", w.bringBack(task).Conflicts, []string{"a"})
 	w.equal("a second merge", merge(), changes.Transferred{Files: []string{}, Conflicts: []string{"a"}})
 	w.equal("the project meanwhile", filesIn(w.project), project)
@@ -155,7 +155,7 @@ func TestARenameOnEitherSideKeepsTheOthersEdit(t *testing.T) {
 
 	w.in(task, "echo task >>b")
 	w.sh("git mv b moved")
-	merged, err := task.MergeProject(t.Context())
+	merged, err := task.Transfers.MergeProject(t.Context())
 	w.must(err)
 	w.equal("the conflicts", merged.Conflicts, []string{})
 	w.equal("what comes back", w.bringBack(task).Files, []string{"moved"})
@@ -165,10 +165,10 @@ func TestOnlyWhatThePreviewShowedIsWritten(t *testing.T) {
 	w := newWorld(t, "echo a >a; repo")
 	task := w.create()
 	w.in(task, "echo b >a")
-	preview, err := task.PreviewBringBack(t.Context())
+	preview, err := task.Transfers.PreviewBringBack(t.Context())
 	w.must(err)
 	w.in(task, "echo unseen >c")
-	_, err = task.BringBack(t.Context(), preview.Digest)
+	_, err = task.Transfers.BringBack(t.Context(), preview.Digest)
 	w.refused(err, "transfer-changed")
 	w.equal("the project", w.sh("git status --porcelain"), "")
 }
@@ -226,7 +226,7 @@ cd lib; edit s/^1$/mine/ a; echo KEY=1 >.env`)
 
 	w.in(task, "edit s/^5$/task/ lib/a")
 	w.sh("cd lib; edit s/^5$/user/ a; commit")
-	merged, err := task.MergeProject(t.Context())
+	merged, err := task.Transfers.MergeProject(t.Context())
 	w.must(err)
 	w.equal("the conflicts", merged.Conflicts, []string{"lib/a"})
 	w.in(task, "echo resolved >lib/a")
@@ -261,7 +261,7 @@ func TestNoOrderOfStepsLosesAnEdit(t *testing.T) {
 						w.undo(task, last)
 					}
 				case 6:
-					merged, err := task.MergeProject(t.Context())
+					merged, err := task.Transfers.MergeProject(t.Context())
 					w.must(err)
 					w.equal("the merge's conflicts", merged.Conflicts, []string{})
 				case 7:

@@ -17,26 +17,23 @@ const otherSidecarPoll = time.Second
 func (t *Task) Use(ctx context.Context) (release func(), err error) {
 	release = t.addUser()
 	for isAnnounced := false; ; isAnnounced = true {
-		updated := t.activity.nextUpdate()
+		updated := t.record.updates.next()
 		if t.isReady() {
 			return release, nil
 		}
 		if !isAnnounced {
-			t.announce()
+			t.record.announce()
 		}
 		if err := t.awaitSetup(ctx, updated); err != nil {
 			release()
-			t.announce()
+			t.record.announce()
 			return nil, err
 		}
 	}
 }
 
 // IsAwaited reports whether a caller of [Task.Use] waits for the task.
-func (t *Task) IsAwaited() (awaited bool) {
-	t.activity.do(func() { awaited = t.activity.users > 0 })
-	return awaited && !t.isReady()
-}
+func (t *Task) IsAwaited() bool { return t.users.any() && !t.isReady() }
 
 // UseIfReady is [Task.Use] for a caller that must not wait, and is no reason to restore the task.
 func (t *Task) UseIfReady() (release func(), isReady bool) {
@@ -49,25 +46,25 @@ func (t *Task) UseIfReady() (release func(), isReady bool) {
 }
 
 func (t *Task) addUser() (release func()) {
-	done := t.activity.count(&t.activity.users)
+	done := t.users.add()
 	return func() {
 		done()
-		t.store.config.OnIdle()
+		t.record.onIdle()
 	}
 }
 
 func (t *Task) isReady() bool {
-	if !t.activity.isOpen() {
+	if !t.users.isOpen() {
 		return false
 	}
-	r, err := t.read()
+	r, err := t.record.read()
 	return err == nil && r.Deleted == 0 && t.hasFolder(r) && !r.Setup.State.holdsPrompts()
 }
 
 // awaitSetup prepares the task. If its set-up has not ended then, it waits for the next update.
 func (t *Task) awaitSetup(ctx context.Context, updated <-chan struct{}) error {
 	var state SetupState
-	err := t.locked(ctx, func(ctx context.Context, r *record) error {
+	err := t.record.locked(ctx, func(ctx context.Context, r *record) error {
 		err := t.prepare(ctx, r)
 		state = r.Setup.State
 		return err
@@ -76,8 +73,8 @@ func (t *Task) awaitSetup(ctx context.Context, updated <-chan struct{}) error {
 		return err
 	}
 	if state == SetupFailed {
-		defer t.activity.count(&t.activity.blocked)()
-		t.store.config.OnIdle()
+		defer t.users.block()()
+		t.record.onIdle()
 	}
 	select {
 	case <-updated:
@@ -92,12 +89,12 @@ func (t *Task) Restore(ctx context.Context) error {
 	if t.isReady() {
 		return nil
 	}
-	return t.locked(ctx, t.prepare)
+	return t.record.locked(ctx, t.prepare)
 }
 
 func (t *Task) prepare(ctx context.Context, r *record) error {
-	if err := t.ensureFolder(ctx, r); err != nil {
+	if err := t.maker.ensure(ctx, r); err != nil {
 		return err
 	}
-	return t.startSetupIfDue(r)
+	return t.Setup.startIfDue(r)
 }

@@ -3,12 +3,13 @@ package task
 import (
 	"context"
 	"errors"
-	"io/fs"
 	"log/slog"
 	"path"
 	"path/filepath"
 	"slices"
+	"sync/atomic"
 
+	"github.com/pi-easel/pi-easel/bridge/changes"
 	"github.com/pi-easel/pi-easel/bridge/git"
 )
 
@@ -30,38 +31,39 @@ type LogEntry struct {
 	Undone bool   `json:"undone"`
 }
 
+// Meter saves the state of one task's files, and counts its [Work].
+type Meter struct {
+	folder  folder
+	record  *recordFile
+	changes *changes.Store
+	life    *lifetime
+
+	// requests counts the calls of MeasureSoon that no measurement has served yet.
+	requests atomic.Int32
+}
+
 // Measure saves the task's state and counts its work now.
-func (t *Task) Measure(ctx context.Context) error {
-	return t.locked(ctx, func(ctx context.Context, r *record) error {
-		_, err := t.measure(ctx, r)
+func (m *Meter) Measure(ctx context.Context) error {
+	return m.record.locked(ctx, func(ctx context.Context, r *record) error {
+		_, err := m.measure(ctx, r)
 		return err
 	})
 }
 
 // MeasureSoon is for whoever has changed the task's files, or its undo log. Calls that overlap share a measurement.
-func (t *Task) MeasureSoon() {
-	a, isFirst := &t.activity, false
-	a.do(func() { isFirst, a.measuring = a.measuring == 0, min(a.measuring+1, 2) })
-	if !isFirst {
+func (m *Meter) MeasureSoon() {
+	if m.requests.Add(1) > 1 {
 		return
 	}
-	done := a.count(&a.steps)
-	t.store.inBackground(func() {
-		defer t.store.config.OnIdle()
-		defer done()
-		for again := true; again; {
-			if err := t.Measure(t.store.ctx); err != nil && t.store.ctx.Err() == nil && !errors.Is(err, ErrNotFound) {
-				slog.Warn("cannot save a task's state", "task", t.id, "error", err)
+	release := m.record.holdBusy()
+	m.life.start(func() {
+		defer release()
+		for served := m.requests.Load(); served > 0; served = m.requests.Add(-served) {
+			if err := m.Measure(m.life.ctx); err != nil && !m.life.hasEnded() && !errors.Is(err, ErrNotFound) {
+				slog.Warn("cannot save a task's state", "task", m.folder.id, "error", err)
 			}
-			a.do(func() { a.measuring, again = a.measuring-1, a.measuring > 1 })
 		}
 	})
-}
-
-// DiskUse is the size of all the task's files in bytes, without what the project's repository stores for it.
-func (t *Task) DiskUse() (bytes int64) {
-	eachFile(t.file(""), func(_ string, info fs.FileInfo) { bytes += info.Size() })
-	return bytes
 }
 
 // openCheckout is a checkout whose working tree is there. Without the task's folder, only the first is open, and only for its objects.
@@ -73,26 +75,26 @@ type openCheckout struct {
 }
 
 // measure is look, and then keep.
-func (t *Task) measure(ctx context.Context, r *record) ([]openCheckout, error) {
-	open, err := t.look(ctx, r)
+func (m *Meter) measure(ctx context.Context, r *record) ([]openCheckout, error) {
+	open, err := m.look(ctx, r)
 	if err != nil {
 		return nil, err
 	}
-	return open, t.keep(ctx, r, open)
+	return open, m.keep(ctx, r, open)
 }
 
 // look gives each checkout its present state. It stores nothing but objects.
-func (t *Task) look(ctx context.Context, r *record) (open []openCheckout, err error) {
-	if t.hasFolder(*r) {
-		open, err = t.folder.snapshot(ctx, r)
+func (m *Meter) look(ctx context.Context, r *record) (open []openCheckout, err error) {
+	if m.folder.hasFolder(*r) {
+		open, err = m.folder.snapshot(ctx, r)
 	} else {
 		open = []openCheckout{{checkout: &r.Checkouts[0]}}
-		open[0].Objects, err = t.folder.objects()
+		open[0].Objects, err = m.folder.objects()
 	}
 	if err != nil {
 		return nil, err
 	}
-	undone := t.store.config.Changes.UndoneTransfers(t.id)
+	undone := m.changes.UndoneTransfers(m.folder.id)
 	if r.Pending != nil {
 		_, wasLogged := undone[r.Pending.UndoID]
 		r.settle(wasLogged, wasLogged)
@@ -170,17 +172,17 @@ func (c openCheckout) baseWithout(ctx context.Context, undone map[string]bool) (
 }
 
 // keep saves each checkout under the task's ref, and then counts the work.
-func (t *Task) keep(ctx context.Context, r *record, open []openCheckout) error {
+func (m *Meter) keep(ctx context.Context, r *record, open []openCheckout) error {
 	for _, c := range open {
-		if err := t.folder.save(ctx, c.Objects, *c.checkout); err != nil {
+		if err := m.folder.save(ctx, c.Objects, *c.checkout); err != nil {
 			return err
 		}
 	}
-	return t.count(ctx, r, open)
+	return m.count(ctx, r, open)
 }
 
 // count works out the task's work, and writes the record.
-func (t *Task) count(ctx context.Context, r *record, open []openCheckout) error {
+func (m *Meter) count(ctx context.Context, r *record, open []openCheckout) error {
 	for _, c := range open {
 		count, err := c.Count(ctx, c.base, c.State.Files)
 		if err != nil {
@@ -194,5 +196,5 @@ func (t *Task) count(ctx context.Context, r *record, open []openCheckout) error 
 	}
 	isUndone := r.Work.BroughtBack != nil && r.Work.BroughtBack.Undone
 	r.Work.Change, r.Work.HasWork = change, change.Files > 0 || len(r.Work.Repositories) > 0 || isUndone
-	return t.write(r)
+	return m.record.write(r)
 }

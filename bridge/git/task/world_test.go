@@ -141,14 +141,14 @@ func (w *world) info(t *Task) Info {
 
 func (w *world) work(t *Task) Work {
 	w.Helper()
-	w.must(t.Measure(w.Context()))
+	w.must(t.Meter.Measure(w.Context()))
 	return w.info(t).Work
 }
 
 func (w *world) awaitSetup(t *Task, isReached func(Setup) bool) Setup {
 	w.Helper()
 	for {
-		updated := t.activity.nextUpdate()
+		updated := t.record.updates.next()
 		if setup := w.info(t).Setup; isReached(setup) {
 			return setup
 		}
@@ -158,7 +158,7 @@ func (w *world) awaitSetup(t *Task, isReached func(Setup) bool) Setup {
 
 func (w *world) bringBack(t *Task) changes.Transferred {
 	w.Helper()
-	done, err := t.BringBack(w.Context(), "")
+	done, err := t.Transfers.BringBack(w.Context(), "")
 	w.must(err)
 	return done
 }

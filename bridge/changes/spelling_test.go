@@ -36,7 +36,7 @@ func (p *project) wantUncommitted(want ...string) {
 	review, err := p.session().WorkDir.Uncommitted(p.Context())
 	var got []string
 	for _, file := range review.Files {
-		got = append(got, string(file.Status)+" "+strings.TrimPrefix(file.From+">"+file.File, ">"))
+		got = append(got, file.Status+" "+strings.TrimPrefix(file.From+">"+file.File, ">"))
 	}
 	if diff := cmp.Diff(want, got); diff != "" || err != nil {
 		p.Fatalf("uncommitted (-want +got):\n%s%v", diff, err)

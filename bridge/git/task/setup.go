@@ -115,7 +115,8 @@ func (s *SetupRunner) execute(ctx context.Context, run *setupRun, command string
 		return nil, err
 	}
 	cmd := process.Shell(ctx, command)
-	cmd.Dir, cmd.Env = s.folder.Directory(), append(env, s.folder.preparingVariable(), "PWD="+s.folder.Directory())
+	env = append(env, s.folder.preparingVariable(), "PWD="+s.folder.Directory())
+	cmd.Dir, cmd.Env = s.folder.Directory(), env
 	cmd.Stdout, cmd.Stderr, cmd.WaitDelay = &run.output, &run.output, time.Second
 	stopAnnouncing := s.announceOutput(run)
 	err = cmd.Run()

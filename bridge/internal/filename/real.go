@@ -44,7 +44,7 @@ func followLinks(abs string) (string, error) {
 	for links := 0; links < maxLinks; {
 		followed, err := filepath.EvalSymlinks(abs)
 		// Neither Dir nor Join will do, since they drop a ".." together with a link before it.
-		parent, name := filepath.Split(strings.TrimRight(abs, "/"+string(filepath.Separator)))
+		parent, name := filepath.Split(strings.TrimRight(filepath.FromSlash(abs), string(filepath.Separator)))
 		if !errors.Is(err, fs.ErrNotExist) || name == "" {
 			return filepath.Join(followed, missing), err
 		}

@@ -30,7 +30,7 @@ func (f folder) env(port int) []string {
 		switch name, value, _ := strings.Cut(variable, "="); {
 		case strings.EqualFold(name, "PATH"):
 			env = append(env, name+"="+f.searchPath(value))
-		case name == "VIRTUAL_ENV" && isWithin(value, f.origin.Root), name == "PORT", name == "PI_EASEL_TASK", name == "PI_EASEL_PREPARING":
+		case name == "VIRTUAL_ENV" && f.FromProject(value) != value, name == "PORT", name == "PI_EASEL_TASK", name == "PI_EASEL_PREPARING":
 		default:
 			env = append(env, variable)
 		}

@@ -14,15 +14,15 @@ func TestWithoutGitUndoWorksAndACommitWaitsUntilItIsInstalled(t *testing.T) {
 	p.turn(`echo new >a`)
 	p.undo(UndoRequest{Scope: p.turn(`echo new >b`)})
 	p.wantOutput(`head -n 2 b`, "1\n2\n")
-	if head := p.session().Head(t.Context()); head != (Head{GitFails: true}) {
+	if head := p.session().WorkDir.Head(t.Context()); head != (Head{GitFails: true}) {
 		t.Errorf("without git: %+v", head)
 	}
-	if _, err := p.session().PreviewCommit(t.Context(), nil); !strings.HasPrefix(refusal.CodeOf(err), "git-missing") {
+	if _, err := p.session().Commits.Preview(t.Context(), nil); !strings.HasPrefix(refusal.CodeOf(err), "git-missing") {
 		t.Errorf("the preview gave %v", err)
 	}
 
 	p.Setenv("PATH", withGit)
-	if head := p.session().Head(t.Context()); !head.InRepository || head.GitFails {
+	if head := p.session().WorkDir.Head(t.Context()); !head.InRepository || head.GitFails {
 		t.Errorf("with git: %+v", head)
 	}
 	p.commit(CommitRequest{})

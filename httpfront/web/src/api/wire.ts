@@ -555,7 +555,7 @@ export interface FileSide {
   /** Mode is in octal as git writes it, but with the exact permissions. */
   mode: string;
   size: number;
-  /** Revision is for [Session.Content]. It is absent if the content is not stored. */
+  /** Revision is for [Reviews.Content]. It is absent if the content is not stored. */
   revision?: string;
   /** Encoding is set on both sides of a change that has converted the file from one to another. */
   encoding?: string;

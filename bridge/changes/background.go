@@ -26,12 +26,13 @@ func ofMessage[T any](f func(messageID string) T) func(turnID string) T {
 }
 
 // SetBackground says that the session's background work has begun or ended. It counts as a command that runs all that
-// time. It does not wait.
+// time. It does not wait for a look at the project.
 func (r *Recording) SetBackground(on bool) {
 	switch {
 	case r == nil:
 	case on:
 		r.usedTools.Store(true)
+		r.markInterrupted()
 		r.background.Add(1)
 		r.store.recordings.countCommands(r, 1)
 	default:

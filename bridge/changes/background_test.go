@@ -37,3 +37,18 @@ func TestSwitchingOffKeepsTheRunningTurnAndRecordsNoLaterOne(t *testing.T) {
 	p.store.SetOff(false)
 	p.wantFiles(p.turn("echo made > b"), "added b +1 -0")
 }
+
+func TestAHostThatIsKilledDuringBackgroundWorkLeavesWordOfIt(t *testing.T) {
+	p := newProject(t, "echo old > a; repo")
+	turn := Scope{MessageID: BackgroundTurn("m1")}
+	running := p.store.Begin(Subject{SessionID: "s", MessageID: turn.MessageID, Directory: p.dir, Background: true})
+	defer p.end(running)
+	p.sh("echo made > b")
+	if code := p.review(Scope{}).FailureCode; code != "" {
+		t.Errorf("while it runs, the failure is %q", code)
+	}
+	p.restart()
+	if code := p.review(turn).FailureCode; code != "turn-interrupted" {
+		t.Errorf("for the next host, the failure is %q", code)
+	}
+}

@@ -163,7 +163,7 @@ export default {
     broken: "This cannot be shown.",
     review: "Review the changes",
     folders: (n: number) => (n === 1 ? "1 folder" : `${n} folders`),
-    cannotUndo: (reason: string) => `This turn cannot be undone: ${reason}`,
+    cannotUndo: (reason: string) => `This turn may have changes that are not listed and cannot be undone: ${reason}`,
     showAll: "Show all",
   },
 };

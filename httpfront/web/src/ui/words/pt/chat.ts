@@ -166,7 +166,8 @@ export default {
     broken: "Não foi possível mostrar isto.",
     review: "Revisar as mudanças",
     folders: (n) => (n === 1 ? "1 pasta" : `${n} pastas`),
-    cannotUndo: (reason) => `Este turno não pode ser desfeito: ${reason}`,
+    cannotUndo: (reason) =>
+      `Este turno pode ter alterações que não estão listadas e não podem ser desfeitas: ${reason}`,
     showAll: "Mostrar tudo",
   },
 } satisfies typeof english;

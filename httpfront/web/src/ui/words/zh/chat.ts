@@ -157,7 +157,7 @@ export default {
     broken: "无法显示此内容。",
     review: "查看改动",
     folders: (n) => `${n} 个文件夹`,
-    cannotUndo: (reason) => `此轮无法撤销：${reason}`,
+    cannotUndo: (reason) => `此轮可能有未列出且无法撤销的更改：${reason}`,
     showAll: "显示全部",
   },
 } satisfies typeof english;

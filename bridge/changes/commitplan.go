@@ -26,6 +26,7 @@ type CommitFiles struct {
 // CommitPreview is exactly what a commit would have.
 type CommitPreview struct {
 	Head
+	Caveats
 	Files   []File    `json:"files"`
 	Skipped []Skipped `json:"skipped"`
 	// NewBranch is the one that the commit makes unless it names another, as the first commit in a task does.
@@ -42,7 +43,7 @@ func (s Session) PreviewCommit(ctx context.Context, whole []string) (CommitPrevi
 	}
 	defer plan.contents.Close()
 	head := Head{InRepository: true, Branch: plan.tree.Head.Branch, Commit: plan.tree.Head.Commit}
-	return CommitPreview{head, plan.describe(), plan.skipped(), plan.newBranch, plan.digest()}, nil
+	return CommitPreview{head, plan.caveats, plan.describe(), plan.skipped(), plan.newBranch, plan.digest()}, nil
 }
 
 type commitPlan struct {
@@ -50,6 +51,7 @@ type commitPlan struct {
 	tree      *worktree.Tree
 	committer git.Committer
 	contents  *checkpoint.Contents
+	caveats   Caveats
 	// through is the last turn that it takes in.
 	through   string
 	newBranch string
@@ -89,6 +91,7 @@ func (s Session) planCommit(ctx context.Context, whole []string) (plan commitPla
 		}
 		plan.through = turn.MessageID
 	}
+	plan.caveats = commitCaveats(turns, history, s.ownCommits())
 	plan.Plan, err = plan.tree.Plan(ctx, plan.committer, work)
 	return plan, err
 }

@@ -231,6 +231,17 @@ export interface CommitPreview {
   /** Branch is absent if HEAD is detached, and Commit if there is none yet. */
   branch?: string;
   commit?: string;
+  /** Failure says why none of the changes are known. */
+  failure?: string;
+  failureCode?: string;
+  /** Uncovered says why only the files that a tool named are known, and not what commands changed. */
+  uncovered?: string;
+  uncoveredCode?: string;
+  /** GitFailure says why git could not be asked, so that its checkouts count as the agent's changes. */
+  gitFailure?: string;
+  gitFailureCode?: string;
+  /** Background says that some of its changes were made while only background work was running, so they may be the user's. */
+  background?: boolean;
   files: ChangedFile[];
   skipped: Skipped[];
   /** NewBranch is the one that the commit makes unless it names another, as the first commit in a task does. */
@@ -2115,7 +2126,7 @@ export interface TabState {
   crashed?: boolean;
 }
 
-/** TaskInfo is a task, with the prompts that wait for it. */
+/** TaskInfo is a task, with the prompts that wait for its folder, its set-up or its Pi. */
 export interface Task {
   id: string;
   title?: string;

@@ -2,6 +2,7 @@ import { GitBranch, Sparkles } from "lucide-react";
 import { type FormEvent, useState, useTransition } from "react";
 import type { CommitPreview, Committed } from "../../../api/wire";
 import { closeDialog, Dialog } from "../../../ui/Dialog";
+import { ChangeWarnings } from "../../../ui/diff/UndoPreview";
 import { t } from "../../../ui/i18n";
 import { Pending, Spinner } from "../../../ui/Pending";
 import { shortcutOf } from "../../../ui/shortcuts";
@@ -58,7 +59,10 @@ export function CommitDialog({ routes, seen }: { routes: ChangesRoutes; seen: st
     <Dialog title={t.commit.title} wide>
       <form className="commit" onSubmit={commit}>
         {shown && previewError === undefined ? (
-          <CommitFiles {...{ preview: shown, seen, leftOut, setLeftOut, whole, setWhole }} />
+          <>
+            <ChangeWarnings of={shown} />
+            <CommitFiles {...{ preview: shown, seen, leftOut, setLeftOut, whole, setWhole }} />
+          </>
         ) : (
           <Pending error={previewError} />
         )}

@@ -40,6 +40,7 @@ type Store struct {
 	ctx        context.Context
 	cancel     context.CancelFunc
 	background sync.WaitGroup
+	caughtUp   sync.Once
 
 	mu    sync.Mutex
 	tasks map[string]*Task

@@ -140,6 +140,9 @@ func (c Composer) submit(ctx context.Context, prompt Prompt) (SentPrompt, *promp
 			attempt, err = submission{s, id, prompt, info}.start(st.prompts)
 		}
 	})
+	if t := s.task(); t != nil && err == nil {
+		s.announceWaiting(t, attempt)
+	}
 	return SentPrompt{s, id}, attempt, err
 }
 

@@ -10,6 +10,8 @@ import (
 	"github.com/pi-easel/pi-easel/bridge/chat"
 	"github.com/pi-easel/pi-easel/bridge/events"
 	"github.com/pi-easel/pi-easel/bridge/git/task"
+	"github.com/pi-easel/pi-easel/bridge/session/internal/actor"
+	"github.com/pi-easel/pi-easel/bridge/session/prompts"
 	"github.com/pi-easel/pi-easel/bridge/unsent"
 )
 
@@ -44,7 +46,7 @@ func (ts Tasks) Create(ctx context.Context, directory string, label task.Label) 
 	return ts.sessions.createBlank(t.ID(), t.Directory(), label.Title), nil
 }
 
-// TaskInfo is a task, with the prompts that wait for it.
+// TaskInfo is a task, with the prompts that wait for its folder, its set-up or its Pi.
 type TaskInfo struct {
 	task.Info
 	Waiting []string `json:"waiting,omitempty"`
@@ -52,6 +54,7 @@ type TaskInfo struct {
 
 // List has every task that can be read, newest first.
 func (ts Tasks) List() []TaskInfo {
+	ts.CatchUp()
 	list := []TaskInfo{}
 	for _, t := range ts.All() {
 		if info, err := ts.Describe(t); err == nil {
@@ -66,15 +69,23 @@ func (ts Tasks) List() []TaskInfo {
 func (ts Tasks) Describe(t *task.Task) (TaskInfo, error) {
 	info, err := t.Info()
 	described := TaskInfo{Info: info}
-	if t.IsAwaited() {
-		record, _ := ts.sessions.services.Unsent.Read(t.ID()) // a request for the draft reports a failure
-		for _, prompt := range record.Prompts {
-			if prompt.Stage == unsent.Sending {
-				described.Waiting = append(described.Waiting, prompt.Text)
-			}
+	record, _ := ts.sessions.services.Unsent.Read(t.ID()) // a request for the draft reports a failure
+	for _, prompt := range record.Prompts {
+		if prompt.Stage == unsent.Sending && prompt.Process.Alive() {
+			described.Waiting = append(described.Waiting, prompt.Text)
 		}
 	}
 	return described, err
+}
+
+// announceWaiting tells clients that a prompt has joined [TaskInfo.Waiting], and later that it has left.
+func (s *Session) announceWaiting(t *task.Task, attempt *prompts.Attempt) {
+	announce := func() { s.services.Feed.Publish(t.Project(), events.TaskUpdated{ID: t.ID()}) }
+	announce()
+	actor.Go(func() {
+		_ = attempt.Wait(s.ctx) // the sender reports a failure
+		announce()
+	})
 }
 
 // Untrash takes a deleted task out of the trash, with its session.

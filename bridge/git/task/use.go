@@ -32,12 +32,6 @@ func (t *Task) Use(ctx context.Context) (release func(), err error) {
 	}
 }
 
-// IsAwaited reports whether a caller of [Task.Use] waits for the task.
-func (t *Task) IsAwaited() (awaited bool) {
-	t.activity.do(func() { awaited = t.activity.users > 0 })
-	return awaited && !t.isReady()
-}
-
 // UseIfReady is [Task.Use] for a caller that must not wait, and is no reason to restore the task.
 func (t *Task) UseIfReady() (release func(), isReady bool) {
 	release = t.addUser()

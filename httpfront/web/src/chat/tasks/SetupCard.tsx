@@ -2,8 +2,10 @@ import { CircleAlert, ShieldAlert } from "lucide-react";
 import { api } from "../../api/routes";
 import type { SetupAction, Task } from "../../api/wire";
 import { useComposerState } from "../../state/drafts";
+import { useLiveQuery } from "../../state/live-query";
 import { report } from "../../state/notices";
 import { useSetupRevision } from "../../state/pi-setup";
+import { useShown } from "../../state/shown";
 import { Ansi } from "../../ui/Ansi";
 import { Banner } from "../../ui/Banner";
 import { t } from "../../ui/i18n";
@@ -17,13 +19,19 @@ import { taskApi } from "./routes";
 export function SetupCard({ task, session, onEdit }: { task: Task; session: string; onEdit(): void }) {
   const { state, command = "", output } = task.setup;
   const { sending } = useComposerState(task.id);
-  if (state === "untrusted") return <UntrustedSetup project={task.project} session={session} />;
-  const isPreparing = task.folder === "preparing";
-  if (!isPreparing && state !== "running" && state !== "failed") return null;
-
-  const failed = state === "failed" && !isPreparing;
   // The composer lists the prompts that this tab is sending.
   const waiting = task.waiting?.filter((text) => !sending.some((own) => own.text === text)) ?? [];
+  const isPreparing = task.folder === "preparing";
+  if (state === "untrusted" || (!isPreparing && state !== "running" && state !== "failed")) {
+    return (
+      <>
+        {state === "untrusted" && <UntrustedSetup project={task.project} session={session} />}
+        {waiting.length > 0 && <Starting waiting={waiting} />}
+      </>
+    );
+  }
+
+  const failed = state === "failed" && !isPreparing;
   const button = (label: string, action: () => unknown) => (
     <button type="button" className="button" onClick={singleClick(action)}>
       {label}
@@ -50,12 +58,7 @@ export function SetupCard({ task, session, onEdit }: { task: Task; session: stri
           </pre>
         </div>
       )}
-      {waiting.map((text, at) => (
-        <div key={at}>
-          <small>{t.tasks.waits}</small>
-          <span className="clip grow">{text}</span>
-        </div>
-      ))}
+      <Waiting prompts={waiting} />
       {!isPreparing && (
         <div className="form-buttons">
           {waiting.length > 0 && button(t.queue.withdraw, () => api.stop(task.id))}
@@ -67,6 +70,29 @@ export function SetupCard({ task, session, onEdit }: { task: Task; session: stri
       )}
     </section>
   );
+}
+
+/** Stands for a task's first message until Pi has it, which takes seconds with many packages. */
+function Starting({ waiting }: { waiting: string[] }) {
+  const isEmpty = useLiveQuery(useShown()?.transcript.messages).value?.list.length === 0;
+  if (!isEmpty) return null;
+  return (
+    <div className="task-setup">
+      <div role="status">
+        <Spinner /> {t.tasks.starting}
+      </div>
+      <Waiting prompts={waiting} />
+    </div>
+  );
+}
+
+function Waiting({ prompts }: { prompts: string[] }) {
+  return prompts.map((text, at) => (
+    <div key={at}>
+      <small>{t.tasks.waits}</small>
+      <span className="clip grow">{text}</span>
+    </div>
+  ));
 }
 
 /** Leads to the project's trust, and once that is given, offers to run the command that was skipped. */

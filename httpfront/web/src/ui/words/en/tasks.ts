@@ -26,6 +26,7 @@ export default {
     confirm: "Use this command",
     untrusted: "The set-up command does not run, since you have not trusted this project.",
     preparing: "Making the task's folder…",
+    starting: "Starting Pi…",
     settingUp: "Setting up",
     setupFailed: "Set-up failed",
     waits: "Waiting",

@@ -27,6 +27,7 @@ export default {
     confirm: "Usar este comando",
     untrusted: "O comando de preparação não é executado, pois você não confiou neste projeto.",
     preparing: "Criando a pasta da tarefa…",
+    starting: "Iniciando o Pi…",
     settingUp: "Preparando",
     setupFailed: "A preparação falhou",
     waits: "Aguardando",

@@ -25,6 +25,7 @@ export default {
     confirm: "使用此命令",
     untrusted: "你尚未信任此项目，因此不会运行初始化命令。",
     preparing: "正在创建任务的文件夹…",
+    starting: "正在启动 Pi…",
     settingUp: "正在初始化",
     setupFailed: "初始化失败",
     waits: "等待中",

@@ -39,10 +39,9 @@ async function start(source: Session, ways: ModelChoice[]): Promise<void> {
   const shown = useShown.getState();
   if (!first || shown?.id !== source.id) return;
 
-  // What has been typed since follows the user. A session that served only to start the task is not left in the list.
+  // What has been typed since follows the user. A session that served only to start the task is empty now, so it has no row.
   const isUnused = shown.transcript.messages.value?.list.length === 0 && source.holder?.kind !== "terminal";
   restoreToDraft(first.id, { ...takeDraft(source.id), notes: undefined });
   navigate({ session: first.id }, isUnused ? "replaceState" : "pushState");
   if (made.length > 1) showWays(first.id);
-  if (isUnused && !source.task) await api.delete(source.id).catch(() => {}); // it may have been used meanwhile
 }

@@ -22,9 +22,11 @@ export function BringBackDialog({ id }: { id: string }) {
   const project = folderName(task?.project ?? "");
   /** Rises when the files may have changed. */
   const [attempt, setAttempt] = useState(0);
-  const { value: preview, error: previewError } = useLoad(`${id} ${attempt}`, () => taskApi.preview(id));
   const [error, setError] = useState<unknown>();
   const [done, setDone] = useState<Transferred>();
+  // Another browser may bring the task back meanwhile, or undo that.
+  const previewKey = done ? undefined : JSON.stringify([id, attempt, task?.broughtBack]);
+  const { value: preview, error: previewError } = useLoad(previewKey, () => taskApi.preview(id));
   const [working, start] = useTransition();
 
   /** The list is read again unless the step says that it has ended the matter. */

@@ -45,6 +45,9 @@ const keyRow: [name: keyof typeof t.screen.keys, sequence: string, icon?: Lucide
   ["enter", keys.Enter, CornerDownLeft],
 ];
 
+/** A terminal is wider than the page. Its lines wrap, so that no command is approved half read, unless that would break a frame. */
+const frame = /[│┃║]/;
+
 /** An extension's terminal component, as a grid of text with a row of keys. */
 export function ScreenCard({ question, session }: { question: Question; session: Session }) {
   const [screen] = useState(() => new RemoteScreen(question));
@@ -95,7 +98,7 @@ export function ScreenCard({ question, session }: { question: Question; session:
         onPointerUp={({ pointerType }) => pointerType === "mouse" && typeInField()}
         onPaste={onPaste}
       >
-        <TerminalLines lines={lines ?? []} />
+        <TerminalLines lines={lines ?? []} wrap={!lines?.some((line) => frame.test(line))} />
       </div>
       <div className="screen-keys">
         {keyRow.map(([name, sequence, Icon]) => (

@@ -168,7 +168,8 @@ func PromptTitle(prompt string) string {
 			skill, prompt = "/skill:"+match[1], rest
 		}
 	}
-	return cmp.Or(shorten(chat.TrimAttachments(chat.TrimMentions(prompt)), maxTitle), shorten(skill+" "+prompt, maxTitle))
+	typed := chat.TrimAttachments(chat.TrimMentions(chat.SeparateComments(prompt)))
+	return cmp.Or(shorten(strings.TrimRight(typed, ";\n"), maxTitle), shorten(skill+" "+prompt, maxTitle))
 }
 
 // shorten copies text onto one line of at most limit characters.

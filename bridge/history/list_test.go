@@ -80,6 +80,12 @@ func TestTitleIsWhatTheUserTyped(t *testing.T) {
 	}
 }
 
+func TestATitleKeepsTheCommentsOfNotesApart(t *testing.T) {
+	const notes = `@"a · 1 element" spell it` + "\n" + `@"b · 1 element"` + "\n" + `@"c · 2 elements" why?` + "\n" + `@"d · 1 个元素" 加倍` + "\n\n"
+	same(t, PromptTitle(notes), "spell it; why? 加倍")
+	same(t, PromptTitle(notes+"and then\ntest"), "spell it; why? 加倍; and then test")
+}
+
 func TestLatestNameWinsAndAnEmptyOneClearsIt(t *testing.T) {
 	store, s := newTestStore(t), titled(1, "prompt")
 	s.add("session_info", `"name":"first"`)

@@ -3,6 +3,7 @@ package bridge
 import (
 	"context"
 	"errors"
+	"path/filepath"
 	"slices"
 	"testing"
 
@@ -75,6 +76,20 @@ func TestASubagentOfAPiThatHasGoneIsNoLongerRunning(t *testing.T) {
 		list := w.session(id).Subagents().List()
 		if len(list) != 1 || list[0].Label != child.Label || list[0].State != rpc.SubagentUnknown || w.state(id).Status.Type != "idle" {
 			w.Errorf("the subagents are %+v, and the state %+v", list, w.state(id))
+		}
+	})
+}
+
+func TestBackgroundWorkThatEndsWithItsPiIsNotTakenForALostTurn(t *testing.T) {
+	simulate(t, func(w *world) {
+		id, pi := w.converse()
+		pi.report(func(s *rpc.State) { s.Subagents = []rpc.Subagent{child} })
+		pattern := filepath.Join(w.hub.Checkpoints.Dir(id), "*.json")
+		during, _ := filepath.Glob(pattern)
+		pi.kill()
+		w.wait(2 * exitTime)
+		if after, _ := filepath.Glob(pattern); len(during) != 1 || after != nil {
+			w.Errorf("the stored turns are %q during the work, and %q after it", during, after)
 		}
 	})
 }

@@ -6,7 +6,7 @@ func TestAPreviewSaysWhatItsCommitMayLackOrHaveTooMuchOf(t *testing.T) {
 	p := newRepository(t, "")
 	want := func(failure string, background bool) {
 		t.Helper()
-		preview, err := p.session().PreviewCommit(t.Context(), nil)
+		preview, err := p.session().Commits.Preview(t.Context(), nil)
 		if err != nil || preview.FailureCode != failure || preview.Background != background {
 			t.Fatalf("got %+v, %v; want the failure %q and background %v", preview.Caveats, err, failure, background)
 		}

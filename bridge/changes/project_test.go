@@ -14,6 +14,7 @@ import (
 
 	"github.com/pi-easel/pi-easel/bridge/changes/internal/disk"
 	"github.com/pi-easel/pi-easel/bridge/documents"
+	"github.com/pi-easel/pi-easel/bridge/internal/filename"
 	"github.com/pi-easel/pi-easel/bridge/workspace"
 )
 
@@ -37,7 +38,7 @@ type project struct {
 // newProject runs a shell script in an empty folder.
 func newProject(t *testing.T, script string) *project {
 	t.Helper()
-	p := &project{T: t, dir: filepath.Join(disk.RealPath(t.TempDir()), "project")}
+	p := &project{T: t, dir: filepath.Join(filename.Real(t.TempDir()), "project")}
 	p.store = Open(Config{AgentDir: t.TempDir(), OnRecord: func(string, string) {}, TitleOf: strings.ToUpper})
 	if err := os.Mkdir(p.dir, 0o755); err != nil {
 		t.Fatal(err)
@@ -149,7 +150,7 @@ func (p *project) save(write documents.Write, content string) {
 
 func (p *project) review(scope Scope) Review {
 	p.Helper()
-	review, err := p.session().Review(p.Context(), scope)
+	review, err := p.session().Reviews.Review(p.Context(), scope)
 	if err != nil {
 		p.Fatal(err)
 	}
@@ -172,7 +173,7 @@ func (p *project) wantFiles(scope Scope, want ...string) {
 
 func (p *project) undo(request UndoRequest) Undone {
 	p.Helper()
-	result, err := p.session().Undo(p.Context(), request)
+	result, err := p.session().Undos.Undo(p.Context(), request)
 	if err != nil {
 		p.Fatal(err)
 	}

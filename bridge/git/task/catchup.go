@@ -7,12 +7,12 @@ import "log/slog"
 func (s *Store) CatchUp() {
 	s.caughtUp.Do(func() {
 		tasks := s.All()
-		s.inBackground(func() {
+		s.life.start(func() {
 			for _, t := range tasks {
 				if info, err := t.Info(); err != nil || info.Folder != "present" {
 					continue
 				}
-				if err := t.Measure(s.ctx); err != nil && s.ctx.Err() == nil {
+				if err := t.Meter.Measure(s.life.ctx); err != nil && !s.life.hasEnded() {
 					slog.Warn("cannot save a task's state", "task", t.ID(), "error", err)
 				}
 			}

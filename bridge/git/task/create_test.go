@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+
+	"github.com/pi-easel/pi-easel/bridge/internal/filename"
 )
 
 const livedIn = `printf '.env*\nnode_modules/\n*.log\n.pi/\ncerts/\n' >.gitignore
@@ -61,7 +63,7 @@ func TestAFolderThatCanHaveNoTaskSaysWhyAndIsLeftAsItWas(t *testing.T) {
 		"task-ignored-folder": "echo a >a; mkdir ../outer; cd ../outer; echo /scratch >.gitignore; repo; mv ../project scratch; ln -s outer/scratch ../project",
 	} {
 		w := newWorld(t, script)
-		w.project = realPath(w.project)
+		w.project = filename.Real(w.project)
 		_, err := w.tryCreate()
 		w.refused(err, code)
 		w.equal("the tasks", len(w.store.All()), 0)
@@ -92,7 +94,7 @@ func TestATaskOfASubfolderWorksThereAndNamesFilesFromIt(t *testing.T) {
 	done := w.bringBack(task)
 	w.equal("the files", done.Files, []string{"a", "../../top"})
 	w.equal("the project", w.sh("cat a ../../top"), "b\nchanged")
-	w.equal("the log", w.log(task).Undos()[0].Files, done.Files)
+	w.equal("the log", w.log(task).Undos.List()[0].Files, done.Files)
 	w.equal("the undo", w.undo(task, done.UndoID).Restored, done.Files)
 }
 
@@ -110,7 +112,7 @@ func TestAProjectThatIsAWorktreeGetsTheWorkAndMayBeRemoved(t *testing.T) {
 	w.shIn(main, "git worktree remove --force ../feature")
 	w.use(task)
 	w.equal("the task", w.in(task, "cat a"), "mine\ntask\nmore")
-	_, err := task.BringBack(t.Context(), "")
+	_, err := task.Transfers.BringBack(t.Context(), "")
 	w.refused(err, "project-missing")
 	w.trash(task)
 	w.must(task.Purge(t.Context()))
@@ -147,7 +149,7 @@ func TestEachTaskHasAFreePortAndNoneOfTheProjectsPython(t *testing.T) {
 	w.must(err)
 	defer listener.Close()
 	taken := listener.Addr().(*net.TCPAddr).Port
-	chosen, err := first.choosePort(taken)
+	chosen, err := first.maker.choosePort(taken)
 	w.must(err)
 	w.equal("a restored task keeps a port that is in use", chosen == taken, false)
 }
@@ -160,6 +162,6 @@ func TestARecordOfVersion1Opens(t *testing.T) {
 	w.must(err)
 	info := w.info(task)
 	w.equal("it", []any{info.Title, info.Project, info.Folder, info.Port, info.Change.Additions, info.BroughtBack.UndoID}, []any{"Add a footer", "/projects/site/web", "archived", 40123, 7, "first"})
-	w.equal("its set-up's files", task.setupList().read(), map[string]stamp{"node_modules/x.js": {3, 1700000000000000000}})
+	w.equal("its set-up's files", setupList{task.folder}.read(), map[string]stamp{"node_modules/x.js": {3, 1700000000000000000}})
 	w.equal("its project's command", w.store.readChoice("/projects/site/web").Command, "npm ci")
 }

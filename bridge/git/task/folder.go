@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/pi-easel/pi-easel/bridge/git"
+	"github.com/pi-easel/pi-easel/bridge/internal/filename"
 	"github.com/pi-easel/pi-easel/bridge/process"
 )
 
@@ -157,6 +158,20 @@ func (f folder) save(ctx context.Context, objects git.Objects, c checkout) error
 	return objects.Save(ctx, f.ref(), c.State, c.trees())
 }
 
+// dropRestorable removes the kept files that come back from the task's ref, from its set-up, or as caches do.
+func (f folder) dropRestorable(r *record, stored iter.Seq[string], ignored []string) {
+	_ = os.Remove(filepath.Join(f.kept(), ".git")) // it is only the link to the repository
+	f.dropKept(stored, func(_ string, info fs.FileInfo) bool { return r.wasCheckedOut(info.ModTime()) })
+	made := setupList{f}.read()
+	f.dropKept(maps.Keys(made), func(name string, info fs.FileInfo) bool { return stampOf(info) == made[name] })
+	for _, name := range ignored {
+		if dir := filepath.Join(f.kept(), name); filename.Real(dir) == dir && isCache(dir) {
+			_ = removeAll(dir) // what is left of it comes back
+		}
+	}
+	_ = os.Remove(f.file(setupFilesName)) // there may have been no set-up
+}
+
 // dropKept removes those of some kept files that will come back by themselves, and the folders that this leaves empty.
 func (f folder) dropKept(names iter.Seq[string], comesBack func(name string, info fs.FileInfo) bool) {
 	kept, folders, isReal := f.kept(), map[string]bool{}, map[string]bool{}
@@ -164,7 +179,7 @@ func (f folder) dropKept(names iter.Seq[string], comesBack func(name string, inf
 		file := filepath.Join(kept, name)
 		parent := filepath.Dir(file)
 		if _, known := isReal[parent]; !known {
-			isReal[parent] = realPath(parent) == parent // a link in its place may lead to the user's own files
+			isReal[parent] = filename.Real(parent) == parent // a link in its place may lead to the user's own files
 		}
 		if info, err := os.Lstat(file); err != nil || !isReal[parent] || info.IsDir() || !comesBack(name, info) {
 			continue

@@ -28,9 +28,9 @@ func runStep(step string) (status int) {
 	case "create":
 		_, err = w.store.Create(ctx, w.stepTaskID(), filepath.Join(dir, "project"), Label{})
 	case "bring back":
-		_, err = task.BringBack(ctx, "")
+		_, err = task.Transfers.BringBack(ctx, "")
 	case "merge":
-		_, err = task.MergeProject(ctx)
+		_, err = task.Transfers.MergeProject(ctx)
 	case "archive":
 		err = task.Archive(ctx, nobodyThere)
 	case "restore":
@@ -100,7 +100,7 @@ func (w *world) survives(step, fault string, at int) (wasInterrupted bool) {
 	}
 	w.in(task, fmt.Sprintf("echo %d >>a.txt; echo %[1]d >>run.log; echo task >task-%[1]d", at))
 	w.sh(fmt.Sprintf("echo user >user-%d", at))
-	own, state, logged := filesIn(task.Directory()), w.in(task, gitState), len(w.log(task).Undos())
+	own, state, logged := filesIn(task.Directory()), w.in(task, gitState), len(w.log(task).Undos.List())
 	if step == "restore" {
 		w.archive(task)
 	}
@@ -111,7 +111,7 @@ func (w *world) survives(step, fault string, at int) (wasInterrupted bool) {
 	w.use(task)
 	switch step {
 	case "bring back":
-		if log := w.log(task).Undos(); len(log) > logged {
+		if log := w.log(task).Undos.List(); len(log) > logged {
 			w.equal("it has work once the files are written", w.work(task).HasWork, false)
 			w.undo(task, log[logged].UndoID)
 		}
@@ -119,7 +119,7 @@ func (w *world) survives(step, fault string, at int) (wasInterrupted bool) {
 		w.equal("the conflicts", w.bringBack(task).Conflicts, []string{})
 		w.equal("the project", w.sh(fmt.Sprintf("cat a.txt task-%d user-%[1]d", at)), own["a.txt"]+"task\nuser")
 	case "merge":
-		_, err = task.MergeProject(w.Context())
+		_, err = task.Transfers.MergeProject(w.Context())
 		w.must(err)
 		own[fmt.Sprint("user-", at)] = "user\n"
 	default:

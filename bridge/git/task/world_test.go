@@ -13,6 +13,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/pi-easel/pi-easel/bridge/changes"
+	"github.com/pi-easel/pi-easel/bridge/internal/filename"
 	"github.com/pi-easel/pi-easel/bridge/refusal"
 )
 
@@ -38,7 +39,7 @@ type world struct {
 // newWorld runs a shell script in an empty project.
 func newWorld(t *testing.T, script string) *world {
 	t.Helper()
-	w := &world{T: t, dir: realPath(t.TempDir())}
+	w := &world{T: t, dir: filename.Real(t.TempDir())}
 	w.project = filepath.Join(w.dir, "project")
 	w.must(os.Mkdir(w.project, 0o755))
 	w.sh(script)
@@ -140,14 +141,14 @@ func (w *world) info(t *Task) Info {
 
 func (w *world) work(t *Task) Work {
 	w.Helper()
-	w.must(t.Measure(w.Context()))
+	w.must(t.Meter.Measure(w.Context()))
 	return w.info(t).Work
 }
 
 func (w *world) awaitSetup(t *Task, isReached func(Setup) bool) Setup {
 	w.Helper()
 	for {
-		updated := t.activity.nextUpdate()
+		updated := t.record.updates.next()
 		if setup := w.info(t).Setup; isReached(setup) {
 			return setup
 		}
@@ -157,14 +158,14 @@ func (w *world) awaitSetup(t *Task, isReached func(Setup) bool) Setup {
 
 func (w *world) bringBack(t *Task) changes.Transferred {
 	w.Helper()
-	done, err := t.BringBack(w.Context(), "")
+	done, err := t.Transfers.BringBack(w.Context(), "")
 	w.must(err)
 	return done
 }
 
 func (w *world) undo(t *Task, undoID string) changes.Undone {
 	w.Helper()
-	undone, err := w.log(t).Undo(w.Context(), changes.UndoRequest{UndoID: undoID})
+	undone, err := w.log(t).Undos.Undo(w.Context(), changes.UndoRequest{UndoID: undoID})
 	w.must(err)
 	return undone
 }

@@ -37,7 +37,8 @@ type Store struct {
 	// dir has no links in it, since Pi knows a folder by its real name.
 	dir func() string
 
-	life *lifetime
+	life     *lifetime
+	caughtUp sync.Once
 
 	mu    sync.Mutex
 	tasks map[string]*Task

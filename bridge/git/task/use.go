@@ -32,9 +32,6 @@ func (t *Task) Use(ctx context.Context) (release func(), err error) {
 	}
 }
 
-// IsAwaited reports whether a caller of [Task.Use] waits for the task.
-func (t *Task) IsAwaited() bool { return t.users.any() && !t.isReady() }
-
 // UseIfReady is [Task.Use] for a caller that must not wait, and is no reason to restore the task.
 func (t *Task) UseIfReady() (release func(), isReady bool) {
 	release = t.addUser()

@@ -26,12 +26,6 @@ func (u *users) increment(count *int) (done func()) {
 	}
 }
 
-func (u *users) any() bool {
-	u.mu.Lock()
-	defer u.mu.Unlock()
-	return u.all > 0
-}
-
 func (u *users) anyUnblocked() bool {
 	u.mu.Lock()
 	defer u.mu.Unlock()

@@ -11,7 +11,15 @@ import {
   type ResultOf,
   VERSION,
 } from "./protocol.ts";
-import { buildId, type Channel, dialSidecar, extensionPath, piCommand, spawnSidecar } from "./sidecar.ts";
+import {
+  buildId,
+  type Channel,
+  dialSidecar,
+  extensionPath,
+  piCommand,
+  spawnSidecar,
+  wrongPlatform,
+} from "./sidecar.ts";
 import { messageOf, openWire, type Serve, UNANSWERED } from "./wire.ts";
 
 const FIRST_RETRY = 200;
@@ -192,7 +200,9 @@ export class Link {
   private async keepConnected(mode: string, attempted: () => void): Promise<void> {
     for (let delay = FIRST_RETRY; ; delay = Math.min(delay * 2, LAST_RETRY)) {
       const began = Date.now();
-      const reason = await this.connect(mode, attempted).catch(messageOf);
+      // Each attempt looks again, so that Easel starts by itself once the right tarball is installed.
+      const mismatch = this.parent ? undefined : wrongPlatform();
+      const reason = mismatch ?? (await this.connect(mode, attempted).catch(messageOf));
       this.wire = undefined;
       if (this.quitting || this.parent) return attempted();
       if (this.stopped) {
@@ -211,7 +221,8 @@ export class Link {
         return (await this.bound.promise).show(undefined, `Easel: ${reason}.`);
       }
       if (Date.now() - began > STABLE) [delay, this.failure] = [FIRST_RETRY, undefined];
-      const notice = this.failure ? undefined : `Easel: ${reason}. It will be started again; Pi carries on.`;
+      const outlook = mismatch ? "Pi carries on without Easel." : "It will be started again; Pi carries on.";
+      const notice = this.failure ? undefined : `Easel: ${reason}. ${outlook}`;
       this.failure = reason;
       attempted();
       (await this.bound.promise).show(undefined, notice);

@@ -5,17 +5,19 @@ import { join, resolve } from "node:path";
 import type { Readable, Writable } from "node:stream";
 import { fileURLToPath } from "node:url";
 import { getAgentDir } from "@earendil-works/pi-coding-agent";
+import { binaryIn, wrongPlatformIn } from "./binary.ts";
 
 /** The package's entry point. A worker is given the same path, by which Pi knows to load it only once. */
 export const extensionPath = fileURLToPath(new URL("../Easel/index.ts", import.meta.url));
 export const root = resolve(extensionPath, "../../..");
+const bin = join(root, "bin");
 
 /** The id of the build that these files belong to, if they have been built. */
 export const buildId = readBuildId();
 
 function readBuildId(): string | undefined {
   try {
-    return JSON.parse(readFileSync(join(root, "bin/build.json"), "utf8")).id;
+    return JSON.parse(readFileSync(join(bin, "build.json"), "utf8")).id;
   } catch {
     return undefined;
   }
@@ -38,20 +40,17 @@ export function piCommand(): string[] {
   return script && existsSync(script) && !("bun" in process.versions) ? [process.execPath, script] : [process.execPath];
 }
 
-/** A checkout has one binary; a packed release has one for each platform. */
-function binary(): string {
-  const suffix = process.platform === "win32" ? ".exe" : "";
-  const packed = join(root, "bin", `pi-easel-${process.platform}-${process.arch}${suffix}`);
-  return existsSync(packed) ? packed : join(root, "bin", `pi-easel${suffix}`);
-}
+/** Why no sidecar can start, if the installed tarball is for another platform. */
+export const wrongPlatform = (): string | undefined => wrongPlatformIn(bin);
 
 export function spawnSidecar(): Channel {
+  const binary = binaryIn(bin);
   const args = ["stdio", "--by-pi", "--agent-dir", getAgentDir()];
   const sessionDirAt = process.argv.indexOf("--session-dir");
   if (sessionDirAt > 0) args.push(...process.argv.slice(sessionDirAt, sessionDirAt + 2));
   // Detached, so that Ctrl+Z and a closing terminal do not reach it. The end of its stdin tells it that Pi has gone.
   // It is never killed, because it may be the host of other terminals.
-  const child = spawn(binary(), args, { detached: true, windowsHide: true });
+  const child = spawn(binary, args, { detached: true, windowsHide: true });
   child.unref();
   for (const pipe of [child.stdin, child.stdout, child.stderr]) (pipe as Socket).unref();
 
@@ -61,7 +60,7 @@ export function spawnSidecar(): Channel {
   });
   const closed = new Promise<string>((done) => {
     child.on("error", (error: NodeJS.ErrnoException) =>
-      done(error.code === "ENOENT" ? `${binary()} is missing; run scripts/build in ${root}` : error.message),
+      done(error.code === "ENOENT" ? `${binary} is missing; run scripts/build in ${root}` : error.message),
     );
     child.on("close", (code, signal) =>
       done(complaint.split("\n")[0] || `the sidecar stopped (${signal ?? `exit code ${code}`})`),

@@ -5,11 +5,11 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"maps"
+	"reflect"
 	"slices"
 	"strings"
 	"time"
-
-	gocmp "github.com/google/go-cmp/cmp"
 )
 
 // Player plays Pi's side of a script against a sidecar.
@@ -55,7 +55,7 @@ func (p *Player) Play(ctx context.Context, steps []Step) error {
 		}
 	}
 	if len(p.unmatched) > 0 {
-		return fmt.Errorf("the sidecar sent more than the script expects:\n%s", diff([]message{}, p.unmatched))
+		return fmt.Errorf("the sidecar sent more than the script expects:\n%s", diffLines("+", "", p.unmatched...))
 	}
 	return nil
 }
@@ -127,13 +127,13 @@ func (p *Player) expect(raw json.RawMessage) error {
 		return err
 	}
 	got, ok := p.take(func(m message) bool {
-		return gocmp.Equal(m["method"], want["method"]) && (want["method"] != nil || m.id() == want.id())
+		return reflect.DeepEqual(m["method"], want["method"]) && (want["method"] != nil || m.id() == want.id())
 	})
 	if !ok {
-		return fmt.Errorf("the sidecar did not send this (-want +got):\n%s", diff([]message{want}, p.unmatched))
+		return fmt.Errorf("the sidecar did not send this (-want +got):\n%s%s", diffLines("-", "", want), diffLines("+", "", p.unmatched...))
 	}
 	p.dropVolatile(want, got)
-	if d := diff(map[string]any(want), keepMentioned(map[string]any(got), map[string]any(want))); d != "" {
+	if d := diff("", map[string]any(want), keepMentioned(map[string]any(got), map[string]any(want))); d != "" {
 		return fmt.Errorf("the sidecar sent something else (-want +got):\n%s", d)
 	}
 	return nil
@@ -190,5 +190,48 @@ func keepMentioned(got, want any) any {
 	return kept
 }
 
-// diff is go-cmp's, without the no-break spaces that it puts in at random.
-func diff(want, got any) string { return strings.ReplaceAll(gocmp.Diff(want, got), "\u00a0", " ") }
+// diff lists each place below path at which two decoded JSON values differ. It is not go-cmp's, whose use of
+// reflection makes the linker keep every unused method in the program.
+func diff(path string, want, got any) (lines string) {
+	wantFields, wantsObject := want.(map[string]any)
+	gotFields, isObject := got.(map[string]any)
+	wantItems, _ := want.([]any)
+	gotItems, _ := got.([]any)
+	switch {
+	case reflect.DeepEqual(want, got):
+	case wantsObject && isObject:
+		names := slices.AppendSeq(slices.Collect(maps.Keys(wantFields)), maps.Keys(gotFields))
+		slices.Sort(names)
+		for _, name := range slices.Compact(names) {
+			wanted, isWanted := wantFields[name]
+			sent, isSent := gotFields[name]
+			switch field := path + "." + name; {
+			case !isSent:
+				lines += diffLines("-", field+": ", wanted)
+			case !isWanted:
+				lines += diffLines("+", field+": ", sent)
+			default:
+				lines += diff(field, wanted, sent)
+			}
+		}
+	case len(wantItems) > 0 && len(wantItems) == len(gotItems):
+		for i := range wantItems {
+			lines += diff(fmt.Sprintf("%s[%d]", path, i), wantItems[i], gotItems[i])
+		}
+	default:
+		lines = diffLines("-", path+": ", want) + diffLines("+", path+": ", got)
+	}
+	return lines
+}
+
+// diffLines has a line for each value: the sign, the label, and the value as JSON.
+func diffLines[T any](sign, label string, values ...T) string {
+	var lines strings.Builder
+	encoder := json.NewEncoder(&lines)
+	encoder.SetEscapeHTML(false)
+	for _, value := range values {
+		lines.WriteString(sign + " " + label)
+		_ = encoder.Encode(value) // it was decoded from JSON
+	}
+	return lines.String()
+}

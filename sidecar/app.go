@@ -94,7 +94,7 @@ func (a *app) listen(port int) error {
 	}
 	warnOfKeys(a.front.SignOutPhonesNotAt(a.address.String()))
 	a.server = &http.Server{
-		Handler:           a.front,
+		Handler:           a.noticeRelease1Pages(a.front),
 		ReadHeaderTimeout: 10 * time.Second,
 		IdleTimeout:       2 * time.Minute,
 		MaxHeaderBytes:    64 << 10,

@@ -7,7 +7,9 @@ const waiting = {
 };
 
 export default function followUpdate() {
-  if (!document.querySelector('meta[name="easel-build"]')) void waitForNewHost().then(reloadAtPause);
+  // Another front end may load modules too, and a reload would not change it.
+  const isEasel = document.querySelector('script[src="/check-browser.js"]');
+  if (isEasel && !document.querySelector('meta[name="easel-build"]')) void waitForNewHost().then(reloadAtPause);
 }
 
 async function waitForNewHost() {

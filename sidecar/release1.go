@@ -12,6 +12,7 @@ import (
 	"runtime"
 	"strconv"
 	"strings"
+	"sync"
 	"syscall"
 
 	"github.com/pi-easel/pi-easel/bridge/pi/registry"
@@ -142,12 +143,27 @@ func (old *release1Host) tellPages(ctx context.Context) error {
 }
 
 // reloadRelease1Pages registers the module with the new host, for the pages that have not got it from the old one.
-func (h *host) reloadRelease1Pages() {
-	module, err := writeRelease1PageModule(h.registry)
+func (a *app) reloadRelease1Pages() {
+	module, err := writeRelease1PageModule(a.registry)
 	if err == nil {
-		_, err = h.hub.Surfaces.Modules.Register(module.ID, module.ModulePath)
+		_, err = a.hub.Surfaces.Modules.Register(module.ID, module.ModulePath)
 	}
 	if err != nil {
 		slog.Warn("cannot make the open pages reload", "error", err)
 	}
+}
+
+// noticeRelease1Pages registers the module once a page of that release asks for its modules. Such a page was left
+// open while Easel was stopped and updated, so no successor knows of it. Later pages name their build.
+func (a *app) noticeRelease1Pages(next http.Handler) http.Handler {
+	if a.UIDir != "" {
+		return next
+	}
+	register := sync.OnceFunc(a.reloadRelease1Pages)
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path == "/api/easel/surfaces" && r.Header.Get("Sec-Fetch-Site") == "same-origin" && !r.URL.Query().Has("build") {
+			register()
+		}
+		next.ServeHTTP(w, r)
+	})
 }

@@ -5,6 +5,7 @@ package main
 import (
 	"context"
 	"errors"
+	"io"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -102,6 +103,28 @@ func TestAHostThatNamesNoBuildIsReplacedWithoutItsHelp(t *testing.T) {
 	w.assertReplaced(t, host)
 	if modules, _ := call(t.Context(), host.Instance, http.MethodGet, "/api/easel/surfaces", nil); gjson.GetBytes(modules, "0.id").Str != "easel-update" {
 		t.Errorf("its pages are offered %s", modules)
+	}
+}
+
+func TestAPageOfRelease1ThatOutlastedItsHostIsOfferedTheReload(t *testing.T) {
+	w := newUpdateWorld(t)
+	for _, c := range []struct{ asker, query, site, want string }{
+		{"today's page", "?build=1", "same-origin", ""},
+		{"a script", "", "", ""},
+		{"the old page", "", "same-origin", "easel-update"},
+	} {
+		request, _ := http.NewRequestWithContext(t.Context(), http.MethodGet, w.old.URL+"/api/easel/surfaces"+c.query, nil)
+		request.Header.Set("Authorization", "Bearer "+w.key)
+		request.Header.Set("Sec-Fetch-Site", c.site)
+		response, err := http.DefaultClient.Do(request)
+		if err != nil {
+			t.Fatal(err)
+		}
+		modules, _ := io.ReadAll(response.Body)
+		_ = response.Body.Close()
+		if response.StatusCode != http.StatusOK || gjson.GetBytes(modules, "0.id").Str != c.want {
+			t.Errorf("%s is offered %s", c.asker, modules)
+		}
 	}
 }
 

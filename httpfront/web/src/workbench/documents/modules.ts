@@ -1,6 +1,7 @@
 import { get } from "../../api/http";
 import type { RegisteredModule } from "../../api/wire";
 import { notify } from "../../state/notices";
+import { pageBuildId } from "../../state/update";
 import type { SurfaceBridge, SurfaceModule, SurfaceSource } from "../../surface/contract";
 import { t } from "../../ui/i18n";
 import { shownProject } from "../files/project";
@@ -70,7 +71,9 @@ function loadModules(directory = shownProject.getState()?.directory): Promise<vo
 }
 
 async function load(directory: string, urls: ProjectModules["urls"]): Promise<void> {
-  const modules = await get<RegisteredModule[]>(`/api/easel/surfaces?${new URLSearchParams({ directory })}`);
+  // The host takes a page that names no build for one of release 0.1.0, and has it reload.
+  const query = new URLSearchParams({ directory, build: pageBuildId ?? "" });
+  const modules = await get<RegisteredModule[]>(`/api/easel/surfaces?${query}`);
   await Promise.all(
     modules.map(async ({ id, url }) => {
       await (imports.get(url) ?? run(id, url));

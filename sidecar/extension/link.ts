@@ -70,7 +70,7 @@ export class Link {
   private updating = false;
   /** Set when the sidecar has refused this extension as too old, which no further attempt can mend. */
   private outdated = false;
-  /** Starts connecting again. It is set once the sidecar of a stopped link has gone. */
+  /** Starts connecting again. It is set once the sidecar of a stopped link has gone, or none fits this platform. */
   private restart: (() => void) | undefined;
   private readonly methods: LinkMethods = {
     "sidecar/stop": () => {
@@ -190,7 +190,7 @@ export class Link {
     });
   }
 
-  /** Undoes `pi-easel stop`. */
+  /** Undoes `pi-easel stop`, and looks again for a binary that fits. */
   private resume(): void {
     this.stopped = false;
     this.restart?.();
@@ -200,9 +200,7 @@ export class Link {
   private async keepConnected(mode: string, attempted: () => void): Promise<void> {
     for (let delay = FIRST_RETRY; ; delay = Math.min(delay * 2, LAST_RETRY)) {
       const began = Date.now();
-      // Each attempt looks again, so that Easel starts by itself once the right tarball is installed.
-      const mismatch = this.parent ? undefined : wrongPlatform();
-      const reason = mismatch ?? (await this.connect(mode, attempted).catch(messageOf));
+      const reason = await this.connect(mode, attempted).catch(messageOf);
       this.wire = undefined;
       if (this.quitting || this.parent) return attempted();
       if (this.stopped) {
@@ -220,9 +218,15 @@ export class Link {
         attempted();
         return (await this.bound.promise).show(undefined, `Easel: ${reason}.`);
       }
+      const mismatch = wrongPlatform();
+      if (mismatch) {
+        const notice = this.failure === mismatch ? undefined : `Easel: ${mismatch}. Then type /easel.`;
+        [this.restart, this.failure] = [() => this.start(mode), mismatch];
+        attempted();
+        return (await this.bound.promise).show(undefined, notice);
+      }
       if (Date.now() - began > STABLE) [delay, this.failure] = [FIRST_RETRY, undefined];
-      const outlook = mismatch ? "Pi carries on without Easel." : "It will be started again; Pi carries on.";
-      const notice = this.failure ? undefined : `Easel: ${reason}. ${outlook}`;
+      const notice = this.failure ? undefined : `Easel: ${reason}. It will be started again; Pi carries on.`;
       this.failure = reason;
       attempted();
       (await this.bound.promise).show(undefined, notice);

@@ -9,11 +9,13 @@ import {
   readFileSync,
   rmSync,
   symlinkSync,
+  utimesSync,
   writeFileSync,
 } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { after, before, test } from "node:test";
+import { setTimeout } from "node:timers/promises";
 import { promisify } from "node:util";
 import { chatIn, quickOpen } from "./harness/chat.mjs";
 import { alive, root, textIn, until, World } from "./harness/world.mjs";
@@ -31,10 +33,8 @@ before(async () => {
   // The newer extension leaves a file that is named for the Pi which runs it.
   const mark = '{ require("node:fs").writeFileSync(process.env.HOME + "/newer-" + process.pid, "");\n';
   replaceIn(join(newer, "sidecar/extension/relay.ts"), /(?<=^export function relay\([^{]*)\{\n/m, mark);
-  // The built page is edited like its source, which saves the minute that Vite would take.
-  for (const page of ["index.html", "dist/app/index.html"]) {
-    replaceIn(join(newer, "httpfront/web", page), "<html ", "<html data-newer ");
-  }
+  // The built page counts as fresh, which saves the time that Vite would take.
+  utimesSync(join(newer, "httpfront/web/dist/app/index.html"), new Date(), new Date());
   await build();
 });
 after(() => rmSync(newer, { recursive: true, force: true }));
@@ -54,6 +54,8 @@ async function doctor(world, folder) {
 }
 
 const runsNewer = (world, pid) => existsSync(join(world.dir, `newer-${pid}`));
+const showsNewer = (page) =>
+  page.locator(`meta[name=easel-build][content="${buildOf(newer).id}"]`).waitFor({ state: "attached" });
 const hostIs = (world, folder) => until(() => world.host()?.build.id === buildOf(folder).id && world.host().url);
 const isBack = (pi) => until(async () => (await pi.get(`/session/${pi.sessionId}`)).holder?.here, "the terminal");
 
@@ -90,7 +92,7 @@ test("two newer terminals replace an idle host once, and older terminals and the
   const host = world.host().pid;
   await until(() => !alive(old.sidecarPid), "the old host to end");
 
-  await page.locator("html[data-newer]").waitFor();
+  await showsNewer(page);
   await holds("half typed");
   await send("[[say older terminal]]");
   await reply("older terminal").waitFor();
@@ -101,7 +103,7 @@ test("two newer terminals replace an idle host once, and older terminals and the
   await pointing.getByText("Easel has been updated").waitFor();
   assert.equal(await pointing.getByTestId("selection-chip").count(), 1);
   await pointing.getByRole("button", { name: "Reload now" }).click();
-  await pointing.locator("html[data-newer]").waitFor();
+  await showsNewer(pointing);
 
   const late = await world.terminal(["-e", root]);
   assert.equal(textIn(await late.ask("[[say late]]")), "late");
@@ -140,7 +142,8 @@ test("a busy host keeps to its own files through an update, and then hands over 
   await askAWorker(old);
   assert.deepEqual([fresh.url, world.host().pid], [old.url, old.sidecarPid], "a terminal's run delays the update too");
 
-  // Prompts come at growing intervals, until one meets the handover. Each is a draft first, as the page's are.
+  // The pauses between prompts are what is tested: they grow until the handover falls into one, so that it comes as
+  // close to a prompt as it can. Each prompt is a draft first, as the page's are.
   world.model.open("terminal");
   const draft = `/api/easel/session/${session}/draft`;
   const typed = [];
@@ -150,14 +153,14 @@ test("a busy host keeps to its own files through an update, and then hands over 
     if (!saved) break;
     typed.push(text);
     if (!(await old.ask(text, { session, draft: saved.revision }).catch(() => {}))) break;
-    await new Promise((resolve) => setTimeout(resolve, pause));
+    await setTimeout(pause);
   }
   assert.equal(await hostIs(world, newer), old.url);
   const prompts = (await old.messages(session)).filter(({ info }) => info.role === "user").map(textIn);
   assert.deepEqual([...prompts.slice(1), (await old.get(draft)).text].filter(Boolean), typed);
   await fresh.saying("waiting undisturbed");
 
-  await page.locator("html[data-newer]").waitFor();
+  await showsNewer(page);
   await holds("typed meanwhile");
   assert.equal(await page.getByText(/An update is ready|has been updated/).count(), 0);
   assert.ok(runsNewer(world, await askAWorker(old)));

@@ -179,6 +179,10 @@ async function serveTheCheckout(world) {
   const git = (...words) => execFileSync("git", ["--git-dir", repository, ...words], { cwd: root, env: world.env });
   git("config", "core.compression", "0");
   git("--work-tree=.", "add", "--all");
+  // Unpacking the page's packages again would take half of this test's time, and scripts/build takes linked ones.
+  const packages = "httpfront/web/node_modules";
+  const link = git("hash-object", "-w", world.write(join(world.dir, "link"), join(root, packages)));
+  git("update-index", "--add", "--cacheinfo", `120000,${`${link}`.trim()},${packages}`);
   git("--work-tree=.", "commit", "--quiet", "--message=Easel");
 
   const server = createServer({ pauseOnConnect: true }, (socket) => {
@@ -196,14 +200,34 @@ test("a git URL installs, builds and works", async (t) => {
   const pi = await world.terminal();
   await doTheMainJob(world, pi, await pi.page());
 
-  // The names of the page's files are digests, so this is the page that all other tests use.
+  // The page has all the parts of the one that the other tests use. The digests in their names depend on the folder.
   const clones = join(world.agentDir, "git");
   const installed = join(
     clones,
     readdirSync(clones).find((name) => name.startsWith("127.")),
     "easel/pi-easel",
   );
-  const pageIn = (folder) => readdirSync(join(folder, "httpfront/web/dist/app"), { recursive: true }).sort();
+  const pageIn = (folder) =>
+    readdirSync(join(folder, "httpfront/web/dist/app"), { recursive: true })
+      .map((name) => name.replace(/-[\w-]{8}\./, "."))
+      .sort();
   assert.deepEqual(pageIn(installed), pageIn(root));
   assert.equal(world.host().build.id, buildIn(world, root).id);
+});
+
+test("the build gets its own tools, although pi install asks npm to leave out development packages", async (t) => {
+  const manifest = (fields) => JSON.stringify({ version: "1.0.0", ...fields });
+  const world = await World.for(t, {
+    packages: [],
+    files: {
+      "package.json": manifest({
+        scripts: { prepare: `bash -c 'source "$EASEL/scripts/lib/env.sh"; npm_install web'` },
+      }),
+      "web/package.json": manifest({ devDependencies: { bundler: "file:bundler" } }),
+      "web/bundler/package.json": manifest({ name: "bundler" }),
+    },
+  });
+  await run(world, ["npm", "install", "--package-lock-only", "--no-audit"], { cwd: join(world.project, "web") });
+  await run(world, ["npm", "install", "--omit=dev", "--legacy-peer-deps", "--no-audit"], { env: { EASEL: root } });
+  assert.ok(existsSync(join(world.project, "web/node_modules/bundler")));
 });

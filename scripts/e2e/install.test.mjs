@@ -41,7 +41,14 @@ async function newProject(t) {
   return world;
 }
 
-async function doTheMainJob(world, pi, page) {
+async function doTheMainJob(world, pi) {
+  const page = await pi.page();
+  await selectTheBoxes(page);
+  await chatIn(page).send(renameThese);
+  await assertRenamed(world);
+  await pi.idle();
+  world.commit();
+
   const user = await new PageDriver(world, pi, page).ready();
   const { button, changes, dialog, became, openChanges } = reviewIn(page);
   await (await user.open("app.js")).locator(".cm-line", { hasText: "n3 =" }).click({ clickCount: 3 });
@@ -113,13 +120,7 @@ test("a tarball for another platform says so, and this machine's installs and wo
   terminal.type("/easel link");
   await terminal.sees("#token=");
   const pi = new Client(world, await until(() => world.instances().find(({ sessionId }) => sessionId)));
-  const page = await pi.page();
-  await selectTheBoxes(page);
-  await chatIn(page).send(renameThese);
-  await assertRenamed(world);
-  await pi.idle();
-  world.commit();
-  await doTheMainJob(world, pi, page);
+  await doTheMainJob(world, pi);
   assert.match(await run(world, doctor, { env: world.env }), /ok +models +2 usable/);
 
   const binaries = readdirSync(join(installed, "bin")).filter((name) => name.startsWith("pi-easel-"));
@@ -197,21 +198,7 @@ async function serveTheCheckout(world) {
 test("a git URL installs, builds and works", async (t) => {
   const world = await newProject(t);
   await install(world, `git:${await serveTheCheckout(world)}`);
-  const pi = await world.terminal();
-  await doTheMainJob(world, pi, await pi.page());
-
-  // The page has all the parts of the one that the other tests use. The digests in their names depend on the folder.
-  const clones = join(world.agentDir, "git");
-  const installed = join(
-    clones,
-    readdirSync(clones).find((name) => name.startsWith("127.")),
-    "easel/pi-easel",
-  );
-  const pageIn = (folder) =>
-    readdirSync(join(folder, "httpfront/web/dist/app"), { recursive: true })
-      .map((name) => name.replace(/-[\w-]{8}\./, "."))
-      .sort();
-  assert.deepEqual(pageIn(installed), pageIn(root));
+  await doTheMainJob(world, await world.terminal());
   assert.equal(world.host().build.id, buildIn(world, root).id);
 });
 

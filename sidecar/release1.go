@@ -154,14 +154,14 @@ func (a *app) reloadRelease1Pages() {
 }
 
 // noticeRelease1Pages registers the module once a page of that release asks for its modules. Such a page was left
-// open while Easel was stopped and updated, so no successor knows of it. Later pages name their build.
+// open while Easel was stopped and updated, so no successor knows of it. Later pages say that they reload by themselves.
 func (a *app) noticeRelease1Pages(next http.Handler) http.Handler {
 	if a.UIDir != "" {
 		return next
 	}
 	register := sync.OnceFunc(a.reloadRelease1Pages)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if r.URL.Path == "/api/easel/surfaces" && r.Header.Get("Sec-Fetch-Site") == "same-origin" && !r.URL.Query().Has("build") {
+		if r.URL.Path == "/api/easel/surfaces" && r.Header.Get("Sec-Fetch-Site") == "same-origin" && !r.URL.Query().Has("selfUpdating") {
 			register()
 		}
 		next.ServeHTTP(w, r)

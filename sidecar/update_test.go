@@ -109,7 +109,7 @@ func TestAHostThatNamesNoBuildIsReplacedWithoutItsHelp(t *testing.T) {
 func TestAPageOfRelease1ThatOutlastedItsHostIsOfferedTheReload(t *testing.T) {
 	w := newUpdateWorld(t)
 	for _, c := range []struct{ asker, query, site, want string }{
-		{"today's page", "?build=1", "same-origin", ""},
+		{"today's page", "?selfUpdating=1", "same-origin", ""},
 		{"a script", "", "", ""},
 		{"the old page", "", "same-origin", "easel-update"},
 	} {

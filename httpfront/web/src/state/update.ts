@@ -6,7 +6,7 @@ import { useLiveQuery } from "./live-query";
 export type UpdateStage = "waiting" | "done";
 
 /** The host that served this page has written its build here. */
-export const pageBuildId = document.querySelector<HTMLMetaElement>('meta[name="easel-build"]')?.content;
+const pageBuildId = document.querySelector<HTMLMetaElement>('meta[name="easel-build"]')?.content;
 
 export function updateStage(host: Instance | undefined): UpdateStage | undefined {
   if (host?.updateWaiting) return "waiting";

@@ -1,7 +1,6 @@
 import { get } from "../../api/http";
 import type { RegisteredModule } from "../../api/wire";
 import { notify } from "../../state/notices";
-import { pageBuildId } from "../../state/update";
 import type { SurfaceBridge, SurfaceModule, SurfaceSource } from "../../surface/contract";
 import { t } from "../../ui/i18n";
 import { shownProject } from "../files/project";
@@ -71,8 +70,8 @@ function loadModules(directory = shownProject.getState()?.directory): Promise<vo
 }
 
 async function load(directory: string, urls: ProjectModules["urls"]): Promise<void> {
-  // The host takes a page that names no build for one of release 0.1.0, and has it reload.
-  const query = new URLSearchParams({ directory, build: pageBuildId ?? "" });
+  // The host takes a page without `selfUpdating` for one of release 0.1.0, and makes it reload.
+  const query = new URLSearchParams({ directory, selfUpdating: "1" });
   const modules = await get<RegisteredModule[]>(`/api/easel/surfaces?${query}`);
   await Promise.all(
     modules.map(async ({ id, url }) => {

@@ -11,7 +11,15 @@ import {
   type ResultOf,
   VERSION,
 } from "./protocol.ts";
-import { buildId, type Channel, dialSidecar, extensionPath, piCommand, spawnSidecar } from "./sidecar.ts";
+import {
+  buildId,
+  type Channel,
+  dialSidecar,
+  extensionPath,
+  piCommand,
+  spawnSidecar,
+  wrongPlatform,
+} from "./sidecar.ts";
 import { messageOf, openWire, type Serve, UNANSWERED } from "./wire.ts";
 
 const FIRST_RETRY = 200;
@@ -62,7 +70,7 @@ export class Link {
   private updating = false;
   /** Set when the sidecar has refused this extension as too old, which no further attempt can mend. */
   private outdated = false;
-  /** Starts connecting again. It is set once the sidecar of a stopped link has gone. */
+  /** Starts connecting again. It is set once the sidecar of a stopped link has gone, or none fits this platform. */
   private restart: (() => void) | undefined;
   private readonly methods: LinkMethods = {
     "sidecar/stop": () => {
@@ -182,7 +190,7 @@ export class Link {
     });
   }
 
-  /** Undoes `pi-easel stop`. */
+  /** Undoes `pi-easel stop`, and looks again for a binary that fits. */
   private resume(): void {
     this.stopped = false;
     this.restart?.();
@@ -209,6 +217,13 @@ export class Link {
         this.failure = reason;
         attempted();
         return (await this.bound.promise).show(undefined, `Easel: ${reason}.`);
+      }
+      const mismatch = wrongPlatform();
+      if (mismatch) {
+        const notice = this.failure === mismatch ? undefined : `Easel: ${mismatch}. Then type /easel.`;
+        [this.restart, this.failure] = [() => this.start(mode), mismatch];
+        attempted();
+        return (await this.bound.promise).show(undefined, notice);
       }
       if (Date.now() - began > STABLE) [delay, this.failure] = [FIRST_RETRY, undefined];
       const notice = this.failure ? undefined : `Easel: ${reason}. It will be started again; Pi carries on.`;

@@ -70,7 +70,9 @@ function loadModules(directory = shownProject.getState()?.directory): Promise<vo
 }
 
 async function load(directory: string, urls: ProjectModules["urls"]): Promise<void> {
-  const modules = await get<RegisteredModule[]>(`/api/easel/surfaces?${new URLSearchParams({ directory })}`);
+  // The host takes a page without `selfUpdating` for one of release 0.1.0, and makes it reload.
+  const query = new URLSearchParams({ directory, selfUpdating: "1" });
+  const modules = await get<RegisteredModule[]>(`/api/easel/surfaces?${query}`);
   await Promise.all(
     modules.map(async ({ id, url }) => {
       await (imports.get(url) ?? run(id, url));

@@ -8,6 +8,25 @@ const fonts = join(dirname(fileURLToPath(import.meta.resolve("@excalidraw/excali
 /** Excalidraw asks for `fonts/FAMILY/FILE` below this. */
 const assetPath = "assets/excalidraw";
 
+/** The style sheet brings Assistant, the font of the toolbars. This Liberation Sans is under the GPL, and no menu offers it. */
+const leftOut = /^(Assistant|Liberation)/;
+
+/** The holders of the fonts under the Open Font License, as the fonts name them. The other fonts contain their licence. */
+const openFonts = [
+  "Assistant: Copyright 2020 The Assistant Project Authors. Copyright 2010 The Source Sans Pro Authors, with Reserved Font Name 'Source'.",
+  "Excalifont: Copyright (c) 2024 by Excalidraw.",
+  'Lilita One: Copyright (c) 2011 Juan Montoreano, with Reserved Font Name "Lilita One".',
+  "Nunito: Copyright 2014 The Nunito Project Authors.",
+  "Xiaolai: Copyright (c) 2020 LXGW.",
+];
+
+/** Excalidraw's package lacks that licence's text, so it is taken from the page's own typeface. */
+async function fontLicense(): Promise<string> {
+  const inter = new URL("LICENSE", import.meta.resolve("@fontsource-variable/inter/package.json"));
+  const text = await readFile(inter, "utf8");
+  return `${openFonts.join("\n")}\n\n${text.slice(text.indexOf("This Font Software"))}`;
+}
+
 const wholeFonts = fileURLToPath(new URL("../src/surface/canvas/whole-fonts.ts", import.meta.url));
 
 /** What Excalidraw has no option for, each as what to find in its code and what to put there. */
@@ -45,8 +64,8 @@ export function excalidrawOffline(): Plugin {
     async generateBundle() {
       for (const [pattern] of unused) this.error(`Excalidraw's code no longer has ${pattern}`);
       const names = await readdir(fonts, { recursive: true });
-      // The style sheet brings Assistant, the font of the toolbars.
-      for (const name of names.filter((each) => each.endsWith(".woff2") && !each.startsWith("Assistant"))) {
+      this.emitFile({ type: "asset", fileName: `${assetPath}/fonts/LICENSE.txt`, source: await fontLicense() });
+      for (const name of names.filter((each) => each.endsWith(".woff2") && !leftOut.test(each))) {
         const fileName = `${assetPath}/fonts/${name.replaceAll("\\", "/")}`;
         this.emitFile({ type: "asset", fileName, source: await readFile(join(fonts, name)) });
       }

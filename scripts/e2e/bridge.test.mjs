@@ -2,8 +2,8 @@ import assert from "node:assert/strict";
 import { rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
-import axe from "axe-core";
 import { checklist, startFixture, update } from "./bridge-fixture.mjs";
+import { violationsIn } from "./harness/accessibility.mjs";
 import { tool, until } from "./harness/world.mjs";
 
 const { world, pi, newTab, fromPi, turn, stored } = await startFixture();
@@ -46,12 +46,7 @@ test("the chip lists, locates and dismisses, and what it shows is what is sent",
   await page.keyboard.press("Escape");
   await shows(chip, "shop · 1 element");
 
-  await page.evaluate(axe.source);
-  const { violations } = await page.evaluate(() => window.axe.run({ include: [".surface-panel", ".surface-dock"] }));
-  assert.deepEqual(
-    violations.filter(({ impact }) => ["serious", "critical"].includes(impact)),
-    [],
-  );
+  assert.deepEqual(await violationsIn(page.locator(".surface-panel, .surface-dock")), []);
 
   const { prompts } = await send("first");
   assert.equal(prompts[0], '@"shop · 1 element" first');

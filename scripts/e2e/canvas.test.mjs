@@ -1,9 +1,10 @@
 import assert from "node:assert/strict";
-import { readFileSync, statSync } from "node:fs";
+import { statSync } from "node:fs";
 import { join } from "node:path";
 import { after, afterEach, before, test } from "node:test";
 import { crc32 } from "node:zlib";
 import { currentTurn } from "../lib/model-server.mjs";
+import { violationsIn } from "./harness/accessibility.mjs";
 import { PNG } from "./harness/surface.mjs";
 import { textOf, tool, until, World } from "./harness/world.mjs";
 
@@ -121,7 +122,7 @@ test("selecting makes no request, and a box goes with its label and links as one
   assert.deepEqual(requests, []);
 
   const [message, detail] = (await send("split this")).slice(-2);
-  assert.equal(textOf(message), '@"drawing-1 · 1 element" split this');
+  assert.equal(textOf(message), `@"drawing-${opened} · 1 element" split this`);
   assert.deepEqual(rowsIn(textOf(detail)), [
     {
       ...{ id: "a", type: "rectangle", text: "Auth", x: -80, y: -130, width: 160, height: 80 },
@@ -439,15 +440,7 @@ test("the canvas follows the colour scheme, and has no serious accessibility fin
   await select(onA);
   await page.emulateMedia({ colorScheme: "dark" });
   await pane().locator(".excalidraw.theme--dark").waitFor();
-  await page.evaluate(readFileSync(new URL(import.meta.resolve("axe-core/axe.min.js")), "utf8"));
-  const { violations } = await pane()
-    .locator(".canvas-surface")
-    .evaluate((canvas) => axe.run(canvas));
-  const serious = violations.filter(({ impact }) => ["serious", "critical"].includes(impact));
-  assert.deepEqual(
-    serious.map(({ id, nodes }) => `${id}: ${nodes[0].html}`),
-    [],
-  );
+  assert.deepEqual(await violationsIn(pane().locator(".canvas-surface")), []);
 });
 
 test("two canvases on screen each take their own edits", async () => {

@@ -1,7 +1,7 @@
 // The page on stored history: long sessions, hostile content, accessibility and languages. No Pi runs here.
 import assert from "node:assert/strict";
 import { after, afterEach, test } from "node:test";
-import axe from "axe-core";
+import { violationsIn } from "./harness/accessibility.mjs";
 import { answered, asked, called, chatIn, storeSession } from "./harness/chat.mjs";
 import { PNG } from "./harness/surface.mjs";
 import { until, World } from "./harness/world.mjs";
@@ -154,15 +154,8 @@ for (const colorScheme of ["light", "dark"]) {
       colorScheme,
       viewport: { width: 1440, height: 1200 },
     });
-    async function check(screen) {
-      const { violations } = await page.evaluate(() => window.axe.run({ resultTypes: ["violations"] }));
-      const serious = violations.filter(({ impact }) => ["serious", "critical"].includes(impact));
-      assert.deepEqual(
-        serious.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${screen}: ${id}: ${html}`)),
-        [],
-      );
-    }
-    await page.evaluate(axe.source);
+    const check = async (screen) =>
+      assert.deepEqual({ [screen]: await violationsIn(page.locator("html")) }, { [screen]: [] });
     await reply().locator(".hljs-keyword").waitFor();
     await unfold(page);
     await page.locator("ins").waitFor();

@@ -57,7 +57,7 @@ function smallFields() {
 
 for (const [look, options] of Object.entries(looks)) {
   test(`${look}: no screen has a serious accessibility finding, a small touch target or a sideways scroll`, async () => {
-    const page = await pi.page({ ...options, reducedMotion: "reduce" });
+    const page = await pi.page(options);
     const driver = await new PageDriver(world, pi, page).ready();
     const { button, reply } = chatIn(page);
     const findings = [];

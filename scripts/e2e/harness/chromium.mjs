@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
+import { inTest } from "./wait.mjs";
 
 /** Loading it takes a second, which a test without a browser need not pay. */
 export const playwright = async () => (await import("playwright-core")).chromium;
@@ -15,6 +16,10 @@ export function findProgram(names) {
   return path;
 }
 
+/** A test's page closes before V8's optimising compilers have won back their own cost. */
+export const withoutOptimising = inTest ? ["--js-flags=--max-opt=1"] : [];
+
 export async function launchChromium() {
-  return (await playwright()).launch({ executablePath: chromiumPath(), args: ["--disable-gpu", "--disable-quic"] });
+  const args = ["--disable-gpu", "--disable-quic", ...withoutOptimising];
+  return (await playwright()).launch({ executablePath: chromiumPath(), args });
 }

@@ -1,10 +1,7 @@
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
-import { createRequire } from "node:module";
+import { violationsIn } from "./accessibility.mjs";
 import { quickOpen } from "./chat.mjs";
 import { textOf, tool, until, World } from "./world.mjs";
-
-const axe = readFileSync(createRequire(import.meta.url).resolve("axe-core/axe.min.js"), "utf8");
 
 /** One user at one page of a real Pi, working on project files through the side panel. */
 export class PageDriver {
@@ -78,11 +75,8 @@ export class PageDriver {
   }
 
   /** The serious and critical accessibility findings within an element. */
-  async violations(locator) {
-    await this.page.evaluate(axe);
-    const { violations } = await locator.evaluate((element) => window.axe.run(element));
-    const serious = violations.filter(({ impact }) => ["serious", "critical"].includes(impact));
-    return serious.map(({ id, nodes }) => `${id}: ${nodes[0].html}`);
+  violations(locator) {
+    return violationsIn(locator);
   }
 }
 

@@ -1,7 +1,7 @@
 // The host's own browser, as tests see it.
 import { chmodSync, existsSync } from "node:fs";
 import { join } from "node:path";
-import { chromiumPath } from "./chromium.mjs";
+import { chromiumPath, withoutOptimising } from "./chromium.mjs";
 import { alive, textOf, tool, until, World } from "./world.mjs";
 
 /** In the host's browser this name leads to the test's own servers, and stands for a site on the internet. */
@@ -13,7 +13,7 @@ export async function worldWithBrowser({ files } = {}) {
   const starts = join(world.dir, "browser-starts");
   const program = world.write(
     join(world.dir, "chrome"),
-    `#!/bin/sh\necho $$ >> '${starts}'\nexec '${process.env.EASEL_TEST_BROWSER ?? chromiumPath()}' --disable-gpu --host-resolver-rules='MAP elsewhere.test 127.0.0.1' "$@"\n`,
+    `#!/bin/sh\necho $$ >> '${starts}'\nexec '${process.env.EASEL_TEST_BROWSER ?? chromiumPath()}' --disable-gpu ${withoutOptimising.join(" ")} --host-resolver-rules='MAP elsewhere.test 127.0.0.1' "$@"\n`,
   );
   chmodSync(program, 0o755);
   world.write(join(world.agentDir, "easel/settings.json"), JSON.stringify({ port: 0, browser: program }));

@@ -17,13 +17,14 @@ import {
   rmSync,
   writeFileSync,
 } from "node:fs";
+import { enableCompileCache } from "node:module";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { launchChromium } from "./chromium.mjs";
 import { Client } from "./client.mjs";
 import { startModel } from "./model.mjs";
 import { withoutPushService } from "./push.mjs";
-import { alive, TIMEOUT, until } from "./wait.mjs";
+import { alive, inTest, TIMEOUT, until } from "./wait.mjs";
 
 export { textOf } from "../../lib/model-server.mjs";
 export { textIn } from "./client.mjs";
@@ -33,6 +34,11 @@ export { alive, until };
 export const root = resolve(import.meta.dirname, "../../..");
 export const binary = join(root, "bin/pi-easel");
 export const piScript = join(root, "node_modules/@earendil-works/pi-coding-agent/dist/bundle/cli.js");
+
+/** Shared by every Pi and every test's own process, which loads Playwright later. */
+const compileCache = join(tmpdir(), "easel-test-compile-cache");
+enableCompileCache(compileCache);
+
 export class World {
   #closers = [];
   #browser;
@@ -64,7 +70,7 @@ export class World {
       LANG: "C.UTF-8",
       PI_CODING_AGENT_DIR: world.agentDir,
       PI_OFFLINE: "1",
-      NODE_COMPILE_CACHE: join(tmpdir(), "easel-test-compile-cache"),
+      NODE_COMPILE_CACHE: compileCache,
     };
     mkdirSync(world.project);
     world.model = await startModel(world.agentDir, { quietStartup: true, packages, ...settings });
@@ -212,6 +218,7 @@ export class World {
     const context = await (await this.#browser).newContext({
       viewport: { width: 1440, height: 900 },
       locale: "en-US",
+      reducedMotion: inTest ? "reduce" : undefined, // a spinner redraws the page for as long as the agent works
       ...options,
     });
     context.setDefaultTimeout(TIMEOUT);

@@ -3,7 +3,6 @@ package changes
 import (
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"runtime"
 	"strings"
@@ -101,9 +100,7 @@ func TestALogOfTheSameSizeKeepsNoFile(t *testing.T) {
 }
 
 func TestFoldersThatCannotBeWrittenAreSkippedOrOpenedUp(t *testing.T) {
-	if os.Geteuid() == 0 {
-		t.Skip("root can write anywhere")
-	}
+	leaveRoot(t)
 	p := newProject(t, `mkdir locked later; echo 1 >locked/a; echo 1 >later/a; repo`)
 	defer p.sh(`chmod 755 later`)
 	scope := p.turn(`echo 2 >locked/a; echo 2 >locked/new; chmod 555 locked; echo 2 >later/a; echo 3 >later/new`)

@@ -1,13 +1,13 @@
 // Stored sessions through `pi-easel serve`, checked against what Pi's own SessionManager reads from copies of them.
 import assert from "node:assert/strict";
-import { appendFileSync, existsSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
+import { appendFileSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
 import { test } from "node:test";
 import { SessionManager } from "@earendil-works/pi-coding-agent";
+import { answered, asked, storeSession } from "./harness/chat.mjs";
 import { growSession, inFormat, reply } from "./harness/sessions.mjs";
-import { root, textIn, World } from "./harness/world.mjs";
-
-const samples = join(root, "../shared/samples/sessions");
+import { PNG } from "./harness/surface.mjs";
+import { textIn, tool, until, World } from "./harness/world.mjs";
 
 const folderIn = (world) => join(world.agentDir, "sessions", "--project--");
 const blocksOf = (content) => (typeof content === "string" ? [{ type: "text", text: content }] : content);
@@ -130,24 +130,51 @@ test("pages from the end add up to the transcript", async (t) => {
   assert.deepEqual(pages.flat(), await easel.messages(id));
 });
 
-test("real sessions read as they do in Pi, and damage stays local", { skip: !existsSync(samples) }, async (t) => {
-  const world = await World.for(t);
-  const copy = (name) =>
-    world.write(join(folderIn(world), `${name}.jsonl`), readFileSync(join(samples, `${name}.jsonl`)));
-  const sound = ["v1-excerpt", "v3-branched", "v3-image"].map(copy);
-  const [torn, corrupt, cycle] = ["torn-last-line", "corrupt-middle-line", "parent-cycle"].map(copy);
-  const easel = await world.serve();
-  for (const file of sound) await agreesWithPi(world, easel, file);
+test("a session that a running Pi has written reads as it does in Pi", async (t) => {
+  const world = await World.for(t, { files: { "a.txt": "old\n", "dot.png": Buffer.from(PNG, "base64") } });
+  const pi = await world.rpc();
+  const edit = tool("edit", { path: "a.txt", edits: [{ oldText: "old", newText: "new" }] });
+  await pi.ask(`[[think first]] ${edit} ${tool("read", { path: "dot.png" })} ${tool("bash", { command: "exit 1" })}`);
+  const { info } = await pi.ask("left on another branch");
+  await pi.post(`/session/${pi.sessionId}/revert`, { messageID: info.parentID });
+  const image = { type: "file", mime: "image/png", url: `data:image/png;base64,${PNG}` };
+  await pi.ask("", { parts: [{ type: "text", text: "look" }, image] });
+  pi.command({ id: "typed", type: "bash", command: "echo typed" });
+  await until(() => pi.child.output.includes('"id":"typed","type":"response"'));
+  await pi.ask("[[fail 400]]");
+  pi.child.stdin.end();
+  await pi.child.exited;
 
-  const numbers = async (file) => {
-    const messages = await easel.messages(JSON.parse(world.read(file).split("\n")[0]).id);
-    return messages.map((message) => message.info.kind ?? textIn(message).replace("message ", "")).join(" ");
+  const easel = await world.serve();
+  const id = await agreesWithPi(world, easel, world.sessionFile(pi.sessionId));
+  assert.deepEqual(
+    (await easel.messages(id)).map((message) => served(message).what),
+    ["user", "assistant", "assistant", "user", "assistant", "bash", "user", "assistant"],
+  );
+});
+
+test("damage to a session's file stays local", async (t) => {
+  const world = await World.for(t);
+  const damaged = (damage) => {
+    const id = storeSession(world, [asked("1"), answered("2"), asked("3"), answered("4"), asked("5")]);
+    world.write(world.sessionFile(id), damage(world.read(world.sessionFile(id))));
+    return id;
   };
-  assert.equal(await numbers(corrupt), "1 2 3 4 damage 6 7 8 9 10");
-  assert.equal(await numbers(cycle), "1 2 3 4");
-  assert.equal(await numbers(torn), "1 2 3 4");
-  appendFileSync(torn, '025-03-01T10:00:05.000Z","message":{"role":"user","content":"message 5"}}\n');
-  assert.equal(await numbers(torn), "1 2 3 4 5");
+  const corrupt = damaged((text) => text.replace(/d":"e2","parentId".*/, ""));
+  const cycle = damaged((text) => text.replace('"parentId":null', '"parentId":"e4"'));
+  let rest;
+  const torn = damaged((text) => {
+    rest = text.slice(-40);
+    return text.slice(0, -40);
+  });
+  const easel = await world.serve();
+  const shown = async (id) => (await easel.messages(id)).map((each) => each.info.kind ?? textIn(each)).join(" ");
+
+  assert.equal(await shown(corrupt), "1 2 damage 4 5");
+  assert.equal(await shown(cycle), "1 2 3 4 5");
+  assert.equal(await shown(torn), "1 2 3 4");
+  appendFileSync(world.sessionFile(torn), rest);
+  assert.equal(await shown(torn), "1 2 3 4 5");
 });
 
 test("a session that another Pi writes appears, grows and goes, live", async (t) => {

@@ -8,7 +8,6 @@ import (
 	"sync"
 	"testing"
 	"testing/synctest"
-	"time"
 
 	"github.com/google/uuid"
 	"github.com/tidwall/gjson"
@@ -183,13 +182,15 @@ func TestSessionWithoutAFileSurvivesAReloadAndGoesWithItsPi(t *testing.T) {
 }
 
 func TestAClientThatIsQuickerThanPiFindsItsSession(t *testing.T) {
-	pi := newFakePi(t)
-	id, sent := pi.state.SessionID, make(chan error)
-	go func() {
-		_, err := pi.session(id).Composer().Send(t.Context(), session.Prompt{Content: prompts.Content{Text: "early"}})
-		sent <- err
-	}()
-	time.Sleep(50 * time.Millisecond) // gives it the chance to fail
-	pi.start()
-	pi.must(<-sent)
+	synctest.Test(t, func(t *testing.T) {
+		pi := newFakePi(t)
+		id, sent := pi.state.SessionID, make(chan error)
+		go func() {
+			_, err := pi.session(id).Composer().Send(t.Context(), session.Prompt{Content: prompts.Content{Text: "early"}})
+			sent <- err
+		}()
+		synctest.Wait()
+		pi.start()
+		pi.must(<-sent)
+	})
 }

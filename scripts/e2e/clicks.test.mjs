@@ -1,7 +1,6 @@
 // A click reaches what was pressed, although the page scrolls or changes under it.
 import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
-import { setTimeout as sleep } from "node:timers/promises";
 import { quickOpen } from "./harness/chat.mjs";
 import { PageDriver } from "./harness/driver.mjs";
 import { tool, until } from "./harness/world.mjs";
@@ -14,6 +13,9 @@ before(async () => {
   user = await PageDriver.create({ "long.ipynb": JSON.stringify({ nbformat: 4, nbformat_minor: 5, cells }) });
   user.world.commit();
   page = user.page;
+  await page.clock.install();
+  await page.reload();
+  await user.ready();
 });
 after(() => user.world.close());
 
@@ -33,8 +35,10 @@ async function keepScrolling(element) {
 
 async function clickWhileScrolling(target) {
   await target.hover();
-  await sleep(300); // without a rest, the list takes the scroll for a part of its own last one
+  await page.clock.runFor(300); // without a rest, the list takes the scroll for a part of its own last one
   await target.evaluate(keepScrolling);
+  const isScrolling = (element) => element.closest(".virtual-list > div").style.pointerEvents === "none";
+  await until(() => target.evaluate(isScrolling), "the list to take the scroll for the user's");
   await page.mouse.down();
   await page.mouse.up();
 }
@@ -50,7 +54,8 @@ test("the transcript, a diff and its list of files take a click while they scrol
   await file.and(page.locator("[aria-current=true]")).waitFor();
 });
 
-test("so do a notebook and a list of completions", async () => {
+test("a notebook and a list of completions take a click while they scroll", async () => {
+  for (const n of numbers) user.world.write(`listed/${n}.txt`, "");
   const notebook = await user.open("long.ipynb");
   await clickWhileScrolling(notebook.getByText("cell 2", { exact: true }));
   await user.chip.getByText("cell 2").waitFor();

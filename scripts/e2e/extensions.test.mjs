@@ -3,8 +3,8 @@ import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { setTimeout as sleep } from "node:timers/promises";
 import { asked, chatIn, storeSession } from "./harness/chat.mjs";
+import { outlastAnIdleWorker } from "./harness/workers.mjs";
 import { alive, tool, until, World } from "./harness/world.mjs";
 
 const gate = `export default (pi) => {
@@ -299,8 +299,8 @@ test("an idle worker is kept while its session is on screen, and the session say
   await send("[[say first]]");
   await reply("first").waitFor();
   const pid = Number((await ticks.textContent()).split(" ")[1]);
-  await sleep(3000);
-  assert.ok(alive(pid), "it outlives three idle timeouts");
+  await outlastAnIdleWorker(easel);
+  assert.ok(alive(pid), "it outlives a worker that became idle later");
 
   await button("New session").first().click();
   await until(() => !alive(pid), "the worker to end off screen");

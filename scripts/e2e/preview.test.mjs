@@ -61,7 +61,7 @@ test("an HTML file opens rendered, follows its assets and keeps the selection, a
 });
 
 test("a mention returns to the page that it was made on", async () => {
-  const { app, address, setPicking } = previewIn(driver, "index.html");
+  const { app, address, setPicking } = await openPreview(driver, "site/index.html");
   await app.getByText("About").click();
   await app.getByText("About us").waitFor();
   await setPicking(true);
@@ -232,16 +232,26 @@ test("an app cannot read Easel's storage, call its API, move its page, or select
 });
 
 test("a note and the page's own message have their elements' sources although the host is slow to find them", async (t) => {
-  const { app, setPicking } = await openPreview(driver, "slow.html");
-  await driver.page.route(/\/source-lines(\?|$)/, (route) => setTimeout(() => route.continue(), 800));
-  t.after(() => driver.page.unrouteAll());
+  const user = await new PageDriver(driver.world, driver.pi, await driver.pi.page()).ready();
+  t.after(() => user.page.context().close());
+  await user.page.clock.install();
+  const { app, setPicking } = await openPreview(user, "slow.html");
+  // The lookup that is made ahead, at the first pick, gets no answer. By the page's clock, the others take longer than a
+  // message from the terminal would wait.
+  let lookups = 0;
+  await user.page.route(/\/source-lines(\?|$)/, async (route) => {
+    if (++lookups === 1) return;
+    await user.page.clock.fastForward(800);
+    await route.continue();
+  });
   await setPicking(true);
   await app.getByText("One").click();
-  await driver.chip.getByText("button One").waitFor();
-  await driver.page.getByRole("button", { name: "Note", exact: true }).click();
+  await user.chip.getByText("button One").waitFor();
+  await until(() => lookups === 1);
+  await user.page.getByRole("button", { name: "Note", exact: true }).click();
   await app.getByText("Two").click();
-  await driver.chip.getByText("button Two").waitFor();
-  const { rows } = await driver.ask("second");
+  await user.chip.getByText("button Two").waitFor();
+  const { rows } = await user.ask("second");
   assert.deepEqual(
     rows.map(({ source }) => source),
     ["slow.html:1", "slow.html:2"],

@@ -5,15 +5,12 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { textOf, until, World } from "./harness/world.mjs";
 
-/**
- * Loaded before Easel. It pauses the host just before the pre-step of a prompt that says "pause", and makes the file
- * `paused` once that has lasted for longer than the terminal would wait.
- */
+/** Loaded before Easel. It pauses the host just before the pre-step of a prompt that says "pause", and makes a file. */
 const pauser = `import { readFileSync, writeFileSync } from "node:fs";
 export default (pi) => pi.on("input", ({ text }) => {
   if (!text.includes("pause")) return;
   process.kill(Number(readFileSync("host.pid", "utf8")), "SIGSTOP");
-  setTimeout(() => writeFileSync("paused", ""), 1300);
+  writeFileSync("paused", "");
 });`;
 
 const noteOf = (id, text) => ({
@@ -29,20 +26,24 @@ async function start(t) {
   const pi = await world.rpc(["-e", world.write("../pauser.ts", pauser)]);
   world.write("host.pid", String(pi.sidecarPid));
   const route = `/api/easel/session/${pi.sessionId}/draft`;
+  const received = () => world.model.requests.flatMap(({ messages }) => messages.map(textOf)).join("\n");
   return {
     world,
     pi,
     draft: () => pi.get(route),
-    received: () => world.model.requests.flatMap(({ messages }) => messages.map(textOf)).join("\n"),
+    received,
     /** Saves a draft, and returns the function that sends it. */
     async write(text, notes) {
       const { revision } = await pi.api("PUT", route, { revision: (await pi.get(route)).revision, text, notes });
       return () => pi.send(text, { draft: revision });
     },
-    async resumeHost(meanwhile) {
+    /** Resumes the host once a later message from the terminal has given up waiting for it, and has been answered. */
+    async resumeHost(beforehand) {
       try {
-        await until(() => existsSync(join(world.project, "paused")), "the host to have been paused for 1.3 s");
-        await meanwhile?.();
+        await until(() => existsSync(join(world.project, "paused")), "the host to have been paused");
+        pi.command({ type: "prompt", message: "meanwhile" });
+        await until(() => received().includes("meanwhile") && pi.child.output.includes('"agent_settled"'));
+        beforehand?.();
       } finally {
         process.kill(pi.sidecarPid, "SIGCONT");
       }
@@ -50,27 +51,16 @@ async function start(t) {
   };
 }
 
-test("a note goes with its message although the host is paused for 1.3 s", async (t) => {
+test("a note waits with its message for a paused host, and Pi takes other input meanwhile", async (t) => {
   const { pi, draft, received, write, resumeHost } = await start(t);
   const send = await write("pause [[say done]]", [noteOf("n", "the noted line")]);
   await Promise.all([send(), resumeHost()]);
   await pi.saying("done");
   await pi.idle();
   assert.match(received(), /@"a · 1 element" comment n\n\npause.*the noted line/s);
-  const [{ info }] = await pi.messages();
+  const { info } = (await pi.messages()).at(-2);
   assert.deepEqual([info.selections[0].note, info.selectionDropped], [1, undefined]);
   assert.deepEqual((await draft()).notes ?? [], []);
-});
-
-test("Pi takes other input while a prompt waits for a paused host", async (t) => {
-  const { pi, received, write, resumeHost } = await start(t);
-  const send = await write("pause", [noteOf("n", "the noted line")]);
-  const meanwhile = async () => {
-    await pi.command({ type: "prompt", message: "meanwhile" });
-    await until(() => received().includes("meanwhile"));
-  };
-  await Promise.all([send(), resumeHost(meanwhile)]);
-  await until(() => received().includes("the noted line"));
 });
 
 test("Stop ends a prompt that has waited for a paused host, and its note is in exactly one place", async (t) => {

@@ -3,9 +3,9 @@ import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { setTimeout as sleep } from "node:timers/promises";
 import { chatIn } from "./harness/chat.mjs";
 import { gone, inTerminalAndWorker, piExample, piPackage, worldWith } from "./harness/packages.mjs";
+import { outlastAnIdleWorker } from "./harness/workers.mjs";
 import { alive, delegate, tool, until, World } from "./harness/world.mjs";
 
 const helper = {
@@ -156,8 +156,8 @@ test("any package's child in Pi's process keeps its worker awake, and is no sess
   const { id: session } = await easel.post("/session", { directory: world.project });
   await easel.ask(delegate("spawn", { prompt: task("slow") }), { session });
   const { holder } = await easel.get(`/session/${session}`);
-  await sleep(2500);
-  assert.ok(alive(holder.pid), "it outlives two idle timeouts");
+  await outlastAnIdleWorker(easel);
+  assert.ok(alive(holder.pid), "it outlives a worker that became idle later");
   world.write("../go-slow", "");
   await until(() => !alive(holder.pid), "the worker to sleep once its child has ended");
   assert.equal(world.read("slow.txt"), "made\n");
@@ -178,8 +178,8 @@ test("a worker whose tool has started a process stays awake, and makes room only
     session: serving,
   });
   const pid = await until(() => Number(world.read("pid")));
-  await sleep(2500);
-  assert.ok(alive(pid), "it outlives two idle timeouts");
+  await outlastAnIdleWorker(await world.serve(["--worker-idle", "1s"])); // the first host has no room for it
+  assert.ok(alive(pid), "it outlives a worker that became idle later");
   assert.equal((await easel.state(serving)).status.type, "idle");
   await assert.rejects(easel.send("nobody can be asked", { session: next }), { status: 429 });
 
@@ -204,8 +204,8 @@ test("a command that leaves a process behind keeps its worker awake until that h
   const command = "(while [ ! -e go ] && [ -e ../agent ]; do sleep 0.05; done) >/dev/null 2>&1 &";
   await easel.ask(tool("bash", { command }), { session });
   const { holder } = await easel.get(`/session/${session}`);
-  await sleep(2500);
-  assert.ok(alive(holder.pid), "it outlives two idle timeouts");
+  await outlastAnIdleWorker(easel);
+  assert.ok(alive(holder.pid), "it outlives a worker that became idle later");
   world.write("go", "");
   await until(() => !alive(holder.pid), "the worker to sleep");
 });

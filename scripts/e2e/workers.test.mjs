@@ -197,9 +197,10 @@ export default (pi) => {
     if (existsSync("../ask")) await ui.confirm("Ready?", "");
     pi.registerTool({ name: "late", label: "", description: "", parameters: { type: "object" }, execute() {} });
   });
-  pi.on("input", async ({ text }) => {
+  pi.on("input", async ({ text }, { ui }) => {
     if (text !== "slow") return;
-    await new Promise((go) => setTimeout(go, 400));
+    ui.notify("holding");
+    await until("release");
     return { action: "transform", text: "transformed" };
   });
   pi.registerCommand("fresh", { handler: (_, ctx) => ctx.newSession() });
@@ -226,7 +227,10 @@ test("a worker bears with extensions that start slowly, hold up input, switch se
     ["late"],
   );
   assert.equal((await easel.get(`/session/${session}`)).title, "kept");
-  await easel.send("slow", { session });
+  const held = easel.send("slow", { session });
+  await events.next("easel.notice", ({ message }) => message === "holding");
+  world.write("release", "");
+  await held;
   await until(async () => (await easel.state(session)).queue.length);
   assert.deepEqual(await stop(), { queued: ["slow"] });
 

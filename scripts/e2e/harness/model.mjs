@@ -60,8 +60,8 @@ export async function startModel(agentDir, settings) {
     }
     if (all("drop").length) {
       reply.say("dropping ");
-      await sleep(20);
-      return reply.response.destroy();
+      await new Promise((flushed) => reply.response.write("\n", flushed));
+      return reply.response.socket.end();
     }
     const [count, gap] = all("stream")[0]?.split(" ").map(Number) ?? [];
     for (let i = 0; i < count && !reply.closed; i++) {

@@ -78,7 +78,7 @@ export async function serveProvider(world, api, limits = { sees: undefined }) {
     const frameOf = (event) => `${event.type ? `event: ${event.type}\n` : ""}data: ${JSON.stringify(event)}\n\n`;
     const frames = formats[api](reply).slice(0, cutAfter).map(frameOf).join("");
     response.writeHead(200, { "content-type": "text/event-stream" });
-    response.write(frames, () => (cutAfter ? setTimeout(() => response.destroy(), 50) : response.end()));
+    response.write(frames, () => (cutAfter ? response.socket.end() : response.end()));
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   world.onClose(() => server.close().closeAllConnections());

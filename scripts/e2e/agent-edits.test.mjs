@@ -104,6 +104,7 @@ test("the agent's calls leave the keyboard in a half-typed cell", async () => {
 });
 
 test("the tools work while the page shows another session, and an opened file waits for the user's return", async () => {
+  await open("near.csv", "a,b\n1,2\n");
   world.write("far.csv", "a,b\n1,2\n");
   const other = (await pi.post("/session")).id;
   const moved = page.waitForRequest((request) => request.url().includes("/ops?") && request.url().includes(other));
@@ -121,13 +122,14 @@ test("the tools work while the page shows another session, and an opened file wa
   assert.equal(world.read("far.csv"), "a,b\n9,2\n");
   assert.match(results[1], /far.csv/);
   assert.match(world.read("far.excalidraw"), /Auth/);
-  assert.equal(await frontTab(), "typed.csv");
+  assert.equal(await frontTab(), "near.csv");
+
   await show(pi.sessionId);
   await page.getByRole("tabpanel", { name: "far.excalidraw" }).locator("canvas").first().waitFor();
 });
 
 test("an edit during which the sidecar dies is reported as unknown", async () => {
-  world.write("dying.checklist", checklist("milk"));
+  await open("dying.checklist", checklist("milk"));
   await page.route("**/settle", (route) =>
     route.request().postData().includes('"changed"') ? process.kill(pi.sidecarPid, "SIGKILL") : route.continue(),
   );

@@ -108,6 +108,7 @@ test("a command's changes are listed without the user's earlier edits, and undoi
 });
 
 test("keys move among files and hunks, and a file that has changed since is skipped", async () => {
+  await user.ask(bash("echo first >earlier.txt"));
   await reviewTurn({ "a.txt": "a\n", "b.txt": "b\n" }, bash("echo A >a.txt; echo B >b.txt"), "2 files, +2 −2");
   await review().getByRole("region", { name: "Diffs" }).focus();
   await page.keyboard.press("v");
@@ -130,9 +131,9 @@ test("keys move among files and hunks, and a file that has changed since is skip
   assert.deepEqual(["a.txt", "b.txt"].map(world.read, world), ["the user's\n", "b\n"]);
 
   await button("Whole session").click();
-  await review().getByRole("navigation").getByText("src/count.js").waitFor();
+  await review().getByRole("navigation").getByText("earlier.txt").waitFor();
   await page.reload();
-  await review().getByRole("navigation").getByText("src/count.js").waitFor();
+  await review().getByRole("navigation").getByText("earlier.txt").waitFor();
 });
 
 test("the lines of an edit's card are pointed at in the same way", async () => {

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { after, test } from "node:test";
+import { after, afterEach, test } from "node:test";
 import { chatIn } from "./harness/chat.mjs";
 import { PageDriver } from "./harness/driver.mjs";
 import { PNG } from "./harness/surface.mjs";
@@ -17,6 +17,7 @@ const user = await PageDriver.create(
 const { world, pi, page } = user;
 const chat = chatIn(page);
 const { button } = chat;
+afterEach(() => assert.deepEqual(world.pageErrors.splice(0), []));
 after(() => world.close());
 
 const chips = (within = page.locator(".composer")) => within.locator(".file-chip button[title^='/']");
@@ -120,6 +121,7 @@ test("a file that is converted to UTF-8, by another program or by the user, is s
 });
 
 test("a link to a folder outside the project is in the tree, and says why it does not open", async () => {
+  await user.open("dot.png");
   symlinkSync(world.agentDir, join(world.project, "linked"));
   await button("Files").click();
   await page.getByRole("treeitem", { name: "linked" }).click();
@@ -142,5 +144,3 @@ test("the composer warns of a crop that a text-only model will not see, selected
   pi.command({ type: "prompt", message: "[[say from the terminal]]" });
   await until(() => pi.child.output.includes("This model cannot see images"), "the terminal's warning");
 });
-
-test("the page raised no error", () => assert.deepEqual(world.pageErrors, []));

@@ -1,7 +1,7 @@
 // Notebooks that run in a real ipykernel, for the user and for the agent.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { existsSync, readdirSync, statSync } from "node:fs";
+import { existsSync, readdirSync, rmSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { after, before, test } from "node:test";
 import { applying, PageDriver } from "./harness/driver.mjs";
@@ -13,6 +13,9 @@ const plot = "import matplotlib.pyplot as plt\nplt.plot([1, 4, 9])\nplt.show()";
 const waitFor = (name) => `import os, time\nwhile not os.path.exists("${name}"): time.sleep(0.02)`;
 
 const ticksUntil = (name) => `${waitFor(name)}; print(end=".", flush=True)`;
+
+const trustFile = (world) => join(world.agentDir, "trust.json");
+const trust = (world, folder) => world.write(trustFile(world), JSON.stringify({ [folder]: true }));
 
 let driver;
 before(async () => {
@@ -54,6 +57,7 @@ before(async () => {
     "crash.ipynb": notebookOf("import os\nos._exit(3)", "while True: print('x' * 999)"),
   });
   useAsVenv(driver.world);
+  trust(driver.world, driver.world.project);
 });
 after(() => driver.world.close());
 
@@ -68,6 +72,7 @@ async function press(...keys) {
 }
 
 test("Run all asks before using the project's Python, and saves what nbclient makes of the same cells", async () => {
+  rmSync(trustFile(driver.world));
   const pane = await driver.open("all.ipynb");
   await pane.getByRole("button", { name: "Python (.venv) Not started" }).waitFor();
   await pane.getByRole("button", { name: "Run all cells" }).click();
@@ -269,7 +274,7 @@ test("an output that is too large is left out, and the rest of the cell and the 
 
 test("an environment without ipykernel is named with its fix, and another kernel can be picked", async (t) => {
   const world = await World.for(t, { files: { "a.ipynb": notebookOf("6 * 7") } });
-  world.write(join(world.agentDir, "trust.json"), JSON.stringify({ [world.dir]: true }));
+  trust(world, world.dir);
   world.env.JUPYTER_PATH = join(jupyter, "share/jupyter");
   execFileSync(join(jupyter, "bin/python"), ["-m", "venv", "--without-pip", ".venv"], { cwd: world.project });
   const pi = await world.rpc();
@@ -307,7 +312,7 @@ test("outputs that arrive with no page outlast a killed host, which takes its ke
   const describe =
     "import subprocess, ipykernel\nprint(os.getpid(), subprocess.Popen(['sleep', '600']).pid, ipykernel.get_connection_file())";
   const world = await World.for(t, { files: { "a.ipynb": notebookOf(`${waitFor("go")}\n${describe}`), "b.txt": "b" } });
-  world.write(join(world.agentDir, "trust.json"), JSON.stringify({ [world.project]: true }));
+  trust(world, world.project);
   useAsVenv(world);
   const pi = await world.rpc();
   const own = await new PageDriver(world, pi, await pi.page()).ready();

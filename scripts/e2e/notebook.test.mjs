@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { after, before, test } from "node:test";
+import { after, afterEach, before, test } from "node:test";
 import { applying, PageDriver } from "./harness/driver.mjs";
 import { until } from "./harness/world.mjs";
 
@@ -97,6 +97,7 @@ before(async () => {
     "blob.bin": "a\0b",
   });
 });
+afterEach(() => assert.deepEqual(driver.world.pageErrors.splice(0), []));
 after(() => driver.world.close());
 
 const cell = (pane, number) => pane.getByRole("region", { name: `Cell ${number}`, exact: true });
@@ -165,7 +166,7 @@ test("select a failed cell, ask, see the edit, and undo it to the file's own byt
 });
 
 test("the plots of selected cells reach the model as images", async () => {
-  const pane = driver.pane("study.ipynb");
+  const pane = await driver.open("study.ipynb");
   await select(pane, 2);
   await select(pane, 3, ["Shift"]);
   const { rows, images } = await driver.ask("Explain");
@@ -180,7 +181,7 @@ test("the plots of selected cells reach the model as images", async () => {
 });
 
 test("text selected in code or in an output goes with its cell", async () => {
-  const pane = driver.pane("study.ipynb");
+  const pane = await driver.open("study.ipynb");
   await cell(pane, 4).getByRole("textbox").click();
   await press("End", "ArrowLeft", "Control+Shift+ArrowLeft");
   const [inCode] = (await driver.ask("What is this?")).rows;
@@ -252,7 +253,7 @@ test("Delete needs a selected cell, and Ctrl+I in a cell goes to the composer", 
 });
 
 test("a note is marked on its cell, and follows it when the cells get new ids", async () => {
-  const pane = driver.pane("noted.ipynb");
+  const pane = await driver.open("noted.ipynb");
   await select(pane, 2);
   await driver.chip.getByText("cell 2").waitFor();
   await press("Control+Alt+m", "a", "Enter");
@@ -297,5 +298,3 @@ test("lines of a text file and cells of a table go in one message", async () => 
     { id: "L3-L4", type: "lines", text: "def main():\n    return os.getcwd()" },
   ]);
 });
-
-test("the page raised no error", () => assert.deepEqual(driver.world.pageErrors, []));

@@ -229,9 +229,11 @@ test("the pickers set the thinking level and the model", async () => {
 });
 
 test("the page follows the terminal to a new session, and Back returns", async () => {
+  await pi.ask("[[say left behind]]");
+  await reply("left behind").waitFor();
   pi.type("/new");
   await page.getByRole("heading", { name: "What shall we do in project?" }).waitFor();
   assert.notEqual(chat.session(), pi.sessionId);
   await page.goBack();
-  await reply("plain").waitFor();
+  await reply("left behind").waitFor();
 });

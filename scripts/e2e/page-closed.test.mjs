@@ -33,6 +33,7 @@ before(async () => {
   world = await worldWithBrowser({ files: { "list.csv": "name\nTea\n", "sum.ipynb": notebookOf("6 * 7") } });
   world.env.VIRTUAL_ENV = jupyter;
   pi = await world.rpc();
+  await activateTools(pi);
 });
 after(() => world.close());
 

@@ -30,7 +30,11 @@ const prompts = () =>
     .messages.filter(({ role }) => role === "user")
     .map(textOf);
 await link(stored).waitFor(); // the page has traded its token for a key
-let first;
+
+async function showStored() {
+  await link(stored).click();
+  await reply("an old answer").waitFor();
+}
 
 async function ask(text) {
   await send(`[[say ${text}]]`);
@@ -42,8 +46,7 @@ test("viewing asks for nothing that would start a Pi", async () => {
   const paths = [];
   page.on("request", (request) => paths.push(`${request.method()} ${new URL(request.url()).pathname}`));
   await page.reload();
-  await link(stored).click();
-  await reply("an old answer").waitFor();
+  await showStored();
   await button("Model sees").waitFor();
   assert.deepEqual(
     paths.filter((path) => /^POST|provider|command|skill/.test(path)),
@@ -53,91 +56,98 @@ test("viewing asks for nothing that would start a Pi", async () => {
   await page.goBack();
 });
 
-test("sending from the empty page creates a session, and each session keeps its own draft", async () => {
-  await page.getByRole("heading", { name: "What shall we do in project?" }).waitFor();
-  await ask("alpha");
-  first = chat.session();
-  await box.fill("unfinished");
-  await link(stored).click();
-  await chat.holds("");
-  await page.goBack();
-  await chat.holds("unfinished");
-});
+test("a session is started, left running, reverted, forked and compacted", async (t) => {
+  let first;
 
-test("a session out of sight is marked running, and then unread", async () => {
-  await send("[[wait away]] [[say beta]]");
-  await reply("waiting").waitFor();
-  await link(stored).click();
-  await link(first).getByRole("img", { name: "Running" }).waitFor();
-  world.model.open("away");
-  const unread = link(first).getByRole("img", { name: "Unread" });
-  await unread.waitFor();
-  await link(first).click();
-  await reply("beta").waitFor();
-  await link(stored).click();
-  await reply("an old answer").waitFor();
-  assert.equal(await unread.count(), 0);
-  await page.goBack();
-});
+  await t.test("sending from the empty page creates a session, and each session keeps its own draft", async () => {
+    await page.getByRole("heading", { name: "What shall we do in project?" }).waitFor();
+    await ask("alpha");
+    first = chat.session();
+    await box.fill("unfinished");
+    await link(stored).click();
+    await chat.holds("");
+    await page.goBack();
+    await chat.holds("unfinished");
+  });
 
-test("revert hides later turns and can be undone; a new prompt branches, and the tree leads back", async () => {
-  const revert = () => button("Revert to here").last().click();
-  await reply("beta").waitFor();
-  await revert();
-  await chat.holds("[[wait away]] [[say beta]]");
-  assert.equal(await reply("beta").count(), 0);
-  await button("Restore").click();
-  await reply("beta").waitFor();
-  await box.fill("");
-  await revert();
-  await chat.holds("[[wait away]] [[say beta]]");
-  await ask("gamma");
-  assert.deepEqual(prompts(), ["[[say alpha]]", "[[say gamma]]"]);
-  assert.equal(await reply("beta").count(), 0);
+  await t.test("a session out of sight is marked running, and then unread", async () => {
+    await send("[[wait away]] [[say beta]]");
+    await reply("waiting").waitFor();
+    await link(stored).click();
+    await link(first).getByRole("img", { name: "Running" }).waitFor();
+    world.model.open("away");
+    const unread = link(first).getByRole("img", { name: "Unread" });
+    await unread.waitFor();
+    await link(first).click();
+    await reply("beta").waitFor();
+    await showStored();
+    assert.equal(await unread.count(), 0);
+    await page.goBack();
+  });
 
-  await button("Branches").click();
-  await page.getByRole("option", { name: "waiting beta" }).click();
-  await reply("beta").waitFor();
-  assert.equal(await reply("gamma").count(), 0);
-});
+  await t.test(
+    "revert hides later turns and can be undone; a new prompt branches, and the tree leads back",
+    async () => {
+      const revert = () => button("Revert to here").last().click();
+      await reply("beta").waitFor();
+      await revert();
+      await chat.holds("[[wait away]] [[say beta]]");
+      assert.equal(await reply("beta").count(), 0);
+      await button("Restore").click();
+      await reply("beta").waitFor();
+      await box.fill("");
+      await revert();
+      await chat.holds("[[wait away]] [[say beta]]");
+      await ask("gamma");
+      assert.deepEqual(prompts(), ["[[say alpha]]", "[[say gamma]]"]);
+      assert.equal(await reply("beta").count(), 0);
 
-test("a fork opens without the prompt it was made from, and can be renamed and deleted", async () => {
-  await button("Fork from here").last().click();
-  await chat.holds("[[wait away]] [[say beta]]");
-  await reply("alpha").waitFor();
-  const fork = chat.session();
-  assert.notEqual(fork, first);
-  assert.equal(await prompt().count(), 1);
+      await button("Branches").click();
+      await page.getByRole("option", { name: "waiting beta" }).click();
+      await reply("beta").waitFor();
+      assert.equal(await reply("gamma").count(), 0);
+    },
+  );
 
-  await chat.menu("Rename");
-  await page.getByRole("textbox", { name: "Name" }).fill("<b>copy</b>");
-  await page.keyboard.press("Enter");
-  await link(fork).getByText("<b>copy</b>").waitFor();
-  await chat.menu("Delete");
-  await button("Delete").click();
-  await page.getByRole("heading", { name: "What shall we do in project?" }).waitFor();
-  await link(fork).waitFor({ state: "detached" });
-  await page.goto(`${easel.url}/#session=${fork}`);
-  await page.getByRole("heading", { name: "This session does not exist" }).waitFor();
-});
+  await t.test("a fork opens without the prompt it was made from, and can be renamed and deleted", async () => {
+    await button("Fork from here").last().click();
+    await chat.holds("[[wait away]] [[say beta]]");
+    await reply("alpha").waitFor();
+    const fork = chat.session();
+    assert.notEqual(fork, first);
+    assert.equal(await prompt().count(), 1);
 
-test("a compaction shows while it runs, and leaves its summary", async () => {
-  await link(first).click();
-  await reply("beta").waitFor();
-  await chat.menu("Compact");
-  await page.getByRole("dialog").getByRole("textbox").fill("wait for summary");
-  await page.keyboard.press("Enter");
-  await page.getByText("Compacting…").waitFor();
-  world.model.open("summary");
-  await page.getByRole("button", { name: "Compacted" }).click();
-  await reply("A summary.").waitFor();
+    await chat.menu("Rename");
+    await page.getByRole("textbox", { name: "Name" }).fill("<b>copy</b>");
+    await page.keyboard.press("Enter");
+    await link(fork).getByText("<b>copy</b>").waitFor();
+    await chat.menu("Delete");
+    await button("Delete").click();
+    await page.getByRole("heading", { name: "What shall we do in project?" }).waitFor();
+    await link(fork).waitFor({ state: "detached" });
+    await page.goto(`${easel.url}/#session=${fork}`);
+    await page.getByRole("heading", { name: "This session does not exist" }).waitFor();
+  });
+
+  await t.test("a compaction shows while it runs, and leaves its summary", async () => {
+    await link(first).click();
+    await reply("beta").waitFor();
+    await chat.menu("Compact");
+    await page.getByRole("dialog").getByRole("textbox").fill("wait for summary");
+    await page.keyboard.press("Enter");
+    await page.getByText("Compacting…").waitFor();
+    world.model.open("summary");
+    await page.getByRole("button", { name: "Compacted" }).click();
+    await reply("A summary.").waitFor();
+  });
 });
 
 test("an extension's dialogs are answered in the page, across a reload, and its notice shows", async () => {
+  await showStored();
   const dialog = (name) => page.getByRole("dialog", { name });
   await send("/quiz ");
   await dialog("Ready?").getByText("It is short.").waitFor();
-  await link(first).getByRole("img", { name: "Waiting for you" }).waitFor();
+  await link(stored).getByRole("img", { name: "Waiting for you" }).waitFor();
   await button("Yes").click();
   await dialog("Colour").waitFor();
   await page.reload();
@@ -153,11 +163,12 @@ test("an extension's dialogs are answered in the page, across a reload, and its 
 });
 
 test("a worker that dies is reported, not shown as busy, and its queue comes back", async () => {
+  await showStored();
   await send("[[wait never]]");
   await button("Stop").waitFor();
-  await easel.saying("waiting", first);
-  await easel.send("still queued", { session: first });
-  process.kill((await easel.get(`/session/${first}`)).holder.pid, "SIGKILL");
+  await easel.saying("waiting", stored);
+  await easel.send("still queued", { session: stored });
+  process.kill((await easel.get(`/session/${stored}`)).holder.pid, "SIGKILL");
   await until(async () => (await page.getByRole("textbox", { name: "Message" }).inputValue()) === "still queued");
   await page.locator(".mark.danger").waitFor();
   await button("Stop").waitFor({ state: "detached" });

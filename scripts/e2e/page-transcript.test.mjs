@@ -209,6 +209,7 @@ test("during a call, the queue shows its images in every browser, and a fork sho
 });
 
 test("Easel's own question is in the page's language, and in English for other clients", async (t) => {
+  await pi.ask("hello");
   const edit = applying("people.csv", ["update", { id: "B2", fields: { value: "37" } }]);
   for (const session of [pi.sessionId, heron]) {
     await pi.idle(session);

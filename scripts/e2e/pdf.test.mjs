@@ -103,6 +103,7 @@ test("a PDF is searched, zoomed and turned to a page", async () => {
 });
 
 test("notes and a mention find their content after the agent rewrites the file, or say that it is gone", async () => {
+  await user.open("spec.pdf");
   const { became, marks } = reviewIn(page);
   await goTo(1);
   await selectLine("Refunds are paid");

@@ -140,6 +140,8 @@ test("a finger selects lines of a file, cells of a table and elements of an app"
 });
 
 test("a question waits below the panel, then fills the screen and counts the options below", async () => {
+  await pi.ask("[[say Ready to ask]]", { session });
+  await user.open("app.js");
   await send("/region");
   await button("Answer").tap();
   const question = page.getByRole("dialog", { name: "Which region?" });
@@ -147,7 +149,7 @@ test("a question waits below the panel, then fills the screen and counts the opt
   await more.waitFor();
   assert.equal(await user.composer.isVisible(), false);
   await button("Conversation").tap();
-  await reply("All done").waitFor();
+  await reply("Ready to ask").waitFor();
   await button("Answer").tap();
   await question.waitFor();
   await page.goBack();
@@ -167,8 +169,10 @@ test("a question waits below the panel, then fills the screen and counts the opt
 });
 
 test("Back closes the panel, also after a reload, and passes over what was closed by a button", async () => {
+  await pi.ask("[[say Left behind]]", { session });
+  await reply("Left behind").waitFor();
   await page.evaluate((id) => location.assign(`#session=${id}`), pi.sessionId);
-  await gone(reply("All done"));
+  await gone(reply("Left behind"));
   await button("File panel").tap();
   await panel().waitFor();
   await page.reload();
@@ -180,6 +184,6 @@ test("Back closes the panel, also after a reload, and passes over what was close
   await button("File panel").tap();
   await button("Back to the chat").tap();
   await page.evaluate(() => history.back());
-  await reply("All done").waitFor();
+  await reply("Left behind").waitFor();
   assert.deepEqual(world.pageErrors, []);
 });

@@ -127,6 +127,8 @@ describe("with a page attached", () => {
   });
 
   test("images join the user's message as image blocks, and a text-only model gets none", async () => {
+    surface.select(["i"]);
+    await pi.ask("without an image");
     assert.doesNotMatch(JSON.stringify(lastRequest()), /image_url/);
     surface.select(["i"], { images: [{ elementId: "i", mime: "image/png", data: PNG }] });
     await pi.ask("look");
@@ -219,12 +221,14 @@ describe("with a page attached", () => {
   });
 
   test("a forked session and a resumed one keep their details", async () => {
+    surface.select(["before"]);
+    await pi.ask("before the fork");
     const fork = await pi.post(`/session/${pi.sessionId}/fork`);
     const forkSurface = await attachSurface(pi, fork.id);
     forkSurface.select(["forked"]);
     await pi.ask("[[say in the fork]]", { session: fork.id });
     assertSent([['@"main · 1 element" [[say in the fork]]', ["forked"]]], fork.id);
-    assert.deepEqual(idsIn(prompts(lastRequest())[1]), ["a", "b", "c"]);
+    assert.deepEqual(idsIn(prompts(lastRequest()).at(-3)), ["before"]);
 
     await pi.post(`/api/easel/session/${fork.id}/release`);
     const print = world.spawn(process.execPath, [piScript, "--session", world.sessionFile(fork.id), "-p", "again"], {

@@ -1,6 +1,6 @@
 // The preview that shows a tab of the host's browser: what the user can do in it, and when a preview turns into one.
 import assert from "node:assert/strict";
-import { after, before, test } from "node:test";
+import { after, afterEach, before, test } from "node:test";
 import { PageDriver } from "./harness/driver.mjs";
 import { activateTools, elsewhere, next, running, toolResults, worldWithBrowser } from "./harness/host-browser.mjs";
 import { openPreview, previewIn, serveApp } from "./harness/preview.mjs";
@@ -13,6 +13,7 @@ before(async () => {
   const pi = await world.rpc();
   driver = await new PageDriver(world, pi, await pi.page({ deviceScaleFactor: 2 })).ready();
 });
+afterEach(() => assert.deepEqual(world.pageErrors.splice(0), []));
 after(() => world.close());
 
 /** Its controls lie at known places, and it tells its server of what happens to them. */
@@ -54,73 +55,78 @@ async function pictureIn(pane) {
 const at = (y) => ({ position: { x: 30, y } });
 const nameOf = (url) => new URL(url).host;
 
-let app;
-test("the agent's run opens the preview live and sharp, and the user types, pastes, scrolls and answers in it", async () => {
-  app = await serveForm();
-  await driver.ask(running(app.url, [["fill", "input", "Tea"]]));
-  const { pane } = previewIn(driver, nameOf(app.url));
-  const picture = await pictureIn(pane);
-  const { page } = driver;
-  await picture.click({ position: { x: 150, y: 20 } });
-  await page.keyboard.press("Control+a");
-  await page.keyboard.type("Hi");
-  const devtools = await page.context().newCDPSession(page);
-  await devtools.send("Input.imeSetComposition", { text: "ni", selectionStart: 2, selectionEnd: 2 });
-  await app.hears("typed Hini…");
-  await devtools.send("Input.insertText", { text: "你" });
-  await page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
-  await page.evaluate(() => navigator.clipboard.writeText(" pasted"));
-  await page.keyboard.press("Control+v");
-  await page.keyboard.press("Backspace");
-  await app.hears("typed Hi你 paste");
-  await page.keyboard.press("Control+a");
-  await page.keyboard.press("Control+c");
-  await until(async () => (await page.evaluate(() => navigator.clipboard.readText())) === "Hi你 paste");
+test("the agent and the user share a live preview", async (t) => {
+  const app = await serveForm();
 
-  await picture.click(at(70));
-  await pane.getByRole("textbox", { name: "Your name?" }).fill("Ada");
-  assert.deepEqual(await driver.violations(pane), []);
-  await pane.getByRole("button", { name: "OK" }).click();
-  await app.hears("answered Ada");
-  await picture.click(at(220));
-  await app.hears("listed");
-  await picture.click(at(280));
-  await app.hears("chose Milk");
-  await page.mouse.wheel(0, 400);
-  await app.hears("scrolled");
-});
+  await t.test(
+    "the agent's run opens the preview live and sharp, and the user types, pastes, scrolls and answers in it",
+    async () => {
+      await driver.ask(running(app.url, [["fill", "input", "Tea"]]));
+      const { pane } = previewIn(driver, nameOf(app.url));
+      const picture = await pictureIn(pane);
+      const { page } = driver;
+      await picture.click({ position: { x: 150, y: 20 } });
+      await page.keyboard.press("Control+a");
+      await page.keyboard.type("Hi");
+      const devtools = await page.context().newCDPSession(page);
+      await devtools.send("Input.imeSetComposition", { text: "ni", selectionStart: 2, selectionEnd: 2 });
+      await app.hears("typed Hini…");
+      await devtools.send("Input.insertText", { text: "你" });
+      await page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
+      await page.evaluate(() => navigator.clipboard.writeText(" pasted"));
+      await page.keyboard.press("Control+v");
+      await page.keyboard.press("Backspace");
+      await app.hears("typed Hi你 paste");
+      await page.keyboard.press("Control+a");
+      await page.keyboard.press("Control+c");
+      await until(async () => (await page.evaluate(() => navigator.clipboard.readText())) === "Hi你 paste");
 
-test("Pick and notes work in it, and the agent's clicks still reach the app", async () => {
-  const { pane } = previewIn(driver, nameOf(app.url));
-  const picture = await pictureIn(pane);
-  await pane.getByRole("button", { name: "Pick" }).click();
-  await picture.click(at(70));
-  await driver.chip.getByText("button Ask").waitFor();
-  await driver.note("a note");
-  await picture.click(at(170));
-  await driver.chip.getByText("button Add").waitFor();
-  assert.ok(!app.told().includes("clicked"));
-  const { rows, images } = await driver.ask(`this ${running(app.url, [["click", "text=Add"]])}`);
-  assert.deepEqual([rows.map(({ text }) => text), images.length], [["Ask", "Add"], 1]);
-  await app.hears("clicked");
-});
+      await picture.click(at(70));
+      await pane.getByRole("textbox", { name: "Your name?" }).fill("Ada");
+      assert.deepEqual(await driver.violations(pane), []);
+      await pane.getByRole("button", { name: "OK" }).click();
+      await app.hears("answered Ada");
+      await picture.click(at(220));
+      await app.hears("listed");
+      await picture.click(at(280));
+      await app.hears("chose Milk");
+      await page.mouse.wheel(0, 400);
+      await app.hears("scrolled");
+    },
+  );
 
-test("a click takes over from the agent, and another session has a tab of its own", async () => {
-  const { pane } = previewIn(driver, nameOf(app.url));
-  const picture = await pictureIn(pane);
-  await driver.pi.send(running(app.url, [["wait", undefined, "120000"]]));
-  await pane.getByText("The agent is using the app").waitFor();
-  await picture.click(at(300));
-  await driver.pi.idle();
-  assert.match(toolResults(world)[0], /the user has taken over the tab/);
+  await t.test("Pick and notes work in it, and the agent's clicks still reach the app", async () => {
+    const { pane } = previewIn(driver, nameOf(app.url));
+    const picture = await pictureIn(pane);
+    await pane.getByRole("button", { name: "Pick" }).click();
+    await picture.click(at(70));
+    await driver.chip.getByText("button Ask").waitFor();
+    await driver.note("a note");
+    await picture.click(at(170));
+    await driver.chip.getByText("button Add").waitFor();
+    assert.ok(!app.told().includes("clicked"));
+    const { rows, images } = await driver.ask(`this ${running(app.url, [["click", "text=Add"]])}`);
+    assert.deepEqual([rows.map(({ text }) => text), images.length], [["Ask", "Add"], 1]);
+    await app.hears("clicked");
+  });
 
-  const { id: session } = await driver.pi.post("/session");
-  await activateTools(driver.pi, session);
-  const read = tool("surface_read", { path: app.url, ids: ["input"] });
-  await driver.pi.ask(running(app.url, [["fill", "input", "the other's"]]), { session });
-  await driver.pi.ask(read, { session });
-  assert.match(toolResults(world)[0], /"value":"the other's"/);
-  assert.equal((await driver.ask(read)).rows[0].value, "Hi你 paste");
+  await t.test("a click takes over from the agent, and another session has a tab of its own", async () => {
+    const { pane } = previewIn(driver, nameOf(app.url));
+    const picture = await pictureIn(pane);
+    await driver.pi.send(running(app.url, [["wait", undefined, "120000"]]));
+    await pane.getByText("The agent is using the app").waitFor();
+    await picture.click(at(300));
+    await driver.pi.idle();
+    assert.match(toolResults(world)[0], /the user has taken over the tab/);
+
+    const { id: session } = await driver.pi.post("/session");
+    await activateTools(driver.pi, session);
+    const read = tool("surface_read", { path: app.url, ids: ["input"] });
+    await driver.pi.ask(running(app.url, [["fill", "input", "the other's"]]), { session });
+    await driver.pi.ask(read, { session });
+    assert.match(toolResults(world)[0], /"value":"the other's"/);
+    assert.equal((await driver.ask(read)).rows[0].value, "Hi你 paste");
+  });
 });
 
 test("a preview of another page of the app leaves the agent's tab where it is, and the agent's next path moves it", async () => {
@@ -222,5 +228,3 @@ test("a login through another site goes on live once the user agrees, and lasts 
   await until(async () => (await address.inputValue()) === site.url);
   assert.match((await driver.ask(running(site.url, [["goto"]]))).text, /h1 "Signed in"/);
 });
-
-test("Easel's page raised no error", () => assert.deepEqual(world.pageErrors, []));

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { rmSync } from "node:fs";
 import { join } from "node:path";
-import { after, before, test } from "node:test";
+import { after, afterEach, before, test } from "node:test";
 import { PageDriver } from "./harness/driver.mjs";
 import { startNext } from "./harness/next.mjs";
 import { openPreview } from "./harness/preview.mjs";
@@ -54,6 +54,7 @@ let driver;
 before(async () => {
   driver = await PageDriver.create({});
 });
+afterEach(() => assert.deepEqual(driver.world.pageErrors.splice(0), []));
 after(() => driver.world.close());
 
 for (const [bundler, basePath] of [
@@ -102,5 +103,3 @@ for (const [bundler, basePath] of [
     rmSync(join(world.project, bundler), { recursive: true, maxRetries: 5 });
   });
 }
-
-test("Easel's page raised no error", () => assert.deepEqual(driver.world.pageErrors, []));

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { once } from "node:events";
 import { createServer } from "node:http";
-import { after, before, test } from "node:test";
+import { after, afterEach, before, test } from "node:test";
 import { PageDriver } from "./harness/driver.mjs";
 import { openPreview } from "./harness/preview.mjs";
 import { edit, lineOf, pick, sourcesIn, updateMark } from "./harness/sources.mjs";
@@ -55,6 +55,7 @@ before(async () => {
   await preview.app.locator("#total").waitFor();
   await preview.setPicking(true);
 });
+afterEach(() => assert.deepEqual(world.pageErrors.splice(0), []));
 after(() => world.close());
 
 const file = (name) => `shop/src/${name}.jsx`;
@@ -176,5 +177,3 @@ test("an element of Astro has the line on which its tag starts, after the toolba
   await pick(driver, app, ["h1", "#buy"]);
   assert.deepEqual(await sent(), [["site/Buy.astro:3"], ["site/Buy.astro:4"]]);
 });
-
-test("Easel's page raised no error", () => assert.deepEqual(world.pageErrors, []));

@@ -144,6 +144,11 @@ describe("when the provider fails", () => {
   });
 
   test("an overflow is compacted, and the prompt is answered", async () => {
+    for (const text of ["to be summarised", "to be kept ".repeat(20)]) {
+      await chat.send(text);
+      await chat.prompt(text).waitFor();
+      await goOnWith(text);
+    }
     provider.answers.push(refusal(400, "invalid_request_error", "prompt is too long: 213462 tokens > 200000 maximum"));
     const known = provider.requests.length;
     await chat.send("fourth question");

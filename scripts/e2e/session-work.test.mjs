@@ -37,7 +37,7 @@ for (const [name, start] of Object.entries(holders)) {
         .messages.filter(({ role }) => role === "user")
         .map(textOf);
 
-    test("reverts, unreverts, and leaves reverted turns behind at the next prompt", async () => {
+    test("reverts, unreverts, leaves reverted turns behind at the next prompt, and moves back to them in its tree", async () => {
       await pi.ask("one");
       await pi.ask("two");
       const messageID = (await pi.messages())[2].info.id;
@@ -59,9 +59,7 @@ for (const [name, start] of Object.entries(holders)) {
         ],
       );
       await events.next("message.removed", (removed) => removed.messageID === messageID);
-    });
 
-    test("shows its tree, and moves in it for good", async () => {
       const tree = await pi.get(`${E}/tree`);
       assert.deepEqual(
         tree
@@ -78,9 +76,12 @@ for (const [name, start] of Object.entries(holders)) {
     });
 
     test("forks without moving, and deletes the fork recoverably", async () => {
+      await pi.ask("kept in the fork");
+      const kept = await texts();
+      await pi.ask("left out");
       const messages = await pi.messages();
-      const fork = await pi.post(`${S}/fork`, { messageID: messages[2].info.id });
-      assert.deepEqual([await texts(fork.id), await pi.messages()], [["one", "ok"], messages]);
+      const fork = await pi.post(`${S}/fork`, { messageID: messages.at(-2).info.id });
+      assert.deepEqual([await texts(fork.id), await pi.messages()], [kept, messages]);
       assert.deepEqual(await texts((await pi.post(`${S}/fork`, { messageID: messages[0].info.id })).id), []);
       await assert.rejects(pi.post(`${S}/fork`, { messageID: "nothing" }), { status: 404 });
 
@@ -175,6 +176,7 @@ for (const [name, start] of Object.entries(holders)) {
     });
 
     test("holds a send during a compaction", async () => {
+      for (const text of ["to be", "compacted"]) await pi.ask(text);
       const compacted = pi.post(`${S}/summarize`, { instructions: "wait for summary" });
       await until(async () => (await pi.state()).compacting);
       await pi.send("[[say held]]");

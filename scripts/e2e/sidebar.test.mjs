@@ -22,6 +22,11 @@ await Promise.all([link(billing).waitFor(), two.link(billing).waitFor()]);
 const option = (name) => page.getByRole("option", { name });
 const shows = (id) => until(() => one.session() === id, `session ${id}`);
 
+async function show(id, text) {
+  await link(id).click();
+  await reply(text).waitFor();
+}
+
 async function enterInPalette(text) {
   await page.keyboard.press("Control+k");
   await page.keyboard.type(text);
@@ -39,6 +44,7 @@ test("the palette has every key that is typed before its code has come", async (
 });
 
 test("pin and archive show in another browser; an archived session is found, and a prompt brings it back", async () => {
+  await show(billing, "the invoices add up");
   await enterInPalette("pin");
   const pinned = two.sidebar.getByRole("region", { name: "Pinned" }).getByText("Billing report");
   await pinned.waitFor();
@@ -64,9 +70,11 @@ test("pin and archive show in another browser; an archived session is found, and
   await reply("again").waitFor();
   await sidebar.getByRole("region", { name: "Today" }).getByText("Billing report").waitFor();
   await two.page.getByText("Nothing is archived.").waitFor();
+  await two.button("Recent").click();
 });
 
 test("a fork is marked, and its original is not", async () => {
+  await show(billing, "the invoices add up");
   await one.menu("Fork");
   await until(() => one.session() !== billing);
   await link(one.session()).getByText("Fork").waitFor();
@@ -80,8 +88,7 @@ test("New session leaves no row and no second session behind, unless it has a dr
   await page.getByRole("heading", { name: /^What shall we do/ }).waitFor();
   const empty = one.session();
   await button("New session").click();
-  await link(parser).click();
-  await reply("about Fix the parser").waitFor();
+  await show(parser, "about Fix the parser");
   assert.deepEqual([await link(empty).count(), (await easel.get("/session")).length], [0, before + 1]);
 
   await page.goBack();
@@ -89,7 +96,6 @@ test("New session leaves no row and no second session behind, unless it has a dr
   await box.fill("An idea for later");
   await page.keyboard.press("Control+Shift+O");
   await until(() => one.session() !== empty);
-  await two.button("Recent").click();
   await two.link(empty).getByText("An idea for later").click();
   await two.holds("An idea for later");
 });
@@ -105,6 +111,8 @@ test("a draft that its tab could not save gives its session a row at the next vi
 });
 
 test("a session that has changed while it was off screen shows the change", async () => {
+  await show(parser, "about Fix the parser");
+  await show(billing, "the invoices add up");
   const message = { ...asked("written by another Pi"), timestamp: Date.now() };
   const entry = { type: "message", id: "e2", parentId: "e1", timestamp: new Date().toISOString(), message };
   appendFileSync(world.sessionFile(parser), `${JSON.stringify(entry)}\n`);

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { after, before, test } from "node:test";
+import { after, afterEach, before, test } from "node:test";
 import { applying, PageDriver } from "./harness/driver.mjs";
 import { pressGermanM, pressRussian } from "./harness/layouts.mjs";
 import { tool, until } from "./harness/world.mjs";
@@ -14,12 +14,15 @@ const utf16 = Buffer.from("\uFEFFitem\tcity\r\ncafé\tZürich\r\n", "utf16le");
 let driver;
 before(async () => {
   const files = { "stock.CSV": exported, "latin.csv": latin1, "huge.csv": "a,b\n".repeat(9_000_000) };
-  for (const name of ["keys", "paste", "sorted", "guarded", "busy", "followed", "noted"]) files[`${name}.csv`] = plain;
+  for (const name of ["keys", "focus", "paste", "sorted", "guarded", "busy", "followed", "noted"])
+    files[`${name}.csv`] = plain;
   Object.assign(files, { "picked.csv": latin1, "latin.txt": latin1, "unicode.tsv": utf16 });
   Object.assign(files, { "layout.csv": plain, "layout.txt": "one\ntwo\n" });
+  files["verse.txt"] = "a\nb\none\ntwo\nthree\nFOUR\n";
   files["poem.txt"] = "one\ntwo\nthree\nfour\n";
   driver = await PageDriver.create(files, { permissions: ["clipboard-read", "clipboard-write"] });
 });
+afterEach(() => assert.deepEqual(driver.world.pageErrors.splice(0), []));
 after(() => driver.world.close());
 
 /** Opens a table. The grid is a canvas, with a copy of its visible cells for screen readers. */
@@ -53,7 +56,7 @@ test("no surface's code is loaded before a document needs it", async () => {
   assert.equal(await mounts(), 1);
 });
 
-test("select, ask, see the edit, and undo it to the file's own bytes", async () => {
+test("select, ask, see the edit, undo it to the file's own bytes, and return to the range by the message's chip", async () => {
   const { pane, click, shows } = await open("stock.CSV");
   await click(4);
   await press("ArrowRight", "Shift+ArrowRight", "Shift+ArrowDown");
@@ -74,9 +77,7 @@ test("select, ask, see the edit, and undo it to the file's own bytes", async () 
   await driver.saved("stock.CSV", exported);
   await shows(2, 3, "1,50");
   assert.deepEqual(await driver.violations(pane), []);
-});
 
-test("the chip in a sent message reopens the table and selects its range", async () => {
   await driver.page.getByTitle("Close stock.CSV").click();
   await driver.chip.waitFor({ state: "detached" });
   await driver.page.getByTestId("mention").click();
@@ -101,12 +102,14 @@ test("typing at full speed loses no key, grows the table, and is undone step by 
 });
 
 test("taking the focus selects nothing, until an arrow key is pressed", async () => {
+  const { pane, click } = await open("focus.csv");
+  await click(1);
   await press("Escape");
   await driver.composer.focus();
-  await driver.pane("keys.csv").locator("canvas").first().focus();
-  assert.equal(await driver.pane("keys.csv").getByRole("status").textContent(), "");
+  await pane.locator("canvas").first().focus();
+  assert.equal(await pane.getByRole("status").textContent(), "");
   await press("ArrowDown", "ArrowDown");
-  await driver.pane("keys.csv").getByRole("status").getByText("A2").waitFor();
+  await pane.getByRole("status").getByText("A2").waitFor();
 });
 
 test("cells are exchanged with a spreadsheet through the clipboard", async () => {
@@ -195,11 +198,11 @@ test("notes on lines and cells are marked, follow a rewrite, and go in one messa
     await page.getByRole("button", { name: "Note", exact: true }).click();
     await page.keyboard.type(`${comment}\n`);
   };
-  const poem = driver.pane("poem.txt");
+  const poem = await driver.open("verse.txt");
   await poem.locator(".cm-lineNumbers").getByText("5", { exact: true }).click();
   await note("rhyme");
   await poem.locator(".note-badge").getByText("1").waitFor();
-  writeFileSync(join(driver.world.project, "poem.txt"), "one\ntwo\nthree\nfour\n");
+  writeFileSync(join(driver.world.project, "verse.txt"), "one\ntwo\nthree\nfour\n");
   await poem.getByText("four", { exact: true }).waitFor();
   await poem.locator(".note-tint").getByText("three").waitFor();
 
@@ -207,7 +210,10 @@ test("notes on lines and cells are marked, follow a rewrite, and go in one messa
   await click(3);
   await driver.composer.focus();
   // A later click on the selected cell, which is no double click, takes the keyboard too.
-  await page.waitForTimeout(600);
+  await page.evaluate(() => {
+    const { now } = Date;
+    Date.now = () => now() + 600;
+  });
   await click(3);
   await press("Shift+ArrowRight");
   await note("restock");
@@ -312,5 +318,3 @@ test("the user picks an encoding and a header row, which are remembered, and see
 test("a file past the size limit says so", async () => {
   await (await driver.open("huge.csv")).getByText("the limit is 32").waitFor();
 });
-
-test("the page raised no error", () => assert.deepEqual(driver.world.pageErrors, []));

@@ -42,7 +42,7 @@ async function undoTurn() {
   await dialog().waitFor({ state: "detached" });
 }
 
-test("what the user saves elsewhere while the reply streams is listed apart, and stays", async () => {
+test("what the user saves while the reply streams is listed apart and stays, and the model is told once of the undo", async () => {
   await pi.send(`${bash("mv .env config.env; sed -i s/^5$/five/ a.txt")} [[wait streaming]]`);
   await pi.saying("waiting");
   world.write("own.txt", "mine\n");
@@ -60,9 +60,7 @@ test("what the user saves elsewhere while the reply streams is listed apart, and
     lines({ 20: "mine" }),
   ]);
   assert.equal(exists("config.env"), false);
-});
 
-test("the model is told once of what was taken back, and the transcript does not show it", async () => {
   const { text } = await user.ask("go on");
   assert.match(text, /<undone-changes>.*"\.env": your rename was undone.*"a\.txt": your change was undone/s);
   assert.doesNotMatch((await user.ask("and again")).text, /undone/);
@@ -70,6 +68,7 @@ test("the model is told once of what was taken back, and the transcript does not
 });
 
 test("undos are redone one after another, in another browser and whatever is clicked twice", async () => {
+  world.write("a.txt", lines({ 20: "mine" }));
   const changed = lines({ 5: "five", 20: "mine", 50: "fifty" });
   await user.ask(bash("sed -i 's/^5$/five/; s/^50$/fifty/' a.txt; echo new >new.txt"));
   await openChanges("2 files, +3 −2");
@@ -94,6 +93,7 @@ test("undos are redone one after another, in another browser and whatever is cli
 });
 
 test("a checkout is one line, and no change of the agent's", async () => {
+  world.write("trunk.txt", "on both branches\n");
   world.commit();
   git("checkout", "-qb", "feature");
   world.write("feature.txt", "only here\n");
@@ -156,6 +156,7 @@ test("a command that ran beside another session's asks first, by name, and the t
 });
 
 test("a deleted session's checkpoints, draft and images come back with it from the trash", async () => {
+  world.write("own.txt", "mine\n");
   const { id: session } = await pi.post("/session");
   const easel = `/api/easel/session/${session}`;
   const { info } = await pi.ask(tool("write", { path: "own.txt", content: "trashed\n" }), { session });

@@ -69,6 +69,21 @@ test("an address without a session takes no text until it is known to mean the t
   await page.close();
 });
 
+test("a composer that appears late leaves the keyboard to the search", async () => {
+  const { page, box, sidebar } = chatIn(await (await world.browser()).newPage());
+  const released = Promise.withResolvers();
+  await page.route("**/api/easel/instance", (route) => released.promise.then(() => route.continue()));
+  await page.goto(pi.link(""));
+  const search = sidebar.getByRole("searchbox");
+  await search.fill("nee");
+  released.resolve();
+  await box.waitFor();
+  await page.getByRole("button", { name: "Model sees" }).waitFor();
+  await page.keyboard.type("dle");
+  assert.deepEqual([await search.inputValue(), await box.inputValue()], ["needle", ""]);
+  await page.close();
+});
+
 test("tabs that do not fit are in a menu, and the keys still reach each one", async () => {
   const { page, driver, button } = await newSession();
   for (const name of names) await driver.open(name);

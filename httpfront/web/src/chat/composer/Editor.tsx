@@ -7,12 +7,12 @@ import { arrowTarget } from "../../ui/keys";
 import { Options, optionID } from "../../ui/Options";
 import { useAwaitsSecondTap } from "../../ui/tap-range";
 import { complete, enterCompletes, triggerAt } from "./completion";
-import { editorID } from "./focus";
+import { editorID, offerFocusToComposer } from "./focus";
 import { useRecall } from "./useRecall";
 import { useSuggestions } from "./useSuggestions";
 
 interface Props {
-  /** The editor takes the focus whenever this changes. */
+  /** The editor is offered the focus whenever this changes. */
   draftKey: string;
   text: string;
   placeholder: string;
@@ -40,7 +40,7 @@ export function Editor({ draftKey, text, placeholder, onChange, onSubmit, onEsca
 
   useEffect(() => {
     // An on-screen keyboard should not cover the page unasked.
-    if (draftKey && !isTouchScreen) field.current?.focus();
+    if (draftKey && !isTouchScreen) offerFocusToComposer();
   }, [draftKey]);
 
   useLayoutEffect(() => {

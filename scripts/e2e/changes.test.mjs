@@ -177,7 +177,7 @@ test("a checkpoint that cannot be stored does not hold up the turn, and the sett
   const first = await broken.rpc();
   await first.ask(write);
   const shown = await first.page();
-  await shown.getByText(/^This turn cannot be undone/).waitFor();
+  await shown.getByText(/^This turn may have changes that are not listed and cannot be undone/).waitFor();
   await button("Revert to here", shown).click();
   await shown
     .getByRole("dialog")

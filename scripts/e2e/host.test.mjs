@@ -1,7 +1,7 @@
 // One host for all terminals: who keeps it running, and what happens when it dies or is stopped.
 import assert from "node:assert/strict";
 import { once } from "node:events";
-import { chmodSync, existsSync, mkdirSync, readlinkSync } from "node:fs";
+import { chmodSync, existsSync, mkdirSync, readlinkSync, rmSync } from "node:fs";
 import { createServer } from "node:http";
 import { delimiter, join } from "node:path";
 import { test } from "node:test";
@@ -245,4 +245,12 @@ test("pi-easel open starts or finds the host, and stop ends it until /easel", as
   assert.equal(textIn(await all[1].ask("[[say back]]")), "back");
   await all[0].sees("Easel is stopped");
   for (const pi of all) assert.doesNotMatch(pi.screen(), /Easel: /);
+});
+
+test("before any login, doctor says so, and prints no log among its checks", async (t) => {
+  const world = await World.for(t);
+  rmSync(join(world.agentDir, "models.json"));
+  const { output } = await easel(world, ["doctor", "--pi", piScript]);
+  assert.match(output, /^FAIL +models +no model has a key/m);
+  assert.doesNotMatch(output, /WARN/);
 });

@@ -42,6 +42,8 @@ type peer struct {
 	directory atomic.Pointer[string]
 	binding   atomic.Pointer[session.Binding]
 	calls     surfaceCalls
+	// isProbe is set for a Pi that only answers requests. Its session is not served, so its reports are dropped.
+	isProbe bool
 	// onLoginStep is nil unless this Pi was started to log in.
 	onLoginStep func(rpc.LoginStep)
 }
@@ -105,6 +107,9 @@ func request[P addressed, R any](p *peer, serve func(context.Context, *session.B
 }
 
 func notification[P addressed](p *peer, serve func(*session.Binding, P) error) rpc.Handler {
+	if p.isProbe {
+		return rpc.Notification(func(P) error { return nil })
+	}
 	return request(p, func(_ context.Context, b *session.Binding, params P) (any, error) { return nil, serve(b, params) })
 }
 

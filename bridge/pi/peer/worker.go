@@ -15,8 +15,7 @@ import (
 // workerPeer is the extension in a Pi that the pool has started.
 type workerPeer struct {
 	peer
-	probe bool                            // it only answers requests, and its session is not served
-	held  atomic.Pointer[session.Binding] // the latest that became a holder
+	held atomic.Pointer[session.Binding] // the latest that became a holder
 }
 
 // ServeWorker speaks to a worker until its process has ended.
@@ -41,8 +40,8 @@ func (s *Server) WithProbe(ctx context.Context, directory string, options ProbeO
 	return s.Pool.Probe(ctx, s.Tasks.ProjectOf(directory), options.ProbeOptions, p.serve, func() error { return use(p.pi.Conn) })
 }
 
-func (s *Server) newWorkerPeer(probe bool) *workerPeer {
-	p := &workerPeer{peer: peer{server: s}, probe: probe}
+func (s *Server) newWorkerPeer(isProbe bool) *workerPeer {
+	p := &workerPeer{peer: peer{server: s, isProbe: isProbe}}
 	p.pi.OnHold = p.moved
 	p.route(p)
 	return p
@@ -60,7 +59,7 @@ func (p *workerPeer) initialize(rpc.InitializeParams) (rpc.InitializeResult, err
 
 func (p *workerPeer) start(started rpc.Started) error {
 	defer p.pi.Worker.SessionReported()
-	if p.probe {
+	if p.isProbe {
 		return nil
 	}
 	return p.attach(started)

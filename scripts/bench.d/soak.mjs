@@ -11,6 +11,7 @@ const files = { "a.txt": "hello\n".repeat(200), "run.ipynb": notebookOf("print(s
 const world = await World.create({ files });
 try {
   useAsVenv(world);
+  world.write(`${world.agentDir}/trust.json`, JSON.stringify({ [world.project]: true })); // or the first run asks
   const host = await world.rpc();
   const sessions = [host.sessionId];
   while (sessions.length < 10) sessions.push((await world.rpc()).sessionId);

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 	"testing/synctest"
+	"time"
 
 	"github.com/pi-easel/pi-easel/bridge/session"
 	"github.com/pi-easel/pi-easel/bridge/session/prompts"
@@ -41,6 +42,14 @@ func TestANoteLeavesTheDraftOnlyForAStoredMessageThatHasIt(t *testing.T) {
 		return func(w *world, pi *simPi) { w.send(pi.id(), text) }
 	}
 	fromTerminal := func(_ *world, pi *simPi) { pi.enter("go") }
+	takenBackInVain := func(w *world, pi *simPi) {
+		pi.do(func() { pi.hookTime, pi.ignoresWithdraw = 12*time.Second, true })
+		w.send(pi.id(), "go")
+		w.must(w.session(pi.id()).Composer().Withdraw(w.Context(), w.state(pi.id()).Unconfirmed[0].ID))
+		if draft := w.draft(pi.id()); draft.Text != "go" || len(draft.Notes) != 1 {
+			w.Fatalf("the draft is %+v", draft)
+		}
+	}
 	for _, test := range []struct {
 		name                string
 		send                func(*world, *simPi)
@@ -51,33 +60,62 @@ func TestANoteLeavesTheDraftOnlyForAStoredMessageThatHasIt(t *testing.T) {
 		{name: "from the terminal", send: fromTerminal, wantSent: 1},
 		{name: "queued in the terminal", send: fromTerminal, queued: true, wantSent: 1},
 		{name: "queued across a crash", send: fromPage("go"), queued: true, crash: true, wantSent: 1},
+		{name: "taken back in vain", send: takenBackInVain, wantSent: 1},
 		{name: "with an extension's command", send: fromPage("/command")},
 		{name: "from the page, too late", send: fromPage("go"), late: true},
 		{name: "from the terminal, too late", send: fromTerminal, late: true},
 		{name: "queued in the terminal, too late", send: fromTerminal, late: true, queued: true},
 		{name: "queued across a crash, too late", send: fromPage("go"), late: true, queued: true, crash: true},
+		{name: "taken back in vain, too late", send: takenBackInVain, late: true},
 	} {
-		t.Run(test.name, func(t *testing.T) {
-			simulate(t, func(w *world) {
-				pi := w.openTerminal(w.project, rpc.ToolLimits{})
-				id := pi.id()
-				pi.do(func() { pi.dropsSteps = test.late })
-				if test.queued {
-					pi.enter("running")
-				}
-				w.addNote(id)
-				test.send(w, pi)
-				if test.crash {
-					w.crashHub()
-				}
-				w.wait(3 * runTime)
-				sent, draft := w.notesSent(id), w.draft(id)
-				if sent != test.wantSent || len(draft.Notes) != 1-test.wantSent || draft.Text != "" {
-					w.Errorf("the transcript has %d notes, and the draft is %+v", sent, draft)
-				}
+		for order, runsAhead := range map[string]bool{"": false, ", to a slow sidecar": true} {
+			t.Run(test.name+order, func(t *testing.T) {
+				simulate(t, func(w *world) {
+					pi := w.openTerminal(w.project, rpc.ToolLimits{})
+					id := pi.id()
+					pi.do(func() { pi.dropsSteps, pi.runsAhead = test.late, runsAhead })
+					if test.queued {
+						pi.enter("running")
+					}
+					w.addNote(id)
+					test.send(w, pi)
+					if test.crash {
+						w.crashHub()
+					}
+					w.wait(3 * runTime)
+					sent, draft := w.notesSent(id), w.draft(id)
+					if sent != test.wantSent || len(draft.Notes) != 1-test.wantSent || draft.Text != "" {
+						w.Errorf("the transcript has %d notes, and the draft is %+v", sent, draft)
+					}
+					if notices := w.events("easel.notice"); sent > 0 && len(notices) > 0 {
+						w.Errorf("the note was sent, but the user is told %v", notices)
+					}
+				})
 			})
-		})
+		}
 	}
+}
+
+func TestANoteThatWasSentStaysSentOnABranchThatPiHasLeft(t *testing.T) {
+	simulate(t, func(w *world) {
+		pi := w.openTerminal(w.project, rpc.ToolLimits{})
+		id := pi.id()
+		pi.enter("running")
+		w.addNote(id)
+		w.send(id, "go")
+		pi.do(func() {
+			pi.conn = nil // the sidecar hears of none of this
+			pi.endTurn("stop", "Done")
+			pi.endTurn("stop", "Done")
+			pi.state.LeafID = ""
+			pi.rename(rpc.RenameParams{Name: "From the start"})
+		})
+		w.crashHub()
+		w.wait(runTime)
+		if draft := w.draft(id); len(draft.Notes) != 0 || draft.Text != "" {
+			w.Errorf("the draft is %+v", draft)
+		}
+	})
 }
 
 func TestAQueuedMessageWithAnImageReturnsToTheDraftWhole(t *testing.T) {

@@ -58,6 +58,7 @@ type simPi struct {
 	loop          chan struct{}
 	conn          *rpc.Conn
 	pipe          net.Conn
+	untold        []notification
 	state         rpc.State
 	run           *time.Timer
 	entries       []json.RawMessage
@@ -70,11 +71,15 @@ type simPi struct {
 	requests map[rpc.ModelRef]rpc.RequestSize
 	model    atomic.Pointer[rpc.ModelRef]
 
-	hookTime     time.Duration // of another extension's input hook
-	ignoresAbort bool
-	dropsSteps   bool // as the extension does when the sidecar answers too late
-	diskFull     bool
-	reloads      int
+	hookTime        time.Duration // of another extension's input hook
+	ignoresAbort    bool
+	ignoresWithdraw bool // as if the request came when the input had passed the hooks
+	dropsSteps      bool // as the extension does when the sidecar answers too late
+	diskFull        bool
+	reloads         int
+	// runsAhead holds notifications until the work on the loop is done. So a slow sidecar reads them
+	// when the session's file has gone further.
+	runsAhead bool
 	simShell
 }
 
@@ -156,6 +161,7 @@ func (pi *simPi) do(work func()) {
 		defer func() { <-pi.loop }()
 		if pi.alive() {
 			work()
+			pi.flush()
 		}
 	case <-pi.done:
 	}
@@ -170,11 +176,28 @@ func (pi *simPi) alive() bool {
 	}
 }
 
-// tell returns once the sidecar has handled the message. Like Pi, it goes on if there is no sidecar.
+// tell returns once the sidecar has handled the message, unless Pi runs ahead.
 func (pi *simPi) tell(method string, params any) {
-	if pi.conn != nil {
-		_ = pi.conn.Call(context.Background(), method, params, nil)
+	encoded, err := json.Marshal(params)
+	pi.world.must(err)
+	if pi.untold = append(pi.untold, notification{method, encoded}); !pi.runsAhead {
+		pi.flush()
 	}
+}
+
+type notification struct {
+	method string
+	params json.RawMessage
+}
+
+// flush returns once the sidecar has handled the held notifications. Like Pi, it goes on if there is no sidecar.
+func (pi *simPi) flush() {
+	for _, each := range pi.untold {
+		if pi.conn != nil {
+			_ = pi.conn.Call(context.Background(), each.method, each.params, nil)
+		}
+	}
+	pi.untold = nil
 }
 
 func (pi *simPi) sync() { pi.tell(rpc.SessionChanged, pi.state) }
@@ -294,7 +317,9 @@ func (pi *simPi) receive(_ context.Context, send rpc.Send) (rpc.Sent, error) {
 			pi.do(func() {
 				if pi.held[input.ID] == hook {
 					delete(pi.held, input.ID)
-					disposition <- pi.take(input)
+					taken := pi.take(input)
+					pi.flush()
+					disposition <- taken
 				}
 			})
 		})
@@ -310,6 +335,7 @@ func (pi *simPi) receive(_ context.Context, send rpc.Send) (rpc.Sent, error) {
 
 func (pi *simPi) preStep(input rpc.Queued, images ...rpc.Content) {
 	var step rpc.PreStepResult
+	pi.flush()
 	_ = pi.conn.Call(context.Background(), rpc.PreStep, rpc.PreStepParams{Target: pi.state.Target, InputID: input.ID, Text: input.Text, Images: images}, &step)
 	if !pi.dropsSteps {
 		pi.steps[input.ID] = step
@@ -338,7 +364,9 @@ func (pi *simPi) enter(text string, images ...rpc.Content) {
 
 func (pi *simPi) withdraw(params rpc.WithdrawParams) any {
 	for _, id := range params.InputIDs {
-		delete(pi.held, id)
+		if !pi.ignoresWithdraw {
+			delete(pi.held, id)
+		}
 	}
 	return nil
 }

@@ -113,6 +113,7 @@ func (u *user) act() {
 	case 9:
 		pi.do(func() {
 			pi.hookTime = []time.Duration{0, 3 * time.Second, 12 * time.Second, 20 * time.Minute}[u.random.IntN(4)]
+			pi.runsAhead = u.random.IntN(2) == 0
 		})
 	case 10:
 		if u.random.IntN(3) == 0 {

@@ -89,6 +89,15 @@ func (t *Transcript) MessageOfInput(inputID string) string {
 	return t.index.nodes[t.index.byInput[inputID]].position.MessageID
 }
 
+// ReadInput is the message that [Transcript.MessageOfInput] names. It needs no leaf, so it also finds a message
+// that Pi has not reported yet, or has gone back from.
+func (t *Transcript) ReadInput(inputID string) (chat.Message, error) {
+	t.mu.Lock()
+	n := t.index.nodes[t.index.byInput[inputID]]
+	t.mu.Unlock()
+	return t.Message(n.id, n.position.MessageID)
+}
+
 // Resolve is the id that an entry has now. A made-up one still finds its entry after Pi has migrated the file.
 func (t *Transcript) Resolve(entryID string) (current string, known bool) {
 	t.mu.Lock()

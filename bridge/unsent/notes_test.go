@@ -37,7 +37,7 @@ func TestANoteIsInTheDraftOrInOnePrompt(t *testing.T) {
 	expectDraft("another note", r.Edit(Draft{Notes: note("b"), Revision: r.Draft.Revision}), ":b")
 	r.Return("p")
 	expectDraft("its return", nil, "sent:ab")
-	r.Unreturn("p")
+	r.unreturn("p")
 	expectDraft("its late delivery", nil, ":b")
 	expectDraft("sending the draft", r.Add(Prompt{ID: "q", Text: "sent", Notes: r.Draft.Notes}, new(r.Draft.Revision)), ":")
 	r.ReturnNotes("q")

@@ -131,7 +131,7 @@ func (r *Record) Add(prompt Prompt, revision *int64) error {
 		return refusal.Coded(refusal.ErrConflict, "prompt-taken", "this prompt has been sent already, to a Pi that is not connected here")
 	}
 	copyFilenames(prompt.Images, r.Draft.Images)
-	if wasReturned := r.Unreturn(prompt.ID); revision != nil && !wasReturned {
+	if wasReturned := r.unreturn(prompt.ID); revision != nil && !wasReturned {
 		if err := r.Edit(Draft{Revision: *revision, Images: []Image{}}); err != nil {
 			return err
 		}
@@ -147,6 +147,14 @@ func (r *Record) Add(prompt Prompt, revision *int64) error {
 func (r *Record) Find(id string) *Prompt {
 	if i := indexOfPrompt(r.Prompts, id); i >= 0 {
 		return &r.Prompts[i]
+	}
+	return nil
+}
+
+// FindReturned is [Record.Find] for a prompt that is in the draft again.
+func (r *Record) FindReturned(id string) *Prompt {
+	if i := indexOfPrompt(r.Returned, id); i >= 0 {
+		return &r.Returned[i]
 	}
 	return nil
 }
@@ -190,8 +198,8 @@ func (r *Record) ReturnNotes(id string) {
 	r.Remove(id)
 }
 
-// Unreturn takes a returned prompt out of the draft, and reports whether it was still there.
-func (r *Record) Unreturn(id string) bool {
+// unreturn takes a returned prompt out of the draft, and reports whether it was still there.
+func (r *Record) unreturn(id string) bool {
 	i := indexOfPrompt(r.Returned, id)
 	if i < 0 {
 		return false

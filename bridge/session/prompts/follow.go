@@ -47,7 +47,7 @@ func (l *List) Follow(pi Observation) {
 		case p.MessageID != "" && pi.FileLost:
 			l.apply(StoreNoFile, p)
 		case p.MessageID != "" && err == nil:
-			l.finish(p, transcript, pi.LeafID)
+			l.finish(p, transcript)
 		case isQueued(pi.Queue, p.id):
 			l.apply(SeeInQueue, p)
 		case pi.Waiting != nil:
@@ -60,9 +60,9 @@ func (l *List) Follow(pi Observation) {
 
 // finish ends a prompt that the transcript has. The extension lets a message go without its pre-step
 // if that takes too long. So the prompt's notes return to the draft, unless the message is seen to have them.
-func (l *List) finish(p *prompt, transcript *history.Transcript, leaf string) {
+func (l *List) finish(p *prompt, transcript *history.Transcript) {
 	if p.hasNotes {
-		message, _ := transcript.Message(leaf, p.MessageID) // a message that cannot be read shows no notes
+		message, _ := transcript.ReadInput(p.id) // a message that cannot be read shows no notes
 		if !slices.ContainsFunc(message.Info.Selections, func(s chat.Selection) bool { return s.Note > 0 }) {
 			l.record.keep(func(record *unsent.Record) { record.ReturnNotes(p.id) })
 			l.record.Events.Notice(events.Warning, events.NotesReturned)
@@ -73,16 +73,30 @@ func (l *List) finish(p *prompt, transcript *history.Transcript, leaf string) {
 
 // ExpectMessage takes Pi's word that the next user message is an input.
 func (l *List) ExpectMessage(inputID string) {
+	l.reclaim(inputID)
 	l.next = l.index.byID[inputID]
 	if l.next == nil {
 		l.next = l.index.remember(inputID, "") // so that a late pre-step takes no notes for it
 		delete(l.selected, inputID)
 	}
-	if l.next.State.Open() {
-		l.apply(Deliver, l.next)
-	} else if record, _ := l.record.Read(); len(record.Returned) > 0 { // it may have been withdrawn too late
-		l.record.keep(func(record *unsent.Record) { record.Unreturn(inputID) })
+	l.apply(Deliver, l.next)
+}
+
+// reclaim takes a prompt that was withdrawn too late out of the draft, and follows it again.
+// What a stored prompt has left in the draft stays there: those are the notes that its message lacks.
+func (l *List) reclaim(id string) {
+	if state := l.Progress(id).State; state.Open() || state == Stored {
+		return
 	}
+	record, _ := l.record.Read()
+	returned := record.FindReturned(id)
+	if returned == nil {
+		return
+	}
+	stored := *returned
+	stored.Stage, stored.Process = unsent.WithPi, l.pi
+	l.record.keep(func(record *unsent.Record) { _ = record.Add(stored, nil) }) // it fails only if the record has the prompt already
+	l.adopt(stored)
 }
 
 // SeeMessage takes the id of a user message that Pi has just stored.

@@ -37,7 +37,7 @@ func (l *List) Recover(abandoned []unsent.Prompt, lease registry.Lease, transcri
 		case messageID != "":
 			p := l.adopt(stored)
 			p.MessageID = messageID
-			l.finish(p, transcript, transcript.Last())
+			l.finish(p, transcript)
 		case stored.Process == l.pi && stored.Stage == unsent.InOutbox:
 			loaded, err := l.record.Store.LoadPrompt(l.record.Events.SessionID, stored)
 			if err != nil { // it must not be sent without its images or its selection

@@ -37,7 +37,7 @@ type Note struct {
 	SourceLines []SourceLine `json:"sourceLines,omitempty"`
 	// Anchor is what the page needs to find the content again.
 	Anchor json.RawMessage `json:"anchor,omitempty" ts:"unknown"`
-	// Incomplete marks a note whose page has not yet added Prepared and Anchor. After a reload, the next page adds them.
+	// Incomplete marks a note that lacks Prepared and Anchor, which any page can add from the note's file.
 	Incomplete bool `json:"incomplete,omitempty"`
 	// Snapshot marks content that is not followed in a file, because it was too large to keep an anchor for.
 	Snapshot bool `json:"snapshot,omitempty"`

@@ -257,3 +257,30 @@ test("a note and the page's own message have their elements' sources although th
     ["slow.html:1", "slow.html:2"],
   );
 });
+
+test("a note keeps its source when another browser comments on it while its details are being read", async (t) => {
+  const user = await new PageDriver(driver.world, driver.pi, await driver.pi.page()).ready();
+  t.after(() => user.page.context().close());
+  const { app, setPicking } = await openPreview(user, "slow.html");
+  // The host first gets the note without its details, then the other browser's comment, and then the details.
+  const [saved, commented] = [Promise.withResolvers(), Promise.withResolvers()];
+  let saves = 0;
+  await user.page.route(/\/source-lines(\?|$)/, (route) => saved.promise.then(() => route.continue()));
+  await user.page.route(/\/draft(\?|$)/, async (route) => {
+    if (route.request().method() === "PUT") await (++saves === 1 ? saved.resolve() : commented.promise);
+    await route.continue();
+  });
+  await setPicking(true);
+  await app.getByText("One").click();
+  await user.page.getByRole("button", { name: "Note", exact: true }).click();
+  const commentSaved = driver.page.waitForResponse(
+    (answer) => answer.ok() && /larger/.test(answer.request().postData()),
+  );
+  await driver.page.getByTestId("note").getByRole("textbox").fill("larger");
+  await commentSaved;
+  commented.resolve();
+  await user.page.getByTestId("note").getByText("larger").waitFor();
+  const { text, rows } = await user.ask("go");
+  assert.match(text, /button One.* larger/);
+  assert.equal(rows[0].source, "slow.html:1");
+});

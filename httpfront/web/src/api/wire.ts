@@ -1089,7 +1089,7 @@ export interface Note {
   sourceLines?: SourceLine[];
   /** Anchor is what the page needs to find the content again. */
   anchor?: unknown;
-  /** Incomplete marks a note whose page has not yet added Prepared and Anchor. After a reload, the next page adds them. */
+  /** Incomplete marks a note that lacks Prepared and Anchor, which any page can add from the note's file. */
   incomplete?: boolean;
   /** Snapshot marks content that is not followed in a file, because it was too large to keep an anchor for. */
   snapshot?: boolean;

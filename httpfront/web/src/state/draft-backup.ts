@@ -142,7 +142,7 @@ async function read(key: string, onHost: Draft): Promise<Unsaved | undefined> {
   const known = notesById([...(onHost.notes ?? []), ...(content.notes ?? [])]);
   const withContent = (note: NoteComment | Note) =>
     ("elements" in note ? note : { ...known.get(note.id), ...note }) as Note;
-  // A merge looks at no content of the base's notes, so it does no harm if some have none.
+  // A note of the base has no content if the host no longer has the note. A merge then reads only its comment.
   const base = { ...withoutFileLines(text.base), images: content.base, notes: text.notes?.base.map(withContent) };
   const notes = text.notes?.draft.map(withContent) ?? [];
   // If a note's content is nowhere, as when another tab has sent the note meanwhile, its comment is kept as text.

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { merge } from "./draft-merge";
+import { merge, sameDraft } from "./draft-merge";
 
 /** "a=fix@2" is note a, with the comment "fix", last found in revision 2. */
 const draft = (notes) => ({
@@ -17,4 +17,18 @@ test.each([
   ["a removed note stays removed", "a=x@1 b=y@1", "b=y@1", "a=x@2 b=y@2", "b=y@2"],
 ])("%s", (_name, base, mine, theirs, merged) => {
   expect(merge(draft(base), draft(mine), draft(theirs))).toEqual(draft(merged));
+});
+
+const noted = (fields) => ({ ...draft(""), notes: [{ ...draft("a=@1").notes[0], ...fields }] });
+const prepared = [{ id: "button", source: "a.html:1" }];
+
+test("other rows make another draft, also in the same version of the file", () => {
+  expect(sameDraft(noted({ prepared }), noted({}))).toBe(false);
+  expect(sameDraft(noted({ prepared }), noted({ prepared: structuredClone(prepared) }))).toBe(true);
+});
+
+test.each([[{ comment: "fix" }], [{ changed: true }]])("new rows outlast the other side's %j", (edit) => {
+  const merged = noted({ prepared, comment: edit.comment ?? "" });
+  expect(merge(noted({}), noted({ prepared }), noted(edit))).toEqual(merged);
+  expect(merge(noted({}), noted(edit), noted({ prepared }))).toEqual(merged);
 });

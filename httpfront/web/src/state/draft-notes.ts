@@ -1,8 +1,7 @@
 import type { Note } from "../api/wire";
 
-/** A complete note's rows follow from the version of the file in which it was last looked for, so they need no comparing. */
 export function sameNote(a: Note, b: Note | undefined): boolean {
-  return a.id === b?.id && a.comment === b.comment && samePlace(a, b);
+  return a === b || (a.id === b?.id && a.comment === b.comment && sameCheck(a, b) && sameContent(a, b));
 }
 
 /** The fields of a note that are edited often. The host keeps them apart from its content. */
@@ -25,8 +24,9 @@ export function sameContent(a: Note, b: Note | undefined): boolean {
   );
 }
 
-function samePlace(a: Note, b: Note): boolean {
-  return (a.revision ?? "") === (b.revision ?? "") && !a.changed === !b.changed && !a.incomplete === !b.incomplete;
+/** Whether two notes were last looked for in the same version of their file, with the same result. */
+function sameCheck(a: Note, b: Note): boolean {
+  return (a.revision ?? "") === (b.revision ?? "") && !a.changed === !b.changed;
 }
 
 /** A note is replaced and never edited, so each is measured once. */
@@ -54,7 +54,12 @@ export function mergeNotes(
   return [...new Map([...their, ...my]).values()].flatMap((note) => {
     const [old, other] = [before.get(note.id), my.has(note.id) ? their.get(note.id) : undefined];
     if (!other) return note.comment === old?.comment ? [] : note;
-    const located = old && samePlace(old, note) ? other : note;
-    return { ...located, comment: mergeText(old?.comment ?? "", note.comment, other.comment) };
+    return { ...newer(old, note, other), comment: mergeText(old?.comment ?? "", note.comment, other.comment) };
   });
+}
+
+/** The side that has new content, or else the one that has checked the note again. If both have, it is mine. */
+function newer(old: Note | undefined, mine: Note, theirs: Note): Note {
+  if (!old || !sameContent(old, mine)) return mine;
+  return sameContent(old, theirs) && !sameCheck(old, mine) ? mine : theirs;
 }

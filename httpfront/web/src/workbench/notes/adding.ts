@@ -44,7 +44,8 @@ export function addNote(source: string, selection: SurfaceSelection, follows?: E
     follows,
     snapshot: !view && !isAddress(selection.resource.path),
     anchor: view?.anchor?.(selection),
-    ...(open && view && { revision: revisionShown(open), incomplete: true }),
+    // Another page can read a file for itself, but it does not have a running app as the user saw it.
+    ...(open && view && { revision: revisionShown(open), incomplete: !open.source.acceptsAddress || undefined }),
   };
   const prepare = () =>
     view && whileCapturing(note.id, complete(session, note.id, capture(view, selection, !open?.source.compare)));

@@ -38,10 +38,11 @@ func (u *user) word() string {
 	return u.typed[len(u.typed)-1]
 }
 
-// typeWord adds to the draft, and reads it again if it has changed meanwhile, as the page does.
+// typeWord adds to the draft, and reads it again if it has changed meanwhile, as the page does. The word is a
+// paragraph of its own, because a returned prompt that has been edited stays in the draft when its client retries.
 func (u *user) typeWord(word string) {
 	draft := u.draft(u.id)
-	_, err := u.session(u.id).Composer().SetDraft(u.Context(), unsent.Draft{Text: draft.Text + " " + word, Revision: draft.Revision})
+	_, err := u.session(u.id).Composer().SetDraft(u.Context(), unsent.Draft{Text: draft.Text + "\n\n" + word, Revision: draft.Revision})
 	if errors.Is(err, refusal.ErrConflict) {
 		u.typeWord(word)
 		return
@@ -61,7 +62,7 @@ func (u *user) post(prompt session.Prompt, hangUp bool) {
 		}
 		u.mu.Lock()
 		defer u.mu.Unlock()
-		if ctx.Err() != nil {
+		if ctx.Err() != nil || hub.ctx.Err() != nil { // the hub's end may reach the session before it reaches ctx
 			u.retries = append(u.retries, prompt)
 		} else if err != nil && prompt.Draft == nil && !strings.Contains(err.Error(), "in the session's draft") {
 			u.refused = append(u.refused, prompt.Text)

@@ -68,6 +68,7 @@ func (w *world) crashHub() {
 	synctest.Wait()
 	old, pis := w.hub, w.all()
 	w.must(errors.Join(os.Remove(old.Pis.AgentDir), os.Symlink(w.TempDir(), old.Pis.AgentDir)))
+	old.cancel() // before it can tell a client that the pipes have closed
 	go old.Close()
 	for _, pi := range pis {
 		pi.do(func() {

@@ -17,6 +17,7 @@ before(async () => {
     "site/css/site.css": "h1 { color: rgb(0, 128, 0) }",
     "site/top.css": "h1 { font-size: 40px }",
     "slow.html": "<button>One</button>\n<button>Two</button>",
+    "offer.html": "<button>Half price</button>",
     "focus.html": "<input id='q'><script>q.focus()</script>",
     "chart.html": `<body><script>for (const name of ["sales.csv", "data/shops.json"])
       fetch(name).then(async (response) => response.ok && document.body.append(await response.text()))</script>`,
@@ -283,4 +284,16 @@ test("a note keeps its source when another browser comments on it while its deta
   const { text, rows } = await user.ask("go");
   assert.match(text, /button One.* larger/);
   assert.equal(rows[0].source, "slow.html:1");
+});
+
+test("the model is told that a noted file has changed, although its preview was closed by then", async () => {
+  const { app, pane, setPicking } = await openPreview(driver, "offer.html");
+  await setPicking(true);
+  await app.getByText("Half price").click();
+  await driver.page.getByRole("button", { name: "Note", exact: true }).click();
+  await driver.page.getByTestId("note").waitFor();
+  await driver.page.getByRole("tab", { name: "offer.html" }).click({ button: "middle" });
+  await pane.waitFor({ state: "detached" });
+  driver.world.write("offer.html", "<p>Sold out</p>");
+  assert.match((await driver.ask("go")).text, /has changed since the note was made/);
 });

@@ -254,6 +254,8 @@ export interface SurfaceView {
    * `prepare` may be called with the result, whatever is selected then.
    */
   relocate?(selection: SurfaceSelection, anchor: unknown): SurfaceSelection | null | Promise<SurfaceSelection | null>;
+  /** Whether `relocate` can look for this selection now, which is the default. If not, a note counts as unchecked. */
+  canRelocate?(selection: SurfaceSelection): boolean;
   /**
    * For a mention whose content `relocate` no longer finds: the ids of those of its elements that are still there, edited
    * or not. Give only what is certain, as by an id that the file stores.

@@ -143,12 +143,13 @@ export function previewView(preview: Preview, publish: Publish): SurfaceView {
       return ids.slice(0, found.length);
     },
     anchor: ({ resource, elements }) => elements.map(({ id }) => anchorOf(id, resource.place)),
+    canRelocate: isShown,
     async relocate(selection, stored) {
       const { resource, elements } = selection;
       if (!resource.place) return selection;
       const noted = elements.map(({ id }, at) => ({ id, anchor: untrusted.anchor(untrusted.list(stored, 50)[at]) }));
       remember(noted, resource.place);
-      // What is on another page cannot be looked at, and counts as unchanged.
+      // What is on another page keeps its ids, so that `focus` can go there.
       if (!isShown(selection)) return selection;
       const found = untrusted.picked(
         await preview.call(

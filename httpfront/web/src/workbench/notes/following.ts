@@ -99,12 +99,13 @@ async function follow(session: string, open: OpenDocument): Promise<void> {
     try {
       for (const [at, note] of notesOf(session).entries()) {
         if (!isIn(note, open.path) || note.source !== open.source.id || capturing.has(note.id)) continue;
+        const isChecked = revision !== "unsaved" && (view.canRelocate?.(note) ?? true);
         const { comment, ...found } = await relocate(view, note, revision);
         if (!found.changed) marks.push({ number: at + 1, comment, elementIds: idsOf(found) });
         const isRevised = revision !== (note.revision ?? "") && !isAddress(open.path);
         const isNews =
           isRevised || note.incomplete || !found.changed !== !note.changed || found.elements !== note.elements;
-        if (isNews && revision !== "unsaved") updateNote(session, note.id, found);
+        if (isNews && isChecked) updateNote(session, note.id, found);
       }
       for (const sent of sentIn(session, open)) {
         const elementIds = await findSent(sent, contents.get(sent.id), open, view, revision).catch(() => []);

@@ -13,6 +13,12 @@ const plugins = {
   none: "const plugin = () => [];",
 };
 
+/**
+ * Vite drops a change that comes within 50 ms of the last. If a busy machine parts a write from its truncation, Vite
+ * would read the empty file and never update the app.
+ */
+const watch = { awaitWriteFinish: { stabilityThreshold: 50, pollInterval: 10 } };
+
 export async function freePort() {
   const listener = createServer().listen(0, "127.0.0.1");
   await once(listener, "listening");
@@ -23,7 +29,8 @@ export async function freePort() {
 
 /** Writes a Vite project into a folder of the world's project, and runs its dev server. It knows nothing of Easel. */
 export async function startVite(world, folder, framework, files, base = "/") {
-  const config = `${plugins[framework]}\nexport default { base: "${base}", cacheDir: ".cache", plugins: [plugin()] };`;
+  const settings = JSON.stringify({ base, cacheDir: ".cache", server: { watch } });
+  const config = `${plugins[framework]}\nexport default { ...${settings}, plugins: [plugin()] };`;
   const all = { "package.json": '{"type": "module"}', "vite.config.js": config, ...files };
   for (const [name, content] of Object.entries(all)) world.write(join(folder, name), content);
   const cwd = join(world.project, folder);
